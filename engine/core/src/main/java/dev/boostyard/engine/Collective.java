@@ -1,0 +1,63 @@
+package dev.boostyard.engine;
+
+import java.util.List;
+
+/**
+ * The exchanges between the nodes of a gang.
+ *
+ * <p>Every rank must make the same calls in the same order, from one thread at a time. Each call
+ * has a deadline, and throws {@link CollectiveException} when a peer is lost or late. Only integers
+ * are reduced, so no result depends on the order in which ranks are folded.
+ */
+public interface Collective extends AutoCloseable {
+  /** How {@link #allreduce} combines values. Sums wrap around. */
+  enum Reduction {
+    SUM,
+    MIN,
+    MAX
+  }
+
+  /** The gang of one node. */
+  static Collective alone() {
+    return new LoneCollective();
+  }
+
+  /** This node's number, from 0. */
+  int rank();
+
+  /** How many nodes the gang has. */
+  int size();
+
+  /** Replaces {@code length} values from {@code offset} with their reduction over all ranks. */
+  void allreduce(long[] values, int offset, int length, Reduction reduction);
+
+  /** Replaces all of {@code values} with their reduction over all ranks. */
+  default void allreduce(long[] values, Reduction reduction) {
+    allreduce(values, 0, values.length, reduction);
+  }
+
+  /** Reduces one value over all ranks. */
+  default long allreduce(long value, Reduction reduction) {
+    long[] values = {value};
+    allreduce(values, reduction);
+    return values[0];
+  }
+
+  /** Joins the ranks' arrays, which all have one length, in rank order. */
+  long[] allgather(long[] values);
+
+  /** Returns every rank's message, of any length, in rank order. */
+  List<byte[]> allgatherVariable(byte[] message);
+
+  /** Returns the message of rank {@code root}; what other ranks pass is not read. */
+  byte[] broadcast(byte[] message, int root);
+
+  /** Whether rows may be sent to other nodes, to bring the rows of a query together. */
+  default boolean mayMoveRows() {
+    return true;
+  }
+
+  /** Releases this rank's connections. Peers that still wait for it fail at once. */
+  @Override
+  void close();
+}

@@ -1,0 +1,5 @@
+/** Rows in memory, as the engine takes them. */
+@NullMarked
+package dev.boostyard.engine.data;
+
+import org.jspecify.annotations.NullMarked;

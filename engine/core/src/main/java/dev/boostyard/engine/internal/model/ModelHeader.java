@@ -1,0 +1,49 @@
+package dev.boostyard.engine.internal.model;
+
+import dev.boostyard.engine.internal.matrix.FeatureSet;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * What a model says besides its trees.
+ *
+ * @param objectiveSettings the objective's parameter block, spelled as in the file
+ * @param baseScore one value per output, as stored: see {@link Link#toMargins}
+ * @param baseScoreEstimated false if the user set {@code base_score}
+ * @param classLabels a classifier's labels by class number; empty if they are those numbers
+ * @param baseMarginColumns the columns that replaced the intercept in training, if any
+ * @param attributes XGBoost's free attributes, such as {@code best_iteration}
+ */
+public record ModelHeader(
+    FeatureSet features,
+    ObjectiveKind objective,
+    Map<String, String> objectiveSettings,
+    float[] baseScore,
+    boolean baseScoreEstimated,
+    int parallelTrees,
+    List<String> classLabels,
+    List<String> baseMarginColumns,
+    Map<String, String> attributes) {
+
+  /** Classes, label columns or alphas. */
+  public int outputs() {
+    return baseScore.length;
+  }
+
+  public float[] baseMargins() {
+    return objective.link().toMargins(baseScore);
+  }
+
+  public ModelHeader withAttributes(Map<String, String> replacement) {
+    return new ModelHeader(
+        features,
+        objective,
+        objectiveSettings,
+        baseScore,
+        baseScoreEstimated,
+        parallelTrees,
+        classLabels,
+        baseMarginColumns,
+        replacement);
+  }
+}
