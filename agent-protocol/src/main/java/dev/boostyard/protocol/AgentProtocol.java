@@ -1,0 +1,21 @@
+package dev.boostyard.protocol;
+
+import io.grpc.Metadata;
+import java.time.Duration;
+
+/** The constants of {@code agent.proto}. */
+public final class AgentProtocol {
+  /** Raised for a change that an older peer would misread. New optional fields do not raise it. */
+  public static final int VERSION = 1;
+
+  /** Every call carries "Bearer " and a token under this key. */
+  public static final Metadata.Key<String> AUTHORIZATION =
+      Metadata.Key.of("authorization", Metadata.ASCII_STRING_MARSHALLER);
+
+  public static final Duration HEARTBEAT_INTERVAL = Duration.ofSeconds(1);
+
+  /** The most bytes of a file that one message carries. */
+  public static final int PART_BYTES = 1 << 20;
+
+  private AgentProtocol() {}
+}

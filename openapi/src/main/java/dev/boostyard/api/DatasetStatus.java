@@ -1,0 +1,9 @@
+package dev.boostyard.api;
+
+import com.fasterxml.jackson.annotation.JsonProperty;
+
+/** Whether a dataset can be trained on. */
+public enum DatasetStatus {
+  @JsonProperty("Ready")
+  READY
+}

@@ -1,0 +1,40 @@
+package dev.boostyard.api;
+
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import java.time.Instant;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A submitted job.
+ *
+ * @param id never changes, and is never used again
+ * @param spec what was submitted, with every default filled in
+ * @param reason what a queued job waits for
+ * @param attempt from 1
+ * @param bestIteration the best round under early stopping, from 0 as in XGBoost
+ * @param model the id of the model, once the job is complete
+ * @param error why the job failed
+ * @param steps one per node, by rank
+ * @param startedAt when the gang was placed
+ */
+public record Job(
+    String id,
+    @JsonUnwrapped JobSpec spec,
+    String team,
+    JobStatus status,
+    @Nullable String reason,
+    int attempt,
+    Progress progress,
+    @Nullable Integer bestIteration,
+    @Nullable String model,
+    @Nullable JobError error,
+    List<Step> steps,
+    Instant createdAt,
+    @Nullable Instant startedAt,
+    @Nullable Instant finishedAt) {
+  public String name() {
+    return Objects.requireNonNull(spec.name());
+  }
+}

@@ -1,0 +1,29 @@
+package dev.boostyard.api;
+
+import java.time.Instant;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A model kept by the service. It outlives its job and its dataset.
+ *
+ * @param job the name of the job that trained it; null if it was imported
+ * @param datasetHash the content hash of the training data
+ * @param params the parameters it was trained with
+ * @param metrics by set and metric, at the best round or else the last
+ * @param importances by importance type and feature; null in lists
+ * @param contentHash "sha256:" and the hash of the stored file
+ */
+public record StoredModel(
+    String id,
+    @Nullable String job,
+    @Nullable String jobId,
+    @Nullable String datasetHash,
+    Map<String, Object> params,
+    int rounds,
+    @Nullable Integer bestIteration,
+    Map<String, Map<String, @Nullable Double>> metrics,
+    @Nullable Map<String, Map<String, Double>> importances,
+    long sizeBytes,
+    String contentHash,
+    Instant createdAt) {}

@@ -1,0 +1,5 @@
+package dev.boostyard.api;
+
+
+/** Something that nodes can run. */
+public record TrainingRuntime(String name, String description) {}
