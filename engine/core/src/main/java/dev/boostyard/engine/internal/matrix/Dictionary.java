@@ -15,6 +15,9 @@ import java.util.regex.Pattern;
 public final class Dictionary {
   public static final int UNKNOWN = -1;
 
+  /** XGBoost's number for the type of 64-bit integer names. */
+  public static final int INT64 = 15;
+
   /** Only the spelling that a number prints as: {@code 01234} stays text. */
   private static final Pattern INTEGER = Pattern.compile("0|-?[1-9][0-9]{0,17}");
 
@@ -28,10 +31,17 @@ public final class Dictionary {
 
   private final Kind kind;
   private final List<String> names;
+  private final int integerType;
   private final Map<String, Integer> codes = new HashMap<>();
 
   public Dictionary(Kind kind, List<String> names) {
+    this(kind, names, INT64);
+  }
+
+  /** Keeps an imported model's integer type, since XGBoost refuses data frames of another. */
+  public Dictionary(Kind kind, List<String> names, int integerType) {
     this.kind = kind;
+    this.integerType = integerType;
     this.names = List.copyOf(names);
     for (String name : names) {
       codes.putIfAbsent(name, codes.size());
@@ -66,6 +76,10 @@ public final class Dictionary {
 
   public List<String> names() {
     return names;
+  }
+
+  public int integerType() {
+    return integerType;
   }
 
   public int size() {

@@ -25,9 +25,19 @@ public record ModelHeader(
     List<String> baseMarginColumns,
     Map<String, String> attributes) {
 
+  /** The attribute that marks quantiles from a version of XGBoost that let them cross. */
+  public static final String UNSORTED_QUANTILES = "boostyard_unsorted_quantiles";
+
   /** Classes, label columns or alphas. */
   public int outputs() {
     return baseScore.length;
+  }
+
+  /** How this model's margins become predictions. */
+  public Link link() {
+    return objective.link() == Link.SORTED && attributes.containsKey(UNSORTED_QUANTILES)
+        ? Link.IDENTITY
+        : objective.link();
   }
 
   public float[] baseMargins() {

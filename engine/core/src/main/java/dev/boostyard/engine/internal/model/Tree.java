@@ -1,10 +1,13 @@
 package dev.boostyard.engine.internal.model;
 
+import dev.boostyard.engine.internal.matrix.FeatureBlock;
 import java.util.Arrays;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One finished tree, as parallel arrays indexed by node. Node 0 is the root.
+ * One finished tree, as parallel arrays indexed by node. Node 0 is the root. An imported tree keeps
+ * its numbering, so pruned nodes stay in the arrays, as leaves that nothing leads to.
  *
  * @param left the left child, or {@link #NONE} at a leaf
  * @param right the right child; in trees grown here, always the left one plus 1
@@ -48,5 +51,52 @@ public record Tree(
       goesLeft = value < 0 || Arrays.binarySearch(categories, (int) value) < 0;
     }
     return goesLeft ? left[node] : right[node];
+  }
+
+  /** The leaf that a row ends in. */
+  public int leaf(FeatureBlock block, int row) {
+    int node = 0;
+    while (!isLeaf(node)) {
+      node = child(node, block.value(row, features[node]));
+    }
+    return node;
+  }
+
+  /** One of a leaf's {@link #leafSize} values. */
+  public float leafValue(int node, int component) {
+    return leafSize == 1 ? conditions[node] : leafVectors[node * leafSize + component];
+  }
+
+  /** The nodes that the root leads to, level by level, each left child just before its sibling. */
+  public int[] levelOrder() {
+    int[] order = new int[size()];
+    int count = 1;
+    for (int next = 0; next < count; next++) {
+      if (!isLeaf(order[next])) {
+        order[count++] = left[order[next]];
+        order[count++] = right[order[next]];
+      }
+    }
+    return Arrays.copyOf(order, count);
+  }
+
+  /** The most splits between the root and a leaf. */
+  public int depth() {
+    int[] depths = new int[size()];
+    int deepest = 0;
+    for (int node : levelOrder()) {
+      deepest = depths[node];
+      if (!isLeaf(node)) {
+        depths[left[node]] = deepest + 1;
+        depths[right[node]] = deepest + 1;
+      }
+    }
+    return deepest;
+  }
+
+  /** Whether every right child is its left sibling plus 1. */
+  public boolean hasAdjacentChildren() {
+    return IntStream.range(0, size())
+        .allMatch(node -> isLeaf(node) || right[node] == left[node] + 1);
   }
 }

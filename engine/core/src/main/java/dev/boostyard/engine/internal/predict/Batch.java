@@ -1,0 +1,192 @@
+package dev.boostyard.engine.internal.predict;
+
+import static dev.boostyard.engine.InvalidInputException.Kind.COLUMN;
+import static dev.boostyard.engine.InvalidInputException.Kind.DATA;
+
+import dev.boostyard.engine.data.Chunk;
+import dev.boostyard.engine.data.Column;
+import dev.boostyard.engine.data.Schema;
+import dev.boostyard.engine.data.SparseRows;
+import dev.boostyard.engine.data.Table;
+import dev.boostyard.engine.internal.matrix.FeatureBlock;
+import dev.boostyard.engine.internal.matrix.FeatureEncoder;
+import dev.boostyard.engine.internal.matrix.FeatureEncoder.Unseen;
+import dev.boostyard.engine.internal.matrix.FeatureSet;
+import dev.boostyard.engine.internal.support.Workers;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CancellationException;
+
+/** A table to predict from, encoded as a model's features. */
+public final class Batch {
+  /** Rows times trees in one task: a few milliseconds, which repays the start of a thread. */
+  private static final int TASK_COST = 1 << 18;
+
+  /** Work on rows {@code from} to {@code to - 1} of a block whose row 0 is {@code offset}. */
+  public interface Task {
+    void run(FeatureBlock block, int from, int to, int offset);
+  }
+
+  private record Range(FeatureBlock block, long firstRow, int from, int to, int offset) {}
+
+  private final Table table;
+  private final FeatureSet features;
+  private final int rows;
+  private final List<FeatureBlock> blocks;
+  private final List<Unseen> unseen;
+  private final boolean takenInOrder;
+
+  public Batch(Table table, FeatureSet features, FeatureEncoder encoder) {
+    this.table = table;
+    this.features = features;
+    rows = Math.toIntExact(table.rows());
+    blocks = table.chunks().stream().map(encoder::encode).toList();
+    unseen = encoder.unseen();
+    takenInOrder = encoder.columns().takenInOrder();
+  }
+
+  public int rows() {
+    return rows;
+  }
+
+  public void refuseUnseenCategories() {
+    if (!unseen.isEmpty()) {
+      Unseen first = unseen.getFirst();
+      throw DATA.error(
+          "feature '%s' holds '%s' in row %d, a category that the model was not trained on"
+              .formatted(first.feature(), first.example(), first.row() + 1));
+    }
+  }
+
+  public Map<String, Long> unseenCells() {
+    Map<String, Long> cells = new LinkedHashMap<>();
+    unseen.forEach(feature -> cells.put(feature.feature(), feature.cells()));
+    return Collections.unmodifiableMap(cells);
+  }
+
+  public List<String> warnings() {
+    List<String> warnings = new ArrayList<>();
+    if (takenInOrder) {
+      warnings.add("the model has no feature names, so the columns were taken in their order");
+    }
+    for (Unseen cells : unseen) {
+      warnings.add(
+          "feature '%s' has unseen categories, such as '%s', in %d of %d rows; they count as missing"
+              .formatted(cells.feature(), cells.example(), cells.cells(), rows));
+    }
+    return List.copyOf(warnings);
+  }
+
+  public static int baseMarginPosition(Schema schema, String column) {
+    int position = schema.names().indexOf(column);
+    if (position < 0) {
+      throw COLUMN.error(
+          ("base margin column '%s' is not in the data; add it, or waive the base margin to start"
+                  + " from the intercept")
+              .formatted(column));
+    }
+    return position;
+  }
+
+  /** Where each row starts, as {@code [output][row]}: at the columns, or else the intercepts. */
+  public float[][] baseMargins(List<String> columns, float[] intercepts) {
+    float[][] margins = new float[intercepts.length][rows];
+    for (int output = 0; output < margins.length; output++) {
+      if (columns.isEmpty()) {
+        Arrays.fill(margins[output], intercepts[output]);
+      } else {
+        copyBaseMargins(columns.get(columns.size() == 1 ? 0 : output), margins[output]);
+      }
+    }
+    return margins;
+  }
+
+  private void copyBaseMargins(String name, float[] margins) {
+    int position = baseMarginPosition(table.schema(), name);
+    int next = 0;
+    for (Chunk chunk : table.chunks()) {
+      if (!(chunk.columns().get(position) instanceof Column.Numbers(float[] values))) {
+        throw COLUMN.error("base margin column '%s' is categorical; give numbers".formatted(name));
+      }
+      for (int row = 0; row < values.length; row++) {
+        if (!Float.isFinite(values[row])) {
+          throw DATA.error(
+              "base margin column '%s' is %s in row %d; give a finite number"
+                  .formatted(
+                      name,
+                      Float.isNaN(values[row]) ? "missing" : "infinite",
+                      chunk.firstRow() + row + 1));
+        }
+        margins[next++] = values[row];
+      }
+    }
+  }
+
+  /**
+   * Covers all rows, having checked their values.
+   *
+   * @param threads the most to use, or 0 for one per processor
+   * @param costPerRow in passes through a tree
+   */
+  public void forRanges(int threads, long costPerRow, Task task) {
+    int stretch = Math.clamp(TASK_COST / (costPerRow + 1) / Tile.ROWS, 1, 64) * Tile.ROWS;
+    List<Range> ranges = new ArrayList<>();
+    for (int i = 0, offset = 0; i < blocks.size(); offset += blocks.get(i++).rows()) {
+      FeatureBlock block = blocks.get(i);
+      long firstRow = table.chunks().get(i).firstRow();
+      for (int from = 0; from < block.rows(); from += stretch) {
+        ranges.add(
+            new Range(block, firstRow, from, Math.min(block.rows(), from + stretch), offset));
+      }
+    }
+    int useful = Math.ceilDiv(rows, stretch);
+    int allowed = threads == 0 && useful > 1 ? Runtime.getRuntime().availableProcessors() : threads;
+    Thread caller = Thread.currentThread();
+    try (var workers = new Workers(Math.min(useful, allowed))) {
+      workers.forEach(
+          ranges.size(),
+          (index, _) -> {
+            if (caller.isInterrupted()) {
+              throw new CancellationException("prediction was interrupted");
+            }
+            Range range = ranges.get(index);
+            refuseInfinity(range);
+            task.run(range.block, range.from, range.to, range.offset);
+          });
+    }
+  }
+
+  private void refuseInfinity(Range range) {
+    switch (range.block) {
+      case FeatureBlock.Dense(int _, float[][] columns) -> {
+        for (int feature = 0; feature < columns.length; feature++) {
+          for (int row = range.from; row < range.to; row++) {
+            refuseInfinity(columns[feature][row], feature, range.firstRow + row);
+          }
+        }
+      }
+      case FeatureBlock.Sparse(SparseRows entries) -> {
+        for (int row = range.from; row < range.to; row++) {
+          for (int entry = entries.offsets()[row]; entry < entries.offsets()[row + 1]; entry++) {
+            if (entries.features()[entry] < features.count()) {
+              refuseInfinity(
+                  entries.values()[entry], entries.features()[entry], range.firstRow + row);
+            }
+          }
+        }
+      }
+    }
+  }
+
+  private void refuseInfinity(float value, int feature, long row) {
+    if (Float.isInfinite(value)) {
+      throw DATA.error(
+          "feature '%s' is infinite in row %d; give a finite number or leave it missing"
+              .formatted(features.name(feature), row + 1));
+    }
+  }
+}

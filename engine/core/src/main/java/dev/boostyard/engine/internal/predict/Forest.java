@@ -1,0 +1,81 @@
+package dev.boostyard.engine.internal.predict;
+
+import dev.boostyard.engine.internal.matrix.FeatureBlock;
+import dev.boostyard.engine.internal.model.Ensemble.Member;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Adds trees' leaves to margins, in the trees' order and in float, as XGBoost does.
+ *
+ * <p>A few rows simply walk each tree. More go through {@link FlatTree}s a tile at a time. Both
+ * ways add the same floats in the same order, so a row scores the same alone and in a batch.
+ */
+public final class Forest {
+  private static final int FEWEST_TILED_ROWS = 8;
+
+  /** Spreading a sparse row over a tile costs about as much as walking this many trees. */
+  private static final int FEWEST_TILED_SPARSE_TREES = 4;
+
+  private record Flattened(Slots slots, @Nullable FlatTree[] trees) {}
+
+  private final List<Member> members;
+  private volatile @Nullable Flattened flattened;
+
+  public Forest(List<Member> members) {
+    this.members = List.copyOf(members);
+  }
+
+  /**
+   * Adds to {@code margins[output][offset + row]} for rows {@code from} to {@code to - 1}. Threads
+   * may call at once for ranges that do not overlap.
+   */
+  public void addTo(FeatureBlock block, int from, int to, float[][] margins, int offset) {
+    if (to - from < FEWEST_TILED_ROWS
+        || (block instanceof FeatureBlock.Sparse && members.size() < FEWEST_TILED_SPARSE_TREES)) {
+      for (Member member : members) {
+        walk(member, block, from, to, margins, offset);
+      }
+      return;
+    }
+    Flattened flat = flatten();
+    var tile = new Tile(flat.slots);
+    for (int start = from; start < to; start += tile.rows()) {
+      tile.load(block, start, Math.min(to - start, Tile.ROWS));
+      for (int i = 0; i < flat.trees.length; i++) {
+        FlatTree tree = flat.trees[i];
+        if (tree != null) {
+          tree.addTo(tile, margins, offset + start);
+        } else {
+          walk(members.get(i), block, start, start + tile.rows(), margins, offset);
+        }
+      }
+    }
+  }
+
+  private static void walk(
+      Member member, FeatureBlock block, int from, int to, float[][] margins, int offset) {
+    for (int row = from; row < to; row++) {
+      int leaf = member.tree().leaf(block, row);
+      for (int component = 0; component < member.tree().leafSize(); component++) {
+        margins[member.output() + component][offset + row] +=
+            member.tree().leafValue(leaf, component) * member.weight();
+      }
+    }
+  }
+
+  /** Threads that race here build equal things, and any of them will do. */
+  private Flattened flatten() {
+    Flattened flat = flattened;
+    if (flat == null) {
+      var slots = new Slots(members);
+      flat = new Flattened(slots, new FlatTree[members.size()]);
+      for (int i = 0; i < members.size(); i++) {
+        Member member = members.get(i);
+        flat.trees[i] = FlatTree.fits(member.tree(), slots) ? new FlatTree(member, slots) : null;
+      }
+      flattened = flat;
+    }
+    return flat;
+  }
+}
