@@ -11,6 +11,7 @@ import java.util.List;
  * @param sparseFeatures how many numbered features a sparse (LIBSVM) dataset has; otherwise 0
  * @param contentHash "sha256:" and the hash of the file's bytes
  * @param readOptions the options it was uploaded with
+ * @param notes what is worth knowing about how the file was read
  */
 public record Dataset(
     String id,
@@ -22,4 +23,5 @@ public record Dataset(
     long sizeBytes,
     String contentHash,
     ReadOptions readOptions,
+    List<String> notes,
     Instant createdAt) {}
