@@ -1,0 +1,5 @@
+/** Large, immutable files: datasets and models. */
+@NullMarked
+package dev.boostyard.blobs;
+
+import org.jspecify.annotations.NullMarked;
