@@ -1,0 +1,16 @@
+package dev.boostyard.store;
+
+import jakarta.persistence.LockModeType;
+import java.util.List;
+import java.util.Optional;
+import org.springframework.data.domain.Limit;
+import org.springframework.data.jpa.repository.JpaRepository;
+import org.springframework.data.jpa.repository.Lock;
+
+public interface AgentRepository extends JpaRepository<AgentEntity, String> {
+  /** Holds the row until the transaction ends. Lock an agent before any of its jobs. */
+  @Lock(LockModeType.PESSIMISTIC_WRITE)
+  Optional<AgentEntity> findLockedByName(String name);
+
+  List<AgentEntity> findByNameGreaterThanOrderByName(String after, Limit limit);
+}

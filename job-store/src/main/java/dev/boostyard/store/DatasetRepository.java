@@ -1,0 +1,3 @@
+package dev.boostyard.store;
+
+public interface DatasetRepository extends TeamRepository<DatasetEntity> {}

@@ -1,0 +1,134 @@
+package dev.boostyard.store;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.boostyard.api.JobEvent;
+import dev.boostyard.api.LogLine;
+import java.sql.Types;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+import org.springframework.jdbc.core.JdbcTemplate;
+import org.springframework.jdbc.core.simple.JdbcClient;
+import org.springframework.stereotype.Component;
+
+/** What a job only ever appends to: its log, its metrics and its events. */
+@Component
+public class JobJournal {
+  /** One metric after one round; null if it is undefined. */
+  public record Measurement(
+      int round, int ordinal, String set, String metric, @Nullable Double value) {}
+
+  /** An event, and its place among all events. */
+  public record NumberedEvent(long ordinal, JobEvent event) {}
+
+  private final JdbcTemplate batches;
+  private final JdbcClient sql;
+
+  JobJournal(JdbcTemplate batches, JdbcClient sql) {
+    this.batches = batches;
+    this.sql = sql;
+  }
+
+  public void appendLog(UUID job, List<LogLine> lines) {
+    batches.batchUpdate(
+        "insert into log_lines (job_id, line_number, logged_at, attempt, step, level, line) values"
+            + " (?, ?, ?, ?, ?, ?, ?)",
+        lines.stream()
+            .map(
+                line ->
+                    new Object[] {
+                      job,
+                      line.number(),
+                      Timestamps.of(line.time()),
+                      line.attempt(),
+                      line.step(),
+                      line.level(),
+                      line.text()
+                    })
+            .toList());
+  }
+
+  /** The next lines of one step, or of all. */
+  public List<LogLine> log(UUID job, @Nullable String step, long after, int limit) {
+    // Ordering by the whole key lets H2 read the index in order instead of sorting the log.
+    return sql.sql(
+            """
+            select * from log_lines
+            where job_id = :job and line_number > :after and (:step = '' or step = :step)
+            order by job_id, line_number limit :limit\
+            """)
+        .params(
+            Map.of(
+                "job", job, "after", after, "step", requireNonNullElse(step, ""), "limit", limit))
+        .query(
+            (row, _) ->
+                new LogLine(
+                    row.getLong("line_number"),
+                    Timestamps.read(row, "logged_at"),
+                    row.getInt("attempt"),
+                    row.getString("step"),
+                    row.getString("level"),
+                    row.getString("line")))
+        .list();
+  }
+
+  public void appendMetrics(UUID job, List<Measurement> measurements) {
+    batches.batchUpdate(
+        "insert into metrics (job_id, round_number, ordinal, set_name, metric_name, metric_value)"
+            + " values (?, ?, ?, ?, ?, ?)",
+        measurements,
+        Math.max(1, measurements.size()),
+        (insert, measurement) -> {
+          insert.setObject(1, job);
+          insert.setInt(2, measurement.round());
+          insert.setInt(3, measurement.ordinal());
+          insert.setString(4, measurement.set());
+          insert.setString(5, measurement.metric());
+          insert.setObject(6, measurement.value(), Types.DOUBLE);
+        });
+  }
+
+  /** By set and metric, the value after each round. */
+  public Map<String, Map<String, List<@Nullable Double>>> metrics(UUID job) {
+    Map<String, Map<String, List<@Nullable Double>>> sets = new LinkedHashMap<>();
+    sql.sql("select * from metrics where job_id = ? order by round_number, ordinal")
+        .param(job)
+        .query(
+            row -> {
+              sets.computeIfAbsent(row.getString("set_name"), _ -> new LinkedHashMap<>())
+                  .computeIfAbsent(row.getString("metric_name"), _ -> new ArrayList<>())
+                  .add(row.getObject("metric_value", Double.class));
+            });
+    return sets;
+  }
+
+  public void appendEvent(UUID job, JobEvent event) {
+    sql.sql(
+            "insert into job_events (job_id, happened_at, attempt, reason, message, step) values"
+                + " (?, ?, ?, ?, ?, ?)")
+        .params(job, Timestamps.of(event.time()), event.attempt(), event.reason(), event.message())
+        .param(event.step())
+        .update();
+  }
+
+  public List<NumberedEvent> events(UUID job, long after, int limit) {
+    return sql.sql(
+            "select * from job_events where job_id = ? and ordinal > ? order by ordinal limit ?")
+        .params(job, after, limit)
+        .query(
+            (row, _) ->
+                new NumberedEvent(
+                    row.getLong("ordinal"),
+                    new JobEvent(
+                        Timestamps.read(row, "happened_at"),
+                        row.getInt("attempt"),
+                        row.getString("reason"),
+                        row.getString("message"),
+                        row.getString("step"))))
+        .list();
+  }
+}

@@ -1,0 +1,23 @@
+package dev.boostyard.store;
+
+import dev.boostyard.api.JobStatus;
+import jakarta.persistence.LockModeType;
+import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
+import org.springframework.data.domain.Limit;
+import org.springframework.data.jpa.repository.Lock;
+
+public interface JobRepository extends TeamRepository<JobEntity> {
+  Optional<JobEntity> findByTeamAndName(String team, String name);
+
+  @Lock(LockModeType.PESSIMISTIC_WRITE)
+  Optional<JobEntity> findLockedByTeamAndName(String team, String name);
+
+  /** Holds the row until the transaction ends. Lock several jobs in the order of their ids. */
+  @Lock(LockModeType.PESSIMISTIC_WRITE)
+  Optional<JobEntity> findLockedById(UUID id);
+
+  List<JobEntity> findByTeamAndStatusAndOrdinalLessThanOrderByOrdinalDesc(
+      String team, JobStatus status, long before, Limit limit);
+}

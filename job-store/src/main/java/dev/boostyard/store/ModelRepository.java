@@ -1,0 +1,3 @@
+package dev.boostyard.store;
+
+public interface ModelRepository extends TeamRepository<ModelEntity> {}

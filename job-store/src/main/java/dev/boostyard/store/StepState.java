@@ -1,0 +1,48 @@
+package dev.boostyard.store;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.boostyard.api.StepStatus;
+import jakarta.persistence.Embeddable;
+import jakarta.persistence.EnumType;
+import jakarta.persistence.Enumerated;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/** Where one node of a job's current attempt stands. */
+@Embeddable
+public record StepState(
+    @Enumerated(EnumType.STRING) StepStatus status,
+    @Nullable String phase,
+    @Nullable String agent,
+    @Nullable Instant startedAt,
+    @Nullable Instant finishedAt) {
+  public static String nameOf(int rank) {
+    return "node-" + rank;
+  }
+
+  public static StepState pending(@Nullable String agent) {
+    return new StepState(StepStatus.PENDING, null, agent, null, null);
+  }
+
+  public StepState running(String phase, Instant now) {
+    return new StepState(
+        StepStatus.RUNNING, phase, agent, requireNonNullElse(startedAt, now), null);
+  }
+
+  public StepState succeeded(Instant now) {
+    return new StepState(StepStatus.SUCCEEDED, null, agent, startedAt, now);
+  }
+
+  /** Keeps the phase that the node failed in. */
+  public StepState failed(Instant now) {
+    return new StepState(StepStatus.FAILED, phase, agent, startedAt, now);
+  }
+
+  /** Ends a node that its job no longer needs. */
+  public StepState stopped(Instant now) {
+    return status.isFinal()
+        ? this
+        : new StepState(StepStatus.FAILED, "stopped", agent, startedAt, now);
+  }
+}
