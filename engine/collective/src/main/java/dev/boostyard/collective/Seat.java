@@ -1,0 +1,167 @@
+package dev.boostyard.collective;
+
+import dev.boostyard.collective.Circle.Hop;
+import dev.boostyard.collective.Circle.Step;
+import dev.boostyard.collective.ControlMessage.Hello;
+import dev.boostyard.collective.ControlMessage.Verdict;
+import dev.boostyard.collective.Transport.Link;
+import dev.boostyard.engine.CollectiveException;
+import java.io.Closeable;
+import java.io.DataInputStream;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.UnknownHostException;
+import java.nio.ByteBuffer;
+import java.nio.channels.Selector;
+import java.nio.channels.SocketChannel;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.IntConsumer;
+import org.jspecify.annotations.Nullable;
+
+/** One rank's place in a gang: makes its connections, and owns them until it leaves. */
+final class Seat {
+  private static final long LONGEST_RETRY_MILLIS = 250;
+
+  private final int rank;
+  private final int size;
+  private final Timeouts timeouts;
+  private final Handshake handshake;
+  private final Map<Integer, SocketChannel> callersByRank = new ConcurrentHashMap<>();
+  private final List<Closeable> resources = new ArrayList<>();
+  private @Nullable Membership membership;
+
+  Seat(int rank, int size, String secret, Timeouts timeouts) {
+    this.rank = rank;
+    this.size = size;
+    this.timeouts = timeouts;
+    this.handshake = new Handshake(secret, timeouts.silence());
+  }
+
+  Membership membership() {
+    return Objects.requireNonNull(membership);
+  }
+
+  /** Finds the tracker, which rank 0 first starts, and connects to the peers that it names. */
+  Circle take(TrackerAddress address, int arithmeticVersion, IntConsumer onTrackerListening)
+      throws IOException, InterruptedException {
+    Selector selector = own(Selector.open());
+    Tracker tracker = rank == 0 ? startTracker(address, arithmeticVersion) : null;
+    if (tracker != null) {
+      onTrackerListening.accept(tracker.port());
+    }
+    SocketChannel control =
+        own(callTracker(tracker == null ? address : address.seenFromItself(tracker.port())));
+    var link = new ControlLink(control, timeouts.silence());
+
+    try (var doorway =
+        new Doorway(address.listenOn(0), handshake, caller -> welcome(caller, selector))) {
+      var hello = new Hello(rank, size, arithmeticVersion, doorway.port());
+      membership = new Membership(hello, link, selector, timeouts);
+      List<InetSocketAddress> peers = membership.awaitPeers();
+      if (tracker != null) {
+        tracker.stopAdmitting();
+      }
+      List<Step> steps = connect(peers, link.remoteAddress(), selector);
+      return new Circle(rank, size, steps, new Transport(rank, membership()));
+    }
+  }
+
+  private Tracker startTracker(TrackerAddress address, int arithmeticVersion) {
+    var roster = new Roster(size, arithmeticVersion, timeouts);
+    try {
+      return own(new Tracker(address.listenOn(address.port()), handshake, roster, timeouts));
+    } catch (IOException e) {
+      throw new CollectiveException(
+          "rank 0 cannot host the tracker on port %d: %s".formatted(address.port(), e.getMessage()),
+          e);
+    }
+  }
+
+  /** Rank 0 may start later than this rank, and its name may not resolve until it has. */
+  private SocketChannel callTracker(TrackerAddress address) throws InterruptedException {
+    long deadline = System.nanoTime() + timeouts.join().toNanos();
+    for (long pause = 5; ; pause = Math.min(2 * pause, LONGEST_RETRY_MILLIS)) {
+      try {
+        return handshake.call(new InetSocketAddress(address.host(), address.port()));
+      } catch (Handshake.RefusedException e) {
+        throw new CollectiveException(
+            "rank %d cannot join the tracker at %s: %s".formatted(rank, address, e.getMessage()),
+            e);
+      } catch (IOException e) {
+        if (System.nanoTime() - deadline > 0) {
+          String why = e instanceof UnknownHostException ? "unknown host" : e.getMessage();
+          throw new CollectiveException(
+              "rank 0 did not answer at %s within %s (%s)"
+                  .formatted(address, Timeouts.describe(timeouts.join()), why),
+              e);
+        }
+      }
+      Thread.sleep(pause);
+    }
+  }
+
+  private void welcome(SocketChannel caller, Selector selector) throws IOException {
+    callersByRank.put(new DataInputStream(caller.socket().getInputStream()).readInt(), caller);
+    selector.wakeup();
+  }
+
+  /** Every rank calls those ahead of it, and is called by those behind. */
+  private List<Step> connect(List<InetSocketAddress> peers, InetAddress tracker, Selector selector)
+      throws IOException {
+    List<Step> steps = new ArrayList<>();
+    for (Hop hop : Hop.forGangOf(size)) {
+      int ahead = (rank + hop.distance()) % size;
+      int behind = Math.floorMod(rank - hop.distance(), size);
+      SocketChannel outbound = callPeer(ahead, peers.get(ahead), tracker);
+      SocketChannel inbound;
+      while ((inbound = callersByRank.get(behind)) == null) {
+        membership().await(behind);
+      }
+      membership().progressed();
+      steps.add(new Step(hop, link(ahead, outbound, selector), link(behind, inbound, selector)));
+    }
+    return steps;
+  }
+
+  private SocketChannel callPeer(int peer, InetSocketAddress address, InetAddress tracker)
+      throws IOException {
+    // A peer that the tracker sees on loopback shares the tracker's machine.
+    InetAddress host = address.getAddress().isLoopbackAddress() ? tracker : address.getAddress();
+    try {
+      SocketChannel channel = own(handshake.call(new InetSocketAddress(host, address.getPort())));
+      channel.write(ByteBuffer.allocate(Integer.BYTES).putInt(0, rank));
+      return channel;
+    } catch (IOException e) {
+      throw membership().explainLoss(peer, e);
+    }
+  }
+
+  private static Link link(int peer, SocketChannel channel, Selector selector) throws IOException {
+    channel.configureBlocking(false);
+    return new Link(peer, channel, channel.register(selector, 0));
+  }
+
+  private <T extends Closeable> T own(T resource) {
+    resources.add(resource);
+    return resource;
+  }
+
+  /** Tells the gang why, then releases every socket and thread. */
+  void leave(Verdict farewell) {
+    // An interrupted thread's write would close the channel instead of sending the farewell.
+    boolean interrupted = Thread.interrupted();
+    if (membership != null) {
+      membership.leave(farewell);
+    }
+    callersByRank.values().forEach(Cleanup::close);
+    resources.reversed().forEach(Cleanup::close);
+    if (interrupted) {
+      Thread.currentThread().interrupt();
+    }
+  }
+}

@@ -1,0 +1,282 @@
+package dev.boostyard.collective;
+
+import dev.boostyard.collective.Call.Kind;
+import dev.boostyard.collective.ControlMessage.Verdict;
+import dev.boostyard.engine.Collective;
+import dev.boostyard.engine.CollectiveException;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.CancellationException;
+import java.util.function.IntConsumer;
+import java.util.stream.IntStream;
+
+/**
+ * A gang over TCP. Ranks may start in any order, and any number of gangs can live in one JVM.
+ *
+ * {@snippet :
+ * try (var gang = SocketCollective.builder(rank, size, new TrackerAddress("node-0", 29500))
+ *     .secret(secret)
+ *     .join()) {
+ *   long rows = gang.allreduce(myRows, Reduction.SUM);
+ * }
+ * }
+ *
+ * <p>When a rank dies, freezes, leaves or falls out of step, every other rank's call throws a
+ * {@link CollectiveException} that names it. Interrupting a call throws {@link
+ * CancellationException}. Either way the collective is then closed. Peers prove a secret, but
+ * traffic is not encrypted.
+ */
+public final class SocketCollective implements Collective {
+  /** Gathering this many values and folding them locally is quicker than twice the steps. */
+  private static final int MOST_VALUES_GATHERED = 4096;
+
+  /** What one rank has sent to its peers. Each message is one step of network latency. */
+  public record Traffic(long messages, long bytes) {}
+
+  private interface Exchange<T> {
+    T run() throws IOException;
+  }
+
+  private final int rank;
+  private final int size;
+  private final Seat seat;
+  private final Circle circle;
+  private long completedCalls;
+  private boolean closed;
+
+  private SocketCollective(int rank, int size, Seat seat, Circle circle) {
+    this.rank = rank;
+    this.size = size;
+    this.seat = seat;
+    this.circle = circle;
+  }
+
+  public static Builder builder(int rank, int size, TrackerAddress tracker) {
+    return new Builder(rank, size, tracker);
+  }
+
+  @Override
+  public int rank() {
+    return rank;
+  }
+
+  @Override
+  public int size() {
+    return size;
+  }
+
+  public Traffic traffic() {
+    return circle.traffic();
+  }
+
+  @Override
+  public void allreduce(long[] values, int offset, int length, Reduction reduction) {
+    Objects.checkFromIndexSize(offset, length, values.length);
+    call(Kind.of(reduction), length, () -> reduce(values, offset, length, reduction));
+  }
+
+  @Override
+  public long[] allgather(long[] values) {
+    return call(Kind.ALLGATHER, values.length, () -> gather(values, 0, values.length));
+  }
+
+  @Override
+  public List<byte[]> allgatherVariable(byte[] message) {
+    return call(Kind.ALLGATHER_VARIABLE, 0, () -> gatherMessages(message));
+  }
+
+  @Override
+  public byte[] broadcast(byte[] message, int root) {
+    Objects.checkIndex(root, size);
+    return call(Kind.BROADCAST, root, () -> spread(rank == root ? message : new byte[0]));
+  }
+
+  private long[] reduce(long[] values, int offset, int length, Reduction reduction)
+      throws IOException {
+    if ((long) length * size <= MOST_VALUES_GATHERED) {
+      long[] all = gather(values, offset, length);
+      System.arraycopy(all, 0, values, offset, length);
+      for (int other = 1; other < size; other++) {
+        Span.fold(reduction, all, other * length, values, offset, length);
+      }
+    } else {
+      int[] bounds = evenBlocks(offset, length);
+      circle.reduceScatter(values, bounds, reduction);
+      circle.allgather(values, bounds);
+    }
+    return values;
+  }
+
+  private long[] gather(long[] values, int offset, int length) throws IOException {
+    long[] all = new long[Math.multiplyExact(size, length)];
+    System.arraycopy(values, offset, all, rank * length, length);
+    circle.allgather(all, evenBlocks(0, all.length));
+    return all;
+  }
+
+  private List<byte[]> gatherMessages(byte[] message) throws IOException {
+    long[] lengths = gather(new long[] {message.length}, 0, 1);
+    int[] bounds = new int[size + 1];
+    for (int other = 0; other < size; other++) {
+      bounds[other + 1] = Math.addExact(bounds[other], wordsFor(lengths[other]));
+    }
+    long[] words = new long[bounds[size]];
+    pack(message, words, bounds[rank]);
+    circle.allgather(words, bounds);
+    return IntStream.range(0, size).mapToObj(r -> unpack(words, bounds[r], lengths[r])).toList();
+  }
+
+  /** A sum to which the others add zeros: unlike a tree, it costs the root no more than them. */
+  private byte[] spread(byte[] message) throws IOException {
+    long length = reduce(new long[] {message.length}, 0, 1, Reduction.SUM)[0];
+    long[] words = new long[wordsFor(length)];
+    pack(message, words, 0);
+    return unpack(reduce(words, 0, words.length, Reduction.SUM), 0, length);
+  }
+
+  private int[] evenBlocks(int offset, int length) {
+    int[] bounds = new int[size + 1];
+    for (int block = 0; block <= size; block++) {
+      bounds[block] = offset + (int) ((long) length * block / size);
+    }
+    return bounds;
+  }
+
+  private static int wordsFor(long bytes) {
+    return (int) Math.ceilDiv(bytes, Long.BYTES);
+  }
+
+  private static void pack(byte[] message, long[] words, int at) {
+    int count = wordsFor(message.length);
+    ByteBuffer.wrap(Arrays.copyOf(message, count * Long.BYTES))
+        .asLongBuffer()
+        .get(words, at, count);
+  }
+
+  private static byte[] unpack(long[] words, int at, long length) {
+    ByteBuffer padded = ByteBuffer.allocate(wordsFor(length) * Long.BYTES);
+    padded.asLongBuffer().put(words, at, wordsFor(length));
+    return Arrays.copyOf(padded.array(), (int) length);
+  }
+
+  private <T> T call(Kind kind, int argument, Exchange<T> exchange) {
+    if (closed) {
+      throw new CollectiveException("rank " + rank + " has left the gang");
+    }
+    try {
+      seat.membership().begin(new Call(completedCalls + 1, kind, argument));
+      T result = exchange.run();
+      completedCalls++;
+      return result;
+    } catch (CollectiveException | CancellationException e) {
+      leave(String.valueOf(e.getMessage()));
+      throw e;
+    } catch (IOException e) {
+      abort(e.toString());
+      throw new CollectiveException("rank " + rank + " cannot use its sockets: " + e, e);
+    }
+  }
+
+  /** Closes the collective, so that peers that still need this rank fail with the real cause. */
+  public void abort(String cause) {
+    leave("rank " + rank + " failed: " + cause);
+  }
+
+  @Override
+  public void close() {
+    leave("rank " + rank + " left the gang before exchange " + (completedCalls + 1));
+  }
+
+  private void leave(String cause) {
+    if (!closed) {
+      closed = true;
+      seat.leave(new Verdict(completedCalls, cause));
+    }
+  }
+
+  /** Describes one rank's place in a gang. */
+  public static final class Builder {
+    private final int rank;
+    private final int size;
+    private final TrackerAddress tracker;
+    private String secret = "";
+    private int arithmeticVersion;
+    private IntConsumer onTrackerListening = _ -> {};
+    private Duration joinTimeout = Duration.ofMinutes(5);
+    private Duration silenceTimeout = Duration.ofSeconds(15);
+    private Duration exchangeTimeout = Duration.ofHours(1);
+
+    private Builder(int rank, int size, TrackerAddress tracker) {
+      this.rank = Objects.checkIndex(rank, size);
+      this.size = size;
+      this.tracker = tracker;
+    }
+
+    /** What all ranks know and strangers do not. Required unless the tracker is on loopback. */
+    public Builder secret(String secret) {
+      this.secret = secret;
+      return this;
+    }
+
+    /** The gang forms only if all ranks give the same version. */
+    public Builder arithmeticVersion(int version) {
+      arithmeticVersion = version;
+      return this;
+    }
+
+    /** Tells rank 0 its tracker's port, which the system chooses when the address has port 0. */
+    public Builder onTrackerListening(IntConsumer listener) {
+      onTrackerListening = listener;
+      return this;
+    }
+
+    /** How long to wait for the other ranks to start. The default is 5 minutes. */
+    public Builder joinTimeout(Duration timeout) {
+      joinTimeout = timeout;
+      return this;
+    }
+
+    /** How long a rank may miss heartbeats before it counts as frozen. The default is 15 s. */
+    public Builder silenceTimeout(Duration timeout) {
+      silenceTimeout = timeout;
+      return this;
+    }
+
+    /** How long a call waits for a rank that is alive but busy. The default is an hour. */
+    public Builder exchangeTimeout(Duration timeout) {
+      exchangeTimeout = timeout;
+      return this;
+    }
+
+    /** Waits until the gang is whole. */
+    public SocketCollective join() {
+      if (secret.isEmpty() && !tracker.isLoopback()) {
+        throw new IllegalArgumentException("a gang beyond loopback needs a secret");
+      }
+      var seat =
+          new Seat(rank, size, secret, new Timeouts(joinTimeout, silenceTimeout, exchangeTimeout));
+      try {
+        Circle circle = seat.take(tracker, arithmeticVersion, onTrackerListening);
+        return new SocketCollective(rank, size, seat, circle);
+      } catch (IOException | InterruptedException | RuntimeException e) {
+        RuntimeException failure = joinFailure(e);
+        seat.leave(Verdict.fatal(String.valueOf(failure.getMessage())));
+        throw failure;
+      }
+    }
+
+    private RuntimeException joinFailure(Exception cause) {
+      if (cause instanceof InterruptedException || Thread.currentThread().isInterrupted()) {
+        Thread.currentThread().interrupt();
+        return new CancellationException("rank " + rank + " was interrupted");
+      }
+      return cause instanceof RuntimeException unchecked
+          ? unchecked
+          : new CollectiveException("rank " + rank + " cannot join the gang: " + cause, cause);
+    }
+  }
+}

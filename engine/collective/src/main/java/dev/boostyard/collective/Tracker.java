@@ -1,0 +1,138 @@
+package dev.boostyard.collective;
+
+import dev.boostyard.collective.ControlMessage.Hello;
+import dev.boostyard.collective.ControlMessage.Peers;
+import dev.boostyard.collective.ControlMessage.Ping;
+import dev.boostyard.collective.ControlMessage.Status;
+import dev.boostyard.collective.ControlMessage.Verdict;
+import java.io.Closeable;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.nio.channels.SocketChannel;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Introduces the ranks to each other, then watches them. Heartbeats are answered by a thread of
+ * their own, so a rank that computes for minutes is not taken for a dead one.
+ */
+final class Tracker implements Closeable {
+  private final Timeouts timeouts;
+  private final Roster roster;
+  private final Map<ControlLink, Thread> listeners = new HashMap<>();
+  private final CountDownLatch closed = new CountDownLatch(1);
+  private final Doorway doorway;
+  private final Thread watchdog;
+  private @Nullable Verdict verdict;
+
+  Tracker(InetSocketAddress address, Handshake handshake, Roster roster, Timeouts timeouts)
+      throws IOException {
+    this.timeouts = timeouts;
+    this.roster = roster;
+    doorway = new Doorway(address, handshake, this::listenTo);
+    watchdog = Thread.ofPlatform().daemon().name("gang-watchdog").start(this::watch);
+  }
+
+  int port() {
+    return doorway.port();
+  }
+
+  /** Frees the port once every rank is in. */
+  void stopAdmitting() {
+    doorway.close();
+  }
+
+  private void listenTo(SocketChannel channel) throws IOException {
+    try (var link = new ControlLink(channel, timeouts.silence())) {
+      if (link.receive() instanceof Hello hello && enrol(link, hello)) {
+        announce(followUntilGone(link, hello.rank()));
+      }
+    }
+  }
+
+  private synchronized boolean enrol(ControlLink link, Hello hello) {
+    if (verdict != null) {
+      link.send(verdict);
+      return false;
+    }
+    listeners.put(link, Thread.currentThread());
+    roster.enrol(hello, link.remoteAddress()).map(Verdict::fatal).ifPresent(this::announce);
+    if (verdict == null && roster.isWhole()) {
+      tellAll(new Peers(roster.addresses()));
+    }
+    return true;
+  }
+
+  private Verdict followUntilGone(ControlLink link, int rank) {
+    try {
+      while (true) {
+        switch (link.receive()) {
+          case Status status -> update(rank, status);
+          case Verdict farewell -> {
+            return farewell;
+          }
+          default -> throw new IOException("unexpected control message");
+        }
+      }
+    } catch (IOException e) {
+      return Verdict.fatal(link.describeLoss(rank, e));
+    }
+  }
+
+  private synchronized void update(int rank, Status status) {
+    roster.update(rank, status);
+  }
+
+  private void watch() {
+    long start = System.nanoTime();
+    try {
+      while (!closed.await(timeouts.pingInterval().toMillis(), TimeUnit.MILLISECONDS)) {
+        inspect(Duration.ofNanos(System.nanoTime() - start));
+      }
+    } catch (InterruptedException _) {
+      // Nobody else holds this thread, and ending is all that an interrupt could ask for.
+    }
+  }
+
+  private synchronized void inspect(Duration age) {
+    roster.fault(age).map(Verdict::fatal).ifPresent(this::announce);
+    tellAll(new Ping());
+  }
+
+  /** The first cause stands, unless a later one ends the gang at an earlier call. */
+  private synchronized void announce(Verdict news) {
+    if (closed.getCount() > 0
+        && (verdict == null || news.lastGoodCall() < verdict.lastGoodCall())) {
+      verdict = news;
+      tellAll(news);
+    }
+  }
+
+  private void tellAll(ControlMessage message) {
+    listeners.keySet().forEach(link -> link.send(message));
+  }
+
+  @Override
+  public void close() {
+    doorway.close();
+    Map<ControlLink, Thread> open;
+    synchronized (this) {
+      // Rank 0 has normally said why it leaves; this also turns away whoever is still arriving.
+      if (verdict == null) {
+        announce(Verdict.fatal("rank 0 left the gang"));
+      }
+      closed.countDown();
+      open = Map.copyOf(listeners);
+    }
+    open.keySet().forEach(ControlLink::finishSending);
+    Cleanup.join(open.values());
+    open.keySet().forEach(ControlLink::close);
+    Cleanup.join(open.values());
+    Cleanup.join(List.of(watchdog));
+  }
+}

@@ -1,0 +1,138 @@
+package dev.boostyard.collective;
+
+import static dev.boostyard.engine.Collective.Reduction.MAX;
+import static dev.boostyard.engine.Collective.Reduction.MIN;
+import static dev.boostyard.engine.Collective.Reduction.SUM;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.boostyard.collective.SocketCollective.Traffic;
+import dev.boostyard.testing.Gang;
+import java.util.Arrays;
+import java.util.List;
+import java.util.SplittableRandom;
+import java.util.function.LongBinaryOperator;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class ExchangeTest {
+  private static long[] valuesOf(int rank, int length) {
+    return new SplittableRandom(31L * length + rank).longs(length).toArray();
+  }
+
+  private static byte[] messageOf(int rank) {
+    byte[] message = new byte[rank % 3 == 1 ? 0 : rank == 2 ? 300_001 : 13 * rank + 5];
+    new SplittableRandom(rank).nextBytes(message);
+    return message;
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {1, 2, 3, 5, 6, 7, 8, 13, 32})
+  void allreduceFoldsTheRangeAndLeavesTheRest(int size) {
+    int[] lengths = {0, 1, 7, 4096 / size, 4096 / size + 1, 70_001};
+    List<long[][]> results =
+        LoopbackGang.run(
+            size,
+            gang -> {
+              long[][] reduced = new long[lengths.length * 3][];
+              for (int i = 0; i < reduced.length; i++) {
+                reduced[i] = valuesOf(gang.rank(), lengths[i / 3] + 5);
+                gang.allreduce(reduced[i], 3, lengths[i / 3], List.of(SUM, MIN, MAX).get(i % 3));
+              }
+              return reduced;
+            });
+
+    List<LongBinaryOperator> folds = List.of(Long::sum, Math::min, Math::max);
+    for (int i = 0; i < lengths.length * 3; i++) {
+      int length = lengths[i / 3];
+      long[] folded = valuesOf(0, length + 5);
+      for (int rank = 1; rank < size; rank++) {
+        long[] values = valuesOf(rank, length + 5);
+        LongBinaryOperator fold = folds.get(i % 3);
+        Arrays.setAll(folded, at -> fold.applyAsLong(folded[at], values[at]));
+      }
+      for (int rank = 0; rank < size; rank++) {
+        long[] expected = valuesOf(rank, length + 5);
+        System.arraycopy(folded, 3, expected, 3, length);
+        assertThat(results.get(rank)[i]).isEqualTo(expected);
+      }
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {1, 2, 3, 7, 32})
+  void gathersAndBroadcastsKeepRankOrder(int size) {
+    long[] all =
+        IntStream.range(0, size)
+            .boxed()
+            .flatMapToLong(r -> Arrays.stream(valuesOf(r, 9)))
+            .toArray();
+    List<byte[]> messages = IntStream.range(0, size).mapToObj(ExchangeTest::messageOf).toList();
+
+    LoopbackGang.run(
+        size,
+        gang -> {
+          byte[] mine = messageOf(gang.rank());
+          assertThat(gang.allgather(valuesOf(gang.rank(), 9))).isEqualTo(all);
+          assertThat(gang.allgatherVariable(mine)).containsExactlyElementsOf(messages);
+          for (int root = 0; root < Math.min(size, 4); root++) {
+            assertThat(gang.broadcast(mine, root)).isEqualTo(messages.get(root));
+          }
+          return true;
+        });
+  }
+
+  @Test
+  void messagesLargerThanTheSocketBuffersDoNotDeadlock() {
+    List<Long> correctValues =
+        LoopbackGang.run(
+            3,
+            gang -> {
+              long[] values = new long[6_000_000];
+              Arrays.fill(values, gang.rank() + 1);
+              gang.allreduce(values, SUM);
+              return Arrays.stream(values).filter(value -> value == 6).count();
+            });
+
+    assertThat(correctValues).containsOnly(6_000_000L);
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {2, 3, 8, 21, 32})
+  void aNodeSendsAtMostTwiceItsValuesHoweverLargeTheGang(int size) {
+    int bytes = 800_000;
+    LoopbackGang.run(
+        size,
+        gang -> {
+          gang.allreduce(new long[bytes / Long.BYTES], SUM);
+          long reducing = gang.traffic().bytes();
+          gang.broadcast(new byte[bytes], 0);
+
+          assertThat(reducing).isBetween((long) bytes, 2L * bytes);
+          assertThat(gang.traffic().bytes() - reducing).isBetween((long) bytes, 2L * bytes);
+          return true;
+        });
+  }
+
+  @Test
+  void aSmallAllreduceTakesLogarithmicallyManySteps() {
+    List<Traffic> traffic =
+        LoopbackGang.run(
+            32,
+            gang -> {
+              gang.allreduce(new long[4], SUM);
+              return gang.traffic();
+            });
+
+    assertThat(traffic).extracting(Traffic::messages).containsOnly(5L);
+  }
+
+  @Test
+  void gangsShareAJvm() {
+    List<List<Long>> sums =
+        Gang.run(3, gang -> LoopbackGang.run(2 + gang, rank -> rank.allreduce(1L, SUM)));
+
+    assertThat(sums).containsExactly(List.of(2L, 2L), List.of(3L, 3L, 3L), List.of(4L, 4L, 4L, 4L));
+  }
+}
