@@ -11,4 +11,16 @@
 
   <artifactId>boostyard-sdk</artifactId>
   <description>The Java client</description>
+
+  <properties>
+    <maven.compiler.release>17</maven.compiler.release>
+  </properties>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.boostyard</groupId>
+      <artifactId>boostyard-openapi</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+  </dependencies>
 </project>
