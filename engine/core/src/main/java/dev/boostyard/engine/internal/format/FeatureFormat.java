@@ -7,6 +7,8 @@ import dev.boostyard.engine.internal.matrix.Dictionary;
 import dev.boostyard.engine.internal.matrix.Dictionary.Kind;
 import dev.boostyard.engine.internal.matrix.FeatureSet;
 import java.io.ByteArrayOutputStream;
+import java.nio.ByteBuffer;
+import java.nio.charset.CharacterCodingException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -65,10 +67,18 @@ final class FeatureFormat {
       text[i] = (byte) values[i];
     }
     int[] offsets = encoding.boundaries("offsets", text.length);
-    List<String> names =
-        IntStream.range(1, offsets.length)
-            .mapToObj(i -> new String(text, offsets[i - 1], offsets[i] - offsets[i - 1], UTF_8))
-            .toList();
+    List<String> names = new ArrayList<>();
+    try {
+      for (int i = 1; i < offsets.length; i++) {
+        ByteBuffer name = ByteBuffer.wrap(text, offsets[i - 1], offsets[i] - offsets[i - 1]);
+        names.add(UTF_8.newDecoder().decode(name).toString());
+      }
+    } catch (CharacterCodingException _) {
+      throw encoding.error(
+          "values",
+          "holds a category that is not UTF-8; XGBoost 3.1 to 3.3 cut names that are not ASCII"
+              + " in the wrong places, so train the model again with a later version");
+    }
     return new Dictionary(Kind.TEXT, distinct(encoding, "values", names));
   }
 

@@ -21,7 +21,7 @@ final class HeaderFormat {
   /** A file states the number in a few bytes, and every predicted row needs that many floats. */
   private static final int MOST_OUTPUTS = 100_000;
 
-  private static final int[] FIRST_VERSION_TO_SORT_QUANTILES = {3, 3};
+  private static final int[] FIRST_VERSION_TO_SORT_QUANTILES = {3, 4};
 
   private HeaderFormat() {}
 

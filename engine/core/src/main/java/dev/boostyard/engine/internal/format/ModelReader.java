@@ -54,7 +54,8 @@ public final class ModelReader {
     int[] version =
         file.has("version") ? file.ints("version", ANY, 0, MAX_VALUE) : new int[] {MAX_VALUE};
     ModelHeader header = HeaderFormat.read(learner, model, version);
-    List<Member> trees = members(model, name.equals("dart") ? booster : model, header);
+    // Dart's weights stood beside the model until XGBoost 3.4 moved them into it.
+    List<Member> trees = members(model, booster.has("weight_drop") ? booster : model, header);
     int[] bounds = roundBoundaries(model, header, trees);
     return new Ensemble(
         header,
