@@ -1,0 +1,42 @@
+package dev.boostyard.engine;
+
+import dev.boostyard.engine.internal.params.Settings;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** A checked set of XGBoost parameters. */
+public final class Parameters {
+  private final Settings settings;
+
+  Parameters(Settings settings) {
+    this.settings = settings;
+  }
+
+  /**
+   * Checks parameters under any of their XGBoost or scikit-learn names.
+   *
+   * @param values strings, numbers, booleans, lists or maps; null counts as not given
+   * @throws InvalidInputException for an unknown name, a value out of range, aliases that disagree,
+   *     or something that is not supported
+   */
+  public static Parameters of(Map<String, ? extends @Nullable Object> values) {
+    return new Parameters(Settings.parse(values));
+  }
+
+  /**
+   * The values by main name, with defaults filled in; {@link #of} takes the map back. Defaults that
+   * depend on the objective appear once it is settled: see {@link TrainingSpec#parametersFor}.
+   */
+  public Map<String, Object> withDefaults() {
+    return settings.withDefaults();
+  }
+
+  Settings settings() {
+    return settings;
+  }
+
+  @Override
+  public String toString() {
+    return settings.given().toString();
+  }
+}

@@ -1,0 +1,306 @@
+package dev.boostyard.engine;
+
+import static dev.boostyard.engine.InvalidInputException.Kind.COLUMN;
+import static dev.boostyard.engine.InvalidInputException.Kind.MODEL;
+import static dev.boostyard.engine.InvalidInputException.Kind.PARAMETER;
+
+import dev.boostyard.engine.data.ColumnType;
+import dev.boostyard.engine.data.Field;
+import dev.boostyard.engine.data.Schema;
+import dev.boostyard.engine.internal.dataset.ColumnPlan;
+import dev.boostyard.engine.internal.model.Ensemble;
+import dev.boostyard.engine.internal.model.ModelHeader;
+import dev.boostyard.engine.internal.model.ObjectiveKind;
+import dev.boostyard.engine.internal.params.Compatibility;
+import dev.boostyard.engine.internal.params.Constraints;
+import dev.boostyard.engine.internal.params.ObjectiveSettings;
+import dev.boostyard.engine.internal.params.Parameter;
+import dev.boostyard.engine.internal.params.ParameterTable;
+import dev.boostyard.engine.internal.params.Settings;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Everything, besides the data, that decides a model. Checked as far as it can be without rows. */
+public final class TrainingSpec {
+  /** The name under which metrics of the training rows are reported. */
+  public static final String TRAINING_SET = "train";
+
+  /** The name of the set that {@link Builder#validationFraction} holds out. */
+  public static final String VALIDATION_SET = "validation";
+
+  private static final int DEFAULT_ROUNDS = 100;
+
+  private final ColumnRoles roles;
+  private final Settings settings;
+  private final int rounds;
+  private final OptionalInt earlyStoppingRounds;
+  private final boolean keepAllRounds;
+  private final boolean dropMissingLabels;
+  private final double validationFraction;
+  private final List<String> evaluationSets;
+  private final @Nullable Model continued;
+
+  private TrainingSpec(Builder builder) {
+    roles = builder.roles;
+    continued = builder.continued;
+    settings =
+        continued == null
+            ? builder.settings
+            : ObjectiveSettings.inherit(builder.settings, continued.ensemble().header());
+    rounds = merge(ParameterTable.ROUNDS, builder.rounds).orElse(DEFAULT_ROUNDS);
+    earlyStoppingRounds = merge(ParameterTable.EARLY_STOPPING_ROUNDS, builder.earlyStoppingRounds);
+    keepAllRounds = builder.keepAllRounds;
+    dropMissingLabels = builder.dropMissingLabels;
+    validationFraction = builder.validationFraction;
+    evaluationSets = builder.evaluationSets;
+  }
+
+  public static Builder builder(ColumnRoles roles, Parameters parameters) {
+    return new Builder(roles, parameters.settings());
+  }
+
+  public ColumnRoles roles() {
+    return roles;
+  }
+
+  /** How many rounds to add. */
+  public int rounds() {
+    return rounds;
+  }
+
+  public OptionalInt earlyStoppingRounds() {
+    return earlyStoppingRounds;
+  }
+
+  public boolean keepAllRounds() {
+    return keepAllRounds;
+  }
+
+  public boolean dropMissingLabels() {
+    return dropMissingLabels;
+  }
+
+  /** The share of rows held out; 0 for none. */
+  public double validationFraction() {
+    return validationFraction;
+  }
+
+  public List<String> evaluationSets() {
+    return evaluationSets;
+  }
+
+  public Optional<Model> continuedModel() {
+    return Optional.ofNullable(continued);
+  }
+
+  /**
+   * Checks the spec against a dataset's columns, and says which to read and as what.
+   *
+   * @throws InvalidInputException naming the nearest valid column for a misspelt one
+   */
+  public Schema schemaToRead(Schema file) {
+    ColumnPlan.checkUnreadColumns(roles, file);
+    ColumnPlan plan = plan(file);
+    Constraints.resolve(settingsFor(plan.schema()), plan.featureNames());
+    return plan.schema();
+  }
+
+  /** What to read of an evaluation set, given what {@link #schemaToRead} returned. */
+  public Schema evaluationSchema(Schema training) {
+    ColumnPlan plan = plan(training);
+    Set<String> needed = new HashSet<>(roles.label());
+    roles.qid().ifPresent(needed::add);
+    List<Field> others =
+        plan.others().stream()
+            .filter(field -> needed.contains(field.name()) || !isValidationGroup(field))
+            .toList();
+    return new ColumnPlan(plan.features(), others, plan.sparseWidth()).schema();
+  }
+
+  private boolean isValidationGroup(Field field) {
+    return field.type() == ColumnType.CATEGORICAL
+        && roles.validationGroup().equals(Optional.of(field.name()));
+  }
+
+  /**
+   * The parameters, with the objective and its defaults settled as far as the columns allow: for
+   * text labels that waits until the classes have been counted.
+   */
+  public Parameters parametersFor(Schema training) {
+    return new Parameters(settingsFor(plan(training).schema()));
+  }
+
+  ColumnPlan plan(Schema data) {
+    return ColumnPlan.of(roles, data, continued == null ? null : continued.ensemble().header());
+  }
+
+  Settings settingsFor(Schema planned) {
+    Optional<Field> text =
+        planned.fields().stream()
+            .filter(f -> roles.label().contains(f.name()) && f.type() == ColumnType.CATEGORICAL)
+            .findFirst();
+    Optional<ObjectiveKind> objective = settings.findObjective();
+    if (text.isPresent()) {
+      boolean classifies = objective.map(o -> o.isBinary() || o.isMulticlass()).orElse(true);
+      if (!classifies || roles.label().size() > 1) {
+        throw COLUMN.error(
+            "label column '%s' holds text, but %s numbers"
+                .formatted(
+                    text.get().name(),
+                    classifies
+                        ? "several labels must all be"
+                        : settings.objective().id() + " needs"));
+      }
+      if (objective.isEmpty()) {
+        return settings;
+      }
+    }
+    Settings settled =
+        ObjectiveSettings.choose(
+            settings, roles.hasLabelBounds() ? ObjectiveKind.AFT : ObjectiveKind.SQUARED_ERROR);
+    Compatibility.check(settled, roles);
+    return settled;
+  }
+
+  /** A setting that may be given to the builder or among the parameters. */
+  private OptionalInt merge(Parameter<Integer> parameter, @Nullable Integer given) {
+    Integer inParameters = settings.find(parameter).orElse(null);
+    if (given == null) {
+      return inParameters == null ? OptionalInt.empty() : OptionalInt.of(inParameters);
+    }
+    if (inParameters != null && !inParameters.equals(given)) {
+      throw PARAMETER.error(
+          "%s is %s, but the parameters say %s (as %s); keep one"
+              .formatted(
+                  parameter.name(), given, inParameters, String.join(" or ", parameter.names())));
+    }
+    return OptionalInt.of(Settings.parse(parameter, parameter.name(), given));
+  }
+
+  private void checkEvaluation() {
+    if (!(validationFraction >= 0 && validationFraction < 1)) {
+      throw PARAMETER.error(
+          "validation_fraction is %s; choose a number above 0 and below 1"
+              .formatted(validationFraction));
+    }
+    if (roles.validationGroup().isPresent() && validationFraction == 0) {
+      throw PARAMETER.error("validation_group needs a validation_fraction");
+    }
+    Set<String> names = new HashSet<>(Set.of(TRAINING_SET));
+    if (validationFraction > 0) {
+      names.add(VALIDATION_SET);
+    }
+    for (String name : evaluationSets) {
+      if (!names.add(name)) {
+        throw PARAMETER.error(
+            "the name '%s' is taken; give the evaluation set another".formatted(name));
+      }
+    }
+    if (earlyStoppingRounds.isPresent()) {
+      if (names.size() == 1) {
+        throw PARAMETER.error(
+            "early_stopping_rounds needs an evaluation set or a validation_fraction");
+      }
+      boolean noDefault = settings.get(ParameterTable.DISABLE_DEFAULT_EVAL_METRIC);
+      if (settings.find(ParameterTable.EVAL_METRIC).map(List::isEmpty).orElse(noDefault)) {
+        throw PARAMETER.error("early_stopping_rounds needs an eval_metric to watch");
+      }
+    }
+  }
+
+  private void checkContinued(Ensemble model) {
+    ModelHeader header = model.header();
+    if (model.members().stream().anyMatch(member -> member.tree().leafSize() > 1)) {
+      throw MODEL.error("the model to continue has vector leaves, which predict but do not train");
+    }
+    if (!header.baseMarginColumns().isEmpty() && roles.baseMargin().isEmpty()) {
+      throw COLUMN.error(
+          "the model to continue was trained with base_margin %s; name it again"
+              .formatted(header.baseMarginColumns()));
+    }
+    int outputs = Compatibility.outputs(settings, roles).orElseThrow();
+    if (outputs != header.outputs()) {
+      throw PARAMETER.error(
+          "the model to continue has %s outputs, but this job has %s"
+              .formatted(header.outputs(), outputs));
+    }
+  }
+
+  /** Collects a spec. */
+  public static final class Builder {
+    private final ColumnRoles roles;
+    private final Settings settings;
+    private @Nullable Integer rounds;
+    private @Nullable Integer earlyStoppingRounds;
+    private boolean keepAllRounds;
+    private boolean dropMissingLabels;
+    private double validationFraction;
+    private List<String> evaluationSets = List.of();
+    private @Nullable Model continued;
+
+    private Builder(ColumnRoles roles, Settings settings) {
+      this.roles = roles;
+      this.settings = settings;
+    }
+
+    /** How many rounds to add; by default {@code n_estimators} among the parameters, or 100. */
+    public Builder rounds(int rounds) {
+      this.rounds = rounds;
+      return this;
+    }
+
+    /** Stops when the last metric of the last evaluation set has not improved for this long. */
+    public Builder earlyStoppingRounds(int rounds) {
+      this.earlyStoppingRounds = rounds;
+      return this;
+    }
+
+    /** Keeps the rounds after the best one, which early stopping otherwise cuts off. */
+    public Builder keepAllRounds(boolean keep) {
+      this.keepAllRounds = keep;
+      return this;
+    }
+
+    /** Leaves out rows without a label, which are otherwise an error. */
+    public Builder dropMissingLabels(boolean drop) {
+      this.dropMissingLabels = drop;
+      return this;
+    }
+
+    /** Holds out about this share of the training rows, or of their groups or queries. */
+    public Builder validationFraction(double fraction) {
+      this.validationFraction = fraction;
+      return this;
+    }
+
+    /** The names of the evaluation sets that training will be given, in reporting order. */
+    public Builder evaluationSets(List<String> names) {
+      this.evaluationSets = List.copyOf(names);
+      return this;
+    }
+
+    /** Adds rounds to a model, keeping its objective, intercept, features and codes. */
+    public Builder continueFrom(Model model) {
+      this.continued = model;
+      return this;
+    }
+
+    /**
+     * Checks the settings against each other.
+     *
+     * @throws InvalidInputException if they do not fit
+     */
+    public TrainingSpec build() {
+      var spec = new TrainingSpec(this);
+      spec.checkEvaluation();
+      if (continued != null) {
+        spec.checkContinued(continued.ensemble());
+      }
+      return spec;
+    }
+  }
+}

@@ -1,0 +1,112 @@
+package dev.boostyard.engine.internal.dataset;
+
+import static dev.boostyard.engine.InvalidInputException.Kind.DATA;
+import static dev.boostyard.engine.internal.params.ParameterTable.NUM_CLASS;
+
+import dev.boostyard.engine.data.ColumnType;
+import dev.boostyard.engine.internal.matrix.Dictionary;
+import dev.boostyard.engine.internal.model.ObjectiveKind;
+import dev.boostyard.engine.internal.params.ObjectiveSettings;
+import dev.boostyard.engine.internal.params.ParameterTable;
+import dev.boostyard.engine.internal.params.Settings;
+import dev.boostyard.engine.internal.support.Team;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.IntStream;
+
+/**
+ * The classes found in a label column, and the settings that follow from them.
+ *
+ * @param labels by class number; empty if the labels are used as they stand
+ */
+record Classes(List<String> labels, Settings settings) {
+  private static final int SHOWN = 6;
+
+  static Classes find(Shard shard, List<String> labelColumns, Settings settings, Team team) {
+    Optional<ObjectiveKind> objective = settings.findObjective();
+    boolean classifies = objective.map(kind -> kind.isBinary() || kind.isMulticlass()).orElse(true);
+    if (!classifies || labelColumns.size() != 1) {
+      return new Classes(List.of(), settings);
+    }
+    String column = labelColumns.getFirst();
+    int position = shard.position(column);
+    return shard.schema().fields().get(position).type() == ColumnType.CATEGORICAL
+        ? ofText(column, distinct(column, shard.usedNames(position), team), settings)
+        : ofNumbers(column, shard.numbers(column), settings, team);
+  }
+
+  private static Classes ofText(String column, Set<String> names, Settings given) {
+    List<String> labels = Dictionary.sorted(names).names();
+    boolean binary = labels.size() <= 2 && !given.has(NUM_CLASS);
+    Settings settings =
+        ObjectiveSettings.choose(given, binary ? ObjectiveKind.LOGISTIC : ObjectiveKind.SOFTPROB);
+    int needed = 2;
+    if (settings.objective().isMulticlass()) {
+      settings = settings.orElse(NUM_CLASS, Math.max(2, labels.size()));
+      needed = settings.get(NUM_CLASS);
+    }
+    if (labels.size() != needed) {
+      throw DATA.error(
+          "%s needs %s classes here, but label '%s' has %s: %s"
+              .formatted(
+                  settings.objective().id(), needed, column, labels.size(), preview(labels)));
+    }
+    return new Classes(labels, settings);
+  }
+
+  /**
+   * Numbers that the objective takes are used as they stand. Others, such as -1 and 1, or 3 to 9,
+   * become classes in ascending order if there are just as many as needed. Whatever is left fails
+   * later, with its row.
+   */
+  private static Classes ofNumbers(String column, float[] values, Settings given, Team team) {
+    boolean binary = given.objective().isBinary();
+    int limit = binary ? 2 : given.find(NUM_CLASS).orElse(ParameterTable.MOST_CLASSES);
+    Set<Float> seen = new HashSet<>();
+    for (int row = 0; row < values.length && seen.size() <= limit; row++) {
+      seen.add(values[row] + 0f);
+    }
+    List<Float> sorted =
+        team.gather(seen.stream().map(String::valueOf).toList()).stream()
+            .map(Float::valueOf)
+            .distinct()
+            .sorted(Comparator.naturalOrder())
+            .toList();
+    Settings settings =
+        binary ? given : given.orElse(NUM_CLASS, Math.clamp(sorted.size(), 2, limit));
+    int needed = binary ? 2 : settings.get(NUM_CLASS);
+    List<String> labels = sorted.stream().map(Columns::spell).toList();
+    boolean areClassNumbers =
+        labels.equals(IntStream.range(0, needed).mapToObj(String::valueOf).toList());
+    boolean whole =
+        sorted.stream().allMatch(value -> Float.isFinite(value) && value == Math.rint(value));
+    boolean renumber = whole && labels.size() == needed && !areClassNumbers;
+    if (!given.has(NUM_CLASS) && !binary && whole && sorted.size() > limit) {
+      throw tooMany(column);
+    }
+    return new Classes(renumber ? labels : List.of(), settings);
+  }
+
+  private static Set<String> distinct(String column, Set<String> local, Team team) {
+    int limit = ParameterTable.MOST_CLASSES;
+    Set<String> all = new HashSet<>(team.gather(local.stream().limit(limit + 1).toList()));
+    if (all.size() > limit) {
+      throw tooMany(column);
+    }
+    return all;
+  }
+
+  private static RuntimeException tooMany(String column) {
+    return DATA.error(
+        "label '%s' has over %s classes; is it the right column?"
+            .formatted(column, ParameterTable.MOST_CLASSES));
+  }
+
+  static String preview(List<String> labels) {
+    String shown = String.join("', '", labels.subList(0, Math.min(SHOWN, labels.size())));
+    return "'" + shown + "'" + (labels.size() > SHOWN ? ", …" : "");
+  }
+}

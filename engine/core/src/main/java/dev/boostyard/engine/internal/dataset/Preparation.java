@@ -1,0 +1,211 @@
+package dev.boostyard.engine.internal.dataset;
+
+import static dev.boostyard.engine.InvalidInputException.Kind.DATA;
+import static dev.boostyard.engine.internal.params.ParameterTable.MOST_BINS;
+import static dev.boostyard.engine.internal.params.ParameterTable.SEED;
+
+import dev.boostyard.engine.ColumnRoles;
+import dev.boostyard.engine.TrainingSpec;
+import dev.boostyard.engine.data.Column.Categories;
+import dev.boostyard.engine.data.ColumnType;
+import dev.boostyard.engine.data.Field;
+import dev.boostyard.engine.data.Schema;
+import dev.boostyard.engine.data.Table;
+import dev.boostyard.engine.internal.math.Randomness;
+import dev.boostyard.engine.internal.matrix.Dictionary;
+import dev.boostyard.engine.internal.matrix.FeatureSet;
+import dev.boostyard.engine.internal.model.ModelHeader;
+import dev.boostyard.engine.internal.params.Compatibility;
+import dev.boostyard.engine.internal.params.Settings;
+import dev.boostyard.engine.internal.support.Team;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.SequencedMap;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.IntPredicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Turns each node's tables into {@link TrainingData} that does not depend on who held which row.
+ */
+public final class Preparation {
+  private final TrainingSpec spec;
+  private final ColumnRoles roles;
+  private final @Nullable ModelHeader continued;
+  private final Team team;
+  private final Consumer<String> notes;
+
+  public Preparation(
+      TrainingSpec spec, @Nullable ModelHeader continued, Team team, Consumer<String> notes) {
+    this.spec = spec;
+    this.roles = spec.roles();
+    this.continued = continued;
+    this.team = team;
+    this.notes = notes;
+  }
+
+  public TrainingData prepare(
+      ColumnPlan plan, Settings given, Table table, Map<String, Table> evaluationTables) {
+    Shard training = load("the training data", table, plan.schema());
+    Classes classes =
+        continued != null
+            ? new Classes(continued.classLabels(), given)
+            : Classes.find(training, roles.label(), given, team);
+    Settings settings = classes.settings();
+    Compatibility.check(settings, roles);
+
+    SequencedMap<String, Shard> evaluation = new LinkedHashMap<>();
+    if (spec.validationFraction() > 0) {
+      Function<RowBatch, IntPredicate> heldOut = heldOutRows(training, settings);
+      evaluation.put(TrainingSpec.VALIDATION_SET, training.filter(heldOut));
+      training = training.filter(heldOut.andThen(IntPredicate::negate));
+      checkSplit(training, evaluation.firstEntry().getValue());
+    }
+    Schema evaluationSchema = spec.evaluationSchema(plan.schema());
+    evaluationTables.forEach(
+        (name, rows) ->
+            evaluation.put(name, load("evaluation set '" + name + "'", rows, evaluationSchema)));
+
+    FeatureSet features = features(plan, training);
+    var encoder = new RowEncoder(roles, features, classes.labels(), settings, team);
+    Rows trainingRows = encoder.encode(training);
+    SequencedMap<String, Rows> evaluationRows = new LinkedHashMap<>();
+    evaluation.forEach((name, shard) -> evaluationRows.put(name, encoder.encode(shard)));
+    return new TrainingData(settings, features, classes.labels(), trainingRows, evaluationRows);
+  }
+
+  /** Leaves the rows that count, with each query's together. */
+  private Shard load(String source, Table table, Schema wanted) {
+    Shard shard = Shard.of(source, table, wanted, team);
+    if (roles.qid().isPresent()) {
+      shard = QueryGrouping.group(shard, roles.qid().get(), team);
+    }
+    if (roles.weight().isPresent()) {
+      shard = withoutWeightless(shard, roles.weight().get());
+    }
+    for (String column : targetColumns()) {
+      if (spec.dropMissingLabels()) {
+        int position = shard.position(column);
+        shard =
+            drop(
+                shard,
+                "no label",
+                batch -> row -> !Columns.isMissing(batch.columns().get(position), row));
+      } else {
+        shard.requirePresent(column, "label", "fill it in, or set drop_missing_labels", team);
+      }
+    }
+    if (team.sum(shard.rows()) == 0) {
+      throw DATA.error(
+          source
+              + " has no rows"
+              + (team.sum(table.rows()) > 0 ? " with a label and a positive weight" : ""));
+    }
+    return shard;
+  }
+
+  private List<String> targetColumns() {
+    return roles.hasLabelBounds()
+        ? List.of(roles.labelLowerBound().orElseThrow(), roles.labelUpperBound().orElseThrow())
+        : roles.label();
+  }
+
+  /** Dropping them is the simplest way for rows of weight 0 to change nothing at all. */
+  private Shard withoutWeightless(Shard shard, String column) {
+    float[] weights = shard.numbers(column);
+    long[] ids = shard.ids();
+    var bad = new BadRows(shard.source());
+    LabelRule.WEIGHT.check("weight '" + column + "'", weights, ids, bad);
+    bad.failIfAny(team);
+    roles
+        .qid()
+        .ifPresent(qid -> checkQueryWeights(QueryGrouping.offsets(shard, qid), weights, ids, bad));
+    bad.failIfAny(team);
+    int position = shard.position(column);
+    return drop(shard, "weight 0", batch -> row -> batch.numbers(position)[row] > 0);
+  }
+
+  private static void checkQueryWeights(int[] queries, float[] weights, long[] ids, BadRows bad) {
+    for (int query = 0; query + 1 < queries.length; query++) {
+      int first = queries[query];
+      for (int row = first + 1; row < queries[query + 1]; row++) {
+        float weight = weights[row];
+        if (weight != weights[first]) {
+          bad.report(
+              ids[row],
+              () ->
+                  "its weight is %s, but row %s of the same qid has %s; a query has one weight"
+                      .formatted(
+                          Columns.spell(weight), ids[first] + 1, Columns.spell(weights[first])));
+        }
+      }
+    }
+  }
+
+  private Shard drop(Shard shard, String reason, Function<RowBatch, IntPredicate> keep) {
+    Shard kept = shard.filter(keep);
+    long dropped = team.sum(shard.rows() - kept.rows());
+    if (dropped > 0) {
+      notes.accept("Left out %s rows of %s with %s".formatted(dropped, shard.source(), reason));
+    }
+    return kept;
+  }
+
+  private Function<RowBatch, IntPredicate> heldOutRows(Shard shard, Settings settings) {
+    Randomness random = Randomness.of(settings.get(SEED)).split(Randomness.Purpose.VALIDATION);
+    double fraction = spec.validationFraction();
+    Optional<String> group = roles.validationGroup().or(roles::qid);
+    if (group.isEmpty()) {
+      return batch -> row -> random.uniform(batch.ids()[row]) < fraction;
+    }
+    shard.requirePresent(group.get(), "validation_group", "every row needs its group", team);
+    int position = shard.position(group.get());
+    return batch -> {
+      Categories groups = batch.categories(position);
+      double[] draws =
+          groups.names().stream().mapToDouble(name -> random.split(name).uniform(0)).toArray();
+      return row -> draws[groups.codes()[row]] < fraction;
+    };
+  }
+
+  private void checkSplit(Shard training, Shard validation) {
+    long kept = team.sum(training.rows());
+    long heldOut = team.sum(validation.rows());
+    String outcome =
+        "validation_fraction %s holds out %s of %s rows"
+            .formatted(spec.validationFraction(), heldOut, kept + heldOut);
+    if (kept == 0 || heldOut == 0) {
+      throw DATA.error(outcome + "; change it or the seed, so that both sides get some");
+    }
+    notes.accept(outcome);
+  }
+
+  /** Names the features, and gives every category in the training rows one code on all nodes. */
+  private FeatureSet features(ColumnPlan plan, Shard training) {
+    FeatureSet known = continued != null ? continued.features() : plan.featureNames();
+    Map<Integer, Dictionary> dictionaries = new HashMap<>(known.dictionaries());
+    for (int feature = 0; feature < plan.features().size(); feature++) {
+      Field field = plan.features().get(feature);
+      if (field.type() == ColumnType.CATEGORICAL) {
+        List<String> local = training.usedNames(feature).stream().limit(MOST_BINS + 1).toList();
+        Set<String> names = new HashSet<>(team.gather(local));
+        Dictionary earlier = dictionaries.get(feature);
+        Dictionary dictionary =
+            earlier == null ? Dictionary.sorted(names) : earlier.extendedWith(names);
+        if (dictionary.size() > MOST_BINS) {
+          throw DATA.error(
+              "feature '%s' has over %s categories; if it is an id, ignore it"
+                  .formatted(field.name(), MOST_BINS));
+        }
+        dictionaries.put(feature, dictionary);
+      }
+    }
+    return new FeatureSet(Math.max(known.count(), plan.sparseWidth()), known.names(), dictionaries);
+  }
+}

@@ -1,0 +1,145 @@
+package dev.boostyard.engine.internal.dataset;
+
+import static dev.boostyard.engine.Collective.Reduction.MAX;
+import static dev.boostyard.engine.InvalidInputException.Kind.DATA;
+
+import dev.boostyard.engine.data.Column.Categories;
+import dev.boostyard.engine.data.SparseRows;
+import dev.boostyard.engine.internal.math.Randomness;
+import dev.boostyard.engine.internal.support.Team;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.IntPredicate;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
+
+/** Brings each query's rows to one node, next to each other and in their original order. */
+final class QueryGrouping {
+  /** About how many cells all nodes together send in one exchange. */
+  private static final int CELLS_PER_EXCHANGE = 1 << 23;
+
+  private static final Randomness OWNERS = Randomness.of(0).split(Randomness.Purpose.QUERY_OWNERS);
+
+  private final Shard shard;
+  private final int qid;
+  private final Team team;
+
+  private QueryGrouping(Shard shard, int qid, Team team) {
+    this.shard = shard;
+    this.qid = qid;
+    this.team = team;
+  }
+
+  /** The result has one batch, or none. */
+  static Shard group(Shard shard, String qidColumn, Team team) {
+    shard.requirePresent(qidColumn, "qid", "every row needs its query", team);
+    var grouping = new QueryGrouping(shard, shard.position(qidColumn), team);
+    List<RowBatch> batches = grouping.exchangeCutQueries();
+    return shard.with(batches.isEmpty() ? batches : List.of(grouping.sort(RowBatch.join(batches))));
+  }
+
+  /** Where each query starts in a grouped shard, and where the last one ends. */
+  static int[] offsets(Shard grouped, String qidColumn) {
+    if (grouped.batches().isEmpty()) {
+      return new int[1];
+    }
+    int[] codes = grouped.batches().getFirst().categories(grouped.position(qidColumn)).codes();
+    return IntStream.rangeClosed(0, codes.length)
+        .filter(row -> row == 0 || row == codes.length || codes[row] != codes[row - 1])
+        .toArray();
+  }
+
+  private List<RowBatch> exchangeCutQueries() {
+    Set<Long> cut = cutQueries();
+    if (cut.isEmpty()) {
+      return shard.batches();
+    }
+    Predicate<String> isCut = name -> cut.contains(hash(name));
+    if (!team.nodes().mayMoveRows()) {
+      throw DATA.error(
+          "%s queries of %s have rows on several nodes, and rows may not move; keep each qid whole"
+              .formatted(cut.size(), shard.source()));
+    }
+    Predicate<String> leaves = isCut.and(name -> !isMine(name));
+    List<RowBatch> held = new ArrayList<>();
+    List<RowBatch> outgoing = new ArrayList<>();
+    for (RowBatch batch : shard.batches()) {
+      IntPredicate leaving = rowsWhere(batch, leaves);
+      held.add(batch.filter(leaving.negate()));
+      outgoing.addAll(inParts(batch, IntStream.range(0, batch.rows()).filter(leaving).toArray()));
+    }
+    long exchanges = team.nodes().allreduce(outgoing.size(), MAX);
+    for (int i = 0; i < exchanges; i++) {
+      byte[] message = i < outgoing.size() ? RowBatchCodec.encode(outgoing.get(i)) : new byte[0];
+      for (byte[] received : team.nodes().allgatherVariable(message)) {
+        if (received.length > 0) {
+          RowBatch batch = RowBatchCodec.decode(received, shard.schema());
+          held.add(batch.filter(rowsWhere(batch, this::isMine)));
+        }
+      }
+    }
+    return held;
+  }
+
+  /** The hashes of the queries that several nodes hold. A collision only moves a query in vain. */
+  private Set<Long> cutQueries() {
+    long[] local =
+        shard.usedNames(qid).stream().mapToLong(QueryGrouping::hash).distinct().toArray();
+    long[] all = team.gather(local).stream().flatMapToLong(Arrays::stream).sorted().toArray();
+    Set<Long> cut = new HashSet<>();
+    for (int i = 1; i < all.length; i++) {
+      if (all[i] == all[i - 1]) {
+        cut.add(all[i]);
+      }
+    }
+    return cut;
+  }
+
+  private List<RowBatch> inParts(RowBatch batch, int[] rows) {
+    int width = 2 + batch.columns().size();
+    SparseRows sparse = batch.sparse();
+    if (sparse != null && batch.rows() > 0) {
+      width += 2 * (sparse.values().length / batch.rows());
+    }
+    int step = Math.max(1, CELLS_PER_EXCHANGE / team.nodes().size() / width);
+    List<RowBatch> parts = new ArrayList<>();
+    for (int from = 0; from < rows.length; from += step) {
+      parts.add(batch.select(Arrays.copyOfRange(rows, from, Math.min(rows.length, from + step))));
+    }
+    return parts;
+  }
+
+  private IntPredicate rowsWhere(RowBatch batch, Predicate<String> query) {
+    Categories column = batch.categories(qid);
+    boolean[] matches = new boolean[column.names().size()];
+    for (int code = 0; code < matches.length; code++) {
+      matches[code] = query.test(column.names().get(code));
+    }
+    return row -> matches[column.codes()[row]];
+  }
+
+  private boolean isMine(String query) {
+    return Math.floorMod(hash(query), team.nodes().size()) == team.nodes().rank();
+  }
+
+  private static long hash(String query) {
+    return OWNERS.split(query).key();
+  }
+
+  private RowBatch sort(RowBatch batch) {
+    int[] codes = batch.categories(qid).codes();
+    Comparator<Integer> order =
+        Comparator.<Integer>comparingInt(row -> codes[row])
+            .thenComparingLong(row -> batch.ids()[row]);
+    return batch.select(
+        IntStream.range(0, batch.rows())
+            .boxed()
+            .sorted(order)
+            .mapToInt(Integer::intValue)
+            .toArray());
+  }
+}

@@ -1,0 +1,165 @@
+package dev.boostyard.engine.internal.dataset;
+
+import static dev.boostyard.engine.InvalidInputException.Kind.DATA;
+
+import dev.boostyard.engine.ColumnRoles;
+import dev.boostyard.engine.data.Chunk;
+import dev.boostyard.engine.data.Column.Categories;
+import dev.boostyard.engine.data.ColumnType;
+import dev.boostyard.engine.data.Schema;
+import dev.boostyard.engine.data.SparseRows;
+import dev.boostyard.engine.internal.matrix.Dictionary;
+import dev.boostyard.engine.internal.matrix.FeatureBlock;
+import dev.boostyard.engine.internal.matrix.FeatureEncoder;
+import dev.boostyard.engine.internal.matrix.FeatureSet;
+import dev.boostyard.engine.internal.params.Settings;
+import dev.boostyard.engine.internal.support.Team;
+import java.nio.FloatBuffer;
+import java.util.List;
+
+/** Checks a shard's values, and encodes them by the model's dictionaries. */
+record RowEncoder(
+    ColumnRoles roles,
+    FeatureSet features,
+    List<String> classLabels,
+    Settings settings,
+    Team team) {
+
+  Rows encode(Shard shard) {
+    long[] ids = shard.ids();
+    long totalRows = team.sum(ids.length);
+    var bad = new BadRows(shard.source());
+
+    float[][] labels =
+        roles.hasLabelBounds()
+            ? bounds(shard, ids, bad)
+            : roles.label().stream()
+                .map(column -> label(shard, column, ids, bad))
+                .toArray(float[][]::new);
+    float[][] baseMargins = roles.baseMargin().stream().map(shard::numbers).toArray(float[][]::new);
+    for (int output = 0; output < baseMargins.length; output++) {
+      String subject = "base_margin '" + roles.baseMargin().get(output) + "'";
+      LabelRule.FINITE.check(subject, baseMargins[output], ids, bad);
+    }
+    team.threads()
+        .forEach(
+            shard.batches().size(), (i, _) -> findInfinities(shard, shard.batches().get(i), bad));
+    bad.failIfAny(team);
+
+    var targets =
+        new Targets(
+            ids,
+            totalRows,
+            labels,
+            roles.weight().map(shard::numbers).orElse(null),
+            roles.qid().map(qid -> QueryGrouping.offsets(shard, qid)).orElse(null));
+    return new Rows(blocks(shard), targets, baseMargins);
+  }
+
+  private List<FeatureBlock> blocks(Shard shard) {
+    int count = shard.schema().isSparse() ? 0 : features.count();
+    var schema =
+        new Schema(shard.schema().fields().subList(0, count), shard.schema().sparseWidth());
+    // The plan put the features first, in the model's order, so the model's names are not needed.
+    var named = new FeatureSet(features.count(), schema.names(), features.dictionaries());
+    var encoder = new FeatureEncoder(named, schema);
+    return shard.batches().stream()
+        .map(batch -> new Chunk(0, batch.rows(), batch.columns().subList(0, count), batch.sparse()))
+        .map(encoder::encode)
+        .toList();
+  }
+
+  private float[] label(Shard shard, String column, long[] ids, BadRows bad) {
+    int position = shard.position(column);
+    if (!classLabels.isEmpty()) {
+      return classNumbers(shard, column, bad);
+    }
+    if (shard.schema().fields().get(position).type() != ColumnType.NUMERIC) {
+      throw DATA.error(
+          "label '%s' holds text, but the model's classes are numbers".formatted(column));
+    }
+    float[] values = shard.numbers(column);
+    for (LabelRule rule : LabelRule.forLabels(settings, roles.qid().isPresent())) {
+      rule.check("label '" + column + "'", values, ids, bad);
+    }
+    return values;
+  }
+
+  private float[] classNumbers(Shard shard, String column, BadRows bad) {
+    var classes = new Dictionary(Dictionary.Kind.TEXT, classLabels);
+    var numbers = FloatBuffer.allocate(shard.rows());
+    for (RowBatch batch : shard.batches()) {
+      Categories cells = batch.categories(shard.position(column));
+      int[] numberByCode = cells.names().stream().mapToInt(classes::code).toArray();
+      for (int row = 0; row < batch.rows(); row++) {
+        int code = cells.codes()[row];
+        if (numberByCode[code] == Dictionary.UNKNOWN) {
+          bad.report(
+              batch.ids()[row],
+              () ->
+                  "label '%s' is '%s', but the classes are %s"
+                      .formatted(column, cells.names().get(code), Classes.preview(classLabels)));
+        }
+        numbers.put(numberByCode[code]);
+      }
+    }
+    return numbers.array();
+  }
+
+  private float[][] bounds(Shard shard, long[] ids, BadRows bad) {
+    float[] lower = shard.numbers(roles.labelLowerBound().orElseThrow());
+    float[] upper = shard.numbers(roles.labelUpperBound().orElseThrow());
+    for (int row = 0; row < ids.length; row++) {
+      float from = lower[row];
+      float to = upper[row];
+      if (!(from >= 0 && Float.isFinite(from) && to >= from && to > 0)) {
+        bad.report(
+            ids[row],
+            () ->
+                ("the label bounds are %s and %s, but survival:aft needs a finite lower bound of at"
+                        + " least 0, and an upper bound that is positive and not below it")
+                    .formatted(Columns.spell(from), Columns.spell(to)));
+      }
+    }
+    return new float[][] {lower, upper};
+  }
+
+  private void findInfinities(Shard shard, RowBatch batch, BadRows bad) {
+    if (batch.sparse() instanceof SparseRows(int[] offsets, int[] entries, float[] values)) {
+      for (int row = 0; row < batch.rows(); row++) {
+        for (int entry = offsets[row]; entry < offsets[row + 1]; entry++) {
+          if (Float.isInfinite(values[entry])) {
+            reportInfinite("f" + entries[entry], values[entry], batch.ids()[row], bad);
+          }
+        }
+      }
+      return;
+    }
+    for (int feature = 0; feature < features.count(); feature++) {
+      if (batch.columns().get(feature).type() == ColumnType.NUMERIC) {
+        float[] values = batch.numbers(feature);
+        for (int row = nextInfinite(values, 0); row >= 0; row = nextInfinite(values, row + 1)) {
+          reportInfinite(
+              shard.schema().fields().get(feature).name(), values[row], batch.ids()[row], bad);
+        }
+      }
+    }
+  }
+
+  private static int nextInfinite(float[] values, int from) {
+    for (int row = from; row < values.length; row++) {
+      if (Math.abs(values[row]) > Float.MAX_VALUE) {
+        return row;
+      }
+    }
+    return -1;
+  }
+
+  private static void reportInfinite(String feature, float value, long row, BadRows bad) {
+    bad.report(
+        row,
+        () ->
+            "feature '%s' is %s; features must be missing, or finite as 32-bit floats"
+                .formatted(feature, value));
+  }
+}

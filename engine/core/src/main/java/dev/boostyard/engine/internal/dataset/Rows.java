@@ -1,0 +1,59 @@
+package dev.boostyard.engine.internal.dataset;
+
+import dev.boostyard.engine.internal.matrix.FeatureBlock;
+import dev.boostyard.engine.internal.predict.Forest;
+import dev.boostyard.engine.internal.support.Team;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+
+/**
+ * This node's rows of one set, checked and encoded.
+ *
+ * @param blocks the features, in the order of {@code targets}
+ * @param baseMargins {@code [output][row]}; empty if rows start from the intercept
+ */
+public record Rows(List<FeatureBlock> blocks, Targets targets, float[][] baseMargins) {
+  /**
+   * Rows {@code from} to {@code to - 1} of a block, whose row 0 is the node's row {@code offset}.
+   */
+  public record Stretch(FeatureBlock block, int offset, int from, int to) {}
+
+  /** The rows in pieces of a size that suits one task. */
+  public List<Stretch> stretches() {
+    List<Stretch> stretches = new ArrayList<>();
+    int offset = 0;
+    for (FeatureBlock block : blocks) {
+      for (int from = 0; from < block.rows(); from += Team.STRETCH) {
+        stretches.add(
+            new Stretch(block, offset, from, Math.min(block.rows(), from + Team.STRETCH)));
+      }
+      offset += block.rows();
+    }
+    return stretches;
+  }
+
+  /** The margins before any tree, as {@code [output][row]}. */
+  public float[][] startingMargins(float[] intercept) {
+    float[][] margins = new float[intercept.length][targets.rows()];
+    for (int output = 0; output < margins.length; output++) {
+      if (baseMargins.length == 0) {
+        Arrays.fill(margins[output], intercept[output]);
+      } else {
+        System.arraycopy(baseMargins[output], 0, margins[output], 0, targets.rows());
+      }
+    }
+    return margins;
+  }
+
+  public void addTrees(Forest forest, float[][] margins, Team team) {
+    List<Stretch> stretches = stretches();
+    team.threads()
+        .forEach(
+            stretches.size(),
+            (index, _) -> {
+              Stretch rows = stretches.get(index);
+              forest.addTo(rows.block, rows.from, rows.to, margins, rows.offset);
+            });
+  }
+}

@@ -1,0 +1,149 @@
+package dev.boostyard.engine.internal.dataset;
+
+import static dev.boostyard.engine.InvalidInputException.Kind.COLUMN;
+import static dev.boostyard.engine.InvalidInputException.Kind.DATA;
+
+import dev.boostyard.engine.data.Chunk;
+import dev.boostyard.engine.data.Column;
+import dev.boostyard.engine.data.ColumnType;
+import dev.boostyard.engine.data.Field;
+import dev.boostyard.engine.data.Schema;
+import dev.boostyard.engine.data.Table;
+import dev.boostyard.engine.internal.support.Team;
+import java.nio.FloatBuffer;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.IntPredicate;
+import java.util.stream.LongStream;
+
+/**
+ * This node's rows of one dataset, on their way to becoming {@link Rows}.
+ *
+ * @param source what messages call the dataset
+ */
+record Shard(String source, Schema schema, List<RowBatch> batches) {
+
+  /** Takes the wanted columns from a table, as the wanted types. */
+  static Shard of(String source, Table table, Schema wanted, Team team) {
+    if (table.schema().isSparse() != wanted.isSparse()) {
+      throw COLUMN.error(source + " and the training data must both be sparse, or both dense");
+    }
+    checkRowNumbers(source, table, team);
+    int[] positions = new int[wanted.fields().size()];
+    Arrays.setAll(positions, i -> positionIn(table.schema(), wanted.fields().get(i), source));
+
+    List<RowBatch> batches = new ArrayList<>();
+    for (Chunk chunk : table.chunks()) {
+      List<Column> columns = new ArrayList<>();
+      for (int i = 0; i < positions.length; i++) {
+        Column column = chunk.columns().get(positions[i]);
+        boolean asText = wanted.fields().get(i).type() == ColumnType.CATEGORICAL;
+        columns.add(asText ? Columns.asCategories(column) : column);
+      }
+      long[] ids = LongStream.range(chunk.firstRow(), chunk.firstRow() + chunk.rows()).toArray();
+      batches.add(new RowBatch(ids, columns, chunk.sparse()));
+    }
+    return new Shard(source, wanted, batches);
+  }
+
+  private static int positionIn(Schema schema, Field wanted, String source) {
+    int position = schema.require(wanted.name(), "in " + source + ",");
+    if (wanted.type() == ColumnType.NUMERIC
+        && schema.fields().get(position).type() != wanted.type()) {
+      throw COLUMN.error(
+          "column '%s' must hold numbers, but in %s it holds text"
+              .formatted(wanted.name(), source));
+    }
+    return position;
+  }
+
+  /** Rows that shared a number would share their random draws, and tie in no defined order. */
+  private static void checkRowNumbers(String source, Table table, Team team) {
+    record Span(long first, long end) {}
+    long[] local =
+        table.chunks().stream()
+            .filter(chunk -> chunk.rows() > 0)
+            .flatMapToLong(
+                chunk -> LongStream.of(chunk.firstRow(), chunk.firstRow() + chunk.rows()))
+            .toArray();
+    List<Span> spans = new ArrayList<>();
+    for (long[] ends : team.gather(local)) {
+      for (int i = 0; i < ends.length; i += 2) {
+        spans.add(new Span(ends[i], ends[i + 1]));
+      }
+    }
+    spans.sort(Comparator.comparingLong(Span::first));
+    for (int i = 1; i < spans.size(); i++) {
+      if (spans.get(i).first < spans.get(i - 1).end) {
+        throw DATA.error(
+            "two chunks of %s hold row number %s; number the rows across all chunks and nodes"
+                .formatted(source, spans.get(i).first));
+      }
+    }
+  }
+
+  int rows() {
+    return batches.stream().mapToInt(RowBatch::rows).reduce(0, Math::addExact);
+  }
+
+  int position(String column) {
+    return schema.require(column, "the");
+  }
+
+  Shard filter(Function<RowBatch, IntPredicate> keep) {
+    return with(batches.stream().map(batch -> batch.filter(keep.apply(batch))).toList());
+  }
+
+  Shard with(List<RowBatch> replacement) {
+    return new Shard(source, schema, replacement);
+  }
+
+  long[] ids() {
+    return batches.stream().flatMapToLong(batch -> Arrays.stream(batch.ids())).toArray();
+  }
+
+  /** A numeric column, over all batches. */
+  float[] numbers(String column) {
+    int position = position(column);
+    var values = FloatBuffer.allocate(rows());
+    batches.forEach(batch -> values.put(batch.numbers(position)));
+    return values.array();
+  }
+
+  /** The names that this node's cells of a column use. */
+  Set<String> usedNames(int position) {
+    Set<String> names = new HashSet<>();
+    for (RowBatch batch : batches) {
+      Column.Categories column = batch.categories(position);
+      boolean[] used = new boolean[column.names().size()];
+      for (int code : column.codes()) {
+        if (code != Column.Categories.MISSING && !used[code]) {
+          used[code] = true;
+          names.add(column.names().get(code));
+        }
+      }
+    }
+    return names;
+  }
+
+  /** Fails on every node if a cell of the column is missing on any. */
+  void requirePresent(String column, String role, String remedy, Team team) {
+    int position = position(column);
+    var bad = new BadRows(source);
+    for (RowBatch batch : batches) {
+      Column cells = batch.columns().get(position);
+      for (int row = 0; row < batch.rows(); row++) {
+        if (Columns.isMissing(cells, row)) {
+          bad.report(
+              batch.ids()[row], () -> "%s '%s' is missing; %s".formatted(role, column, remedy));
+        }
+      }
+    }
+    bad.failIfAny(team);
+  }
+}

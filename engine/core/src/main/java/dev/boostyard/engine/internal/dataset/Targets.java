@@ -1,0 +1,62 @@
+package dev.boostyard.engine.internal.dataset;
+
+import dev.boostyard.engine.internal.math.ExactSum;
+import dev.boostyard.engine.internal.math.FixedPoint;
+import dev.boostyard.engine.internal.support.Team;
+import java.util.function.IntToDoubleFunction;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What objectives and metrics know of this node's rows. Rows of weight 0 are not among them.
+ *
+ * @param ids each row's number in the whole dataset
+ * @param totalRows the rows of all nodes
+ * @param labels {@code [column][row]}: class numbers for classes, and lower then upper for bounds
+ * @param weights null if every row weighs 1
+ * @param queries null, or where each query's rows start and where the last query's end
+ */
+public record Targets(
+    long[] ids,
+    long totalRows,
+    float[][] labels,
+    float @Nullable [] weights,
+    int @Nullable [] queries) {
+
+  public int rows() {
+    return ids.length;
+  }
+
+  public float weight(int row) {
+    return weights == null ? 1 : weights[row];
+  }
+
+  /** The label that an output is fitted to: its own, or the only one. */
+  public float[] labelOf(int output) {
+    return labels[labels.length == 1 ? 0 : output];
+  }
+
+  /** The weight of all rows of all nodes. */
+  public double totalWeight(Team team) {
+    return weights == null ? totalRows : weightedSum(team, _ -> 1);
+  }
+
+  /** Σ weight · term, over the rows of all nodes. */
+  public double weightedSum(Team team, IntToDoubleFunction term) {
+    ExactSum.Terms terms =
+        (from, to, sums) -> {
+          for (int row = from; row < to; row++) {
+            sums[0].add(weight(row) * term.applyAsDouble(row));
+          }
+        };
+    return ExactSum.overRows(team, rows(), 1, terms)[0];
+  }
+
+  /** The scale at which all nodes turn weights into integers. */
+  public FixedPoint weightScale(Team team) {
+    float largest = 0;
+    for (int row = 0; row < rows(); row++) {
+      largest = Math.max(largest, weight(row));
+    }
+    return FixedPoint.covering(team.largest(largest), totalRows);
+  }
+}

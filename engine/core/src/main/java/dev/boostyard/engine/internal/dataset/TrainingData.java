@@ -1,0 +1,20 @@
+package dev.boostyard.engine.internal.dataset;
+
+import dev.boostyard.engine.internal.matrix.FeatureSet;
+import dev.boostyard.engine.internal.params.Settings;
+import java.util.List;
+import java.util.SequencedMap;
+
+/**
+ * The data of a run, with what all nodes have agreed on about it.
+ *
+ * @param settings with the objective and the number of classes settled
+ * @param classLabels by class number; empty if the labels are used as they stand
+ * @param evaluation by name, in reporting order
+ */
+public record TrainingData(
+    Settings settings,
+    FeatureSet features,
+    List<String> classLabels,
+    Rows training,
+    SequencedMap<String, Rows> evaluation) {}

@@ -1,0 +1,107 @@
+package dev.boostyard.engine.internal.math;
+
+import static dev.boostyard.engine.Collective.Reduction.SUM;
+
+import dev.boostyard.engine.internal.support.Team;
+import java.math.BigInteger;
+import java.util.Arrays;
+
+/**
+ * Adds doubles with no rounding at all, so neither their order nor an outlier affects the rest.
+ *
+ * <p>The sum is one integer in units of the smallest double, held as 32-bit digits. Each digit has
+ * a long to itself, so 2^31 additions fit before carries must be passed on.
+ */
+public final class ExactSum {
+  private static final int DIGITS = 67;
+
+  // After the digits come counts of the values that have none.
+  private static final int NANS = DIGITS;
+  private static final int POSITIVE_INFINITIES = DIGITS + 1;
+  private static final int NEGATIVE_INFINITIES = DIGITS + 2;
+  private static final int WORDS = DIGITS + 3;
+  private static final long DIGIT_MASK = 0xffff_ffffL;
+
+  /** Adds the terms of rows {@code from} to {@code to - 1}, to one or more sums. */
+  public interface Terms {
+    void add(int from, int to, ExactSum[] sums);
+  }
+
+  private final long[] words = new long[WORDS];
+
+  /** Computes {@code count} sums over the rows of all nodes, in parallel and in one exchange. */
+  public static double[] overRows(Team team, int rows, int count, Terms terms) {
+    return overItems(team, rows, Team.STRETCH, count, terms);
+  }
+
+  /** The same over items, such as queries, of which {@code stretch} make one task. */
+  public static double[] overItems(Team team, int items, int stretch, int count, Terms terms) {
+    ExactSum[][] byWorker = new ExactSum[team.threads().count()][];
+    team.threads()
+        .forRanges(
+            items,
+            stretch,
+            (from, to, worker) -> {
+              if (byWorker[worker] == null) {
+                byWorker[worker] = new ExactSum[count];
+                Arrays.setAll(byWorker[worker], _ -> new ExactSum());
+              }
+              terms.add(from, to, byWorker[worker]);
+              for (ExactSum sum : byWorker[worker]) {
+                sum.carry();
+              }
+            });
+    long[] total = new long[count * WORDS];
+    for (ExactSum[] sums : byWorker) {
+      for (int i = 0; sums != null && i < total.length; i++) {
+        total[i] += sums[i / WORDS].words[i % WORDS];
+      }
+    }
+    team.nodes().allreduce(total, SUM);
+    double[] values = new double[count];
+    Arrays.setAll(values, sum -> valueOf(total, sum * WORDS));
+    return values;
+  }
+
+  public void add(double value) {
+    long bits = Double.doubleToRawLongBits(value);
+    int exponent = (int) (bits >>> 52) & 0x7ff;
+    if (exponent == 0x7ff) {
+      words[Double.isNaN(value) ? NANS : value > 0 ? POSITIVE_INFINITIES : NEGATIVE_INFINITIES]++;
+      return;
+    }
+    long magnitude = (bits & 0xf_ffff_ffff_ffffL) | (exponent == 0 ? 0 : 1L << 52);
+    long sign = bits >> 63;
+    long mantissa = (magnitude ^ sign) - sign;
+    int position = Math.max(exponent - 1, 0);
+    int digit = position >> 5;
+    int shift = position & 31;
+    long above = mantissa >> (32 - shift);
+    words[digit] += (mantissa << shift) & DIGIT_MASK;
+    words[digit + 1] += above & DIGIT_MASK;
+    words[digit + 2] += above >> 32;
+  }
+
+  private void carry() {
+    for (int digit = 0; digit < DIGITS - 1; digit++) {
+      words[digit + 1] += words[digit] >> 32;
+      words[digit] &= DIGIT_MASK;
+    }
+  }
+
+  private static double valueOf(long[] words, int start) {
+    double special =
+        (words[start + NANS] > 0 ? Double.NaN : 0)
+            + (words[start + POSITIVE_INFINITIES] > 0 ? Double.POSITIVE_INFINITY : 0)
+            + (words[start + NEGATIVE_INFINITIES] > 0 ? Double.NEGATIVE_INFINITY : 0);
+    if (!Double.isFinite(special)) {
+      return special;
+    }
+    BigInteger sum = BigInteger.ZERO;
+    for (int digit = DIGITS - 1; digit >= 0; digit--) {
+      sum = sum.shiftLeft(32).add(BigInteger.valueOf(words[start + digit]));
+    }
+    int dropped = Math.max(0, sum.bitLength() - 128);
+    return Math.scalb(sum.shiftRight(dropped).doubleValue(), dropped - 1074);
+  }
+}

@@ -1,0 +1,36 @@
+package dev.boostyard.engine.internal.math;
+
+/**
+ * A power-of-two scale that turns floats into integers, whose sums are the same in any order.
+ *
+ * @param scale units per 1.0
+ * @param unit the value of one unit
+ */
+public record FixedPoint(double scale, double unit) {
+  /** Below 2^51, adding {@link PortableMath#ROUNDER} converts to an integer, also in SIMD lanes. */
+  private static final int MOST_BITS = 50;
+
+  private static final long ROUNDER_BITS = Double.doubleToRawLongBits(PortableMath.ROUNDER);
+
+  /** The finest scale at which {@code count} values of up to {@code largest} sum within 2^62. */
+  public static FixedPoint covering(float largest, long count) {
+    int countBits = Long.SIZE - Long.numberOfLeadingZeros(count);
+    int exponent = Math.min(MOST_BITS, 62 - countBits) - (Math.getExponent(largest) + 1);
+    return new FixedPoint(Math.scalb(1.0, exponent), Math.scalb(1.0, -exponent));
+  }
+
+  /** Rounds to the nearest unit, ties to even. */
+  public long round(float value) {
+    return Double.doubleToRawLongBits(value * scale + PortableMath.ROUNDER) - ROUNDER_BITS;
+  }
+
+  /** For values that are not negative: a positive one never becomes 0. */
+  public long roundKeepingPositive(float value) {
+    long units = round(value);
+    return units == 0 && value > 0 ? 1 : units;
+  }
+
+  public double toDouble(long units) {
+    return (double) units * unit;
+  }
+}

@@ -1,0 +1,140 @@
+package dev.boostyard.engine.internal.params;
+
+import static dev.boostyard.engine.InvalidInputException.Kind.PARAMETER;
+
+import dev.boostyard.engine.internal.model.ObjectiveKind;
+import dev.boostyard.engine.internal.params.Domain.Unfit;
+import dev.boostyard.engine.internal.support.Spelling;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** Checked parameter values, by main name. */
+public final class Settings {
+  private final Map<String, Object> given;
+
+  private Settings(Map<String, Object> given) {
+    this.given = given;
+  }
+
+  /** Checks names and values. A null value counts as not given, as in scikit-learn. */
+  public static Settings parse(Map<String, ? extends @Nullable Object> raw) {
+    Map<String, Object> values = new TreeMap<>();
+    Map<String, String> spelledAs = new HashMap<>();
+    new TreeMap<String, @Nullable Object>(raw)
+        .forEach(
+            (name, rawValue) -> {
+              if (rawValue == null) {
+                return;
+              }
+              Parameter<?> parameter = named(name);
+              Object value = parse(parameter, name, rawValue);
+              Object earlier = values.put(parameter.name(), value);
+              if (earlier != null && !earlier.equals(value)) {
+                throw PARAMETER.error(
+                    "%s is %s but %s is %s; they are one parameter, so keep one"
+                        .formatted(spelledAs.get(parameter.name()), earlier, name, value));
+              }
+              spelledAs.put(parameter.name(), name);
+            });
+    return new Settings(values);
+  }
+
+  private static Parameter<?> named(String name) {
+    for (Parameter<?> parameter : ParameterTable.all()) {
+      if (parameter.names().contains(name)) {
+        return parameter;
+      }
+    }
+    List<String> names = ParameterTable.all().stream().flatMap(p -> p.names().stream()).toList();
+    throw PARAMETER.error("'%s' is not a parameter%s".formatted(name, Spelling.hint(name, names)));
+  }
+
+  /** Checks one value, which the error calls {@code name}. */
+  public static <T> T parse(Parameter<T> parameter, String name, Object raw) {
+    try {
+      return parameter.domain().parse(raw);
+    } catch (Unfit e) {
+      String advice = String.valueOf(e.getMessage());
+      throw PARAMETER.error(
+          "%s is %s%s"
+              .formatted(
+                  name,
+                  raw instanceof String ? "'" + raw + "'" : raw,
+                  advice.isEmpty() ? "; choose " + parameter.domain().description() : advice));
+    }
+  }
+
+  /** The value, or the default. */
+  @SuppressWarnings("unchecked") // Values enter only through their parameter's domain.
+  public <T> Optional<T> find(Parameter<T> parameter) {
+    T value = (T) given.get(parameter.name());
+    return Optional.ofNullable(value != null ? value : parameter.fallback());
+  }
+
+  public <T> T get(Parameter<T> parameter) {
+    return find(parameter)
+        .orElseThrow(
+            () ->
+                PARAMETER.error(
+                    "%s is required here; choose %s"
+                        .formatted(parameter.name(), parameter.domain().description())));
+  }
+
+  /** XGBoost holds parameters as floats, and its arithmetic depends on that. */
+  public float getFloat(Parameter<Double> parameter) {
+    return get(parameter).floatValue();
+  }
+
+  public float[] getFloats(Parameter<List<Double>> parameter) {
+    List<Double> values = get(parameter);
+    float[] floats = new float[values.size()];
+    for (int i = 0; i < floats.length; i++) {
+      floats[i] = values.get(i).floatValue();
+    }
+    return floats;
+  }
+
+  public boolean has(Parameter<?> parameter) {
+    return given.containsKey(parameter.name());
+  }
+
+  /** The objective, if it is settled. */
+  public Optional<ObjectiveKind> findObjective() {
+    return find(ParameterTable.OBJECTIVE).flatMap(ObjectiveKind::named);
+  }
+
+  public ObjectiveKind objective() {
+    return findObjective().orElseThrow();
+  }
+
+  /** Sets a parameter, unless the user has. */
+  public Settings orElse(Parameter<?> parameter, Object raw) {
+    Map<String, Object> values = new TreeMap<>(given);
+    values.computeIfAbsent(parameter.name(), name -> parse(parameter, name, raw));
+    return new Settings(values);
+  }
+
+  public Map<String, Object> given() {
+    return Collections.unmodifiableMap(given);
+  }
+
+  /** What was given, and the default of every parameter that the objective uses. */
+  public Map<String, Object> withDefaults() {
+    Map<String, Object> filled = new LinkedHashMap<>();
+    for (Parameter<?> parameter : ParameterTable.all()) {
+      boolean used =
+          parameter.section() != Parameter.Section.OBJECTIVES
+              || findObjective().filter(parameter.usedBy()).isPresent();
+      if (used || has(parameter)) {
+        find(parameter).ifPresent(value -> filled.put(parameter.name(), value));
+      }
+    }
+    return filled;
+  }
+}

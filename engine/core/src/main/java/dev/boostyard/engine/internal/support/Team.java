@@ -1,0 +1,79 @@
+package dev.boostyard.engine.internal.support;
+
+import static dev.boostyard.engine.Collective.Reduction.MAX;
+import static dev.boostyard.engine.Collective.Reduction.SUM;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.boostyard.engine.Collective;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+
+/** Who shares the work: the nodes of the gang, and this node's threads. */
+public record Team(Collective nodes, Workers threads) {
+  /** Rows per task: short enough to stay in cache, long enough to outweigh handing it out. */
+  public static final int STRETCH = 8192;
+
+  /** Runs a task over this node's rows, in parallel. */
+  public void forRows(int rows, Workers.RangeTask task) {
+    threads.forRanges(rows, STRETCH, task);
+  }
+
+  public long sum(long local) {
+    return nodes.allreduce(local, SUM);
+  }
+
+  public boolean anywhere(boolean local) {
+    return nodes.allreduce(local ? 1 : 0, MAX) == 1;
+  }
+
+  /** The largest of values that are not negative, whose bits order as they do. */
+  public float largest(float local) {
+    return Float.intBitsToFloat((int) nodes.allreduce(Float.floatToIntBits(local), MAX));
+  }
+
+  /** Every node's array, in rank order. */
+  public List<long[]> gather(long[] local) {
+    if (nodes.size() == 1) {
+      return List.of(local);
+    }
+    ByteBuffer message = ByteBuffer.allocate(Math.multiplyExact(local.length, Long.BYTES));
+    message.asLongBuffer().put(local);
+    List<long[]> arrays = new ArrayList<>();
+    for (byte[] bytes : nodes.allgatherVariable(message.array())) {
+      long[] values = new long[bytes.length / Long.BYTES];
+      ByteBuffer.wrap(bytes).asLongBuffer().get(values);
+      arrays.add(values);
+    }
+    return arrays;
+  }
+
+  /** Every node's texts, in rank order. */
+  public List<String> gather(Collection<String> local) {
+    List<String> texts = new ArrayList<>();
+    for (byte[] bytes : nodes.allgatherVariable(encode(local))) {
+      texts.addAll(decode(ByteBuffer.wrap(bytes)));
+    }
+    return texts;
+  }
+
+  /** A count, then each text after its length. */
+  public static byte[] encode(Collection<String> texts) {
+    List<byte[]> encoded = texts.stream().map(text -> text.getBytes(UTF_8)).toList();
+    var buffer = ByteBuffer.allocate(4 + encoded.stream().mapToInt(text -> 4 + text.length).sum());
+    buffer.putInt(encoded.size());
+    encoded.forEach(text -> buffer.putInt(text.length).put(text));
+    return buffer.array();
+  }
+
+  public static List<String> decode(ByteBuffer buffer) {
+    List<String> texts = new ArrayList<>();
+    for (int left = buffer.getInt(); left > 0; left--) {
+      byte[] text = new byte[buffer.getInt()];
+      buffer.get(text);
+      texts.add(new String(text, UTF_8));
+    }
+    return texts;
+  }
+}
