@@ -26,7 +26,6 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.type.TypeReference;
 import tools.jackson.databind.JavaType;
-import tools.jackson.databind.JsonNode;
 
 /**
  * A client of the service's REST API. It is safe to share between threads.
@@ -81,15 +80,7 @@ public final class BoostyardClient {
   /** Streams a file of any size, and returns once the service has read it. */
   public Dataset uploadDataset(Path file, ReadOptions options) {
     var route = new StringBuilder("/datasets?filename=" + escape(file.getFileName().toString()));
-    JsonNode json = ApiJson.mapper().valueToTree(options);
-    for (Map.Entry<String, JsonNode> option : json.properties()) {
-      JsonNode given = option.getValue();
-      for (JsonNode value : given.isArray() ? given.values() : List.of(given)) {
-        if (!value.isNull()) {
-          route.append('&').append(option.getKey()).append('=').append(escape(value.asString()));
-        }
-      }
-    }
+    options.toMap().forEach((name, value) -> route.append("&" + name + "=" + escape(value)));
     return rest.read(rest.upload(route.toString(), file), Dataset.class);
   }
 
