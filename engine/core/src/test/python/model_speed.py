@@ -11,7 +11,7 @@ from pathlib import Path
 import numpy as np
 import xgboost as xgb
 
-ROWS, FEATURES, TRAINING_ROWS = 200_000, 28, 20_000
+ROWS, FEATURES, TRAINING_ROWS = 100_000, 28, 20_000
 
 
 def main(folder: Path, depth: int, trees: int, kind: str) -> None:
@@ -32,7 +32,7 @@ def main(folder: Path, depth: int, trees: int, kind: str) -> None:
     rows.T.astype("<f4").tofile(folder / "rows.f32")
     for threads in (1, 2):
         booster.set_param({"nthread": threads})
-        print(min(timeit.repeat(lambda: booster.inplace_predict(rows), number=1, repeat=3)))
+        print(min(timeit.repeat(lambda: booster.inplace_predict(rows), number=1, repeat=6)))
 
 
 if __name__ == "__main__":

@@ -8,6 +8,7 @@ import dev.boostyard.engine.data.Column;
 import dev.boostyard.engine.data.ColumnType;
 import dev.boostyard.engine.data.Field;
 import dev.boostyard.engine.data.Table;
+import dev.boostyard.engine.internal.format.ModelReader;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.file.Path;
@@ -112,6 +113,21 @@ class MalformedModelTest {
     assertRefused(() -> Model.read(huge), "the limit is 1 GiB");
   }
 
+  @Test
+  void stopsBeforeAFileFillsTheHeap() {
+    long memory = 1 << 20;
+    assertThat(ModelReader.read(bytes(SOUND), memory).members()).hasSize(1);
+    for (String file :
+        List.of(
+            "[" + "0,".repeat(100_000),
+            "[" + "{},".repeat(100_000),
+            "{" + "\"k\":0,".repeat(100_000),
+            "{" + "i\1kT".repeat(100_000),
+            "{i\1k[" + "T".repeat(100_000))) {
+      assertRefused(() -> ModelReader.read(bytes(file), memory), "more than 1 MiB of memory");
+    }
+  }
+
   /** A damaged file is refused, or is a model that works and can be written and read again. */
   @ParameterizedTest
   @ValueSource(strings = {"dart-softprob", "vector-softprob", "pruned", "quantiles"})
@@ -159,7 +175,11 @@ class MalformedModelTest {
               : Column.Categories.of("a", "z", "5", "70", "red", "e", "100", null));
     }
     Table table = rows.build();
-    assertThat(model.predictor().contributions(table).rows()).isEqualTo(8);
+    try {
+      assertThat(model.predictor().contributions(table).rows()).isEqualTo(8);
+    } catch (InvalidInputException e) {
+      assertThat(e).hasMessageContaining("need hessian sums");
+    }
     assertThat(ModelCase.flat(Model.read(model.toBytes(ModelFormat.UBJSON)).predict(table)))
         .containsExactly(ModelCase.flat(model.predict(table)));
     return true;

@@ -64,6 +64,15 @@ class ModelImportTest {
     }
   }
 
+  @Test
+  void refusesContributionsFromOldVectorLeavesWhichHaveNoHessians() throws IOException {
+    Path folder = root.resolve("2.1.4/vector-softprob");
+    Predictor predictor = Model.read(folder.resolve("model.json")).predictor();
+
+    assertThatThrownBy(() -> predictor.contributions(ModelCase.read(folder).rows()))
+        .hasMessageContaining("need hessian sums");
+  }
+
   private static List<Path> cases() throws IOException {
     try (Stream<Path> files = Files.walk(root)) {
       return files.filter(file -> file.endsWith("case.txt")).map(Path::getParent).sorted().toList();

@@ -57,7 +57,7 @@ class PredictionBenchmark {
 
   private static double bestSeconds(Runnable work) {
     long best = Long.MAX_VALUE;
-    for (int run = 0; run < 3; run++) {
+    for (int run = 0; run < 6; run++) {
       long start = System.nanoTime();
       work.run();
       best = Math.min(best, System.nanoTime() - start);

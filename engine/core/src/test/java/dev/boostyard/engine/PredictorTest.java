@@ -161,6 +161,17 @@ class PredictorTest {
   }
 
   @Test
+  void earlierRoundsAreAModelOfTheirOwn() {
+    var header = model.ensemble().header().withAttributes(Map.of("best_iteration", "4"));
+    Model stopped = new Model(new Ensemble(header, model.ensemble().rounds()));
+
+    assertThat(stopped.firstRounds(5).trees()).isEqualTo(5);
+    assertThat(stopped.firstRounds(5).bestIteration()).hasValue(4);
+    assertThat(stopped.firstRounds(4).bestIteration()).isEmpty();
+    assertThatThrownBy(() -> stopped.firstRounds(21)).hasMessageContaining("the model's 20");
+  }
+
+  @Test
   void anEmptyTableHasNoPredictions() {
     Table empty = new Table(rows("pro", "free").build().schema(), List.of());
 

@@ -8,18 +8,25 @@ import java.util.List;
 
 /** Collects an array's items as {@code long[]}, {@code float[]} or, if not numbers, a list. */
 final class ArrayBuilder {
+  private final HeapBudget budget;
   private final List<Object> others = new ArrayList<>();
   private long[] integers = new long[16];
   private float[] floats = new float[16];
   private int numbers;
   private boolean allIntegers = true;
 
+  ArrayBuilder(HeapBudget budget) {
+    this.budget = budget;
+  }
+
   void add(Object item) {
+    budget.keep(item);
     if (!(item instanceof Number number)) {
       others.add(item);
       return;
     }
     if (numbers == floats.length) {
+      budget.requireRoom(3L * numbers * (Long.BYTES + Float.BYTES));
       integers = Arrays.copyOf(integers, numbers + numbers / 2);
       floats = Arrays.copyOf(floats, integers.length);
     }

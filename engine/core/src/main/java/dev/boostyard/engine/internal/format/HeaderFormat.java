@@ -25,7 +25,7 @@ final class HeaderFormat {
 
   private HeaderFormat() {}
 
-  static ModelHeader read(Section learner, Section model, int[] version) {
+  static ModelHeader read(Section learner, Section model, int[] version, HeapBudget budget) {
     Section parameters = learner.section("learner_model_param");
     int classes = parameters.integer("num_class", 0, MOST_OUTPUTS);
     int outputs = Math.max(classes, parameters.integer("num_target", 1, MOST_OUTPUTS, 1));
@@ -52,12 +52,15 @@ final class HeaderFormat {
       throw parameters.error("num_class", "is %d, which %s cannot have".formatted(classes, name));
     }
 
-    List<String> labels = takeList(learner, attributes, CLASS_LABELS);
+    List<String> labels = takeList(learner, attributes, CLASS_LABELS, budget);
     if (!labels.isEmpty()) {
       learner.requireLength(
           "attributes." + CLASS_LABELS, labels.size(), kind.isMulticlass() ? outputs : 2);
     }
-    List<String> baseMarginColumns = takeList(learner, attributes, BASE_MARGIN_COLUMNS);
+    List<String> baseMarginColumns = takeList(learner, attributes, BASE_MARGIN_COLUMNS, budget);
+    if (baseMarginColumns.size() > 1) {
+      learner.requireLength("attributes." + BASE_MARGIN_COLUMNS, baseMarginColumns.size(), outputs);
+    }
     return new ModelHeader(
         FeatureFormat.read(learner, model),
         kind,
@@ -95,13 +98,14 @@ final class HeaderFormat {
 
   /** Attributes are strings, so a list is JSON inside one. */
   private static List<String> takeList(
-      Section learner, Map<String, String> attributes, String key) {
+      Section learner, Map<String, String> attributes, String key, HeapBudget budget) {
     String json = attributes.remove(key);
     if (json == null) {
       return List.of();
     }
     try {
-      return new Section("", Map.of(key, JsonDecoder.decode(json.getBytes(UTF_8)))).texts(key);
+      return new Section("", Map.of(key, JsonDecoder.decode(json.getBytes(UTF_8), budget)))
+          .texts(key);
     } catch (InvalidInputException _) {
       throw learner.error("attributes." + key, "is not a JSON list of strings");
     }

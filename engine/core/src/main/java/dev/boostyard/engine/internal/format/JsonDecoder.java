@@ -28,13 +28,13 @@ final class JsonDecoder {
 
   private JsonDecoder() {}
 
-  static Object decode(byte[] json) {
+  static Object decode(byte[] json, HeapBudget budget) {
     try (JsonParser parser =
         FACTORY.createParser(ObjectReadContext.empty(), escapeLoneBackslashes(json))) {
       if (parser.nextToken() == null) {
         throw MODEL.error("the model is empty");
       }
-      Object document = read(parser);
+      Object document = read(parser, budget);
       if (parser.nextToken() != null) {
         throw MODEL.error("the model's JSON is followed by more text");
       }
@@ -48,20 +48,20 @@ final class JsonDecoder {
     }
   }
 
-  private static Object read(JsonParser parser) {
+  private static Object read(JsonParser parser, HeapBudget budget) {
     return switch (parser.currentToken()) {
       case START_OBJECT -> {
         Map<String, Object> members = new HashMap<>();
         for (String key = parser.nextName(); key != null; key = parser.nextName()) {
           parser.nextToken();
-          members.put(key, read(parser));
+          members.put(budget.keep(key), budget.keep(read(parser, budget)));
         }
         yield members.isEmpty() ? Map.of() : members;
       }
       case START_ARRAY -> {
-        var items = new ArrayBuilder();
+        var items = new ArrayBuilder(budget);
         while (parser.nextToken() != JsonToken.END_ARRAY) {
-          items.add(read(parser));
+          items.add(read(parser, budget));
         }
         yield items.build();
       }

@@ -34,8 +34,14 @@ public final class ModelReader {
   }
 
   public static Ensemble read(byte[] bytes) {
+    return read(bytes, Runtime.getRuntime().maxMemory() / 3);
+  }
+
+  /** Refuses a file that would take more than {@code memory} bytes once decoded. */
+  public static Ensemble read(byte[] bytes, long memory) {
     checkSize(bytes.length);
-    if (!(decode(bytes) instanceof Map<?, ?> members) || !members.containsKey("learner")) {
+    var budget = new HeapBudget(memory);
+    if (!(decode(bytes, budget) instanceof Map<?, ?> members) || !members.containsKey("learner")) {
       throw MODEL.error(
           "this is not an XGBoost model, as it has no 'learner'; write one with save_model");
     }
@@ -53,7 +59,7 @@ public final class ModelReader {
         };
     int[] version =
         file.has("version") ? file.ints("version", ANY, 0, MAX_VALUE) : new int[] {MAX_VALUE};
-    ModelHeader header = HeaderFormat.read(learner, model, version);
+    ModelHeader header = HeaderFormat.read(learner, model, version, budget);
     // Dart's weights stood beside the model until XGBoost 3.4 moved them into it.
     List<Member> trees = members(model, booster.has("weight_drop") ? booster : model, header);
     int[] bounds = roundBoundaries(model, header, trees);
@@ -64,9 +70,9 @@ public final class ModelReader {
             .toList());
   }
 
-  private static Object decode(byte[] bytes) {
+  private static Object decode(byte[] bytes, HeapBudget budget) {
     if (UbjsonDecoder.recognises(bytes)) {
-      return UbjsonDecoder.decode(bytes);
+      return UbjsonDecoder.decode(bytes, budget);
     }
     String start = new String(bytes, 0, Math.min(bytes.length, SNIFFED_BYTES), ISO_8859_1);
     if (OLD_BINARY.matcher(start).find()) {
@@ -77,7 +83,7 @@ public final class ModelReader {
     if (start.startsWith("\u0080")) {
       throw MODEL.error("the model is a Python pickle; load it and write it with save_model");
     }
-    return JsonDecoder.decode(bytes);
+    return JsonDecoder.decode(bytes, budget);
   }
 
   private static List<Member> members(Section model, Section dropout, ModelHeader header) {

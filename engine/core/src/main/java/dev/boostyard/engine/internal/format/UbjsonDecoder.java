@@ -15,9 +15,11 @@ final class UbjsonDecoder {
   private static final String NUMBER_TYPES = "iUIulmLMdD";
 
   private final ByteBuffer input;
+  private final HeapBudget budget;
 
-  private UbjsonDecoder(byte[] bytes) {
-    input = ByteBuffer.wrap(bytes);
+  private UbjsonDecoder(byte[] bytes, HeapBudget budget) {
+    this.input = ByteBuffer.wrap(bytes);
+    this.budget = budget;
   }
 
   /** Whether the opening brace is followed by the length of a key, where JSON has a quote. */
@@ -25,8 +27,8 @@ final class UbjsonDecoder {
     return bytes.length > 1 && bytes[0] == '{' && NUMBER_TYPES.indexOf(bytes[1]) >= 0;
   }
 
-  static Object decode(byte[] bytes) {
-    var decoder = new UbjsonDecoder(bytes);
+  static Object decode(byte[] bytes, HeapBudget budget) {
+    var decoder = new UbjsonDecoder(bytes, budget);
     try {
       Object document = decoder.read(decoder.input.get(), 0);
       if (decoder.input.hasRemaining()) {
@@ -58,13 +60,13 @@ final class UbjsonDecoder {
   private Map<String, Object> readObject(int depth) {
     Map<String, Object> members = new HashMap<>();
     while (!skip('}')) {
-      members.put(readText(), read(input.get(), depth));
+      members.put(budget.keep(readText()), budget.keep(read(input.get(), depth)));
     }
     return members.isEmpty() ? Map.of() : members;
   }
 
   private Object readArray(int depth) {
-    var items = new ArrayBuilder();
+    var items = new ArrayBuilder(budget);
     if (skip('$')) {
       byte type = input.get();
       if (NUMBER_TYPES.indexOf(type) < 0 || !skip('#')) {

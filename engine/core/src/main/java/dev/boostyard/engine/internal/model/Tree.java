@@ -82,16 +82,18 @@ public record Tree(
 
   /** The most splits between the root and a leaf. */
   public int depth() {
-    int[] depths = new int[size()];
-    int deepest = 0;
-    for (int node : levelOrder()) {
-      deepest = depths[node];
-      if (!isLeaf(node)) {
-        depths[left[node]] = deepest + 1;
-        depths[right[node]] = deepest + 1;
-      }
+    return heights()[0];
+  }
+
+  /** For each node, the most splits between it and a leaf. */
+  public int[] heights() {
+    int[] heights = new int[size()];
+    int[] order = levelOrder();
+    for (int i = order.length - 1; i >= 0; i--) {
+      int node = order[i];
+      heights[node] = isLeaf(node) ? 0 : 1 + Math.max(heights[left[node]], heights[right[node]]);
     }
-    return deepest;
+    return heights;
   }
 
   /** Whether every right child is its left sibling plus 1. */

@@ -5,8 +5,8 @@ import dev.boostyard.engine.internal.model.Tree;
 import java.util.Arrays;
 
 /**
- * A tree laid out to take a {@link Tile} of rows down one level at a time. No step branches, and
- * the rows' steps are independent, so the processor overlaps them.
+ * A tree laid out to take a {@link Tile} of rows through its {@link Crown}, then down one level at
+ * a time. No step branches, and the rows' steps are independent, so the processor overlaps them.
  *
  * <p>A node is one word: the highest key that goes left (32 bits), the slot it reads (16) and its
  * left child (16). A leaf is its own left child and sends every key there.
@@ -17,9 +17,10 @@ final class FlatTree {
   /** Keeps the bit sets of a tree with huge category codes from outgrowing the tree. */
   private static final int MOST_CATEGORY_BITS_PER_NODE = 1 << 12;
 
-  /** Below this level, enough rows have arrived that it pays to track the others. */
-  private static final int CROWDED_LEVELS = 8;
+  /** Further below the crown, enough rows have arrived that it pays to track the others. */
+  private static final int CROWDED_LEVELS = 3;
 
+  private final Crown crown;
   private final long[] nodes;
 
   /** Per node, where its bits start (high half), and their last position, which is clear. */
@@ -32,7 +33,10 @@ final class FlatTree {
   private final float[][] leaves;
 
   private final int output;
+
+  /** The most steps from the crown to a leaf, and how many of them all rows take blindly. */
   private final int depth;
+
   private final int numericLevels;
 
   static boolean fits(Tree tree, Slots slots) {
@@ -49,7 +53,9 @@ final class FlatTree {
   FlatTree(Member member, Slots slots) {
     Tree tree = member.tree();
     output = member.output();
-    depth = tree.depth();
+    crown = new Crown(tree, slots);
+    int[] heights = tree.heights();
+    depth = Arrays.stream(crown.exits()).map(exit -> heights[exit]).max().orElseThrow();
     nodes = new long[tree.size()];
     categoryRanges = new long[tree.size()];
     categoryBits = new long[(int) (categoryBitCount(tree) / Long.SIZE) + 1];
@@ -77,7 +83,7 @@ final class FlatTree {
   void addTo(Tile tile, float[][] margins, int offset) {
     int rows = tile.rows();
     int[] at = tile.nodes;
-    Arrays.fill(at, 0);
+    crown.descend(tile);
     for (int level = 0; level < numericLevels; level++) {
       stepNumeric(nodes, tile.keys, at, rows);
     }

@@ -49,6 +49,11 @@ public final class TreeShap {
             "tree %d is %d levels deep; contributions need a depth of at most %d"
                 .formatted(i, levels, DEEPEST));
       }
+      if (levels > 0 && member.tree().hessianSums()[0] == 0) {
+        throw MODEL.error(
+            "contributions need hessian sums, which XGBoost did not store for tree %d"
+                .formatted(i));
+      }
       deepest = Math.max(deepest, levels);
       rules[i] =
           bySize.computeIfAbsent(Math.ceilDiv(Math.min(levels, features), 2), Quadrature::ofSize);
