@@ -1,0 +1,102 @@
+package dev.boostyard.tabular;
+
+import static dev.boostyard.engine.InvalidInputException.Kind.DATA;
+
+import dev.boostyard.engine.InvalidInputException;
+import java.text.Normalizer;
+import org.jspecify.annotations.Nullable;
+
+/** Reads single cells as a file's are read, for rows that arrive some other way. */
+public final class Cells {
+  private static final ReadOptions DEFAULTS = ReadOptions.defaults();
+  private static final int QUOTED_LENGTH = 60;
+
+  private Cells() {}
+
+  /**
+   * The number that a number, boolean or date stands for, or NaN if the cell is missing.
+   *
+   * @throws InvalidInputException for other text, and where one cell cannot settle the reading
+   */
+  public static float number(String column, String text) {
+    var scanner = new CellScanner(DEFAULTS, Reading.assumed(DEFAULTS));
+    return switch (scanner.scan(text)) {
+      case TEXT, PLACEHOLDER, WITH_UNIT ->
+          throw DATA.error("column %s: %s is not a number".formatted(quote(column), quote(text)));
+      case COMMA_OR_GROUPED, DAY_OR_MONTH, SHORT_YEAR ->
+          throw DATA.error(
+              "column %s: %s is ambiguous; write numbers as 1234.5 and dates as 2024-01-31"
+                  .formatted(quote(column), quote(text)));
+      default -> narrow(scanner.value());
+    };
+  }
+
+  /** The category that a cell names, or null if it is missing. */
+  public static @Nullable String category(String text) {
+    String name = clean(text);
+    boolean missing =
+        name.isEmpty() || DEFAULTS.missing.includes(name.toCharArray(), 0, name.length());
+    return missing ? null : name;
+  }
+
+  /** Adding zero turns −0 into 0. */
+  static float narrow(double value) {
+    return (float) value + 0.0f;
+  }
+
+  /** Trims, and composes accents, so that text that looks the same is the same. */
+  static String clean(String text) {
+    char[] characters = text.toCharArray();
+    int from = trimStart(characters, 0, characters.length);
+    return Normalizer.normalize(
+        text.substring(from, trimEnd(characters, from, characters.length)), Normalizer.Form.NFC);
+  }
+
+  static int trimStart(char[] text, int from, int to) {
+    while (from < to && isPadding(text[from])) {
+      from++;
+    }
+    return from;
+  }
+
+  static int trimEnd(char[] text, int from, int to) {
+    while (to > from && isPadding(text[to - 1])) {
+      to--;
+    }
+    return to;
+  }
+
+  private static boolean isPadding(char c) {
+    return c <= ' ' || (c >= '\u00a0' && (Character.isSpaceChar(c) || c == '\ufeff'));
+  }
+
+  static boolean isDigit(char c) {
+    return c >= '0' && c <= '9';
+  }
+
+  /** Compares in any letter case. */
+  static boolean isWord(char[] text, int from, int to, char[] word) {
+    if (to - from != word.length) {
+      return false;
+    }
+    for (int i = 0; i < word.length; i++) {
+      if (Character.toLowerCase(text[from + i]) != Character.toLowerCase(word[i])) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  /** Text as a message shows it: short, and harmless to a terminal. */
+  static String quote(String text) {
+    return "'" + shorten(text, QUOTED_LENGTH).replaceAll("\\p{Cc}", "\ufffd") + "'";
+  }
+
+  static String shorten(String text, int length) {
+    if (text.length() <= length) {
+      return text;
+    }
+    boolean splitsPair = Character.isHighSurrogate(text.charAt(length - 1));
+    return text.substring(0, splitsPair ? length - 1 : length) + "…";
+  }
+}

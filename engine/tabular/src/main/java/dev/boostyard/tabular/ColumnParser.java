@@ -1,0 +1,204 @@
+package dev.boostyard.tabular;
+
+import static dev.boostyard.engine.data.ColumnType.CATEGORICAL;
+import static dev.boostyard.engine.data.ColumnType.NUMERIC;
+import static java.util.Objects.requireNonNull;
+
+import ch.randelshofer.fastdoubleparser.JavaDoubleParser;
+import dev.boostyard.engine.data.Column;
+import dev.boostyard.engine.data.ColumnType;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Takes the cells of one column of one batch: keeps what is wanted, and gathers evidence. */
+final class ColumnParser {
+  /** A distinct cell, which is scanned only once. */
+  private static final class Category {
+    final CellKind kind;
+    final int code;
+    int cells;
+
+    Category(CellKind kind, int code) {
+      this.kind = kind;
+      this.code = code;
+    }
+  }
+
+  private final Evidence evidence = new Evidence();
+  private final int part;
+  private final MissingValues missing;
+  private final CellScanner scanner;
+  private final boolean readsCategories;
+  private final Map<String, Category> categories = new HashMap<>();
+  private final List<String> names = new ArrayList<>();
+  private final @Nullable List<String> texts;
+  private float @Nullable [] numbers;
+  private int @Nullable [] codes;
+  private int size;
+
+  /**
+   * Whether cells go straight to the number parser. Once one has shown a decimal point, plain
+   * numbers have nothing more to tell. The parser refuses by throwing, so it gets one chance.
+   */
+  private boolean expectsDecimals;
+
+  private boolean mayExpectDecimals;
+  private int decimals;
+
+  ColumnParser(Plan plan, int column, int part, int expectedRows) {
+    this.part = part;
+    String name = plan.layout().columns().get(column).name();
+    Reading reading = plan.readings().get(column);
+    ColumnType wanted = plan.wanted().get(name);
+    missing = plan.layout().options().missing;
+    scanner = new CellScanner(plan.layout().options(), reading);
+    readsCategories = (wanted == null ? reading.type() : wanted) == CATEGORICAL;
+    mayExpectDecimals = !reading.decimalComma();
+    numbers = wanted == NUMERIC ? new float[expectedRows] : null;
+    codes = wanted == CATEGORICAL ? new int[expectedRows] : null;
+    texts = plan.asText().contains(name) ? new ArrayList<>() : null;
+  }
+
+  /** Whether {@link #addNumber} would lose something. */
+  boolean needsText() {
+    return readsCategories || texts != null;
+  }
+
+  void add(String cell, long line) {
+    char[] text = cell.toCharArray();
+    int from = Cells.trimStart(text, 0, text.length);
+    add(text, from, Cells.trimEnd(text, from, text.length), line);
+  }
+
+  /** Adds a trimmed cell. */
+  void add(char[] text, int from, int to, long line) {
+    if (texts != null) {
+      texts.add(new String(text, from, to - from));
+    }
+    if (expectsDecimals && addDecimal(text, from, to)) {
+      return;
+    }
+    if (readsCategories) {
+      addCategory(text, from, to, line);
+    } else {
+      addValue(text, from, to, line);
+    }
+  }
+
+  private boolean addDecimal(char[] text, int from, int to) {
+    // The parser would also take Java's 1f and 0x1p3.
+    if (to - from < 3
+        || !Cells.isDigit(text[to - 1])
+        || text[from + 1] > '9'
+        || text[from + 2] > '9') {
+      return false;
+    }
+    double value;
+    try {
+      value = JavaDoubleParser.parseDouble(text, from, to - from);
+    } catch (NumberFormatException _) {
+      expectsDecimals = mayExpectDecimals = false;
+      return false;
+    }
+    if (missing.includes(value)) {
+      return false;
+    }
+    decimals++;
+    store(value);
+    return true;
+  }
+
+  private void addValue(char[] text, int from, int to, long line) {
+    CellKind kind = scanner.scan(text, from, to);
+    count(kind, text, from, to, line);
+    if (kind == CellKind.POINT) {
+      expectsDecimals = mayExpectDecimals;
+    } else if (kind == CellKind.PLAIN) {
+      evidence.addInteger(scanner.value());
+    }
+    store(scanner.value());
+  }
+
+  /** Adds a cell that its file has typed as a number, boolean or date. NaN is missing. */
+  void addNumber(double value, CellKind kind, long line) {
+    boolean isMissing = Double.isNaN(value) || (kind == CellKind.PLAIN && missing.includes(value));
+    CellKind found = isMissing ? CellKind.EMPTY : kind;
+    if (evidence.add(found, 1)) {
+      evidence.setExample(found, part, line, String.valueOf(value));
+    }
+    if (found == CellKind.PLAIN) {
+      evidence.addInteger(value);
+    }
+    store(isMissing ? Double.NaN : value);
+  }
+
+  private void store(double value) {
+    evidence.addValue(value);
+    if (numbers != null) {
+      if (size == numbers.length) {
+        numbers = Arrays.copyOf(numbers, 2 * size + 1);
+      }
+      numbers[size++] = Cells.narrow(value);
+    }
+  }
+
+  private void addCategory(char[] text, int from, int to, long line) {
+    String cell = new String(text, from, to - from);
+    Category category = categories.get(cell);
+    if (category == null) {
+      CellKind kind = scanner.scan(text, from, to);
+      category =
+          categories.computeIfAbsent(
+              Cells.clean(cell), name -> new Category(kind, code(kind, name)));
+      categories.put(cell, category);
+    }
+    category.cells++;
+    count(category.kind, text, from, to, line);
+    if (codes != null) {
+      if (size == codes.length) {
+        codes = Arrays.copyOf(codes, 2 * size + 1);
+      }
+      codes[size++] = category.code;
+    }
+  }
+
+  private int code(CellKind kind, String name) {
+    if (kind.family == CellKind.Family.NONE) {
+      return Column.Categories.MISSING;
+    }
+    names.add(name);
+    return names.size() - 1;
+  }
+
+  private void count(CellKind kind, char[] text, int from, int to, long line) {
+    if (evidence.add(kind, 1)) {
+      evidence.setExample(kind, part, line, new String(text, from, to - from));
+    }
+  }
+
+  /** The evidence, after the last cell. */
+  Evidence finish() {
+    evidence.add(CellKind.POINT, decimals);
+    for (String name : names) {
+      evidence.addCategory(name, requireNonNull(categories.get(name)).cells, Integer.MAX_VALUE);
+    }
+    return evidence;
+  }
+
+  /** The cells, if they are wanted. */
+  @Nullable Column column() {
+    if (numbers != null) {
+      return new Column.Numbers(size == numbers.length ? numbers : Arrays.copyOf(numbers, size));
+    }
+    return codes == null ? null : new Column.Categories(Arrays.copyOf(codes, size), names);
+  }
+
+  /** Their text, if it is wanted. */
+  @Nullable List<String> texts() {
+    return texts;
+  }
+}

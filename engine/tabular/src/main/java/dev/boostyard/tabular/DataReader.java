@@ -1,0 +1,226 @@
+package dev.boostyard.tabular;
+
+import dev.boostyard.engine.Collective;
+import dev.boostyard.engine.InvalidInputException;
+import dev.boostyard.engine.data.Chunk;
+import dev.boostyard.engine.data.Schema;
+import dev.boostyard.engine.data.Table;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CancellationException;
+import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
+
+/**
+ * Reads a CSV, LIBSVM or Parquet dataset. However it is read, by however many nodes and threads,
+ * each row has the same number and the same cells.
+ *
+ * <p>Data that cannot be read gives an {@link InvalidInputException}, a failing source an {@link
+ * UncheckedIOException}, and an interrupt a {@link CancellationException}.
+ *
+ * {@snippet :
+ * Table table = DataReader.of(Path.of("train.csv")).threads(4).read();
+ * }
+ */
+public final class DataReader {
+  /** Takes streamed rows. */
+  public interface ChunkConsumer {
+    /**
+     * Takes the next rows.
+     *
+     * @param rows a table of one chunk
+     * @param kept for each column asked for, the trimmed text of each row
+     */
+    void accept(Table rows, List<List<String>> kept);
+  }
+
+  private final Sources sources;
+  private ReadOptions options = ReadOptions.defaults();
+  private int threads = 1;
+  private long maxBytes = Limits.DEFAULT_BYTES;
+  private Consumer<String> onNote = _ -> {};
+
+  private DataReader(Sources sources) {
+    this.sources = sources;
+  }
+
+  /** Reads a file, or the parts in a folder and below it. */
+  public static DataReader of(Path fileOrFolder) {
+    return new DataReader(Sources.of(fileOrFolder));
+  }
+
+  public static DataReader of(ByteSource file) {
+    return new DataReader(Sources.of(file));
+  }
+
+  /** Reads parts in the order of their names, which are their paths below a common folder. */
+  public static DataReader of(List<? extends ByteSource> parts) {
+    return new DataReader(Sources.ofParts("the dataset", parts));
+  }
+
+  /** Sets the user's options. Methods that take an index use the index's own. */
+  public DataReader options(ReadOptions options) {
+    this.options = options;
+    return this;
+  }
+
+  /** Sets how many threads parse; one by default. */
+  public DataReader threads(int threads) {
+    if (threads < 1) {
+      throw new IllegalArgumentException("threads must be at least 1, not " + threads);
+    }
+    this.threads = threads;
+    return this;
+  }
+
+  /** Sets the most bytes that the data may have after decompression; 1 TiB by default. */
+  public DataReader maxBytes(long maxBytes) {
+    this.maxBytes = maxBytes;
+    return this;
+  }
+
+  /** Sets who is told how the data was read, by the methods that take no index. */
+  public DataReader onNote(Consumer<String> onNote) {
+    this.onNote = onNote;
+    return this;
+  }
+
+  /** Parses every row and keeps none, in memory that does not grow with their number. */
+  public DataIndex scan() {
+    Layout layout = layout();
+    Survey sample = Survey.ofSample(layout, pass());
+    List<Block> blocks = new ArrayList<>();
+    Survey survey = scan(layout, sample.readings(), blocks);
+    if (!survey.agreesWith(sample)) {
+      // The first rows misled, so ranges and categories were gathered the wrong way.
+      blocks.clear();
+      survey = scan(layout, survey.readings(), blocks);
+    }
+    DataIndex index = DataIndex.of(survey, blocks);
+    index.notes().forEach(onNote);
+    return index;
+  }
+
+  private Survey scan(Layout layout, List<Reading> readings, List<Block> blocks) {
+    long[] bytes = {0};
+    Consumer<Batch> record =
+        batch -> {
+          Block block = batch.block();
+          blocks.add(block);
+          bytes[0] += layout.format() == Format.PARQUET ? 0 : block.to() - block.from();
+          if (bytes[0] > maxBytes) {
+            throw Limits.tooLarge(layout.parts().get(block.part()).name(), maxBytes);
+          }
+        };
+    Tally tally = pass().run(Plan.survey(layout, readings), (_, part) -> part.readAll(), record);
+    return Survey.ofAll(layout, tally, sources);
+  }
+
+  /** Reads every row and column. */
+  public Table read() {
+    return readShare(Collective.alone(), UnaryOperator.identity());
+  }
+
+  /**
+   * Reads one rank's share, together with the other ranks, which must all make this call on the
+   * same data. A fault in any share fails all of them, with the same message.
+   *
+   * @param choose picks from the data's columns those to read, and their types. It first sees the
+   *     types of the first rows, so that a misspelt name fails at once, and then the true ones.
+   */
+  public Table readShare(Collective collective, UnaryOperator<Schema> choose) {
+    Layout layout = layout();
+    GangRead.checkSameData(layout, collective);
+    return new GangRead(layout, pass(), collective).read(choose, onNote);
+  }
+
+  /**
+   * Reads one rank's even share of the rows. Of a plain text file it fetches little more than those
+   * rows' bytes, of Parquet their row groups, and of gzip everything up to their end.
+   */
+  public Table readShare(DataIndex index, Schema wanted, int rank, int size) {
+    index.check(wanted);
+    List<Chunk> chunks = new ArrayList<>();
+    read(
+        index,
+        Rows.share(index.rows(), rank, size),
+        wanted,
+        List.of(),
+        (rows, _) -> chunks.addAll(rows.chunks()));
+    return new Table(wanted, chunks);
+  }
+
+  /** Scans the data, so that no fault shows after the first rows have gone out, and streams it. */
+  public void stream(UnaryOperator<Schema> choose, List<String> keep, ChunkConsumer consumer) {
+    Layout layout = layout();
+    layout.checkKept(keep);
+    layout.checkPresent(choose.apply(Survey.ofSample(layout, pass()).schema()));
+    DataIndex index = scan();
+    stream(index, choose.apply(index.schema()), keep, consumer);
+  }
+
+  /**
+   * Hands all rows to the consumer, in order and on the calling thread.
+   *
+   * @param keep the columns whose text it gets besides
+   */
+  public void stream(DataIndex index, Schema wanted, List<String> keep, ChunkConsumer consumer) {
+    index.check(wanted);
+    index.layout.checkKept(keep);
+    read(index, new Rows(0, index.rows()), wanted, keep, consumer);
+  }
+
+  /** The text of the first rows, in the order of the schema; empty where it cannot be read. */
+  public List<List<String>> preview(DataIndex index, int rows) {
+    List<List<String>> preview = new ArrayList<>();
+    read(
+        index,
+        new Rows(0, Math.clamp(rows, 0, index.rows())),
+        Schema.dense(List.of()),
+        index.layout.names(),
+        (chunk, columns) -> {
+          for (int i = 0; i < chunk.rows(); i++) {
+            int row = i;
+            preview.add(columns.stream().map(column -> column.get(row)).toList());
+          }
+        });
+    return preview;
+  }
+
+  private void read(
+      DataIndex index, Rows rows, Schema wanted, List<String> keep, ChunkConsumer consumer) {
+    sources.checkUnchanged(index.layout);
+    long[] nextRow = {rows.from()};
+    Consumer<Batch> handOn =
+        batch -> {
+          if (batch.block().rows() > 0) {
+            var table = new Table(wanted, List.of(batch.chunk(nextRow[0], wanted)));
+            consumer.accept(table, batch.texts(keep));
+            nextRow[0] += table.rows();
+          }
+        };
+    Plan plan = Plan.of(index.layout, index.readings, wanted, keep, false);
+    Tally tally = pass().run(plan, Block.route(index.blocks, rows), handOn);
+    if (tally.failure != null) {
+      throw Sources.changed(index.layout.parts().get(tally.failure.part()).name());
+    }
+    if (tally.rows != rows.size()) {
+      throw Sources.changed(sources.name());
+    }
+  }
+
+  private Layout layout() {
+    try {
+      return LayoutFinder.find(sources, options, maxBytes);
+    } catch (IOException e) {
+      throw sources.failure(e);
+    }
+  }
+
+  private Pass pass() {
+    return new Pass(sources, maxBytes, threads);
+  }
+}

@@ -1,0 +1,34 @@
+package dev.boostyard.tabular;
+
+import static dev.boostyard.engine.InvalidInputException.Kind.DATA;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.nio.channels.Channels;
+import java.nio.file.Files;
+import java.nio.file.Path;
+
+/** A file on this machine. */
+record LocalFile(String name, Path path, long size) implements ByteSource {
+  static LocalFile of(String name, Path path) {
+    if (!Files.isRegularFile(path) || !Files.isReadable(path)) {
+      throw DATA.error(
+          path
+              + (Files.exists(path)
+                  ? " is not a regular file that this user can read"
+                  : " does not exist"));
+    }
+    try {
+      return new LocalFile(name, path, Files.size(path));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  @Override
+  public InputStream open(long offset, long length) throws IOException {
+    var channel = Files.newByteChannel(path).position(offset);
+    return new BoundedStream(Channels.newInputStream(channel), length);
+  }
+}

@@ -1,0 +1,107 @@
+package dev.boostyard.tabular;
+
+import static dev.boostyard.engine.data.ColumnType.NUMERIC;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.regex.Pattern;
+
+/** What a user should know about how their data was read. */
+final class Notes {
+  private static final int MOST = 100;
+
+  /** Fewer rows than this are all different by chance. */
+  private static final int ROWS_TO_SUSPECT_ID = 20;
+
+  private static final Pattern ID_NAME = Pattern.compile("(?i:(.*[_ .-])?id)|.*\\p{Lower}I[dD]");
+
+  private Notes() {}
+
+  static List<String> of(Layout layout, Tally tally, List<Reading> readings) {
+    List<String> notes = new ArrayList<>(layout.notes());
+    if (tally.blankRows > 0) {
+      notes.add("rows with nothing but delimiters were skipped: " + tally.blankRows);
+    }
+    if (tally.totalsRows > 0 && Objects.equals(layout.options().dropTotals, true)) {
+      notes.add("rows of totals were skipped: " + tally.totalsRows);
+    }
+    for (int column = 0; column < readings.size(); column++) {
+      SourceColumn source = layout.columns().get(column);
+      Evidence cells = tally.columns.get(column);
+      Reading reading = readings.get(column);
+      if (source.refusal() != null) {
+        notes.add(source.refusal());
+      } else if (cells.present() == 0) {
+        notes.add("column %s has no values".formatted(Cells.quote(source.name())));
+      } else if (reading.type() == NUMERIC) {
+        onNumbers(layout, source.name(), cells, reading).ifPresent(notes::add);
+      } else {
+        onCategories(layout, source, cells, reading).ifPresent(notes::add);
+      }
+    }
+    if (notes.size() > MOST) {
+      int left = notes.size() - MOST;
+      notes.subList(MOST, notes.size()).clear();
+      notes.add("and %d more notes".formatted(left));
+    }
+    return List.copyOf(notes);
+  }
+
+  private static Optional<String> onNumbers(
+      Layout layout, String name, Evidence cells, Reading reading) {
+    if (reading.problem() != null) {
+      return Optional.of(reading.problem());
+    }
+    if (TypeInference.family(cells) == CellKind.Family.DATE) {
+      return Optional.of(
+          "column %s holds dates or times, read as days since 1970-01-01 UTC"
+              .formatted(Cells.quote(name)));
+    }
+    boolean whole =
+        cells.count(CellKind.PLAIN) + cells.count(CellKind.ZERO_PADDED) == cells.present();
+    if (!whole || layout.format() == Format.LIBSVM) {
+      return Optional.empty();
+    }
+    if (cells.has(CellKind.ZERO_PADDED)) {
+      return Optional.of(
+          layout.describe(name, cells.example(CellKind.ZERO_PADDED))
+              + " starts with a zero but is read as a number; if it is a code, make the column"
+              + " categorical");
+    }
+    boolean countsUp = cells.present() >= ROWS_TO_SUSPECT_ID && cells.steps == cells.present() - 1;
+    return countsUp || ID_NAME.matcher(name).matches() ? Optional.of(id(name)) : Optional.empty();
+  }
+
+  private static Optional<String> onCategories(
+      Layout layout, SourceColumn column, Evidence cells, Reading reading) {
+    String name = column.name();
+    boolean allDifferent =
+        cells.categories.size() >= ROWS_TO_SUSPECT_ID
+            && cells.categories.values().stream().allMatch(count -> count == 1);
+    if (allDifferent || ID_NAME.matcher(name).matches()) {
+      return Optional.of(id(name));
+    }
+    boolean inferred = !column.isText() && !layout.options().types.containsKey(name);
+    if (inferred && 2 * cells.count(TypeInference.family(cells)) >= cells.present()) {
+      return Optional.of(
+          "column %s is read as categories, because %s"
+              .formatted(Cells.quote(name), reading.problem()));
+    }
+    if (cells.has(CellKind.MISSING_WORD)) {
+      Finding word = cells.example(CellKind.MISSING_WORD);
+      if (word.text().matches("(?i)none|na|nat")) {
+        return Optional.of(
+            layout.describe(name, word)
+                + " is read as missing; if it is a category, set default_missing to false");
+      }
+    }
+    return Optional.empty();
+  }
+
+  private static String id(String name) {
+    return "column %s looks like an id, which makes a poor feature; consider ignoring it"
+        .formatted(Cells.quote(name));
+  }
+}

@@ -1,0 +1,75 @@
+package dev.boostyard.tabular;
+
+import java.io.IOException;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.function.Consumer;
+
+/** Parses batches on several threads and hands them on in order, holding only a few at a time. */
+final class OrderedTasks implements AutoCloseable {
+  private final int threads;
+  private final ExecutorService pool;
+  private final Deque<Future<Batch>> pending = new ArrayDeque<>();
+  private final Consumer<Batch> consumer;
+
+  /** The consumer runs on the thread that submits. */
+  OrderedTasks(int threads, Consumer<Batch> consumer) {
+    this.threads = threads;
+    this.consumer = consumer;
+    pool =
+        Executors.newFixedThreadPool(
+            threads, Thread.ofPlatform().name("boostyard-reader-", 1).daemon().factory());
+  }
+
+  static CancellationException interrupted() {
+    return new CancellationException("reading was interrupted");
+  }
+
+  int threads() {
+    return threads;
+  }
+
+  void submit(Callable<Batch> task) throws IOException {
+    if (pending.size() >= 2 * threads) {
+      handOnFirst();
+    }
+    pending.add(pool.submit(task));
+  }
+
+  void finish() throws IOException {
+    while (!pending.isEmpty()) {
+      handOnFirst();
+    }
+  }
+
+  private void handOnFirst() throws IOException {
+    try {
+      if (Thread.interrupted()) {
+        throw new InterruptedException();
+      }
+      consumer.accept(pending.remove().get());
+    } catch (InterruptedException _) {
+      Thread.currentThread().interrupt();
+      throw interrupted();
+    } catch (ExecutionException e) {
+      switch (e.getCause()) {
+        case IOException cause -> throw cause;
+        case RuntimeException cause -> throw cause;
+        case Error cause -> throw cause;
+        case null, default -> throw new IllegalStateException(e);
+      }
+    }
+  }
+
+  @Override
+  public void close() {
+    pool.shutdownNow();
+    pool.close();
+  }
+}

@@ -1,0 +1,177 @@
+package dev.boostyard.tabular;
+
+import static dev.boostyard.engine.InvalidInputException.Kind.DATA;
+
+import dev.hardwood.HardwoodContext;
+import dev.hardwood.InputFile;
+import dev.hardwood.metadata.RowGroup;
+import dev.hardwood.reader.ColumnReader;
+import dev.hardwood.reader.ParquetFileReader;
+import dev.hardwood.reader.RowGroupPredicate;
+import dev.hardwood.schema.SchemaNode;
+import java.io.DataInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+
+/** An open Parquet file, whose failures say whether the data or its source is at fault. */
+final class ParquetFile implements AutoCloseable {
+  /** Takes consecutive rows of the fields asked for. */
+  interface BatchConsumer {
+    void accept(long firstRow, int rows, List<ParquetCells> columns) throws IOException;
+  }
+
+  private final ByteSource source;
+  private final HardwoodContext context;
+  private final ParquetFileReader reader;
+  private volatile @Nullable Exception sourceFailure;
+
+  ParquetFile(ByteSource source, int threads) throws IOException {
+    this.source = source;
+    context = HardwoodContext.create(threads);
+    try {
+      // A mapped file costs no heap, however large its row groups.
+      InputFile input =
+          source instanceof LocalFile local ? InputFile.of(local.path()) : new Ranges();
+      reader = decode(() -> ParquetFileReader.open(input, context));
+    } catch (IOException | RuntimeException e) {
+      context.close();
+      throw e;
+    }
+  }
+
+  long rows() {
+    return groups().stream().mapToLong(RowGroup::numRows).sum();
+  }
+
+  long uncompressedBytes() {
+    return groups().stream().mapToLong(RowGroup::totalByteSize).sum();
+  }
+
+  List<SchemaNode> fields() {
+    return reader.getFileSchema().getRootNode().children();
+  }
+
+  private List<RowGroup> groups() {
+    return reader.getFileMetaData().rowGroups();
+  }
+
+  /** Hands on the batches that hold any of these rows. */
+  void read(List<Integer> fields, Rows rows, int batchRows, BatchConsumer consumer)
+      throws IOException {
+    long start = 0;
+    for (RowGroup group : groups()) {
+      Rows wanted = rows.within(start, group.numRows());
+      if (wanted.size() > 0) {
+        long groupStart = start;
+        readGroup(
+            group,
+            fields,
+            wanted,
+            batchRows,
+            (firstRow, count, columns) -> consumer.accept(groupStart + firstRow, count, columns));
+      }
+      start += group.numRows();
+    }
+  }
+
+  private void readGroup(
+      RowGroup group, List<Integer> fields, Rows rows, int batchRows, BatchConsumer consumer)
+      throws IOException {
+    // Hardwood picks the row groups whose middle lies in a range of bytes.
+    long from = group.columns().stream().mapToLong(c -> c.chunkStartOffset()).min().orElse(0);
+    long size = group.columns().stream().mapToLong(c -> c.metaData().totalCompressedSize()).sum();
+    RowGroupPredicate only = RowGroupPredicate.byteRange(from, from + size);
+    List<ColumnReader> readers = new ArrayList<>();
+    try {
+      for (int field : fields) {
+        int column = ((SchemaNode.PrimitiveNode) fields().get(field)).columnIndex();
+        readers.add(
+            decode(
+                () -> reader.buildColumnReader(column).filter(only).batchSize(batchRows).build()));
+      }
+      for (long row = 0; row < rows.to(); row += batchRows) {
+        int count = (int) Math.min(batchRows, group.numRows() - row);
+        List<ParquetCells> columns =
+            decode(() -> readers.stream().map(r -> next(r, count)).toList());
+        if (row + count > rows.from()) {
+          consumer.accept(row, count, columns);
+        }
+      }
+    } finally {
+      readers.forEach(ColumnReader::close);
+    }
+  }
+
+  private static ParquetCells next(ColumnReader column, int rows) {
+    if (!column.nextBatch() || column.getRecordCount() != rows) {
+      throw new IllegalStateException(
+          "column %s does not have the rows that the footer promises"
+              .formatted(Cells.quote(column.getColumnSchema().name())));
+    }
+    return ParquetCells.of(column);
+  }
+
+  private <T> T decode(Callable<T> step) throws IOException {
+    try {
+      return step.call();
+    } catch (Exception e) {
+      if (Thread.currentThread().isInterrupted()) {
+        throw OrderedTasks.interrupted();
+      }
+      switch (sourceFailure) {
+        case IOException cause -> throw cause;
+        case RuntimeException cause -> throw cause;
+        case null, default ->
+            throw DATA.error(
+                "%s cannot be read as Parquet; is it damaged or cut off? (%s)"
+                    .formatted(source.name(), e.getMessage()),
+                e);
+      }
+    }
+  }
+
+  @Override
+  public void close() throws IOException {
+    try (context) {
+      reader.close();
+    }
+  }
+
+  private final class Ranges implements InputFile {
+    @Override
+    public ByteBuffer readRange(long offset, int length) throws IOException {
+      Objects.checkFromIndexSize(offset, length, source.size());
+      byte[] bytes = new byte[length];
+      try (InputStream in =
+          length == 0 ? InputStream.nullInputStream() : source.open(offset, length)) {
+        new DataInputStream(in).readFully(bytes);
+      } catch (IOException | RuntimeException e) {
+        sourceFailure = e;
+        throw e;
+      }
+      return ByteBuffer.wrap(bytes);
+    }
+
+    @Override
+    public long length() {
+      return source.size();
+    }
+
+    @Override
+    public String name() {
+      return source.name();
+    }
+
+    @Override
+    public void open() {}
+
+    @Override
+    public void close() {}
+  }
+}

@@ -1,0 +1,117 @@
+package dev.boostyard.tabular;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.hardwood.schema.SchemaNode;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Reads a Parquet file through Hardwood, which decodes on threads of its own. */
+final class ParquetPart implements PartReader {
+  private static final int SAMPLE_ROWS = 1_000;
+  private static final int BATCH_CELLS = 1 << 21;
+
+  /** How pandas stores an index that has no name. */
+  private static final Pattern UNNAMED_INDEX = Pattern.compile("__index_level_\\d+__");
+
+  private final Plan plan;
+  private final int part;
+  private final ByteSource source;
+  private final OrderedTasks tasks;
+
+  ParquetPart(Plan plan, int part, ByteSource source, OrderedTasks tasks) {
+    this.plan = plan;
+    this.part = part;
+    this.source = source;
+    this.tasks = tasks;
+  }
+
+  /** Null for a file without rows, whose columns often lack their types. */
+  static @Nullable Head head(ByteSource source, long maxBytes) throws IOException {
+    try (var file = new ParquetFile(source, 1)) {
+      long rows = file.rows();
+      // Runs of one value take no room even uncompressed, so count a byte for each cell too.
+      double bytes =
+          Math.max((double) file.uncompressedBytes(), (double) rows * file.fields().size());
+      if (bytes > maxBytes) {
+        throw Limits.tooLarge(source.name(), maxBytes);
+      }
+      List<String> notes = new ArrayList<>();
+      List<SourceColumn> fields = new ArrayList<>();
+      for (SchemaNode field : file.fields()) {
+        if (UNNAMED_INDEX.matcher(field.name()).matches()) {
+          notes.add("column %s is an unnamed row index and left out".formatted(field.name()));
+          fields.add(SourceColumn.untyped(""));
+        } else {
+          fields.add(ParquetCells.declare(source.name(), field));
+        }
+      }
+      var body = new Head.Body(false, ',', 0, 1, rows, 1, 0);
+      return rows == 0 ? null : new Head(Format.PARQUET, body, fields, notes);
+    }
+  }
+
+  @Override
+  public void readSample() throws IOException {
+    read(new Rows(0, SAMPLE_ROWS));
+  }
+
+  @Override
+  public void readAll() throws IOException {
+    read(Rows.ALL);
+  }
+
+  @Override
+  public void readShare(Rows stretch, boolean guess) throws IOException {
+    read(stretch);
+  }
+
+  @Override
+  public void readBlocks(List<Block> blocks, Rows window) throws IOException {
+    long start = blocks.getFirst().from();
+    read(new Rows(start + window.from(), start + window.to()));
+  }
+
+  private void read(Rows rows) throws IOException {
+    Layout layout = plan.layout();
+    List<Integer> columnOfField = layout.parts().get(part).columnOfField();
+    List<Integer> fields =
+        IntStream.range(0, columnOfField.size())
+            .filter(field -> columnOfField.get(field) != Part.LEFT_OUT)
+            .filter(field -> plan.needs(layout.columns().get(columnOfField.get(field))))
+            .boxed()
+            .toList();
+    int batchRows = Math.clamp(BATCH_CELLS / Math.max(1, fields.size()), 64, BATCH_ROWS);
+    try (var file = new ParquetFile(source, tasks.threads())) {
+      file.read(
+          fields,
+          rows,
+          batchRows,
+          (firstRow, count, columns) -> {
+            Rows window = rows.within(firstRow, count);
+            var block =
+                new Block(part, firstRow + window.from(), firstRow + window.to(), window.size());
+            tasks.submit(() -> convert(block, window, fields, columns));
+          });
+    }
+  }
+
+  private Batch convert(
+      Block block, Rows window, List<Integer> fields, List<ParquetCells> columns) {
+    var batch = new BatchBuilder(plan, block, Rows.ALL);
+    batch.tally.rows = block.rows();
+    @Nullable ColumnParser[] parsers = batch.parsersByField();
+    try {
+      for (int i = 0; i < fields.size(); i++) {
+        columns.get(i).addTo(requireNonNull(parsers[fields.get(i)]), window);
+      }
+    } catch (MalformedLine e) {
+      return Batch.failed(part, e);
+    }
+    return batch.build(block.rows());
+  }
+}

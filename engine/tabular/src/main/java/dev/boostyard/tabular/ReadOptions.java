@@ -1,0 +1,177 @@
+package dev.boostyard.tabular;
+
+import static dev.boostyard.engine.InvalidInputException.Kind.PARAMETER;
+
+import dev.boostyard.engine.InvalidInputException;
+import dev.boostyard.engine.data.ColumnType;
+import dev.boostyard.engine.internal.support.Spelling;
+import java.nio.charset.Charset;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a user says about a file. Whatever is left out is found from the file itself; where that is
+ * ambiguous, the error names the option to set.
+ */
+public final class ReadOptions {
+  /** The options, as query parameters spell them. */
+  public static final List<String> NAMES =
+      List.of(
+          "format",
+          "header",
+          "missing",
+          "default_missing",
+          "delimiter",
+          "encoding",
+          "decimal",
+          "date_order",
+          "skip_rows",
+          "totals",
+          "types");
+
+  private static final Map<String, Character> NAMED_DELIMITERS =
+      Map.of("comma", ',', "semicolon", ';', "tab", '\t', "\\t", '\t', "pipe", '|', "space", ' ');
+
+  private final Map<String, String> given;
+  final @Nullable Format format;
+  final @Nullable Boolean header;
+  final MissingValues missing;
+  final @Nullable Character delimiter;
+  final Charset encoding;
+  final @Nullable Boolean decimalComma;
+  final @Nullable Boolean dayFirst;
+  final @Nullable Integer skipRows;
+  final @Nullable Boolean dropTotals;
+  final Map<String, ColumnType> types;
+
+  private ReadOptions(Map<String, String> options) {
+    given = Collections.unmodifiableMap(new TreeMap<>(options));
+    for (String name : given.keySet()) {
+      if (!NAMES.contains(name)) {
+        throw PARAMETER.error(
+            "%s is not a read option%s".formatted(Cells.quote(name), Spelling.hint(name, NAMES)));
+      }
+    }
+    String formatName = choice("format", "csv", "tsv", "libsvm", "parquet");
+    boolean tabs = "tsv".equals(formatName);
+    format =
+        formatName == null
+            ? null
+            : tabs ? Format.CSV : Format.valueOf(formatName.toUpperCase(Locale.ROOT));
+    header = either("header", "true", "false");
+    missing =
+        new MissingValues(
+            given.getOrDefault("missing", ""),
+            !Objects.equals(either("default_missing", "true", "false"), false));
+    String delimiterText = given.getOrDefault("delimiter", tabs ? "tab" : null);
+    delimiter = delimiterText == null ? null : delimiter(delimiterText);
+    encoding = encoding(given.getOrDefault("encoding", "UTF-8"));
+    decimalComma = either("decimal", "comma", "point");
+    dayFirst = either("date_order", "dmy", "mdy");
+    String skipText = given.get("skip_rows");
+    skipRows = skipText == null ? null : skipRows(skipText);
+    dropTotals = either("totals", "drop", "keep");
+    types = types(given.getOrDefault("types", ""));
+  }
+
+  /** Leaves everything to be found from the file. */
+  public static ReadOptions defaults() {
+    return of(Map.of());
+  }
+
+  /** Checks options whose names are among {@link #NAMES}. */
+  public static ReadOptions of(Map<String, String> options) {
+    return new ReadOptions(options);
+  }
+
+  /** The options as they were given. */
+  public Map<String, String> toMap() {
+    return given;
+  }
+
+  private @Nullable String choice(String name, String... choices) {
+    String value = given.get(name);
+    if (value == null) {
+      return null;
+    }
+    return Stream.of(choices)
+        .filter(value::equalsIgnoreCase)
+        .findFirst()
+        .orElseThrow(() -> invalid(name, value, "one of " + String.join(", ", choices)));
+  }
+
+  private @Nullable Boolean either(String name, String yes, String no) {
+    String value = choice(name, yes, no);
+    return value == null ? null : value.equals(yes);
+  }
+
+  private static char delimiter(String text) {
+    Character named = NAMED_DELIMITERS.get(text.toLowerCase(Locale.ROOT));
+    if (named != null) {
+      return named;
+    }
+    if (!text.matches("[\\p{ASCII}&&[^\\p{Alnum}\"\r\n]]")) {
+      throw invalid("delimiter", text, "comma, semicolon, tab, pipe, space or one ASCII symbol");
+    }
+    return text.charAt(0);
+  }
+
+  private static Charset encoding(String name) {
+    try {
+      // Python's spellings, which users copy from their read_csv call.
+      return Charset.forName(
+          name.toLowerCase(Locale.ROOT).replace("utf-8-sig", "utf-8").replace("latin-1", "latin1"));
+    } catch (IllegalArgumentException _) {
+      throw invalid("encoding", name, "a name such as utf-8, utf-16 or windows-1252");
+    }
+  }
+
+  private static int skipRows(String text) {
+    if (!text.matches("\\d{1,5}")) {
+      throw invalid("skip_rows", text, "a number of lines from 0 to 99999");
+    }
+    return Integer.parseInt(text);
+  }
+
+  private static Map<String, ColumnType> types(String text) {
+    Map<String, ColumnType> types = new LinkedHashMap<>();
+    // The name is whatever precedes the type, so it may hold commas and colons.
+    Matcher entry = Pattern.compile("(?i)(.+?):\\s*(numeric|categorical)\\s*(?:,|$)").matcher(text);
+    for (int at = 0; at < text.length(); at = entry.end()) {
+      if (!entry.region(at, text.length()).lookingAt()) {
+        throw invalid("types", text, "a list such as zip:categorical,age:numeric");
+      }
+      types.put(
+          Cells.clean(entry.group(1)), ColumnType.valueOf(entry.group(2).toUpperCase(Locale.ROOT)));
+    }
+    return types;
+  }
+
+  private static InvalidInputException invalid(String name, String value, String valid) {
+    return PARAMETER.error("%s is %s; choose %s".formatted(name, Cells.quote(value), valid));
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof ReadOptions options && given.equals(options.given);
+  }
+
+  @Override
+  public int hashCode() {
+    return given.hashCode();
+  }
+
+  @Override
+  public String toString() {
+    return given.toString();
+  }
+}
