@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param weight the column of row weights
  * @param baseMargin the column of starting margins, or one per output
  * @param qid the column that groups rows into queries, for ranking
+ * @param dropMissingLabels leave out rows without a label, which are otherwise an error
  * @param validationFraction the share of training rows to hold out as the set "validation"
  * @param validationGroup a column whose equal values are held out together
  * @param features the features, in order; by default every column without a role
@@ -42,6 +43,7 @@ public record JobData(
             })
         @Nullable List<String> baseMargin,
     @Nullable String qid,
+    @Nullable Boolean dropMissingLabels,
     @Nullable Double validationFraction,
     @Nullable String validationGroup,
     @JsonFormat(with = JsonFormat.Feature.ACCEPT_SINGLE_VALUE_AS_ARRAY)
@@ -65,6 +67,7 @@ public record JobData(
     builder.weight = weight;
     builder.baseMargin = baseMargin;
     builder.qid = qid;
+    builder.dropMissingLabels = dropMissingLabels;
     builder.validationFraction = validationFraction;
     builder.validationGroup = validationGroup;
     builder.features = features;
@@ -83,6 +86,7 @@ public record JobData(
     private @Nullable String weight;
     private @Nullable List<String> baseMargin;
     private @Nullable String qid;
+    private @Nullable Boolean dropMissingLabels;
     private @Nullable Double validationFraction;
     private @Nullable String validationGroup;
     private @Nullable List<String> features;
@@ -128,6 +132,11 @@ public record JobData(
 
     public Builder qid(@Nullable String qid) {
       this.qid = qid;
+      return this;
+    }
+
+    public Builder dropMissingLabels(@Nullable Boolean dropMissingLabels) {
+      this.dropMissingLabels = dropMissingLabels;
       return this;
     }
 
@@ -178,6 +187,7 @@ public record JobData(
           weight,
           baseMargin,
           qid,
+          dropMissingLabels,
           validationFraction,
           validationGroup,
           features,

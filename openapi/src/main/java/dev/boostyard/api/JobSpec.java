@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param numNodes the size of the gang; 1 by default
  * @param resourcesPerNode what each node reserves
  * @param data the datasets, and the roles of their columns
- * @param params XGBoost parameters: strings, numbers, booleans or lists
+ * @param params XGBoost parameters: strings, numbers, booleans or lists; null counts as not given
  * @param numBoostRound how many rounds to add; 100 by default
  * @param earlyStoppingRounds stop once the last metric on the last evaluation set has not improved
  *     for this many rounds
@@ -28,7 +28,7 @@ public record JobSpec(
     @Nullable Integer numNodes,
     @Nullable Resources resourcesPerNode,
     JobData data,
-    @Nullable Map<String, Object> params,
+    @Nullable Map<String, @Nullable Object> params,
     @Nullable Integer numBoostRound,
     @Nullable Integer earlyStoppingRounds,
     @Nullable Boolean keepAllRounds,
@@ -62,7 +62,7 @@ public record JobSpec(
     private @Nullable Integer numNodes;
     private @Nullable Resources resourcesPerNode;
     private @Nullable JobData data;
-    private @Nullable Map<String, Object> params;
+    private @Nullable Map<String, @Nullable Object> params;
     private @Nullable Integer numBoostRound;
     private @Nullable Integer earlyStoppingRounds;
     private @Nullable Boolean keepAllRounds;
@@ -96,7 +96,7 @@ public record JobSpec(
       return this;
     }
 
-    public Builder params(@Nullable Map<String, Object> params) {
+    public Builder params(@Nullable Map<String, @Nullable Object> params) {
       this.params = params;
       return this;
     }
