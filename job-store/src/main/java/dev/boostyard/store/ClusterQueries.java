@@ -16,7 +16,11 @@ import org.springframework.stereotype.Component;
 @Component
 public class ClusterQueries {
   /** A queued job, and what each of its nodes needs. */
-  public record QueuedJob(UUID id, int attempt, int numNodes, int cpu, long memoryBytes) {}
+  public record QueuedJob(
+      UUID id, int attempt, int numNodes, int cpu, long memoryBytes, String reason) {}
+
+  /** A job, and its current attempt. */
+  public record Attempt(UUID id, int attempt) {}
 
   /** A node that has been placed and has not ended. */
   public record LiveNode(UUID jobId, int attempt, int nodeRank, String agent) {}
@@ -44,7 +48,7 @@ public class ClusterQueries {
   public List<QueuedJob> queue() {
     return sql.sql(
             """
-            select id, attempt, num_nodes, cpu, memory_bytes from jobs
+            select id, attempt, num_nodes, cpu, memory_bytes, reason from jobs
             where status = 'CREATED' and started_at is null order by ordinal\
             """)
         .query(QueuedJob.class)
@@ -67,7 +71,10 @@ public class ClusterQueries {
   }
 
   public List<LiveNode> nodesOn(String agent) {
-    return sql.sql(LIVE_NODES + "and s.agent = ?").param(agent).query(LiveNode.class).list();
+    return sql.sql(LIVE_NODES + "and s.agent = ? order by j.ordinal, s.node_rank")
+        .param(agent)
+        .query(LiveNode.class)
+        .list();
   }
 
   /** Nodes whose agent's lease has ended, or is the likely cause of a job that must now settle. */
@@ -81,10 +88,10 @@ public class ClusterQueries {
         .list();
   }
 
-  public List<UUID> jobsDueToSettle(Instant now) {
-    return sql.sql("select id from jobs where settle_by <= ?")
+  public List<Attempt> attemptsDueToSettle(Instant now) {
+    return sql.sql("select id, attempt from jobs where settle_by <= ?")
         .param(Timestamps.of(now))
-        .query((row, _) -> row.getObject(1, UUID.class))
+        .query(Attempt.class)
         .list();
   }
 
@@ -100,7 +107,11 @@ public class ClusterQueries {
         .optional();
   }
 
-  public void extendLeases(Instant until) {
+  /** Gives every lease, and every job that waits for news, at least until the given time. */
+  public void extendDeadlines(Instant until) {
+    sql.sql("update jobs set settle_by = :until where settle_by < :until")
+        .param("until", Timestamps.of(until))
+        .update();
     sql.sql("update agents set lease_ends_at = :until where lease_ends_at < :until")
         .param("until", Timestamps.of(until))
         .update();
