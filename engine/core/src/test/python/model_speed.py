@@ -1,7 +1,8 @@
 """Trains a model for PredictionBenchmark and times XGBoost's prediction from it.
 
 model_speed.py FOLDER DEPTH TREES KIND writes model.ubj and rows.f32 (little-endian, column after
-column), and prints the best seconds for all rows on 1 and on 2 threads.
+column), and prints the best seconds for all rows on 1 and on 2 threads, then for the
+contributions of the first rows on 2.
 """
 
 import sys
@@ -12,6 +13,7 @@ import numpy as np
 import xgboost as xgb
 
 ROWS, FEATURES, TRAINING_ROWS = 100_000, 28, 20_000
+EXPLAINED_ROWS = 256
 
 
 def main(folder: Path, depth: int, trees: int, kind: str) -> None:
@@ -33,6 +35,8 @@ def main(folder: Path, depth: int, trees: int, kind: str) -> None:
     for threads in (1, 2):
         booster.set_param({"nthread": threads})
         print(min(timeit.repeat(lambda: booster.inplace_predict(rows), number=1, repeat=6)))
+    few = xgb.DMatrix(rows[:EXPLAINED_ROWS], feature_types=types, enable_categorical=True)
+    print(min(timeit.repeat(lambda: booster.predict(few, pred_contribs=True), number=1, repeat=6)))
 
 
 if __name__ == "__main__":

@@ -39,8 +39,13 @@ class PredictionBenchmark {
           "%s, %d threads: %.3f s, %.2f times XGBoost's speed%n",
           name, threads, ours, Double.parseDouble(theirs.get(threads - 1)) / ours);
     }
+    Table few = table(model, values, 0, 256);
+    double explaining = bestSeconds(() -> model.predictor().threads(2).contributions(few));
+    System.out.printf(
+        "%s, contributions: %.3f s, %.2f times XGBoost's speed%n",
+        name, explaining, Double.parseDouble(theirs.get(2)) / explaining);
     List<Table> singles =
-        IntStream.range(0, 5000).mapToObj(i -> table(model, values, i, 1)).toList();
+        IntStream.range(0, 3000).mapToObj(i -> table(model, values, i, 1)).toList();
     double alone = bestSeconds(() -> singles.forEach(model::predict)) / singles.size();
     System.out.printf("%s, a single row: %.1f microseconds%n", name, alone * 1e6);
   }
