@@ -19,9 +19,11 @@ import dev.boostyard.engine.internal.params.ParameterTable;
 import dev.boostyard.engine.internal.params.Settings;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** Everything, besides the data, that decides a model. Checked as far as it can be without rows. */
@@ -132,6 +134,29 @@ public final class TrainingSpec {
    */
   public Parameters parametersFor(Schema training) {
     return new Parameters(settingsFor(plan(training).schema()));
+  }
+
+  Settings settings() {
+    return settings;
+  }
+
+  /** All that must be equal on every node: not threads, and not the device. */
+  String describe() {
+    Map<String, Object> parameters = new TreeMap<>(settings.withDefaults());
+    parameters.remove(ParameterTable.NTHREAD.name());
+    parameters.remove(ParameterTable.DEVICE.name());
+    int earlierTrees = continued == null ? 0 : continued.trees();
+    return List.of(
+            roles,
+            parameters,
+            rounds,
+            earlyStoppingRounds,
+            keepAllRounds,
+            dropMissingLabels,
+            validationFraction,
+            evaluationSets,
+            earlierTrees)
+        .toString();
   }
 
   ColumnPlan plan(Schema data) {

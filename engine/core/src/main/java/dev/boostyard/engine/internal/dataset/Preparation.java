@@ -77,7 +77,13 @@ public final class Preparation {
     Rows trainingRows = encoder.encode(training);
     SequencedMap<String, Rows> evaluationRows = new LinkedHashMap<>();
     evaluation.forEach((name, shard) -> evaluationRows.put(name, encoder.encode(shard)));
-    return new TrainingData(settings, features, classes.labels(), trainingRows, evaluationRows);
+    return new TrainingData(
+        settings,
+        features,
+        plan.schema().isSparse(),
+        classes.labels(),
+        trainingRows,
+        evaluationRows);
   }
 
   /** Leaves the rows that count, with each query's together. */

@@ -15,6 +15,7 @@ import java.util.SequencedMap;
 public record TrainingData(
     Settings settings,
     FeatureSet features,
+    boolean sparse,
     List<String> classLabels,
     Rows training,
     SequencedMap<String, Rows> evaluation) {}

@@ -15,7 +15,8 @@ public record Randomness(long key) {
     LEVEL_COLUMNS(4),
     NODE_COLUMNS(5),
     PAIRS(6),
-    QUERY_OWNERS(7);
+    QUERY_OWNERS(7),
+    TREES(8);
 
     private final int number;
 

@@ -1,5 +1,6 @@
 package dev.boostyard.engine.internal.model;
 
+import dev.boostyard.engine.internal.kernel.Kernels;
 import dev.boostyard.engine.internal.math.PortableMath;
 import java.util.Arrays;
 
@@ -24,11 +25,9 @@ public enum Link {
   public void toPredictions(float[][] values, int from, int to) {
     switch (this) {
       case IDENTITY -> {}
-      case LOGIT, LOG, STEP -> {
-        for (float[] output : values) {
-          transformEach(output, from, to);
-        }
-      }
+      case LOGIT -> Arrays.stream(values).forEach(output -> sigmoid(output, from, to));
+      case LOG -> Arrays.stream(values).forEach(output -> Kernels.best().exp(output, from, to));
+      case STEP -> Arrays.stream(values).forEach(output -> step(output, from, to));
       case SOFTMAX -> softmax(values, from, to);
       case SORTED -> sort(values, from, to);
       case INCREASING -> {
@@ -59,29 +58,44 @@ public enum Link {
     return margins;
   }
 
-  private void transformEach(float[] values, int from, int to) {
+  // These loops run for every row in every round, so each is simple enough for SIMD.
+
+  private static void sigmoid(float[] values, int from, int to) {
     for (int row = from; row < to; row++) {
-      float margin = values[row];
-      values[row] =
-          this == LOGIT
-              ? PortableMath.sigmoid(margin)
-              : this == LOG ? PortableMath.exp(margin) : margin > 0 ? 1 : 0;
+      values[row] = -values[row];
+    }
+    Kernels.best().exp(values, from, to);
+    for (int row = from; row < to; row++) {
+      values[row] = 1 / (values[row] + 1);
+    }
+  }
+
+  private static void step(float[] values, int from, int to) {
+    for (int row = from; row < to; row++) {
+      values[row] = values[row] > 0 ? 1 : 0;
     }
   }
 
   private static void softmax(float[][] values, int from, int to) {
-    for (int row = from; row < to; row++) {
-      float largest = Float.NEGATIVE_INFINITY;
-      for (float[] output : values) {
-        largest = Math.max(largest, output[row]);
+    float[] largest = Arrays.copyOfRange(values[0], from, to);
+    for (float[] output : values) {
+      for (int i = 0; i < largest.length; i++) {
+        largest[i] = Math.max(largest[i], output[from + i]);
       }
-      double sum = 0;
-      for (float[] output : values) {
-        output[row] = PortableMath.exp(output[row] - largest);
-        sum += output[row];
+    }
+    double[] sums = new double[largest.length];
+    for (float[] output : values) {
+      for (int i = 0; i < largest.length; i++) {
+        output[from + i] -= largest[i];
       }
-      for (float[] output : values) {
-        output[row] /= (float) sum;
+      Kernels.best().exp(output, from, to);
+      for (int i = 0; i < sums.length; i++) {
+        sums[i] += output[from + i];
+      }
+    }
+    for (float[] output : values) {
+      for (int i = 0; i < sums.length; i++) {
+        output[from + i] /= (float) sums[i];
       }
     }
   }

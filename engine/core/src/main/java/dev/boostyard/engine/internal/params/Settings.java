@@ -120,6 +120,22 @@ public final class Settings {
     return new Settings(values);
   }
 
+  /** The parameters that were changed although neither the objective nor a metric reads them. */
+  public List<String> unused() {
+    String metrics = find(ParameterTable.EVAL_METRIC).orElse(List.of()).toString();
+    Map<Parameter<?>, String> readByMetric =
+        Map.of(
+            ParameterTable.HUBER_SLOPE, "mphe",
+            ParameterTable.QUANTILE_ALPHA, "quantile",
+            ParameterTable.EXPECTILE_ALPHA, "expectile",
+            ParameterTable.NDCG_EXP_GAIN, "ndcg");
+    return ParameterTable.all().stream()
+        .filter(p -> has(p) && !get(p).equals(p.fallback()) && !p.usedBy().test(objective()))
+        .filter(p -> !readByMetric.containsKey(p) || !metrics.contains(readByMetric.get(p)))
+        .map(Parameter::name)
+        .toList();
+  }
+
   public Map<String, Object> given() {
     return Collections.unmodifiableMap(given);
   }

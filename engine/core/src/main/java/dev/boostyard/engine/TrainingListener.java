@@ -1,0 +1,29 @@
+package dev.boostyard.engine;
+
+import java.util.List;
+
+/** Hears how a run goes. It is called on the training thread, on every node alike. */
+public interface TrainingListener {
+  /** What a node is doing. */
+  enum Phase {
+    READING,
+    BINNING,
+    BOOSTING
+  }
+
+  /** A metric of one set, over the rows of all nodes; NaN where it is undefined. */
+  record MetricValue(String set, String metric, double value) {}
+
+  default void onPhase(Phase phase) {}
+
+  /** Something that the user may want to know, as a sentence for a log. */
+  default void onNote(String note) {}
+
+  /**
+   * A round has ended.
+   *
+   * @param round from 1, counting only this run's rounds
+   * @param total how many rounds the run takes unless it stops early
+   */
+  default void onRound(int round, int total, List<MetricValue> metrics) {}
+}

@@ -1,0 +1,55 @@
+package dev.boostyard.engine.internal.binning;
+
+/**
+ * The bins of every feature, the same on all nodes.
+ *
+ * <p>A <i>column</i> is a feature that has a value in some training row; the others take no room. A
+ * histogram has one <i>slot</i> per bin, column after column. In dense data, a column with missing
+ * values has one slot more, after its bins, so that loops over rows need no branch. Nothing reads
+ * that slot: what is missing is what the bins lack of the total.
+ *
+ * @param features each column's feature, ascending
+ * @param firstSlots where each column's slots start, and where the last one's end
+ * @param bins how many bins each column has; a categorical one has one per code
+ * @param cuts by slot: the exclusive upper end of a numeric bin
+ */
+public record BinLayout(
+    int[] features, int[] firstSlots, int[] bins, boolean[] categorical, float[] cuts) {
+  public int columns() {
+    return features.length;
+  }
+
+  public int slots() {
+    return firstSlots[features.length];
+  }
+
+  public int slotsOf(int column) {
+    return firstSlots[column + 1] - firstSlots[column];
+  }
+
+  /** The threshold that sends bins up to and including {@code lastLeftBin} left; -1 sends none. */
+  public float threshold(int column, int lastLeftBin) {
+    return lastLeftBin < 0 ? Float.NEGATIVE_INFINITY : cuts[firstSlots[column] + lastLeftBin];
+  }
+
+  /** A training value's bin; for NaN, the one after the last. */
+  int binOf(int column, float value) {
+    if (Float.isNaN(value)) {
+      return bins[column];
+    }
+    if (categorical[column]) {
+      return (int) value;
+    }
+    // A binary search without branches, which random values would mispredict half the time.
+    int first = firstSlots[column];
+    int slot = first;
+    float positiveZeroed = value + 0f;
+    for (int size = bins[column]; size > 1; ) {
+      int half = size >> 1;
+      int below = Float.floatToRawIntBits(positiveZeroed - cuts[slot + half - 1]) >> 31;
+      slot += half & ~below;
+      size -= half;
+    }
+    return slot - first;
+  }
+}

@@ -1,0 +1,151 @@
+package dev.boostyard.engine.internal.binning;
+
+import static dev.boostyard.engine.Collective.Reduction.MAX;
+import static dev.boostyard.engine.Collective.Reduction.SUM;
+import static dev.boostyard.engine.InvalidInputException.Kind.DATA;
+import static dev.boostyard.engine.internal.params.ParameterTable.MOST_BINS;
+
+import dev.boostyard.engine.internal.dataset.Rows;
+import dev.boostyard.engine.internal.dataset.Targets;
+import dev.boostyard.engine.internal.math.FixedPoint;
+import dev.boostyard.engine.internal.math.FloatKeys;
+import dev.boostyard.engine.internal.matrix.FeatureSet;
+import dev.boostyard.engine.internal.support.Team;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/** Agrees on every feature's bins with the other nodes, and bins this node's rows. */
+public final class Binning {
+  /** About how many sorted values a node holds at a time, at 12 bytes each. */
+  private static final long BATCH_VALUES = 1 << 22;
+
+  /** A histogram is one array, of two longs a slot. */
+  private static final int MOST_SLOTS = 1 << 28;
+
+  /** The outcome. */
+  public record Result(BinLayout layout, BinnedRows rows) {}
+
+  private final FeatureSet features;
+  private final FeatureValues values;
+  private final Targets targets;
+  private final FixedPoint weightScale;
+  private final boolean sparse;
+  private final int maxBin;
+  private final Team team;
+
+  /** By feature, over all nodes. */
+  private final long[] counts;
+
+  /** Two arrays per thread, to sort in. */
+  private final long[][][] buffers;
+
+  private Binning(Rows rows, FeatureSet features, boolean sparse, int maxBin, Team team) {
+    this.features = features;
+    this.values = FeatureValues.of(rows, features.count(), sparse, team.threads());
+    this.targets = rows.targets();
+    this.weightScale = targets.weightScale(team);
+    this.sparse = sparse;
+    this.maxBin = maxBin;
+    this.team = team;
+    this.counts = IntStream.range(0, features.count()).mapToLong(values::count).toArray();
+    this.buffers = new long[team.threads().count()][2][0];
+    team.nodes().allreduce(counts, SUM);
+  }
+
+  public static Result bin(Rows rows, FeatureSet features, boolean sparse, int maxBin, Team team) {
+    var binning = new Binning(rows, features, sparse, maxBin, team);
+    BinLayout layout = binning.layOut();
+    return new Result(layout, binning.values.bin(layout, team.threads()));
+  }
+
+  private BinLayout layOut() {
+    int[] used = IntStream.range(0, counts.length).filter(feature -> counts[feature] > 0).toArray();
+    int[] numeric =
+        Arrays.stream(used).filter(feature -> !features.isCategorical(feature)).toArray();
+    float[][] numericCuts = findCuts(numeric);
+    int[] codeCounts = countCodes(Arrays.stream(used).filter(features::isCategorical).toArray());
+
+    int[] firstSlots = new int[used.length + 1];
+    int[] bins = new int[used.length];
+    boolean[] categorical = new boolean[used.length];
+    for (int column = 0, numbers = 0; column < used.length; column++) {
+      categorical[column] = features.isCategorical(used[column]);
+      bins[column] =
+          categorical[column] ? codeCounts[column - numbers] : numericCuts[numbers++].length;
+      boolean missingSlot = !sparse && counts[used[column]] < targets.totalRows();
+      firstSlots[column + 1] = firstSlots[column] + bins[column] + (missingSlot ? 1 : 0);
+      if (firstSlots[column + 1] > MOST_SLOTS) {
+        throw DATA.error(
+            "the features have over %s bins in all; lower max_bin".formatted(MOST_SLOTS));
+      }
+    }
+    float[] cuts = new float[firstSlots[used.length]];
+    for (int column = 0, numbers = 0; column < used.length; column++) {
+      if (!categorical[column]) {
+        System.arraycopy(numericCuts[numbers++], 0, cuts, firstSlots[column], bins[column]);
+      }
+    }
+    return new BinLayout(used, firstSlots, bins, categorical, cuts);
+  }
+
+  /** Works in batches, which all nodes form alike, so that memory stays bounded. */
+  private float[][] findCuts(int[] numeric) {
+    long leastFeatures = team.nodes().allreduce(team.threads().count(), MAX);
+    float[][] cuts = new float[numeric.length][];
+    for (int from = 0, to = 0; from < numeric.length; from = to) {
+      long room = BATCH_VALUES * team.nodes().size();
+      while (to < numeric.length && (room > 0 || (to - from) % leastFeatures != 0)) {
+        room -= counts[numeric[to++]];
+      }
+      List<Distribution> batch = distributions(Arrays.copyOfRange(numeric, from, to));
+      System.arraycopy(Cuts.find(batch, maxBin, team), 0, cuts, from, to - from);
+    }
+    return cuts;
+  }
+
+  private List<Distribution> distributions(int[] batch) {
+    Distribution[] distributions = new Distribution[batch.length];
+    team.threads()
+        .forEach(
+            batch.length,
+            (i, worker) -> {
+              int size = values.count(batch[i]);
+              long[] sorted = FloatKeys.sort(entries(batch[i], worker), size, buffers[worker][1]);
+              distributions[i] = Distribution.ofSorted(sorted, size, targets, weightScale);
+            });
+    return Arrays.asList(distributions);
+  }
+
+  /** One more than each feature's largest code. */
+  private int[] countCodes(int[] categorical) {
+    long[] largest = new long[categorical.length];
+    team.threads()
+        .forEach(
+            categorical.length,
+            (i, worker) ->
+                largest[i] =
+                    Arrays.stream(entries(categorical[i], worker), 0, values.count(categorical[i]))
+                        .mapToInt(FloatKeys::keyOf)
+                        .mapToLong(key -> key < 0 ? Long.MAX_VALUE : (long) FloatKeys.value(key))
+                        .max()
+                        .orElse(0));
+    team.nodes().allreduce(largest, MAX);
+    for (int i = 0; i < largest.length; i++) {
+      if (largest[i] >= MOST_BINS) { // Only where an imported model takes bare codes.
+        throw DATA.error(
+            "feature '%s' holds category codes, which must lie from 0 to %s"
+                .formatted(features.name(categorical[i]), MOST_BINS - 1));
+      }
+    }
+    return Arrays.stream(largest).mapToInt(code -> (int) code + 1).toArray();
+  }
+
+  private long[] entries(int feature, int worker) {
+    if (buffers[worker][0].length < values.count(feature)) {
+      buffers[worker] = new long[2][values.count(feature)];
+    }
+    values.copyEntries(feature, buffers[worker][0]);
+    return buffers[worker][0];
+  }
+}

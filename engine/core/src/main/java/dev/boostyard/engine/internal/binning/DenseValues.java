@@ -1,0 +1,97 @@
+package dev.boostyard.engine.internal.binning;
+
+import dev.boostyard.engine.internal.dataset.Rows;
+import dev.boostyard.engine.internal.math.FloatKeys;
+import dev.boostyard.engine.internal.matrix.FeatureBlock;
+import dev.boostyard.engine.internal.support.Workers;
+import java.util.List;
+
+/** The values of dense blocks, which are stored by feature already. */
+final class DenseValues implements FeatureValues {
+  private final Rows rows;
+  private final int[] counts;
+
+  DenseValues(Rows rows, int features, Workers threads) {
+    this.rows = rows;
+    this.counts = new int[features];
+    threads.forEach(
+        features,
+        (feature, _) -> {
+          for (FeatureBlock block : rows.blocks()) {
+            counts[feature] += countPresent(column(block, feature));
+          }
+        });
+  }
+
+  @Override
+  public int count(int feature) {
+    return counts[feature];
+  }
+
+  @Override
+  public void copyEntries(int feature, long[] entries) {
+    int size = 0;
+    int offset = 0;
+    for (FeatureBlock block : rows.blocks()) {
+      size = copyPresent(column(block, feature), offset, entries, size);
+      offset += block.rows();
+    }
+  }
+
+  @Override
+  public BinnedRows bin(BinLayout layout, Workers threads) {
+    int size = rows.targets().rows();
+    byte[][] narrow = new byte[layout.columns()][];
+    char[][] wide = new char[layout.columns()][];
+    for (int column = 0; column < layout.columns(); column++) {
+      boolean isNarrow = BinnedRows.Dense.isNarrow(layout, column);
+      narrow[column] = new byte[isNarrow ? size : 0];
+      wide[column] = new char[isNarrow ? 0 : size];
+    }
+    List<Rows.Stretch> stretches = rows.stretches();
+    threads.forEach(
+        stretches.size(),
+        (index, _) -> {
+          for (int column = 0; column < layout.columns(); column++) {
+            binStretch(stretches.get(index), layout, column, narrow[column], wide[column]);
+          }
+        });
+    return new BinnedRows.Dense(size, narrow, wide);
+  }
+
+  private static void binStretch(
+      Rows.Stretch rows, BinLayout layout, int column, byte[] narrow, char[] wide) {
+    float[] values = column(rows.block(), layout.features()[column]);
+    int offset = rows.offset();
+    for (int row = rows.from(); row < rows.to(); row++) {
+      int bin = layout.binOf(column, values[row]);
+      if (narrow.length > 0) {
+        narrow[offset + row] = (byte) bin;
+      } else {
+        wide[offset + row] = (char) bin;
+      }
+    }
+  }
+
+  private static int countPresent(float[] values) {
+    int count = 0;
+    for (float value : values) {
+      count += Float.isNaN(value) ? 0 : 1;
+    }
+    return count;
+  }
+
+  private static int copyPresent(float[] values, int firstRow, long[] entries, int start) {
+    int size = start;
+    for (int row = 0; row < values.length; row++) {
+      if (!Float.isNaN(values[row])) {
+        entries[size++] = FloatKeys.pack(FloatKeys.key(values[row]), firstRow + row);
+      }
+    }
+    return size;
+  }
+
+  private static float[] column(FeatureBlock block, int feature) {
+    return ((FeatureBlock.Dense) block).columns()[feature];
+  }
+}

@@ -1,0 +1,51 @@
+package dev.boostyard.engine.internal.boosting;
+
+import dev.boostyard.engine.TrainingListener.MetricValue;
+import dev.boostyard.engine.internal.model.Ensemble;
+import dev.boostyard.engine.internal.params.MetricName;
+import java.util.HashMap;
+import java.util.Map;
+
+/** Watches one metric. Its value is the same on every node, so all stop at the same round. */
+public final class EarlyStopping {
+  private final int patience;
+  private int bestIteration = -1;
+  private double bestScore = Double.NaN;
+
+  public EarlyStopping(int patience) {
+    this.patience = patience;
+  }
+
+  /**
+   * Takes a round's value, and says whether to stop.
+   *
+   * @param iteration from 0, counting the rounds of a continued model
+   */
+  public boolean stopsAfter(int iteration, MetricValue watched) {
+    double score = watched.value();
+    boolean higherIsBetter = MetricName.parse(watched.metric()).kind().higherIsBetter();
+    boolean improves =
+        Double.isNaN(bestScore)
+            ? !Double.isNaN(score)
+            : higherIsBetter ? score > bestScore : score < bestScore;
+    if (improves || bestIteration < 0) {
+      bestIteration = iteration;
+      bestScore = score;
+    }
+    return iteration - bestIteration >= patience;
+  }
+
+  public int bestIteration() {
+    return bestIteration;
+  }
+
+  /** Records the best round in the model, and unless told to keep them, drops those after it. */
+  public Ensemble conclude(Ensemble model, boolean keepAllRounds) {
+    Map<String, String> attributes = new HashMap<>(model.header().attributes());
+    attributes.put("best_iteration", Integer.toString(bestIteration));
+    attributes.put("best_score", Double.toString(bestScore));
+    return new Ensemble(
+        model.header().withAttributes(attributes),
+        keepAllRounds ? model.rounds() : model.rounds().subList(0, bestIteration + 1));
+  }
+}

@@ -1,0 +1,70 @@
+package dev.boostyard.engine.internal.boosting;
+
+import static dev.boostyard.engine.internal.params.ParameterTable.BASE_SCORE;
+import static dev.boostyard.engine.internal.params.ParameterTable.BOOST_FROM_AVERAGE;
+import static dev.boostyard.engine.internal.params.ParameterTable.NUM_PARALLEL_TREE;
+
+import dev.boostyard.engine.ColumnRoles;
+import dev.boostyard.engine.internal.dataset.TrainingData;
+import dev.boostyard.engine.internal.model.Ensemble;
+import dev.boostyard.engine.internal.model.ModelHeader;
+import dev.boostyard.engine.internal.objective.Objective;
+import dev.boostyard.engine.internal.params.Compatibility;
+import dev.boostyard.engine.internal.params.ObjectiveSettings;
+import dev.boostyard.engine.internal.params.Settings;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** The model before a run's first round. */
+public final class StartingPoint {
+  private static final float NEUTRAL_SCORE = 0.5f;
+
+  private StartingPoint() {}
+
+  /** An intercept and no trees. */
+  public static Ensemble fresh(TrainingData data, ColumnRoles roles, Objective objective) {
+    Settings settings = data.settings();
+    boolean estimated = settings.get(BOOST_FROM_AVERAGE) && !settings.has(BASE_SCORE);
+    float[] baseScore = estimated ? objective.estimateBaseScore() : given(settings, roles);
+    return new Ensemble(header(data, roles, baseScore, estimated, Map.of()), List.of());
+  }
+
+  /** The model's intercept and trees, under a header that also knows the new categories. */
+  public static Ensemble continuing(Ensemble model, TrainingData data, ColumnRoles roles) {
+    ModelHeader old = model.header();
+    Map<String, String> attributes = new HashMap<>(old.attributes());
+    attributes.keySet().removeIf(name -> name.startsWith("best_"));
+    return new Ensemble(
+        header(data, roles, old.baseScore(), old.baseScoreEstimated(), attributes), model.rounds());
+  }
+
+  private static float[] given(Settings settings, ColumnRoles roles) {
+    float[] given =
+        settings.has(BASE_SCORE) ? settings.getFloats(BASE_SCORE) : new float[] {NEUTRAL_SCORE};
+    float[] scores = new float[Compatibility.outputs(settings, roles).orElseThrow()];
+    for (int output = 0; output < scores.length; output++) {
+      scores[output] = given[given.length == 1 ? 0 : output];
+    }
+    return scores;
+  }
+
+  private static ModelHeader header(
+      TrainingData data,
+      ColumnRoles roles,
+      float[] baseScore,
+      boolean estimated,
+      Map<String, String> attributes) {
+    Settings settings = data.settings();
+    return new ModelHeader(
+        data.features(),
+        settings.objective(),
+        ObjectiveSettings.block(settings),
+        baseScore,
+        estimated,
+        settings.get(NUM_PARALLEL_TREE),
+        data.classLabels(),
+        roles.baseMargin(),
+        attributes);
+  }
+}

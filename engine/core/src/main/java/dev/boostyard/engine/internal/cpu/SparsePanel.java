@@ -1,0 +1,39 @@
+package dev.boostyard.engine.internal.cpu;
+
+import dev.boostyard.engine.internal.binning.BinnedRows;
+import dev.boostyard.engine.internal.kernel.Kernels;
+
+/** All columns of sparse data: a row's entries are slot numbers already. */
+record SparsePanel(BinnedRows.Sparse rows, RowLists lists, Kernels kernels) implements Panel {
+  @Override
+  public int firstSlot() {
+    return 0;
+  }
+
+  @Override
+  public int endSlot() {
+    return rows.layout().slots();
+  }
+
+  @Override
+  public int work() {
+    return 1 + rows.slots().length / Math.max(1, rows.rows());
+  }
+
+  /** Skipping an entry would cost as much as adding it. */
+  @Override
+  public void use(boolean[] columns) {}
+
+  @Override
+  public void add(int node, int firstLane, int endLane, long[] pairs, Scratch scratch) {
+    int[] order = lists.order();
+    int[] offsets = rows.offsets();
+    for (int lane = firstLane; lane < endLane; lane++) {
+      for (int i = lists.from(node, lane), end = lists.to(node, lane); i < end; i++) {
+        int row = order[i];
+        kernels.addSparse(
+            rows.slots(), offsets[row], offsets[row + 1], pairs, row, scratch.histogram);
+      }
+    }
+  }
+}

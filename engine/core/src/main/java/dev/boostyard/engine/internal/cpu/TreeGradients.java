@@ -1,0 +1,124 @@
+package dev.boostyard.engine.internal.cpu;
+
+import dev.boostyard.engine.internal.device.Device.Extremes;
+import dev.boostyard.engine.internal.device.Device.Tally;
+import dev.boostyard.engine.internal.device.GradientScale;
+import dev.boostyard.engine.internal.device.GradientSum;
+import dev.boostyard.engine.internal.device.RowSample;
+import dev.boostyard.engine.internal.math.FixedPoint;
+import dev.boostyard.engine.internal.objective.Gradients;
+import dev.boostyard.engine.internal.support.Team;
+import dev.boostyard.engine.internal.support.Workers;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
+
+/** Takes the objective's gradients through sampling to the fixed-point pairs that a tree sums. */
+final class TreeGradients {
+  private final Gradients all;
+  private final long[] rowIds;
+  private final Workers threads;
+
+  /** A gradient and a hessian per row, side by side. */
+  private final long[] pairs;
+
+  private Gradients sampled = new Gradients(1, 0);
+  private float[] gradients = new float[0];
+  private float[] hessians = new float[0];
+
+  TreeGradients(Gradients all, long[] rowIds, Workers threads) {
+    this.all = all;
+    this.rowIds = rowIds;
+    this.threads = threads;
+    this.pairs = new long[Math.multiplyExact(2, rowIds.length)];
+  }
+
+  long[] pairs() {
+    return pairs;
+  }
+
+  Tally tallyImportance(int output, float threshold, FixedPoint scale) {
+    var reaching = new AtomicLong();
+    var sumBelow = new AtomicLong();
+    forRows(
+        (from, to, _) -> {
+          long count = 0;
+          long sum = 0;
+          for (int row = from; row < to; row++) {
+            float importance =
+                RowSample.importance(all.gradients()[output][row], all.hessians()[output][row]);
+            count += importance >= threshold ? 1 : 0;
+            sum += importance >= threshold ? 0 : scale.round(importance);
+          }
+          reaching.addAndGet(count);
+          sumBelow.addAndGet(sum);
+        });
+    return new Tally(reaching.get(), sumBelow.get());
+  }
+
+  Extremes sample(int output, RowSample sample) {
+    if (!sample.keepsAll() && sampled.gradients()[0].length != rowIds.length) {
+      sampled = new Gradients(1, rowIds.length);
+    }
+    gradients = sample.keepsAll() ? all.gradients()[output] : sampled.gradients()[0];
+    hessians = sample.keepsAll() ? all.hessians()[output] : sampled.hessians()[0];
+    var gradientBits = new AtomicInteger();
+    var hessianBits = new AtomicInteger();
+    forRows(
+        (from, to, _) -> {
+          if (!sample.keepsAll()) {
+            draw(all.gradients()[output], all.hessians()[output], sample, from, to);
+          }
+          gradientBits.accumulateAndGet(largestBits(gradients, from, to), Math::max);
+          hessianBits.accumulateAndGet(largestBits(hessians, from, to), Math::max);
+        });
+    return new Extremes(
+        Float.intBitsToFloat(gradientBits.get()), Float.intBitsToFloat(hessianBits.get()));
+  }
+
+  GradientSum toFixedPoint(GradientScale scale) {
+    var gradientSum = new AtomicLong();
+    var hessianSum = new AtomicLong();
+    forRows(
+        (from, to, _) -> {
+          GradientSum sum = round(scale.gradient(), scale.hessian(), from, to);
+          gradientSum.addAndGet(sum.gradient());
+          hessianSum.addAndGet(sum.hessian());
+        });
+    return new GradientSum(gradientSum.get(), hessianSum.get());
+  }
+
+  private void draw(float[] allGradients, float[] allHessians, RowSample sample, int from, int to) {
+    for (int row = from; row < to; row++) {
+      float divisor = sample.divisor(rowIds[row], allGradients[row], allHessians[row]);
+      gradients[row] = divisor == 0 ? 0 : allGradients[row] / divisor;
+      hessians[row] = divisor == 0 ? 0 : allHessians[row] / divisor;
+    }
+  }
+
+  private GradientSum round(FixedPoint gradientScale, FixedPoint hessianScale, int from, int to) {
+    long gradientSum = 0;
+    long hessianSum = 0;
+    for (int row = from; row < to; row++) {
+      long gradient = gradientScale.round(gradients[row]);
+      long hessian = hessianScale.roundKeepingPositive(hessians[row]);
+      pairs[2 * row] = gradient;
+      pairs[2 * row + 1] = hessian;
+      gradientSum += gradient;
+      hessianSum += hessian;
+    }
+    return new GradientSum(gradientSum, hessianSum);
+  }
+
+  /** Without their sign, floats order as their bits do, with NaN above all. */
+  private static int largestBits(float[] values, int from, int to) {
+    int largest = 0;
+    for (int row = from; row < to; row++) {
+      largest = Math.max(largest, Float.floatToRawIntBits(values[row]) & Integer.MAX_VALUE);
+    }
+    return largest;
+  }
+
+  private void forRows(Workers.RangeTask task) {
+    threads.forRanges(rowIds.length, Team.STRETCH, task);
+  }
+}

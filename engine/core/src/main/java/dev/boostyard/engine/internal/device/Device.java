@@ -1,0 +1,76 @@
+package dev.boostyard.engine.internal.device;
+
+import dev.boostyard.engine.internal.math.FixedPoint;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * Holds this node's bins, margins, gradients, row lists and histograms, and works on them a batch
+ * of tree nodes at a time. It decides nothing and knows of no other node: every sum that it returns
+ * is of its own rows.
+ *
+ * <p>Histograms live in numbered <i>shelves</i>, which the grower hands out. A histogram is two
+ * longs per slot of the {@code BinLayout}: the gradient sum, then the hessian sum.
+ */
+public interface Device extends AutoCloseable {
+  /** Makes the device that trains on some rows. */
+  interface Factory {
+    Device open(Workload workload);
+  }
+
+  /** A tree node and the shelf of its histogram. */
+  record Shelved(int node, int shelf) {}
+
+  /** Turns the parent's histogram, in place, into that of the sibling of {@code built}. */
+  record Subtraction(int parentShelf, int builtShelf, int sibling) {}
+
+  /** The rows of {@code node} go to {@code left} and {@code left + 1}. */
+  record Division(int node, int left, Split split) {}
+
+  /** The largest absolute gradient and hessian; not finite if any is not. */
+  record Extremes(float gradient, float hessian) {}
+
+  /** How many rows' importance reaches a threshold, and the sum of the other rows' importance. */
+  record Tally(long reaching, long sumBelow) {}
+
+  /** The current margins, as {@code [output][row]}; valid until the next {@link #addToMargins}. */
+  float[][] margins();
+
+  /** Computes the gradients of all outputs from the current margins. */
+  void computeGradients(int round);
+
+  /** Measures an output's gradients for gradient-based sampling: see {@link RowSample}. */
+  Tally tallyImportance(int output, float threshold, FixedPoint scale);
+
+  /** Takes a sample of an output's gradients for the next tree. */
+  Extremes sample(int output, RowSample sample);
+
+  /**
+   * Turns the sample into fixed point, puts all rows in node 0, and returns their sum.
+   *
+   * @param columns ascending; the histograms of other columns may hold anything during this tree
+   */
+  GradientSum startTree(GradientScale scale, int[] columns);
+
+  /** Sums each node's rows into its shelf, replacing what was there. */
+  void buildHistograms(List<Shelved> nodes);
+
+  /** Copies a histogram out, so that it can be summed with those of other nodes. */
+  void readHistogram(int shelf, long[] into, int offset);
+
+  void writeHistogram(int shelf, long[] from, int offset);
+
+  void subtractHistograms(List<Subtraction> subtractions);
+
+  /** The split that {@link SplitScanner} would find for each query. */
+  List<Optional<Split>> findSplits(List<SplitQuery> queries);
+
+  /** Divides the nodes' rows, and returns how many went left from each. */
+  long[] partition(List<Division> divisions);
+
+  /** Adds {@code values[i]} to the output's margin of every row in node {@code leaves[i]}. */
+  void addToMargins(int output, int[] leaves, float[] values);
+
+  @Override
+  void close();
+}

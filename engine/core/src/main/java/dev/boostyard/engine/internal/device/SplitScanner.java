@@ -1,0 +1,217 @@
+package dev.boostyard.engine.internal.device;
+
+import dev.boostyard.engine.internal.binning.BinLayout;
+import dev.boostyard.engine.internal.math.FloatKeys;
+import java.util.Arrays;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Finds one node's best split in its histogram. Only a strictly larger gain replaces the best, so
+ * the order of the scans decides ties, and it is XGBoost's.
+ */
+public final class SplitScanner {
+  /** Far more than the rounding of a gain's few float operations. */
+  private static final double SLACK = 1 - 1e-5;
+
+  private final BinLayout layout;
+  private final SplitRules rules;
+  private final SplitQuery query;
+  private final long[] histogram;
+  private final long totalGradient;
+  private final long totalHessian;
+  private final double gradientUnit;
+  private final double hessianUnit;
+  private final float parentScore;
+  private final boolean screens;
+
+  private float bestGain = SplitRules.LEAST_GAIN;
+  private long bestLeftGradient;
+  private long bestLeftHessian;
+  private @Nullable Split best;
+
+  /** What the children's scores must add up to, at least, for a split to have a chance. */
+  private double bar;
+
+  /**
+   * Starts a search.
+   *
+   * @param screens whether to pass over candidates that cannot win; it does not change the result
+   */
+  public SplitScanner(
+      BinLayout layout,
+      SplitRules rules,
+      GradientScale scale,
+      SplitQuery query,
+      long[] histogram,
+      boolean screens) {
+    this.layout = layout;
+    this.rules = rules;
+    this.query = query;
+    this.histogram = histogram;
+    totalGradient = query.total().gradient();
+    totalHessian = query.total().hessian();
+    gradientUnit = scale.gradient().unit();
+    hessianUnit = scale.hessian().unit();
+    double gradient = (double) totalGradient * gradientUnit;
+    double hessian = (double) totalHessian * hessianUnit;
+    parentScore =
+        rules.score(gradient, hessian, query.bounds().clamp(rules.weight(gradient, hessian)));
+    // With such sums a weight's square may underflow, and its score exceed the bound.
+    this.screens = screens && hessian + rules.lambda() < 1e20;
+    raiseBar();
+  }
+
+  /** The best split among the query's columns {@code from} to {@code to - 1}. */
+  public Optional<Split> scan(int from, int to) {
+    for (int i = from; i < to; i++) {
+      int column = query.columns()[i];
+      int direction = rules.monotone()[layout.features()[column]];
+      if (!layout.categorical()[column]) {
+        scanNumeric(column, direction);
+      } else if (layout.bins()[column] < rules.oneHotBelow()) {
+        scanEachCategory(column, direction);
+      } else {
+        scanCategorySets(column, direction);
+      }
+    }
+    return Optional.ofNullable(best);
+  }
+
+  /** Upwards with missing values on the right; then, if there are any, downwards with them left. */
+  private void scanNumeric(int column, int direction) {
+    int first = 2 * layout.firstSlots()[column];
+    int bins = layout.bins()[column];
+    long gradient = 0;
+    long hessian = 0;
+    int found = -1;
+    for (int bin = 0; bin < bins; bin++) {
+      gradient += histogram[first + 2 * bin];
+      hessian += histogram[first + 2 * bin + 1];
+      if (improves(gradient, hessian, direction)) {
+        found = bin;
+      }
+    }
+    if (found >= 0) {
+      keep(column, found, null, false);
+    }
+    if (hessian == 0 || (gradient == totalGradient && hessian == totalHessian)) {
+      return;
+    }
+    gradient = totalGradient;
+    hessian = totalHessian;
+    found = -1;
+    for (int bin = bins - 1; bin >= 0; bin--) {
+      gradient -= histogram[first + 2 * bin];
+      hessian -= histogram[first + 2 * bin + 1];
+      if (improves(gradient, hessian, direction)) {
+        found = bin;
+      }
+    }
+    if (found >= 0) {
+      keep(column, found - 1, null, true);
+    }
+  }
+
+  /** Each category goes right in turn: alone, then with the missing values. */
+  private void scanEachCategory(int column, int direction) {
+    int first = 2 * layout.firstSlots()[column];
+    int bins = layout.bins()[column];
+    long presentGradient = 0;
+    long presentHessian = 0;
+    for (int code = 0; code < bins; code++) {
+      presentGradient += histogram[first + 2 * code];
+      presentHessian += histogram[first + 2 * code + 1];
+    }
+    for (int code = 0; code < bins; code++) {
+      long gradient = histogram[first + 2 * code];
+      long hessian = histogram[first + 2 * code + 1];
+      if (improves(totalGradient - gradient, totalHessian - hessian, direction)) {
+        keep(column, -1, new int[] {code}, true);
+      }
+      if (improves(presentGradient - gradient, presentHessian - hessian, direction)) {
+        keep(column, -1, new int[] {code}, false);
+      }
+    }
+  }
+
+  /** Orders the categories by weight. The lightest few go right, or else the heaviest few left. */
+  private void scanCategorySets(int column, int direction) {
+    int first = 2 * layout.firstSlots()[column];
+    int bins = layout.bins()[column];
+    float[] negatedWeights = new float[bins];
+    for (int code = 0; code < bins; code++) {
+      negatedWeights[code] =
+          -rules.weight(
+              (double) histogram[first + 2 * code] * gradientUnit,
+              (double) histogram[first + 2 * code + 1] * hessianUnit);
+    }
+    int[] codes = FloatKeys.descendingOrder(negatedWeights, 0, bins);
+    int mostMoved = Math.min(bins, rules.mostCategories()) - 1;
+
+    for (boolean missingGoesLeft : new boolean[] {true, false}) {
+      long gradient = missingGoesLeft ? totalGradient : 0;
+      long hessian = missingGoesLeft ? totalHessian : 0;
+      int sign = missingGoesLeft ? -1 : 1;
+      int onTheRight = 0;
+      for (int moved = 1; moved <= mostMoved; moved++) {
+        int code = codes[missingGoesLeft ? moved - 1 : bins - moved];
+        gradient += sign * histogram[first + 2 * code];
+        hessian += sign * histogram[first + 2 * code + 1];
+        if (improves(gradient, hessian, direction)) {
+          onTheRight = missingGoesLeft ? moved : bins - moved;
+        }
+      }
+      if (onTheRight > 0) {
+        keep(column, -1, Arrays.stream(codes, 0, onTheRight).sorted().toArray(), missingGoesLeft);
+      }
+    }
+  }
+
+  /**
+   * Tries the split whose left side has these sums. No penalty or constraint lifts a side's score
+   * above G² / (H + λ), and comparing that with the bar takes no division.
+   */
+  private boolean improves(long leftGradient, long leftHessian, int direction) {
+    double gl = (double) leftGradient * gradientUnit;
+    double hl = (double) leftHessian * hessianUnit;
+    double gr = (double) (totalGradient - leftGradient) * gradientUnit;
+    double hr = (double) (totalHessian - leftHessian) * hessianUnit;
+    double left = hl + rules.lambda();
+    double right = hr + rules.lambda();
+    if (gl * gl * right + gr * gr * left < bar * left * right) {
+      return false;
+    }
+    float gain = gain(gl, hl, gr, hr, direction);
+    if (!(gain > bestGain) || Float.isInfinite(gain)) {
+      return false;
+    }
+    bestGain = gain;
+    bestLeftGradient = leftGradient;
+    bestLeftHessian = leftHessian;
+    raiseBar();
+    return true;
+  }
+
+  private float gain(double gl, double hl, double gr, double hr, int direction) {
+    if (hl <= 0 || hr <= 0 || hl < rules.minChildWeight() || hr < rules.minChildWeight()) {
+      return 0;
+    }
+    float left = query.bounds().clamp(rules.weight(gl, hl));
+    float right = query.bounds().clamp(rules.weight(gr, hr));
+    if ((direction > 0 && left > right) || (direction < 0 && left < right)) {
+      return 0;
+    }
+    return rules.score(gl, hl, left) + rules.score(gr, hr, right) - parentScore;
+  }
+
+  private void raiseBar() {
+    bar = screens && parentScore >= 0 ? ((double) bestGain + parentScore) * SLACK : 0;
+  }
+
+  private void keep(
+      int column, int lastLeftBin, int @Nullable [] rightCategories, boolean missingGoesLeft) {
+    var left = new GradientSum(bestLeftGradient, bestLeftHessian);
+    best = new Split(column, lastLeftBin, rightCategories, missingGoesLeft, bestGain, left);
+  }
+}

@@ -1,0 +1,130 @@
+package dev.boostyard.engine.internal.metric;
+
+import static dev.boostyard.engine.Collective.Reduction.SUM;
+
+import dev.boostyard.engine.internal.dataset.Targets;
+import dev.boostyard.engine.internal.math.FixedPoint;
+import dev.boostyard.engine.internal.math.FloatKeys;
+import dev.boostyard.engine.internal.params.MetricName;
+import dev.boostyard.engine.internal.support.Team;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.IntToDoubleFunction;
+
+/**
+ * {@code auc} and {@code aucpr} of the whole set, not a mean of the nodes' own.
+ *
+ * <p>Each node sorts its rows and sums their integer weights per distinct score. These <i>steps</i>
+ * are gathered one slice of the score range at a time, and every node traces the same curve.
+ */
+final class AreaUnderCurve implements Metric {
+  /** A step is three longs: the score's key, inverted; the positive weight; the negative weight. */
+  private static final int STEP = 3;
+
+  private static final int BUCKET_BITS = 12;
+  private static final int STEPS_PER_SLICE = 1 << 20;
+
+  private final boolean precisionRecall;
+  private final Targets targets;
+  private final Team team;
+  private final FixedPoint scale;
+
+  AreaUnderCurve(MetricName.Kind kind, Targets targets, Team team) {
+    this.precisionRecall = kind == MetricName.Kind.AUCPR;
+    this.targets = targets;
+    this.team = team;
+    this.scale = targets.weightScale(team);
+  }
+
+  /** Classes count by their weight, each against the rest; label columns count equally. */
+  @Override
+  public double evaluate(float[][] margins, float[][] predictions) {
+    boolean classes = predictions.length > targets.labels().length;
+    double sum = 0;
+    double weights = 0;
+    for (int i = 0; i < predictions.length; i++) {
+      int output = i;
+      float[] labels = targets.labelOf(output);
+      IntToDoubleFunction positiveShare =
+          classes ? row -> (int) labels[row] == output ? 1 : 0 : row -> labels[row];
+      Curve curve = trace(localSteps(predictions[output], positiveShare));
+      double weight = classes ? curve.positives() : 1;
+      sum += weight * curve.area();
+      weights += weight;
+    }
+    return sum / weights;
+  }
+
+  private long[] localSteps(float[] scores, IntToDoubleFunction positiveShare) {
+    long[] steps = new long[STEP * scores.length];
+    int last = -STEP;
+    for (int row : FloatKeys.descendingOrder(scores, 0, scores.length)) {
+      int key = ~FloatKeys.key(scores[row]);
+      if (last < 0 || steps[last] != key) {
+        last += STEP;
+        steps[last] = key;
+      }
+      double share = positiveShare.applyAsDouble(row);
+      steps[last + 1] += scale.roundKeepingPositive((float) (targets.weight(row) * share));
+      steps[last + 2] += scale.roundKeepingPositive((float) (targets.weight(row) * (1 - share)));
+    }
+    return Arrays.copyOf(steps, last + STEP);
+  }
+
+  private Curve trace(long[] steps) {
+    long[] stepsByBucket = new long[1 << BUCKET_BITS];
+    for (int i = 0; i < steps.length; i += STEP) {
+      stepsByBucket[bucket(steps[i])]++;
+    }
+    team.nodes().allreduce(stepsByBucket, SUM);
+
+    var curve = new Curve(precisionRecall);
+    int sent = 0;
+    for (int end = 0; end < stepsByBucket.length; ) {
+      for (long size = 0; end < stepsByBucket.length && size < STEPS_PER_SLICE; end++) {
+        size += stepsByBucket[end];
+      }
+      int from = sent;
+      while (sent < steps.length && bucket(steps[sent]) < end) {
+        sent += STEP;
+      }
+      long[] slice = merge(team.gather(Arrays.copyOfRange(steps, from, sent)));
+      for (int i = 0; i < slice.length; i += STEP) {
+        curve.advance(scale.toDouble(slice[i + 1]), scale.toDouble(slice[i + 2]));
+      }
+    }
+    return curve;
+  }
+
+  private static int bucket(long key) {
+    return (int) ((key - Integer.MIN_VALUE) >> (Integer.SIZE - BUCKET_BITS));
+  }
+
+  /** Merges sorted runs of steps, adding up those of one score. */
+  private static long[] merge(List<long[]> runs) {
+    if (runs.size() == 1) {
+      return runs.getFirst();
+    }
+    long[] a = merge(runs.subList(0, runs.size() / 2));
+    long[] b = merge(runs.subList(runs.size() / 2, runs.size()));
+    long[] merged = new long[a.length + b.length];
+    int size = 0;
+    for (int i = 0, j = 0; i < a.length || j < b.length; size += STEP) {
+      long key =
+          Math.min(i < a.length ? a[i] : Long.MAX_VALUE, j < b.length ? b[j] : Long.MAX_VALUE);
+      merged[size] = key;
+      i = takeIfEqual(a, i, merged, size);
+      j = takeIfEqual(b, j, merged, size);
+    }
+    return Arrays.copyOf(merged, size);
+  }
+
+  private static int takeIfEqual(long[] run, int next, long[] merged, int step) {
+    if (next == run.length || run[next] != merged[step]) {
+      return next;
+    }
+    merged[step + 1] += run[next + 1];
+    merged[step + 2] += run[next + 2];
+    return next + STEP;
+  }
+}

@@ -1,0 +1,118 @@
+package dev.boostyard.engine.internal.metric;
+
+import static dev.boostyard.engine.internal.params.ParameterTable.NDCG_EXP_GAIN;
+
+import dev.boostyard.engine.internal.dataset.Targets;
+import dev.boostyard.engine.internal.dataset.WholeSet;
+import dev.boostyard.engine.internal.math.ExactSum;
+import dev.boostyard.engine.internal.objective.Query;
+import dev.boostyard.engine.internal.params.MetricName;
+import dev.boostyard.engine.internal.params.Settings;
+import dev.boostyard.engine.internal.support.Team;
+import java.util.function.ToDoubleFunction;
+
+/**
+ * The weighted mean of a score per query. A query whose score is NaN does not count.
+ *
+ * @param queries where each query's rows start, and where the last one's end
+ */
+record QueryMetric(ToDoubleFunction<Query> score, int[] queries, Targets targets, Team team)
+    implements Metric {
+
+  static Metric of(MetricName name, Settings settings, Targets targets, Team team) {
+    int top = (int) name.argument().orElse(Integer.MAX_VALUE);
+    double nothingRelevant = name.emptyScoresZero() ? 0 : 1;
+    boolean exponential = settings.get(NDCG_EXP_GAIN);
+    ToDoubleFunction<Query> score =
+        switch (name.kind()) {
+          case NDCG -> query -> ndcg(query, top, exponential, nothingRelevant);
+          case MAP -> query -> averagePrecision(query, top, nothingRelevant);
+          case PRE -> query -> hits(query, top) / Math.min(top, query.size());
+          case AUC -> QueryMetric::orderedPairs;
+          case AUCPR -> QueryMetric::areaUnderPrecision;
+          default -> throw new IllegalArgumentException(name.text() + " does not score queries");
+        };
+    int[] queries = targets.queries();
+    if (queries != null) {
+      return new QueryMetric(score, queries, targets, team);
+    }
+    // Without a qid column, the whole set is one query.
+    var set = new WholeSet(targets, team, name.text() + " without a qid");
+    float[] labels = set.gather(targets.labelOf(0));
+    return (_, predictions) ->
+        score.applyAsDouble(Query.rank(labels, set.gather(predictions[0]), 0, labels.length));
+  }
+
+  @Override
+  public double evaluate(float[][] margins, float[][] predictions) {
+    ExactSum.Terms terms =
+        (from, to, sums) -> {
+          for (int i = from; i < to; i++) {
+            var query = Query.rank(targets.labelOf(0), predictions[0], queries[i], queries[i + 1]);
+            double value = score.applyAsDouble(query);
+            if (!Double.isNaN(value)) {
+              sums[0].add(targets.weight(queries[i]) * value);
+              sums[1].add(targets.weight(queries[i]));
+            }
+          }
+        };
+    double[] sums = ExactSum.overItems(team, queries.length - 1, Query.STRETCH, 2, terms);
+    return sums[0] / sums[1];
+  }
+
+  private static double ndcg(Query query, int top, boolean exponential, double nothingRelevant) {
+    double ideal = query.ideal().discountedGain(top, exponential);
+    return ideal > 0 ? query.discountedGain(top, exponential) / ideal : nothingRelevant;
+  }
+
+  private static double averagePrecision(Query query, int top, double nothingRelevant) {
+    double hits = 0;
+    double precisions = 0;
+    for (int rank = 0; rank < Math.min(top, query.size()); rank++) {
+      hits += query.labels()[rank];
+      precisions += query.labels()[rank] * hits / (rank + 1);
+    }
+    double relevant = hits(query, query.size());
+    return relevant > 0 ? precisions / Math.min(relevant, top) : nothingRelevant;
+  }
+
+  private static double hits(Query query, int top) {
+    double hits = 0;
+    for (int rank = 0; rank < Math.min(top, query.size()); rank++) {
+      hits += query.labels()[rank];
+    }
+    return hits;
+  }
+
+  /** The share of pairs that the scores put in the order of the labels; a tie counts half. */
+  private static double orderedPairs(Query query) {
+    if (query.size() < 3) {
+      return Double.NaN;
+    }
+    double ordered = 0;
+    double pairs = 0;
+    for (int upper = 0; upper < query.size(); upper++) {
+      for (int lower = upper + 1; lower < query.size(); lower++) {
+        boolean tied = query.scores()[upper] == query.scores()[lower];
+        float difference = query.labels()[upper] - query.labels()[lower];
+        boolean inOrder =
+            difference > 0 || (difference == 0 && query.rows()[upper] < query.rows()[lower]);
+        ordered += tied ? 0.5 : inOrder ? 1 : 0;
+        pairs++;
+      }
+    }
+    return ordered / pairs;
+  }
+
+  private static double areaUnderPrecision(Query query) {
+    var curve = new Curve(true);
+    for (int start = 0, end = 0; start < query.size(); start = end) {
+      double positives = 0;
+      for (; end < query.size() && query.scores()[end] == query.scores()[start]; end++) {
+        positives += query.labels()[end];
+      }
+      curve.advance(positives, end - start - positives);
+    }
+    return curve.area();
+  }
+}

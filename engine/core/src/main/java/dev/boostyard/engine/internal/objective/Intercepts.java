@@ -1,0 +1,60 @@
+package dev.boostyard.engine.internal.objective;
+
+import dev.boostyard.engine.internal.dataset.Targets;
+import dev.boostyard.engine.internal.math.ExactSum;
+import dev.boostyard.engine.internal.model.Link;
+import dev.boostyard.engine.internal.support.Team;
+import java.util.Arrays;
+
+/** The two ways in which XGBoost estimates most intercepts. */
+final class Intercepts {
+  private Intercepts() {}
+
+  /** The weighted mean of each label column. */
+  static float[] means(Targets targets, Team team) {
+    double weight = targets.totalWeight(team);
+    float[] means = new float[targets.labels().length];
+    for (int column = 0; column < means.length; column++) {
+      float[] labels = targets.labels()[column];
+      means[column] = (float) (targets.weightedSum(team, row -> labels[row]) / weight);
+    }
+    return means;
+  }
+
+  /** The prediction after one unregularised Newton step from margin 0. */
+  static float[] stepFromZero(Objective objective, Link link, Targets targets, Team team) {
+    float[] margins = step(objective, new float[targets.labels().length], targets, team);
+    for (int output = 0; output < margins.length; output++) {
+      float[][] value = {{margins[output]}};
+      link.toPredictions(value, 0, 1);
+      margins[output] = value[0][0];
+    }
+    return margins;
+  }
+
+  /** The margins after one unregularised Newton step from {@code start}. */
+  static float[] step(Objective objective, float[] start, Targets targets, Team team) {
+    float[][] margins = new float[start.length][targets.rows()];
+    for (int output = 0; output < start.length; output++) {
+      Arrays.fill(margins[output], start[output]);
+    }
+    var slopes = new Gradients(start.length, targets.rows());
+    objective.differentiate(0, margins, slopes);
+
+    float[] stepped = start.clone();
+    for (int output = 0; output < start.length; output++) {
+      float[] gradients = slopes.gradients()[output];
+      float[] hessians = slopes.hessians()[output];
+      ExactSum.Terms terms =
+          (from, to, sums) -> {
+            for (int row = from; row < to; row++) {
+              sums[0].add(gradients[row]);
+              sums[1].add(hessians[row]);
+            }
+          };
+      double[] sums = ExactSum.overRows(team, targets.rows(), 2, terms);
+      stepped[output] += (float) (-sums[0] / Math.max(sums[1], 1e-6));
+    }
+    return stepped;
+  }
+}

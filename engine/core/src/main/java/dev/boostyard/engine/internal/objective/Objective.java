@@ -1,0 +1,45 @@
+package dev.boostyard.engine.internal.objective;
+
+import static dev.boostyard.engine.internal.params.ParameterTable.EXPECTILE_ALPHA;
+import static dev.boostyard.engine.internal.params.ParameterTable.NUM_CLASS;
+import static dev.boostyard.engine.internal.params.ParameterTable.QUANTILE_ALPHA;
+
+import dev.boostyard.engine.internal.dataset.Targets;
+import dev.boostyard.engine.internal.params.Settings;
+import dev.boostyard.engine.internal.support.Team;
+
+/** A loss over this node's training rows. Every node must call its methods at the same time. */
+public interface Objective {
+  static Objective of(Settings settings, Targets targets, Team team) {
+    return switch (settings.objective()) {
+      case ABSOLUTE_ERROR -> new AbsoluteError(targets, team);
+      case QUANTILE -> new QuantileLoss(settings.getFloats(QUANTILE_ALPHA), targets, team);
+      case EXPECTILE -> new ExpectileLoss(settings.getFloats(EXPECTILE_ALPHA), targets, team);
+      case SOFTPROB, SOFTMAX -> new Softmax(settings.get(NUM_CLASS), targets, team);
+      case COX -> new CoxLoss(targets, team);
+      case AFT -> new AftObjective(AftLikelihood.of(settings), targets, team);
+      case RANK_NDCG, RANK_PAIRWISE, RANK_MAP -> new LambdaRank(settings, targets, team);
+      case SQUARED_ERROR,
+          SQUARED_LOG_ERROR,
+          PSEUDO_HUBER,
+          LOGISTIC_REGRESSION,
+          LOGISTIC,
+          LOGIT_RAW,
+          HINGE,
+          POISSON,
+          GAMMA,
+          TWEEDIE ->
+          new PointwiseObjective(settings, targets, team);
+    };
+  }
+
+  /** The {@code base_score} to start from, one value per output. */
+  float[] estimateBaseScore();
+
+  /**
+   * Computes the weighted derivatives of the loss at {@code margins[output][row]}.
+   *
+   * @param round from 0, counting the rounds of a continued model
+   */
+  void differentiate(int round, float[][] margins, Gradients into);
+}

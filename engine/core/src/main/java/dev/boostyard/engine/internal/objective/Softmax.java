@@ -1,0 +1,61 @@
+package dev.boostyard.engine.internal.objective;
+
+import dev.boostyard.engine.internal.dataset.Targets;
+import dev.boostyard.engine.internal.math.ExactSum;
+import dev.boostyard.engine.internal.math.PortableMath;
+import dev.boostyard.engine.internal.model.Link;
+import dev.boostyard.engine.internal.support.Team;
+
+/** {@code multi:softprob} and {@code multi:softmax}: cross-entropy, one output per class. */
+record Softmax(int classes, Targets targets, Team team) implements Objective {
+  /** The logarithms of the classes' shares, centred. */
+  @Override
+  public float[] estimateBaseScore() {
+    float[] labels = targets.labelOf(0);
+    ExactSum.Terms byClass =
+        (from, to, sums) -> {
+          for (int row = from; row < to; row++) {
+            sums[(int) labels[row]].add(targets.weight(row));
+          }
+        };
+    double[] weights = ExactSum.overRows(team, targets.rows(), classes, byClass);
+    double total = targets.totalWeight(team);
+    float[] scores = new float[classes];
+    double sum = 0;
+    for (int k = 0; k < classes; k++) {
+      scores[k] = PortableMath.log((float) (weights[k] / total) + 1e-6f);
+      sum += scores[k];
+    }
+    for (int k = 0; k < classes; k++) {
+      scores[k] -= (float) (sum / classes);
+    }
+    return scores;
+  }
+
+  @Override
+  public void differentiate(int round, float[][] margins, Gradients into) {
+    team.forRows(
+        targets.rows(),
+        (from, to, _) -> {
+          for (int k = 0; k < classes; k++) {
+            System.arraycopy(margins[k], from, into.gradients()[k], from, to - from);
+          }
+          Link.SOFTMAX.toPredictions(into.gradients(), from, to);
+          for (int k = 0; k < classes; k++) {
+            differentiate(k, into.gradients()[k], into.hessians()[k], from, to);
+          }
+        });
+  }
+
+  /** Turns the class's probabilities into its gradients. */
+  private void differentiate(int k, float[] gradients, float[] hessians, int from, int to) {
+    float[] labels = targets.labelOf(0);
+    for (int row = from; row < to; row++) {
+      float probability = gradients[row];
+      float weight = targets.weight(row);
+      gradients[row] = ((int) labels[row] == k ? probability - 1 : probability) * weight;
+      hessians[row] =
+          Math.max(2 * probability * (1 - probability) * weight, Gradients.LEAST_HESSIAN);
+    }
+  }
+}

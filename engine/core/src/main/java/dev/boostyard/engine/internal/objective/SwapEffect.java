@@ -1,0 +1,35 @@
+package dev.boostyard.engine.internal.objective;
+
+/** How much a query's metric would change if the rows at two ranks traded places. */
+interface SwapEffect {
+  /** For ranks {@code upper < lower} with different labels; never negative. */
+  double of(int upper, int lower);
+
+  static SwapEffect onNdcg(Query query, int top, boolean exponential) {
+    double ideal = query.ideal().discountedGain(top, exponential);
+    float[] labels = query.labels();
+    return (upper, lower) -> {
+      double gains =
+          Query.gain(labels[upper], exponential) - Query.gain(labels[lower], exponential);
+      return Math.abs(gains * (Query.discount(upper) - Query.discount(lower))) / ideal;
+    };
+  }
+
+  static SwapEffect onAveragePrecision(Query query) {
+    float[] labels = query.labels();
+    // Up to and including each rank: the relevant rows, and the sum of 1 / position over them.
+    double[] hits = new double[labels.length];
+    double[] reciprocals = new double[labels.length];
+    for (int rank = 0; rank < labels.length; rank++) {
+      hits[rank] = (rank == 0 ? 0 : hits[rank - 1]) + labels[rank];
+      reciprocals[rank] = (rank == 0 ? 0 : reciprocals[rank - 1]) + labels[rank] / (rank + 1.0);
+    }
+    return (upper, lower) -> {
+      // The relevant row's precision at either rank, and one hit more or less for those between.
+      double atUpper = (hits[upper] + labels[lower]) / (upper + 1);
+      double atLower = hits[lower] / (lower + 1);
+      double between = reciprocals[lower - 1] - reciprocals[upper];
+      return Math.abs(atUpper - atLower + between) / hits[labels.length - 1];
+    };
+  }
+}

@@ -1,0 +1,47 @@
+package dev.boostyard.engine.internal.tree;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.boostyard.engine.internal.device.GradientSum;
+import dev.boostyard.engine.internal.device.Split;
+import dev.boostyard.engine.internal.device.SplitQuery.Bounds;
+import dev.boostyard.engine.internal.model.Tree;
+import org.jspecify.annotations.Nullable;
+
+/** A node of a tree that is growing. Its sums are those of the whole gang. */
+final class Node {
+  static final int NO_SHELF = -1;
+
+  final int id;
+  final int depth;
+  final GradientSum sum;
+  final Bounds bounds;
+
+  /** The features that were split on to get here. */
+  final int[] path;
+
+  long rows;
+  int shelf = NO_SHELF;
+
+  /** The best split, once it has been searched for and if it gains enough. */
+  @Nullable Split split;
+
+  /** The left child, once that split has been made. */
+  int left = Tree.NONE;
+
+  Node(int id, int depth, GradientSum sum, Bounds bounds, int[] path) {
+    this.id = id;
+    this.depth = depth;
+    this.sum = sum;
+    this.bounds = bounds;
+    this.path = path;
+  }
+
+  boolean isLeaf() {
+    return left == Tree.NONE;
+  }
+
+  Split split() {
+    return requireNonNull(split);
+  }
+}

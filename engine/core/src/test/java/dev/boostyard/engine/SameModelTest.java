@@ -1,0 +1,73 @@
+package dev.boostyard.engine;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.boostyard.engine.data.Table;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.stream.IntStream;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** The first promise: shards, threads and restarts change neither the model nor its metrics. */
+class SameModelTest {
+  static IntStream seeds() {
+    return IntStream.range(0, Integer.getInteger("scenarios", 160));
+  }
+
+  @ParameterizedTest(name = "seed {0}")
+  @MethodSource("seeds")
+  void anyGangGetsTheResultOfThePlainRun(int seed) {
+    var scenario = new Scenario(seed);
+    TrainingResult plain = scenario.trainPlainly();
+
+    var random = new Random(seed);
+    int nodes = 1 + seed % 7 % 5;
+    List<Table> training = Shards.atRandom(scenario.training, nodes, random);
+    List<Table> evaluation = Shards.atRandom(scenario.evaluation, nodes, random);
+    int[] threads = random.ints(nodes, 1, 4).toArray();
+    List<TrainingResult> results =
+        ThreadCollective.run(
+            nodes,
+            gang ->
+                new Trainer(scenario.spec().build())
+                    .collective(gang)
+                    .threads(threads[gang.rank()])
+                    .train(
+                        training.get(gang.rank()),
+                        Map.of(Scenario.EVALUATION_SET, evaluation.get(gang.rank()))));
+
+    for (TrainingResult result : results) {
+      assertThat(json(result)).as("%s", scenario).isEqualTo(json(plain));
+      assertThat(result.metrics()).as("%s", scenario).isEqualTo(plain.metrics());
+    }
+  }
+
+  @ParameterizedTest(name = "seed {0}")
+  @MethodSource("seeds")
+  void continuingFromTheFileEqualsAnUnbrokenRun(int seed) {
+    var scenario = new Scenario(seed);
+    TrainingResult unbroken = scenario.train(new Trainer(scenario.spec().rounds(4).build()));
+
+    Model half = scenario.train(new Trainer(scenario.spec().rounds(2).build())).model();
+    Model stored = Model.read(half.toBytes(seed % 3 == 0 ? ModelFormat.UBJSON : ModelFormat.JSON));
+    TrainingResult continued =
+        scenario.train(new Trainer(scenario.spec().rounds(2).continueFrom(stored).build()));
+
+    assertThat(json(continued)).as("%s", scenario).isEqualTo(json(unbroken));
+    unbroken
+        .metrics()
+        .forEach(
+            (set, metrics) ->
+                metrics.forEach(
+                    (name, values) ->
+                        assertThat(continued.metrics().get(set).get(name))
+                            .isEqualTo(values.subList(2, 4))));
+  }
+
+  static String json(TrainingResult result) {
+    return new String(result.model().toBytes(ModelFormat.JSON), UTF_8);
+  }
+}
