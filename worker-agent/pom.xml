@@ -11,4 +11,42 @@
 
   <artifactId>boostyard-worker-agent</artifactId>
   <description>The agent, and the node process that it starts</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.boostyard</groupId>
+      <artifactId>boostyard-engine</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.boostyard</groupId>
+      <artifactId>boostyard-tabular</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.boostyard</groupId>
+      <artifactId>boostyard-collective</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.boostyard</groupId>
+      <artifactId>boostyard-openapi</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.boostyard</groupId>
+      <artifactId>boostyard-agent-protocol</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.grpc</groupId>
+      <artifactId>grpc-netty</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.boostyard</groupId>
+      <artifactId>boostyard-test-support</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+  </dependencies>
 </project>

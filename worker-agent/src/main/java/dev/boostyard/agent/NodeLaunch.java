@@ -1,0 +1,116 @@
+package dev.boostyard.agent;
+
+import static java.util.stream.Collectors.toMap;
+
+import dev.boostyard.api.ApiJson;
+import dev.boostyard.api.Capacity;
+import dev.boostyard.api.JobSpec;
+import dev.boostyard.collective.TrackerAddress;
+import dev.boostyard.node.GangSettings;
+import dev.boostyard.node.NodeFailure;
+import dev.boostyard.node.NodeMain;
+import dev.boostyard.node.NodeMessage;
+import dev.boostyard.node.NodeMessage.Work;
+import dev.boostyard.protocol.v1.Assignment;
+import dev.boostyard.protocol.v1.Blob;
+import dev.boostyard.protocol.v1.DatasetFiles;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * How the process for an assignment is started, and what its exit means.
+ *
+ * @param ownAddress how other nodes reach this machine
+ */
+record NodeLaunch(Assignment assignment, Capacity machine, String ownAddress) {
+  /** The exit code of {@code -XX:+ExitOnOutOfMemoryError}. */
+  private static final int OUT_OF_MEMORY = 3;
+
+  private static final int KILLED_BY_SIGNAL = 128;
+  private static final Map<Integer, String> SIGNALS =
+      Map.of(
+          1, "SIGHUP",
+          2, "SIGINT",
+          6, "SIGABRT",
+          9, "SIGKILL, which is also how the system ends a process when memory runs out",
+          11, "SIGSEGV",
+          15, "SIGTERM");
+
+  /** What a JVM needs beside its heap. */
+  private static final long OVERHEAD_BYTES = 128L << 20;
+
+  ProcessBuilder process(Path socket) {
+    List<String> flags =
+        List.of(
+            "-XX:+UseParallelGC",
+            "-XX:ParallelGCThreads=" + threads(),
+            "-Xmx" + (heapBytes() >> 20) + "m",
+            "-XX:+ExitOnOutOfMemoryError",
+            "-Djdk.incubator.vector.VECTOR_ACCESS_OOB_CHECK=0");
+    // The last argument is for people who read the list of processes.
+    String title = assignment.getJobName() + "/node-" + assignment.getNode().getRank();
+    var process =
+        new ProcessBuilder(
+            JavaCommand.of(flags, NodeMain.class, List.of(socket.toString(), title)));
+    process.environment().keySet().removeIf(name -> name.startsWith("BOOSTYARD_"));
+    process.environment().putAll(gang().toEnvironment());
+    return process.redirectErrorStream(true);
+  }
+
+  private GangSettings gang() {
+    int rank = assignment.getNode().getRank();
+    var tracker =
+        rank == 0
+            ? new TrackerAddress(ownAddress, 0)
+            : new TrackerAddress(
+                assignment.getTracker().getHost(), assignment.getTracker().getPort());
+    return new GangSettings(rank, assignment.getGangSize(), tracker, assignment.getSecret());
+  }
+
+  Work work() {
+    return new Work(
+        ApiJson.mapper().readValue(assignment.getSpecJson(), JobSpec.class),
+        assignment.getDatasetsMap().entrySet().stream()
+            .collect(toMap(Map.Entry::getKey, entry -> dataset(entry.getValue()))),
+        assignment.hasBaseModel() ? blob(assignment.getBaseModel()) : null,
+        threads());
+  }
+
+  private static NodeMessage.Dataset dataset(DatasetFiles files) {
+    return new NodeMessage.Dataset(
+        files.getFilename(), blob(files.getSource()), blob(files.getScan()));
+  }
+
+  private static NodeMessage.Blob blob(Blob blob) {
+    return new NodeMessage.Blob(blob.getKey(), blob.getSizeBytes());
+  }
+
+  /** An overcommitted agent may be assigned more cores than it has, and threads would not help. */
+  private int threads() {
+    return Math.clamp(assignment.getCpu(), 1, machine.cpu());
+  }
+
+  /** A node that reserved no memory shares all of its agent's. */
+  private long heapBytes() {
+    long memory =
+        assignment.getMemoryBytes() > 0 ? assignment.getMemoryBytes() : machine.memoryBytes();
+    return Math.max(memory / 2, memory - memory / 10 - OVERHEAD_BYTES);
+  }
+
+  /** Explains a process that ended without saying how its work went. */
+  NodeFailure death(int exitCode, List<String> lastOutput) {
+    if (exitCode == OUT_OF_MEMORY) {
+      return NodeFailure.outOfMemory(heapBytes());
+    }
+    int signal = exitCode - KILLED_BY_SIGNAL;
+    String how =
+        signal > 0
+            ? "was killed by " + SIGNALS.getOrDefault(signal, "signal " + signal)
+            : "exited with code " + exitCode;
+    String output =
+        lastOutput.isEmpty() ? "" : "; its last output:\n" + String.join("\n", lastOutput);
+    return new NodeFailure(
+        NodeFailure.Category.INTERNAL, "node_died", "the node's process " + how + output);
+  }
+}

@@ -1,0 +1,176 @@
+package dev.boostyard.agent;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.boostyard.node.NodeFailure;
+import dev.boostyard.node.NodeMessage;
+import dev.boostyard.node.NodeMessage.Log;
+import dev.boostyard.node.NodeMessage.PhaseEntered;
+import dev.boostyard.node.NodeMessage.ReadBlob;
+import dev.boostyard.node.NodeMessage.Round;
+import dev.boostyard.node.NodeMessage.Success;
+import dev.boostyard.node.NodeMessage.TrackerListening;
+import dev.boostyard.node.Pipe;
+import dev.boostyard.protocol.v1.LogEntry.Level;
+import dev.boostyard.protocol.v1.NodeId;
+import io.grpc.StatusException;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.net.StandardProtocolFamily;
+import java.net.UnixDomainSocketAddress;
+import java.nio.channels.ServerSocketChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.RejectedExecutionException;
+import org.jspecify.annotations.Nullable;
+
+/** Runs one node's process to its end: serves it, relays what it says, and reports its outcome. */
+final class NodeProcess {
+  private static final int LINES_QUOTED = 8;
+
+  private final NodeId id;
+  private final NodeLaunch launch;
+  private final StepReporter reporter;
+  private final ServiceFiles files;
+  private final List<String> lastOutput = new ArrayList<>();
+  private final CountDownLatch reportsRead = new CountDownLatch(1);
+  private volatile boolean attached;
+  private volatile @Nullable NodeMessage outcome;
+
+  NodeProcess(NodeLaunch launch, StepReporter reporter, ServiceFiles files) {
+    this.id = launch.assignment().getNode();
+    this.launch = launch;
+    this.reporter = reporter;
+    this.files = files;
+  }
+
+  /** Interrupting kills the process. Either way, it is gone when this returns. */
+  void run() {
+    try {
+      int exitCode = runProcess();
+      switch (outcome) {
+        case Success success -> {
+          if (success.result() != null) {
+            files.uploadModel(id, success.result().model());
+          }
+          reporter.succeeded(success.result());
+        }
+        case NodeFailure failure -> reporter.failed(failure);
+        case null, default -> reporter.failed(launch.death(exitCode, lastOutput));
+      }
+    } catch (StatusException e) {
+      reporter.failed(
+          NodeFailure.internal("the service did not take the model: " + e.getMessage()));
+    } catch (IOException | RuntimeException e) {
+      reporter.failed(NodeFailure.internal("the agent could not run the node: " + e));
+    } catch (InterruptedException _) {
+      // Whoever stopped the node has reported why, or need not.
+    }
+  }
+
+  private int runProcess() throws IOException, InterruptedException {
+    Path folder = Files.createTempDirectory("boostyard-node");
+    Path socket = folder.resolve("agent");
+    try (var server = ServerSocketChannel.open(StandardProtocolFamily.UNIX);
+        ExecutorService helpers = Executors.newVirtualThreadPerTaskExecutor()) {
+      server.bind(UnixDomainSocketAddress.of(socket));
+      Process process = launch.process(socket).start();
+      try {
+        process.getOutputStream().close();
+        // A platform thread, since reading a process's output would block a virtual one's carrier.
+        Thread output = Thread.ofPlatform().daemon().start(() -> relayOutput(process));
+        helpers.execute(() -> acceptPipes(server, helpers, process));
+        int exitCode = process.waitFor();
+        output.join();
+        if (attached) {
+          reportsRead.await();
+        }
+        return exitCode;
+      } finally {
+        process.destroyForcibly().onExit().join();
+        helpers.shutdownNow();
+      }
+    } finally {
+      Files.deleteIfExists(socket);
+      Files.deleteIfExists(folder);
+    }
+  }
+
+  private void relayOutput(Process process) {
+    try (BufferedReader output = process.inputReader(UTF_8)) {
+      for (String line; (line = output.readLine()) != null; ) {
+        reporter.log(Level.WARNING, line);
+        lastOutput.add(line);
+        if (lastOutput.size() > LINES_QUOTED) {
+          lastOutput.removeFirst();
+        }
+      }
+    } catch (IOException _) {
+      // Killing the process closes the stream.
+    }
+  }
+
+  private void acceptPipes(ServerSocketChannel server, ExecutorService helpers, Process process) {
+    try {
+      while (true) {
+        var pipe = new Pipe(server.accept());
+        try {
+          helpers.execute(() -> serve(pipe, process));
+        } catch (RejectedExecutionException _) {
+          pipe.close();
+        }
+      }
+    } catch (IOException e) {
+      if (server.isOpen()) {
+        abort(process, "the agent cannot hear the node: " + e);
+      }
+    }
+  }
+
+  private void serve(Pipe pipe, Process process) {
+    try (pipe) {
+      // The process must die before the pipe closes, or it would take a part for the whole.
+      try {
+        if (pipe.receive() instanceof ReadBlob range) {
+          files.read(id, range, pipe.rawOutput());
+        } else {
+          relayReports(pipe);
+        }
+      } catch (StatusException e) {
+        abort(process, "the service did not deliver the data: " + e.getMessage());
+      } catch (RuntimeException e) {
+        abort(process, "the agent could not serve the node: " + e);
+      }
+    } catch (IOException | InterruptedException _) {
+      // The node has ended, or has closed a range that it needs no more of.
+    }
+  }
+
+  private void relayReports(Pipe pipe) throws IOException {
+    attached = true;
+    try {
+      pipe.send(launch.work());
+      while (true) {
+        switch (pipe.receive()) {
+          case TrackerListening tracker -> reporter.tracker(launch.ownAddress(), tracker.port());
+          case PhaseEntered entered -> reporter.phase(entered.phase());
+          case Log log -> reporter.log(Level.INFO, log.line());
+          case Round round -> reporter.round(round);
+          case NodeMessage last -> outcome = last;
+        }
+      }
+    } finally {
+      reportsRead.countDown();
+    }
+  }
+
+  private void abort(Process process, String cause) {
+    reporter.failed(NodeFailure.internal(cause));
+    process.destroyForcibly().onExit().join();
+  }
+}

@@ -1,0 +1,105 @@
+package dev.boostyard.agent;
+
+import com.google.protobuf.ByteString;
+import dev.boostyard.node.NodeMessage.ReadBlob;
+import dev.boostyard.protocol.AgentProtocol;
+import dev.boostyard.protocol.v1.AgentServiceGrpc;
+import dev.boostyard.protocol.v1.BlobPart;
+import dev.boostyard.protocol.v1.ModelPart;
+import dev.boostyard.protocol.v1.NodeId;
+import dev.boostyard.protocol.v1.ReadBlobRequest;
+import io.grpc.Channel;
+import io.grpc.Status;
+import io.grpc.StatusException;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.time.Duration;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Moves files between nodes and the service. A transfer outlasts a reconnect. */
+final class ServiceFiles {
+  private static final Duration RETRY_PAUSE = Duration.ofMillis(200);
+  private static final Set<Status.Code> LINK_FAILURES =
+      Set.of(Status.Code.UNAVAILABLE, Status.Code.CANCELLED);
+
+  private interface Transfer {
+    void run(AgentServiceGrpc.AgentServiceBlockingV2Stub service)
+        throws StatusException, IOException, InterruptedException;
+  }
+
+  private volatile @Nullable Channel channel;
+
+  void use(Channel current) {
+    channel = current;
+  }
+
+  /** Copies a whole range, resuming where a broken link left off. */
+  void read(NodeId node, ReadBlob range, OutputStream out)
+      throws StatusException, IOException, InterruptedException {
+    var rest =
+        ReadBlobRequest.newBuilder()
+            .setNode(node)
+            .setKey(range.key())
+            .setOffset(range.offset())
+            .setLength(range.length());
+    retry(
+        service -> {
+          if (rest.getLength() == 0) {
+            return;
+          }
+          var call = service.readBlob(rest.build());
+          try {
+            for (BlobPart part; (part = call.read()) != null; ) {
+              part.getData().writeTo(out);
+              int size = part.getData().size();
+              rest.setOffset(rest.getOffset() + size).setLength(rest.getLength() - size);
+            }
+          } finally {
+            call.cancel("the node reads no further", null);
+          }
+          if (rest.getLength() > 0) {
+            throw Status.DATA_LOSS.withDescription("the stored file ends early").asException();
+          }
+        });
+  }
+
+  void uploadModel(NodeId node, byte[] model)
+      throws StatusException, IOException, InterruptedException {
+    retry(
+        service -> {
+          var call = service.uploadModel();
+          try {
+            for (int at = 0; at < model.length; at += AgentProtocol.PART_BYTES) {
+              int size = Math.min(AgentProtocol.PART_BYTES, model.length - at);
+              ByteString data = ByteString.copyFrom(model, at, size);
+              call.write(ModelPart.newBuilder().setNode(node).setData(data).build());
+            }
+            call.halfClose();
+            while (call.read() != null) {
+              // The receipt is empty; the status after it is what counts.
+            }
+          } finally {
+            call.cancel("the node was stopped", null);
+          }
+        });
+  }
+
+  /** Tries for as long as the node is assigned: stopping it interrupts its transfers. */
+  private void retry(Transfer transfer) throws StatusException, IOException, InterruptedException {
+    while (true) {
+      Channel current = channel;
+      try {
+        if (current != null) {
+          transfer.run(AgentServiceGrpc.newBlockingV2Stub(current));
+          return;
+        }
+      } catch (StatusException e) {
+        if (!LINK_FAILURES.contains(e.getStatus().getCode())) {
+          throw e;
+        }
+      }
+      Thread.sleep(RETRY_PAUSE);
+    }
+  }
+}

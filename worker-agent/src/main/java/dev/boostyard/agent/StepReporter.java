@@ -1,0 +1,90 @@
+package dev.boostyard.agent;
+
+import dev.boostyard.api.ApiJson;
+import dev.boostyard.engine.TrainingListener.MetricValue;
+import dev.boostyard.node.NodeFailure;
+import dev.boostyard.node.NodeMessage.Result;
+import dev.boostyard.node.NodeMessage.Round;
+import dev.boostyard.protocol.v1.LogEntry;
+import dev.boostyard.protocol.v1.Metric;
+import dev.boostyard.protocol.v1.NodeId;
+import dev.boostyard.protocol.v1.Report;
+import dev.boostyard.protocol.v1.RoundFinished;
+import dev.boostyard.protocol.v1.StepFailed;
+import dev.boostyard.protocol.v1.StepRunning;
+import dev.boostyard.protocol.v1.StepSucceeded;
+import dev.boostyard.protocol.v1.TrackerAddress;
+import org.jspecify.annotations.Nullable;
+
+/** Puts one node's news into the outbox. Nothing follows its outcome. */
+final class StepReporter {
+  private final NodeId node;
+  private final Outbox outbox;
+  private boolean ended;
+
+  StepReporter(NodeId node, Outbox outbox) {
+    this.node = node;
+    this.outbox = outbox;
+  }
+
+  void phase(String phase) {
+    add(Report.newBuilder().setRunning(StepRunning.newBuilder().setPhase(phase)));
+  }
+
+  void tracker(String host, int port) {
+    add(Report.newBuilder().setTracker(TrackerAddress.newBuilder().setHost(host).setPort(port)));
+  }
+
+  void log(LogEntry.Level level, String text) {
+    for (String line : text.lines().toList()) {
+      add(Report.newBuilder().setLog(LogEntry.newBuilder().setLevel(level).setText(line)));
+    }
+  }
+
+  void round(Round round) {
+    var finished = RoundFinished.newBuilder().setRound(round.round()).setTotal(round.total());
+    for (MetricValue metric : round.metrics()) {
+      finished.addMetrics(
+          Metric.newBuilder()
+              .setSet(metric.set())
+              .setName(metric.metric())
+              .setValue(metric.value()));
+    }
+    add(Report.newBuilder().setRound(finished));
+  }
+
+  synchronized void succeeded(@Nullable Result result) {
+    var succeeded = StepSucceeded.newBuilder();
+    if (result != null) {
+      succeeded.setParametersJson(ApiJson.mapper().writeValueAsString(result.parameters()));
+      if (result.bestIteration() != null) {
+        succeeded.setBestIteration(result.bestIteration());
+      }
+    }
+    add(Report.newBuilder().setSucceeded(succeeded));
+    ended = true;
+  }
+
+  synchronized void failed(NodeFailure failure) {
+    log(LogEntry.Level.ERROR, failure.message());
+    add(
+        Report.newBuilder()
+            .setFailed(
+                StepFailed.newBuilder()
+                    .setCategory(StepFailed.Category.valueOf(failure.category().name()))
+                    .setCode(failure.code())
+                    .setMessage(failure.message())));
+    ended = true;
+  }
+
+  /** The service no longer wants to hear of this node. */
+  synchronized void mute() {
+    ended = true;
+  }
+
+  private synchronized void add(Report.Builder report) {
+    if (!ended) {
+      outbox.add(report.setNode(node));
+    }
+  }
+}

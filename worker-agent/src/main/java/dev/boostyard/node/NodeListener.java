@@ -1,0 +1,15 @@
+package dev.boostyard.node;
+
+import dev.boostyard.engine.TrainingListener.MetricValue;
+import java.util.List;
+
+/** Hears how a node is getting on. */
+public interface NodeListener {
+  void onLog(String line);
+
+  /** The node has begun joining, reading, binning or boosting. */
+  default void onPhase(String phase) {}
+
+  /** Only on rank 0. */
+  default void onRound(int round, int total, List<MetricValue> metrics) {}
+}

@@ -1,0 +1,110 @@
+package dev.boostyard.node;
+
+import dev.boostyard.engine.Model;
+import dev.boostyard.engine.ModelFormat;
+import dev.boostyard.engine.TrainingListener.MetricValue;
+import dev.boostyard.engine.TrainingResult;
+import dev.boostyard.node.NodeMessage.Attach;
+import dev.boostyard.node.NodeMessage.Log;
+import dev.boostyard.node.NodeMessage.PhaseEntered;
+import dev.boostyard.node.NodeMessage.Result;
+import dev.boostyard.node.NodeMessage.Round;
+import dev.boostyard.node.NodeMessage.Success;
+import dev.boostyard.node.NodeMessage.TrackerListening;
+import dev.boostyard.node.NodeMessage.Work;
+import java.io.IOException;
+import java.io.ObjectStreamException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.OptionalInt;
+
+/** The process that an agent starts for a node. Its first argument is the agent's socket file. */
+public final class NodeMain implements NodeListener {
+  private final Path socket;
+  private final Pipe agent;
+
+  private NodeMain(Path socket) throws IOException {
+    this.socket = socket;
+    this.agent = Pipe.open(socket, new Attach());
+  }
+
+  public static void main(String[] arguments) throws IOException {
+    VectorModule.load();
+    var node = new NodeMain(Path.of(arguments[0]));
+    Work work = (Work) node.agent.receive();
+    Thread.ofPlatform().daemon().name("agent-lifeline").start(node::dieWithAgent);
+
+    NodeMessage outcome = node.attempt(work);
+    node.send(outcome);
+    Runtime.getRuntime().halt(outcome instanceof Success ? 0 : 1);
+  }
+
+  private NodeMessage attempt(Work work) {
+    try {
+      GangSettings gang = GangSettings.of(System.getenv());
+      var datasets = new AgentDatasets(socket, work);
+      Model base = work.baseModel() == null ? null : Model.read(datasets.readAll(work.baseModel()));
+      var training = new NodeTraining(work.spec(), base, datasets, work.threads(), this);
+      TrainingResult result =
+          gang.size() == 1
+              ? training.runAlone()
+              : training.run(
+                  gang.collective().onTrackerListening(port -> send(new TrackerListening(port))));
+      return new Success(gang.rank() == 0 ? describe(result) : null);
+    } catch (RuntimeException e) {
+      NodeFailure failure = NodeFailure.of(e);
+      if (failure.category() == NodeFailure.Category.INTERNAL) {
+        e.printStackTrace(); // The agent adds standard error to the step's log.
+      }
+      return failure;
+    }
+  }
+
+  private static Result describe(TrainingResult result) {
+    OptionalInt best = result.bestIteration();
+    return new Result(
+        result.model().toBytes(ModelFormat.JSON),
+        best.isPresent() ? best.getAsInt() : null,
+        result.parameters().withDefaults());
+  }
+
+  /** The agent sends nothing more, so the read returns only when its process has ended. */
+  private void dieWithAgent() {
+    try {
+      agent.receive();
+    } catch (IOException _) {
+      abandon();
+    }
+  }
+
+  private void abandon() {
+    Path folder = socket.toAbsolutePath().resolveSibling("");
+    boolean _ = socket.toFile().delete() && folder.toFile().delete();
+    Runtime.getRuntime().halt(1);
+  }
+
+  private void send(NodeMessage message) {
+    try {
+      agent.send(message);
+    } catch (ObjectStreamException e) {
+      throw new IllegalStateException("cannot report " + message.getClass(), e);
+    } catch (IOException _) {
+      abandon();
+    }
+  }
+
+  @Override
+  public void onLog(String line) {
+    send(new Log(line));
+  }
+
+  @Override
+  public void onPhase(String phase) {
+    send(new PhaseEntered(phase));
+  }
+
+  @Override
+  public void onRound(int round, int total, List<MetricValue> metrics) {
+    send(new Round(round, total, List.copyOf(metrics)));
+  }
+}

@@ -1,0 +1,58 @@
+package dev.boostyard.node;
+
+import dev.boostyard.api.JobSpec;
+import dev.boostyard.engine.TrainingListener.MetricValue;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a node and its agent say over a {@link Pipe}. Both are of one release, so none of it is
+ * versioned. A connection opens with {@link Attach} or {@link ReadBlob}.
+ */
+public sealed interface NodeMessage
+    permits NodeMessage.Attach,
+        NodeMessage.ReadBlob,
+        NodeMessage.Work,
+        NodeMessage.TrackerListening,
+        NodeMessage.PhaseEntered,
+        NodeMessage.Log,
+        NodeMessage.Round,
+        NodeMessage.Success,
+        NodeFailure {
+
+  /** Opens the connection for reports, and is answered with {@link Work}. */
+  record Attach() implements NodeMessage {}
+
+  /** Is answered with the raw bytes. */
+  record ReadBlob(String key, long offset, long length) implements NodeMessage {}
+
+  /** What the node is to do; datasets are by the ids in the spec. */
+  record Work(JobSpec spec, Map<String, Dataset> datasets, @Nullable Blob baseModel, int threads)
+      implements NodeMessage {}
+
+  /** A file that the service holds. */
+  record Blob(String key, long size) {}
+
+  /** An uploaded file, and the index that says where its rows lie. */
+  record Dataset(String filename, Blob source, Blob index) {}
+
+  /** Rank 0 has bound the tracker's port. */
+  record TrackerListening(int port) implements NodeMessage {}
+
+  /** The node has begun another phase. */
+  record PhaseEntered(String phase) implements NodeMessage {}
+
+  /** A line for the step's log. */
+  record Log(String line) implements NodeMessage {}
+
+  /** Rank 0 has finished a round. */
+  record Round(int round, int total, List<MetricValue> metrics) implements NodeMessage {}
+
+  /** The node's last message. Only rank 0 has a result. */
+  record Success(@Nullable Result result) implements NodeMessage {}
+
+  /** The model as XGBoost's JSON, and the parameters as training used them. */
+  @SuppressWarnings("ArrayRecordComponent") // Passed on whole, never compared.
+  record Result(byte[] model, @Nullable Integer bestIteration, Map<String, Object> parameters) {}
+}

@@ -1,0 +1,169 @@
+package dev.boostyard.node;
+
+import static dev.boostyard.engine.InvalidInputException.Kind.PARAMETER;
+
+import dev.boostyard.api.EvaluationSet;
+import dev.boostyard.api.JobSpec;
+import dev.boostyard.collective.SocketCollective;
+import dev.boostyard.engine.Collective;
+import dev.boostyard.engine.Collective.Reduction;
+import dev.boostyard.engine.Model;
+import dev.boostyard.engine.Trainer;
+import dev.boostyard.engine.TrainingListener;
+import dev.boostyard.engine.TrainingResult;
+import dev.boostyard.engine.TrainingSpec;
+import dev.boostyard.engine.data.Schema;
+import dev.boostyard.engine.data.Table;
+import dev.boostyard.protocol.TrainingSpecs;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/** One rank's part of a job, from joining the gang to the model. Every node runs this. */
+public final class NodeTraining {
+  /** Parameters that may differ between the nodes of a gang, as they cannot change the model. */
+  private static final List<String> OF_THE_MACHINE = List.of("nthread", "n_jobs", "device");
+
+  private final JobSpec job;
+  private final TrainingSpec spec;
+  private final Datasets datasets;
+  private final int threads;
+  private final NodeListener listener;
+  private final PhaseClock clock = new PhaseClock();
+
+  public NodeTraining(
+      JobSpec job,
+      @Nullable Model baseModel,
+      Datasets datasets,
+      int threads,
+      NodeListener listener) {
+    this.job = job;
+    this.spec = TrainingSpecs.of(job, baseModel);
+    this.datasets = datasets;
+    this.threads = threads;
+    this.listener = listener;
+  }
+
+  /** Trains as a gang of one. */
+  public TrainingResult runAlone() {
+    return train(Collective.alone());
+  }
+
+  /** Trains as one rank of a gang. If it fails, the other ranks learn why. */
+  public TrainingResult run(SocketCollective.Builder place) {
+    enter("joining");
+    try (SocketCollective gang = place.join()) {
+      try {
+        requireSameJob(gang);
+        return train(gang);
+      } catch (RuntimeException | OutOfMemoryError e) {
+        gang.abort(NodeFailure.of(e).message());
+        throw e;
+      }
+    }
+  }
+
+  /** Ranks that were started by hand with different flags would train nonsense, unnoticed. */
+  private void requireSameJob(Collective gang) {
+    Map<String, Object> params = new TreeMap<>(Objects.requireNonNullElse(job.params(), Map.of()));
+    params.keySet().removeAll(OF_THE_MACHINE);
+    JobSpec withoutPaths =
+        job.toBuilder()
+            .data(job.data().toBuilder().train("").evals(null).build())
+            .continueFrom(spec.continuedModel().map(Model::toString).orElse(null))
+            .params(params)
+            .build();
+    long[] digests =
+        gang.allgather(new long[] {(withoutPaths.toString() + spec.evaluationSets()).hashCode()});
+    for (int rank = 1; rank < digests.length; rank++) {
+      if (digests[rank] != digests[0]) {
+        throw PARAMETER.error(
+            "rank %d has other columns, parameters or rounds than rank 0; start all nodes with the same options"
+                .formatted(rank));
+      }
+    }
+  }
+
+  private TrainingResult train(Collective gang) {
+    var progress = new Progress(gang.rank() == 0);
+    var shares = new Shares(gang, progress);
+    TrainingResult result =
+        new Trainer(spec)
+            .collective(gang)
+            .threads(threads)
+            .listener(progress)
+            .train(shares::training, shares::evaluation);
+    listener.onLog(clock.stop());
+    return result;
+  }
+
+  private void enter(String phase) {
+    clock.enter(phase);
+    listener.onPhase(phase);
+  }
+
+  /** Reads on demand and keeps nothing, so that raw values can go once they are binned. */
+  private final class Shares {
+    private final Collective gang;
+    private final Progress progress;
+    private Schema trainingSchema = Schema.dense(List.of());
+
+    Shares(Collective gang, Progress progress) {
+      this.gang = gang;
+      this.progress = progress;
+    }
+
+    Table training() {
+      Table share = read(job.data().train(), spec::schemaToRead);
+      trainingSchema = share.schema();
+      return share;
+    }
+
+    Table evaluation(String name) {
+      List<EvaluationSet> sets = Objects.requireNonNull(job.data().evals());
+      String dataset = sets.get(spec.evaluationSets().indexOf(name)).dataset();
+      return read(dataset, _ -> spec.evaluationSchema(trainingSchema));
+    }
+
+    private Table read(String dataset, UnaryOperator<Schema> wanted) {
+      Table share = datasets.readShare(dataset, wanted, gang, progress::onNote);
+      long total = gang.allreduce(share.rows(), Reduction.SUM);
+      listener.onLog(
+          "loaded " + share.rows() + " of " + total + " rows of " + datasets.displayName(dataset));
+      return share;
+    }
+  }
+
+  /** Notes and metrics are the same on every rank, so only rank 0 reports them. */
+  private final class Progress implements TrainingListener {
+    private final boolean speaksForGang;
+
+    Progress(boolean speaksForGang) {
+      this.speaksForGang = speaksForGang;
+    }
+
+    @Override
+    public void onPhase(Phase phase) {
+      enter(phase.name().toLowerCase(Locale.ROOT));
+    }
+
+    @Override
+    public void onNote(String note) {
+      if (speaksForGang) {
+        listener.onLog(note);
+      }
+    }
+
+    @Override
+    public void onRound(int round, int total, List<MetricValue> metrics) {
+      if (speaksForGang) {
+        listener.onLog(RoundLine.of(round, total, metrics).toString());
+        listener.onRound(round, total, metrics);
+      }
+    }
+  }
+}
