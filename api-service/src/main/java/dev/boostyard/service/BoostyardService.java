@@ -1,0 +1,57 @@
+package dev.boostyard.service;
+
+import dev.boostyard.service.home.Announcement;
+import java.net.URI;
+import java.util.List;
+import java.util.Map;
+import org.springframework.boot.SpringApplication;
+import org.springframework.context.ConfigurableApplicationContext;
+
+/** Runs the service, as a program or inside another one. */
+public final class BoostyardService implements AutoCloseable {
+  private final ConfigurableApplicationContext context;
+
+  private BoostyardService(ConfigurableApplicationContext context) {
+    this.context = context;
+  }
+
+  public static void main(String[] args) {
+    try {
+      start(args);
+    } catch (RuntimeException _) {
+      // Spring has logged the cause.
+      System.exit(1);
+    }
+  }
+
+  /** Returns once the service is ready. Settings are written like {@code --boostyard.port=0}. */
+  public static BoostyardService start(String... args) {
+    return start(List.of(), args);
+  }
+
+  static BoostyardService start(List<Object> extraBeans, String... args) {
+    SpringApplication application = new SpringApplication(ServiceConfiguration.class);
+    // Not application.properties, which a user's working folder may hold for another program.
+    application.setDefaultProperties(Map.of("spring.config.name", "boostyard-service"));
+    application.addInitializers(
+        context ->
+            extraBeans.forEach(
+                bean ->
+                    context.getBeanFactory().registerSingleton(bean.getClass().getName(), bean)));
+    return new BoostyardService(application.run(args));
+  }
+
+  /** Where local clients reach REST. */
+  public URI url() {
+    return context.getBean(Announcement.class).url();
+  }
+
+  <T> T bean(Class<T> type) {
+    return context.getBean(type);
+  }
+
+  @Override
+  public void close() {
+    context.close();
+  }
+}

@@ -1,0 +1,62 @@
+package dev.boostyard.service.agents;
+
+import dev.boostyard.protocol.v1.AgentMessage;
+import dev.boostyard.protocol.v1.AgentServiceGrpc;
+import dev.boostyard.protocol.v1.BlobPart;
+import dev.boostyard.protocol.v1.ModelPart;
+import dev.boostyard.protocol.v1.ModelReceived;
+import dev.boostyard.protocol.v1.ReadBlobRequest;
+import dev.boostyard.protocol.v1.ServiceMessage;
+import dev.boostyard.service.jobs.NodeReports;
+import dev.boostyard.service.support.Blobs;
+import dev.boostyard.store.BlobRef;
+import io.grpc.Status;
+import io.grpc.stub.ServerCallStreamObserver;
+import io.grpc.stub.StreamObserver;
+import java.io.IOException;
+import org.springframework.stereotype.Service;
+
+/** The gRPC service that agents call. */
+@Service
+class AgentEndpoint extends AgentServiceGrpc.AgentServiceImplBase {
+  private final AgentSession.Services services;
+  private final Blobs blobs;
+  private final NodeReports reports;
+
+  AgentEndpoint(AgentSession.Services services, Blobs blobs, NodeReports reports) {
+    this.services = services;
+    this.blobs = blobs;
+    this.reports = reports;
+  }
+
+  @Override
+  public StreamObserver<AgentMessage> connect(StreamObserver<ServiceMessage> down) {
+    return new AgentSession(services, (ServerCallStreamObserver<ServiceMessage>) down);
+  }
+
+  @Override
+  public void readBlob(ReadBlobRequest request, StreamObserver<BlobPart> parts) {
+    try {
+      BlobRef blob = services.book().blobFor(request.getNode(), request.getKey());
+      if (request.getOffset() < 0
+          || request.getLength() < 0
+          || request.getLength() > blob.size() - request.getOffset()) {
+        throw Status.OUT_OF_RANGE
+            .withDescription("the blob has %d bytes".formatted(blob.size()))
+            .asRuntimeException();
+      }
+      new BlobDownload(
+              blobs.read(blob, request.getOffset()),
+              request.getLength(),
+              (ServerCallStreamObserver<BlobPart>) parts)
+          .start();
+    } catch (IOException | RuntimeException e) {
+      parts.onError(GrpcErrors.of(e));
+    }
+  }
+
+  @Override
+  public StreamObserver<ModelPart> uploadModel(StreamObserver<ModelReceived> answer) {
+    return new ModelUpload(blobs, reports, answer);
+  }
+}

@@ -1,0 +1,30 @@
+package dev.boostyard.service.agents;
+
+import dev.boostyard.engine.InvalidInputException;
+import io.grpc.Status;
+import io.grpc.StatusRuntimeException;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.dao.DataAccessException;
+import org.springframework.transaction.TransactionException;
+
+/** Turns what a call threw into the status that its agent sees. */
+final class GrpcErrors {
+  private static final Logger LOG = LoggerFactory.getLogger(GrpcErrors.class);
+
+  private GrpcErrors() {}
+
+  static StatusRuntimeException of(Exception failure) {
+    if (failure instanceof StatusRuntimeException refusal) {
+      return refusal;
+    }
+    if (failure instanceof InvalidInputException) {
+      return Status.INVALID_ARGUMENT.withDescription(failure.getMessage()).asRuntimeException();
+    }
+    LOG.error("An agent's call failed", failure);
+    // UNAVAILABLE invites another try, which can help with the database but not with a full disk.
+    return failure instanceof DataAccessException || failure instanceof TransactionException
+        ? Status.UNAVAILABLE.withDescription("the service's database failed").asRuntimeException()
+        : Status.INTERNAL.withDescription("the service failed: " + failure).asRuntimeException();
+  }
+}

@@ -1,0 +1,30 @@
+package dev.boostyard.service.home;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.boostyard.api.ServiceInfo;
+import io.swagger.v3.oas.annotations.tags.Tag;
+import org.springframework.grpc.server.lifecycle.GrpcServerLifecycle;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.RestController;
+
+/** The service itself. */
+@RestController
+@Tag(name = "Service")
+class InfoController {
+  private static final String VERSION =
+      requireNonNullElse(
+          InfoController.class.getPackage().getImplementationVersion(), "unreleased");
+
+  private final GrpcServerLifecycle grpc;
+
+  InfoController(GrpcServerLifecycle grpc) {
+    this.grpc = grpc;
+  }
+
+  /** Describes the service. Agents find the gRPC port here. */
+  @GetMapping("/api/v1/info")
+  ServiceInfo getInfo() {
+    return new ServiceInfo(VERSION, grpc.getPort());
+  }
+}

@@ -1,0 +1,96 @@
+package dev.boostyard.service.jobs;
+
+import dev.boostyard.api.JobStatus;
+import dev.boostyard.api.StoredModel;
+import dev.boostyard.engine.ModelFormat;
+import dev.boostyard.service.support.Blobs;
+import dev.boostyard.store.BlobRef;
+import dev.boostyard.store.DatasetRepository;
+import dev.boostyard.store.JobEntity;
+import dev.boostyard.store.JobJournal;
+import dev.boostyard.store.ModelEntity;
+import dev.boostyard.store.ModelRepository;
+import java.time.Instant;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+import org.springframework.stereotype.Component;
+
+/** Turns what rank 0 uploaded into a stored model, if its job completes. */
+@Component
+class JobModels {
+  private final ModelRepository models;
+  private final DatasetRepository datasets;
+  private final JobJournal journal;
+  private final Blobs blobs;
+
+  JobModels(ModelRepository models, DatasetRepository datasets, JobJournal journal, Blobs blobs) {
+    this.models = models;
+    this.datasets = datasets;
+    this.journal = journal;
+    this.blobs = blobs;
+  }
+
+  /** Called in the transaction that ends the job. */
+  void settle(JobEntity job, Instant now) {
+    BlobRef upload = job.upload();
+    if (upload == null) {
+      return;
+    }
+    if (job.state().status() != JobStatus.COMPLETE) {
+      blobs.deleteAfterCommit(upload);
+      job.releaseUpload(null);
+      return;
+    }
+    UUID id = UUID.randomUUID();
+    String datasetHash =
+        datasets.findById(UUID.fromString(job.spec().data().train())).orElseThrow().source().hash();
+    StoredModel description =
+        new StoredModel(
+            id.toString(),
+            job.name(),
+            job.id().toString(),
+            datasetHash,
+            job.params(),
+            job.uploadRounds(),
+            job.bestIteration(),
+            finalMetrics(job),
+            null,
+            upload.size(),
+            upload.hash(),
+            now);
+    models.save(new ModelEntity(job.team(), description, upload, ModelFormat.JSON.name()));
+    job.releaseUpload(id);
+  }
+
+  private Map<String, Map<String, @Nullable Double>> finalMetrics(JobEntity job) {
+    Integer best = job.bestIteration();
+    int inherited = inheritedRounds(job);
+    Map<String, Map<String, @Nullable Double>> sets = new LinkedHashMap<>();
+    journal
+        .metrics(job.id())
+        .forEach(
+            (set, curves) -> {
+              Map<String, @Nullable Double> values = new LinkedHashMap<>();
+              curves.forEach(
+                  (metric, curve) ->
+                      values.put(
+                          metric,
+                          best == null
+                              ? curve.getLast()
+                              : curve.get(
+                                  Math.clamp(best - (long) inherited, 0, curve.size() - 1))));
+              sets.put(set, values);
+            });
+    return sets;
+  }
+
+  /** The best iteration counts the rounds of a continued model, but the job's curves do not. */
+  private int inheritedRounds(JobEntity job) {
+    String base = job.spec().continueFrom();
+    return base == null
+        ? 0
+        : models.findById(UUID.fromString(base)).orElseThrow().description().rounds();
+  }
+}

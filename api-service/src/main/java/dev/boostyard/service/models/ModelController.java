@@ -1,0 +1,96 @@
+package dev.boostyard.service.models;
+
+import dev.boostyard.api.Page;
+import dev.boostyard.api.PredictRequest;
+import dev.boostyard.api.PredictResponse;
+import dev.boostyard.api.StoredModel;
+import dev.boostyard.service.access.Caller;
+import dev.boostyard.service.web.FileBody;
+import dev.boostyard.service.web.PageRequest;
+import dev.boostyard.service.web.QueryRecord;
+import dev.boostyard.service.web.RawBody;
+import io.swagger.v3.oas.annotations.tags.Tag;
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletResponse;
+import java.io.IOException;
+import java.net.URI;
+import org.springframework.http.HttpStatus;
+import org.springframework.http.ResponseEntity;
+import org.springframework.web.bind.annotation.DeleteMapping;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PathVariable;
+import org.springframework.web.bind.annotation.PostMapping;
+import org.springframework.web.bind.annotation.RequestAttribute;
+import org.springframework.web.bind.annotation.RequestBody;
+import org.springframework.web.bind.annotation.RequestMapping;
+import org.springframework.web.bind.annotation.RequestParam;
+import org.springframework.web.bind.annotation.ResponseStatus;
+import org.springframework.web.bind.annotation.RestController;
+
+/** Keep models, and predict from them. */
+@RestController
+@RequestMapping("/api/v1/models")
+@Tag(name = "Models")
+class ModelController {
+  private final Models models;
+  private final ModelFiles files;
+
+  ModelController(Models models, ModelFiles files) {
+    this.models = models;
+    this.files = files;
+  }
+
+  /** Imports a model. It is a JSON or UBJSON file, as XGBoost saves it. */
+  @PostMapping
+  @FileBody
+  @ResponseStatus(HttpStatus.CREATED)
+  ResponseEntity<StoredModel> importModel(
+      @RequestAttribute Caller caller, HttpServletRequest request) throws IOException {
+    StoredModel model = models.importFile(caller, RawBody.of(request));
+    return ResponseEntity.created(URI.create("/api/v1/models/" + model.id())).body(model);
+  }
+
+  /** Lists models, newest first. */
+  @GetMapping
+  Page<StoredModel> listModels(@RequestAttribute Caller caller, @QueryRecord PageRequest page) {
+    return models.list(caller, page);
+  }
+
+  /** Gets a model's origins, metrics and importances. */
+  @GetMapping("/{id}")
+  StoredModel getModel(@RequestAttribute Caller caller, @PathVariable String id) {
+    return models.get(caller, id);
+  }
+
+  /**
+   * Downloads a model.
+   *
+   * @param format json or ubjson
+   */
+  @GetMapping("/{id}/file")
+  @ModelFileResponse
+  void downloadModel(
+      @RequestAttribute Caller caller,
+      @PathVariable String id,
+      @RequestParam(defaultValue = "json") String format,
+      HttpServletResponse response)
+      throws IOException {
+    files.send(caller, id, format, id, response);
+  }
+
+  /** Predicts rows. Columns match by name, and those that the model does not use are ignored. */
+  @PostMapping("/{id}/predict")
+  PredictResponse predict(
+      @RequestAttribute Caller caller,
+      @PathVariable String id,
+      @RequestBody PredictRequest request) {
+    return Predictions.answer(id, models.load(caller, id), request);
+  }
+
+  /** Deletes a model. It is refused while an unfinished job continues from it. */
+  @DeleteMapping("/{id}")
+  @ResponseStatus(HttpStatus.NO_CONTENT)
+  void deleteModel(@RequestAttribute Caller caller, @PathVariable String id) {
+    models.delete(caller, id);
+  }
+}

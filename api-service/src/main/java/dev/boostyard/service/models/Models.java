@@ -1,0 +1,166 @@
+package dev.boostyard.service.models;
+
+import com.github.benmanes.caffeine.cache.Caffeine;
+import com.github.benmanes.caffeine.cache.LoadingCache;
+import com.google.common.io.ByteStreams;
+import dev.boostyard.api.Page;
+import dev.boostyard.api.Quantities;
+import dev.boostyard.api.StoredModel;
+import dev.boostyard.blobs.Draft;
+import dev.boostyard.engine.Importance;
+import dev.boostyard.engine.Model;
+import dev.boostyard.engine.ModelFormat;
+import dev.boostyard.service.access.Caller;
+import dev.boostyard.service.support.Blobs;
+import dev.boostyard.service.support.Names;
+import dev.boostyard.service.web.ApiException;
+import dev.boostyard.service.web.PageRequest;
+import dev.boostyard.store.BlobRef;
+import dev.boostyard.store.ClusterQueries;
+import dev.boostyard.store.ModelEntity;
+import dev.boostyard.store.ModelRepository;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import org.springframework.http.HttpStatus;
+import org.springframework.stereotype.Service;
+import org.springframework.transaction.annotation.Transactional;
+
+/** Stored models, with the most used ones kept parsed. */
+@Service
+public class Models {
+  /** Of files. A parsed model is smaller than its file. */
+  private static final long CACHE_BYTES = Runtime.getRuntime().maxMemory() / 4;
+
+  /** A model is parsed in memory. */
+  private static final long MAX_IMPORT_BYTES = Math.min(CACHE_BYTES, 1L << 30);
+
+  private final ModelRepository models;
+  private final ClusterQueries cluster;
+  private final Blobs blobs;
+  private final Clock clock;
+  private final LoadingCache<BlobRef, Model> parsed;
+
+  Models(ModelRepository models, ClusterQueries cluster, Blobs blobs, Clock clock) {
+    this.models = models;
+    this.cluster = cluster;
+    this.blobs = blobs;
+    this.clock = clock;
+    parsed =
+        Caffeine.newBuilder()
+            .maximumWeight(CACHE_BYTES)
+            .weigher((BlobRef file, Model _) -> Math.clamp(file.size(), 0, Integer.MAX_VALUE))
+            .build(file -> Model.read(blobs.readAll(file)));
+  }
+
+  /** Stores a file that XGBoost wrote, as it is. */
+  public StoredModel importFile(Caller caller, InputStream body) throws IOException {
+    try (Draft file = blobs.newDraft()) {
+      file.append(ByteStreams.limit(body, MAX_IMPORT_BYTES + 1));
+      if (file.size() > MAX_IMPORT_BYTES) {
+        throw new ApiException(
+            HttpStatus.CONTENT_TOO_LARGE,
+            "too_large",
+            "this service takes model files of up to " + Quantities.formatBytes(MAX_IMPORT_BYTES));
+      }
+      Model model = Model.read(file.file());
+      Integer best = model.bestIteration().isPresent() ? model.bestIteration().getAsInt() : null;
+      StoredModel description =
+          new StoredModel(
+              UUID.randomUUID().toString(),
+              null,
+              null,
+              null,
+              Map.of("objective", model.objective()),
+              model.rounds(),
+              best,
+              Map.of(),
+              null,
+              file.size(),
+              file.contentHash(),
+              clock.instant());
+      String format = formatOf(file.file()).name();
+      blobs.commit(
+          "models",
+          List.of(file),
+          stored ->
+              models.save(new ModelEntity(caller.team(), description, stored.getFirst(), format)));
+      return withImportances(description, model);
+    }
+  }
+
+  public StoredModel get(Caller caller, String id) {
+    ModelEntity model = find(caller, id);
+    return withImportances(model.description(), parsed.get(model.file()));
+  }
+
+  public Model load(Caller caller, String id) {
+    return parsed.get(find(caller, id).file());
+  }
+
+  public Page<StoredModel> list(Caller caller, PageRequest page) {
+    return page.newestFirst(models, caller.team(), ModelEntity::description);
+  }
+
+  /** Keeps a model from being deleted until the current transaction ends. */
+  public ModelEntity lock(Caller caller, String id) {
+    return Names.id(id)
+        .flatMap(uuid -> models.findLockedByTeamAndId(caller.team(), uuid))
+        .orElseThrow(() -> ApiException.notFound("model", id));
+  }
+
+  @Transactional
+  public void delete(Caller caller, String id) {
+    ModelEntity model = lock(caller, id);
+    cluster
+        .unfinishedJobReading(model.id())
+        .ifPresent(
+            job -> {
+              throw ApiException.inUse("model", job);
+            });
+    models.delete(model);
+    blobs.deleteAfterCommit(model.file());
+    parsed.invalidate(model.file());
+  }
+
+  public ModelEntity find(Caller caller, String id) {
+    return Names.id(id)
+        .flatMap(uuid -> models.findByTeamAndId(caller.team(), uuid))
+        .orElseThrow(() -> ApiException.notFound("model", id));
+  }
+
+  private static StoredModel withImportances(StoredModel stored, Model model) {
+    Map<String, Map<String, Double>> importances = new LinkedHashMap<>();
+    for (Importance type : Importance.values()) {
+      importances.put(type.id(), model.importance(type));
+    }
+    return new StoredModel(
+        stored.id(),
+        stored.job(),
+        stored.jobId(),
+        stored.datasetHash(),
+        stored.params(),
+        stored.rounds(),
+        stored.bestIteration(),
+        stored.metrics(),
+        importances,
+        stored.sizeBytes(),
+        stored.contentHash(),
+        stored.createdAt());
+  }
+
+  /** In UBJSON, the opening brace is followed by a letter: the type of the first key's length. */
+  private static ModelFormat formatOf(Path validModel) throws IOException {
+    try (InputStream bytes = Files.newInputStream(validModel)) {
+      return bytes.read() == '{' && Character.isLetter(bytes.read())
+          ? ModelFormat.UBJSON
+          : ModelFormat.JSON;
+    }
+  }
+}

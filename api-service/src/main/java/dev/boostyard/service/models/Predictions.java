@@ -1,0 +1,112 @@
+package dev.boostyard.service.models;
+
+import com.google.common.primitives.Floats;
+import com.google.common.primitives.Ints;
+import dev.boostyard.api.Contributions;
+import dev.boostyard.api.Outputs;
+import dev.boostyard.api.PredictRequest;
+import dev.boostyard.api.PredictResponse;
+import dev.boostyard.engine.Leaves;
+import dev.boostyard.engine.Model;
+import dev.boostyard.engine.Prediction;
+import dev.boostyard.engine.Predictor;
+import dev.boostyard.engine.data.Table;
+import dev.boostyard.service.web.ApiException;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+import org.springframework.http.HttpStatus;
+
+/** Answers a request for predictions. */
+final class Predictions {
+  /** The answer is built in memory. */
+  private static final long MAX_VALUES = 2_000_000;
+
+  private static final Pattern INTEGER = Pattern.compile("0|-?[1-9]\\d{0,14}");
+
+  private Predictions() {}
+
+  static PredictResponse answer(String id, Model model, PredictRequest request) {
+    int rows = request.rows().size();
+    if (rows == 0) {
+      throw ApiException.invalid("rows is empty; give at least one");
+    }
+    long values =
+        rows
+            * ((long) model.outputs()
+                    * (isSet(request.contributions()) ? model.featureCount() + 1 : 1)
+                + (isSet(request.leafIndices()) ? model.trees() : 0));
+    if (values > MAX_VALUES) {
+      throw new ApiException(
+          HttpStatus.CONTENT_TOO_LARGE,
+          "too_large",
+          "the answer would hold %d numbers, and may hold %d; send fewer rows at a time"
+              .formatted(values, MAX_VALUES));
+    }
+    Predictor predictor =
+        isSet(request.waiveBaseMargin())
+            ? model.predictor().withoutBaseMargin()
+            : model.predictor();
+    List<String> warnings = new ArrayList<>();
+    Table table = new JsonRows(request.rows()).toTable(model, predictor, warnings);
+    Prediction prediction = predictor.predict(table);
+    warnings.addAll(prediction.warnings());
+    return new PredictResponse(
+        id,
+        outputs(prediction),
+        labels(model, prediction),
+        isSet(request.margins()) ? outputs(predictor.margins(table)) : null,
+        isSet(request.leafIndices()) ? leaves(predictor.leaves(table)) : null,
+        isSet(request.contributions()) ? contributions(model, predictor, table) : null,
+        warnings);
+  }
+
+  private static boolean isSet(@Nullable Boolean flag) {
+    return flag != null && flag;
+  }
+
+  private static List<Outputs> outputs(Prediction prediction) {
+    return IntStream.range(0, prediction.rows())
+        .mapToObj(row -> new Outputs(Floats.asList(prediction.values(row))))
+        .toList();
+  }
+
+  private static @Nullable List<Object> labels(Model model, Prediction prediction) {
+    if (model.classLabels().isEmpty()) {
+      return null;
+    }
+    boolean integers = model.classLabels().stream().allMatch(INTEGER.asMatchPredicate());
+    return prediction.labels().stream()
+        .<Object>map(label -> integers ? Long.valueOf(label) : label)
+        .toList();
+  }
+
+  private static List<List<Integer>> leaves(Leaves leaves) {
+    return IntStream.range(0, leaves.rows())
+        .mapToObj(row -> Ints.asList(leaves.indices(row)))
+        .toList();
+  }
+
+  private static List<List<Contributions>> contributions(
+      Model model, Predictor predictor, Table table) {
+    var shap = predictor.contributions(table);
+    List<List<Contributions>> rows = new ArrayList<>();
+    for (int row = 0; row < shap.rows(); row++) {
+      List<Contributions> outputs = new ArrayList<>();
+      for (int output = 0; output < model.outputs(); output++) {
+        float[] values = shap.values(row, output);
+        Map<String, Float> byFeature = new LinkedHashMap<>();
+        for (int feature = 0; feature < values.length; feature++) {
+          byFeature.put(model.feature(feature).name(), values[feature]);
+        }
+        outputs.add(new Contributions(shap.bias(row, output), byFeature));
+      }
+      rows.add(outputs);
+    }
+    return rows;
+  }
+}

@@ -1,0 +1,5 @@
+/** The service: REST for users, gRPC for agents, and the scheduler between them. */
+@NullMarked
+package dev.boostyard.service;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,92 @@
+package dev.boostyard.service.web;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.boostyard.api.Problem;
+import dev.boostyard.engine.InvalidInputException;
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletResponse;
+import org.apache.coyote.BadRequestException;
+import org.apache.tomcat.util.http.InvalidParameterException;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.core.NestedExceptionUtils;
+import org.springframework.dao.DataAccessResourceFailureException;
+import org.springframework.dao.TransientDataAccessException;
+import org.springframework.http.HttpStatus;
+import org.springframework.http.converter.HttpMessageNotReadableException;
+import org.springframework.transaction.CannotCreateTransactionException;
+import org.springframework.web.ErrorResponse;
+import org.springframework.web.HttpMediaTypeNotSupportedException;
+import org.springframework.web.bind.annotation.ExceptionHandler;
+import org.springframework.web.bind.annotation.RestControllerAdvice;
+import org.springframework.web.method.annotation.MethodArgumentTypeMismatchException;
+import tools.jackson.core.JacksonException;
+
+/** Answers whatever a route throws with a problem. */
+@RestControllerAdvice
+class ProblemAdvice {
+  private static final Logger LOG = LoggerFactory.getLogger(ProblemAdvice.class);
+
+  @ExceptionHandler
+  void handle(Exception failure, HttpServletRequest request, HttpServletResponse response)
+      throws Exception {
+    if (response.isCommitted()) {
+      // Too late for a problem. Tomcat cuts the connection, so the answer cannot pass for whole.
+      throw failure;
+    }
+    Problem problem = problemFor(failure);
+    if (problem.status() >= 500) {
+      LOG.error("{} {} failed", request.getMethod(), request.getRequestURI(), failure);
+    }
+    response.reset();
+    if (failure instanceof ErrorResponse framework) {
+      framework
+          .getHeaders()
+          .forEach((name, values) -> response.setHeader(name, String.join(", ", values)));
+    }
+    Problems.write(problem, response);
+  }
+
+  private static Problem problemFor(Exception failure) {
+    return switch (failure) {
+      case ApiException refusal -> refusal.problem();
+      case InvalidInputException input ->
+          Problems.of(HttpStatus.BAD_REQUEST, input.code(), requireNonNull(input.getMessage()));
+      case HttpMessageNotReadableException unreadable ->
+          unreadable.getCause() instanceof JacksonException json
+              ? StrictJson.explain(json)
+              : Problems.ofStatus(400, "the request needs a JSON body");
+      case MethodArgumentTypeMismatchException mismatch ->
+          badParameter(mismatch.getName(), mismatch.getValue());
+      case HttpMediaTypeNotSupportedException _ ->
+          Problems.ofStatus(415, "send JSON, with the header 'Content-Type: application/json'");
+      case ErrorResponse framework ->
+          Problems.ofStatus(framework.getStatusCode().value(), framework.getBody().getDetail());
+      case BadRequestException _ -> Problems.ofStatus(400, "the request's body was broken off");
+      case InvalidParameterException _ ->
+          Problems.ofStatus(400, "the query is not valid; percent-encode its values as UTF-8");
+      case CannotCreateTransactionException _,
+          DataAccessResourceFailureException _,
+          TransientDataAccessException _ ->
+          Problems.ofStatus(503, "the database is not answering; try again shortly");
+      default ->
+          isDiskFull(failure)
+              ? Problems.of(
+                  HttpStatus.INSUFFICIENT_STORAGE,
+                  "storage_full",
+                  "the service's disk is full; nothing was stored")
+              : Problems.ofStatus(500, "the service failed; its log has the cause");
+    };
+  }
+
+  private static Problem badParameter(String name, @Nullable Object value) {
+    return Problems.ofStatus(400, "'%s' is not a valid value for %s".formatted(value, name));
+  }
+
+  private static boolean isDiskFull(Exception failure) {
+    return String.valueOf(NestedExceptionUtils.getMostSpecificCause(failure).getMessage())
+        .contains("No space left on device");
+  }
+}

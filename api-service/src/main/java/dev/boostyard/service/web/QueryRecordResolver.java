@@ -1,0 +1,50 @@
+package dev.boostyard.service.web;
+
+import java.lang.reflect.RecordComponent;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import org.springframework.core.MethodParameter;
+import org.springframework.web.bind.support.WebDataBinderFactory;
+import org.springframework.web.context.request.NativeWebRequest;
+import org.springframework.web.method.support.HandlerMethodArgumentResolver;
+import org.springframework.web.method.support.ModelAndViewContainer;
+import tools.jackson.core.JacksonException;
+import tools.jackson.databind.json.JsonMapper;
+
+/** Fills a {@link QueryRecord} by the rules, and with the errors, of a JSON body. */
+final class QueryRecordResolver implements HandlerMethodArgumentResolver {
+  private final JsonMapper json;
+
+  QueryRecordResolver(JsonMapper json) {
+    this.json = json;
+  }
+
+  @Override
+  public boolean supportsParameter(MethodParameter parameter) {
+    return parameter.hasParameterAnnotation(QueryRecord.class);
+  }
+
+  @Override
+  public Object resolveArgument(
+      MethodParameter parameter,
+      @Nullable ModelAndViewContainer container,
+      NativeWebRequest request,
+      @Nullable WebDataBinderFactory binders) {
+    Map<String, Object> values = new HashMap<>();
+    for (RecordComponent field : parameter.getParameterType().getRecordComponents()) {
+      String name = StrictJson.jsonName(field.getName());
+      String[] given = request.getParameterValues(name);
+      if (given != null) {
+        values.put(
+            name, field.getType() == List.class || given.length > 1 ? List.of(given) : given[0]);
+      }
+    }
+    try {
+      return json.convertValue(values, parameter.getParameterType());
+    } catch (JacksonException e) {
+      throw ApiException.invalid("%s", StrictJson.explain(e).detail());
+    }
+  }
+}

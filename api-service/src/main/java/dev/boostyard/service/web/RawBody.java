@@ -1,0 +1,24 @@
+package dev.boostyard.service.web;
+
+import jakarta.servlet.http.HttpServletRequest;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.Locale;
+import org.springframework.http.HttpStatus;
+
+/** The body of a request that is one file. */
+public final class RawBody {
+  private RawBody() {}
+
+  public static InputStream of(HttpServletRequest request) throws IOException {
+    if (String.valueOf(request.getContentType())
+        .toLowerCase(Locale.ROOT)
+        .startsWith("multipart/")) {
+      throw new ApiException(
+          HttpStatus.UNSUPPORTED_MEDIA_TYPE,
+          "unsupported_media_type",
+          "send the file itself as the body, not a form: with curl, --data-binary @FILE");
+    }
+    return request.getInputStream();
+  }
+}

@@ -1,0 +1,148 @@
+package dev.boostyard.service.web;
+
+import com.google.common.base.CaseFormat;
+import dev.boostyard.api.ApiJson;
+import dev.boostyard.api.Problem;
+import dev.boostyard.api.Quantities;
+import dev.boostyard.engine.internal.support.Spelling;
+import java.lang.reflect.AnnotatedParameterizedType;
+import java.lang.reflect.AnnotatedType;
+import java.lang.reflect.RecordComponent;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import org.springframework.core.NestedExceptionUtils;
+import org.springframework.util.ReflectionUtils;
+import tools.jackson.core.JacksonException;
+import tools.jackson.core.StreamReadConstraints;
+import tools.jackson.core.StreamReadFeature;
+import tools.jackson.core.exc.InputCoercionException;
+import tools.jackson.core.exc.StreamConstraintsException;
+import tools.jackson.core.json.JsonFactory;
+import tools.jackson.databind.DeserializationFeature;
+import tools.jackson.databind.exc.MismatchedInputException;
+import tools.jackson.databind.exc.UnrecognizedPropertyException;
+import tools.jackson.databind.json.JsonMapper;
+
+/** Reads requests so that no mistake passes silently, and says where each one is. */
+final class StrictJson {
+  private static final int MAX_BYTES = 16 << 20;
+  private static final int MAX_DEPTH = 32;
+
+  private StrictJson() {}
+
+  static JsonMapper mapper() {
+    JsonFactory limited =
+        JsonFactory.builder()
+            .streamReadConstraints(
+                StreamReadConstraints.builder()
+                    .maxDocumentLength(MAX_BYTES)
+                    .maxNestingDepth(MAX_DEPTH)
+                    .build())
+            .build();
+    return ApiJson.configure(JsonMapper.builder(limited))
+        .enable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
+        .disable(DeserializationFeature.ACCEPT_FLOAT_AS_INT)
+        .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
+        .build();
+  }
+
+  static String jsonName(String javaName) {
+    return CaseFormat.LOWER_CAMEL.to(CaseFormat.LOWER_UNDERSCORE, javaName);
+  }
+
+  static boolean isNullable(AnnotatedType type) {
+    return type.isAnnotationPresent(Nullable.class);
+  }
+
+  /** Refuses a request with a null wherever its record has no {@code @Nullable}. */
+  static void requireFields(Record request, String prefix) {
+    for (RecordComponent field : request.getClass().getRecordComponents()) {
+      require(
+          ReflectionUtils.invokeMethod(field.getAccessor(), request),
+          field.getAnnotatedType(),
+          prefix + jsonName(field.getName()));
+    }
+  }
+
+  private static void require(@Nullable Object value, AnnotatedType type, String path) {
+    if (value == null && !isNullable(type)) {
+      throw ApiException.invalid("%s needs a value", path);
+    } else if (value instanceof Record nested) {
+      requireFields(nested, path + ".");
+    } else if (type instanceof AnnotatedParameterizedType container) {
+      AnnotatedType[] arguments = container.getAnnotatedActualTypeArguments();
+      AnnotatedType content = arguments[arguments.length - 1];
+      if (value instanceof List<?> list) {
+        for (int i = 0; i < list.size(); i++) {
+          require(list.get(i), content, path + "[" + i + "]");
+        }
+      } else if (value instanceof Map<?, ?> map && !isNullable(content)) {
+        map.forEach((key, entry) -> require(entry, content, path + "." + key));
+      }
+    }
+  }
+
+  static Problem explain(JacksonException failure) {
+    if (NestedExceptionUtils.getMostSpecificCause(failure) instanceof StreamConstraintsException) {
+      return Problems.ofStatus(
+          413,
+          "a JSON request may have %s and nest %d deep"
+              .formatted(Quantities.formatBytes(MAX_BYTES), MAX_DEPTH));
+    }
+    String path = pathOf(failure);
+    return Problems.ofStatus(
+        400,
+        switch (failure) {
+          case UnrecognizedPropertyException unknown ->
+              "there is no field '%s'%s"
+                  .formatted(
+                      path,
+                      Spelling.hint(
+                          unknown.getPropertyName(),
+                          unknown.getKnownPropertyIds().stream().map(Object::toString).toList()));
+          case MismatchedInputException mismatch ->
+              "%s must be %s".formatted(path, describe(mismatch.getTargetType()));
+          case InputCoercionException _ -> path + " is out of range";
+          default ->
+              "the body is not valid JSON: "
+                  + failure.getOriginalMessage()
+                  + (failure.getLocation() == null
+                      ? ""
+                      : " (line %d, column %d)"
+                          .formatted(
+                              failure.getLocation().getLineNr(),
+                              failure.getLocation().getColumnNr()));
+        });
+  }
+
+  private static String pathOf(JacksonException failure) {
+    String path =
+        failure.getPath().stream()
+            .map(
+                step ->
+                    step.getPropertyName() == null
+                        ? "[" + step.getIndex() + "]"
+                        : "." + step.getPropertyName())
+            .collect(Collectors.joining());
+    return path.isEmpty() ? "the body" : path.substring(1);
+  }
+
+  private static String describe(@Nullable Class<?> type) {
+    if (type == Integer.class) {
+      return "a whole number";
+    }
+    if (type == Double.class) {
+      return "a number";
+    }
+    if (type == Boolean.class) {
+      return "true or false";
+    }
+    if (type == String.class) {
+      return "a string";
+    }
+    return type != null && Collection.class.isAssignableFrom(type) ? "a list" : "one JSON object";
+  }
+}

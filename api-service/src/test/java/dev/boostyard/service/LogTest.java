@@ -1,0 +1,89 @@
+package dev.boostyard.service;
+
+import static dev.boostyard.service.FakeAgent.log;
+import static dev.boostyard.service.FakeAgent.succeeded;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.boostyard.api.ApiJson;
+import dev.boostyard.api.LogLine;
+import dev.boostyard.protocol.v1.NodeId;
+import dev.boostyard.protocol.v1.Report;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.provider.EnumSource;
+
+@ParameterizedClass
+@EnumSource(TestService.Database.class)
+class LogTest extends ServiceTestBase {
+  LogTest(TestService.Database database) {
+    super(database);
+  }
+
+  @Test
+  void followingAQueuedJobGivesEveryLineAndEndsWithTheStep() throws Exception {
+    submit("j", 2);
+    var text = open(api.request("/jobs/j/logs?step=node-1&follow=true"));
+    FakeAgent agent = connect("a", 2);
+    List<NodeId> nodes = agent.awaitNodes(2);
+
+    agent.report(nodes.get(0), log("other"));
+    agent.report(nodes.get(1), log("größe <b>"));
+    assertThat(text.next()).isEqualTo("größe <b>");
+    agent.report(nodes.get(1), log("two\nlines \0"), succeeded());
+
+    assertThat(text).toIterable().containsExactly("two", "lines \uFFFD");
+    assertThat(api.get("/jobs/j/logs").text())
+        .isEqualTo("[node-0] other\n[node-1] größe <b>\n[node-1] two\n[node-1] lines \uFFFD\n");
+    assertThat(api.get("/jobs/j/logs?step=node1").problem(404, "step_not_found"))
+        .contains("'node-1'");
+  }
+
+  @Test
+  void eventsResumeAfterTheLastOneSeen() throws Exception {
+    FakeAgent agent = connect("a", 1);
+    submit("j", 1);
+    NodeId node = agent.awaitNodes(1).getFirst();
+    agent.report(
+        node,
+        IntStream.rangeClosed(1, 4500)
+            .mapToObj(i -> log("line " + i))
+            .toArray(Report.Builder[]::new));
+
+    var events =
+        open(
+            api.request("/jobs/j/logs?follow=true")
+                .header("Accept", "text/event-stream")
+                .header("Last-Event-ID", "1200"));
+    api.post("/jobs/j/cancel", "").expect(200);
+    List<String> lines = new ArrayList<>();
+    events.forEachRemaining(lines::add);
+
+    assertThat(lines)
+        .filteredOn(line -> line.startsWith("id: "))
+        .isEqualTo(IntStream.rangeClosed(1201, 4500).mapToObj(i -> "id: " + i).toList());
+    assertThat(ApiJson.mapper().readValue(lines.get(2).substring("data: ".length()), LogLine.class))
+        .isEqualTo(new LogLine(1201, Instant.ofEpochSecond(1), 1, "node-0", "info", "line 1201"));
+    assertThat(lines).endsWith("event: end", "data: {}", "");
+  }
+
+  @Test
+  void deletingAJobEndsItsFollowers() throws Exception {
+    submit("j", 1);
+    var text = open(api.request("/jobs/j/logs?follow=true"));
+
+    api.delete("/jobs/j").expect(204);
+
+    assertThat(text).isExhausted();
+  }
+
+  private static Iterator<String> open(HttpRequest.Builder request) throws Exception {
+    return Api.HTTP.send(request.build(), HttpResponse.BodyHandlers.ofLines()).body().iterator();
+  }
+}

@@ -1,0 +1,103 @@
+package dev.boostyard.service;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import dev.boostyard.api.Dataset;
+import dev.boostyard.api.Job;
+import dev.boostyard.api.JobStatus;
+import java.io.IOException;
+import java.io.InputStream;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import org.awaitility.core.ConditionFactory;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.extension.BeforeEachCallback;
+import org.junit.jupiter.api.extension.ExtensionContext;
+import org.junit.jupiter.api.extension.RegisterExtension;
+
+/** Tests share one service for each database, and leave it empty. */
+abstract class ServiceTestBase {
+  static final String CSV = "age,plan,churned\n31,basic,no\n52,pro,yes\n,pro,no\n45,basic,yes\n";
+
+  private final TestService.Database database;
+  private final List<FakeAgent> agents = new ArrayList<>();
+  TestService service;
+  Api api;
+
+  @RegisterExtension final BeforeEachCallback sharedService = this::findService;
+
+  ServiceTestBase(TestService.Database database) {
+    this.database = database;
+  }
+
+  private void findService(ExtensionContext context) {
+    service =
+        context
+            .getRoot()
+            .getStore(ExtensionContext.Namespace.GLOBAL)
+            .computeIfAbsent(database, TestService::new, TestService.class);
+    api = new Api(service);
+  }
+
+  @AfterEach
+  void deleteEverything() throws Exception {
+    agents.forEach(FakeAgent::close);
+    for (String name : api.listed("/jobs", "name")) {
+      api.delete("/jobs/" + name).expect(204);
+    }
+    for (String list : List.of("/datasets", "/models")) {
+      for (String id : api.listed(list, "id")) {
+        api.delete(list + "/" + id).expect(204);
+      }
+    }
+    eventually()
+        .untilAsserted(() -> assertThat(api.listed("/agents", "connected")).doesNotContain("true"));
+    eventually().untilAsserted(() -> assertThat(service.blobFiles()).isEmpty());
+  }
+
+  static ConditionFactory eventually() {
+    return await()
+        .pollDelay(Duration.ZERO)
+        .pollInterval(Duration.ofMillis(10))
+        .atMost(Duration.ofMinutes(1))
+        .pollInSameThread();
+  }
+
+  static byte[] modelFile() throws IOException {
+    try (InputStream file = ServiceTestBase.class.getResourceAsStream("/two-trees.json")) {
+      return file.readAllBytes();
+    }
+  }
+
+  String upload(String csv) throws Exception {
+    return api.upload("/datasets?filename=a.csv", csv.getBytes(UTF_8)).as(Dataset.class).id();
+  }
+
+  Job submit(String name, int nodes) throws Exception {
+    return api.post(
+            "/jobs",
+            "{'name': '%s', 'num_nodes': %d, 'data': {'train': '%s', 'label': 'churned'}}"
+                .formatted(name, nodes, upload(CSV)))
+        .as(Job.class);
+  }
+
+  /** An agent process that has not dialled yet. */
+  FakeAgent newAgent(String name, int slots) {
+    FakeAgent agent = new FakeAgent(service, name, slots);
+    agents.add(agent);
+    return agent;
+  }
+
+  FakeAgent connect(String name, int slots) throws Exception {
+    FakeAgent agent = newAgent(name, slots);
+    agent.dial();
+    return agent;
+  }
+
+  Job awaitStatus(String name, JobStatus status) {
+    return eventually().until(() -> api.job(name), job -> job.status() == status);
+  }
+}

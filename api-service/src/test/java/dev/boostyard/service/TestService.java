@@ -1,0 +1,119 @@
+package dev.boostyard.service;
+
+import dev.boostyard.service.scheduler.Watchdog;
+import dev.boostyard.testing.Postgres;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.time.Instant;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.springframework.util.FileSystemUtils;
+
+/** The real service on a real database, with a clock that only tests move. */
+final class TestService implements AutoCloseable {
+  enum Database {
+    H2,
+    POSTGRESQL
+  }
+
+  private final Path home;
+  private final @Nullable Postgres postgres;
+  private final ManualClock clock = new ManualClock();
+  private BoostyardService service;
+
+  TestService(Database database) {
+    try {
+      postgres = database == Database.POSTGRESQL ? Postgres.start() : null;
+      home = Files.createTempDirectory("boostyard-home");
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    start();
+  }
+
+  Path home() {
+    return home;
+  }
+
+  URI url() {
+    return service.url();
+  }
+
+  String token() throws IOException {
+    return Files.readString(home.resolve("token")).strip();
+  }
+
+  void stop() {
+    service.close();
+  }
+
+  void start() {
+    service =
+        BoostyardService.start(
+            List.of(clock),
+            "--boostyard.home=" + home,
+            "--boostyard.port=0",
+            "--boostyard.grpc-port=0",
+            "--boostyard.db-url=" + (postgres == null ? "" : postgres.url()),
+            "--logging.level.dev.boostyard=warn");
+  }
+
+  /** Lets time pass while the service watches. Each deadline that falls due is acted on. */
+  void pass(int seconds) {
+    for (int i = 0; i < seconds; i++) {
+      jump(1);
+    }
+  }
+
+  /** Lets time pass all at once, as for a machine that slept. */
+  void jump(int seconds) {
+    clock.now = clock.now.plusSeconds(seconds);
+    checkDeadlines();
+  }
+
+  void checkDeadlines() {
+    service.bean(Watchdog.class).check();
+  }
+
+  /** Every file of the blob store, drafts included. */
+  List<Path> blobFiles() throws IOException {
+    try (Stream<Path> files = Files.walk(home.resolve("blobs"))) {
+      return files.filter(Files::isRegularFile).toList();
+    }
+  }
+
+  @Override
+  public void close() throws IOException {
+    stop();
+    if (postgres != null) {
+      postgres.close();
+    }
+    FileSystemUtils.deleteRecursively(home);
+  }
+
+  private static final class ManualClock extends Clock {
+    volatile Instant now = Instant.parse("2030-01-01T00:00:00Z");
+
+    @Override
+    public Instant instant() {
+      return now;
+    }
+
+    @Override
+    public ZoneId getZone() {
+      return ZoneOffset.UTC;
+    }
+
+    @Override
+    public Clock withZone(ZoneId zone) {
+      throw new UnsupportedOperationException();
+    }
+  }
+}

@@ -1,0 +1,1723 @@
+openapi: 3.1.0
+info:
+  description: Training as a service for gradient-boosted trees.
+  title: Boostyard
+  version: v1
+servers:
+- url: /
+security:
+- token: []
+paths:
+  /api/v1/agents:
+    get:
+      description: Lists agents by name.
+      operationId: listAgents
+      parameters:
+      - description: "how many items, up to 1000; 100 by default"
+        in: query
+        name: page_size
+        schema:
+          type: integer
+          format: int32
+      - description: the next_page_token of the part before
+        in: query
+        name: page_token
+        schema:
+          type: string
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/PageAgent"
+          description: OK
+        default:
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: a refusal or a failure
+      summary: Lists agents by name.
+      tags:
+      - Agents
+  /api/v1/datasets:
+    get:
+      description: "Lists datasets, newest first."
+      operationId: listDatasets
+      parameters:
+      - description: "how many items, up to 1000; 100 by default"
+        in: query
+        name: page_size
+        schema:
+          type: integer
+          format: int32
+      - description: the next_page_token of the part before
+        in: query
+        name: page_token
+        schema:
+          type: string
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/PageDataset"
+          description: OK
+        default:
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: a refusal or a failure
+      summary: "Lists datasets, newest first."
+      tags:
+      - Datasets
+    post:
+      description: Uploads a file. The answer comes once all of it has been read.
+      operationId: uploadDataset
+      parameters:
+      - description: what to call the file in lists and errors
+        in: query
+        name: filename
+        required: false
+        schema:
+          type: string
+          default: upload
+      - description: "csv, tsv, libsvm or parquet"
+        in: query
+        name: format
+        schema:
+          type: string
+      - description: "whether the first row holds the column names; without one they\
+          \ are f0, f1, …"
+        in: query
+        name: header
+        schema:
+          type: boolean
+      - description: the character between fields
+        in: query
+        name: delimiter
+        schema:
+          type: string
+      - description: more spellings of a missing value
+        in: query
+        name: missing
+        schema:
+          type: array
+          items:
+            type: string
+      - description: "whether the usual spellings, such as NA, are missing too"
+        in: query
+        name: default_missing
+        schema:
+          type: boolean
+      - description: the character encoding; UTF-8 by default
+        in: query
+        name: encoding
+        schema:
+          type: string
+      - description: point or comma
+        in: query
+        name: decimal
+        schema:
+          type: string
+      - description: dmy or mdy
+        in: query
+        name: date_order
+        schema:
+          type: string
+      - description: how many lines come before the table
+        in: query
+        name: skip_rows
+        schema:
+          type: integer
+          format: int32
+      - description: "drop or keep: what to do with a last row of totals"
+        in: query
+        name: totals
+        schema:
+          type: string
+      - description: "types for some columns, such as zip:categorical,age:numeric"
+        in: query
+        name: types
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/octet-stream:
+            schema:
+              type: string
+              format: binary
+        description: the file's bytes
+        required: true
+      responses:
+        "201":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Dataset"
+          description: Created
+        default:
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: a refusal or a failure
+      summary: Uploads a file.
+      tags:
+      - Datasets
+  /api/v1/datasets/{id}:
+    delete:
+      description: Deletes a dataset. It is refused while an unfinished job needs
+        it.
+      operationId: deleteDataset
+      parameters:
+      - in: path
+        name: id
+        required: true
+        schema:
+          type: string
+      responses:
+        "204":
+          description: No Content
+        default:
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: a refusal or a failure
+      summary: Deletes a dataset.
+      tags:
+      - Datasets
+    get:
+      description: Gets a dataset.
+      operationId: getDataset
+      parameters:
+      - in: path
+        name: id
+        required: true
+        schema:
+          type: string
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Dataset"
+          description: OK
+        default:
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: a refusal or a failure
+      summary: Gets a dataset.
+      tags:
+      - Datasets
+  /api/v1/info:
+    get:
+      description: Describes the service. Agents find the gRPC port here.
+      operationId: getInfo
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ServiceInfo"
+          description: OK
+        default:
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: a refusal or a failure
+      summary: Describes the service.
+      tags:
+      - Service
+  /api/v1/jobs:
+    get:
+      description: "Lists jobs, newest first."
+      operationId: listJobs
+      parameters:
+      - description: "only jobs with this status, such as Running"
+        in: query
+        name: status
+        required: false
+        schema:
+          type:
+          - string
+          - "null"
+      - description: "how many items, up to 1000; 100 by default"
+        in: query
+        name: page_size
+        schema:
+          type: integer
+          format: int32
+      - description: the next_page_token of the part before
+        in: query
+        name: page_token
+        schema:
+          type: string
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/PageJob"
+          description: OK
+        default:
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: a refusal or a failure
+      summary: "Lists jobs, newest first."
+      tags:
+      - Jobs
+    post:
+      description: "Submits a job. It is checked against its data's columns, and stored\
+        \ before the answer is sent."
+      operationId: submitJob
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/JobSpec"
+        required: true
+      responses:
+        "201":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Job"
+          description: "the job, with every default filled in"
+        default:
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: a refusal or a failure
+      summary: Submits a job.
+      tags:
+      - Jobs
+  /api/v1/jobs/{name}:
+    delete:
+      description: "Deletes a job. Its nodes stop, and its log, metrics and events\
+        \ go with it. Its model stays."
+      operationId: deleteJob
+      parameters:
+      - in: path
+        name: name
+        required: true
+        schema:
+          type: string
+      responses:
+        "204":
+          description: No Content
+        default:
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: a refusal or a failure
+      summary: Deletes a job.
+      tags:
+      - Jobs
+    get:
+      description: Gets a job.
+      operationId: getJob
+      parameters:
+      - in: path
+        name: name
+        required: true
+        schema:
+          type: string
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Job"
+          description: OK
+        default:
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: a refusal or a failure
+      summary: Gets a job.
+      tags:
+      - Jobs
+  /api/v1/jobs/{name}/cancel:
+    post:
+      description: Cancels a job. One that has ended stays as it is.
+      operationId: cancelJob
+      parameters:
+      - in: path
+        name: name
+        required: true
+        schema:
+          type: string
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Job"
+          description: OK
+        default:
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: a refusal or a failure
+      summary: Cancels a job.
+      tags:
+      - Jobs
+  /api/v1/jobs/{name}/events:
+    get:
+      description: "Lists what happened to a job, oldest first."
+      operationId: listJobEvents
+      parameters:
+      - in: path
+        name: name
+        required: true
+        schema:
+          type: string
+      - description: "how many items, up to 1000; 100 by default"
+        in: query
+        name: page_size
+        schema:
+          type: integer
+          format: int32
+      - description: the next_page_token of the part before
+        in: query
+        name: page_token
+        schema:
+          type: string
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/PageJobEvent"
+          description: OK
+        default:
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: a refusal or a failure
+      summary: "Lists what happened to a job, oldest first."
+      tags:
+      - Jobs
+  /api/v1/jobs/{name}/logs:
+    get:
+      description: "Reads a job's log. It is plain text, or server-sent events if\
+        \ the Accept header asks for them: a \"log\" event for each line, with a LogLine\
+        \ as its data, and an \"end\" event once the step or job has ended."
+      operationId: getJobLogs
+      parameters:
+      - in: path
+        name: name
+        required: true
+        schema:
+          type: string
+      - description: "such as node-0; without it, all steps, and in text each line\
+          \ starts with its step"
+        in: query
+        name: step
+        required: false
+        schema:
+          type:
+          - string
+          - "null"
+      - description: "wait for more lines until the step, or without a step the job,\
+          \ has ended"
+        in: query
+        name: follow
+        required: false
+        schema:
+          type: boolean
+          default: false
+      - description: only lines with a higher number
+        in: query
+        name: after
+        required: false
+        schema:
+          type: integer
+          format: int64
+          default: 0
+      - description: "the same as after, for a client that resumes a stream"
+        in: header
+        name: Last-Event-ID
+        required: false
+        schema:
+          type:
+          - integer
+          - "null"
+          format: int64
+      responses:
+        "200":
+          content:
+            text/event-stream:
+              schema:
+                type: string
+            text/plain:
+              schema:
+                type: string
+          description: the lines
+        default:
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: a refusal or a failure
+      summary: Reads a job's log.
+      tags:
+      - Jobs
+  /api/v1/jobs/{name}/metrics:
+    get:
+      description: Gets a job's metrics so far.
+      operationId: getJobMetrics
+      parameters:
+      - in: path
+        name: name
+        required: true
+        schema:
+          type: string
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                type: object
+                additionalProperties:
+                  type: object
+                  additionalProperties:
+                    type: array
+                    items:
+                      type:
+                      - number
+                      - "null"
+          description: "by set and metric, the value after each round; null where\
+            \ it is undefined"
+        default:
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: a refusal or a failure
+      summary: Gets a job's metrics so far.
+      tags:
+      - Jobs
+  /api/v1/jobs/{name}/model:
+    get:
+      description: Downloads a complete job's model.
+      operationId: downloadJobModel
+      parameters:
+      - in: path
+        name: name
+        required: true
+        schema:
+          type: string
+      - description: json or ubjson
+        in: query
+        name: format
+        required: false
+        schema:
+          type: string
+          default: json
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                type: object
+            application/octet-stream:
+              schema:
+                type: string
+                format: binary
+          description: a file that XGBoost loads
+        default:
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: a refusal or a failure
+      summary: Downloads a complete job's model.
+      tags:
+      - Jobs
+  /api/v1/models:
+    get:
+      description: "Lists models, newest first."
+      operationId: listModels
+      parameters:
+      - description: "how many items, up to 1000; 100 by default"
+        in: query
+        name: page_size
+        schema:
+          type: integer
+          format: int32
+      - description: the next_page_token of the part before
+        in: query
+        name: page_token
+        schema:
+          type: string
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/PageStoredModel"
+          description: OK
+        default:
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: a refusal or a failure
+      summary: "Lists models, newest first."
+      tags:
+      - Models
+    post:
+      description: "Imports a model. It is a JSON or UBJSON file, as XGBoost saves\
+        \ it."
+      operationId: importModel
+      requestBody:
+        content:
+          application/octet-stream:
+            schema:
+              type: string
+              format: binary
+        description: the file's bytes
+        required: true
+      responses:
+        "201":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/StoredModel"
+          description: Created
+        default:
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: a refusal or a failure
+      summary: Imports a model.
+      tags:
+      - Models
+  /api/v1/models/{id}:
+    delete:
+      description: Deletes a model. It is refused while an unfinished job continues
+        from it.
+      operationId: deleteModel
+      parameters:
+      - in: path
+        name: id
+        required: true
+        schema:
+          type: string
+      responses:
+        "204":
+          description: No Content
+        default:
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: a refusal or a failure
+      summary: Deletes a model.
+      tags:
+      - Models
+    get:
+      description: "Gets a model's origins, metrics and importances."
+      operationId: getModel
+      parameters:
+      - in: path
+        name: id
+        required: true
+        schema:
+          type: string
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/StoredModel"
+          description: OK
+        default:
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: a refusal or a failure
+      summary: "Gets a model's origins, metrics and importances."
+      tags:
+      - Models
+  /api/v1/models/{id}/file:
+    get:
+      description: Downloads a model.
+      operationId: downloadModel
+      parameters:
+      - in: path
+        name: id
+        required: true
+        schema:
+          type: string
+      - description: json or ubjson
+        in: query
+        name: format
+        required: false
+        schema:
+          type: string
+          default: json
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                type: object
+            application/octet-stream:
+              schema:
+                type: string
+                format: binary
+          description: a file that XGBoost loads
+        default:
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: a refusal or a failure
+      summary: Downloads a model.
+      tags:
+      - Models
+  /api/v1/models/{id}/predict:
+    post:
+      description: "Predicts rows. Columns match by name, and those that the model\
+        \ does not use are ignored."
+      operationId: predict
+      parameters:
+      - in: path
+        name: id
+        required: true
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/PredictRequest"
+        required: true
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/PredictResponse"
+          description: OK
+        default:
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: a refusal or a failure
+      summary: Predicts rows.
+      tags:
+      - Models
+  /api/v1/runtimes:
+    get:
+      description: Lists what nodes can run.
+      operationId: listRuntimes
+      parameters:
+      - description: "how many items, up to 1000; 100 by default"
+        in: query
+        name: page_size
+        schema:
+          type: integer
+          format: int32
+      - description: the next_page_token of the part before
+        in: query
+        name: page_token
+        schema:
+          type: string
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/PageTrainingRuntime"
+          description: OK
+        default:
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: a refusal or a failure
+      summary: Lists what nodes can run.
+      tags:
+      - Jobs
+components:
+  schemas:
+    Agent:
+      type: object
+      description: A machine that runs nodes.
+      properties:
+        capacity:
+          $ref: "#/components/schemas/Capacity"
+        connected:
+          type: boolean
+          description: whether it takes new nodes
+        last_heard_at:
+          type: string
+          format: date-time
+        name:
+          type: string
+        overcommits_cpu:
+          type: boolean
+          description: whether its nodes may reserve more cores than it has
+        used:
+          $ref: "#/components/schemas/Capacity"
+          description: what its nodes have reserved
+      required:
+      - capacity
+      - connected
+      - last_heard_at
+      - name
+      - overcommits_cpu
+      - used
+    Capacity:
+      type: object
+      description: An amount of an agent's resources.
+      properties:
+        cpu:
+          type: integer
+          format: int32
+          description: cores
+        memory_bytes:
+          type: integer
+          format: int64
+        slots:
+          type: integer
+          format: int32
+          description: nodes at once
+      required:
+      - cpu
+      - memory_bytes
+      - slots
+    Contributions:
+      type: object
+      description: SHAP values for one row and output. With the bias they add up to
+        the margin.
+      properties:
+        bias:
+          type: number
+        features:
+          type: object
+          additionalProperties:
+            type: number
+          description: by feature name
+      required:
+      - bias
+      - features
+    Dataset:
+      type: object
+      description: An immutable table.
+      properties:
+        columns:
+          type: array
+          description: the named columns
+          items:
+            $ref: "#/components/schemas/DatasetColumn"
+        content_hash:
+          type: string
+          description: '"sha256:" and the hash of the file''s bytes'
+        created_at:
+          type: string
+          format: date-time
+        filename:
+          type: string
+          description: the name it was uploaded under
+        id:
+          type: string
+        notes:
+          type: array
+          description: what is worth knowing about how the file was read
+          items:
+            type: string
+        read_options:
+          $ref: "#/components/schemas/ReadOptions"
+          description: the options it was uploaded with
+        rows:
+          type: integer
+          format: int64
+        size_bytes:
+          type: integer
+          format: int64
+        sparse_features:
+          type: integer
+          format: int32
+          description: how many numbered features a sparse (LIBSVM) dataset has; otherwise
+            0
+        status:
+          $ref: "#/components/schemas/DatasetStatus"
+      required:
+      - columns
+      - content_hash
+      - created_at
+      - filename
+      - id
+      - notes
+      - read_options
+      - rows
+      - size_bytes
+      - sparse_features
+      - status
+    DatasetColumn:
+      type: object
+      description: A column of a dataset.
+      properties:
+        missing_count:
+          type: integer
+          format: int64
+        name:
+          type: string
+        type:
+          type: string
+          description: numeric or categorical
+      required:
+      - missing_count
+      - name
+      - type
+    DatasetStatus:
+      type: string
+      description: Whether a dataset can be trained on.
+      enum:
+      - Ready
+    EvaluationSet:
+      type: object
+      description: A dataset that metrics are reported on.
+      properties:
+        dataset:
+          type: string
+          description: the dataset's id
+        name:
+          type: string
+          description: what the set is called in metrics and logs
+      required:
+      - dataset
+      - name
+    Job:
+      type: object
+      description: A submitted job.
+      properties:
+        attempt:
+          type: integer
+          format: int32
+          description: from 1
+        best_iteration:
+          type:
+          - integer
+          - "null"
+          format: int32
+          description: "the best round under early stopping, from 0 as in XGBoost"
+        continue_from:
+          type:
+          - string
+          - "null"
+          description: the id of a stored model to add rounds to
+        created_at:
+          type: string
+          format: date-time
+        data:
+          $ref: "#/components/schemas/JobData"
+          description: "the datasets, and the roles of their columns"
+        early_stopping_rounds:
+          type:
+          - integer
+          - "null"
+          format: int32
+          description: stop once the last metric on the last evaluation set has not
+            improved for this many rounds
+        error:
+          anyOf:
+          - $ref: "#/components/schemas/JobError"
+          - type: "null"
+          description: why the job failed
+        finished_at:
+          type:
+          - string
+          - "null"
+          format: date-time
+        id:
+          type: string
+          description: "never changes, and is never used again"
+        keep_all_rounds:
+          type:
+          - boolean
+          - "null"
+          description: keep the rounds after the best one when stopping early
+        model:
+          type:
+          - string
+          - "null"
+          description: "the id of the model, once the job is complete"
+        name:
+          type:
+          - string
+          - "null"
+          description: "unique among the team's jobs: up to 63 letters, digits, '.',\
+            \ '_' and '-'. Made up when absent."
+        num_boost_round:
+          type:
+          - integer
+          - "null"
+          format: int32
+          description: how many rounds to add; 100 by default
+        num_nodes:
+          type:
+          - integer
+          - "null"
+          format: int32
+          description: the size of the gang; 1 by default
+        params:
+          type:
+          - object
+          - "null"
+          additionalProperties: {}
+          description: "XGBoost parameters: strings, numbers, booleans or lists; null\
+            \ counts as not given"
+        progress:
+          $ref: "#/components/schemas/Progress"
+        reason:
+          type:
+          - string
+          - "null"
+          description: what a queued job waits for
+        resources_per_node:
+          anyOf:
+          - $ref: "#/components/schemas/Resources"
+          - type: "null"
+          description: what each node reserves
+        runtime:
+          type:
+          - string
+          - "null"
+          description: what the nodes run; hist by default
+        started_at:
+          type:
+          - string
+          - "null"
+          format: date-time
+          description: when the gang was placed
+        status:
+          $ref: "#/components/schemas/JobStatus"
+        steps:
+          type: array
+          description: "one per node, by rank"
+          items:
+            $ref: "#/components/schemas/Step"
+        tags:
+          type:
+          - object
+          - "null"
+          additionalProperties:
+            type: string
+          description: free text for your own use
+        team:
+          type: string
+      required:
+      - attempt
+      - created_at
+      - data
+      - id
+      - progress
+      - status
+      - steps
+      - team
+    JobData:
+      type: object
+      description: "The data of a job. A column that has a role, such as label or\
+        \ weight, is never a feature."
+      properties:
+        base_margin:
+          type:
+          - array
+          - "null"
+          - string
+          description: "the column of starting margins, or one per output"
+          items:
+            type: string
+        categorical:
+          type:
+          - array
+          - "null"
+          - string
+          description: numeric columns to read as categories
+          items:
+            type: string
+        drop_missing_labels:
+          type:
+          - boolean
+          - "null"
+          description: "leave out rows without a label, which are otherwise an error"
+        evals:
+          type:
+          - array
+          - "null"
+          description: more datasets to report metrics on
+          items:
+            $ref: "#/components/schemas/EvaluationSet"
+        features:
+          type:
+          - array
+          - "null"
+          - string
+          description: "the features, in order; by default every column without a\
+            \ role"
+          items:
+            type: string
+        ignore:
+          type:
+          - array
+          - "null"
+          - string
+          description: columns to leave out
+          items:
+            type: string
+        label:
+          type:
+          - array
+          - "null"
+          - string
+          description: "the column to predict, or several"
+          items:
+            type: string
+        label_lower_bound:
+          type:
+          - string
+          - "null"
+          description: the column where a censored label's interval starts
+        label_upper_bound:
+          type:
+          - string
+          - "null"
+          description: the column where that interval ends
+        qid:
+          type:
+          - string
+          - "null"
+          description: "the column that groups rows into queries, for ranking"
+        train:
+          type: string
+          description: the id of the training dataset
+        validation_fraction:
+          type:
+          - number
+          - "null"
+          description: the share of training rows to hold out as the set "validation"
+        validation_group:
+          type:
+          - string
+          - "null"
+          description: a column whose equal values are held out together
+        weight:
+          type:
+          - string
+          - "null"
+          description: the column of row weights
+      required:
+      - train
+    JobError:
+      type: object
+      description: The first real cause of a failure.
+      properties:
+        code:
+          type: string
+          description: "stable, such as invalid_data, node_died or agent_lost"
+        message:
+          type: string
+        step:
+          type:
+          - string
+          - "null"
+          description: the step where it happened
+      required:
+      - code
+      - message
+    JobEvent:
+      type: object
+      description: Something that happened to a job.
+      properties:
+        attempt:
+          type: integer
+          format: int32
+        message:
+          type: string
+        reason:
+          type: string
+          description: "Submitted, Placed, Running, StepFailed, Complete, Failed or\
+            \ Cancelled; later releases add more"
+        step:
+          type:
+          - string
+          - "null"
+          description: the step it concerns
+        time:
+          type: string
+          format: date-time
+      required:
+      - attempt
+      - message
+      - reason
+      - time
+    JobSpec:
+      type: object
+      description: What to train. Only the training data and a target are required.
+      properties:
+        continue_from:
+          type:
+          - string
+          - "null"
+          description: the id of a stored model to add rounds to
+        data:
+          $ref: "#/components/schemas/JobData"
+          description: "the datasets, and the roles of their columns"
+        early_stopping_rounds:
+          type:
+          - integer
+          - "null"
+          format: int32
+          description: stop once the last metric on the last evaluation set has not
+            improved for this many rounds
+        keep_all_rounds:
+          type:
+          - boolean
+          - "null"
+          description: keep the rounds after the best one when stopping early
+        name:
+          type:
+          - string
+          - "null"
+          description: "unique among the team's jobs: up to 63 letters, digits, '.',\
+            \ '_' and '-'. Made up when absent."
+        num_boost_round:
+          type:
+          - integer
+          - "null"
+          format: int32
+          description: how many rounds to add; 100 by default
+        num_nodes:
+          type:
+          - integer
+          - "null"
+          format: int32
+          description: the size of the gang; 1 by default
+        params:
+          type:
+          - object
+          - "null"
+          additionalProperties: {}
+          description: "XGBoost parameters: strings, numbers, booleans or lists; null\
+            \ counts as not given"
+        resources_per_node:
+          anyOf:
+          - $ref: "#/components/schemas/Resources"
+          - type: "null"
+          description: what each node reserves
+        runtime:
+          type:
+          - string
+          - "null"
+          description: what the nodes run; hist by default
+        tags:
+          type:
+          - object
+          - "null"
+          additionalProperties:
+            type: string
+          description: free text for your own use
+      required:
+      - data
+    JobStatus:
+      type: string
+      description: Where a job stands.
+      enum:
+      - Created
+      - Running
+      - Suspended
+      - Complete
+      - Failed
+      - Cancelled
+    LogLine:
+      type: object
+      description: "One line of a log, as the data of a server-sent event."
+      properties:
+        attempt:
+          type: integer
+          format: int32
+        level:
+          type: string
+          description: "info, warning or error"
+        number:
+          type: integer
+          format: int64
+          description: "counts from 1 through all steps of the job, and is the event's\
+            \ id"
+        step:
+          type: string
+        text:
+          type: string
+        time:
+          type: string
+          format: date-time
+      required:
+      - attempt
+      - level
+      - number
+      - step
+      - text
+      - time
+    Outputs:
+      type:
+      - number
+      - array
+      description: "What a model gives for one row. In JSON it is a number, or a list\
+        \ if there are several outputs."
+      items:
+        type: number
+    PageAgent:
+      type: object
+      description: Part of a list.
+      properties:
+        items:
+          type: array
+          items:
+            $ref: "#/components/schemas/Agent"
+        next_page_token:
+          type:
+          - string
+          - "null"
+          description: pass this as page_token for the next part; null on the last
+      required:
+      - items
+    PageDataset:
+      type: object
+      description: Part of a list.
+      properties:
+        items:
+          type: array
+          items:
+            $ref: "#/components/schemas/Dataset"
+        next_page_token:
+          type:
+          - string
+          - "null"
+          description: pass this as page_token for the next part; null on the last
+      required:
+      - items
+    PageJob:
+      type: object
+      description: Part of a list.
+      properties:
+        items:
+          type: array
+          items:
+            $ref: "#/components/schemas/Job"
+        next_page_token:
+          type:
+          - string
+          - "null"
+          description: pass this as page_token for the next part; null on the last
+      required:
+      - items
+    PageJobEvent:
+      type: object
+      description: Part of a list.
+      properties:
+        items:
+          type: array
+          items:
+            $ref: "#/components/schemas/JobEvent"
+        next_page_token:
+          type:
+          - string
+          - "null"
+          description: pass this as page_token for the next part; null on the last
+      required:
+      - items
+    PageStoredModel:
+      type: object
+      description: Part of a list.
+      properties:
+        items:
+          type: array
+          items:
+            $ref: "#/components/schemas/StoredModel"
+        next_page_token:
+          type:
+          - string
+          - "null"
+          description: pass this as page_token for the next part; null on the last
+      required:
+      - items
+    PageTrainingRuntime:
+      type: object
+      description: Part of a list.
+      properties:
+        items:
+          type: array
+          items:
+            $ref: "#/components/schemas/TrainingRuntime"
+        next_page_token:
+          type:
+          - string
+          - "null"
+          description: pass this as page_token for the next part; null on the last
+      required:
+      - items
+    PredictRequest:
+      type: object
+      description: Rows to predict.
+      properties:
+        contributions:
+          type:
+          - boolean
+          - "null"
+          description: also give SHAP contributions
+        leaf_indices:
+          type:
+          - boolean
+          - "null"
+          description: also give the leaf that each row reaches in each tree
+        margins:
+          type:
+          - boolean
+          - "null"
+          description: also give the raw scores
+        rows:
+          type: array
+          description: each row's cells by column name; null is missing
+          items:
+            type: object
+            additionalProperties: {}
+        waive_base_margin:
+          type:
+          - boolean
+          - "null"
+          description: predict without the base margin column that the model was trained
+            with
+      required:
+      - rows
+    PredictResponse:
+      type: object
+      description: "Predictions, in the order of the rows."
+      properties:
+        contributions:
+          type:
+          - array
+          - "null"
+          description: by row and output
+          items:
+            type: array
+            items:
+              $ref: "#/components/schemas/Contributions"
+        leaf_indices:
+          type:
+          - array
+          - "null"
+          description: by row and tree
+          items:
+            type: array
+            items:
+              type: integer
+              format: int32
+        margins:
+          type:
+          - array
+          - "null"
+          items:
+            $ref: "#/components/schemas/Outputs"
+        model:
+          type: string
+          description: the model's id
+        predicted_labels:
+          type:
+          - array
+          - "null"
+          description: "for classifiers, the likeliest class as the training data\
+            \ wrote it"
+          items: {}
+        predictions:
+          type: array
+          description: as XGBoost's Booster.predict gives them
+          items:
+            $ref: "#/components/schemas/Outputs"
+        warnings:
+          type: array
+          description: such as categories that the model has never seen
+          items:
+            type: string
+      required:
+      - model
+      - predictions
+      - warnings
+    Problem:
+      type: object
+      description: "An error, as RFC 9457 describes it."
+      properties:
+        code:
+          type: string
+          description: "stable, such as job_not_found or invalid_parameter"
+        detail:
+          type: string
+          description: "the cause, and what to do about it"
+        status:
+          type: integer
+          format: int32
+        title:
+          type: string
+          description: the name of the HTTP status
+      required:
+      - code
+      - detail
+      - status
+      - title
+    Progress:
+      type: object
+      description: How far boosting has come.
+      properties:
+        round:
+          type: integer
+          format: int32
+          description: rounds finished
+        total:
+          type: integer
+          format: int32
+          description: rounds planned
+      required:
+      - round
+      - total
+    ReadOptions:
+      type: object
+      description: How to read a file. Whatever is absent is found from the file.
+      properties:
+        date_order:
+          type:
+          - string
+          - "null"
+          description: dmy or mdy
+        decimal:
+          type:
+          - string
+          - "null"
+          description: point or comma
+        default_missing:
+          type:
+          - boolean
+          - "null"
+          description: "whether the usual spellings, such as NA, are missing too"
+        delimiter:
+          type:
+          - string
+          - "null"
+          description: the character between fields
+        encoding:
+          type:
+          - string
+          - "null"
+          description: the character encoding; UTF-8 by default
+        format:
+          type:
+          - string
+          - "null"
+          description: "csv, tsv, libsvm or parquet"
+        header:
+          type:
+          - boolean
+          - "null"
+          description: "whether the first row holds the column names; without one\
+            \ they are f0, f1, …"
+        missing:
+          type:
+          - array
+          - "null"
+          description: more spellings of a missing value
+          items:
+            type: string
+        skip_rows:
+          type:
+          - integer
+          - "null"
+          format: int32
+          description: how many lines come before the table
+        totals:
+          type:
+          - string
+          - "null"
+          description: "drop or keep: what to do with a last row of totals"
+        types:
+          type:
+          - string
+          - "null"
+          description: "types for some columns, such as zip:categorical,age:numeric"
+    Resources:
+      type: object
+      description: What one node reserves on its agent.
+      properties:
+        cpu:
+          type:
+          - integer
+          - "null"
+          format: int32
+          description: "cores, which is also the number of training threads; 1 by\
+            \ default"
+        memory:
+          type:
+          - string
+          - "null"
+          description: "such as 512Mi or 8Gi; by default none is reserved, and the\
+            \ node shares its agent's"
+    ServiceInfo:
+      type: object
+      description: Facts about the running service.
+      properties:
+        grpc_port:
+          type: integer
+          format: int32
+          description: "where it serves gRPC, on the same host as REST"
+        version:
+          type: string
+      required:
+      - grpc_port
+      - version
+    Step:
+      type: object
+      description: The status of one node.
+      properties:
+        agent:
+          type:
+          - string
+          - "null"
+          description: where it was placed
+        device:
+          type: string
+        device_count:
+          type: integer
+          format: int32
+        finished_at:
+          type:
+          - string
+          - "null"
+          format: date-time
+        name:
+          type: string
+          description: '"node-" and the rank'
+        phase:
+          type:
+          - string
+          - "null"
+          description: what a running node is doing
+        started_at:
+          type:
+          - string
+          - "null"
+          format: date-time
+        status:
+          $ref: "#/components/schemas/StepStatus"
+      required:
+      - device
+      - device_count
+      - name
+      - status
+    StepStatus:
+      type: string
+      description: Where one node stands.
+      enum:
+      - Pending
+      - Running
+      - Succeeded
+      - Failed
+    StoredModel:
+      type: object
+      description: A model kept by the service. It outlives its job and its dataset.
+      properties:
+        best_iteration:
+          type:
+          - integer
+          - "null"
+          format: int32
+        content_hash:
+          type: string
+          description: '"sha256:" and the hash of the stored file'
+        created_at:
+          type: string
+          format: date-time
+        dataset_hash:
+          type:
+          - string
+          - "null"
+          description: the content hash of the training data
+        id:
+          type: string
+        importances:
+          type:
+          - object
+          - "null"
+          additionalProperties:
+            type: object
+            additionalProperties:
+              type: number
+          description: by importance type and feature; null in lists
+        job:
+          type:
+          - string
+          - "null"
+          description: the name of the job that trained it; null if it was imported
+        job_id:
+          type:
+          - string
+          - "null"
+        metrics:
+          type: object
+          additionalProperties:
+            type: object
+            additionalProperties:
+              type:
+              - number
+              - "null"
+          description: "by set and metric, at the best round or else the last"
+        params:
+          type: object
+          additionalProperties: {}
+          description: the parameters it was trained with
+        rounds:
+          type: integer
+          format: int32
+        size_bytes:
+          type: integer
+          format: int64
+      required:
+      - content_hash
+      - created_at
+      - id
+      - metrics
+      - params
+      - rounds
+      - size_bytes
+    TrainingRuntime:
+      type: object
+      description: Something that nodes can run.
+      properties:
+        description:
+          type: string
+        name:
+          type: string
+      required:
+      - description
+      - name
+  securitySchemes:
+    token:
+      scheme: bearer
+      type: http
