@@ -1,11 +1,10 @@
 package dev.boostyard.engine.internal.kernel;
 
+import dev.boostyard.engine.internal.support.VectorApi;
+
 /** Chooses once, and loads no vector class in a JVM that lacks the module. */
 final class KernelChoice {
-  static final Kernels BEST =
-      ModuleLayer.boot().findModule("jdk.incubator.vector").isPresent()
-          ? new VectorKernels()
-          : new PlainKernels();
+  static final Kernels BEST = VectorApi.isPresent() ? new VectorKernels() : new PlainKernels();
 
   private KernelChoice() {}
 }

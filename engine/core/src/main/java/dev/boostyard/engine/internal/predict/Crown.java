@@ -1,6 +1,7 @@
 package dev.boostyard.engine.internal.predict;
 
 import dev.boostyard.engine.internal.model.Tree;
+import dev.boostyard.engine.internal.support.VectorApi;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -25,7 +26,7 @@ import java.util.Set;
 final class Crown {
   /** Without the optimising compiler, the Vector API is far slower than a plain loop. */
   private static final boolean HAS_VECTORS =
-      ModuleLayer.boot().findModule("jdk.incubator.vector").isPresent()
+      VectorApi.isPresent()
           && !System.getProperty("java.vm.info", "").matches(".*(emulated-client|interpreted).*");
 
   /** Exits are the bits of an int. */
