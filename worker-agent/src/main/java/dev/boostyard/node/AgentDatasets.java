@@ -41,10 +41,11 @@ final class AgentDatasets implements Datasets {
       String dataset, UnaryOperator<Schema> wanted, Collective collective, Consumer<String> notes) {
     Dataset files = files(dataset);
     DataIndex index = DataIndex.fromBytes(readAll(files.index()));
+    Schema columns = wanted.apply(index.schema());
     index.notes().forEach(notes);
     return DataReader.of(new Source(files.filename(), files.source(), socket))
         .threads(work.threads())
-        .readShare(index, wanted.apply(index.schema()), collective.rank(), collective.size());
+        .readShare(index, columns, collective.rank(), collective.size());
   }
 
   byte[] readAll(Blob blob) {

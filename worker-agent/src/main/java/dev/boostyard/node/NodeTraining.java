@@ -1,6 +1,5 @@
 package dev.boostyard.node;
 
-import static dev.boostyard.engine.InvalidInputException.Kind.PARAMETER;
 
 import dev.boostyard.api.EvaluationSet;
 import dev.boostyard.api.JobSpec;
@@ -17,17 +16,12 @@ import dev.boostyard.engine.data.Table;
 import dev.boostyard.protocol.TrainingSpecs;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Objects;
-import java.util.TreeMap;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** One rank's part of a job, from joining the gang to the model. Every node runs this. */
 public final class NodeTraining {
-  /** Parameters that may differ between the nodes of a gang, as they cannot change the model. */
-  private static final List<String> OF_THE_MACHINE = List.of("nthread", "n_jobs", "device");
-
   private final JobSpec job;
   private final TrainingSpec spec;
   private final Datasets datasets;
@@ -58,32 +52,10 @@ public final class NodeTraining {
     enter("joining");
     try (SocketCollective gang = place.join()) {
       try {
-        requireSameJob(gang);
         return train(gang);
       } catch (RuntimeException | OutOfMemoryError e) {
         gang.abort(NodeFailure.of(e).message());
         throw e;
-      }
-    }
-  }
-
-  /** Ranks that were started by hand with different flags would train nonsense, unnoticed. */
-  private void requireSameJob(Collective gang) {
-    Map<String, Object> params = new TreeMap<>(Objects.requireNonNullElse(job.params(), Map.of()));
-    params.keySet().removeAll(OF_THE_MACHINE);
-    JobSpec withoutPaths =
-        job.toBuilder()
-            .data(job.data().toBuilder().train("").evals(null).build())
-            .continueFrom(spec.continuedModel().map(Model::toString).orElse(null))
-            .params(params)
-            .build();
-    long[] digests =
-        gang.allgather(new long[] {(withoutPaths.toString() + spec.evaluationSets()).hashCode()});
-    for (int rank = 1; rank < digests.length; rank++) {
-      if (digests[rank] != digests[0]) {
-        throw PARAMETER.error(
-            "rank %d has other columns, parameters or rounds than rank 0; start all nodes with the same options"
-                .formatted(rank));
       }
     }
   }
@@ -109,12 +81,12 @@ public final class NodeTraining {
   /** Reads on demand and keeps nothing, so that raw values can go once they are binned. */
   private final class Shares {
     private final Collective gang;
-    private final Progress progress;
+    private final RelevantNotes notes;
     private Schema trainingSchema = Schema.dense(List.of());
 
     Shares(Collective gang, Progress progress) {
       this.gang = gang;
-      this.progress = progress;
+      this.notes = new RelevantNotes(progress::onNote);
     }
 
     Table training() {
@@ -130,7 +102,7 @@ public final class NodeTraining {
     }
 
     private Table read(String dataset, UnaryOperator<Schema> wanted) {
-      Table share = datasets.readShare(dataset, wanted, gang, progress::onNote);
+      Table share = datasets.readShare(dataset, notes.watching(wanted), gang, notes);
       long total = gang.allreduce(share.rows(), Reduction.SUM);
       listener.onLog(
           "loaded " + share.rows() + " of " + total + " rows of " + datasets.displayName(dataset));

@@ -1,0 +1,26 @@
+package dev.boostyard.cli;
+
+import dev.boostyard.agent.JavaCommand;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Starts other {@code boostyard} commands in the background. */
+final class ChildProcesses {
+  /** These make a JVM start much sooner, and run about half as fast. */
+  static final List<String> QUICK_START = List.of("-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1");
+
+  /** A terminal sends Ctrl-C to children too, but the parent needs them to stop in good order. */
+  private static final List<String> IGNORING_CTRL_C =
+      List.of("sh", "-c", "trap '' INT; exec \"$@\"", "sh");
+
+  private ChildProcesses() {}
+
+  /** A command that finds its service in the home, whatever this process was told. */
+  static ProcessBuilder local(List<String> jvmFlags, List<String> arguments) {
+    List<String> command = new ArrayList<>(IGNORING_CTRL_C);
+    command.addAll(JavaCommand.of(jvmFlags, Boostyard.class, arguments));
+    var process = new ProcessBuilder(command);
+    process.environment().keySet().removeAll(List.of("BOOSTYARD_URL", "BOOSTYARD_TOKEN"));
+    return process;
+  }
+}

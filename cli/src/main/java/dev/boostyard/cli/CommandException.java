@@ -1,0 +1,32 @@
+package dev.boostyard.cli;
+
+/** Ends a command with a message that is ready for the user. */
+final class CommandException extends RuntimeException {
+  private static final long serialVersionUID = 1;
+
+  private final int exitCode;
+
+  private CommandException(int exitCode, String message) {
+    super(message);
+    this.exitCode = exitCode;
+  }
+
+  static CommandException badUsage(String message) {
+    return new CommandException(Failures.BAD_USAGE, message);
+  }
+
+  static CommandException failure(String message) {
+    return new CommandException(Failures.FAILED, message);
+  }
+
+  static int requireAtLeastOne(String flag, int value) {
+    if (value < 1) {
+      throw badUsage(flag + " is " + value + "; choose 1 or more");
+    }
+    return value;
+  }
+
+  int exitCode() {
+    return exitCode;
+  }
+}

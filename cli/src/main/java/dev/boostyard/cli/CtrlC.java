@@ -1,0 +1,40 @@
+package dev.boostyard.cli;
+
+import java.time.Duration;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+
+/**
+ * Turns Ctrl-C and SIGTERM into an interrupt, so that a command can clean up and choose its exit
+ * code.
+ */
+final class CtrlC {
+  private static final Duration CLEANUP_PATIENCE = Duration.ofSeconds(20);
+
+  private CtrlC() {}
+
+  static int interrupting(Callable<Integer> command) {
+    Thread worker = Thread.currentThread();
+    var exitCode = new CompletableFuture<Integer>();
+    Runnable onShutdown =
+        () -> {
+          worker.interrupt();
+          Runtime.getRuntime()
+              .halt(
+                  exitCode
+                      .completeOnTimeout(
+                          Failures.FAILED, CLEANUP_PATIENCE.toSeconds(), TimeUnit.SECONDS)
+                      .join());
+        };
+    Runtime.getRuntime().addShutdownHook(new Thread(onShutdown));
+    try {
+      exitCode.complete(command.call());
+    } catch (Exception e) {
+      exitCode.complete(Failures.report(e));
+    } finally {
+      exitCode.complete(Failures.FAILED);
+    }
+    return exitCode.join();
+  }
+}

@@ -1,0 +1,57 @@
+package dev.boostyard.cli;
+
+import dev.boostyard.agent.AgentRefusedException;
+import dev.boostyard.engine.CollectiveException;
+import dev.boostyard.engine.InvalidInputException;
+import dev.boostyard.sdk.ApiException;
+import dev.boostyard.sdk.BoostyardException;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.NoSuchFileException;
+import java.util.Set;
+import java.util.concurrent.CancellationException;
+
+/** Turns what went wrong into one line and an exit code. Only a bug gets a stack trace. */
+final class Failures {
+  static final int FAILED = 1;
+  static final int BAD_USAGE = 2;
+
+  /** The errors that are mended on the command line, not in a file. */
+  private static final Set<String> USAGE_CODES =
+      Set.of("invalid_parameter", "invalid_column", "invalid_request", "job_name_in_use");
+
+  private Failures() {}
+
+  static int report(Throwable failure) {
+    System.err.println("boostyard: " + Display.printable(describe(failure)));
+    return switch (failure) {
+      case CommandException e -> e.exitCode();
+      case InvalidInputException e when USAGE_CODES.contains(e.code()) -> BAD_USAGE;
+      case ApiException e when USAGE_CODES.contains(e.code()) -> BAD_USAGE;
+      default -> FAILED;
+    };
+  }
+
+  private static String describe(Throwable failure) {
+    String message = String.valueOf(failure.getMessage());
+    return switch (failure) {
+      case ApiException.AccessDenied _ -> message + " (BOOSTYARD_TOKEN sets the token)";
+      case CommandException _,
+          InvalidInputException _,
+          CollectiveException _,
+          BoostyardException _,
+          AgentRefusedException _ ->
+          message;
+      case CancellationException _, InterruptedException _ -> "interrupted";
+      case UncheckedIOException e when e.getCause() != null -> describe(e.getCause());
+      case NoSuchFileException _ -> message + ": no such file";
+      case AccessDeniedException _ -> message + ": permission denied";
+      case IOException _ -> message;
+      default -> {
+        failure.printStackTrace();
+        yield "internal error: " + failure;
+      }
+    };
+  }
+}

@@ -1,0 +1,142 @@
+package dev.boostyard.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.boostyard.engine.Model;
+import dev.boostyard.engine.Predictor;
+import dev.boostyard.engine.data.Schema;
+import dev.boostyard.engine.data.Table;
+import dev.boostyard.node.RelevantNotes;
+import dev.boostyard.node.VectorModule;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.OutputStreamWriter;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.ArgGroup;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** {@code boostyard predict}. */
+@Command(
+    description = {
+      "Predict from a model file, as CSV on standard output.",
+      "",
+      "Rows keep their order, and columns are matched by name.",
+      ""
+    })
+final class PredictCommand implements Callable<Integer> {
+  @Parameters(index = "0", paramLabel = "MODEL", description = "An XGBoost JSON or UBJSON file.")
+  private Path modelFile = Path.of("");
+
+  @Parameters(index = "1", paramLabel = "DATA", description = "The rows to predict.")
+  private Path data = Path.of("");
+
+  @Option(
+      names = "--keep",
+      split = ColumnFlags.COMMA,
+      splitSynopsisLabel = ",",
+      paramLabel = "COL",
+      description = "Columns to copy to the output, such as an id.")
+  private List<String> keep = new ArrayList<>();
+
+  @Option(names = "--margins", description = "Add the raw scores.")
+  private boolean margins;
+
+  @Option(names = "--leaves", description = "Add the leaf that each row reaches in each tree.")
+  private boolean leaves;
+
+  @Option(names = "--contributions", description = "Add each feature's SHAP value, and the bias.")
+  private boolean contributions;
+
+  @Option(
+      names = "--base-margin",
+      split = ColumnFlags.COMMA,
+      splitSynopsisLabel = ",",
+      paramLabel = "COL",
+      description = "Starting margins. By default, the columns that the model was trained with.")
+  private List<String> baseMargin = new ArrayList<>();
+
+  @Option(names = "--waive-base-margin", description = "Predict without those columns.")
+  private boolean waiveBaseMargin;
+
+  @Option(
+      names = "--refuse-unseen",
+      description = "Fail at a category that the model does not know, instead of warning.")
+  private boolean refuseUnseen;
+
+  @Option(names = "--threads", paramLabel = "N", description = "All processors by default.")
+  private int threads = Runtime.getRuntime().availableProcessors();
+
+  @ArgGroup(validate = false, heading = ReadFlags.HEADING)
+  private ReadFlags reading = new ReadFlags();
+
+  @Override
+  public Integer call() throws IOException {
+    VectorModule.load();
+    CommandException.requireAtLeastOne("--threads", threads);
+    Display display = Display.standardError();
+    var notes = new RelevantNotes(display::say);
+    var reader = reading.reader(data).threads(threads).onNote(notes);
+    Model model = Model.read(ReadFlags.existing(modelFile));
+    Predictor predictor = predictor(model);
+    List<String> kept = ColumnFlags.unescape(keep);
+
+    var out = new OutputStreamWriter(new FileOutputStream(FileDescriptor.out), UTF_8);
+    var writer = new PredictionWriter(model, predictor, extras(), kept, out);
+    try {
+      List<Schema> schemas = new ArrayList<>();
+      reader.stream(
+          notes.watching(
+              file -> {
+                schemas.add(predictor.schemaToRead(file));
+                return schemas.getLast();
+              }),
+          kept,
+          writer::write);
+      // A file without rows still gets its header.
+      writer.write(
+          new Table(schemas.getLast(), List.of()), Collections.nCopies(kept.size(), List.of()));
+    } catch (UncheckedIOException e) {
+      if (e.getCause() != null && "Broken pipe".equals(e.getCause().getMessage())) {
+        return 0; // The reader, such as head, has all it wants.
+      }
+      throw e;
+    }
+    writer.warnings().forEach(warning -> display.say("warning: " + warning));
+    return 0;
+  }
+
+  private Predictor predictor(Model model) {
+    Predictor predictor = model.predictor().threads(threads).refuseUnseenCategories(refuseUnseen);
+    if (baseMargin.isEmpty()) {
+      return waiveBaseMargin ? predictor.withoutBaseMargin() : predictor;
+    }
+    if (waiveBaseMargin) {
+      throw CommandException.badUsage("choose one of --base-margin and --waive-base-margin");
+    }
+    return predictor.baseMargin(ColumnFlags.unescape(baseMargin).toArray(String[]::new));
+  }
+
+  private Set<PredictionWriter.Extra> extras() {
+    Set<PredictionWriter.Extra> extras = EnumSet.noneOf(PredictionWriter.Extra.class);
+    if (margins) {
+      extras.add(PredictionWriter.Extra.MARGINS);
+    }
+    if (leaves) {
+      extras.add(PredictionWriter.Extra.LEAVES);
+    }
+    if (contributions) {
+      extras.add(PredictionWriter.Extra.CONTRIBUTIONS);
+    }
+    return extras;
+  }
+}

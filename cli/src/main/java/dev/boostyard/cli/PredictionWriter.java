@@ -1,0 +1,174 @@
+package dev.boostyard.cli;
+
+import de.siegmar.fastcsv.writer.CsvWriter;
+import de.siegmar.fastcsv.writer.LineDelimiter;
+import dev.boostyard.engine.Contributions;
+import dev.boostyard.engine.Leaves;
+import dev.boostyard.engine.Model;
+import dev.boostyard.engine.Prediction;
+import dev.boostyard.engine.Predictor;
+import dev.boostyard.engine.data.Table;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.io.Writer;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+
+/** Writes the predictions of one chunk after another as CSV. */
+final class PredictionWriter {
+  /** What can be written beside the predictions. */
+  enum Extra {
+    MARGINS,
+    LEAVES,
+    CONTRIBUTIONS
+  }
+
+  /** What a spreadsheet would evaluate. A plain signed number is safe, and must stay a number. */
+  private static final Pattern FORMULA =
+      Pattern.compile("(?![-+](\\d+([.,]\\d*)?|\\.\\d+)([eE][-+]?\\d+)?\\z)(\\s*[-+=@]|[\\t\\r])");
+
+  /** Adds a row's cells in some neighbouring columns. */
+  private interface Cells {
+    void add(int row, List<String> line);
+  }
+
+  private final Model model;
+  private final Predictor predictor;
+  private final Set<Extra> extras;
+  private final List<String> keptNames;
+  private final CsvWriter csv;
+  private final Map<String, Long> unseenCells = new LinkedHashMap<>();
+  private final List<String> schemaWarnings = new ArrayList<>();
+  private boolean hasHeader;
+
+  PredictionWriter(
+      Model model, Predictor predictor, Set<Extra> extras, List<String> keptNames, Writer out) {
+    this.model = model;
+    this.predictor = predictor;
+    this.extras = extras;
+    this.keptNames = keptNames;
+    this.csv = CsvWriter.builder().lineDelimiter(LineDelimiter.LF).bufferSize(1 << 16).build(out);
+  }
+
+  /** Keeps text from being run as a formula, by the apostrophe that spreadsheets use for it. */
+  static String asText(String cell) {
+    return FORMULA.matcher(cell).lookingAt() ? "'" + cell : cell;
+  }
+
+  /** {@code kept} holds the text of each kept column. */
+  void write(Table chunk, List<List<String>> kept) {
+    Prediction prediction = predictor.predict(chunk);
+    prediction
+        .unseenCategories()
+        .forEach((name, cells) -> unseenCells.merge(name, cells, Long::sum));
+    if (!hasHeader) {
+      writeHeader(prediction.outputs());
+      schemaWarnings.addAll(predictor.predict(new Table(chunk.schema(), List.of())).warnings());
+    }
+    List<Cells> columns = columns(chunk, kept, prediction);
+    List<String> line = new ArrayList<>();
+    for (int row = 0; row < prediction.rows(); row++) {
+      line.clear();
+      for (Cells cells : columns) {
+        cells.add(row, line);
+      }
+      csv.writeRecord(line);
+    }
+    try {
+      csv.flush();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  /** What the user should know about all chunks together. */
+  List<String> warnings() {
+    List<String> warnings = new ArrayList<>(schemaWarnings);
+    unseenCells.forEach(
+        (feature, cells) ->
+            warnings.add(
+                "column '%s' has categories that the model does not know, taken as missing (rows: %d)"
+                    .formatted(feature, cells)));
+    return warnings;
+  }
+
+  private void writeHeader(int predictedValues) {
+    List<String> names = new ArrayList<>(keptNames);
+    names.addAll(numbered("prediction", predictedValues));
+    if (!model.classLabels().isEmpty()) {
+      names.add("predicted_label");
+    }
+    if (extras.contains(Extra.MARGINS)) {
+      names.addAll(numbered("margin", model.outputs()));
+    }
+    if (extras.contains(Extra.LEAVES)) {
+      IntStream.range(0, model.trees()).forEach(tree -> names.add("leaf_" + tree));
+    }
+    if (extras.contains(Extra.CONTRIBUTIONS)) {
+      for (int output = 0; output < model.outputs(); output++) {
+        String suffix = model.outputs() == 1 ? "" : "_" + output;
+        for (int feature = 0; feature < model.featureCount(); feature++) {
+          names.add("contribution" + suffix + "_" + model.feature(feature).name());
+        }
+        names.add("bias" + suffix);
+      }
+    }
+    Set<String> seen = new HashSet<>();
+    for (String name : names) {
+      if (!seen.add(name)) {
+        throw CommandException.badUsage("--keep would give the output two columns '" + name + "'");
+      }
+    }
+    csv.writeRecord(names.stream().map(PredictionWriter::asText).toList());
+    hasHeader = true;
+  }
+
+  private static List<String> numbered(String name, int count) {
+    return count == 1
+        ? List.of(name)
+        : IntStream.range(0, count).mapToObj(k -> name + "_" + k).toList();
+  }
+
+  private List<Cells> columns(Table chunk, List<List<String>> kept, Prediction prediction) {
+    List<Cells> columns = new ArrayList<>();
+    kept.forEach(cells -> columns.add((row, line) -> line.add(asText(cells.get(row)))));
+    columns.add((row, line) -> addNumbers(prediction.values(row), line));
+    if (!model.classLabels().isEmpty()) {
+      List<String> labels = prediction.labels();
+      columns.add((row, line) -> line.add(asText(labels.get(row))));
+    }
+    if (extras.contains(Extra.MARGINS)) {
+      Prediction margins = predictor.margins(chunk);
+      columns.add((row, line) -> addNumbers(margins.values(row), line));
+    }
+    if (extras.contains(Extra.LEAVES)) {
+      Leaves leaves = predictor.leaves(chunk);
+      columns.add(
+          (row, line) ->
+              IntStream.of(leaves.indices(row)).forEach(id -> line.add(String.valueOf(id))));
+    }
+    if (extras.contains(Extra.CONTRIBUTIONS)) {
+      Contributions contributions = predictor.contributions(chunk);
+      columns.add(
+          (row, line) -> {
+            for (int output = 0; output < model.outputs(); output++) {
+              addNumbers(contributions.values(row, output), line);
+              line.add(Float.toString(contributions.bias(row, output)));
+            }
+          });
+    }
+    return columns;
+  }
+
+  private static void addNumbers(float[] values, List<String> line) {
+    for (float value : values) {
+      line.add(Float.toString(value));
+    }
+  }
+}

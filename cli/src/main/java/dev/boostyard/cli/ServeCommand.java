@@ -1,0 +1,105 @@
+package dev.boostyard.cli;
+
+import dev.boostyard.node.VectorModule;
+import dev.boostyard.sdk.Settings;
+import dev.boostyard.service.BoostyardService;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.InetAddress;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CountDownLatch;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+/** {@code boostyard serve}. */
+@Command(
+    description = {
+      "Run the service, and one local agent.",
+      "",
+      "Everything is kept in BOOSTYARD_HOME (~/.boostyard), or the jobs in the PostgreSQL database "
+          + "at BOOSTYARD_DB_URL. The first start writes an admin token to 'token' in the home.",
+      ""
+    })
+final class ServeCommand implements Callable<Integer> {
+  /** Enough for a laptop to run two 8-node jobs at once. */
+  static final int DEFAULT_SLOTS = Math.max(16, Runtime.getRuntime().availableProcessors());
+
+  @Option(
+      names = "--port",
+      paramLabel = "PORT",
+      defaultValue = "${env:BOOSTYARD_PORT:-8470}",
+      description = "The REST port; 8470 by default, and any free one for 0.")
+  private int port;
+
+  @Option(
+      names = "--grpc-port",
+      paramLabel = "PORT",
+      defaultValue = "${env:BOOSTYARD_GRPC_PORT:-8471}",
+      description = "The gRPC port, which agents dial; 8471 by default.")
+  private int grpcPort;
+
+  @Option(
+      names = "--bind",
+      paramLabel = "ADDR",
+      defaultValue = "${env:BOOSTYARD_BIND:-127.0.0.1}",
+      description = "The address to listen on; loopback by default.")
+  private String bind = "";
+
+  @Option(names = "--no-agent", description = "Run no local agent.")
+  private boolean noAgent;
+
+  @Option(
+      names = "--slots",
+      paramLabel = "N",
+      description = "How many nodes the local agent runs at once; at least 16 by default.")
+  private int slots = DEFAULT_SLOTS;
+
+  /** For {@code train}: end when no such command is using the home any more. */
+  @Option(names = "--temporary", hidden = true)
+  private boolean temporary;
+
+  @Override
+  public Integer call() throws IOException, InterruptedException {
+    VectorModule.load();
+    CommandException.requireAtLeastOne("--slots", slots);
+    Path home = Settings.fromEnvironment().home();
+    if (temporary) {
+      Thread.ofPlatform().daemon().start(() -> exitWhenUnused(home));
+    }
+    var agent = new LocalAgent(slots, InetAddress.getByName(bind));
+    // The agent starts up beside the service, unless it might find another one in the home.
+    if (!noAgent && !Files.exists(home.resolve("url"))) {
+      agent.start();
+    }
+    BoostyardService service;
+    try {
+      service =
+          BoostyardService.start(
+              "--boostyard.home=" + home,
+              "--boostyard.port=" + port,
+              "--boostyard.grpc-port=" + grpcPort,
+              "--boostyard.bind=" + bind);
+    } catch (RuntimeException _) {
+      return Failures.FAILED; // The service has logged the cause.
+    }
+    if (!noAgent) {
+      agent.start();
+    }
+    System.err.printf(
+        "Boostyard is at %s, and its token in %s. Ctrl-C stops it.%n",
+        service.url(), home.resolve("token"));
+    new CountDownLatch(1).await();
+    return 0;
+  }
+
+  private static void exitWhenUnused(Path home) {
+    try (var locks = new HomeLocks(home)) {
+      locks.awaitNoUsers();
+      System.exit(0);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+}

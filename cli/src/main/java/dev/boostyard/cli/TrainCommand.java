@@ -1,0 +1,184 @@
+package dev.boostyard.cli;
+
+import dev.boostyard.api.Dataset;
+import dev.boostyard.api.Job;
+import dev.boostyard.api.JobError;
+import dev.boostyard.api.JobSpec;
+import dev.boostyard.api.JobStatus;
+import dev.boostyard.api.ReadOptions;
+import dev.boostyard.api.Resources;
+import dev.boostyard.engine.Model;
+import dev.boostyard.engine.TrainingSpec;
+import dev.boostyard.node.VectorModule;
+import dev.boostyard.protocol.TrainingSpecs;
+import dev.boostyard.sdk.ApiException;
+import dev.boostyard.sdk.BoostyardClient;
+import dev.boostyard.sdk.ModelFileFormat;
+import dev.boostyard.sdk.Settings;
+import dev.boostyard.tabular.DataIndex;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** {@code boostyard train}. */
+@Command(
+    description = {
+      "Train through the service: upload, submit, follow and download.",
+      "",
+      "The service is at BOOSTYARD_URL, or else the local one, which is started for the length of"
+          + " the command if need be. Ctrl-C cancels the job. The exit code is 0 for a complete"
+          + " job, 1 for a failed or cancelled one, and 2 for bad usage.",
+      ""
+    })
+final class TrainCommand implements Callable<Integer> {
+  /** Up to this much data, starting the local service takes longer than reading the data. */
+  private static final long SMALL_DATA_BYTES = 32 << 20;
+
+  private static final int MOST_LOCAL_SLOTS = 64;
+
+  @Mixin private JobFlags flags = new JobFlags();
+
+  @Option(names = "--nodes", paramLabel = "N", description = "The size of the gang; 1 by default.")
+  private int nodes = 1;
+
+  @Option(
+      names = {"--cpu", "--threads"},
+      paramLabel = "N",
+      description = "Cores per node. By default 1, or on a local service its share of the machine.")
+  private @Nullable Integer cpu;
+
+  @Option(names = "--memory", paramLabel = "AMOUNT", description = "Memory per node, such as 8Gi.")
+  private @Nullable String memory;
+
+  @Option(
+      names = "--name",
+      paramLabel = "NAME",
+      description = "The job's name; made up by default.")
+  private @Nullable String name;
+
+  @Option(names = "--tag", paramLabel = "KEY=VALUE", description = "A note to keep with the job.")
+  private Map<String, String> tags = new LinkedHashMap<>();
+
+  private final Display display = Display.standardError();
+
+  @Override
+  public Integer call() {
+    return CtrlC.interrupting(this::train);
+  }
+
+  private int train() throws IOException, InterruptedException {
+    VectorModule.load();
+    CommandException.requireAtLeastOne("--nodes", nodes);
+    JobSpec draft = flags.toSpec(Path::toString).build();
+    boolean isSmall = dataBytes() <= SMALL_DATA_BYTES;
+    Results results = flags.results();
+    Settings settings = Settings.fromEnvironment();
+    BoostyardClient client = BoostyardClient.create(settings);
+
+    if (settings.namesService()) {
+      return run(client, results);
+    }
+    try (var local = new LocalService(settings)) {
+      local.require(
+          client,
+          Math.max(ServeCommand.DEFAULT_SLOTS, Math.min(nodes, MOST_LOCAL_SLOTS)),
+          isSmall ? ChildProcesses.QUICK_START : List.of(),
+          () -> check(draft, isSmall),
+          display);
+      if (cpu == null) {
+        cpu = shareOfLocalCores(client);
+      }
+      return run(client, results);
+    }
+  }
+
+  private long dataBytes() throws IOException {
+    long bytes = 0;
+    for (Path file : flags.dataFiles()) {
+      if (Files.isDirectory(file)) {
+        throw CommandException.badUsage(
+            file + " is a folder; train uploads single files, and 'boostyard node' reads folders");
+      }
+      bytes += Files.size(file);
+    }
+    return bytes;
+  }
+
+  /** Finds a misspelt parameter or column before the user has waited for a service to start. */
+  private void check(JobSpec draft, boolean isSmall) throws IOException {
+    TrainingSpec spec = TrainingSpecs.of(draft, flags.readBaseModel());
+    var reader = flags.reading().reader(flags.data());
+    if (isSmall) {
+      DataIndex index = reader.scan();
+      index.check(spec.schemaToRead(index.schema()));
+    }
+  }
+
+  /** Asks for more than one core only where that cannot leave the job waiting for ever. */
+  private int shareOfLocalCores(BoostyardClient client) {
+    boolean isOnlyLocalAgent =
+        client.listAgents().stream()
+            .allMatch(agent -> agent.overcommitsCpu() || !agent.connected());
+    return isOnlyLocalAgent ? Math.max(1, Runtime.getRuntime().availableProcessors() / nodes) : 1;
+  }
+
+  private int run(BoostyardClient client, Results results) throws IOException {
+    Job submitted = submit(client);
+    display.say(
+        "job " + submitted.name() + " runs on " + nodes + (nodes == 1 ? " node" : " nodes"));
+    Job job = new JobWatcher(client, submitted.name(), display).watch();
+    if (job.status() != JobStatus.COMPLETE) {
+      throw CommandException.failure(describeEnd(job));
+    }
+    Model model = Model.read(client.downloadModel(job.name(), ModelFileFormat.UBJSON));
+    results.saveModel(model, display);
+    results.saveMetrics(() -> client.getMetrics(job.name()));
+    Results.showImportances(model, display);
+    return 0;
+  }
+
+  private Job submit(BoostyardClient client) {
+    ReadOptions options = flags.reading().forUpload();
+    Map<Path, String> datasets = new HashMap<>();
+    try {
+      JobSpec.Builder spec =
+          flags.toSpec(file -> datasets.computeIfAbsent(file, _ -> upload(client, file, options)));
+      Path baseModel = flags.baseModelFile();
+      return client.submitJob(
+          spec.name(name)
+              .numNodes(nodes)
+              .resourcesPerNode(Resources.builder().cpu(cpu).memory(memory).build())
+              .continueFrom(baseModel == null ? null : client.importModel(baseModel).id())
+              .tags(tags)
+              .build());
+    } catch (ApiException refusal) {
+      datasets.values().forEach(client::deleteDataset);
+      throw refusal;
+    }
+  }
+
+  private String upload(BoostyardClient client, Path file, ReadOptions options) {
+    Dataset dataset = client.uploadDataset(file, options);
+    int columns = dataset.columns().size() + dataset.sparseFeatures();
+    display.say("uploaded %s: %d rows, %d columns".formatted(file, dataset.rows(), columns));
+    return dataset.id();
+  }
+
+  private static String describeEnd(Job job) {
+    JobError error = job.error();
+    if (job.status() == JobStatus.CANCELLED || error == null) {
+      return "job " + job.name() + " was cancelled";
+    }
+    String where = error.step() == null ? "" : " in " + error.step();
+    return "job %s failed%s: %s".formatted(job.name(), where, error.message());
+  }
+}
