@@ -11,4 +11,24 @@
 
   <artifactId>boostyard-e2e</artifactId>
   <description>Tests of the whole system</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.boostyard</groupId>
+      <artifactId>boostyard-cli</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.boostyard</groupId>
+      <artifactId>boostyard-test-support</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.awaitility</groupId>
+      <artifactId>awaitility</artifactId>
+      <scope>test</scope>
+    </dependency>
+  </dependencies>
 </project>

@@ -1,0 +1,42 @@
+package dev.boostyard.e2e.harness;
+
+import dev.boostyard.api.JobData;
+import dev.boostyard.api.JobSpec;
+import dev.boostyard.sdk.BoostyardClient;
+import dev.boostyard.testing.Checkout;
+import java.nio.file.Path;
+import java.util.List;
+
+/** The example dataset, for tests in which the data does not matter. */
+public final class Churn {
+  public static final Path FILE = Checkout.root().resolve("examples/churn.csv");
+
+  /** The arguments of {@code train} or {@code node}. */
+  public static final List<Object> ARGUMENTS =
+      List.of(FILE, "--label", "churned", "--ignore", "customer_id");
+
+  /** More rounds than any test lasts. */
+  public static final int ENDLESS = 1_000_000;
+
+  private Churn() {}
+
+  /** Uploads the file, and describes a job on it. */
+  public static JobSpec.Builder job(BoostyardClient client) {
+    String dataset = client.uploadDataset(FILE).id();
+    return JobSpec.builder()
+        .data(
+            JobData.builder()
+                .train(dataset)
+                .labelColumn("churned")
+                .ignore(List.of("customer_id"))
+                .build());
+  }
+
+  /** Submits a job that will not end by itself, and returns its name once it is boosting. */
+  public static String startEndless(BoostyardClient client, int nodes) {
+    String name =
+        client.submitJob(job(client).numNodes(nodes).numBoostRound(ENDLESS).build()).name();
+    Running.waitUntil("the first round", () -> client.getJob(name).progress().round() > 0);
+    return name;
+  }
+}

@@ -1,0 +1,94 @@
+package dev.boostyard.e2e.harness;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.Callable;
+import org.awaitility.Awaitility;
+
+/** A command that has been started. Closing ends it and all that it started. */
+public final class Running implements AutoCloseable {
+  /** Only a hang takes this long, even on a crowded machine. */
+  public static final Duration PATIENCE = Duration.ofMinutes(3);
+
+  private final Process process;
+  private final Path out;
+  private final Path err;
+
+  Running(Process process, Path out, Path err) {
+    this.process = process;
+    this.out = out;
+    this.err = err;
+  }
+
+  public static void waitUntil(String what, Callable<Boolean> condition) {
+    Awaitility.await(what).atMost(PATIENCE).pollInSameThread().until(condition);
+  }
+
+  /** An orphan that has ended counts as alive until it is reaped, which not every init does. */
+  public static boolean isRunning(ProcessHandle process) {
+    return process.isAlive() && process.info().command().isPresent();
+  }
+
+  public ProcessHandle handle() {
+    return process.toHandle();
+  }
+
+  /** Standard error so far. */
+  public String err() {
+    return read(err);
+  }
+
+  /** Waits until standard error holds some text. */
+  public Running awaitErr(String text) {
+    waitUntil("the output " + text, () -> !process.isAlive() || err().contains(text));
+    if (!err().contains(text)) {
+      throw new AssertionError("the command ended without saying '" + text + "':\n" + err());
+    }
+    return this;
+  }
+
+  public Outcome await() {
+    if (!endsWithin(PATIENCE)) {
+      throw new AssertionError("the command hangs:\n" + err());
+    }
+    return new Outcome(process.exitValue(), read(out), err());
+  }
+
+  /** As {@code kill -9} does, leaving the children to notice by themselves. */
+  public void kill() {
+    process.destroyForcibly().onExit().join();
+  }
+
+  @Override
+  public void close() {
+    List<ProcessHandle> descendants = process.descendants().toList();
+    process.destroy();
+    if (!endsWithin(Duration.ofSeconds(30))) {
+      kill();
+    }
+    descendants.forEach(ProcessHandle::destroyForcibly);
+  }
+
+  private boolean endsWithin(Duration time) {
+    try {
+      return process.waitFor(time);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      return false;
+    }
+  }
+
+  private static String read(Path file) {
+    try {
+      return new String(Files.readAllBytes(file), UTF_8);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+}
