@@ -28,6 +28,8 @@ final class ColumnParser {
     }
   }
 
+  private static final int LONGEST_DECIMAL = 64;
+
   private final Evidence evidence = new Evidence();
   private final int part;
   private final MissingValues missing;
@@ -57,10 +59,11 @@ final class ColumnParser {
     missing = plan.layout().options().missing;
     scanner = new CellScanner(plan.layout().options(), reading);
     readsCategories = (wanted == null ? reading.type() : wanted) == CATEGORICAL;
-    mayExpectDecimals = !reading.decimalComma();
+
     numbers = wanted == NUMERIC ? new float[expectedRows] : null;
     codes = wanted == CATEGORICAL ? new int[expectedRows] : null;
     texts = plan.asText().contains(name) ? new ArrayList<>() : null;
+    mayExpectDecimals = !reading.decimalComma() && texts == null;
   }
 
   /** Whether {@link #addNumber} would lose something. */
@@ -79,7 +82,7 @@ final class ColumnParser {
     if (texts != null) {
       texts.add(new String(text, from, to - from));
     }
-    if (expectsDecimals && addDecimal(text, from, to)) {
+    if (addDecimal(text, from, to)) {
       return;
     }
     if (readsCategories) {
@@ -89,9 +92,13 @@ final class ColumnParser {
     }
   }
 
-  private boolean addDecimal(char[] text, int from, int to) {
-    // The parser would also take Java's 1f and 0x1p3.
-    if (to - from < 3
+  /** Adds the cell if it is an unpadded decimal in a column of those, and tells whether it did. */
+  boolean addDecimal(char[] text, int from, int to) {
+    if (!expectsDecimals || to - from < 3 || to - from > LONGEST_DECIMAL) {
+      return false;
+    }
+    // The parser would also take padding, and Java's 1f and 0x1p3.
+    if (text[from] <= ' '
         || !Cells.isDigit(text[to - 1])
         || text[from + 1] > '9'
         || text[from + 2] > '9') {
@@ -136,9 +143,11 @@ final class ColumnParser {
     store(isMissing ? Double.NaN : value);
   }
 
+  /** Only a scan reports ranges, and it keeps no cells. */
   private void store(double value) {
-    evidence.addValue(value);
-    if (numbers != null) {
+    if (numbers == null) {
+      evidence.addValue(value);
+    } else {
       if (size == numbers.length) {
         numbers = Arrays.copyOf(numbers, 2 * size + 1);
       }

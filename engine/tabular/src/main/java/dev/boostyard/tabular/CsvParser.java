@@ -110,6 +110,15 @@ final class CsvParser extends CsvCallbackHandler<Boolean> {
 
   @Override
   protected void addField(char[] text, int offset, int length, boolean quoted) {
+    // Most fields of a large file are bare decimals, which need none of the checks below.
+    ColumnParser parser = isWanted && field < parsers.length ? parsers[field] : null;
+    if (parser == null || !parser.addDecimal(text, offset, offset + length)) {
+      addAnyField(text, offset, length, quoted);
+    }
+    field++;
+  }
+
+  private void addAnyField(char[] text, int offset, int length, boolean quoted) {
     int from = Cells.trimStart(text, offset, offset + length);
     int to = Cells.trimEnd(text, from, offset + length);
     if (from < to) {
@@ -131,7 +140,6 @@ final class CsvParser extends CsvCallbackHandler<Boolean> {
         parser.add(text, from, to, line);
       }
     }
-    field++;
   }
 
   private MalformedLine refuseField(char[] text, int from, int to, int length) {

@@ -4,19 +4,23 @@ import static dev.boostyard.engine.InvalidInputException.Kind.DATA;
 
 import dev.hardwood.HardwoodContext;
 import dev.hardwood.InputFile;
+import dev.hardwood.metadata.CompressionCodec;
 import dev.hardwood.metadata.RowGroup;
 import dev.hardwood.reader.ColumnReader;
+import dev.hardwood.reader.ColumnReaders;
 import dev.hardwood.reader.ParquetFileReader;
 import dev.hardwood.reader.RowGroupPredicate;
+import dev.hardwood.schema.ColumnProjection;
 import dev.hardwood.schema.SchemaNode;
 import java.io.DataInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.Callable;
+import java.util.logging.Level;
+import java.util.logging.Logger;
 import org.jspecify.annotations.Nullable;
 
 /** An open Parquet file, whose failures say whether the data or its source is at fault. */
@@ -24,6 +28,13 @@ final class ParquetFile implements AutoCloseable {
   /** Takes consecutive rows of the fields asked for. */
   interface BatchConsumer {
     void accept(long firstRow, int rows, List<ParquetCells> columns) throws IOException;
+  }
+
+  /** Held, because a logger that nobody holds forgets its level. */
+  private static final Logger HARDWOOD_LOG = Logger.getLogger("dev.hardwood");
+
+  static {
+    HARDWOOD_LOG.setLevel(Level.WARNING); // It would greet on standard error.
   }
 
   private final ByteSource source;
@@ -51,6 +62,21 @@ final class ParquetFile implements AutoCloseable {
 
   long uncompressedBytes() {
     return groups().stream().mapToLong(RowGroup::totalByteSize).sum();
+  }
+
+  /** Refuses the rare codecs, whose libraries we do not ship. */
+  void checkCodecs() {
+    groups().stream()
+        .flatMap(group -> group.columns().stream())
+        .map(column -> column.metaData().codec())
+        .filter(codec -> codec == CompressionCodec.BROTLI || codec == CompressionCodec.LZO)
+        .findFirst()
+        .ifPresent(
+            codec -> {
+              throw DATA.error(
+                  "%s is compressed with %s; save it with snappy, zstd, gzip or lz4"
+                      .formatted(source.name(), codec));
+            });
   }
 
   List<SchemaNode> fields() {
@@ -87,34 +113,43 @@ final class ParquetFile implements AutoCloseable {
     long from = group.columns().stream().mapToLong(c -> c.chunkStartOffset()).min().orElse(0);
     long size = group.columns().stream().mapToLong(c -> c.metaData().totalCompressedSize()).sum();
     RowGroupPredicate only = RowGroupPredicate.byteRange(from, from + size);
-    List<ColumnReader> readers = new ArrayList<>();
-    try {
-      for (int field : fields) {
-        int column = ((SchemaNode.PrimitiveNode) fields().get(field)).columnIndex();
-        readers.add(
-            decode(
-                () -> reader.buildColumnReader(column).filter(only).batchSize(batchRows).build()));
-      }
+    List<SchemaNode.PrimitiveNode> leaves =
+        fields.stream().map(field -> (SchemaNode.PrimitiveNode) fields().get(field)).toList();
+    // Hardwood takes a dot for a step into a nested column, so it cannot pick Sepal.Length by name.
+    boolean byName =
+        !leaves.isEmpty() && leaves.stream().noneMatch(leaf -> leaf.name().contains("."));
+    ColumnProjection projection =
+        byName
+            ? ColumnProjection.columns(leaves.stream().map(SchemaNode::name).toArray(String[]::new))
+            : ColumnProjection.all();
+    try (ColumnReaders readers =
+        decode(
+            () ->
+                reader.buildColumnReaders(projection).filter(only).batchSize(batchRows).build())) {
+      List<ColumnReader> columns =
+          leaves.stream()
+              .map(
+                  leaf ->
+                      byName
+                          ? readers.getColumnReader(leaf.name())
+                          : readers.getColumnReader(leaf.columnIndex()))
+              .toList();
       for (long row = 0; row < rows.to(); row += batchRows) {
         int count = (int) Math.min(batchRows, group.numRows() - row);
-        List<ParquetCells> columns =
-            decode(() -> readers.stream().map(r -> next(r, count)).toList());
+        List<ParquetCells> cells = decode(() -> next(readers, columns, count));
         if (row + count > rows.from()) {
-          consumer.accept(row, count, columns);
+          consumer.accept(row, count, cells);
         }
       }
-    } finally {
-      readers.forEach(ColumnReader::close);
     }
   }
 
-  private static ParquetCells next(ColumnReader column, int rows) {
-    if (!column.nextBatch() || column.getRecordCount() != rows) {
-      throw new IllegalStateException(
-          "column %s does not have the rows that the footer promises"
-              .formatted(Cells.quote(column.getColumnSchema().name())));
+  private static List<ParquetCells> next(
+      ColumnReaders readers, List<ColumnReader> columns, int rows) {
+    if (!readers.nextBatch() || readers.getRecordCount() != rows) {
+      throw new IllegalStateException("it does not have the rows that its footer promises");
     }
-    return ParquetCells.of(column);
+    return columns.stream().map(ParquetCells::of).toList();
   }
 
   private <T> T decode(Callable<T> step) throws IOException {

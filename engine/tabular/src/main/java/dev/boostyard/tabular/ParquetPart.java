@@ -33,6 +33,7 @@ final class ParquetPart implements PartReader {
   /** Null for a file without rows, whose columns often lack their types. */
   static @Nullable Head head(ByteSource source, long maxBytes) throws IOException {
     try (var file = new ParquetFile(source, 1)) {
+      file.checkCodecs();
       long rows = file.rows();
       // Runs of one value take no room even uncompressed, so count a byte for each cell too.
       double bytes =

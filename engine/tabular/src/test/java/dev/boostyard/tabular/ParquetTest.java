@@ -1,0 +1,152 @@
+package dev.boostyard.tabular;
+
+import static dev.boostyard.tabular.Fixtures.cells;
+import static dev.boostyard.tabular.Fixtures.options;
+import static dev.boostyard.tabular.Fixtures.read;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.boostyard.engine.Collective;
+import dev.boostyard.engine.InvalidInputException;
+import dev.boostyard.engine.data.Field;
+import dev.boostyard.engine.data.Schema;
+import dev.boostyard.testing.Referee;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Files written by pandas and Arrow. */
+class ParquetTest {
+  @TempDir static Path folder;
+
+  @BeforeAll
+  static void writeFiles() throws IOException, InterruptedException {
+    Referee.run("engine/tabular/src/test/python/write_parquet.py", folder);
+  }
+
+  private static DataReader reader(String name) {
+    return DataReader.of(folder.resolve(name));
+  }
+
+  private static ByteSource inMemory(String name) throws IOException {
+    return ByteSource.of(name, Files.readAllBytes(folder.resolve(name)));
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"none", "snappy", "gzip", "zstd", "lz4", "spark", "v2"})
+  void hasTheCellsOfTheCsvFile(String form) {
+    assertThat(read(reader(form + ".parquet"))).hasSize(3001).isEqualTo(read(reader("frame.csv")));
+  }
+
+  @Test
+  void readsSomeColumnsInAnyOrder() {
+    Schema wanted = Schema.dense(List.of(Field.numeric("sold"), Field.categorical("count")));
+    UnaryOperator<Schema> choose = _ -> wanted;
+    var parquet = reader("zstd.parquet");
+
+    assertThat(cells(Fixtures.shares(parquet, parquet.scan(), wanted, 2)))
+        .isEqualTo(cells(List.of(reader("frame.csv").readShare(Collective.alone(), choose))));
+  }
+
+  @Test
+  void foldersBecomeColumns() {
+    assertThat(read(reader("parts"))).isEqualTo(read(reader("frame.csv")));
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"snappy.parquet", "long.parquet"})
+  void sharesAddUpToTheFile(String name) throws IOException {
+    var reader = DataReader.of(inMemory(name)).threads(2);
+    DataIndex index = reader.scan();
+    List<String> expected = cells(List.of(reader(name).read()));
+
+    assertThat(expected).hasSize((int) index.rows() + 1);
+    assertThat(cells(Fixtures.shares(reader, index, index.schema(), 3))).isEqualTo(expected);
+    assertThat(cells(MemoryGang.run(5, gang -> reader.readShare(gang, all -> all))))
+        .isEqualTo(expected);
+  }
+
+  @Test
+  void laterBatchesLeaveEarlierOnesAlone() {
+    List<String> rows = cells(List.of(reader("long.parquet").threads(4).read()));
+
+    assertThat(rows.subList(1, rows.size()))
+        .isEqualTo(
+            IntStream.range(0, 200_000)
+                .mapToObj(n -> n + (n % 7 == 0 ? "|-" : "|'" + n + "'"))
+                .toList());
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"types.parquet", "integer_decimals.parquet"})
+  void readsEveryFlatType(String name) {
+    assertThat(read(reader(name)))
+        .containsExactly(
+            "int8|uint32|uint64|half|zero|whole|decimal|wide|date|millis|nanos|time|zip|binary|uuid|nothing",
+            "-8|4.2949673E9|1.8446744E19|1.5|0|1.6777216E7|-12.5|0.125|2|2.5|2.5|0.25|'01234'|'ff00'"
+                + "|'00000000-0000-0000-0000-000000000001'|-",
+            "-|".repeat(15) + "-");
+  }
+
+  @Test
+  void typesCanBeOverriddenWithoutLosingDigits() {
+    var reader =
+        reader("types.parquet")
+            .options(
+                options("types=uint64:categorical,whole:categorical,date:categorical,zip:numeric"));
+
+    assertThat(read(reader).get(1))
+        .contains("|'18446744073709551615'|", "|'16777217'|", "|'1970-01-03'|", "|1234|");
+  }
+
+  @Test
+  void aNestedColumnIsRefusedOnlyIfItIsWanted() {
+    var reader = reader("nested.parquet");
+    DataIndex index = reader.scan();
+    Schema flat = Schema.dense(List.of(Field.numeric("y.z"), Field.numeric("a.b")));
+
+    assertThatThrownBy(() -> index.check(index.schema()))
+        .hasMessage("nested.parquet: column 'tags' is nested; flatten it or ignore it");
+    assertThatThrownBy(reader::read).hasMessageContaining("'tags' is nested");
+    assertThat(cells(Fixtures.shares(reader, index, flat, 1)))
+        .containsExactly("y.z|a.b", "3|1", "4|2");
+    assertThat(reader.preview(index, 1)).containsExactly(List.of("", "1", "", "3"));
+  }
+
+  @Test
+  void aCodecThatWeLackIsNamed() {
+    assertThatThrownBy(reader("brotli.parquet")::scan)
+        .hasMessage(
+            "brotli.parquet is compressed with BROTLI; save it with snappy, zstd, gzip or lz4");
+  }
+
+  @Test
+  void aDamagedFileIsTheUsersToFix() throws IOException {
+    byte[] whole = Files.readAllBytes(folder.resolve("zstd.parquet"));
+    byte[] overwritten = whole.clone();
+    Arrays.fill(overwritten, 4, 2000, (byte) 0xff);
+
+    for (byte[] bytes : List.of(Arrays.copyOf(whole, whole.length / 2), overwritten)) {
+      assertThatThrownBy(() -> DataReader.of(ByteSource.of("a.parquet", bytes)).scan())
+          .isInstanceOf(InvalidInputException.class)
+          .hasMessageStartingWith("a.parquet cannot be read as Parquet");
+    }
+  }
+
+  @Test
+  void theSizeLimitCountsDecompressedBytes() throws IOException {
+    long stored = Files.size(folder.resolve("long.parquet"));
+
+    assertThatThrownBy(reader("long.parquet").maxBytes(stored)::scan)
+        .hasMessageContaining("past the limit");
+  }
+}

@@ -1,0 +1,81 @@
+"""Writes the Parquet files that ParquetTest reads, into the folder given."""
+
+import datetime as dt
+import sys
+import uuid
+from decimal import Decimal
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+
+def write_one_frame_in_many_ways(folder: Path) -> None:
+    rows = 3000
+    random = np.random.default_rng(1)
+    frame = pd.DataFrame(
+        {
+            "x": np.where(random.random(rows) < 0.1, np.nan, random.normal(size=rows)),
+            "small": random.normal(size=rows).astype(np.float32),
+            "count": random.integers(-(2**40), 2**40, rows),
+            "city": pd.Categorical(random.choice(["Köln", " Oslo ", "NA", "a,b"], rows)),
+            "sold": random.random(rows) < 0.5,
+            "at": pd.to_datetime(random.integers(0, 2**50, rows), unit="us"),
+            "year": np.arange(rows) // 1000 + 2022,
+        },
+        index=random.permutation(rows),
+    )
+    frame.to_csv(folder / "frame.csv")
+    for codec in ["none", "snappy", "gzip", "zstd", "lz4"]:
+        pq.write_table(
+            pa.Table.from_pandas(frame),
+            folder / f"{codec}.parquet",
+            compression=codec,
+            row_group_size=700,
+        )
+    pq.write_table(pa.Table.from_pandas(frame), folder / "brotli.parquet", compression="brotli")
+    frame.to_parquet(folder / "spark.parquet", flavor="spark", use_deprecated_int96_timestamps=True)
+    frame.to_parquet(folder / "v2.parquet", data_page_version="2.0", use_dictionary=False)
+    frame.to_parquet(folder / "parts", partition_cols=["year"])
+
+
+def write_flat_types(folder: Path) -> None:
+    noon = dt.datetime(1970, 1, 3, 12, tzinfo=dt.UTC)
+    cells: dict[str, tuple[object, object]] = {
+        "int8": (-8, pa.int8()),
+        "uint32": (2**32 - 1, pa.uint32()),
+        "uint64": (2**64 - 1, pa.uint64()),
+        "half": (np.float16(1.5), pa.float16()),
+        "zero": (-0.0, pa.float64()),
+        "whole": (16777217.0, pa.float64()),
+        "decimal": (Decimal("-12.50"), pa.decimal128(9, 2)),
+        "wide": (Decimal("0.125"), pa.decimal128(30, 3)),
+        "date": (noon.date(), pa.date32()),
+        "millis": (noon, pa.timestamp("ms", tz="Asia/Tokyo")),
+        "nanos": (noon, pa.timestamp("ns")),
+        "time": (dt.time(6), pa.time32("ms")),
+        "zip": ("01234", pa.large_string()),
+        "binary": (b"\xff\x00", pa.binary()),
+        "uuid": (uuid.UUID(int=1).bytes, pa.uuid()),
+        "nothing": (None, pa.null()),
+    }
+    table = pa.table({name: pa.array([cell, None], kind) for name, (cell, kind) in cells.items()})
+    pq.write_table(table, folder / "types.parquet")
+    pq.write_table(table, folder / "integer_decimals.parquet", store_decimal_as_integer=True)
+
+
+def write_other_shapes(folder: Path) -> None:
+    nested = {"tags": [[1, 2], []], "a.b": [1, 2], "a": [{"b": 5, "c": 6}, None], "y.z": [3, 4]}
+    pq.write_table(pa.table(nested), folder / "nested.parquet")
+    numbers = np.arange(200_000)
+    long = {"n": numbers, "text": pa.array(numbers.astype(str), mask=numbers % 7 == 0)}
+    pq.write_table(pa.table(long), folder / "long.parquet", row_group_size=150_000)
+
+
+if __name__ == "__main__":
+    target = Path(sys.argv[1])
+    write_one_frame_in_many_ways(target)
+    write_flat_types(target)
+    write_other_shapes(target)
