@@ -1,5 +1,7 @@
 package dev.boostyard.engine.internal.kernel;
 
+import dev.boostyard.engine.internal.support.VectorApi;
+
 /**
  * The loops in which training spends its time. Both implementations give the same bits.
  *
@@ -15,7 +17,7 @@ public interface Kernels {
 
   /** Whether {@link #best} had to do without the Vector API. */
   static boolean fellBack() {
-    return best() instanceof PlainKernels;
+    return !VectorApi.isPresent();
   }
 
   /**

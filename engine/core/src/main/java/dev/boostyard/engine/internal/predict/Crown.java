@@ -24,13 +24,8 @@ import java.util.Set;
  * </pre>
  */
 final class Crown {
-  /** Without the optimising compiler, the Vector API is far slower than a plain loop. */
-  private static final boolean HAS_VECTORS =
-      VectorApi.isPresent()
-          && !System.getProperty("java.vm.info", "").matches(".*(emulated-client|interpreted).*");
-
   /** Exits are the bits of an int. */
-  private static final int MOST_SPLITS = HAS_VECTORS ? Integer.SIZE - 1 : 0;
+  private static final int MOST_SPLITS = VectorApi.isFast() ? Integer.SIZE - 1 : 0;
 
   private final int[] firstKeys;
   private final int[] highestLeft;

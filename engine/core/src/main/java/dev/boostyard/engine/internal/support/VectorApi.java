@@ -4,6 +4,12 @@ package dev.boostyard.engine.internal.support;
 public final class VectorApi {
   private VectorApi() {}
 
+  /** Without the optimising compiler, the Vector API is far slower than a plain loop. */
+  public static boolean isFast() {
+    return isPresent()
+        && !System.getProperty("java.vm.info", "").matches(".*(emulated-client|interpreted).*");
+  }
+
   /** Looks for a class, since a module that was loaded after start-up is not in the boot layer. */
   public static boolean isPresent() {
     try {
