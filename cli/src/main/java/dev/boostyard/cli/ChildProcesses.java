@@ -6,9 +6,6 @@ import java.util.List;
 
 /** Starts other {@code boostyard} commands in the background. */
 final class ChildProcesses {
-  /** These make a JVM start much sooner, and run about half as fast. */
-  static final List<String> QUICK_START = List.of("-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1");
-
   /** A terminal sends Ctrl-C to children too, but the parent needs them to stop in good order. */
   private static final List<String> IGNORING_CTRL_C =
       List.of("sh", "-c", "trap '' INT; exec \"$@\"", "sh");

@@ -1,5 +1,6 @@
 package dev.boostyard.cli;
 
+import dev.boostyard.agent.JavaCommand;
 import java.io.IOException;
 import java.lang.ProcessBuilder.Redirect;
 import java.net.InetAddress;
@@ -30,7 +31,7 @@ final class LocalAgent {
             "--overcommit-cpu",
             "--until-input-ends");
     command =
-        ChildProcesses.local(ChildProcesses.QUICK_START, arguments)
+        ChildProcesses.local(JavaCommand.QUICK_START, arguments)
             .redirectOutput(Redirect.INHERIT)
             .redirectError(Redirect.INHERIT);
   }

@@ -1,5 +1,6 @@
 package dev.boostyard.cli;
 
+import dev.boostyard.agent.JavaCommand;
 import dev.boostyard.api.Dataset;
 import dev.boostyard.api.Job;
 import dev.boostyard.api.JobError;
@@ -91,7 +92,7 @@ final class TrainCommand implements Callable<Integer> {
       local.require(
           client,
           Math.max(ServeCommand.DEFAULT_SLOTS, Math.min(nodes, MOST_LOCAL_SLOTS)),
-          isSmall ? ChildProcesses.QUICK_START : List.of(),
+          isSmall ? JavaCommand.QUICK_START : List.of(),
           () -> check(draft, isSmall),
           display);
       if (cpu == null) {
@@ -134,7 +135,7 @@ final class TrainCommand implements Callable<Integer> {
   private int run(BoostyardClient client, Results results) throws IOException {
     Job submitted = submit(client);
     display.say(
-        "job " + submitted.name() + " runs on " + nodes + (nodes == 1 ? " node" : " nodes"));
+        "submitted job " + submitted.name() + " for " + nodes + (nodes == 1 ? " node" : " nodes"));
     Job job = new JobWatcher(client, submitted.name(), display).watch();
     if (job.status() != JobStatus.COMPLETE) {
       throw CommandException.failure(describeEnd(job));

@@ -7,6 +7,10 @@ import java.util.List;
 
 /** Command lines that run another part of Boostyard on this process's Java and class path. */
 public final class JavaCommand {
+  /** These make a JVM start much sooner, and run about half as fast. */
+  public static final List<String> QUICK_START =
+      List.of("-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1");
+
   private JavaCommand() {}
 
   public static List<String> of(List<String> flags, Class<?> main, List<String> arguments) {

@@ -15,6 +15,7 @@ import dev.boostyard.protocol.v1.Assignment;
 import dev.boostyard.protocol.v1.Blob;
 import dev.boostyard.protocol.v1.DatasetFiles;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 
@@ -40,14 +41,18 @@ record NodeLaunch(Assignment assignment, Capacity machine, String ownAddress) {
   /** What a JVM needs beside its heap. */
   private static final long OVERHEAD_BYTES = 128L << 20;
 
+  /** A node's bytes of data times its rounds, reading counted as ten: about a second of work. */
+  private static final double BRIEF_BYTE_ROUNDS = 64e6;
+
   ProcessBuilder process(Path socket) {
     List<String> flags =
-        List.of(
-            "-XX:+UseParallelGC",
-            "-XX:ParallelGCThreads=" + threads(),
-            "-Xmx" + (heapBytes() >> 20) + "m",
-            "-XX:+ExitOnOutOfMemoryError",
-            "-Djdk.incubator.vector.VECTOR_ACCESS_OOB_CHECK=0");
+        new ArrayList<>(
+            isBrief()
+                ? JavaCommand.QUICK_START
+                : List.of("-XX:+UseParallelGC", "-XX:ParallelGCThreads=" + threads()));
+    flags.add("-Xmx" + (heapBytes() >> 20) + "m");
+    flags.add("-XX:+ExitOnOutOfMemoryError");
+    flags.add("-Djdk.incubator.vector.VECTOR_ACCESS_OOB_CHECK=0");
     // The last argument is for people who read the list of processes.
     String title = assignment.getJobName() + "/node-" + assignment.getNode().getRank();
     var process =
@@ -56,6 +61,14 @@ record NodeLaunch(Assignment assignment, Capacity machine, String ownAddress) {
     process.environment().keySet().removeIf(name -> name.startsWith("BOOSTYARD_"));
     process.environment().putAll(gang().toEnvironment());
     return process.redirectErrorStream(true);
+  }
+
+  /** Whether the node would be done before the optimising compiler had paid for itself. */
+  private boolean isBrief() {
+    Work work = work();
+    double bytes = work.datasets().values().stream().mapToLong(data -> data.source().size()).sum();
+    Integer rounds = work.spec().numBoostRound();
+    return rounds != null && bytes / assignment.getGangSize() * (rounds + 10) < BRIEF_BYTE_ROUNDS;
   }
 
   private GangSettings gang() {

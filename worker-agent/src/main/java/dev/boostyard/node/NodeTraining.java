@@ -1,6 +1,5 @@
 package dev.boostyard.node;
 
-
 import dev.boostyard.api.EvaluationSet;
 import dev.boostyard.api.JobSpec;
 import dev.boostyard.collective.SocketCollective;
