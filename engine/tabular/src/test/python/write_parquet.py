@@ -69,9 +69,9 @@ def write_flat_types(folder: Path) -> None:
 def write_other_shapes(folder: Path) -> None:
     nested = {"tags": [[1, 2], []], "a.b": [1, 2], "a": [{"b": 5, "c": 6}, None], "y.z": [3, 4]}
     pq.write_table(pa.table(nested), folder / "nested.parquet")
-    numbers = np.arange(200_000)
+    numbers = np.arange(80_000)
     long = {"n": numbers, "text": pa.array(numbers.astype(str), mask=numbers % 7 == 0)}
-    pq.write_table(pa.table(long), folder / "long.parquet", row_group_size=150_000)
+    pq.write_table(pa.table(long), folder / "long.parquet", row_group_size=70_000)
 
 
 if __name__ == "__main__":

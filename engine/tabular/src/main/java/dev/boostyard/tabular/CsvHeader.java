@@ -81,11 +81,11 @@ final class CsvHeader {
     CsvSample.Row fullest = rows.getFirst();
     long nextLine = fullest.line();
     for (CsvSample.Row row : rows) {
-      if (isFull(row) && count(row, false) <= count(row, true)) {
+      if (isFull(row) && mayBeData(row)) {
         return isFull(fullest) ? fullest : row;
       }
       boolean followsGap = row.line() > nextLine;
-      if (row.filled() > fullest.filled() || (row.filled() == fullest.filled() && followsGap)) {
+      if (names(row) > names(fullest) || (names(row) == names(fullest) && followsGap)) {
         fullest = row;
       }
       nextLine = row.nextLine();
@@ -93,9 +93,19 @@ final class CsvHeader {
     return fullest;
   }
 
+  private boolean mayBeData(CsvSample.Row row) {
+    return families.stream().noneMatch(CellKind.Family::hasValue)
+        || count(row, true) >= Math.max(1, count(row, false));
+  }
+
   private boolean isFull(CsvSample.Row row) {
-    boolean unnamedIndexAndOneName = width == 2 && row.cells().size() == 2 && row.cell(0).isEmpty();
-    return 2 * row.filled() > mostFilled || unnamedIndexAndOneName;
+    return 2 * names(row) > mostFilled;
+  }
+
+  /** How many columns the row would name as a header; an index needs no name. */
+  private long names(CsvSample.Row row) {
+    boolean skipsIndex = row.cell(0).isEmpty() && (row.filled() > 1 || width == 2);
+    return row.filled() + (skipsIndex ? 1 : 0);
   }
 
   private boolean isHeader(CsvSample.Row row, boolean hasTitles) {

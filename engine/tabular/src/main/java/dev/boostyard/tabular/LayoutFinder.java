@@ -37,6 +37,9 @@ final class LayoutFinder {
     if (finder.first == null) {
       throw sources.noRows();
     }
+    if (finder.columns.isEmpty()) {
+      throw DATA.error(sources.name() + " has no column but an unnamed index");
+    }
     var layout =
         new Layout(
             options,

@@ -3,7 +3,10 @@ package dev.boostyard.tabular;
 import static dev.boostyard.engine.data.ColumnType.NUMERIC;
 
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.regex.Pattern;
@@ -88,6 +91,15 @@ final class Notes {
       return Optional.of(
           "column %s is read as categories, because %s"
               .formatted(Cells.quote(name), reading.problem()));
+    }
+    Map<String, String> byLowerCase = new HashMap<>();
+    for (String category : cells.categories.keySet()) {
+      String twin = byLowerCase.put(category.toLowerCase(Locale.ROOT), category);
+      if (twin != null) {
+        return Optional.of(
+            "column %s has both %s and %s, which count as two categories"
+                .formatted(Cells.quote(name), Cells.quote(twin), Cells.quote(category)));
+      }
     }
     if (cells.has(CellKind.MISSING_WORD)) {
       Finding word = cells.example(CellKind.MISSING_WORD);

@@ -164,6 +164,19 @@ class CsvFormsTest {
   }
 
   @Test
+  void doesNotTakeARowOfUnitsForTheHeader() {
+    assertThatThrownBy(() -> read(",mass,size\n0,kg,m\n1,1,2\n2,3,4\n3,5,6\n"))
+        .hasMessageStartingWith("data.csv, line 2, column 'mass': 'kg' is not a number");
+  }
+
+  @Test
+  void skipsATitleThatStopsShortOfTheNumbers() {
+    assertThat(read("Sales, by city\ncity,kind,n\nOslo,a,1\nRome,b,2\n"))
+        .startsWith("city|kind|n")
+        .hasSize(3);
+  }
+
+  @Test
   void namesAColumnThatLacksAName() {
     assertThat(read("a,,c\n1,2,3\n")).containsExactly("a|f1|c", "1|2|3");
   }
@@ -182,6 +195,7 @@ class CsvFormsTest {
     return Stream.of(
         arguments("", "data.csv has no rows of data"),
         arguments(HEADER, "data.csv has no rows of data"),
+        arguments("Unnamed: 0\n1\n2\n", "data.csv has no column but an unnamed index"),
         arguments(
             CLEAN + "Rome,1\n", "line 5: the row ends before column 'sold', with 2 of 3 fields"),
         arguments(CLEAN + ROWS + "Rome,1,5,1\n", "line 8: field 4, '1', belongs to no column"),

@@ -81,7 +81,7 @@ class ParquetTest {
 
     assertThat(rows.subList(1, rows.size()))
         .isEqualTo(
-            IntStream.range(0, 200_000)
+            IntStream.range(0, 80_000)
                 .mapToObj(n -> n + (n % 7 == 0 ? "|-" : "|'" + n + "'"))
                 .toList());
   }

@@ -136,6 +136,12 @@ class TypesTest {
   }
 
   @Test
+  void notesCategoriesThatDifferOnlyInCase() {
+    assertThat(scan("city,n\nOslo,1\nOSLO,2\n").notes())
+        .containsExactly("column 'city' has both 'Oslo' and 'OSLO', which count as two categories");
+  }
+
+  @Test
   void describesColumns() {
     List<ColumnProfile> columns =
         DataIndex.fromBytes(scan("x,c\n-2.5,b\ninf,a\n,a\n7,\n").toBytes()).columns();
