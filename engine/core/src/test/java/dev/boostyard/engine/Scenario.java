@@ -14,6 +14,8 @@ import java.util.stream.IntStream;
 public final class Scenario {
   public static final String EVALUATION_SET = "valid";
 
+  private static final List<ObjectiveKind> OBJECTIVES = List.of(ObjectiveKind.values());
+
   public final Map<String, Object> parameters = new TreeMap<>();
   public final ColumnRoles roles;
   public final Table training;
@@ -30,7 +32,7 @@ public final class Scenario {
 
   public Scenario(int seed) {
     random = new Random(new Random(seed).nextLong());
-    objective = ObjectiveKind.values()[seed % ObjectiveKind.values().length];
+    objective = OBJECTIVES.get(seed % OBJECTIVES.size());
     sparse = oneIn(5);
     features = sparse ? pick(12, 300) : pick(1, 3, 6, 9, 13, 70);
     boolean alphas = objective == ObjectiveKind.QUANTILE || objective == ObjectiveKind.EXPECTILE;
