@@ -1,7 +1,9 @@
 package dev.boostyard.engine;
 
+import dev.boostyard.engine.internal.params.ParameterTable;
 import dev.boostyard.engine.internal.params.Settings;
 import java.util.Map;
+import java.util.OptionalInt;
 import org.jspecify.annotations.Nullable;
 
 /** A checked set of XGBoost parameters. */
@@ -29,6 +31,14 @@ public final class Parameters {
    */
   public Map<String, Object> withDefaults() {
     return settings.withDefaults();
+  }
+
+  /** The GPU that {@code device} names, counted from 0 among those visible; empty for the CPU. */
+  public OptionalInt gpu() {
+    String[] name = settings.get(ParameterTable.DEVICE).split(":", 2);
+    return name[0].equals("cpu")
+        ? OptionalInt.empty()
+        : OptionalInt.of(name.length == 1 ? 0 : Integer.parseInt(name[1]));
   }
 
   Settings settings() {

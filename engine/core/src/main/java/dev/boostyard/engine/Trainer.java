@@ -3,7 +3,6 @@ package dev.boostyard.engine;
 import static java.util.Objects.requireNonNull;
 
 import dev.boostyard.engine.data.Table;
-import dev.boostyard.engine.internal.cpu.CpuDevice;
 import dev.boostyard.engine.internal.device.Device;
 import java.util.Map;
 import java.util.Set;
@@ -35,7 +34,7 @@ public final class Trainer {
             Collective.alone(),
             Runtime.getRuntime().availableProcessors(),
             new TrainingListener() {},
-            CpuDevice::new));
+            null));
   }
 
   private Trainer(TrainingRun.Setup setup) {
@@ -91,6 +90,7 @@ public final class Trainer {
    * the training table, its memory is freed once it has been binned.
    *
    * @throws InvalidInputException if the data does not suit the spec; on every node alike
+   * @throws DeviceException if the GPU cannot train; if there is none, before any table is loaded
    * @throws CollectiveException if another node is lost
    * @throws java.util.concurrent.CancellationException if this thread is interrupted
    */

@@ -10,10 +10,12 @@ import dev.boostyard.engine.data.Table;
 import dev.boostyard.engine.internal.boosting.Booster;
 import dev.boostyard.engine.internal.boosting.EarlyStopping;
 import dev.boostyard.engine.internal.boosting.StartingPoint;
+import dev.boostyard.engine.internal.cpu.CpuDevice;
 import dev.boostyard.engine.internal.dataset.ColumnPlan;
 import dev.boostyard.engine.internal.dataset.Preparation;
 import dev.boostyard.engine.internal.dataset.TrainingData;
 import dev.boostyard.engine.internal.device.Device;
+import dev.boostyard.engine.internal.device.GpuProvider;
 import dev.boostyard.engine.internal.kernel.Kernels;
 import dev.boostyard.engine.internal.math.Randomness;
 import dev.boostyard.engine.internal.model.Ensemble;
@@ -26,17 +28,20 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** One call of {@link Trainer#train}, on one node: read, prepare, bin, boost. */
 final class TrainingRun {
+  /** Without {@code devices}, the spec chooses between the CPU and a GPU. */
   record Setup(
       TrainingSpec spec,
       Collective gang,
       int threads,
       TrainingListener listener,
-      Device.Factory devices) {}
+      Device.@Nullable Factory devices) {}
 
   private final TrainingSpec spec;
   private final TrainingListener listener;
@@ -46,7 +51,7 @@ final class TrainingRun {
   private TrainingRun(Setup setup, Workers threads) {
     this.spec = setup.spec;
     this.listener = setup.listener;
-    this.devices = setup.devices;
+    this.devices = setup.devices != null ? setup.devices : chosenDevice(spec, listener);
     this.team = new Team(setup.gang, threads);
   }
 
@@ -60,6 +65,13 @@ final class TrainingRun {
         return run.boost(booster);
       }
     }
+  }
+
+  private static Device.Factory chosenDevice(TrainingSpec spec, TrainingListener listener) {
+    OptionalInt gpu = spec.gpu();
+    return gpu.isEmpty()
+        ? CpuDevice::new
+        : GpuProvider.load().gpu(gpu.getAsInt(), listener::onNote);
   }
 
   /** The raw training values are reachable only from this method's frame. */

@@ -95,6 +95,11 @@ public final class TrainingSpec {
     return evaluationSets;
   }
 
+  /** The GPU that trains, if one does: see {@link Parameters#gpu}. */
+  public OptionalInt gpu() {
+    return new Parameters(settings).gpu();
+  }
+
   public Optional<Model> continuedModel() {
     return Optional.ofNullable(continued);
   }

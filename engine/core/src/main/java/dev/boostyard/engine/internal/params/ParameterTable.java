@@ -292,9 +292,12 @@ public final class ParameterTable {
       row(
           RUN,
           "device",
-          oneOf("cpu").refusing("GPU training", "cuda", "gpu", "cuda:0"),
+          TEXT.map(name -> name.replaceFirst("^gpu", "cuda"))
+              .where(
+                  "cpu, cuda (or gpu), or cuda:N for GPU number N",
+                  name -> name.matches("cpu|cuda(:[0-9]{1,4})?")),
           "cpu",
-          "What trains.");
+          "What trains. The model is the same on either.");
   public static final Parameter<Integer> NTHREAD =
       row(
           RUN,
