@@ -12,6 +12,7 @@
   <artifactId>boostyard-api-service</artifactId>
   <description>REST, gRPC, the scheduler and access control</description>
 
+  <!-- What is excluded is unused, and would be loaded at each start. -->
   <dependencies>
     <dependency>
       <groupId>dev.boostyard</groupId>
@@ -32,6 +33,12 @@
       <groupId>dev.boostyard</groupId>
       <artifactId>boostyard-job-store</artifactId>
       <version>${project.version}</version>
+      <exclusions>
+        <exclusion>
+          <groupId>org.springframework</groupId>
+          <artifactId>spring-aspects</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
     <dependency>
       <groupId>dev.boostyard</groupId>
@@ -46,10 +53,22 @@
     <dependency>
       <groupId>org.springframework.boot</groupId>
       <artifactId>spring-boot-starter-webmvc</artifactId>
+      <exclusions>
+        <exclusion>
+          <groupId>org.apache.tomcat.embed</groupId>
+          <artifactId>tomcat-embed-websocket</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
     <dependency>
       <groupId>org.springframework.boot</groupId>
       <artifactId>spring-boot-starter-actuator</artifactId>
+      <exclusions>
+        <exclusion>
+          <groupId>org.springframework.boot</groupId>
+          <artifactId>spring-boot-starter-micrometer-metrics</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
     <dependency>
       <groupId>org.springframework.boot</groupId>

@@ -84,6 +84,11 @@ class DatasetRoutesTest extends ServiceTestBase {
   }
 
   @Test
+  void aLargeUploadHearsWhyItWasRefused() throws Exception {
+    api.upload("/datasets?header=maybe", new byte[40 << 20]).problem(400, "invalid_request");
+  }
+
+  @Test
   void aBrokenOffUploadLeavesNothing() throws Exception {
     try (Socket socket = new Socket(service.url().getHost(), service.url().getPort())) {
       socket

@@ -13,7 +13,6 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
-import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.context.SmartLifecycle;
@@ -31,9 +30,10 @@ class Scheduler implements SmartLifecycle {
   private final Agents agents;
   private final JobLedger ledger;
   private final Watchdog watchdog;
-  private final Wakeups wakeups;
   private final TransactionTemplate transaction;
-  private @Nullable Thread thread;
+  private final Wakeups.Subscription changes;
+  private final Thread thread = Thread.ofPlatform().name("scheduler").daemon().unstarted(this::run);
+  private volatile boolean running;
 
   Scheduler(
       ClusterQueries cluster,
@@ -46,7 +46,7 @@ class Scheduler implements SmartLifecycle {
     this.agents = agents;
     this.ledger = ledger;
     this.watchdog = watchdog;
-    this.wakeups = wakeups;
+    this.changes = wakeups.subscribe(new Wakeups.QueueChanged());
     this.transaction = transaction;
   }
 
@@ -60,27 +60,27 @@ class Scheduler implements SmartLifecycle {
   public void start() {
     cluster.forgetConnections();
     watchdog.check();
-    thread = Thread.ofPlatform().name("scheduler").daemon().start(this::run);
+    running = true;
+    thread.start();
   }
 
   @Override
   public boolean isRunning() {
-    return thread != null;
+    return running;
   }
 
   @Override
   public void stop() {
     // Never interrupted: an interrupt during I/O would close H2's file.
-    if (thread != null && wakeups.isStopping()) {
-      Uninterruptibles.joinUninterruptibly(thread, Duration.ofSeconds(5));
-    }
-    thread = null;
+    running = false;
+    changes.nudge();
+    Uninterruptibles.joinUninterruptibly(thread, Duration.ofSeconds(5));
   }
 
   private void run() {
     boolean failing = false;
-    try (Wakeups.Subscription changes = wakeups.subscribe(new Wakeups.QueueChanged())) {
-      while (!wakeups.isStopping()) {
+    try (changes) {
+      while (running) {
         try {
           watchdog.check();
           placeGangs();

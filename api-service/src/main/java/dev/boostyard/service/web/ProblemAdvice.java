@@ -41,6 +41,7 @@ class ProblemAdvice {
       LOG.error("{} {} failed", request.getMethod(), request.getRequestURI(), failure);
     }
     response.reset();
+    response.setHeader("X-Content-Type-Options", "nosniff");
     if (failure instanceof ErrorResponse framework) {
       framework
           .getHeaders()

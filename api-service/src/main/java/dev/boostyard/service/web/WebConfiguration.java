@@ -24,6 +24,9 @@ class WebConfiguration implements WebMvcConfigurer {
     return tomcat -> {
       // curl labels an upload as a form, and Tomcat would eat it in search of parameters.
       tomcat.addConnectorCustomizers(connector -> connector.setParseBodyMethods(""));
+      // A client that asks before it sends a body hears of a refusal without sending it.
+      tomcat.addConnectorCustomizers(
+          connector -> connector.setProperty("continueResponseTiming", "onRead"));
       tomcat.addContextCustomizers(
           context -> context.getParent().getPipeline().addValve(new ProblemValve()));
     };
