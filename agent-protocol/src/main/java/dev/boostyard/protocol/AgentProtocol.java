@@ -17,5 +17,11 @@ public final class AgentProtocol {
   /** The most bytes of a file that one message carries. */
   public static final int PART_BYTES = 1 << 20;
 
+  /** The most bytes of a checkpoint that one report carries. */
+  public static final int CHECKPOINT_PART_BYTES = 256 << 10;
+
+  /** The code of a failure to resume. The job's next attempt starts from round 1. */
+  public static final String CHECKPOINT_UNUSABLE = "checkpoint_unusable";
+
   private AgentProtocol() {}
 }
