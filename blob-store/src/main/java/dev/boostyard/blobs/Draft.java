@@ -3,21 +3,24 @@ package dev.boostyard.blobs;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.OutputStream;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
-import java.security.DigestInputStream;
 import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
-import java.util.HexFormat;
 import org.jspecify.annotations.Nullable;
 
 /** A blob being written. It is a local file, so it can be checked first; closing discards it. */
 public final class Draft implements Closeable {
+  /** Left free, because the database may share the disk and cannot work on a full one. */
+  private static final long RESERVE_BYTES = 64 << 20;
+
+  private static final int BUFFER_BYTES = 1 << 18;
+
   private final Path file;
-  private final MessageDigest digest = sha256();
+  private final MessageDigest digest = ContentHash.newDigest();
   private final FileChannel channel;
   private long size;
   private @Nullable String contentHash;
@@ -32,7 +35,22 @@ public final class Draft implements Closeable {
     if (contentHash != null) {
       throw new IllegalStateException("the draft's hash has been taken");
     }
-    size += new DigestInputStream(bytes, digest).transferTo(Channels.newOutputStream(channel));
+    byte[] buffer = new byte[BUFFER_BYTES];
+    OutputStream out = Channels.newOutputStream(channel);
+    for (int count; (count = bytes.readNBytes(buffer, 0, buffer.length)) > 0; size += count) {
+      requireRoom(count);
+      digest.update(buffer, 0, count);
+      out.write(buffer, 0, count);
+    }
+  }
+
+  /** Fails as a full disk does, unless so many more bytes would leave the reserve free. */
+  public void requireRoom(long bytes) throws IOException {
+    long usable = file.toFile().getUsableSpace();
+    // Some network file systems tell no size at all.
+    if (usable - bytes < RESERVE_BYTES && file.toFile().getTotalSpace() > 0) {
+      throw new IOException("No space left on device, but for a reserve");
+    }
   }
 
   public Path file() {
@@ -46,27 +64,19 @@ public final class Draft implements Closeable {
   /** "sha256:" and the hash of the bytes. Nothing can be appended afterwards. */
   public String contentHash() {
     if (contentHash == null) {
-      contentHash = "sha256:" + HexFormat.of().formatHex(digest.digest());
+      contentHash = ContentHash.of(digest);
     }
     return contentHash;
   }
 
-  void finish() throws IOException {
+  void sync() throws IOException {
     channel.force(true);
-    channel.close();
   }
 
   @Override
   public void close() throws IOException {
-    channel.close();
-    Files.deleteIfExists(file);
-  }
-
-  private static MessageDigest sha256() {
-    try {
-      return MessageDigest.getInstance("SHA-256");
-    } catch (NoSuchAlgorithmException e) {
-      throw new AssertionError("every Java has SHA-256", e);
+    try (channel) {
+      Files.deleteIfExists(file);
     }
   }
 }

@@ -31,7 +31,7 @@ class FolderBlobStoreTest {
       store.commit(draft, "datasets/one");
     }
 
-    try (InputStream rest = store.read("datasets/one", 1)) {
+    try (InputStream rest = store.read("datasets/one", 1, 2)) {
       assertThat(rest).hasContent("bc");
     }
     store.delete("datasets/one");
@@ -64,8 +64,21 @@ class FolderBlobStoreTest {
   void keysStayInsideTheFolder() throws IOException {
     BlobStore store = new FolderBlobStore(root.resolve("blobs"));
 
-    assertThatThrownBy(() -> store.read("../token", 0))
+    assertThatThrownBy(() -> store.read("../token", 0, 1))
         .isInstanceOf(IllegalArgumentException.class);
+  }
+
+  @Test
+  void aBlobThatIsShorterThanItsRecordFails() throws IOException {
+    BlobStore store = new FolderBlobStore(root);
+    try (Draft draft = store.newDraft()) {
+      draft.append(bytes("abc"));
+      store.commit(draft, "one");
+    }
+
+    try (InputStream range = store.read("one", 1, 5)) {
+      assertThatThrownBy(range::readAllBytes).hasMessage("a stored file ends 3 bytes early");
+    }
   }
 
   private static InputStream bytes(String text) {

@@ -46,7 +46,7 @@ class AgentEndpoint extends AgentServiceGrpc.AgentServiceImplBase {
             .asRuntimeException();
       }
       new BlobDownload(
-              blobs.read(blob, request.getOffset()),
+              blobs.read(blob, request.getOffset(), request.getLength()),
               request.getLength(),
               (ServerCallStreamObserver<BlobPart>) parts)
           .start();

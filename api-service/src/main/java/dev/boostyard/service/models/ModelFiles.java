@@ -46,7 +46,7 @@ public class ModelFiles {
             .build()
             .toString());
     if (model.format().equals(format.name())) {
-      try (InputStream file = blobs.read(model.file(), 0)) {
+      try (InputStream file = blobs.read(model.file(), 0, model.file().size())) {
         response.setContentLengthLong(model.file().size());
         file.transferTo(response.getOutputStream());
       }

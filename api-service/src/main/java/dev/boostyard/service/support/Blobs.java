@@ -29,12 +29,12 @@ public class Blobs {
     return store.newDraft();
   }
 
-  public InputStream read(BlobRef blob, long offset) throws IOException {
-    return store.read(blob.key(), offset);
+  public InputStream read(BlobRef blob, long offset, long length) throws IOException {
+    return store.read(blob.key(), offset, length);
   }
 
   public byte[] readAll(BlobRef blob) {
-    try (InputStream bytes = read(blob, 0)) {
+    try (InputStream bytes = read(blob, 0, blob.size())) {
       return bytes.readAllBytes();
     } catch (IOException e) {
       throw new UncheckedIOException(e);

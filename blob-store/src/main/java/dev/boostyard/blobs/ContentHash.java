@@ -1,0 +1,39 @@
+package dev.boostyard.blobs;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/** Hashes of content, written as "sha256:" and hexadecimal digits. */
+public final class ContentHash {
+  private ContentHash() {}
+
+  public static MessageDigest newDigest() {
+    try {
+      return MessageDigest.getInstance("SHA-256");
+    } catch (NoSuchAlgorithmException e) {
+      throw new AssertionError("every Java has SHA-256", e);
+    }
+  }
+
+  public static String of(MessageDigest digest) {
+    return "sha256:" + HexFormat.of().formatHex(digest.digest());
+  }
+
+  /** Of a dataset, from those of its files. It does not depend on how they were sent. */
+  public static String of(Manifest manifest, List<String> fileHashes) {
+    if (!manifest.isFolder()) {
+      return fileHashes.getFirst();
+    }
+    MessageDigest digest = newDigest();
+    IntStream.range(0, fileHashes.size())
+        .mapToObj(i -> manifest.files().get(i).name() + "\0" + fileHashes.get(i) + "\n")
+        .sorted()
+        .forEachOrdered(line -> digest.update(line.getBytes(UTF_8)));
+    return of(digest);
+  }
+}
