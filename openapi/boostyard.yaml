@@ -1692,6 +1692,11 @@ components:
           type: object
           additionalProperties: {}
           description: the parameters it was trained with
+        read_options:
+          anyOf:
+          - $ref: "#/components/schemas/ReadOptions"
+          - type: "null"
+          description: the options that the training data was read with
         rounds:
           type: integer
           format: int32

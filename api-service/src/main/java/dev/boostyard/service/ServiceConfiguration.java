@@ -1,7 +1,5 @@
 package dev.boostyard.service;
 
-import dev.boostyard.blobs.BlobStore;
-import dev.boostyard.blobs.FolderBlobStore;
 import dev.boostyard.service.home.DatabaseAddress;
 import dev.boostyard.service.home.Home;
 import dev.boostyard.service.home.Settings;
@@ -25,11 +23,6 @@ class ServiceConfiguration {
   @Bean
   Home home(Settings settings) throws IOException {
     return new Home(settings.home());
-  }
-
-  @Bean
-  BlobStore blobStore(Home home) throws IOException {
-    return new FolderBlobStore(home.blobs());
   }
 
   @Bean

@@ -1,6 +1,5 @@
 package dev.boostyard.api;
 
-
 /**
  * A column of a dataset.
  *

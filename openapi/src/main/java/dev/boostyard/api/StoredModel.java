@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param job the name of the job that trained it; null if it was imported
  * @param datasetHash the content hash of the training data
+ * @param readOptions the options that the training data was read with
  * @param params the parameters it was trained with
  * @param metrics by set and metric, at the best round or else the last
  * @param importances by importance type and feature; null in lists
@@ -19,6 +20,7 @@ public record StoredModel(
     @Nullable String job,
     @Nullable String jobId,
     @Nullable String datasetHash,
+    @Nullable ReadOptions readOptions,
     Map<String, Object> params,
     int rounds,
     @Nullable Integer bestIteration,

@@ -2,27 +2,22 @@ package dev.boostyard.service.agents;
 
 import dev.boostyard.protocol.v1.Assignment;
 import dev.boostyard.protocol.v1.Assignments;
-import dev.boostyard.protocol.v1.Blob;
-import dev.boostyard.protocol.v1.DatasetFiles;
 import dev.boostyard.protocol.v1.NodeId;
 import dev.boostyard.protocol.v1.TrackerAddress;
+import dev.boostyard.service.datasets.AssignedInputs;
 import dev.boostyard.service.jobs.NodeReports;
 import dev.boostyard.service.support.Names;
 import dev.boostyard.store.BlobRef;
 import dev.boostyard.store.ClusterQueries;
 import dev.boostyard.store.ClusterQueries.LiveNode;
-import dev.boostyard.store.DatasetEntity;
-import dev.boostyard.store.DatasetRepository;
 import dev.boostyard.store.JobEntity;
 import dev.boostyard.store.JobRepository;
-import dev.boostyard.store.ModelRepository;
 import io.grpc.Status;
 import io.grpc.StatusRuntimeException;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
-import java.util.stream.Stream;
 import org.springframework.stereotype.Service;
 import org.springframework.transaction.annotation.Transactional;
 
@@ -32,18 +27,12 @@ import org.springframework.transaction.annotation.Transactional;
 public class AssignmentBook {
   private final ClusterQueries cluster;
   private final JobRepository jobs;
-  private final DatasetRepository datasets;
-  private final ModelRepository models;
+  private final AssignedInputs inputs;
 
-  AssignmentBook(
-      ClusterQueries cluster,
-      JobRepository jobs,
-      DatasetRepository datasets,
-      ModelRepository models) {
+  AssignmentBook(ClusterQueries cluster, JobRepository jobs, AssignedInputs inputs) {
     this.cluster = cluster;
     this.jobs = jobs;
-    this.datasets = datasets;
-    this.models = models;
+    this.inputs = inputs;
   }
 
   public Assignments of(String agent) {
@@ -73,13 +62,7 @@ public class AssignmentBook {
             .filter(job -> NodeReports.isLive(job, node))
             .flatMap(this::commonPart)
             .orElseThrow(AssignmentBook::attemptIsOver);
-    return Stream.concat(
-            assignment.getDatasetsMap().values().stream()
-                .flatMap(files -> Stream.of(files.getSource(), files.getScan())),
-            Stream.of(assignment.getBaseModel()))
-        .filter(blob -> !key.isEmpty() && blob.getKey().equals(key))
-        .map(blob -> new BlobRef(key, blob.getSizeBytes(), blob.getContentHash()))
-        .findAny()
+    return AssignedInputs.blob(assignment, key)
         .orElseThrow(
             () ->
                 Status.PERMISSION_DENIED
@@ -111,24 +94,7 @@ public class AssignmentBook {
     if (job.tracker() instanceof JobEntity.Tracker(String host, Integer port)) {
       assignment.setTracker(TrackerAddress.newBuilder().setHost(host).setPort(port));
     }
-    for (DatasetEntity dataset : datasets.findAllById(job.inputs())) {
-      assignment.putDatasets(
-          dataset.id().toString(),
-          DatasetFiles.newBuilder()
-              .setSource(blob(dataset.source()))
-              .setScan(blob(dataset.scan()))
-              .setFilename(dataset.description().filename())
-              .build());
-    }
-    models.findAllById(job.inputs()).forEach(model -> assignment.setBaseModel(blob(model.file())));
+    inputs.addTo(assignment, job.inputs());
     return Optional.of(assignment.build());
-  }
-
-  private static Blob blob(BlobRef blob) {
-    return Blob.newBuilder()
-        .setKey(blob.key())
-        .setSizeBytes(blob.size())
-        .setContentHash(blob.hash())
-        .build();
   }
 }

@@ -1,5 +1,6 @@
 package dev.boostyard.service.jobs;
 
+import dev.boostyard.api.Dataset;
 import dev.boostyard.api.JobStatus;
 import dev.boostyard.api.StoredModel;
 import dev.boostyard.engine.ModelFormat;
@@ -44,14 +45,15 @@ class JobModels {
       return;
     }
     UUID id = UUID.randomUUID();
-    String datasetHash =
-        datasets.findById(UUID.fromString(job.spec().data().train())).orElseThrow().source().hash();
+    Dataset train =
+        datasets.findById(UUID.fromString(job.spec().data().train())).orElseThrow().description();
     StoredModel description =
         new StoredModel(
             id.toString(),
             job.name(),
             job.id().toString(),
-            datasetHash,
+            train.contentHash(),
+            train.readOptions(),
             job.params(),
             job.uploadRounds(),
             job.bestIteration(),

@@ -1,6 +1,7 @@
 package dev.boostyard.tabular;
 
 import dev.boostyard.engine.data.Column;
+import dev.boostyard.engine.data.SparseRows;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -100,11 +101,13 @@ final class BatchBuilder {
     tally.part = block.part();
     tally.lines = lines;
     tally.sparseWidth = sparse.width();
+    SparseRows features = plan.layout().format() == Format.LIBSVM ? sparse.build() : null;
+    tally.sparseEntries = features == null ? 0 : features.values().length;
     return new Batch(
         new Block(block.part(), block.from(), block.to(), tally.rows),
         tally,
         columns,
         texts,
-        plan.layout().format() == Format.LIBSVM ? sparse.build() : null);
+        features);
   }
 }

@@ -18,6 +18,7 @@ public final class DataIndex {
   final List<Reading> readings;
   final List<Block> blocks;
   private final int sparseWidth;
+  private final long sparseEntries;
   private final List<ColumnProfile> columns;
   private final List<String> notes;
 
@@ -26,12 +27,14 @@ public final class DataIndex {
       List<Reading> readings,
       List<Block> blocks,
       int sparseWidth,
+      long sparseEntries,
       List<ColumnProfile> columns,
       List<String> notes) {
     this.layout = layout;
     this.readings = readings;
     this.blocks = blocks;
     this.sparseWidth = sparseWidth;
+    this.sparseEntries = sparseEntries;
     this.columns = columns;
     this.notes = notes;
   }
@@ -50,6 +53,7 @@ public final class DataIndex {
         survey.readings(),
         List.copyOf(blocks),
         survey.tally().sparseWidth,
+        survey.tally().sparseEntries,
         columns,
         survey.notes());
   }
@@ -70,6 +74,11 @@ public final class DataIndex {
 
   public long rows() {
     return blocks.stream().mapToLong(Block::rows).sum();
+  }
+
+  /** How many entries the rows of LIBSVM data have; otherwise 0. */
+  public long sparseEntries() {
+    return sparseEntries;
   }
 
   /** The columns, each with the type that all its cells show. */
@@ -103,6 +112,7 @@ public final class DataIndex {
     Wire.writeList(readings, Reading::write, out);
     Wire.writeList(blocks, Block::write, out);
     out.writeInt(sparseWidth);
+    out.writeLong(sparseEntries);
     Wire.writeList(columns, ColumnProfile::write, out);
     Wire.writeList(notes, Wire::writeText, out);
   }
@@ -122,6 +132,7 @@ public final class DataIndex {
         Wire.readList(in, Reading::read),
         Wire.readList(in, Block::read),
         in.readInt(),
+        in.readLong(),
         Wire.readList(in, ColumnProfile::read),
         Wire.readList(in, Wire::readText));
   }

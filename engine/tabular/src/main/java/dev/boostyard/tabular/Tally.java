@@ -16,6 +16,7 @@ final class Tally {
   long blankRows;
   long totalsRows;
   int sparseWidth;
+  long sparseEntries;
 
   /** The part in which the stretch ends, and how many of its lines the stretch has. */
   int part = -1;
@@ -51,6 +52,7 @@ final class Tally {
     blankRows += next.blankRows;
     totalsRows += next.totalsRows;
     sparseWidth = Math.max(sparseWidth, next.sparseWidth);
+    sparseEntries += next.sparseEntries;
     if (next.part >= 0) {
       lines = next.part == part ? lines + next.lines : next.lines;
       part = next.part;
@@ -70,6 +72,7 @@ final class Tally {
       out.writeLong(count);
     }
     out.writeInt(sparseWidth);
+    out.writeLong(sparseEntries);
     out.writeInt(part);
     Wire.writeOptional(closingTotals, Finding::write, out);
     Wire.writeOptional(failure, Finding::write, out);
@@ -84,6 +87,7 @@ final class Tally {
     tally.totalsRows = in.readLong();
     tally.lines = in.readLong();
     tally.sparseWidth = in.readInt();
+    tally.sparseEntries = in.readLong();
     tally.part = in.readInt();
     tally.closingTotals = Wire.readOptional(in, Finding::read);
     tally.failure = Wire.readOptional(in, Finding::read);

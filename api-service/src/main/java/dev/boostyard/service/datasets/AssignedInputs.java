@@ -1,0 +1,60 @@
+package dev.boostyard.service.datasets;
+
+import dev.boostyard.protocol.v1.Assignment;
+import dev.boostyard.protocol.v1.Blob;
+import dev.boostyard.protocol.v1.DatasetFiles;
+import dev.boostyard.store.BlobRef;
+import dev.boostyard.store.DatasetEntity;
+import dev.boostyard.store.DatasetRepository;
+import dev.boostyard.store.ModelRepository;
+import java.util.Collection;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.stream.Stream;
+import org.springframework.stereotype.Component;
+
+/** Tells agents where a job's datasets and base model lie, which is all that they may read. */
+@Component
+public class AssignedInputs {
+  private final DatasetRepository datasets;
+  private final ModelRepository models;
+
+  AssignedInputs(DatasetRepository datasets, ModelRepository models) {
+    this.datasets = datasets;
+    this.models = models;
+  }
+
+  public void addTo(Assignment.Builder assignment, Collection<UUID> inputs) {
+    for (DatasetEntity dataset : datasets.findAllById(inputs)) {
+      assignment.putDatasets(dataset.id().toString(), files(dataset));
+    }
+    models.findAllById(inputs).forEach(model -> assignment.setBaseModel(blob(model.file())));
+  }
+
+  /** Empty unless the assignment names the blob. */
+  public static Optional<BlobRef> blob(Assignment assignment, String key) {
+    return Stream.concat(
+            assignment.getDatasetsMap().values().stream()
+                .flatMap(files -> Stream.of(files.getSource(), files.getScan())),
+            Stream.of(assignment.getBaseModel()))
+        .filter(blob -> !key.isEmpty() && blob.getKey().equals(key))
+        .map(blob -> new BlobRef(key, blob.getSizeBytes(), blob.getContentHash()))
+        .findAny();
+  }
+
+  private DatasetFiles files(DatasetEntity dataset) {
+    return DatasetFiles.newBuilder()
+        .setSource(blob(dataset.source()))
+        .setScan(blob(dataset.scan()))
+        .setFilename(dataset.description().filename())
+        .build();
+  }
+
+  private static Blob blob(BlobRef blob) {
+    return Blob.newBuilder()
+        .setKey(blob.key())
+        .setSizeBytes(blob.size())
+        .setContentHash(blob.hash())
+        .build();
+  }
+}

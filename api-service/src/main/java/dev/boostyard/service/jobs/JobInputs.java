@@ -1,0 +1,74 @@
+package dev.boostyard.service.jobs;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.boostyard.api.EvaluationSet;
+import dev.boostyard.api.JobData;
+import dev.boostyard.api.JobSpec;
+import dev.boostyard.engine.InvalidInputException;
+import dev.boostyard.engine.TrainingSpec;
+import dev.boostyard.engine.data.Schema;
+import dev.boostyard.service.access.Caller;
+import dev.boostyard.service.datasets.Datasets;
+import dev.boostyard.service.models.Models;
+import dev.boostyard.service.support.Names;
+import dev.boostyard.service.web.ApiException;
+import dev.boostyard.tabular.DataIndex;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.UUID;
+import java.util.stream.Stream;
+import org.springframework.stereotype.Service;
+
+/** The datasets and the model that a job reads. */
+@Service
+class JobInputs {
+  private static final int MAX_EVALUATION_SETS = 32;
+
+  private final Datasets datasets;
+  private final Models models;
+
+  JobInputs(Datasets datasets, Models models) {
+    this.datasets = datasets;
+    this.models = models;
+  }
+
+  /** Checks that every dataset can be read as the job wants, and describes the training data. */
+  DataIndex check(Caller caller, JobData data, TrainingSpec training) {
+    DataIndex train = datasets.index(caller, data.train());
+    Schema toRead = training.schemaToRead(train.schema());
+    train.check(toRead);
+    List<EvaluationSet> evals = requireNonNull(data.evals());
+    if (evals.size() > MAX_EVALUATION_SETS) {
+      throw ApiException.invalid("a job may have %d evaluation sets", MAX_EVALUATION_SETS);
+    }
+    for (EvaluationSet set : evals) {
+      if (!Names.isValid(set.name())) {
+        throw ApiException.invalid("an evaluation set is named '%s'; %s", set.name(), Names.RULE);
+      }
+      try {
+        datasets.index(caller, set.dataset()).check(training.evaluationSchema(toRead));
+      } catch (InvalidInputException e) {
+        throw e.kind().error("evaluation set '%s': %s".formatted(set.name(), e.getMessage()), e);
+      }
+    }
+    return train;
+  }
+
+  /**
+   * Locks what the job reads, always in one order, so that none is deleted before the job is seen.
+   */
+  Set<UUID> hold(Caller caller, JobSpec spec) {
+    Set<UUID> inputs = new HashSet<>();
+    Stream.concat(
+            Stream.of(spec.data().train()),
+            requireNonNull(spec.data().evals()).stream().map(EvaluationSet::dataset))
+        .sorted()
+        .forEachOrdered(id -> inputs.add(datasets.lock(caller, id).id()));
+    if (spec.continueFrom() != null) {
+      inputs.add(models.lock(caller, spec.continueFrom()).id());
+    }
+    return inputs;
+  }
+}
