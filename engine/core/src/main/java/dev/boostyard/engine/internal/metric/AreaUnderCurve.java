@@ -36,7 +36,7 @@ final class AreaUnderCurve implements Metric {
     this.scale = targets.weightScale(team);
   }
 
-  /** Classes count by their weight, each against the rest; label columns count equally. */
+  /** Each class is taken against the rest. As in XGBoost, only {@code auc} weighs the classes. */
   @Override
   public double evaluate(float[][] margins, float[][] predictions) {
     boolean classes = predictions.length > targets.labels().length;
@@ -48,7 +48,7 @@ final class AreaUnderCurve implements Metric {
       IntToDoubleFunction positiveShare =
           classes ? row -> (int) labels[row] == output ? 1 : 0 : row -> labels[row];
       Curve curve = trace(localSteps(predictions[output], positiveShare));
-      double weight = classes ? curve.positives() : 1;
+      double weight = classes && !precisionRecall ? curve.positives() : 1;
       sum += weight * curve.area();
       weights += weight;
     }

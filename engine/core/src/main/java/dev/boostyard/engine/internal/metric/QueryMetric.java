@@ -18,9 +18,11 @@ import java.util.function.ToDoubleFunction;
  */
 record QueryMetric(ToDoubleFunction<Query> score, int[] queries, Targets targets, Team team)
     implements Metric {
+  /** XGBoost cuts a ranking here when the metric has no {@code @}. */
+  private static final int DEFAULT_TOP = 32;
 
   static Metric of(MetricName name, Settings settings, Targets targets, Team team) {
-    int top = (int) name.argument().orElse(Integer.MAX_VALUE);
+    int top = (int) name.argument().orElse(DEFAULT_TOP);
     double nothingRelevant = name.emptyScoresZero() ? 0 : 1;
     boolean exponential = settings.get(NDCG_EXP_GAIN);
     ToDoubleFunction<Query> score =
