@@ -4,8 +4,11 @@ import static java.util.Objects.requireNonNull;
 
 import dev.boostyard.engine.data.Table;
 import dev.boostyard.engine.internal.device.Device;
+import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 
@@ -25,27 +28,21 @@ public final class Trainer {
   /** Changes whenever the same input would give another model. A gang's nodes must agree on it. */
   public static final int ARITHMETIC_VERSION = 1;
 
-  private final TrainingRun.Setup setup;
+  private final TrainingSpec spec;
+  private final Setup setup;
 
   public Trainer(TrainingSpec spec) {
-    this(
-        new TrainingRun.Setup(
-            spec,
-            Collective.alone(),
-            Runtime.getRuntime().availableProcessors(),
-            new TrainingListener() {},
-            null));
+    this(spec, new Setup());
   }
 
-  private Trainer(TrainingRun.Setup setup) {
+  private Trainer(TrainingSpec spec, Setup setup) {
+    this.spec = spec;
     this.setup = setup;
   }
 
   /** Trains with the other nodes of a gang, each on its own shard. The caller closes the gang. */
   public Trainer collective(Collective gang) {
-    return new Trainer(
-        new TrainingRun.Setup(
-            setup.spec(), gang, setup.threads(), setup.listener(), setup.devices()));
+    return with(copy -> copy.gang = gang);
   }
 
   /** How many threads to use, unless {@code nthread} asks for fewer; by default one per CPU. */
@@ -53,21 +50,49 @@ public final class Trainer {
     if (threads < 1) {
       throw new IllegalArgumentException("threads is " + threads + "; choose at least 1");
     }
-    return new Trainer(
-        new TrainingRun.Setup(
-            setup.spec(), setup.gang(), threads, setup.listener(), setup.devices()));
+    return with(copy -> copy.threads = threads);
   }
 
   public Trainer listener(TrainingListener listener) {
-    return new Trainer(
-        new TrainingRun.Setup(
-            setup.spec(), setup.gang(), setup.threads(), listener, setup.devices()));
+    return with(copy -> copy.listener = listener);
+  }
+
+  /**
+   * Hands out the rounds since the last checkpoint, at the end of a round, whenever this much time
+   * has passed. The sink runs on the training thread, after {@link TrainingListener#onRound}. All
+   * nodes hold the same rounds, so one of them is enough to ask.
+   */
+  public Trainer checkpoints(Duration every, Consumer<Checkpoint> sink) {
+    return with(copy -> copy.checkpoints = new CheckpointSchedule.Request(every, sink));
+  }
+
+  /**
+   * Goes on after these checkpoints of the same spec and data, on any gang and device. Every node
+   * must be given all of them. The result is that of an unbroken run, metrics included.
+   *
+   * @throws IllegalArgumentException unless they follow one another from round 1
+   */
+  public Trainer resume(List<Checkpoint> checkpoints) {
+    int next = 1;
+    for (Checkpoint checkpoint : checkpoints) {
+      if (checkpoint.firstRound() != next) {
+        throw new IllegalArgumentException(
+            "a checkpoint starts at round %s, where round %s is due"
+                .formatted(checkpoint.firstRound(), next));
+      }
+      next = checkpoint.lastRound() + 1;
+    }
+    return with(copy -> copy.resumed = List.copyOf(checkpoints));
   }
 
   Trainer devices(Device.Factory devices) {
-    return new Trainer(
-        new TrainingRun.Setup(
-            setup.spec(), setup.gang(), setup.threads(), setup.listener(), devices));
+    return with(copy -> copy.devices = devices);
+  }
+
+  private Trainer with(Consumer<Setup> change) {
+    Setup copy = setup.copy();
+    change.accept(copy);
+    return new Trainer(spec, copy);
   }
 
   /** Trains where the spec names no evaluation sets. */
@@ -77,10 +102,10 @@ public final class Trainer {
 
   /** Trains with a table for each evaluation set that the spec names. */
   public TrainingResult train(Table training, Map<String, Table> evaluationSets) {
-    if (!evaluationSets.keySet().equals(Set.copyOf(setup.spec().evaluationSets()))) {
+    if (!evaluationSets.keySet().equals(Set.copyOf(spec.evaluationSets()))) {
       throw new IllegalArgumentException(
           "the spec names the evaluation sets %s, but there are tables for %s"
-              .formatted(setup.spec().evaluationSets(), evaluationSets.keySet()));
+              .formatted(spec.evaluationSets(), evaluationSets.keySet()));
     }
     return train(() -> training, name -> requireNonNull(evaluationSets.get(name)));
   }
@@ -95,6 +120,6 @@ public final class Trainer {
    * @throws java.util.concurrent.CancellationException if this thread is interrupted
    */
   public TrainingResult train(Supplier<Table> training, Function<String, Table> evaluationSet) {
-    return TrainingRun.run(setup, training, evaluationSet);
+    return TrainingRun.run(spec, setup, training, evaluationSet);
   }
 }

@@ -3,12 +3,11 @@ package dev.boostyard.engine;
 import static dev.boostyard.engine.Collective.Reduction.MAX;
 import static dev.boostyard.engine.InvalidInputException.Kind.PARAMETER;
 
-import dev.boostyard.engine.TrainingListener.MetricValue;
 import dev.boostyard.engine.TrainingListener.Phase;
 import dev.boostyard.engine.data.Schema;
 import dev.boostyard.engine.data.Table;
 import dev.boostyard.engine.internal.boosting.Booster;
-import dev.boostyard.engine.internal.boosting.EarlyStopping;
+import dev.boostyard.engine.internal.boosting.History;
 import dev.boostyard.engine.internal.boosting.StartingPoint;
 import dev.boostyard.engine.internal.cpu.CpuDevice;
 import dev.boostyard.engine.internal.dataset.ColumnPlan;
@@ -19,11 +18,11 @@ import dev.boostyard.engine.internal.device.GpuProvider;
 import dev.boostyard.engine.internal.kernel.Kernels;
 import dev.boostyard.engine.internal.math.Randomness;
 import dev.boostyard.engine.internal.model.Ensemble;
+import dev.boostyard.engine.internal.model.SavedRounds.Round;
 import dev.boostyard.engine.internal.objective.Objective;
 import dev.boostyard.engine.internal.params.ParameterTable;
 import dev.boostyard.engine.internal.support.Team;
 import dev.boostyard.engine.internal.support.Workers;
-import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -31,38 +30,37 @@ import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.function.Function;
 import java.util.function.Supplier;
-import org.jspecify.annotations.Nullable;
 
 /** One call of {@link Trainer#train}, on one node: read, prepare, bin, boost. */
 final class TrainingRun {
-  /** Without {@code devices}, the spec chooses between the CPU and a GPU. */
-  record Setup(
-      TrainingSpec spec,
-      Collective gang,
-      int threads,
-      TrainingListener listener,
-      Device.@Nullable Factory devices) {}
+  private record Prepared(Booster booster, History history) {}
 
   private final TrainingSpec spec;
+  private final Setup setup;
   private final TrainingListener listener;
   private final Device.Factory devices;
   private final Team team;
 
-  private TrainingRun(Setup setup, Workers threads) {
-    this.spec = setup.spec;
+  private TrainingRun(TrainingSpec spec, Setup setup, Workers threads) {
+    this.spec = spec;
+    this.setup = setup;
     this.listener = setup.listener;
     this.devices = setup.devices != null ? setup.devices : chosenDevice(spec, listener);
     this.team = new Team(setup.gang, threads);
   }
 
   static TrainingResult run(
-      Setup setup, Supplier<Table> training, Function<String, Table> evaluationSet) {
+      TrainingSpec spec,
+      Setup setup,
+      Supplier<Table> training,
+      Function<String, Table> evaluationSet) {
     int limit =
-        setup.spec.settings().find(ParameterTable.NTHREAD).filter(n -> n > 0).orElse(setup.threads);
+        spec.settings().find(ParameterTable.NTHREAD).filter(n -> n > 0).orElse(setup.threads);
     try (var threads = new Workers(Math.min(setup.threads, limit))) {
-      var run = new TrainingRun(setup, threads);
-      try (Booster booster = run.prepare(training, evaluationSet)) {
-        return run.boost(booster);
+      var run = new TrainingRun(spec, setup, threads);
+      Prepared prepared = run.prepare(training, evaluationSet);
+      try (Booster booster = prepared.booster) {
+        return run.boost(booster, prepared.history);
       }
     }
   }
@@ -75,7 +73,7 @@ final class TrainingRun {
   }
 
   /** The raw training values are reachable only from this method's frame. */
-  private Booster prepare(Supplier<Table> training, Function<String, Table> evaluationSet) {
+  private Prepared prepare(Supplier<Table> training, Function<String, Table> evaluationSet) {
     listener.onPhase(Phase.READING);
     Table table = training.get();
     Map<String, Table> evaluation = new LinkedHashMap<>();
@@ -104,51 +102,38 @@ final class TrainingRun {
         continued
             .map(model -> StartingPoint.continuing(model, data, spec.roles()))
             .orElseGet(() -> StartingPoint.fresh(data, spec.roles(), objective));
-    return new Booster(data, objective, start, devices, team);
+    var history = new History(spec, start, data.training().targets().totalRows());
+    setup.resumed.forEach(checkpoint -> history.restore(checkpoint.saved()));
+    return new Prepared(new Booster(data, objective, history.ensemble(), devices, team), history);
   }
 
   /** Nodes started by hand with different flags would otherwise fail obscurely, or not at all. */
   private void requireSameJobEverywhere(Schema columns) {
-    long[] fingerprints =
-        team.nodes()
-            .allgather(new long[] {Randomness.of(0).split(spec.describe() + columns).key()});
+    int resumedRounds = setup.resumed.isEmpty() ? 0 : setup.resumed.getLast().lastRound();
+    String job =
+        List.of(Trainer.ARITHMETIC_VERSION, spec.describe(), columns, resumedRounds).toString();
+    long[] fingerprints = team.nodes().allgather(new long[] {Randomness.of(0).split(job).key()});
     for (int rank = 1; rank < fingerprints.length; rank++) {
       if (fingerprints[rank] != fingerprints[0]) {
         throw PARAMETER.error(
-            "rank %s has other parameters or columns than rank 0; start all nodes alike"
+            "rank %s differs from rank 0 in its parameters, columns, checkpoints or version; start all nodes alike"
                 .formatted(rank));
       }
     }
   }
 
-  private TrainingResult boost(Booster booster) {
+  private TrainingResult boost(Booster booster, History history) {
     listener.onPhase(Phase.BOOSTING);
-    int earlierRounds = booster.ensemble().rounds().size();
-    Optional<EarlyStopping> stopping =
-        spec.earlyStoppingRounds().stream().mapToObj(EarlyStopping::new).findFirst();
-    Map<String, Map<String, List<Double>>> history = new LinkedHashMap<>();
-    for (int round = 0; round < spec.rounds(); round++) {
-      List<MetricValue> values = booster.boost();
-      for (MetricValue value : values) {
-        history
-            .computeIfAbsent(value.set(), _ -> new LinkedHashMap<>())
-            .computeIfAbsent(value.metric(), _ -> new ArrayList<>())
-            .add(value.value());
-      }
-      listener.onRound(round + 1, spec.rounds(), List.copyOf(values));
-      if (stopping.isPresent()
-          && stopping.get().stopsAfter(earlierRounds + round, values.getLast())) {
-        listener.onNote(
-            "Stopped early: %s of %s was best in round %s"
-                .formatted(
-                    values.getLast().metric(),
-                    values.getLast().set(),
-                    stopping.get().bestIteration() - earlierRounds + 1));
-        break;
-      }
+    Optional<CheckpointSchedule> checkpoints =
+        Optional.ofNullable(setup.checkpoints).map(asked -> new CheckpointSchedule(asked, history));
+    while (!history.isComplete()) {
+      Round round = booster.boost();
+      history.add(round);
+      listener.onRound(history.rounds(), spec.rounds(), round.metrics());
+      checkpoints.ifPresent(CheckpointSchedule::afterRound);
     }
-    Ensemble grown = booster.ensemble();
-    Ensemble model = stopping.map(best -> best.conclude(grown, spec.keepAllRounds())).orElse(grown);
-    return new TrainingResult(new Model(model), history, new Parameters(booster.settings()));
+    history.earlyStop().ifPresent(listener::onNote);
+    return new TrainingResult(
+        new Model(history.conclude()), history.metrics(), new Parameters(booster.settings()));
   }
 }

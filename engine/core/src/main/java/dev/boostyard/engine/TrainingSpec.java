@@ -7,6 +7,7 @@ import static dev.boostyard.engine.InvalidInputException.Kind.PARAMETER;
 import dev.boostyard.engine.data.ColumnType;
 import dev.boostyard.engine.data.Field;
 import dev.boostyard.engine.data.Schema;
+import dev.boostyard.engine.internal.boosting.MemoryEstimate;
 import dev.boostyard.engine.internal.dataset.ColumnPlan;
 import dev.boostyard.engine.internal.model.Ensemble;
 import dev.boostyard.engine.internal.model.ModelHeader;
@@ -139,6 +140,21 @@ public final class TrainingSpec {
    */
   public Parameters parametersFor(Schema training) {
     return new Parameters(settingsFor(plan(training).schema()));
+  }
+
+  /**
+   * Roughly how many bytes of heap a node needs at its peak. Without {@code num_class}, it counts
+   * one class.
+   *
+   * @param training what {@link #schemaToRead} returned
+   * @param rows the node's share of the training and evaluation rows
+   * @param sparseEntries the entries of those rows; 0 for dense data
+   */
+  public long estimateMemory(Schema training, long rows, long sparseEntries) {
+    Settings settled = settingsFor(plan(training).schema());
+    int outputs =
+        settled.findObjective().isEmpty() ? 1 : Compatibility.outputs(settled, roles).orElse(1);
+    return MemoryEstimate.of(settled, training, outputs, rows, sparseEntries);
   }
 
   Settings settings() {

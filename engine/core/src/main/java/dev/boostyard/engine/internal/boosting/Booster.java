@@ -15,6 +15,7 @@ import dev.boostyard.engine.internal.math.Randomness;
 import dev.boostyard.engine.internal.model.Ensemble;
 import dev.boostyard.engine.internal.model.Ensemble.Member;
 import dev.boostyard.engine.internal.model.ModelHeader;
+import dev.boostyard.engine.internal.model.SavedRounds.Round;
 import dev.boostyard.engine.internal.objective.Objective;
 import dev.boostyard.engine.internal.params.Constraints;
 import dev.boostyard.engine.internal.params.Settings;
@@ -27,20 +28,20 @@ import java.util.List;
 import java.util.concurrent.CancellationException;
 
 /**
- * Adds rounds to an ensemble. A round depends only on the data, its own number and the trees before
- * it, so boosting can stop after any round and go on from the trees alone.
+ * Grows the rounds that follow an ensemble. A round depends only on the data, its own number and
+ * the trees before it, so boosting can stop after any round and go on from the trees alone.
  */
 public final class Booster implements AutoCloseable {
   private record EvaluationSet(Rows rows, float[][] margins, Scoreboard scores) {}
 
   private final Settings settings;
   private final ModelHeader header;
-  private final List<List<Member>> rounds;
   private final Team team;
   private final Scoreboard trainingScores;
   private final List<EvaluationSet> evaluationSets = new ArrayList<>();
   private final Device device;
   private final TreeGrower grower;
+  private int round;
 
   /**
    * Bins the training rows and opens the device. Nothing here keeps the rows' raw values.
@@ -51,7 +52,7 @@ public final class Booster implements AutoCloseable {
       TrainingData data, Objective objective, Ensemble start, Device.Factory devices, Team team) {
     this.settings = data.settings();
     this.header = start.header();
-    this.rounds = new ArrayList<>(start.rounds());
+    this.round = start.rounds().size();
     this.team = team;
     Rows training = data.training();
     trainingScores =
@@ -82,9 +83,8 @@ public final class Booster implements AutoCloseable {
     grower = new TreeGrower(device, workload, constraints, team.nodes());
   }
 
-  /** Grows one round's trees, and returns every set's metrics after them. */
-  public List<MetricValue> boost() {
-    int round = rounds.size();
+  /** Grows one round's trees, and takes every set's metrics after them. */
+  public Round boost() {
     Randomness random =
         Randomness.of(settings.get(SEED)).split(Randomness.Purpose.TREES).split(round);
     device.computeGradients(round);
@@ -97,7 +97,7 @@ public final class Booster implements AutoCloseable {
         trees.add(new Member(grower.grow(output, random.split(trees.size())), output, 1));
       }
     }
-    rounds.add(trees);
+    round++;
 
     List<MetricValue> values = new ArrayList<>(trainingScores.evaluate(device::margins));
     var forest = new Forest(trees);
@@ -105,16 +105,12 @@ public final class Booster implements AutoCloseable {
       set.rows.addTrees(forest, set.margins, team);
       values.addAll(set.scores.evaluate(set::margins));
     }
-    return values;
+    return new Round(List.copyOf(trees), List.copyOf(values));
   }
 
   /** With the number of classes and everything else settled. */
   public Settings settings() {
     return settings;
-  }
-
-  public Ensemble ensemble() {
-    return new Ensemble(header, rounds);
   }
 
   private float[][] margins(Rows rows, Ensemble model) {

@@ -20,6 +20,7 @@ import java.util.List;
  */
 public final class Histograms {
   private static final long MOST_BYTES = 256L << 20;
+  private static final int SLOT_BYTES = 2 * Long.BYTES;
   private static final int LONGS_PER_EXCHANGE = 1 << 21;
 
   /** A node that has been split. */
@@ -41,7 +42,17 @@ public final class Histograms {
 
   /** How many histograms to hold at most. All nodes must agree, so it depends on no machine. */
   public static int shelvesFor(BinLayout layout) {
-    return Math.clamp(MOST_BYTES / (2L * Long.BYTES * Math.max(1, layout.slots())), 4, 1 << 14);
+    return shelvesFor(layout.slots());
+  }
+
+  /** The most memory that the histograms of a tree take; a depth of 0 is unlimited. */
+  public static long mostBytes(long slots, int depth) {
+    int needed = 1 << (depth == 0 ? 30 : Math.min(depth, 30));
+    return Math.min(needed, shelvesFor(slots)) * slots * SLOT_BYTES;
+  }
+
+  private static int shelvesFor(long slots) {
+    return Math.clamp(MOST_BYTES / (SLOT_BYTES * Math.max(1, slots)), 4, 1 << 14);
   }
 
   void buildRoot(Node root) {

@@ -62,6 +62,11 @@ record RowSampler(Device device, Settings settings, long totalRows, Collective g
     if (!Float.isFinite(largest.gradient()) || !Float.isFinite(largest.hessian())) {
       throw DATA.error(TreeGrower.overflow("gradients"));
     }
+    // Splits with an infinite gain are passed over, which would leave a useless model in silence.
+    if ((double) largest.gradient() * largest.gradient()
+        > Float.MAX_VALUE * (1.0 + largest.hessian())) {
+      throw DATA.error(TreeGrower.overflow("gains"));
+    }
     return largest;
   }
 }

@@ -1,0 +1,30 @@
+package dev.boostyard.engine;
+
+import dev.boostyard.engine.internal.device.Device;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How a run is carried out. Only a {@link Trainer} writes these, to a copy that is not yet shared.
+ */
+final class Setup {
+  Collective gang = Collective.alone();
+  int threads = Runtime.getRuntime().availableProcessors();
+  TrainingListener listener = new TrainingListener() {};
+  List<Checkpoint> resumed = List.of();
+  CheckpointSchedule.@Nullable Request checkpoints;
+
+  /** If null, the spec chooses between the CPU and a GPU. */
+  Device.@Nullable Factory devices;
+
+  Setup copy() {
+    var copy = new Setup();
+    copy.gang = gang;
+    copy.threads = threads;
+    copy.listener = listener;
+    copy.resumed = resumed;
+    copy.checkpoints = checkpoints;
+    copy.devices = devices;
+    return copy;
+  }
+}

@@ -1,0 +1,44 @@
+package dev.boostyard.engine.internal.boosting;
+
+import static dev.boostyard.engine.internal.params.ParameterTable.MAX_BIN;
+import static dev.boostyard.engine.internal.params.ParameterTable.MAX_DEPTH;
+
+import dev.boostyard.engine.data.Schema;
+import dev.boostyard.engine.internal.params.Settings;
+import dev.boostyard.engine.internal.tree.Histograms;
+
+/** Adds up a node's large arrays. They peak when the bins exist and the raw values still do. */
+public final class MemoryEstimate {
+  /** The program, reading buffers, and the sorted values of the features being cut. */
+  private static final long FIXED = 128L << 20;
+
+  /** A row's number, its place in the row list, and its fixed-point gradient and hessian. */
+  private static final int PER_ROW = 2 * Long.BYTES + Integer.BYTES + 2 * Long.BYTES;
+
+  /** A margin, a prediction, a gradient and a hessian. */
+  private static final int PER_OUTPUT = 4 * Float.BYTES;
+
+  /** A sparse entry as read, as transposed to find cuts, and as binned. */
+  private static final int PER_ENTRY = 2 * Long.BYTES + Integer.BYTES;
+
+  private static final int PER_SPARSE_FEATURE = 64;
+
+  private MemoryEstimate() {}
+
+  /** Bytes for {@code rows} rows of these columns, with {@code entries} sparse entries in all. */
+  public static long of(Settings settings, Schema columns, int outputs, long rows, long entries) {
+    int maxBin = settings.get(MAX_BIN);
+    // A value as read, then its bin twice: by column to divide rows, and by row to sum them.
+    long perCell = Float.BYTES + 2L * (maxBin > 256 ? Character.BYTES : Byte.BYTES);
+    long perRow = PER_ROW + (long) outputs * PER_OUTPUT + columns.fields().size() * perCell;
+    long slots =
+        columns.isSparse()
+            ? Math.min(entries, (long) columns.sparseWidth() * maxBin)
+            : columns.fields().size() * Math.min(rows, maxBin);
+    return FIXED
+        + rows * perRow
+        + entries * PER_ENTRY
+        + (long) columns.sparseWidth() * PER_SPARSE_FEATURE
+        + Histograms.mostBytes(slots, settings.get(MAX_DEPTH));
+  }
+}
