@@ -1,0 +1,153 @@
+package dev.boostyard.engine;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.boostyard.engine.data.SparseRows;
+import dev.boostyard.engine.data.Table;
+import dev.boostyard.engine.internal.cpu.CpuDevice;
+import dev.boostyard.engine.internal.device.Device;
+import dev.boostyard.engine.internal.device.Workload;
+import dev.boostyard.engine.internal.math.Randomness;
+import dev.boostyard.engine.internal.matrix.FeatureSet;
+import dev.boostyard.engine.internal.model.Tree;
+import dev.boostyard.engine.internal.params.Constraints;
+import dev.boostyard.engine.internal.tree.TreeGrower;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class WideDataTest {
+  private static final int ROWS = 20_000;
+  private static final int WIDTH = 1_000_000;
+  private static final int ENTRIES = 20;
+
+  @Test
+  void aMillionColumnsTrainDeepTreesInTheHeapThatIsEstimated()
+      throws IOException, InterruptedException {
+    long estimate = wideSpec().estimateMemory(wide().schema(), ROWS, ROWS * ENTRIES);
+    Process node =
+        new ProcessBuilder(
+                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                "-Xmx" + (estimate >> 20) + "m",
+                "-XX:+UseParallelGC",
+                "--class-path",
+                System.getProperty("java.class.path"),
+                WideDataTest.class.getName())
+            .redirectErrorStream(true)
+            .start();
+    String output = new String(node.getInputStream().readAllBytes(), UTF_8);
+
+    assertThat(node.waitFor()).as(output).isZero();
+    assertThat(output).contains("depth 9");
+    assertThat(estimate).isLessThan(700L << 20); // Leaves a 1 GB node room for the JVM itself.
+  }
+
+  public static void main(String[] arguments) {
+    Model model = new Trainer(wideSpec()).threads(2).train(wide()).model();
+    System.out.println("depth " + model.ensemble().members().getFirst().tree().depth());
+  }
+
+  @Test
+  void aWrittenZeroIsZeroAndAnAbsentEntryIsMissing() {
+    // Even rows write a 0, and odd rows nothing.
+    int[] offsets = IntStream.rangeClosed(0, 20).map(row -> (row + 1) / 2).toArray();
+    Table table =
+        Table.builder()
+            .sparse(1, new SparseRows(offsets, new int[10], new float[10]))
+            .numbers("y", Samples.floats(20, row -> row % 2))
+            .build();
+    var spec =
+        TrainingSpec.builder(
+                ColumnRoles.withLabel("y"), Parameters.of(Map.of("eta", 1, "lambda", 0)))
+            .rounds(1)
+            .build();
+
+    Prediction predicted = new Trainer(spec).train(table).model().predict(table);
+
+    assertThat(new float[] {predicted.value(0), predicted.value(1)}).containsExactly(0, 1);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"depthwise", "lossguide"})
+  void aTreeIsTheSameWhenOnlyFourHistogramsFit(String policy) {
+    Samples samples = new Samples(2_000, new Random(0)).dense(6, 0);
+    Table table = samples.with("y", samples::noisySignal).table().build();
+    var parameters = Parameters.of(Map.of("max_depth", 9, "max_leaves", 80, "grow_policy", policy));
+    List<Tree> cramped = new ArrayList<>();
+    Device.Factory alsoGrowingCramped =
+        roomy -> {
+          cramped.add(growWithFourShelves(roomy));
+          return new CpuDevice(roomy);
+        };
+
+    Model model =
+        new Trainer(TrainingSpec.builder(ColumnRoles.withLabel("y"), parameters).rounds(1).build())
+            .devices(alsoGrowingCramped)
+            .train(table)
+            .model();
+
+    Tree tree = model.ensemble().members().getFirst().tree();
+    assertThat(tree.size()).isEqualTo(2 * 80 - 1);
+    assertThat(cramped.getFirst()).usingRecursiveComparison().isEqualTo(tree);
+  }
+
+  private static Tree growWithFourShelves(Workload roomy) {
+    float[][] margins = {roomy.margins()[0].clone()};
+    var work =
+        new Workload(
+            roomy.settings(),
+            roomy.layout(),
+            roomy.rows(),
+            roomy.targets(),
+            margins,
+            roomy.objective(),
+            roomy.rules(),
+            4,
+            roomy.threads());
+    try (var device = new CpuDevice(work)) {
+      device.computeGradients(0);
+      var constraints =
+          Constraints.resolve(work.settings(), new FeatureSet(6, List.of(), Map.of()));
+      Tree tree =
+          new TreeGrower(device, work, constraints, Collective.alone()).grow(0, Randomness.of(0));
+      assertThatThrownBy(() -> device.readHistogram(4, new long[2 * work.layout().slots()], 0))
+          .as("no fifth was made")
+          .isInstanceOf(IndexOutOfBoundsException.class);
+      return tree;
+    }
+  }
+
+  private static TrainingSpec wideSpec() {
+    return TrainingSpec.builder(ColumnRoles.withLabel("y"), Parameters.of(Map.of("max_depth", 9)))
+        .rounds(1)
+        .build();
+  }
+
+  /** Half of a row's entries are in a few common columns, so that trees are bushy. */
+  private static Table wide() {
+    var random = new Random(0);
+    int[] features = new int[ROWS * ENTRIES];
+    float[] values = Samples.floats(features.length, _ -> random.nextGaussian());
+    float[] labels = new float[ROWS];
+    int stride = WIDTH / ENTRIES;
+    for (int entry = 0; entry < features.length; entry++) {
+      int place = entry % ENTRIES;
+      features[entry] = place * stride + (place % 2 == 0 ? 0 : random.nextInt(stride));
+      labels[entry / ENTRIES] += place % 2 == 0 ? values[entry] : 0;
+    }
+    int[] offsets = IntStream.rangeClosed(0, ROWS).map(row -> row * ENTRIES).toArray();
+    return Table.builder()
+        .sparse(WIDTH, new SparseRows(offsets, features, values))
+        .numbers("y", labels)
+        .build();
+  }
+}

@@ -1,0 +1,89 @@
+package dev.boostyard.engine.internal.math;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
+
+import dev.boostyard.engine.Collective;
+import dev.boostyard.engine.internal.support.Team;
+import dev.boostyard.engine.internal.support.Workers;
+import java.math.BigDecimal;
+import java.util.Arrays;
+import java.util.Random;
+import org.junit.jupiter.api.Test;
+
+class ArithmeticTest {
+  private final Random random = new Random(1);
+
+  @Test
+  void expAndLogAreWithinRoundingOfTheJdks() {
+    for (int i = 0; i < 20_000; i++) {
+      double x = random.nextDouble(-700, 700);
+      assertThat(PortableMath.exp(x))
+          .isCloseTo(StrictMath.exp(x), within(2 * Math.ulp(StrictMath.exp(x))));
+      float narrow = random.nextFloat(-100, 88);
+      float expected = (float) StrictMath.exp(narrow);
+      assertThat(PortableMath.exp(narrow)).isCloseTo(expected, within(Math.ulp(expected)));
+      double y = Math.scalb(random.nextDouble(1, 2), random.nextInt(-3, 3) * random.nextInt(300));
+      assertThat(PortableMath.log(y))
+          .isCloseTo(StrictMath.log(y), within(4 * Math.ulp(StrictMath.log(y))));
+    }
+  }
+
+  @Test
+  void expAndLogKeepTheirEdges() {
+    assertThat(PortableMath.exp(0f)).isEqualTo(1);
+    assertThat(PortableMath.exp(Float.NEGATIVE_INFINITY)).isZero();
+    assertThat(PortableMath.exp(89f)).isInfinite();
+    assertThat(PortableMath.exp(Float.NaN)).isNaN();
+    assertThat(PortableMath.log(1.0)).isZero();
+    assertThat(PortableMath.log(0.0)).isEqualTo(Double.NEGATIVE_INFINITY);
+    assertThat(PortableMath.log(-1.0)).isNaN();
+  }
+
+  @Test
+  void anExactSumIsTheRoundedTrueSum() {
+    for (int spread : new int[] {1, 60, 1_000}) {
+      double[] values = new double[20_000];
+      Arrays.setAll(
+          values, _ -> Math.scalb(random.nextGaussian(), random.nextInt(-spread, spread)));
+
+      assertThat(sum(values))
+          .isEqualTo(
+              Arrays.stream(values)
+                  .mapToObj(BigDecimal::new)
+                  .reduce(BigDecimal.ZERO, BigDecimal::add)
+                  .doubleValue());
+    }
+  }
+
+  @Test
+  void anOutlierErasesNothing() {
+    assertThat(sum(1e300, 0.25, Double.MIN_VALUE, -1e300, -0.25)).isEqualTo(Double.MIN_VALUE);
+    assertThat(sum(1, Double.POSITIVE_INFINITY)).isEqualTo(Double.POSITIVE_INFINITY);
+    assertThat(sum(Double.NEGATIVE_INFINITY, Double.POSITIVE_INFINITY)).isNaN();
+  }
+
+  @Test
+  void fixedPointSumsCannotOverflow() {
+    for (float largest :
+        new float[] {Float.MIN_VALUE, 1e-20f, Math.nextDown(1f), 1, Float.MAX_VALUE}) {
+      for (long count : new long[] {1, 4_095, 4_096, 1L << 40}) {
+        FixedPoint scale = FixedPoint.covering(largest, count);
+
+        assertThat(Math.multiplyExact(scale.round(largest), count)).isBetween(0L, 1L << 62);
+        assertThat(scale.round(-largest)).isEqualTo(-scale.round(largest));
+        assertThat(scale.toDouble(scale.round(largest))).isCloseTo(largest, within(scale.unit()));
+        assertThat(scale.roundKeepingPositive(Float.MIN_VALUE)).isPositive();
+        assertThat(scale.roundKeepingPositive(0)).isZero();
+      }
+    }
+  }
+
+  private static double sum(double... values) {
+    try (var threads = new Workers(2)) {
+      ExactSum.Terms terms =
+          (from, to, sums) -> Arrays.stream(values, from, to).forEach(sums[0]::add);
+      return ExactSum.overRows(new Team(Collective.alone(), threads), values.length, 1, terms)[0];
+    }
+  }
+}
