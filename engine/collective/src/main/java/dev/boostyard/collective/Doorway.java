@@ -2,12 +2,15 @@ package dev.boostyard.collective;
 
 import java.io.Closeable;
 import java.io.IOException;
+import java.net.BindException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.channels.ServerSocketChannel;
 import java.nio.channels.SocketChannel;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Objects;
 import java.util.SequencedMap;
 
 /**
@@ -29,17 +32,27 @@ final class Doorway implements Closeable {
   private final Thread acceptor;
   private final SequencedMap<SocketChannel, Thread> unproven = new LinkedHashMap<>();
 
-  Doorway(InetSocketAddress address, Handshake handshake, Host host) throws IOException {
+  Doorway(ListenAddress address, Handshake handshake, Host host) throws IOException {
     this.handshake = handshake;
     this.host = host;
-    server = ServerSocketChannel.open();
-    try {
-      server.bind(address, MOST_UNPROVEN);
-    } catch (IOException e) {
-      server.close();
-      throw e;
-    }
+    server = listen(address);
     acceptor = Thread.ofPlatform().daemon().name("gang-doorway").start(this::acceptCallers);
+  }
+
+  private static ServerSocketChannel listen(ListenAddress address) throws IOException {
+    InetAddress bind = InetAddress.getByName(address.bind());
+    IOException refusal = null;
+    for (int port : address.portsToTry()) {
+      var server = ServerSocketChannel.open();
+      try {
+        return server.bind(new InetSocketAddress(bind, port), MOST_UNPROVEN);
+      } catch (IOException e) {
+        server.close();
+        refusal = e;
+      }
+    }
+    throw new BindException(
+        "cannot listen on " + address + ": " + Objects.requireNonNull(refusal).getMessage());
   }
 
   int port() {

@@ -13,6 +13,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,7 +24,7 @@ final class Membership {
   /** How long a rank with a broken link gives the tracker to name the real culprit. */
   private static final Duration VERDICT_PATIENCE = Duration.ofSeconds(5);
 
-  private record Wait(int rank, long since) {
+  private record Wait(int rank, long step, long since) {
     long millis() {
       return TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - since);
     }
@@ -36,6 +37,7 @@ final class Membership {
   private final Thread listener;
 
   private volatile Call call = Call.JOINING;
+  private final AtomicLong step = new AtomicLong();
   private volatile @Nullable Wait wait;
   private volatile @Nullable List<InetSocketAddress> peers;
   private volatile @Nullable Verdict verdict;
@@ -73,8 +75,8 @@ final class Membership {
   private Status status() {
     Wait current = wait;
     return current == null
-        ? new Status(call, 0, rank)
-        : new Status(call, current.millis(), current.rank());
+        ? new Status(call, step.get(), 0, rank)
+        : new Status(call, current.step(), current.millis(), current.rank());
   }
 
   /** Waits until all ranks have joined, and returns where they listen. */
@@ -95,17 +97,25 @@ final class Membership {
     requireGang();
   }
 
+  void beginStep() {
+    step.incrementAndGet();
+  }
+
+  long steps() {
+    return step.get();
+  }
+
   /** Sleeps until a socket may be ready. The wait goes on until {@link #progressed}. */
   void await(int peer) throws IOException {
     Wait current = wait;
     if (current == null) {
-      current = new Wait(peer, System.nanoTime());
+      current = new Wait(peer, step.get(), System.nanoTime());
       wait = current;
     }
     // The tracker keeps the deadline of calls. It leaves only once all ranks are in the last one,
     // and neither then nor while joining has a peer any reason to be busy.
     boolean shouldBePrompt = trackerGone || call.equals(Call.JOINING);
-    if (shouldBePrompt && current.millis() > 2 * timeouts.silence().toMillis()) {
+    if (shouldBePrompt && current.millis() > timeouts.silence().toMillis()) {
       throw new CollectiveException("rank %d got no answer from rank %d".formatted(rank, peer));
     }
     sleep();
@@ -121,7 +131,7 @@ final class Membership {
    */
   CollectiveException explainLoss(int peer, IOException cause) throws IOException {
     selector.keys().stream().filter(key -> key.isValid()).forEach(key -> key.interestOps(0));
-    Wait patience = new Wait(peer, System.nanoTime());
+    Wait patience = new Wait(peer, step.get(), System.nanoTime());
     while (!trackerGone && patience.millis() < VERDICT_PATIENCE.toMillis()) {
       sleep();
     }

@@ -20,11 +20,15 @@ import java.util.stream.IntStream;
 final class Roster {
   private static final int MOST_RANKS_NAMED = 16;
 
+  /** The step that a rank has reached, and how old the gang was when it did. */
+  private record Position(long step, Duration since) {}
+
   private final int size;
   private final int arithmeticVersion;
   private final Timeouts timeouts;
   private final SortedMap<Integer, InetSocketAddress> addresses = new TreeMap<>();
   private final SortedMap<Integer, Status> statuses = new TreeMap<>();
+  private final Map<Integer, Position> positions = new HashMap<>();
 
   Roster(int size, int arithmeticVersion, Timeouts timeouts) {
     this.size = size;
@@ -33,7 +37,7 @@ final class Roster {
   }
 
   /** Enrols a rank, or says why the gang cannot form with it. */
-  Optional<String> enrol(Hello hello, InetAddress address) {
+  Optional<String> enrol(Hello hello, InetAddress seenAt) {
     if (hello.arithmeticVersion() != arithmeticVersion) {
       return Optional.of(
           "rank %d has arithmetic version %d, but rank 0 has %d; run one release on all nodes"
@@ -44,7 +48,9 @@ final class Roster {
           "rank %d expects a gang of %d, but rank 0 one of %d"
               .formatted(hello.rank(), hello.size(), size));
     }
-    if (addresses.putIfAbsent(hello.rank(), new InetSocketAddress(address, hello.port())) != null) {
+    String host = hello.host().isEmpty() ? seenAt.getHostAddress() : hello.host();
+    var address = InetSocketAddress.createUnresolved(host, hello.port());
+    if (addresses.putIfAbsent(hello.rank(), address) != null) {
       return Optional.of("two nodes claim rank " + hello.rank());
     }
     return Optional.empty();
@@ -58,8 +64,16 @@ final class Roster {
     return List.copyOf(addresses.values());
   }
 
-  void update(int rank, Status status) {
+  void update(int rank, Status status, Duration age) {
     statuses.put(rank, status);
+    positions.merge(
+        rank, new Position(status.step(), age), (old, now) -> old.step() == now.step() ? old : now);
+  }
+
+  /** The rank has left in good order, so it has sent all that it ever will. */
+  void depart(int rank, Duration age) {
+    statuses.computeIfPresent(rank, (_, last) -> new Status(last.call(), last.step(), 0, rank));
+    positions.put(rank, new Position(Long.MAX_VALUE, age));
   }
 
   /** What is wrong with a gang of this age, if anything. */
@@ -70,7 +84,7 @@ final class Roster {
               + " did not join the gang within "
               + Timeouts.describe(timeouts.join()));
     }
-    return outOfStep().or(this::overdue);
+    return outOfStep().or(() -> cutLink(age)).or(this::overdue);
   }
 
   /** Different calls may wait for each other without ever exchanging a header. */
@@ -82,6 +96,28 @@ final class Roster {
       if (!first.getValue().call().equals(call)) {
         return Optional.of(
             Call.outOfStep(first.getKey(), first.getValue().call(), rank.getKey(), call));
+      }
+    }
+    return Optional.empty();
+  }
+
+  /**
+   * The tracker may hear two ranks that cannot hear each other. A rank's wait is then not for a
+   * busy peer: that peer has long since reached the same step, where it sends and receives.
+   */
+  private Optional<String> cutLink(Duration age) {
+    for (var waiter : statuses.entrySet()) {
+      Status wait = waiter.getValue();
+      Position peer = positions.get(wait.awaitedRank());
+      if (wait.step() > 0
+          && wait.waitedMillis() > timeouts.silence().toMillis()
+          && peer != null
+          && peer.step() >= wait.step()
+          && age.minus(peer.since()).compareTo(timeouts.silence()) > 0) {
+        return Optional.of(
+            "rank %d is cut off from rank %d: nothing has passed between them for %s"
+                .formatted(
+                    wait.awaitedRank(), waiter.getKey(), Timeouts.describe(timeouts.silence())));
       }
     }
     return Optional.empty();

@@ -29,15 +29,17 @@ final class Seat {
 
   private final int rank;
   private final int size;
+  private final ListenAddress listening;
   private final Timeouts timeouts;
   private final Handshake handshake;
   private final Map<Integer, SocketChannel> callersByRank = new ConcurrentHashMap<>();
   private final List<Closeable> resources = new ArrayList<>();
   private @Nullable Membership membership;
 
-  Seat(int rank, int size, String secret, Timeouts timeouts) {
+  Seat(int rank, int size, ListenAddress listening, String secret, Timeouts timeouts) {
     this.rank = rank;
     this.size = size;
+    this.listening = listening;
     this.timeouts = timeouts;
     this.handshake = new Handshake(secret, timeouts.silence());
   }
@@ -55,12 +57,11 @@ final class Seat {
       onTrackerListening.accept(tracker.port());
     }
     SocketChannel control =
-        own(callTracker(tracker == null ? address : address.seenFromItself(tracker.port())));
+        own(callTracker(tracker == null ? address : listening.seenFromItself(tracker.port())));
     var link = new ControlLink(control, timeouts.silence());
 
-    try (var doorway =
-        new Doorway(address.listenOn(0), handshake, caller -> welcome(caller, selector))) {
-      var hello = new Hello(rank, size, arithmeticVersion, doorway.port());
+    try (var doorway = new Doorway(listening, handshake, caller -> welcome(caller, selector))) {
+      var hello = new Hello(rank, size, arithmeticVersion, listening.host(), doorway.port());
       membership = new Membership(hello, link, selector, timeouts);
       List<InetSocketAddress> peers = membership.awaitPeers();
       if (tracker != null) {
@@ -71,15 +72,10 @@ final class Seat {
     }
   }
 
-  private Tracker startTracker(TrackerAddress address, int arithmeticVersion) {
+  private Tracker startTracker(TrackerAddress address, int arithmeticVersion) throws IOException {
     var roster = new Roster(size, arithmeticVersion, timeouts);
-    try {
-      return own(new Tracker(address.listenOn(address.port()), handshake, roster, timeouts));
-    } catch (IOException e) {
-      throw new CollectiveException(
-          "rank 0 cannot host the tracker on port %d: %s".formatted(address.port(), e.getMessage()),
-          e);
-    }
+    ListenAddress place = address.port() == 0 ? listening : listening.withPort(address.port());
+    return own(new Tracker(place, handshake, roster, timeouts));
   }
 
   /** Rank 0 may start later than this rank, and its name may not resolve until it has. */
@@ -130,9 +126,11 @@ final class Seat {
 
   private SocketChannel callPeer(int peer, InetSocketAddress address, InetAddress tracker)
       throws IOException {
-    // A peer that the tracker sees on loopback shares the tracker's machine.
-    InetAddress host = address.getAddress().isLoopbackAddress() ? tracker : address.getAddress();
     try {
+      String name = address.getHostString();
+      // A peer that the tracker sees on loopback shares the tracker's machine.
+      boolean isBesideTracker = TrackerAddress.isLoopback(name) && !tracker.isLoopbackAddress();
+      InetAddress host = isBesideTracker ? tracker : InetAddress.getByName(name);
       SocketChannel channel = own(handshake.call(new InetSocketAddress(host, address.getPort())));
       channel.write(ByteBuffer.allocate(Integer.BYTES).putInt(0, rank));
       return channel;

@@ -203,6 +203,7 @@ public final class SocketCollective implements Collective {
     private final int rank;
     private final int size;
     private final TrackerAddress tracker;
+    private ListenAddress listening;
     private String secret = "";
     private int arithmeticVersion;
     private IntConsumer onTrackerListening = _ -> {};
@@ -214,6 +215,16 @@ public final class SocketCollective implements Collective {
       this.rank = Objects.checkIndex(rank, size);
       this.size = size;
       this.tracker = tracker;
+      listening = ListenAddress.inGangOf(tracker);
+    }
+
+    /**
+     * Where this rank listens. By default it is any port, on loopback if the tracker is, and
+     * otherwise on all interfaces.
+     */
+    public Builder listenOn(ListenAddress address) {
+      listening = address;
+      return this;
     }
 
     /** What all ranks know and strangers do not. Required unless the tracker is on loopback. */
@@ -228,7 +239,7 @@ public final class SocketCollective implements Collective {
       return this;
     }
 
-    /** Tells rank 0 its tracker's port, which the system chooses when the address has port 0. */
+    /** Tells rank 0 its tracker's port, which is chosen for it when the address has port 0. */
     public Builder onTrackerListening(IntConsumer listener) {
       onTrackerListening = listener;
       return this;
@@ -258,7 +269,12 @@ public final class SocketCollective implements Collective {
         throw new IllegalArgumentException("a gang beyond loopback needs a secret");
       }
       var seat =
-          new Seat(rank, size, secret, new Timeouts(joinTimeout, silenceTimeout, exchangeTimeout));
+          new Seat(
+              rank,
+              size,
+              listening,
+              secret,
+              new Timeouts(joinTimeout, silenceTimeout, exchangeTimeout));
       try {
         Circle circle = seat.take(tracker, arithmeticVersion, onTrackerListening);
         return new SocketCollective(rank, size, seat, circle);
@@ -276,7 +292,8 @@ public final class SocketCollective implements Collective {
       }
       return cause instanceof RuntimeException unchecked
           ? unchecked
-          : new CollectiveException("rank " + rank + " cannot join the gang: " + cause, cause);
+          : new CollectiveException(
+              "rank " + rank + " cannot join the gang: " + cause.getMessage(), cause);
     }
   }
 }

@@ -7,7 +7,6 @@ import dev.boostyard.collective.ControlMessage.Status;
 import dev.boostyard.collective.ControlMessage.Verdict;
 import java.io.Closeable;
 import java.io.IOException;
-import java.net.InetSocketAddress;
 import java.nio.channels.SocketChannel;
 import java.time.Duration;
 import java.util.HashMap;
@@ -26,11 +25,12 @@ final class Tracker implements Closeable {
   private final Roster roster;
   private final Map<ControlLink, Thread> listeners = new HashMap<>();
   private final CountDownLatch closed = new CountDownLatch(1);
+  private final long start = System.nanoTime();
   private final Doorway doorway;
   private final Thread watchdog;
   private @Nullable Verdict verdict;
 
-  Tracker(InetSocketAddress address, Handshake handshake, Roster roster, Timeouts timeouts)
+  Tracker(ListenAddress address, Handshake handshake, Roster roster, Timeouts timeouts)
       throws IOException {
     this.timeouts = timeouts;
     this.roster = roster;
@@ -74,6 +74,7 @@ final class Tracker implements Closeable {
         switch (link.receive()) {
           case Status status -> update(rank, status);
           case Verdict farewell -> {
+            depart(rank);
             return farewell;
           }
           default -> throw new IOException("unexpected control message");
@@ -85,22 +86,29 @@ final class Tracker implements Closeable {
   }
 
   private synchronized void update(int rank, Status status) {
-    roster.update(rank, status);
+    roster.update(rank, status, age());
+  }
+
+  private synchronized void depart(int rank) {
+    roster.depart(rank, age());
+  }
+
+  private Duration age() {
+    return Duration.ofNanos(System.nanoTime() - start);
   }
 
   private void watch() {
-    long start = System.nanoTime();
     try {
       while (!closed.await(timeouts.pingInterval().toMillis(), TimeUnit.MILLISECONDS)) {
-        inspect(Duration.ofNanos(System.nanoTime() - start));
+        inspect();
       }
     } catch (InterruptedException _) {
       // Nobody else holds this thread, and ending is all that an interrupt could ask for.
     }
   }
 
-  private synchronized void inspect(Duration age) {
-    roster.fault(age).map(Verdict::fatal).ifPresent(this::announce);
+  private synchronized void inspect() {
+    roster.fault(age()).map(Verdict::fatal).ifPresent(this::announce);
     tellAll(new Ping());
   }
 

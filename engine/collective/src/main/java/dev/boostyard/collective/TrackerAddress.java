@@ -1,7 +1,6 @@
 package dev.boostyard.collective;
 
 import java.net.InetAddress;
-import java.net.InetSocketAddress;
 
 /** Where rank 0 hosts the tracker, as the other ranks know it. */
 public record TrackerAddress(String host, int port) {
@@ -16,20 +15,15 @@ public record TrackerAddress(String host, int port) {
    * own name to loopback, though others reach them by it.
    */
   public boolean isLoopback() {
+    return isLoopback(host);
+  }
+
+  static boolean isLoopback(String host) {
     try {
       return host.equals("localhost") || InetAddress.ofLiteral(host).isLoopbackAddress();
     } catch (IllegalArgumentException _) {
       return false;
     }
-  }
-
-  /** A gang on one machine listens on loopback only, any other on all interfaces. */
-  InetSocketAddress listenOn(int localPort) {
-    return isLoopback() ? new InetSocketAddress(host, localPort) : new InetSocketAddress(localPort);
-  }
-
-  TrackerAddress seenFromItself(int boundPort) {
-    return new TrackerAddress(isLoopback() ? host : "localhost", boundPort);
   }
 
   @Override

@@ -28,7 +28,6 @@ final class Transport {
   private final ByteBuffer inbox = newBuffer();
   private final long[] scratch = new long[BUFFER_BYTES / Long.BYTES];
   private long bytesSent;
-  private long messagesSent;
 
   Transport(int rank, Membership membership) {
     this.rank = rank;
@@ -40,13 +39,13 @@ final class Transport {
   }
 
   SocketCollective.Traffic traffic() {
-    return new SocketCollective.Traffic(messagesSent, bytesSent);
+    return new SocketCollective.Traffic(membership.steps(), bytesSent);
   }
 
   /** The two spans must not overlap. With no reduction, what arrives replaces {@code incoming}. */
   void exchange(Link to, Span outgoing, Link from, Span incoming, @Nullable Reduction reduction)
       throws IOException {
-    messagesSent++;
+    membership.beginStep();
     membership.call().writeTo(outbox.clear());
     pack(outgoing);
     int header = Call.BYTES;

@@ -62,6 +62,18 @@ class JoinTest {
   }
 
   @Test
+  void ranksListenOnlyWhereTheyAreTold() throws Exception {
+    int port = Ports.free();
+    var gang = new LoopbackGang(2);
+    var onePort = new ListenAddress(HOST, HOST, port, port);
+
+    assertThat(failureOf(gang.rank(0).listenOn(onePort)::join))
+        .as("the tracker has taken the only port")
+        .contains("cannot listen on " + HOST + " port " + port, "in use");
+    assertThat(gang.port()).isEqualTo(port);
+  }
+
+  @Test
   void strangersAndWrongSecretsDoNotDisturbTheGang() {
     var gang = new LoopbackGang(2);
 
