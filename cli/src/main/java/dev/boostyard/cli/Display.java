@@ -19,7 +19,9 @@ final class Display {
   private static final String ERASE_LINE = "\r\033[K";
 
   /** A bar that wrapped could not be erased. */
-  private static final String WITHOUT_WRAPPING = "\033[?7l%s\033[?7h";
+  private static final String WRAP_OFF = "\033[?7l";
+
+  private static final String WRAP_ON = "\033[?7h";
 
   private final PrintStream out;
   private final boolean isTerminal;
@@ -73,7 +75,7 @@ final class Display {
       lastDrawn = now;
       int done = (int) Math.min(BAR_WIDTH, (long) BAR_WIDTH * round.round() / round.total());
       String bar = "[" + "#".repeat(done) + ".".repeat(BAR_WIDTH - done) + "] ";
-      out.print(ERASE_LINE + WITHOUT_WRAPPING.formatted(bar + printable(round.toString())));
+      out.print(ERASE_LINE + WRAP_OFF + bar + printable(round.toString()) + WRAP_ON);
       out.flush();
     }
   }

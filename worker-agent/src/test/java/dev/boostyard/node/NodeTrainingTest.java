@@ -83,7 +83,7 @@ class NodeTrainingTest {
         Gang.run(3, rank -> catchThrowable(() -> train(rank == 2 ? other : JOB, rank, 3)));
 
     assertThat(failures)
-        .allSatisfy(failure -> assertThat(failure).hasMessageContaining("rank 2 has other"));
+        .allSatisfy(failure -> assertThat(failure).hasMessageContaining("rank 2 differs"));
   }
 
   @Test
