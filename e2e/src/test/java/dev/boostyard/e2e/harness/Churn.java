@@ -4,6 +4,8 @@ import dev.boostyard.api.JobData;
 import dev.boostyard.api.JobSpec;
 import dev.boostyard.sdk.BoostyardClient;
 import dev.boostyard.testing.Checkout;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 
@@ -19,6 +21,11 @@ public final class Churn {
   public static final int ENDLESS = 1_000_000;
 
   private Churn() {}
+
+  /** Makes {@code examples/churn.csv} of the docs work in another folder than the checkout. */
+  public static void copyTo(Path folder) throws IOException {
+    Files.copy(FILE, Files.createDirectory(folder.resolve("examples")).resolve("churn.csv"));
+  }
 
   /** Uploads the file, and describes a job on it. */
   public static JobSpec.Builder job(BoostyardClient client) {

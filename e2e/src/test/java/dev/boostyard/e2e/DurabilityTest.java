@@ -1,0 +1,108 @@
+package dev.boostyard.e2e;
+
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.boostyard.api.Job;
+import dev.boostyard.e2e.harness.Churn;
+import dev.boostyard.e2e.harness.Cluster;
+import dev.boostyard.e2e.harness.Command;
+import dev.boostyard.e2e.harness.Running;
+import dev.boostyard.engine.Model;
+import dev.boostyard.node.RoundLine;
+import dev.boostyard.sdk.BoostyardClient;
+import dev.boostyard.sdk.ModelFileFormat;
+import dev.boostyard.testing.Checkout;
+import dev.boostyard.testing.Postgres;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/**
+ * On either database, the documented curl session works, and a crash of the service loses nothing.
+ */
+class DurabilityTest {
+  private static final Pattern BASH_BLOCK = Pattern.compile("(?ms)^```bash\n(.*?)^```");
+
+  @TempDir Path folder;
+
+  @Test
+  void onH2() throws IOException {
+    runTheDocsAndCrash(Map.of());
+    assertThat(Command.home(folder).resolve("database")).isNotEmptyDirectory();
+  }
+
+  @Test
+  void onPostgres() throws IOException {
+    try (var postgres = Postgres.start()) {
+      runTheDocsAndCrash(Map.of("BOOSTYARD_DB_URL", postgres.url()));
+    }
+    assertThat(Command.home(folder).resolve("database")).isEmptyDirectory();
+  }
+
+  private void runTheDocsAndCrash(Map<String, String> environment) throws IOException {
+    try (var cluster = new Cluster(folder, environment)) {
+      cluster.startAgent("only", 4);
+      cluster.startService("--no-agent");
+      runTheDocs(cluster);
+      crashAndRestart(cluster);
+    }
+  }
+
+  private void runTheDocs(Cluster cluster) throws IOException {
+    String page = Files.readString(Checkout.root().resolve("docs/rest-api.md"));
+    String script =
+        BASH_BLOCK.matcher(page).results().map(block -> block.group(1)).collect(joining());
+    Churn.copyTo(folder);
+
+    String output =
+        Command.of(folder, "bash", "-euo", "pipefail", "-c", script)
+            .env(cluster.clientEnvironment())
+            .run()
+            .succeeded()
+            .out();
+
+    assertThat(output).contains("[node-2] loaded", "\"predicted_labels\":[\"no\"]");
+    assertThat(Model.read(folder.resolve("model.json")).classLabels()).containsExactly("no", "yes");
+  }
+
+  private static void crashAndRestart(Cluster cluster) {
+    BoostyardClient client = cluster.client();
+    Job done = cluster.train(Churn.job(client).numBoostRound(5).build());
+    List<String> log = cluster.log(done.name());
+    var metrics = client.getMetrics(done.name());
+    byte[] model = client.downloadModel(done.name(), ModelFileFormat.JSON);
+    String running = Churn.startEndless(client, 2);
+    List<ProcessHandle> nodes = cluster.nodes(running);
+
+    cluster.service().kill();
+    cluster.startService("--no-agent");
+
+    assertThat(client.getJob(done.name())).isEqualTo(done);
+    assertThat(cluster.log(done.name()))
+        .isEqualTo(log)
+        .anyMatch(line -> line.contains("round 5/5"));
+    assertThat(client.getMetrics(done.name())).isEqualTo(metrics);
+    assertThat(client.downloadModel(done.name(), ModelFileFormat.JSON)).isEqualTo(model);
+
+    // The running job's nodes have trained on, and every round is reported exactly once.
+    int stored = client.getJob(running).progress().round();
+    Running.waitUntil("more rounds", () -> client.getJob(running).progress().round() > stored);
+    assertThat(cluster.nodes(running)).hasSize(2).isEqualTo(nodes);
+    client.cancelJob(running);
+    List<Integer> rounds =
+        cluster.log(running).stream()
+            .flatMap(line -> RoundLine.parse(line.replace("[node-0] ", "")).stream())
+            .map(RoundLine::round)
+            .toList();
+    assertThat(rounds)
+        .hasSizeGreaterThan(stored)
+        .isEqualTo(IntStream.rangeClosed(1, rounds.size()).boxed().toList());
+  }
+}

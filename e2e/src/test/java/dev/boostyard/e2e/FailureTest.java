@@ -1,0 +1,132 @@
+package dev.boostyard.e2e;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.boostyard.api.Job;
+import dev.boostyard.api.JobData;
+import dev.boostyard.api.JobSpec;
+import dev.boostyard.api.JobStatus;
+import dev.boostyard.api.Resources;
+import dev.boostyard.e2e.harness.Churn;
+import dev.boostyard.e2e.harness.Cluster;
+import dev.boostyard.e2e.harness.NodeGang;
+import dev.boostyard.e2e.harness.Outcome;
+import dev.boostyard.e2e.harness.Running;
+import dev.boostyard.e2e.harness.SharedCluster;
+import dev.boostyard.sdk.BoostyardClient;
+import dev.boostyard.testing.Signals;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.api.io.TempDir;
+
+/** A job that cannot go on ends promptly, names the real cause and leaves no process. */
+@ExtendWith(SharedCluster.class)
+class FailureTest {
+  /** Less than any silence timeout, so a death must have been noticed as such. */
+  private static final Duration PROMPTLY = Duration.ofSeconds(14);
+
+  @TempDir Path folder;
+
+  private static void awaitGone(List<ProcessHandle> processes) {
+    Running.waitUntil("the nodes to end", () -> processes.stream().noneMatch(Running::isRunning));
+  }
+
+  @Test
+  void aKilledNodeIsNamedRatherThanItsPeers(Cluster cluster) {
+    String name = Churn.startEndless(cluster.client(), 3);
+    List<ProcessHandle> nodes = cluster.nodes(name);
+
+    nodes.get(1).destroyForcibly();
+
+    Job job = cluster.client().waitForJob(name, PROMPTLY);
+    assertThat(job.status()).isEqualTo(JobStatus.FAILED);
+    assertThat(job.error().code()).isEqualTo("node_died");
+    assertThat(job.error().step()).isEqualTo("node-1");
+    assertThat(job.error().message()).contains("SIGKILL");
+    awaitGone(nodes);
+  }
+
+  @Test
+  void aKilledAgentFailsTheJobAndItsNodesDieWithIt(Cluster cluster) {
+    Running agent = cluster.agent("second");
+    String name = Churn.startEndless(cluster.client(), 2);
+    List<ProcessHandle> nodes = cluster.nodes(name);
+    assertThat(agent.handle().children()).hasSize(1);
+
+    agent.kill();
+
+    try {
+      Job job = cluster.client().waitForJob(name, PROMPTLY);
+      assertThat(job.error().code()).isEqualTo("agent_lost");
+      assertThat(job.error().message()).contains("second");
+      awaitGone(nodes);
+    } finally {
+      cluster.startAgent("second", SharedCluster.SLOTS).awaitErr("joined the service");
+    }
+  }
+
+  @Test
+  void aNodeOutOfMemorySaysSo(Cluster cluster) throws Exception {
+    BoostyardClient client = cluster.client();
+    Path large = folder.resolve("large.csv");
+    Files.writeString(large, "y,a,b,c,d,e,f,g\n" + "1,2,3,4,5,6,7,8\n".repeat(1_500_000));
+    var spec = JobSpec.builder().resourcesPerNode(Resources.builder().memory("128Mi").build());
+    spec.data(JobData.builder().train(client.uploadDataset(large).id()).labelColumn("y").build());
+
+    Job job = client.waitForJob(client.submitJob(spec.build()).name(), Running.PATIENCE);
+
+    assertThat(job.error().code()).isEqualTo("out_of_memory");
+    assertThat(job.error().message()).contains("more memory");
+  }
+
+  @Test
+  void stoppingTrainCancelsTheJobAndEndsItsProcesses(Cluster cluster) throws Exception {
+    try (Running train =
+        cluster
+            .boostyard(folder, "train", Churn.ARGUMENTS, "--rounds", Churn.ENDLESS)
+            .with("--nodes=2", "--name=cancelled")
+            .start()) {
+      train.awaitErr("round 1/");
+      List<ProcessHandle> nodes = cluster.nodes("cancelled");
+      assertThat(nodes).hasSize(2);
+
+      Signals.send("TERM", train.handle());
+
+      assertThat(train.await().exitedWith(1).err()).contains("job cancelled was cancelled");
+      assertThat(cluster.client().getJob("cancelled").status()).isEqualTo(JobStatus.CANCELLED);
+      assertThat(folder.resolve("model.json")).doesNotExist();
+      awaitGone(nodes);
+    }
+  }
+
+  @Test
+  void aBadRowOnOneNodeFailsTheJobWithItsValueAndPlace(Cluster cluster) throws Exception {
+    Files.writeString(folder.resolve("bad.csv"), "x,y\n" + "1,0\n2,1\n".repeat(50) + "3,7\n");
+
+    Outcome train =
+        cluster
+            .boostyard(folder, "train", "bad.csv", "--label=y", "--nodes=2")
+            .with("-p", "objective=reg:logistic")
+            .run();
+
+    assertThat(train.exitedWith(1).err().lines().toList().getLast())
+        .contains("failed", "row 101", " 7");
+  }
+
+  @Test
+  void withNoServiceEveryRankNamesTheKilledOne() throws Exception {
+    List<Object> job = List.of("--rounds", Churn.ENDLESS, "--threads=1");
+    try (var gang = new NodeGang(folder, 3, _ -> List.of(Churn.ARGUMENTS, job))) {
+      gang.rank(0).awaitErr("round 1/");
+
+      gang.rank(2).kill();
+
+      assertThat(gang.rank(0).await().exitedWith(1).err()).contains("rank 2 was lost");
+      assertThat(gang.rank(1).await().exitedWith(1).err()).contains("rank 2 was lost");
+    }
+  }
+}
