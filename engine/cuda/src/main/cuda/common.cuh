@@ -1,0 +1,94 @@
+#pragma once
+
+#define KERNEL extern "C" __global__ void
+#define DEVICE static __device__ __forceinline__
+
+// A loop that the whole grid shares, with neighbouring threads on neighbouring items.
+#define FOR_EACH(item, count) \
+  for (u32 item = blockIdx.x * blockDim.x + threadIdx.x; item < (count); item += gridDim.x * blockDim.x)
+
+// The same within a block.
+#define FOR_EACH_IN_BLOCK(item, count) for (u32 item = threadIdx.x; item < (count); item += blockDim.x)
+
+using u8 = unsigned char;
+using u32 = unsigned int;
+using u64 = unsigned long long;
+using i64 = long long;
+
+constexpr u32 WARP = 32;
+constexpr u32 WHOLE_WARP = 0xffffffff;
+
+// All shared memory is sized at launch.
+extern __shared__ __align__(16) u32 sharedWords[];
+
+// A gradient and a hessian in fixed point: one row's, or one slot of a histogram.
+struct alignas(16) Sums {
+  i64 gradient;
+  i64 hessian;
+};
+
+DEVICE Sums operator+(Sums a, Sums b) { return {a.gradient + b.gradient, a.hessian + b.hessian}; }
+DEVICE Sums operator-(Sums a, Sums b) { return {a.gradient - b.gradient, a.hessian - b.hessian}; }
+
+// How a column's splits are searched for. Java: ColumnKind.
+enum Kind : int { NUMERIC, EACH_CATEGORY, CATEGORY_SETS };
+
+struct alignas(16) Column {
+  u32 firstSlot;
+  u32 bins;
+  Kind kind;
+  int direction;  // Of its monotone constraint.
+};
+
+// A column of up to 256 bins is narrow, and takes a byte a row. Narrow columns are stored in groups
+// of 32, so that a row's bytes are one memory sector. All other values are entries: slot numbers.
+constexpr u32 GROUP = 32;
+
+// Java: DeviceBins.
+struct Bins {
+  const u8* narrow;    // [group][row][GROUP]
+  const u32* missing;  // [group][row], a bit per column; null if no narrow value is missing.
+  const u32* entries;  // Row after row, ascending within each.
+  const u32* offsets;  // Where each row's entries start; null if all have entriesPerRow.
+  u64 entriesPerRow;
+  u64 rows;
+};
+
+DEVICE u64 firstEntry(const Bins& bins, u32 row) {
+  return bins.offsets ? __ldg(bins.offsets + row) : row * bins.entriesPerRow;
+}
+
+DEVICE u32 lane() { return threadIdx.x % WARP; }
+
+DEVICE void addToGlobal(i64* sum, i64 value) {
+  if (value != 0) {
+    atomicAdd(reinterpret_cast<u64*>(sum), u64(value));
+  }
+}
+
+// All lanes of a warp must call the following functions together.
+
+template <class Integer>
+DEVICE Integer warpMax(Integer value) {
+  for (u32 distance = 1; distance < WARP; distance *= 2) {
+    Integer other = __shfl_xor_sync(WHOLE_WARP, value, distance);
+    value = other > value ? other : value;
+  }
+  return value;
+}
+
+// The sum of this lane's value and those of the lanes before it.
+DEVICE i64 warpRunningSum(i64 value) {
+  for (u32 distance = 1; distance < WARP; distance *= 2) {
+    i64 earlier = __shfl_up_sync(WHOLE_WARP, value, distance);
+    value += lane() >= distance ? earlier : 0;
+  }
+  return value;
+}
+
+DEVICE void addWarpToGlobal(i64* sum, i64 value) {
+  i64 running = warpRunningSum(value);
+  if (lane() == WARP - 1) {
+    addToGlobal(sum, running);
+  }
+}

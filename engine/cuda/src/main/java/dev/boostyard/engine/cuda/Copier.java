@@ -1,0 +1,115 @@
+package dev.boostyard.engine.cuda;
+
+import dev.boostyard.engine.cuda.Memory.Buffer;
+import dev.boostyard.engine.internal.support.Workers;
+import java.lang.foreign.MemorySegment;
+import jcuda.Pointer;
+import jcuda.driver.JCudaDriver;
+
+/**
+ * Moves data between the Java heap and the card, through page-locked memory. Copies to the card are
+ * only queued; copies from it wait for everything before them.
+ */
+final class Copier {
+  private static final int STAGING_BYTES = 16 << 20;
+  private static final int BYTES_PER_TASK = 1 << 20;
+  private static final int FIRST_INBOX_BYTES = 1 << 16;
+
+  private final Context context;
+  private final Memory memory;
+  private final Workers threads;
+  private final Pointer locked = new Pointer();
+  private final MemorySegment staging;
+
+  /** Queued copies may still read the staging memory below this offset. */
+  private long inUse;
+
+  private Buffer inbox;
+
+  Copier(Context context, Memory memory, Workers threads) {
+    this.context = context;
+    this.memory = memory;
+    this.threads = threads;
+    context.acquire(
+        "locking host memory",
+        () -> JCudaDriver.cuMemAllocHost(locked, STAGING_BYTES),
+        () -> JCudaDriver.cuMemFreeHost(locked));
+    staging = MemorySegment.ofBuffer(locked.getByteBuffer(0, STAGING_BYTES));
+    inbox = memory.reserve(FIRST_INBOX_BYTES);
+  }
+
+  /** Returns the parcel's address, which holds it for the work queued before the next is sent. */
+  long send(Parcel parcel) {
+    MemorySegment contents = parcel.contents();
+    if (contents.byteSize() > inbox.bytes()) {
+      // Queued kernels may read the old one, so it stays. Together they are less than the new one.
+      inbox = memory.reserve(2 * Long.highestOneBit(contents.byteSize()));
+      memory.allocate();
+    }
+    upload(contents, inbox.address());
+    return inbox.address();
+  }
+
+  void upload(MemorySegment from, long to) {
+    for (long done = 0; done < from.byteSize(); done += STAGING_BYTES) {
+      long bytes = Math.min(STAGING_BYTES, from.byteSize() - done);
+      long offset = claim(bytes);
+      long address = to + done;
+      copy(from.asSlice(done, bytes), staging.asSlice(offset, bytes));
+      context.call(
+          "receiving data",
+          () ->
+              JCudaDriver.cuMemcpyHtoDAsync(
+                  Memory.pointer(address), locked.withByteOffset(offset), bytes, context.stream()));
+    }
+  }
+
+  void download(long from, MemorySegment to) {
+    for (long done = 0; done < to.byteSize(); done += STAGING_BYTES) {
+      long bytes = Math.min(STAGING_BYTES, to.byteSize() - done);
+      long offset = claim(bytes);
+      long address = from + done;
+      context.call(
+          "returning data",
+          () ->
+              JCudaDriver.cuMemcpyDtoHAsync(
+                  locked.withByteOffset(offset), Memory.pointer(address), bytes, context.stream()));
+      drain();
+      copy(staging.asSlice(offset, bytes), to.asSlice(done, bytes));
+    }
+  }
+
+  int[] fetchInts(long from, int count) {
+    int[] values = new int[count];
+    download(from, MemorySegment.ofArray(values));
+    return values;
+  }
+
+  long[] fetchLongs(long from, int count) {
+    long[] values = new long[count];
+    download(from, MemorySegment.ofArray(values));
+    return values;
+  }
+
+  private long claim(long bytes) {
+    if (inUse + bytes > STAGING_BYTES) {
+      drain();
+    }
+    long offset = inUse;
+    inUse += (bytes + 63) & -64;
+    return offset;
+  }
+
+  private void drain() {
+    context.synchronize();
+    inUse = 0;
+  }
+
+  /** One thread copies more slowly than the bus does. */
+  private void copy(MemorySegment from, MemorySegment to) {
+    threads.forRanges(
+        (int) from.byteSize(),
+        BYTES_PER_TASK,
+        (start, end, _) -> MemorySegment.copy(from, start, to, start, end - start));
+  }
+}

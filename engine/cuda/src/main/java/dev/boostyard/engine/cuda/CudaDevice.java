@@ -1,0 +1,130 @@
+package dev.boostyard.engine.cuda;
+
+import dev.boostyard.engine.DeviceException;
+import dev.boostyard.engine.internal.device.Device;
+import dev.boostyard.engine.internal.device.GradientScale;
+import dev.boostyard.engine.internal.device.GradientSum;
+import dev.boostyard.engine.internal.device.RowSample;
+import dev.boostyard.engine.internal.device.Split;
+import dev.boostyard.engine.internal.device.SplitQuery;
+import dev.boostyard.engine.internal.device.Workload;
+import dev.boostyard.engine.internal.math.FixedPoint;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * Trains on a GPU. Methods without a result only queue their work, so a level of a tree waits for
+ * the card twice: for its row counts, and for its splits.
+ */
+final class CudaDevice implements Device {
+  private final Context context;
+  private final DeviceObjective objective;
+  private final DeviceSample sample;
+  private final NodeRows rows;
+  private final Shelves shelves;
+  private final SplitSearch search;
+
+  private CudaDevice(Context context, Card card, Workload workload) {
+    this.context = context;
+    var gpu = new Gpu(context, card, Ptx.ofKernels(), workload.threads());
+    var columns = new Columns(workload.layout(), workload.rules());
+    var bins = new DeviceBins(gpu, columns, workload.rows());
+    objective = new DeviceObjective(gpu, workload);
+    sample = new DeviceSample(gpu, workload, objective);
+    rows = new NodeRows(gpu, columns, bins, workload.rows().rows());
+    shelves = new Shelves(gpu, columns, bins, rows, sample.pairs, workload.shelves());
+    search = new SplitSearch(gpu, columns, shelves.histograms, workload.shelves());
+
+    gpu.memory.allocate();
+    bins.load(workload.rows(), workload.threads());
+    objective.load();
+    sample.load(workload.targets().ids());
+    search.load();
+  }
+
+  static CudaDevice open(Card card, Workload workload) {
+    var context = new Context();
+    try {
+      return new CudaDevice(context, card, workload);
+    } catch (RuntimeException | Error e) {
+      try {
+        context.close();
+      } catch (DeviceException also) {
+        e.addSuppressed(also);
+      }
+      throw e;
+    }
+  }
+
+  @Override
+  public float[][] margins() {
+    return objective.marginsOnHost();
+  }
+
+  @Override
+  public void computeGradients(int round) {
+    objective.computeGradients(round);
+  }
+
+  @Override
+  public Tally tallyImportance(int output, float threshold, FixedPoint scale) {
+    return sample.tallyImportance(output, threshold, scale);
+  }
+
+  @Override
+  public Extremes sample(int output, RowSample chosen) {
+    return sample.choose(output, chosen);
+  }
+
+  @Override
+  public GradientSum startTree(GradientScale scale, int[] columns) {
+    shelves.use(columns);
+    search.use(scale);
+    return sample.toFixedPoint(scale, rows.nodeOf);
+  }
+
+  @Override
+  public void buildHistograms(List<Shelved> nodes) {
+    shelves.build(nodes);
+  }
+
+  @Override
+  public void readHistogram(int shelf, long[] into, int offset) {
+    shelves.read(shelf, into, offset);
+  }
+
+  @Override
+  public void writeHistogram(int shelf, long[] from, int offset) {
+    shelves.write(shelf, from, offset);
+  }
+
+  @Override
+  public void subtractHistograms(List<Subtraction> subtractions) {
+    shelves.subtract(subtractions);
+  }
+
+  @Override
+  public List<Optional<Split>> findSplits(List<SplitQuery> queries) {
+    return search.find(queries);
+  }
+
+  @Override
+  public long[] partition(List<Division> divisions) {
+    return rows.partition(divisions);
+  }
+
+  @Override
+  public void addToMargins(int output, int[] leaves, float[] values) {
+    rows.addToMargins(leaves, values, objective.marginsToChange(output));
+  }
+
+  /** Waits for the queued work, so that a benchmark can tell what each step takes. */
+  void synchronize() {
+    context.synchronize();
+  }
+
+  @Override
+  public void close() {
+    context.close();
+  }
+}

@@ -1,0 +1,15 @@
+package dev.boostyard.engine.cuda;
+
+import dev.boostyard.engine.internal.device.Device;
+import dev.boostyard.engine.internal.device.GpuProvider;
+import java.util.function.Consumer;
+
+/** What the engine finds on the class path. Not for direct use. */
+public final class CudaProvider implements GpuProvider {
+  @Override
+  public Device.Factory gpu(int ordinal, Consumer<String> notes) {
+    Card card = Card.number(ordinal).requireSupported();
+    notes.accept("Training on " + card);
+    return workload -> CudaDevice.open(card, workload);
+  }
+}
