@@ -73,16 +73,18 @@ paths:
       tags:
       - Datasets
     post:
-      description: Uploads a file. The answer comes once all of it has been read.
+      description: "Uploads a file, or a form of parts. The answer comes once all\
+        \ of it has been read."
       operationId: uploadDataset
       parameters:
-      - description: what to call the file in lists and errors
+      - description: what to call the file or the folder in lists and errors
         in: query
         name: filename
         required: false
         schema:
-          type: string
-          default: upload
+          type:
+          - string
+          - "null"
       - description: "csv, tsv, libsvm or parquet"
         in: query
         name: format
@@ -148,7 +150,43 @@ paths:
             schema:
               type: string
               format: binary
-        description: the file's bytes
+          multipart/form-data:
+            schema:
+              type: object
+              properties:
+                file:
+                  type: array
+                  items:
+                    type: string
+                    format: binary
+        description: "one file's bytes, or a form of files, each named by its path\
+          \ below their folder"
+      responses:
+        "201":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Dataset"
+          description: Created
+        default:
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: a refusal or a failure
+      summary: "Uploads a file, or a form of parts."
+      tags:
+      - Datasets
+  /api/v1/datasets/register:
+    post:
+      description: "Registers data that stays where it is. Its files are pinned now,\
+        \ and scanned afterwards."
+      operationId: registerDataset
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/Registration"
         required: true
       responses:
         "201":
@@ -163,7 +201,7 @@ paths:
               schema:
                 $ref: "#/components/schemas/Problem"
           description: a refusal or a failure
-      summary: Uploads a file.
+      summary: Registers data that stays where it is.
       tags:
       - Datasets
   /api/v1/datasets/{id}:
@@ -212,6 +250,105 @@ paths:
                 $ref: "#/components/schemas/Problem"
           description: a refusal or a failure
       summary: Gets a dataset.
+      tags:
+      - Datasets
+  /api/v1/datasets/{id}/description:
+    get:
+      description: "Describes each column: its type, missing count, and range or most\
+        \ frequent categories."
+      operationId: describeDataset
+      parameters:
+      - in: path
+        name: id
+        required: true
+        schema:
+          type: string
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/DatasetDescription"
+          description: OK
+        default:
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: a refusal or a failure
+      summary: "Describes each column: its type, missing count, and range or most\
+        \ frequent categories."
+      tags:
+      - Datasets
+  /api/v1/datasets/{id}/files:
+    get:
+      description: "Lists a dataset's files, in the order in which they are read."
+      operationId: listDatasetFiles
+      parameters:
+      - in: path
+        name: id
+        required: true
+        schema:
+          type: string
+      - description: "how many items, up to 1000; 100 by default"
+        in: query
+        name: page_size
+        schema:
+          type: integer
+          format: int32
+      - description: the next_page_token of the part before
+        in: query
+        name: page_token
+        schema:
+          type: string
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/PageDatasetFile"
+          description: OK
+        default:
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: a refusal or a failure
+      summary: "Lists a dataset's files, in the order in which they are read."
+      tags:
+      - Datasets
+  /api/v1/datasets/{id}/preview:
+    get:
+      description: Shows the first rows.
+      operationId: previewDataset
+      parameters:
+      - in: path
+        name: id
+        required: true
+        schema:
+          type: string
+      - description: "how many, up to 1000; fewer are given of a very wide dataset"
+        in: query
+        name: rows
+        required: false
+        schema:
+          type: integer
+          format: int32
+          default: 20
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/DatasetPreview"
+          description: OK
+        default:
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: a refusal or a failure
+      summary: Shows the first rows.
       tags:
       - Datasets
   /api/v1/info:
@@ -656,6 +793,167 @@ paths:
       summary: "Gets a model's origins, metrics and importances."
       tags:
       - Models
+  /api/v1/models/{id}/batch-predict:
+    post:
+      description: "Predicts a dataset, or else the files in the body, which are not\
+        \ kept."
+      operationId: batchPredict
+      parameters:
+      - in: path
+        name: id
+        required: true
+        schema:
+          type: string
+      - description: a dataset's id
+        in: query
+        name: dataset
+        required: false
+        schema:
+          type:
+          - string
+          - "null"
+      - description: what errors call the body
+        in: query
+        name: filename
+        required: false
+        schema:
+          type:
+          - string
+          - "null"
+      - description: "a column to copy to the output, such as an id; repeat it for\
+          \ more"
+        in: query
+        name: keep
+        schema:
+          type: array
+          items:
+            type: string
+      - description: also give the raw scores
+        in: query
+        name: margins
+        schema:
+          type: boolean
+      - description: also give the leaf that each row reaches in each tree
+        in: query
+        name: leaf_indices
+        schema:
+          type: boolean
+      - description: also give SHAP contributions
+        in: query
+        name: contributions
+        schema:
+          type: boolean
+      - description: predict without the base margin column that the model was trained
+          with
+        in: query
+        name: waive_base_margin
+        schema:
+          type: boolean
+      - description: "fail at a category that the model does not know, instead of\
+          \ warning"
+        in: query
+        name: refuse_unseen
+        schema:
+          type: boolean
+      - description: "csv, tsv, libsvm or parquet"
+        in: query
+        name: format
+        schema:
+          type: string
+      - description: "whether the first row holds the column names; without one they\
+          \ are f0, f1, …"
+        in: query
+        name: header
+        schema:
+          type: boolean
+      - description: the character between fields
+        in: query
+        name: delimiter
+        schema:
+          type: string
+      - description: more spellings of a missing value
+        in: query
+        name: missing
+        schema:
+          type: array
+          items:
+            type: string
+      - description: "whether the usual spellings, such as NA, are missing too"
+        in: query
+        name: default_missing
+        schema:
+          type: boolean
+      - description: the character encoding; UTF-8 by default
+        in: query
+        name: encoding
+        schema:
+          type: string
+      - description: point or comma
+        in: query
+        name: decimal
+        schema:
+          type: string
+      - description: dmy or mdy
+        in: query
+        name: date_order
+        schema:
+          type: string
+      - description: how many lines come before the table
+        in: query
+        name: skip_rows
+        schema:
+          type: integer
+          format: int32
+      - description: "drop or keep: what to do with a last row of totals"
+        in: query
+        name: totals
+        schema:
+          type: string
+      - description: "types for some columns, such as zip:categorical,age:numeric"
+        in: query
+        name: types
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/octet-stream:
+            schema:
+              type: string
+              format: binary
+          multipart/form-data:
+            schema:
+              type: object
+              properties:
+                file:
+                  type: array
+                  items:
+                    type: string
+                    format: binary
+        description: "one file's bytes, or a form of files, each named by its path\
+          \ below their folder"
+      responses:
+        "200":
+          content:
+            text/csv:
+              schema:
+                type: string
+          description: "a header and a line for each row, in order, sent as they are\
+            \ computed"
+          headers:
+            Boostyard-Warnings:
+              description: "a JSON list of warnings, such as for unseen categories"
+              schema:
+                type: string
+              style: simple
+        default:
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: a refusal or a failure
+      summary: "Predicts a dataset, or else the files in the body, which are not kept."
+      tags:
+      - Predictions
   /api/v1/models/{id}/file:
     get:
       description: Downloads a model.
@@ -725,7 +1023,7 @@ paths:
           description: a refusal or a failure
       summary: Predicts rows.
       tags:
-      - Models
+      - Predictions
   /api/v1/runtimes:
     get:
       description: Lists what nodes can run.
@@ -758,6 +1056,87 @@ paths:
       summary: Lists what nodes can run.
       tags:
       - Jobs
+  /api/v1/sources:
+    get:
+      description: "Lists the team's prefixes, newest first. An operator sees those\
+        \ of all teams."
+      operationId: listSources
+      parameters:
+      - description: "how many items, up to 1000; 100 by default"
+        in: query
+        name: page_size
+        schema:
+          type: integer
+          format: int32
+      - description: the next_page_token of the part before
+        in: query
+        name: page_token
+        schema:
+          type: string
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/PageAllowedSource"
+          description: OK
+        default:
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: a refusal or a failure
+      summary: "Lists the team's prefixes, newest first."
+      tags:
+      - Sources
+    post:
+      description: Allows a team a folder or an s3:// prefix. For operators.
+      operationId: allowSource
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/SourceGrant"
+        required: true
+      responses:
+        "201":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/AllowedSource"
+          description: Created
+        default:
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: a refusal or a failure
+      summary: Allows a team a folder or an s3:// prefix.
+      tags:
+      - Sources
+  /api/v1/sources/{id}:
+    delete:
+      description: "Withdraws a prefix. Datasets under it stay listed, but cannot\
+        \ be read. For operators."
+      operationId: withdrawSource
+      parameters:
+      - in: path
+        name: id
+        required: true
+        schema:
+          type: string
+      responses:
+        "204":
+          description: No Content
+        default:
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: a refusal or a failure
+      summary: Withdraws a prefix.
+      tags:
+      - Sources
 components:
   schemas:
     Agent:
@@ -787,6 +1166,24 @@ components:
       - name
       - overcommits_cpu
       - used
+    AllowedSource:
+      type: object
+      description: A prefix under which a team may register data.
+      properties:
+        created_at:
+          type: string
+          format: date-time
+        id:
+          type: string
+        prefix:
+          type: string
+        team:
+          type: string
+      required:
+      - created_at
+      - id
+      - prefix
+      - team
     Capacity:
       type: object
       description: An amount of an agent's resources.
@@ -806,6 +1203,58 @@ components:
       - cpu
       - memory_bytes
       - slots
+    CategoryCount:
+      type: object
+      description: How many rows have a category.
+      properties:
+        category:
+          type: string
+        count:
+          type: integer
+          format: int64
+      required:
+      - category
+      - count
+    ColumnDescription:
+      type: object
+      description: What a column holds.
+      properties:
+        distinct_count:
+          type:
+          - integer
+          - "null"
+          format: int64
+          description: "how many categories there are, unless they are too many to\
+            \ count"
+        max:
+          type:
+          - number
+          - "null"
+          description: the highest such value
+        min:
+          type:
+          - number
+          - "null"
+          description: the lowest finite value of a numeric column whose cells can
+            all be read
+        missing_count:
+          type: integer
+          format: int64
+        name:
+          type: string
+        top_categories:
+          type: array
+          description: "up to ten, the most frequent first"
+          items:
+            $ref: "#/components/schemas/CategoryCount"
+        type:
+          type: string
+          description: numeric or categorical
+      required:
+      - missing_count
+      - name
+      - top_categories
+      - type
     Contributions:
       type: object
       description: SHAP values for one row and output. With the bias they add up to
@@ -823,7 +1272,8 @@ components:
       - features
     Dataset:
       type: object
-      description: An immutable table.
+      description: "An immutable table. Rows, columns and notes are empty until it\
+        \ is ready."
       properties:
         columns:
           type: array
@@ -831,30 +1281,48 @@ components:
           items:
             $ref: "#/components/schemas/DatasetColumn"
         content_hash:
-          type: string
-          description: '"sha256:" and the hash of the file''s bytes'
+          type:
+          - string
+          - "null"
+          description: "\"sha256:\" and the hash of the file's bytes, or of the parts'\
+            \ names and hashes"
         created_at:
           type: string
           format: date-time
+        error:
+          anyOf:
+          - $ref: "#/components/schemas/DatasetError"
+          - type: "null"
+          description: why it has failed
         filename:
           type: string
-          description: the name it was uploaded under
+          description: "the name it was uploaded under, or the last step of its source"
+        files:
+          type: integer
+          format: int32
+          description: how many files it has
         id:
           type: string
         notes:
           type: array
-          description: what is worth knowing about how the file was read
+          description: what is worth knowing about how it was read
           items:
             type: string
         read_options:
           $ref: "#/components/schemas/ReadOptions"
-          description: the options it was uploaded with
+          description: the options it was added with
         rows:
           type: integer
           format: int64
         size_bytes:
           type: integer
           format: int64
+        source:
+          type:
+          - string
+          - "null"
+          description: the path or s3:// URI at which it was registered; null if it
+            was uploaded
         sparse_features:
           type: integer
           format: int32
@@ -864,9 +1332,9 @@ components:
           $ref: "#/components/schemas/DatasetStatus"
       required:
       - columns
-      - content_hash
       - created_at
       - filename
+      - files
       - id
       - notes
       - read_options
@@ -890,11 +1358,97 @@ components:
       - missing_count
       - name
       - type
+    DatasetDescription:
+      type: object
+      description: What a scan of all of a dataset's rows found.
+      properties:
+        columns:
+          type: array
+          items:
+            $ref: "#/components/schemas/ColumnDescription"
+        format:
+          type: string
+          description: "csv, libsvm or parquet"
+        notes:
+          type: array
+          description: what is worth knowing about how it was read
+          items:
+            type: string
+        rows:
+          type: integer
+          format: int64
+        sparse_entries:
+          type: integer
+          format: int64
+          description: how many entries the rows of a sparse dataset have; otherwise
+            0
+        sparse_features:
+          type: integer
+          format: int32
+      required:
+      - columns
+      - format
+      - notes
+      - rows
+      - sparse_entries
+      - sparse_features
+    DatasetError:
+      type: object
+      description: Why registered data could not be read.
+      properties:
+        code:
+          type: string
+          description: "stable, such as invalid_data"
+        message:
+          type: string
+      required:
+      - code
+      - message
+    DatasetFile:
+      type: object
+      description: A file of a dataset.
+      properties:
+        name:
+          type: string
+          description: "for a part, its path below the folder"
+        size_bytes:
+          type: integer
+          format: int64
+        version:
+          type:
+          - string
+          - "null"
+          description: "of a registered file, the time or ETag that is pinned"
+      required:
+      - name
+      - size_bytes
+    DatasetPreview:
+      type: object
+      description: "The first rows of a dataset, as text."
+      properties:
+        columns:
+          type: array
+          description: "the names; a sparse dataset has one more, \"features\", for\
+            \ each row's entries"
+          items:
+            type: string
+        rows:
+          type: array
+          description: "each row's cells, trimmed and cut after 200 characters"
+          items:
+            type: array
+            items:
+              type: string
+      required:
+      - columns
+      - rows
     DatasetStatus:
       type: string
       description: Whether a dataset can be trained on.
       enum:
+      - Scanning
       - Ready
+      - Failed
     EvaluationSet:
       type: object
       description: A dataset that metrics are reported on.
@@ -1302,6 +1856,21 @@ components:
           description: pass this as page_token for the next part; null on the last
       required:
       - items
+    PageAllowedSource:
+      type: object
+      description: Part of a list.
+      properties:
+        items:
+          type: array
+          items:
+            $ref: "#/components/schemas/AllowedSource"
+        next_page_token:
+          type:
+          - string
+          - "null"
+          description: pass this as page_token for the next part; null on the last
+      required:
+      - items
     PageDataset:
       type: object
       description: Part of a list.
@@ -1310,6 +1879,21 @@ components:
           type: array
           items:
             $ref: "#/components/schemas/Dataset"
+        next_page_token:
+          type:
+          - string
+          - "null"
+          description: pass this as page_token for the next part; null on the last
+      required:
+      - items
+    PageDatasetFile:
+      type: object
+      description: Part of a list.
+      properties:
+        items:
+          type: array
+          items:
+            $ref: "#/components/schemas/DatasetFile"
         next_page_token:
           type:
           - string
@@ -1396,6 +1980,12 @@ components:
           - boolean
           - "null"
           description: also give the raw scores
+        refuse_unseen:
+          type:
+          - boolean
+          - "null"
+          description: "fail at a category that the model does not know, instead of\
+            \ warning"
         rows:
           type: array
           description: each row's cells by column name; null is missing
@@ -1562,6 +2152,20 @@ components:
           - string
           - "null"
           description: "types for some columns, such as zip:categorical,age:numeric"
+    Registration:
+      type: object
+      description: Data that stays where it is.
+      properties:
+        read_options:
+          anyOf:
+          - $ref: "#/components/schemas/ReadOptions"
+          - type: "null"
+        source:
+          type: string
+          description: "a file or a folder, as an absolute path or an s3:// URI, under\
+            \ an allowed prefix"
+      required:
+      - source
     Resources:
       type: object
       description: What one node reserves on its agent.
@@ -1592,6 +2196,20 @@ components:
       required:
       - grpc_port
       - version
+    SourceGrant:
+      type: object
+      description: Lets a team register data.
+      properties:
+        prefix:
+          type: string
+          description: "a folder, as an absolute path or an s3:// URI"
+        team:
+          type:
+          - string
+          - "null"
+          description: the caller's by default
+      required:
+      - prefix
     Step:
       type: object
       description: The status of one node.

@@ -8,7 +8,6 @@ import dev.boostyard.api.Dataset;
 import dev.boostyard.api.DatasetColumn;
 import dev.boostyard.api.ReadOptions;
 import java.net.Socket;
-import java.net.http.HttpRequest;
 import org.junit.jupiter.api.Test;
 
 class DatasetRoutesTest extends ServiceTestBase {
@@ -74,11 +73,6 @@ class DatasetRoutesTest extends ServiceTestBase {
                 .problem(400, "invalid_data"))
         .contains("bad.csv");
     api.upload("/datasets", new byte[0]).problem(400, "invalid_data");
-    Api.send(
-            api.request("/datasets")
-                .header("Content-Type", "multipart/form-data; boundary=x")
-                .POST(HttpRequest.BodyPublishers.ofString(CSV)))
-        .problem(415, "unsupported_media_type");
 
     assertThat(service.blobFiles()).isEmpty();
   }

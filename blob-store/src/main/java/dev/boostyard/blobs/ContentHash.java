@@ -26,7 +26,9 @@ public final class ContentHash {
 
   /** Of a dataset, from those of its files. It does not depend on how they were sent. */
   public static String of(Manifest manifest, List<String> fileHashes) {
-    if (!manifest.isFolder()) {
+    // The name of a lone part says nothing, unless its folders give columns.
+    if (fileHashes.size() == 1
+        && !(manifest.isFolder() && manifest.files().getFirst().name().contains("="))) {
       return fileHashes.getFirst();
     }
     MessageDigest digest = newDigest();

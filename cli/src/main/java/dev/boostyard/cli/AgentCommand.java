@@ -20,6 +20,7 @@ import java.time.temporal.ChronoUnit;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** {@code boostyard agent}. */
@@ -61,6 +62,8 @@ final class AgentCommand implements Callable<Integer> {
       description = "How other agents reach this machine; by default, as the service does.")
   private @Nullable String address;
 
+  @Mixin private CacheFlags cache = new CacheFlags();
+
   /** For the agent of {@code serve}, which must not outlive it however it ends. */
   @Option(names = "--until-input-ends", hidden = true)
   private boolean untilInputEnds;
@@ -72,9 +75,14 @@ final class AgentCommand implements Callable<Integer> {
             slots == null ? cpu : CommandException.requireAtLeastOne("--slots", slots),
             CommandException.requireAtLeastOne("--cpu", cpu),
             memory == null ? machineMemory() : parseMemory(memory));
-    var settings =
-        new AgentSettings(name == null ? hostName() : name, capacity, overcommitCpu, address);
     Settings service = Settings.fromEnvironment();
+    var settings =
+        new AgentSettings(
+            name == null ? hostName() : name,
+            capacity,
+            overcommitCpu,
+            address,
+            cache.toSettings(service.home()));
     BoostyardClient client = BoostyardClient.create(service);
 
     var agent = new Agent(settings, () -> locate(service, client), AgentCommand::log);

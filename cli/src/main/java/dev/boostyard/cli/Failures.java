@@ -1,6 +1,7 @@
 package dev.boostyard.cli;
 
 import dev.boostyard.agent.AgentRefusedException;
+import dev.boostyard.blobs.SourceException;
 import dev.boostyard.engine.CollectiveException;
 import dev.boostyard.engine.InvalidInputException;
 import dev.boostyard.sdk.ApiException;
@@ -39,6 +40,7 @@ final class Failures {
       case ApiException.AccessDenied _ -> message + " (BOOSTYARD_TOKEN sets the token)";
       case CommandException _,
           InvalidInputException _,
+          SourceException _,
           CollectiveException _,
           BoostyardException _,
           AgentRefusedException _ ->

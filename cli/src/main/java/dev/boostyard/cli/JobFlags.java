@@ -18,14 +18,17 @@ import picocli.CommandLine.Parameters;
 
 /** What to train: the flags that {@code train} and {@code node} share. */
 final class JobFlags {
-  @Parameters(paramLabel = "DATA", description = "The training data: CSV, TSV, LIBSVM or Parquet.")
-  private Path data = Path.of("");
+  @Parameters(
+      arity = "1..*",
+      paramLabel = "DATA",
+      description = "The training data: " + DataArgument.FORMS)
+  private List<String> data = new ArrayList<>();
 
   @Option(
       names = "--valid",
       paramLabel = "FILE",
       description = "Data to report metrics on, as the set 'valid'. More become valid_2, ...")
-  private List<Path> validationFiles = new ArrayList<>();
+  private List<String> validationFiles = new ArrayList<>();
 
   @Option(
       names = {"-p", "--param"},
@@ -63,19 +66,18 @@ final class JobFlags {
   @ArgGroup(validate = false, heading = ReadFlags.HEADING)
   private ReadFlags reading = new ReadFlags();
 
-  Path data() {
-    return data;
+  DataArgument data() {
+    return new DataArgument(data);
   }
 
   ReadFlags reading() {
     return reading;
   }
 
-  /** The training file, then the validation files. */
-  List<Path> dataFiles() {
-    List<Path> files = new ArrayList<>(List.of(data));
-    files.addAll(validationFiles);
-    files.forEach(ReadFlags::existing);
+  /** The training data, then the validation data. */
+  List<DataArgument> dataFiles() {
+    List<DataArgument> files = new ArrayList<>(List.of(data()));
+    validationFiles.forEach(file -> files.add(new DataArgument(List.of(file))));
     return files;
   }
 
@@ -111,18 +113,19 @@ final class JobFlags {
     if (!Files.isWritable(Files.exists(file) ? file : folder)) {
       throw CommandException.badUsage(flag + " " + file + ": permission denied");
     }
-    for (Path input : dataFiles()) {
-      if (Files.exists(file) && Files.isSameFile(file, input)) {
+    for (DataArgument input : dataFiles()) {
+      if (input.includes(file)) {
         throw CommandException.badUsage(flag + " " + file + " would overwrite the data");
       }
     }
   }
 
   /** The job, in which {@code datasetOf} gives each file its dataset's id. */
-  JobSpec.Builder toSpec(Function<Path, String> datasetOf) {
-    JobData.Builder job = columns.toData().train(datasetOf.apply(data));
-    for (int i = 0; i < validationFiles.size(); i++) {
-      job.eval(i == 0 ? "valid" : "valid_" + (i + 1), datasetOf.apply(validationFiles.get(i)));
+  JobSpec.Builder toSpec(Function<DataArgument, String> datasetOf) {
+    List<DataArgument> files = dataFiles();
+    JobData.Builder job = columns.toData().train(datasetOf.apply(files.getFirst()));
+    for (int i = 1; i < files.size(); i++) {
+      job.eval(i == 1 ? "valid" : "valid_" + i, datasetOf.apply(files.get(i)));
     }
     return JobSpec.builder()
         .data(job.build())

@@ -10,7 +10,6 @@ import dev.boostyard.node.NodeFailure;
 import dev.boostyard.node.NodeTraining;
 import dev.boostyard.node.VectorModule;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.concurrent.Callable;
 import java.util.function.Consumer;
@@ -70,7 +69,7 @@ final class NodeCommand implements Callable<Integer>, Datasets {
     String prefix = gang.size() == 1 ? "" : "[node-" + gang.rank() + "] ";
     var training =
         new NodeTraining(
-            job.toSpec(Path::toString).build(),
+            job.toSpec(DataArgument::toString).build(),
             job.readBaseModel(),
             this,
             threads,
@@ -101,7 +100,7 @@ final class NodeCommand implements Callable<Integer>, Datasets {
   public Table readShare(
       String dataset, UnaryOperator<Schema> wanted, Collective collective, Consumer<String> notes) {
     return job.reading()
-        .reader(Path.of(dataset))
+        .reader(DataArgument.named(dataset, job.dataFiles()))
         .threads(threads)
         .onNote(notes)
         .readShare(collective, wanted);

@@ -4,10 +4,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.boostyard.engine.Model;
 import dev.boostyard.engine.Predictor;
-import dev.boostyard.engine.data.Schema;
-import dev.boostyard.engine.data.Table;
-import dev.boostyard.node.RelevantNotes;
 import dev.boostyard.node.VectorModule;
+import dev.boostyard.tabular.BatchPrediction;
+import dev.boostyard.tabular.BatchPrediction.Extra;
+import dev.boostyard.tabular.DataIndex;
+import dev.boostyard.tabular.DataReader;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.IOException;
@@ -15,7 +16,6 @@ import java.io.OutputStreamWriter;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
@@ -37,8 +37,12 @@ final class PredictCommand implements Callable<Integer> {
   @Parameters(index = "0", paramLabel = "MODEL", description = "An XGBoost JSON or UBJSON file.")
   private Path modelFile = Path.of("");
 
-  @Parameters(index = "1", paramLabel = "DATA", description = "The rows to predict.")
-  private Path data = Path.of("");
+  @Parameters(
+      index = "1..*",
+      arity = "1..*",
+      paramLabel = "DATA",
+      description = "The rows to predict: " + DataArgument.FORMS)
+  private List<String> data = new ArrayList<>();
 
   @Option(
       names = "--keep",
@@ -84,39 +88,29 @@ final class PredictCommand implements Callable<Integer> {
     VectorModule.load();
     CommandException.requireAtLeastOne("--threads", threads);
     Display display = Display.standardError();
-    var notes = new RelevantNotes(display::say);
-    var reader = reading.reader(data).threads(threads).onNote(notes);
+    DataReader reader = reading.reader(new DataArgument(data)).threads(threads);
     Model model = Model.read(ReadFlags.existing(modelFile));
-    Predictor predictor = predictor(model);
-    List<String> kept = ColumnFlags.unescape(keep);
+    var batch = new BatchPrediction(model, this::configure, extras(), ColumnFlags.unescape(keep));
+    DataIndex index = batch.scan(reader);
+    batch.notes(index).forEach(display::say);
+    if (refuseUnseen) {
+      batch.rehearse(reader, index);
+    }
 
     var out = new OutputStreamWriter(new FileOutputStream(FileDescriptor.out), UTF_8);
-    var writer = new PredictionWriter(model, predictor, extras(), kept, out);
     try {
-      List<Schema> schemas = new ArrayList<>();
-      reader.stream(
-          notes.watching(
-              file -> {
-                schemas.add(predictor.schemaToRead(file));
-                return schemas.getLast();
-              }),
-          kept,
-          writer::write);
-      // A file without rows still gets its header.
-      writer.write(
-          new Table(schemas.getLast(), List.of()), Collections.nCopies(kept.size(), List.of()));
+      batch.write(reader, index, out).forEach(warning -> display.say("warning: " + warning));
     } catch (UncheckedIOException e) {
       if (e.getCause() != null && "Broken pipe".equals(e.getCause().getMessage())) {
         return 0; // The reader, such as head, has all it wants.
       }
       throw e;
     }
-    writer.warnings().forEach(warning -> display.say("warning: " + warning));
     return 0;
   }
 
-  private Predictor predictor(Model model) {
-    Predictor predictor = model.predictor().threads(threads).refuseUnseenCategories(refuseUnseen);
+  private Predictor configure(Predictor plain) {
+    Predictor predictor = plain.threads(threads).refuseUnseenCategories(refuseUnseen);
     if (baseMargin.isEmpty()) {
       return waiveBaseMargin ? predictor.withoutBaseMargin() : predictor;
     }
@@ -126,16 +120,16 @@ final class PredictCommand implements Callable<Integer> {
     return predictor.baseMargin(ColumnFlags.unescape(baseMargin).toArray(String[]::new));
   }
 
-  private Set<PredictionWriter.Extra> extras() {
-    Set<PredictionWriter.Extra> extras = EnumSet.noneOf(PredictionWriter.Extra.class);
+  private Set<Extra> extras() {
+    Set<Extra> extras = EnumSet.noneOf(Extra.class);
     if (margins) {
-      extras.add(PredictionWriter.Extra.MARGINS);
+      extras.add(Extra.MARGINS);
     }
     if (leaves) {
-      extras.add(PredictionWriter.Extra.LEAVES);
+      extras.add(Extra.LEAVES);
     }
     if (contributions) {
-      extras.add(PredictionWriter.Extra.CONTRIBUTIONS);
+      extras.add(Extra.CONTRIBUTIONS);
     }
     return extras;
   }

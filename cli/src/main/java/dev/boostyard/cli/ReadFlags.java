@@ -113,8 +113,8 @@ final class ReadFlags {
     options.put("types", value);
   }
 
-  DataReader reader(Path file) {
-    return DataReader.of(existing(file)).options(ReadOptions.of(options));
+  DataReader reader(DataArgument data) {
+    return data.reader().options(ReadOptions.of(options));
   }
 
   /** The same options for the service, checked here first for the sake of a clear error. */

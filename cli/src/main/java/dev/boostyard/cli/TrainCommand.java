@@ -18,7 +18,6 @@ import dev.boostyard.sdk.ModelFileFormat;
 import dev.boostyard.sdk.Settings;
 import dev.boostyard.tabular.DataIndex;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -69,6 +68,11 @@ final class TrainCommand implements Callable<Integer> {
   @Option(names = "--tag", paramLabel = "KEY=VALUE", description = "A note to keep with the job.")
   private Map<String, String> tags = new LinkedHashMap<>();
 
+  @Option(
+      names = "--by-reference",
+      description = "Upload nothing: the service and its agents read the paths themselves.")
+  private boolean byReference;
+
   private final Display display = Display.standardError();
 
   @Override
@@ -79,8 +83,8 @@ final class TrainCommand implements Callable<Integer> {
   private int train() throws IOException, InterruptedException {
     VectorModule.load();
     CommandException.requireAtLeastOne("--nodes", nodes);
-    JobSpec draft = flags.toSpec(Path::toString).build();
-    boolean isSmall = dataBytes() <= SMALL_DATA_BYTES;
+    JobSpec draft = flags.toSpec(DataArgument::toString).build();
+    boolean isSmall = DataArgument.haveAtMost(SMALL_DATA_BYTES, flags.dataFiles(), byReference);
     Results results = flags.results();
     Settings settings = Settings.fromEnvironment();
     BoostyardClient client = BoostyardClient.create(settings);
@@ -102,24 +106,12 @@ final class TrainCommand implements Callable<Integer> {
     }
   }
 
-  private long dataBytes() throws IOException {
-    long bytes = 0;
-    for (Path file : flags.dataFiles()) {
-      if (Files.isDirectory(file)) {
-        throw CommandException.badUsage(
-            file + " is a folder; train uploads single files, and 'boostyard node' reads folders");
-      }
-      bytes += Files.size(file);
-    }
-    return bytes;
-  }
-
   /** Finds a misspelt parameter or column before the user has waited for a service to start. */
   private void check(JobSpec draft, boolean isSmall) throws IOException {
     TrainingSpec spec = TrainingSpecs.of(draft, flags.readBaseModel());
-    var reader = flags.reading().reader(flags.data());
+    var _ = flags.reading().forUpload();
     if (isSmall) {
-      DataIndex index = reader.scan();
+      DataIndex index = flags.reading().reader(flags.data()).scan();
       index.check(spec.schemaToRead(index.schema()));
     }
   }
@@ -149,7 +141,7 @@ final class TrainCommand implements Callable<Integer> {
 
   private Job submit(BoostyardClient client) {
     ReadOptions options = flags.reading().forUpload();
-    Map<Path, String> datasets = new HashMap<>();
+    Map<DataArgument, String> datasets = new HashMap<>();
     try {
       JobSpec.Builder spec =
           flags.toSpec(file -> datasets.computeIfAbsent(file, _ -> upload(client, file, options)));
@@ -167,10 +159,11 @@ final class TrainCommand implements Callable<Integer> {
     }
   }
 
-  private String upload(BoostyardClient client, Path file, ReadOptions options) {
-    Dataset dataset = client.uploadDataset(file, options);
+  private String upload(BoostyardClient client, DataArgument data, ReadOptions options) {
+    Dataset dataset = data.sendTo(client, options, byReference);
     int columns = dataset.columns().size() + dataset.sparseFeatures();
-    display.say("uploaded %s: %d rows, %d columns".formatted(file, dataset.rows(), columns));
+    String verb = dataset.source() == null ? "uploaded" : "registered";
+    display.say("%s %s: %d rows, %d columns".formatted(verb, data, dataset.rows(), columns));
     return dataset.id();
   }
 

@@ -5,10 +5,15 @@ import dev.boostyard.api.Dataset;
 import jakarta.persistence.Embedded;
 import jakarta.persistence.Entity;
 import jakarta.persistence.Table;
+import java.time.Instant;
+import java.util.List;
+import java.util.Objects;
 import java.util.UUID;
+import java.util.stream.Stream;
 import org.hibernate.annotations.EmbeddedColumnNaming;
+import org.jspecify.annotations.Nullable;
 
-/** A dataset. It never changes. */
+/** A dataset. Once it is scanned, it never changes. */
 @Entity
 @Table(name = "datasets")
 public class DatasetEntity extends TeamEntity {
@@ -16,31 +21,78 @@ public class DatasetEntity extends TeamEntity {
 
   @Embedded
   @EmbeddedColumnNaming("source_%s")
-  private BlobRef source;
+  private @Nullable BlobRef source;
+
+  @Embedded
+  @EmbeddedColumnNaming("manifest_%s")
+  private @Nullable BlobRef manifest;
 
   @Embedded
   @EmbeddedColumnNaming("scan_%s")
-  private BlobRef scan;
+  private @Nullable BlobRef scan;
+
+  private @Nullable UUID scanClaim;
+  private @Nullable Instant scanDueAt;
 
   @SuppressWarnings("NullAway.Init") // JPA sets the fields.
   protected DatasetEntity() {}
 
-  public DatasetEntity(String team, Dataset description, BlobRef source, BlobRef scan) {
+  /** Without a scan, one is due at once. */
+  public DatasetEntity(
+      String team,
+      Dataset description,
+      @Nullable BlobRef source,
+      @Nullable BlobRef manifest,
+      @Nullable BlobRef scan) {
     super(UUID.fromString(description.id()), team, description.createdAt());
     this.descriptionJson = ApiJson.mapper().writeValueAsString(description);
     this.source = source;
+    this.manifest = manifest;
     this.scan = scan;
+    this.scanDueAt = scan == null ? Instant.EPOCH : null;
   }
 
   public Dataset description() {
     return ApiJson.mapper().readValue(descriptionJson, Dataset.class);
   }
 
-  public BlobRef source() {
+  /** The uploaded files; null for registered data. */
+  public @Nullable BlobRef source() {
     return source;
   }
 
-  public BlobRef scan() {
+  /** Null for one uploaded file. */
+  public @Nullable BlobRef manifest() {
+    return manifest;
+  }
+
+  /** Null unless the dataset is ready. */
+  public @Nullable BlobRef scan() {
     return scan;
+  }
+
+  public List<BlobRef> blobs() {
+    return Stream.of(source, manifest, scan).filter(Objects::nonNull).toList();
+  }
+
+  public boolean isDueForScan(Instant now) {
+    return scanDueAt != null && !scanDueAt.isAfter(now);
+  }
+
+  public boolean isClaimedBy(UUID claim) {
+    return claim.equals(scanClaim);
+  }
+
+  public void claimScan(UUID claim, Instant until) {
+    scanClaim = claim;
+    scanDueAt = until;
+  }
+
+  /** A scan that failed has no blob. */
+  public void finishScan(Dataset description, @Nullable BlobRef result) {
+    descriptionJson = ApiJson.mapper().writeValueAsString(description);
+    scan = result;
+    scanClaim = null;
+    scanDueAt = null;
   }
 }

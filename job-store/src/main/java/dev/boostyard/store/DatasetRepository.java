@@ -1,3 +1,19 @@
 package dev.boostyard.store;
 
-public interface DatasetRepository extends TeamRepository<DatasetEntity> {}
+import jakarta.persistence.LockModeType;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
+import org.springframework.data.domain.Limit;
+import org.springframework.data.jpa.repository.Lock;
+import org.springframework.data.jpa.repository.Query;
+
+public interface DatasetRepository extends TeamRepository<DatasetEntity> {
+  /** Holds the row until the transaction ends. */
+  @Lock(LockModeType.PESSIMISTIC_WRITE)
+  Optional<DatasetEntity> findLockedById(UUID id);
+
+  @Query("select d.id from DatasetEntity d where d.scanDueAt <= :now order by d.ordinal")
+  List<UUID> findDueForScan(Instant now, Limit limit);
+}

@@ -4,6 +4,10 @@ import com.fasterxml.jackson.annotation.JsonProperty;
 
 /** Whether a dataset can be trained on. */
 public enum DatasetStatus {
+  @JsonProperty("Scanning")
+  SCANNING,
   @JsonProperty("Ready")
-  READY
+  READY,
+  @JsonProperty("Failed")
+  FAILED
 }

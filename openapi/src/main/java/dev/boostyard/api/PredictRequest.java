@@ -13,13 +13,15 @@ import org.jspecify.annotations.Nullable;
  * @param leafIndices also give the leaf that each row reaches in each tree
  * @param contributions also give SHAP contributions
  * @param waiveBaseMargin predict without the base margin column that the model was trained with
+ * @param refuseUnseen fail at a category that the model does not know, instead of warning
  */
 public record PredictRequest(
     List<Map<String, @Nullable Object>> rows,
     @Nullable Boolean margins,
     @Nullable Boolean leafIndices,
     @Nullable Boolean contributions,
-    @Nullable Boolean waiveBaseMargin) {
+    @Nullable Boolean waiveBaseMargin,
+    @Nullable Boolean refuseUnseen) {
 
   public static Builder builder() {
     return new Builder();
@@ -32,6 +34,7 @@ public record PredictRequest(
     builder.leafIndices = leafIndices;
     builder.contributions = contributions;
     builder.waiveBaseMargin = waiveBaseMargin;
+    builder.refuseUnseen = refuseUnseen;
     return builder;
   }
 
@@ -42,6 +45,7 @@ public record PredictRequest(
     private @Nullable Boolean leafIndices;
     private @Nullable Boolean contributions;
     private @Nullable Boolean waiveBaseMargin;
+    private @Nullable Boolean refuseUnseen;
 
     private Builder() {}
 
@@ -70,13 +74,19 @@ public record PredictRequest(
       return this;
     }
 
+    public Builder refuseUnseen(@Nullable Boolean refuseUnseen) {
+      this.refuseUnseen = refuseUnseen;
+      return this;
+    }
+
     public PredictRequest build() {
       return new PredictRequest(
           Objects.requireNonNull(rows, "rows is not set"),
           margins,
           leafIndices,
           contributions,
-          waiveBaseMargin);
+          waiveBaseMargin,
+          refuseUnseen);
     }
   }
 }

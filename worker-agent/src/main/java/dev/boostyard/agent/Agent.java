@@ -49,7 +49,7 @@ public final class Agent implements AutoCloseable {
     this.settings = settings;
     this.locator = locator;
     this.log = log;
-    nodes = new Nodes(settings.capacity(), outbox, files, log);
+    nodes = new Nodes(settings.capacity(), outbox, files, new AgentData(settings.data()), log);
     hello =
         Hello.newBuilder()
             .setProtocolVersion(AgentProtocol.VERSION)

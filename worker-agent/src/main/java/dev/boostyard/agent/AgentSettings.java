@@ -10,4 +10,8 @@ import org.jspecify.annotations.Nullable;
  * @param address how other agents' nodes reach this machine; by default, as the service does
  */
 public record AgentSettings(
-    String name, Capacity capacity, boolean overcommitCpu, @Nullable String address) {}
+    String name,
+    Capacity capacity,
+    boolean overcommitCpu,
+    @Nullable String address,
+    DataSettings data) {}

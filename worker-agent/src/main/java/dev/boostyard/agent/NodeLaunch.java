@@ -1,7 +1,5 @@
 package dev.boostyard.agent;
 
-import static java.util.stream.Collectors.toMap;
-
 import dev.boostyard.api.ApiJson;
 import dev.boostyard.api.Capacity;
 import dev.boostyard.api.JobSpec;
@@ -9,11 +7,9 @@ import dev.boostyard.collective.TrackerAddress;
 import dev.boostyard.node.GangSettings;
 import dev.boostyard.node.NodeFailure;
 import dev.boostyard.node.NodeMain;
-import dev.boostyard.node.NodeMessage;
 import dev.boostyard.node.NodeMessage.Work;
+import dev.boostyard.node.StoredDataset;
 import dev.boostyard.protocol.v1.Assignment;
-import dev.boostyard.protocol.v1.Blob;
-import dev.boostyard.protocol.v1.DatasetFiles;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -24,7 +20,7 @@ import java.util.Map;
  *
  * @param ownAddress how other nodes reach this machine
  */
-record NodeLaunch(Assignment assignment, Capacity machine, String ownAddress) {
+record NodeLaunch(Assignment assignment, Capacity machine, String ownAddress, AgentData data) {
   /** The exit code of {@code -XX:+ExitOnOutOfMemoryError}. */
   private static final int OUT_OF_MEMORY = 3;
 
@@ -66,7 +62,7 @@ record NodeLaunch(Assignment assignment, Capacity machine, String ownAddress) {
   /** Whether the node would be done before the optimising compiler had paid for itself. */
   private boolean isBrief() {
     Work work = work();
-    double bytes = work.datasets().values().stream().mapToLong(data -> data.source().size()).sum();
+    double bytes = work.datasets().values().stream().mapToLong(StoredDataset::sizeBytes).sum();
     Integer rounds = work.spec().numBoostRound();
     return rounds != null && bytes / assignment.getGangSize() * (rounds + 10) < BRIEF_BYTE_ROUNDS;
   }
@@ -84,19 +80,9 @@ record NodeLaunch(Assignment assignment, Capacity machine, String ownAddress) {
   Work work() {
     return new Work(
         ApiJson.mapper().readValue(assignment.getSpecJson(), JobSpec.class),
-        assignment.getDatasetsMap().entrySet().stream()
-            .collect(toMap(Map.Entry::getKey, entry -> dataset(entry.getValue()))),
-        assignment.hasBaseModel() ? blob(assignment.getBaseModel()) : null,
+        data.datasetsOf(assignment),
+        assignment.hasBaseModel() ? AgentData.blob(assignment.getBaseModel()) : null,
         threads());
-  }
-
-  private static NodeMessage.Dataset dataset(DatasetFiles files) {
-    return new NodeMessage.Dataset(
-        files.getFilename(), blob(files.getSource()), blob(files.getScan()));
-  }
-
-  private static NodeMessage.Blob blob(Blob blob) {
-    return new NodeMessage.Blob(blob.getKey(), blob.getSizeBytes());
   }
 
   /** An overcommitted agent may be assigned more cores than it has, and threads would not help. */

@@ -11,6 +11,7 @@ import dev.boostyard.node.NodeMessage.Round;
 import dev.boostyard.node.NodeMessage.Success;
 import dev.boostyard.node.NodeMessage.TrackerListening;
 import dev.boostyard.node.Pipe;
+import dev.boostyard.node.SourceRequest;
 import dev.boostyard.protocol.v1.LogEntry.Level;
 import dev.boostyard.protocol.v1.NodeId;
 import io.grpc.StatusException;
@@ -136,10 +137,10 @@ final class NodeProcess {
     try (pipe) {
       // The process must die before the pipe closes, or it would take a part for the whole.
       try {
-        if (pipe.receive() instanceof ReadBlob range) {
-          files.read(id, range, pipe.rawOutput());
-        } else {
-          relayReports(pipe);
+        switch (pipe.receive()) {
+          case ReadBlob range -> files.read(id, range, pipe.rawOutput());
+          case SourceRequest request -> launch.data().serve(launch.assignment(), request, pipe);
+          default -> relayReports(pipe);
         }
       } catch (StatusException e) {
         abort(process, "the service did not deliver the data: " + e.getMessage());

@@ -23,6 +23,7 @@ final class Nodes {
   private final Capacity machine;
   private final Outbox outbox;
   private final ServiceFiles files;
+  private final AgentData data;
   private final Consumer<String> log;
   private final ExecutorService supervisors = Executors.newVirtualThreadPerTaskExecutor();
 
@@ -32,10 +33,11 @@ final class Nodes {
   private Set<NodeId> assigned = new HashSet<>();
   private String ownAddress = "localhost";
 
-  Nodes(Capacity machine, Outbox outbox, ServiceFiles files, Consumer<String> log) {
+  Nodes(Capacity machine, Outbox outbox, ServiceFiles files, AgentData data, Consumer<String> log) {
     this.machine = machine;
     this.outbox = outbox;
     this.files = files;
+    this.data = data;
     this.log = log;
   }
 
@@ -72,7 +74,8 @@ final class Nodes {
         "starting node-%d of job %s"
             .formatted(assignment.getNode().getRank(), assignment.getJobName()));
     var reporter = new StepReporter(assignment.getNode(), outbox);
-    var process = new NodeProcess(new NodeLaunch(assignment, machine, ownAddress), reporter, files);
+    var process =
+        new NodeProcess(new NodeLaunch(assignment, machine, ownAddress, data), reporter, files);
     return new Started(reporter, supervisors.submit(process::run));
   }
 

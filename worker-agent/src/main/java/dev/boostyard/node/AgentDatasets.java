@@ -1,10 +1,12 @@
 package dev.boostyard.node;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.boostyard.blobs.Manifest;
 import dev.boostyard.engine.Collective;
 import dev.boostyard.engine.data.Schema;
 import dev.boostyard.engine.data.Table;
 import dev.boostyard.node.NodeMessage.Blob;
-import dev.boostyard.node.NodeMessage.Dataset;
 import dev.boostyard.node.NodeMessage.ReadBlob;
 import dev.boostyard.node.NodeMessage.Work;
 import dev.boostyard.tabular.ByteSource;
@@ -14,62 +16,112 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
-import java.util.Objects;
+import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
 
 /**
- * The service's datasets, fetched through the agent a byte range at a time. A range never ends
- * early: an agent that cannot deliver one ends the node first.
+ * The service's datasets, fetched through the agent a byte range at a time. A blob's range never
+ * ends early: an agent that cannot deliver one ends the node first.
  */
 final class AgentDatasets implements Datasets {
   private final Path socket;
   private final Work work;
+  private final Consumer<String> log;
 
-  AgentDatasets(Path socket, Work work) {
+  AgentDatasets(Path socket, Work work, Consumer<String> log) {
     this.socket = socket;
     this.work = work;
+    this.log = log;
   }
 
   @Override
   public String displayName(String dataset) {
-    return files(dataset).filename();
+    return stored(dataset).filename();
   }
 
   @Override
   public Table readShare(
-      String dataset, UnaryOperator<Schema> wanted, Collective collective, Consumer<String> notes) {
-    Dataset files = files(dataset);
-    DataIndex index = DataIndex.fromBytes(readAll(files.index()));
+      String id, UnaryOperator<Schema> wanted, Collective gang, Consumer<String> notes) {
+    StoredDataset dataset = stored(id);
+    DataIndex index = DataIndex.fromBytes(readAll(dataset.index()));
     Schema columns = wanted.apply(index.schema());
     index.notes().forEach(notes);
-    return DataReader.of(new Source(files.filename(), files.source(), socket))
-        .threads(work.threads())
-        .readShare(index, columns, collective.rank(), collective.size());
+    Manifest manifest = manifestOf(dataset);
+    if (dataset.source() == null) {
+      checkVersions(id, manifest, gang);
+    }
+    Supplier<Table> parse =
+        () ->
+            reader(id, manifest)
+                .threads(work.threads())
+                .readShare(index, columns, gang.rank(), gang.size());
+    return dataset.cache() == null
+        ? parse.get()
+        : new ShardCache(dataset.cache(), line -> log.accept(dataset.filename() + ": " + line))
+            .get(columns, gang.rank(), gang.size(), parse);
   }
 
   byte[] readAll(Blob blob) {
-    try (InputStream in = new Source(blob.key(), blob, socket).open(0, blob.size())) {
+    try (InputStream in = open(blob, 0, blob.size())) {
       return in.readAllBytes();
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
   }
 
-  private Dataset files(String dataset) {
-    return Objects.requireNonNull(work.datasets().get(dataset));
+  private StoredDataset stored(String id) {
+    return requireNonNull(work.datasets().get(id));
   }
 
-  private record Source(String name, Blob blob, Path socket) implements ByteSource {
-    @Override
-    public long size() {
-      return blob.size();
-    }
+  private Manifest manifestOf(StoredDataset dataset) {
+    return dataset.manifest() == null
+        ? Manifest.ofUpload(dataset.filename(), requireNonNull(dataset.source()).size())
+        : Manifest.fromBytes(readAll(dataset.manifest()));
+  }
 
-    @Override
-    public InputStream open(long offset, long length) throws IOException {
-      var range = new ReadBlob(blob.key(), offset, Math.min(length, size() - offset));
-      return Pipe.open(socket, range).rawInput();
+  /**
+   * Between them the ranks check every file, so that a change fails a job that reads a cache too.
+   */
+  private void checkVersions(String id, Manifest manifest, Collective gang) {
+    List<Manifest.Entry> mine =
+        IntStream.range(0, manifest.files().size())
+            .filter(file -> file % gang.size() == gang.rank())
+            .mapToObj(manifest.files()::get)
+            .toList();
+    try {
+      ask(new SourceRequest.Check(id, new Manifest(manifest.isFolder(), mine))).close();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
     }
+  }
+
+  private DataReader reader(String id, Manifest manifest) {
+    Blob upload = stored(id).source();
+    List<ByteSource> files =
+        manifest.map(
+            (file, start) ->
+                ByteSource.of(
+                    file.name(),
+                    file.size(),
+                    (offset, length) ->
+                        upload != null
+                            ? open(upload, start + offset, length)
+                            : ask(
+                                new SourceRequest.Read(
+                                    id, manifest.isFolder(), file, offset, length))));
+    return manifest.isFolder()
+        ? DataReader.of(displayName(id), files)
+        : DataReader.of(files.getFirst());
+  }
+
+  private InputStream open(Blob blob, long offset, long length) throws IOException {
+    return Pipe.open(socket, new ReadBlob(blob.key(), offset, length)).rawInput();
+  }
+
+  private InputStream ask(SourceRequest request) throws IOException {
+    return new SourceReply(Pipe.open(socket, request).rawInput());
   }
 }

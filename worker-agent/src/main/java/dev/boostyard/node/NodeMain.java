@@ -42,7 +42,7 @@ public final class NodeMain implements NodeListener {
   private NodeMessage attempt(Work work) {
     try {
       GangSettings gang = GangSettings.of(System.getenv());
-      var datasets = new AgentDatasets(socket, work);
+      var datasets = new AgentDatasets(socket, work, this::onLog);
       Model base = work.baseModel() == null ? null : Model.read(datasets.readAll(work.baseModel()));
       var training = new NodeTraining(work.spec(), base, datasets, work.threads(), this);
       TrainingResult result =

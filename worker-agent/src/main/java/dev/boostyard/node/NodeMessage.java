@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * What a node and its agent say over a {@link Pipe}. Both are of one release, so none of it is
- * versioned. A connection opens with {@link Attach} or {@link ReadBlob}.
+ * versioned. A connection opens with {@link Attach}, {@link ReadBlob} or a {@link SourceRequest}.
  */
 public sealed interface NodeMessage
     permits NodeMessage.Attach,
@@ -19,6 +19,7 @@ public sealed interface NodeMessage
         NodeMessage.Log,
         NodeMessage.Round,
         NodeMessage.Success,
+        SourceRequest,
         NodeFailure {
 
   /** Opens the connection for reports, and is answered with {@link Work}. */
@@ -28,14 +29,12 @@ public sealed interface NodeMessage
   record ReadBlob(String key, long offset, long length) implements NodeMessage {}
 
   /** What the node is to do; datasets are by the ids in the spec. */
-  record Work(JobSpec spec, Map<String, Dataset> datasets, @Nullable Blob baseModel, int threads)
+  record Work(
+      JobSpec spec, Map<String, StoredDataset> datasets, @Nullable Blob baseModel, int threads)
       implements NodeMessage {}
 
   /** A file that the service holds. */
   record Blob(String key, long size) {}
-
-  /** An uploaded file, and the index that says where its rows lie. */
-  record Dataset(String filename, Blob source, Blob index) {}
 
   /** Rank 0 has bound the tracker's port. */
   record TrackerListening(int port) implements NodeMessage {}

@@ -18,7 +18,7 @@ import org.junit.jupiter.api.Test;
 /** A real agent and node, against a service that keeps breaking their calls. */
 class ReconnectTest {
   private static final AgentSettings SETTINGS =
-      new AgentSettings("agent", new Capacity(1, 1, 1L << 30), false, null);
+      new AgentSettings("agent", new Capacity(1, 1, 1L << 30), false, null, DataSettings.none());
 
   @Test
   void brokenStreamsLoseAndRepeatNothing() throws Exception {

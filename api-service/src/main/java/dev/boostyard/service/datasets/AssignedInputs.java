@@ -1,8 +1,13 @@
 package dev.boostyard.service.datasets;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.boostyard.api.Dataset;
 import dev.boostyard.protocol.v1.Assignment;
 import dev.boostyard.protocol.v1.Blob;
 import dev.boostyard.protocol.v1.DatasetFiles;
+import dev.boostyard.protocol.v1.Reference;
+import dev.boostyard.service.sources.AllowedSources;
 import dev.boostyard.store.BlobRef;
 import dev.boostyard.store.DatasetEntity;
 import dev.boostyard.store.DatasetRepository;
@@ -18,10 +23,12 @@ import org.springframework.stereotype.Component;
 public class AssignedInputs {
   private final DatasetRepository datasets;
   private final ModelRepository models;
+  private final AllowedSources sources;
 
-  AssignedInputs(DatasetRepository datasets, ModelRepository models) {
+  AssignedInputs(DatasetRepository datasets, ModelRepository models, AllowedSources sources) {
     this.datasets = datasets;
     this.models = models;
+    this.sources = sources;
   }
 
   public void addTo(Assignment.Builder assignment, Collection<UUID> inputs) {
@@ -35,7 +42,8 @@ public class AssignedInputs {
   public static Optional<BlobRef> blob(Assignment assignment, String key) {
     return Stream.concat(
             assignment.getDatasetsMap().values().stream()
-                .flatMap(files -> Stream.of(files.getSource(), files.getScan())),
+                .flatMap(
+                    files -> Stream.of(files.getSource(), files.getScan(), files.getManifest())),
             Stream.of(assignment.getBaseModel()))
         .filter(blob -> !key.isEmpty() && blob.getKey().equals(key))
         .map(blob -> new BlobRef(key, blob.getSizeBytes(), blob.getContentHash()))
@@ -43,11 +51,26 @@ public class AssignedInputs {
   }
 
   private DatasetFiles files(DatasetEntity dataset) {
-    return DatasetFiles.newBuilder()
-        .setSource(blob(dataset.source()))
-        .setScan(blob(dataset.scan()))
-        .setFilename(dataset.description().filename())
-        .build();
+    Dataset description = dataset.description();
+    DatasetFiles.Builder files =
+        DatasetFiles.newBuilder()
+            .setScan(blob(requireNonNull(dataset.scan())))
+            .setFilename(description.filename())
+            .setSizeBytes(description.sizeBytes())
+            .setContentHash(requireNonNull(description.contentHash()));
+    if (dataset.source() != null) {
+      files.setSource(blob(dataset.source()));
+    }
+    if (dataset.manifest() != null) {
+      files.setManifest(blob(dataset.manifest()));
+    }
+    if (description.source() != null) {
+      files.setReference(
+          Reference.newBuilder()
+              .setLocation(description.source())
+              .addAllAllowedPrefixes(sources.prefixesOf(dataset.team())));
+    }
+    return files.build();
   }
 
   private static Blob blob(BlobRef blob) {

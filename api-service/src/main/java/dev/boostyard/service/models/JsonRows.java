@@ -14,7 +14,8 @@ import dev.boostyard.engine.data.Field;
 import dev.boostyard.engine.data.Schema;
 import dev.boostyard.engine.data.SparseRows;
 import dev.boostyard.engine.data.Table;
-import dev.boostyard.tabular.Cells;
+import dev.boostyard.tabular.CellReader;
+import dev.boostyard.tabular.ReadOptions;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -28,23 +29,27 @@ final class JsonRows {
   private static final Pattern NUMBERED = Pattern.compile("f(0|[1-9]\\d{0,8})");
 
   private final List<Map<String, @Nullable Object>> rows;
+  private final Model model;
+  private final CellReader cells;
   private final Set<String> names = new LinkedHashSet<>();
 
-  JsonRows(List<Map<String, @Nullable Object>> rows) {
+  JsonRows(List<Map<String, @Nullable Object>> rows, ServedModel served) {
     this.rows = rows;
+    model = served.model();
+    cells = new CellReader(ReadOptions.of(served.missing()));
     rows.forEach(row -> names.addAll(row.keySet()));
   }
 
-  Table toTable(Model model, Predictor predictor, List<String> warnings) {
+  Table toTable(Predictor predictor, List<String> warnings) {
     Table.Builder table = Table.builder();
-    if (isSparse(model)) {
+    if (isSparse()) {
       warnings.add(
           "the model's features have no names, so those of f0 to f%d that a row leaves out count as missing"
               .formatted(model.featureCount() - 1));
       model.baseMarginColumns().stream()
           .filter(names::contains)
           .forEach(name -> table.column(name, numbers(name)));
-      return table.sparse(model.featureCount(), sparseRows(model)).build();
+      return table.sparse(model.featureCount(), sparseRows()).build();
     }
     for (Field field :
         predictor
@@ -58,12 +63,12 @@ final class JsonRows {
   }
 
   /** A model of LIBSVM data may have a million features, which nobody can list in each row. */
-  private boolean isSparse(Model model) {
+  private boolean isSparse() {
     return model.featureNames().isEmpty()
         && rows.stream()
             .anyMatch(
                 row ->
-                    row.keySet().stream().filter(name -> featureNumber(name, model) >= 0).count()
+                    row.keySet().stream().filter(name -> featureNumber(name) >= 0).count()
                         < model.featureCount())
         && names.stream()
             .allMatch(
@@ -71,19 +76,19 @@ final class JsonRows {
                     NUMBERED.matcher(name).matches() || model.baseMarginColumns().contains(name));
   }
 
-  private static int featureNumber(String name, Model model) {
+  private int featureNumber(String name) {
     int number = NUMBERED.matcher(name).matches() ? Integer.parseInt(name.substring(1)) : -1;
     return number < model.featureCount() ? number : -1;
   }
 
-  private SparseRows sparseRows(Model model) {
+  private SparseRows sparseRows() {
     int[] offsets = new int[rows.size() + 1];
     List<Integer> features = new ArrayList<>();
     List<Float> values = new ArrayList<>();
     for (int row = 0; row < rows.size(); row++) {
       for (int feature :
           rows.get(row).keySet().stream()
-              .mapToInt(name -> featureNumber(name, model))
+              .mapToInt(name -> featureNumber(name))
               .filter(number -> number >= 0)
               .sorted()
               .toArray()) {
@@ -106,10 +111,10 @@ final class JsonRows {
   private float number(int row, String name) {
     return switch (cell(row, name)) {
       case null -> Float.NaN;
-      case Number number -> (float) number.doubleValue();
+      case Number number -> cells.number(number.doubleValue());
       case Object text -> {
         try {
-          yield Cells.number(name, text.toString());
+          yield cells.number(name, text.toString());
         } catch (InvalidInputException e) {
           throw e.kind().error("rows[%d]: %s".formatted(row, e.getMessage()), e);
         }
@@ -118,12 +123,22 @@ final class JsonRows {
   }
 
   private Column categories(String name) {
-    @Nullable String[] cells = new String[rows.size()];
-    for (int row = 0; row < cells.length; row++) {
+    @Nullable String[] values = new String[rows.size()];
+    for (int row = 0; row < values.length; row++) {
       Object cell = cell(row, name);
-      cells[row] = cell == null ? null : Cells.category(cell.toString());
+      values[row] = cell == null ? null : category(name, cell.toString());
     }
-    return Column.Categories.of(cells);
+    return Column.Categories.of(values);
+  }
+
+  /** To an imported model that knows NA as a category, it is no spelling of missing. */
+  private @Nullable String category(String name, String text) {
+    String category = cells.category(text);
+    if (category != null) {
+      return category;
+    }
+    int feature = model.featureNames().indexOf(name);
+    return feature >= 0 && model.categories(feature).contains(text) ? text : null;
   }
 
   private @Nullable Object cell(int row, String name) {

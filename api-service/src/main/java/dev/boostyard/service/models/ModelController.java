@@ -1,8 +1,6 @@
 package dev.boostyard.service.models;
 
 import dev.boostyard.api.Page;
-import dev.boostyard.api.PredictRequest;
-import dev.boostyard.api.PredictResponse;
 import dev.boostyard.api.StoredModel;
 import dev.boostyard.service.access.Caller;
 import dev.boostyard.service.web.FileBody;
@@ -21,7 +19,6 @@ import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.bind.annotation.PostMapping;
 import org.springframework.web.bind.annotation.RequestAttribute;
-import org.springframework.web.bind.annotation.RequestBody;
 import org.springframework.web.bind.annotation.RequestMapping;
 import org.springframework.web.bind.annotation.RequestParam;
 import org.springframework.web.bind.annotation.ResponseStatus;
@@ -76,15 +73,6 @@ class ModelController {
       HttpServletResponse response)
       throws IOException {
     files.send(caller, id, format, id, response);
-  }
-
-  /** Predicts rows. Columns match by name, and those that the model does not use are ignored. */
-  @PostMapping("/{id}/predict")
-  PredictResponse predict(
-      @RequestAttribute Caller caller,
-      @PathVariable String id,
-      @RequestBody PredictRequest request) {
-    return Predictions.answer(id, models.load(caller, id), request);
   }
 
   /** Deletes a model. It is refused while an unfinished job continues from it. */

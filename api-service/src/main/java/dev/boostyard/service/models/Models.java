@@ -1,5 +1,6 @@
 package dev.boostyard.service.models;
 
+import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.github.benmanes.caffeine.cache.LoadingCache;
 import com.google.common.io.ByteStreams;
@@ -13,6 +14,7 @@ import dev.boostyard.engine.ModelFormat;
 import dev.boostyard.service.access.Caller;
 import dev.boostyard.service.support.Blobs;
 import dev.boostyard.service.support.Names;
+import dev.boostyard.service.support.Transactions;
 import dev.boostyard.service.web.ApiException;
 import dev.boostyard.service.web.PageRequest;
 import dev.boostyard.store.BlobRef;
@@ -24,6 +26,7 @@ import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Clock;
+import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -41,6 +44,14 @@ public class Models {
   /** A model is parsed in memory. */
   private static final long MAX_IMPORT_BYTES = Math.min(CACHE_BYTES, 1L << 30);
 
+  /** How long a model that another replica has deleted may still answer here. */
+  private static final Duration TRUST = Duration.ofSeconds(1);
+
+  private record Key(String team, String id) {}
+
+  private record Found(BlobRef file, Map<String, String> missing) {}
+
+  private final Cache<Key, Found> recent = Caffeine.newBuilder().expireAfterWrite(TRUST).build();
   private final ModelRepository models;
   private final ClusterQueries cluster;
   private final Blobs blobs;
@@ -105,6 +116,18 @@ public class Models {
     return parsed.get(find(caller, id).file());
   }
 
+  /** Mostly without asking the database, which online prediction has no time for. */
+  public ServedModel serve(Caller caller, String id) {
+    Found found =
+        recent.get(
+            new Key(caller.team(), id),
+            _ -> {
+              ModelEntity model = find(caller, id);
+              return new Found(model.file(), ServedModel.missingOf(model.description()));
+            });
+    return new ServedModel(id, parsed.get(found.file()), found.missing());
+  }
+
   public Page<StoredModel> list(Caller caller, PageRequest page) {
     return page.newestFirst(models, caller.team(), ModelEntity::description);
   }
@@ -127,7 +150,11 @@ public class Models {
             });
     models.delete(model);
     blobs.deleteAfterCommit(model.file());
-    parsed.invalidate(model.file());
+    Transactions.afterCommit(
+        () -> {
+          recent.invalidate(new Key(caller.team(), id));
+          parsed.invalidate(model.file());
+        });
   }
 
   public ModelEntity find(Caller caller, String id) {

@@ -30,7 +30,8 @@ final class Predictions {
 
   private Predictions() {}
 
-  static PredictResponse answer(String id, Model model, PredictRequest request) {
+  static PredictResponse answer(ServedModel served, PredictRequest request) {
+    Model model = served.model();
     int rows = request.rows().size();
     if (rows == 0) {
       throw ApiException.invalid("rows is empty; give at least one");
@@ -44,19 +45,17 @@ final class Predictions {
       throw new ApiException(
           HttpStatus.CONTENT_TOO_LARGE,
           "too_large",
-          "the answer would hold %d numbers, and may hold %d; send fewer rows at a time"
+          "the answer would hold %d numbers, and may hold %d; send fewer rows at a time, or a file to batch-predict"
               .formatted(values, MAX_VALUES));
     }
     Predictor predictor =
-        isSet(request.waiveBaseMargin())
-            ? model.predictor().withoutBaseMargin()
-            : model.predictor();
+        configure(model.predictor(), request.waiveBaseMargin(), request.refuseUnseen());
     List<String> warnings = new ArrayList<>();
-    Table table = new JsonRows(request.rows()).toTable(model, predictor, warnings);
+    Table table = new JsonRows(request.rows(), served).toTable(predictor, warnings);
     Prediction prediction = predictor.predict(table);
     warnings.addAll(prediction.warnings());
     return new PredictResponse(
-        id,
+        served.id(),
         outputs(prediction),
         labels(model, prediction),
         isSet(request.margins()) ? outputs(predictor.margins(table)) : null,
@@ -65,7 +64,13 @@ final class Predictions {
         warnings);
   }
 
-  private static boolean isSet(@Nullable Boolean flag) {
+  static Predictor configure(
+      Predictor predictor, @Nullable Boolean waiveBaseMargin, @Nullable Boolean refuseUnseen) {
+    return (isSet(waiveBaseMargin) ? predictor.withoutBaseMargin() : predictor)
+        .refuseUnseenCategories(isSet(refuseUnseen));
+  }
+
+  static boolean isSet(@Nullable Boolean flag) {
     return flag != null && flag;
   }
 

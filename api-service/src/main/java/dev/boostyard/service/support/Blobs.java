@@ -3,6 +3,7 @@ package dev.boostyard.service.support;
 import dev.boostyard.blobs.BlobStore;
 import dev.boostyard.blobs.Draft;
 import dev.boostyard.store.BlobRef;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -27,6 +28,17 @@ public class Blobs {
 
   public Draft newDraft() throws IOException {
     return store.newDraft();
+  }
+
+  public Draft newDraft(byte[] content) throws IOException {
+    Draft draft = newDraft();
+    try {
+      draft.append(new ByteArrayInputStream(content));
+      return draft;
+    } catch (IOException e) {
+      draft.close();
+      throw e;
+    }
   }
 
   public InputStream read(BlobRef blob, long offset, long length) throws IOException {

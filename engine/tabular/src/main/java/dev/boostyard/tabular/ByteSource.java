@@ -7,6 +7,11 @@ import java.nio.file.Path;
 
 /** A file that can be read by byte range, wherever it is kept. It must not change meanwhile. */
 public interface ByteSource {
+  /** Does what {@link ByteSource#open} does. */
+  interface Opener {
+    InputStream open(long offset, long length) throws IOException;
+  }
+
   /** A local file, under its own name. */
   static ByteSource of(Path file) {
     return of(String.valueOf(file.getFileName()), file);
@@ -17,8 +22,13 @@ public interface ByteSource {
     return LocalFile.of(name, file);
   }
 
-  /** A file in memory. */
-  static ByteSource of(String name, byte[] content) {
+  /** A file that is a stretch of a local one. */
+  static ByteSource of(String name, Path file, long start, long size) {
+    return new LocalFile(name, file, start, size);
+  }
+
+  /** A file that is kept elsewhere. */
+  static ByteSource of(String name, long size, Opener opener) {
     return new ByteSource() {
       @Override
       public String name() {
@@ -27,14 +37,22 @@ public interface ByteSource {
 
       @Override
       public long size() {
-        return content.length;
+        return size;
       }
 
       @Override
-      public InputStream open(long offset, long length) {
-        return new ByteArrayInputStream(content, (int) offset, (int) length);
+      public InputStream open(long offset, long length) throws IOException {
+        return opener.open(offset, length);
       }
     };
+  }
+
+  /** A file in memory. */
+  static ByteSource of(String name, byte[] content) {
+    return of(
+        name,
+        content.length,
+        (offset, length) -> new ByteArrayInputStream(content, (int) offset, (int) length));
   }
 
   /** What errors call the file. For one of many parts, its path below their folder. */

@@ -1,43 +1,13 @@
 package dev.boostyard.tabular;
 
-import static dev.boostyard.engine.InvalidInputException.Kind.DATA;
 
-import dev.boostyard.engine.InvalidInputException;
 import java.text.Normalizer;
-import org.jspecify.annotations.Nullable;
 
-/** Reads single cells as a file's are read, for rows that arrive some other way. */
-public final class Cells {
-  private static final ReadOptions DEFAULTS = ReadOptions.defaults();
+/** Small operations on the text of cells. */
+final class Cells {
   private static final int QUOTED_LENGTH = 60;
 
   private Cells() {}
-
-  /**
-   * The number that a number, boolean or date stands for, or NaN if the cell is missing.
-   *
-   * @throws InvalidInputException for other text, and where one cell cannot settle the reading
-   */
-  public static float number(String column, String text) {
-    var scanner = new CellScanner(DEFAULTS, Reading.assumed(DEFAULTS));
-    return switch (scanner.scan(text)) {
-      case TEXT, PLACEHOLDER, WITH_UNIT ->
-          throw DATA.error("column %s: %s is not a number".formatted(quote(column), quote(text)));
-      case COMMA_OR_GROUPED, DAY_OR_MONTH, SHORT_YEAR ->
-          throw DATA.error(
-              "column %s: %s is ambiguous; write numbers as 1234.5 and dates as 2024-01-31"
-                  .formatted(quote(column), quote(text)));
-      default -> narrow(scanner.value());
-    };
-  }
-
-  /** The category that a cell names, or null if it is missing. */
-  public static @Nullable String category(String text) {
-    String name = clean(text);
-    boolean missing =
-        name.isEmpty() || DEFAULTS.missing.includes(name.toCharArray(), 0, name.length());
-    return missing ? null : name;
-  }
 
   /** Adding zero turns −0 into 0. */
   static float narrow(double value) {

@@ -4,6 +4,7 @@ import dev.boostyard.engine.Collective;
 import dev.boostyard.engine.InvalidInputException;
 import dev.boostyard.engine.data.Chunk;
 import dev.boostyard.engine.data.Schema;
+import dev.boostyard.engine.data.SparseRows;
 import dev.boostyard.engine.data.Table;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -13,6 +14,9 @@ import java.util.List;
 import java.util.concurrent.CancellationException;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * Reads a CSV, LIBSVM or Parquet dataset. However it is read, by however many nodes and threads,
@@ -26,6 +30,11 @@ import java.util.function.UnaryOperator;
  * }
  */
 public final class DataReader {
+  /** Rises whenever some file comes to give other cells than it did, which voids cached rows. */
+  public static final int RULES_VERSION = 1;
+
+  private static final int PREVIEW_CHARACTERS = 200;
+
   /** Takes streamed rows. */
   public interface ChunkConsumer {
     /**
@@ -58,7 +67,17 @@ public final class DataReader {
 
   /** Reads parts in the order of their names, which are their paths below a common folder. */
   public static DataReader of(List<? extends ByteSource> parts) {
-    return new DataReader(Sources.ofParts("the dataset", parts));
+    return of("the dataset", parts);
+  }
+
+  /** Reads parts, with the name that errors give their folder. */
+  public static DataReader of(String folder, List<? extends ByteSource> parts) {
+    return new DataReader(Sources.ofParts(folder, parts));
+  }
+
+  /** Whether a path below a folder is no part of its data, like {@code _SUCCESS}. */
+  public static boolean isMarker(String path) {
+    return Sources.isMarker(path);
   }
 
   /** Sets the user's options. Methods that take an index use the index's own. */
@@ -90,7 +109,10 @@ public final class DataReader {
 
   /** Parses every row and keeps none, in memory that does not grow with their number. */
   public DataIndex scan() {
-    Layout layout = layout();
+    return scan(layout());
+  }
+
+  private DataIndex scan(Layout layout) {
     Survey sample = Survey.ofSample(layout, pass());
     List<Block> blocks = new ArrayList<>();
     Survey survey = scan(layout, sample.readings(), blocks);
@@ -153,13 +175,12 @@ public final class DataReader {
     return new Table(wanted, chunks);
   }
 
-  /** Scans the data, so that no fault shows after the first rows have gone out, and streams it. */
-  public void stream(UnaryOperator<Schema> choose, List<String> keep, ChunkConsumer consumer) {
+  /** Scans the data, unless its first rows show that it lacks a column to choose or to keep. */
+  public DataIndex scanFor(UnaryOperator<Schema> choose, List<String> keep) {
     Layout layout = layout();
     layout.checkKept(keep);
     layout.checkPresent(choose.apply(Survey.ofSample(layout, pass()).schema()));
-    DataIndex index = scan();
-    stream(index, choose.apply(index.schema()), keep, consumer);
+    return scan(layout);
   }
 
   /**
@@ -173,21 +194,37 @@ public final class DataReader {
     read(index, new Rows(0, index.rows()), wanted, keep, consumer);
   }
 
-  /** The text of the first rows, in the order of the schema; empty where it cannot be read. */
+  /**
+   * The text of the first rows, in the order of the schema; empty where it cannot be read, and cut
+   * where it is long. A sparse row has one more cell, for its entries.
+   */
   public List<List<String>> preview(DataIndex index, int rows) {
     List<List<String>> preview = new ArrayList<>();
     read(
         index,
         new Rows(0, Math.clamp(rows, 0, index.rows())),
-        Schema.dense(List.of()),
+        new Schema(List.of(), index.schema().sparseWidth()),
         index.layout.names(),
         (chunk, columns) -> {
+          SparseRows sparse = chunk.chunks().getFirst().sparse();
           for (int i = 0; i < chunk.rows(); i++) {
             int row = i;
-            preview.add(columns.stream().map(column -> column.get(row)).toList());
+            preview.add(
+                Stream.concat(
+                        columns.stream().map(column -> column.get(row)),
+                        Stream.ofNullable(sparse).map(all -> entries(all, row)))
+                    .map(cell -> Cells.shorten(cell, PREVIEW_CHARACTERS))
+                    .toList());
           }
         });
     return preview;
+  }
+
+  private static String entries(SparseRows rows, int row) {
+    return IntStream.range(rows.offsets()[row], rows.offsets()[row + 1])
+        .limit(PREVIEW_CHARACTERS)
+        .mapToObj(entry -> rows.features()[entry] + ":" + rows.values()[entry])
+        .collect(Collectors.joining(" "));
   }
 
   private void read(

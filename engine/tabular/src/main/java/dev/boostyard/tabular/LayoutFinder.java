@@ -27,11 +27,17 @@ final class LayoutFinder {
 
   static Layout find(Sources sources, ReadOptions options, long maxBytes) throws IOException {
     var finder = new LayoutFinder();
+    long knownBytes = 0;
     for (int position = 0; position < sources.files().size(); position++) {
       ByteSource file = sources.files().get(position);
       Head head = head(file, options, maxBytes);
       if (head != null) {
         finder.add(position, file, head, sources.folderCells(file));
+        Head.Body body = head.body();
+        knownBytes += body.extent() * (head.format() == Format.PARQUET ? body.rowBytes() : 1);
+        if (knownBytes > maxBytes) {
+          throw Limits.tooLarge(file.name(), maxBytes);
+        }
       }
     }
     if (finder.first == null) {

@@ -9,8 +9,8 @@ import java.nio.channels.Channels;
 import java.nio.file.Files;
 import java.nio.file.Path;
 
-/** A file on this machine. */
-record LocalFile(String name, Path path, long size) implements ByteSource {
+/** A file on this machine, or a stretch of one. */
+record LocalFile(String name, Path path, long start, long size) implements ByteSource {
   static LocalFile of(String name, Path path) {
     if (!Files.isRegularFile(path) || !Files.isReadable(path)) {
       throw DATA.error(
@@ -20,7 +20,7 @@ record LocalFile(String name, Path path, long size) implements ByteSource {
                   : " does not exist"));
     }
     try {
-      return new LocalFile(name, path, Files.size(path));
+      return new LocalFile(name, path, 0, Files.size(path));
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
@@ -28,7 +28,7 @@ record LocalFile(String name, Path path, long size) implements ByteSource {
 
   @Override
   public InputStream open(long offset, long length) throws IOException {
-    var channel = Files.newByteChannel(path).position(offset);
+    var channel = Files.newByteChannel(path).position(start + offset);
     return new BoundedStream(Channels.newInputStream(channel), length);
   }
 }

@@ -1,6 +1,10 @@
 package dev.boostyard.tabular;
 
 import static dev.boostyard.engine.InvalidInputException.Kind.DATA;
+import static java.nio.channels.FileChannel.MapMode.READ_ONLY;
+import static java.nio.file.StandardOpenOption.DELETE_ON_CLOSE;
+import static java.nio.file.StandardOpenOption.READ;
+import static java.nio.file.StandardOpenOption.WRITE;
 
 import dev.hardwood.HardwoodContext;
 import dev.hardwood.InputFile;
@@ -13,9 +17,13 @@ import dev.hardwood.reader.RowGroupPredicate;
 import dev.hardwood.schema.ColumnProjection;
 import dev.hardwood.schema.SchemaNode;
 import java.io.DataInputStream;
+import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
+import java.nio.channels.Channels;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.Callable;
@@ -29,6 +37,8 @@ final class ParquetFile implements AutoCloseable {
   interface BatchConsumer {
     void accept(long firstRow, int rows, List<ParquetCells> columns) throws IOException;
   }
+
+  private static final int LARGEST_HEAP_RANGE = 1 << 20;
 
   /** Held, because a logger that nobody holds forgets its level. */
   private static final Logger HARDWOOD_LOG = Logger.getLogger("dev.hardwood");
@@ -46,10 +56,7 @@ final class ParquetFile implements AutoCloseable {
     this.source = source;
     context = HardwoodContext.create(threads);
     try {
-      // A mapped file costs no heap, however large its row groups.
-      InputFile input =
-          source instanceof LocalFile local ? InputFile.of(local.path()) : new Ranges();
-      reader = decode(() -> ParquetFileReader.open(input, context));
+      reader = decode(() -> ParquetFileReader.open(new Ranges(), context));
     } catch (IOException | RuntimeException e) {
       context.close();
       throw e;
@@ -182,15 +189,36 @@ final class ParquetFile implements AutoCloseable {
     @Override
     public ByteBuffer readRange(long offset, int length) throws IOException {
       Objects.checkFromIndexSize(offset, length, source.size());
-      byte[] bytes = new byte[length];
-      try (InputStream in =
-          length == 0 ? InputStream.nullInputStream() : source.open(offset, length)) {
-        new DataInputStream(in).readFully(bytes);
+      try {
+        return fetch(offset, length);
       } catch (IOException | RuntimeException e) {
         sourceFailure = e;
         throw e;
       }
-      return ByteBuffer.wrap(bytes);
+    }
+
+    /** Mapped bytes cost no heap, however large a row group is. */
+    private ByteBuffer fetch(long offset, int length) throws IOException {
+      if (source instanceof LocalFile local && length > LARGEST_HEAP_RANGE) {
+        try (FileChannel file = FileChannel.open(local.path())) {
+          return file.map(READ_ONLY, local.start() + offset, length);
+        }
+      }
+      try (InputStream in =
+          length == 0 ? InputStream.nullInputStream() : source.open(offset, length)) {
+        if (length <= LARGEST_HEAP_RANGE) {
+          byte[] bytes = new byte[length];
+          new DataInputStream(in).readFully(bytes);
+          return ByteBuffer.wrap(bytes);
+        }
+        try (FileChannel copy =
+            FileChannel.open(Files.createTempFile("boostyard", ""), READ, WRITE, DELETE_ON_CLOSE)) {
+          if (in.transferTo(Channels.newOutputStream(copy)) < length) {
+            throw new EOFException(source.name() + " ends early");
+          }
+          return copy.map(READ_ONLY, 0, length);
+        }
+      }
     }
 
     @Override

@@ -51,7 +51,8 @@ final class ParquetPart implements PartReader {
           fields.add(ParquetCells.declare(source.name(), field));
         }
       }
-      var body = new Head.Body(false, ',', 0, 1, rows, 1, 0);
+      int rowBytes = (int) Math.ceil(bytes / Math.max(rows, 1));
+      var body = new Head.Body(false, ',', 0, 1, rows, rowBytes, 0);
       return rows == 0 ? null : new Head(Format.PARQUET, body, fields, notes);
     }
   }

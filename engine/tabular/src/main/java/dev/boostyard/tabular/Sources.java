@@ -54,7 +54,7 @@ record Sources(String name, List<ByteSource> files, boolean areParts) {
   }
 
   /** _SUCCESS, .part-0.crc, anything under _temporary, and the like. */
-  private static boolean isMarker(String path) {
+  static boolean isMarker(String path) {
     return path.endsWith("$folder$")
         || Stream.of(path.split("/"))
             .anyMatch(

@@ -211,7 +211,8 @@ class SharesTest {
     List<String> ids = new ArrayList<>();
 
     reader.stream(
-        _ -> Schema.dense(List.of(Field.numeric("x"))),
+        reader.scan(),
+        Schema.dense(List.of(Field.numeric("x"))),
         List.of("id"),
         (rows, kept) -> {
           chunks.add(rows);

@@ -157,10 +157,11 @@ class TypesTest {
 
   @Test
   void singleCellsMeanWhatTheyDoInAFile() {
-    assertThat(Stream.of(" 1.5 ", "TRUE", "1970-01-03", "NA").map(cell -> Cells.number("x", cell)))
+    var cells = new CellReader(ReadOptions.defaults());
+    assertThat(Stream.of(" 1.5 ", "TRUE", "1970-01-03", "NA").map(cell -> cells.number("x", cell)))
         .containsExactly(1.5f, 1f, 2f, Float.NaN);
-    assertThat(Stream.of(" a ", "n/a", "").map(Cells::category)).containsExactly("a", null, null);
-    assertThatThrownBy(() -> Cells.number("x", "a")).hasMessage("column 'x': 'a' is not a number");
-    assertThatThrownBy(() -> Cells.number("x", "01/02/2024")).hasMessageContaining("is ambiguous");
+    assertThat(Stream.of(" a ", "n/a", "").map(cells::category)).containsExactly("a", null, null);
+    assertThatThrownBy(() -> cells.number("x", "a")).hasMessage("column 'x': 'a' is not a number");
+    assertThatThrownBy(() -> cells.number("x", "01/02/2024")).hasMessageContaining("is ambiguous");
   }
 }

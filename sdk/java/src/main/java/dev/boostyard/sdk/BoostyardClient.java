@@ -9,7 +9,6 @@ import dev.boostyard.api.Job;
 import dev.boostyard.api.JobEvent;
 import dev.boostyard.api.JobSpec;
 import dev.boostyard.api.LogLine;
-import dev.boostyard.api.Page;
 import dev.boostyard.api.ReadOptions;
 import dev.boostyard.api.ServiceInfo;
 import dev.boostyard.api.StoredModel;
@@ -18,14 +17,12 @@ import java.net.http.HttpRequest.BodyPublishers;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.type.TypeReference;
-import tools.jackson.databind.JavaType;
 
 /**
  * A client of the service's REST API. It is safe to share between threads.
@@ -70,27 +67,35 @@ public final class BoostyardClient {
   }
 
   public List<Agent> listAgents() {
-    return list("/agents", Agent.class);
+    return rest.list("/agents", Agent.class);
   }
 
   public Dataset uploadDataset(Path file) {
     return uploadDataset(file, ReadOptions.builder().build());
   }
 
-  /** Streams a file of any size, and returns once the service has read it. */
+  /** Streams a file or a folder of any size, and returns once the service has read it. */
   public Dataset uploadDataset(Path file, ReadOptions options) {
-    var route = new StringBuilder("/datasets?filename=" + escape(file.getFileName().toString()));
-    options.toMap().forEach((name, value) -> route.append("&" + name + "=" + escape(value)));
-    return rest.read(rest.upload(route.toString(), file), Dataset.class);
+    return datasets().upload(file, options);
+  }
+
+  /** All that can be done with datasets. */
+  public DatasetClient datasets() {
+    return new DatasetClient(rest);
+  }
+
+  /** All that can be done with stored models, prediction included. */
+  public ModelClient models() {
+    return new ModelClient(rest);
   }
 
   public void deleteDataset(String id) {
-    rest.send(rest.request("/datasets/" + escape(id)).DELETE());
+    datasets().delete(id);
   }
 
   /** Stores an XGBoost model file, so that a job can continue from it. */
   public StoredModel importModel(Path file) {
-    return rest.read(rest.upload("/models", file), StoredModel.class);
+    return models().importFile(file);
   }
 
   /** Returns the queued job, with every default filled in. */
@@ -108,12 +113,12 @@ public final class BoostyardClient {
 
   /** All jobs, newest first. */
   public List<Job> listJobs() {
-    return list("/jobs", Job.class);
+    return rest.list("/jobs", Job.class);
   }
 
   /** What happened to a job, oldest first. */
   public List<JobEvent> listEvents(String name) {
-    return list(job(name) + "/events", JobEvent.class);
+    return rest.list(job(name) + "/events", JobEvent.class);
   }
 
   /**
@@ -175,19 +180,5 @@ public final class BoostyardClient {
 
   private static String job(String name) {
     return "/jobs/" + escape(name);
-  }
-
-  private <T> List<T> list(String route, Class<T> item) {
-    JavaType pageType = ApiJson.mapper().getTypeFactory().constructParametricType(Page.class, item);
-    List<T> items = new ArrayList<>();
-    String query = "";
-    while (true) {
-      Page<T> page = ApiJson.mapper().readValue(rest.send(rest.request(route + query)), pageType);
-      items.addAll(page.items());
-      if (page.nextPageToken() == null) {
-        return items;
-      }
-      query = "?page_token=" + escape(page.nextPageToken());
-    }
   }
 }

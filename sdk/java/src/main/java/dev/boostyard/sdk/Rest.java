@@ -3,6 +3,7 @@ package dev.boostyard.sdk;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.boostyard.api.ApiJson;
+import dev.boostyard.api.Page;
 import dev.boostyard.api.Problem;
 import java.io.FileNotFoundException;
 import java.io.IOException;
@@ -18,9 +19,12 @@ import java.net.http.HttpResponse.BodyHandler;
 import java.net.http.HttpResponse.BodyHandlers;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import tools.jackson.core.JacksonException;
+import tools.jackson.databind.JavaType;
 
 /** Sends requests with the token, and turns every failure into a {@link BoostyardException}. */
 final class Rest {
@@ -50,6 +54,7 @@ final class Rest {
   HttpRequest.Builder upload(String route, Path file) {
     try {
       return patientRequest(route)
+          .expectContinue(true) // A refusal then comes before the file is sent.
           .header("Content-Type", "application/octet-stream")
           .POST(BodyPublishers.ofFile(file));
     } catch (FileNotFoundException e) {
@@ -77,6 +82,21 @@ final class Rest {
       return ApiJson.mapper().readValue(body, type);
     } catch (JacksonException e) {
       throw new BoostyardException(origin(request.build()) + " does not answer like Boostyard", e);
+    }
+  }
+
+  /** Every item of a paged list. */
+  <T> List<T> list(String route, Class<T> item) {
+    JavaType pageType = ApiJson.mapper().getTypeFactory().constructParametricType(Page.class, item);
+    List<T> items = new ArrayList<>();
+    String query = "";
+    while (true) {
+      Page<T> page = ApiJson.mapper().readValue(send(request(route + query)), pageType);
+      items.addAll(page.items());
+      if (page.nextPageToken() == null) {
+        return items;
+      }
+      query = "?page_token=" + escape(page.nextPageToken());
     }
   }
 

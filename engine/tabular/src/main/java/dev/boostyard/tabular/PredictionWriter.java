@@ -1,4 +1,6 @@
-package dev.boostyard.cli;
+package dev.boostyard.tabular;
+
+import static dev.boostyard.engine.InvalidInputException.Kind.COLUMN;
 
 import de.siegmar.fastcsv.writer.CsvWriter;
 import de.siegmar.fastcsv.writer.LineDelimiter;
@@ -8,52 +10,40 @@ import dev.boostyard.engine.Model;
 import dev.boostyard.engine.Prediction;
 import dev.boostyard.engine.Predictor;
 import dev.boostyard.engine.data.Table;
+import dev.boostyard.tabular.BatchPrediction.Extra;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.io.Writer;
 import java.util.ArrayList;
 import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
 /** Writes the predictions of one chunk after another as CSV. */
 final class PredictionWriter {
-  /** What can be written beside the predictions. */
-  enum Extra {
-    MARGINS,
-    LEAVES,
-    CONTRIBUTIONS
-  }
-
   /** What a spreadsheet would evaluate. A plain signed number is safe, and must stay a number. */
   private static final Pattern FORMULA =
       Pattern.compile("(?![-+](\\d+([.,]\\d*)?|\\.\\d+)([eE][-+]?\\d+)?\\z)(\\s*[-+=@]|[\\t\\r])");
 
   /** Adds a row's cells in some neighbouring columns. */
-  private interface Cells {
+  private interface Columns {
     void add(int row, List<String> line);
   }
 
   private final Model model;
   private final Predictor predictor;
   private final Set<Extra> extras;
-  private final List<String> keptNames;
   private final CsvWriter csv;
-  private final Map<String, Long> unseenCells = new LinkedHashMap<>();
-  private final List<String> schemaWarnings = new ArrayList<>();
-  private boolean hasHeader;
 
   PredictionWriter(
-      Model model, Predictor predictor, Set<Extra> extras, List<String> keptNames, Writer out) {
+      Model model, Predictor predictor, Set<Extra> extras, List<String> header, Writer out) {
     this.model = model;
     this.predictor = predictor;
     this.extras = extras;
-    this.keptNames = keptNames;
     this.csv = CsvWriter.builder().lineDelimiter(LineDelimiter.LF).bufferSize(1 << 16).build(out);
+    csv.writeRecord(header.stream().map(PredictionWriter::asText).toList());
   }
 
   /** Keeps text from being run as a formula, by the apostrophe that spreadsheets use for it. */
@@ -62,20 +52,13 @@ final class PredictionWriter {
   }
 
   /** {@code kept} holds the text of each kept column. */
-  void write(Table chunk, List<List<String>> kept) {
+  Prediction write(Table chunk, List<List<String>> kept) {
     Prediction prediction = predictor.predict(chunk);
-    prediction
-        .unseenCategories()
-        .forEach((name, cells) -> unseenCells.merge(name, cells, Long::sum));
-    if (!hasHeader) {
-      writeHeader(prediction.outputs());
-      schemaWarnings.addAll(predictor.predict(new Table(chunk.schema(), List.of())).warnings());
-    }
-    List<Cells> columns = columns(chunk, kept, prediction);
+    List<Columns> columns = columns(chunk, kept, prediction);
     List<String> line = new ArrayList<>();
     for (int row = 0; row < prediction.rows(); row++) {
       line.clear();
-      for (Cells cells : columns) {
+      for (Columns cells : columns) {
         cells.add(row, line);
       }
       csv.writeRecord(line);
@@ -85,20 +68,12 @@ final class PredictionWriter {
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
+    return prediction;
   }
 
-  /** What the user should know about all chunks together. */
-  List<String> warnings() {
-    List<String> warnings = new ArrayList<>(schemaWarnings);
-    unseenCells.forEach(
-        (feature, cells) ->
-            warnings.add(
-                "column '%s' has categories that the model does not know, taken as missing (rows: %d)"
-                    .formatted(feature, cells)));
-    return warnings;
-  }
-
-  private void writeHeader(int predictedValues) {
+  /** The names of the output's columns. */
+  static List<String> header(
+      Model model, int predictedValues, Set<Extra> extras, List<String> keptNames) {
     List<String> names = new ArrayList<>(keptNames);
     names.addAll(numbered("prediction", predictedValues));
     if (!model.classLabels().isEmpty()) {
@@ -122,11 +97,10 @@ final class PredictionWriter {
     Set<String> seen = new HashSet<>();
     for (String name : names) {
       if (!seen.add(name)) {
-        throw CommandException.badUsage("--keep would give the output two columns '" + name + "'");
+        throw COLUMN.error("keep would give the output two columns " + Cells.quote(name));
       }
     }
-    csv.writeRecord(names.stream().map(PredictionWriter::asText).toList());
-    hasHeader = true;
+    return names;
   }
 
   private static List<String> numbered(String name, int count) {
@@ -135,8 +109,8 @@ final class PredictionWriter {
         : IntStream.range(0, count).mapToObj(k -> name + "_" + k).toList();
   }
 
-  private List<Cells> columns(Table chunk, List<List<String>> kept, Prediction prediction) {
-    List<Cells> columns = new ArrayList<>();
+  private List<Columns> columns(Table chunk, List<List<String>> kept, Prediction prediction) {
+    List<Columns> columns = new ArrayList<>();
     kept.forEach(cells -> columns.add((row, line) -> line.add(asText(cells.get(row)))));
     columns.add((row, line) -> addNumbers(prediction.values(row), line));
     if (!model.classLabels().isEmpty()) {

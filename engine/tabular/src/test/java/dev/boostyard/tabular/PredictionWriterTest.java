@@ -1,4 +1,4 @@
-package dev.boostyard.cli;
+package dev.boostyard.tabular;
 
 import static org.assertj.core.api.Assertions.assertThat;
 

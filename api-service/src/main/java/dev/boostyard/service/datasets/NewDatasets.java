@@ -1,0 +1,109 @@
+package dev.boostyard.service.datasets;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.boostyard.api.Dataset;
+import dev.boostyard.api.ReadOptions;
+import dev.boostyard.api.Registration;
+import dev.boostyard.blobs.Draft;
+import dev.boostyard.blobs.Manifest;
+import dev.boostyard.blobs.Source;
+import dev.boostyard.service.access.Caller;
+import dev.boostyard.service.sources.AllowedSources;
+import dev.boostyard.service.support.Blobs;
+import dev.boostyard.service.web.ApiException;
+import dev.boostyard.store.DatasetEntity;
+import dev.boostyard.store.DatasetRepository;
+import dev.boostyard.tabular.DataIndex;
+import dev.boostyard.tabular.DataReader;
+import java.io.IOException;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.List;
+import org.springframework.http.HttpStatus;
+import org.springframework.stereotype.Service;
+
+/** Adds datasets. If one cannot be added, nothing of it is kept. */
+@Service
+class NewDatasets {
+  /** An upload that has arrived is worth a long wait. */
+  private final ReadingSlots slots = new ReadingSlots(Duration.ofHours(1));
+
+  private final DatasetRepository datasets;
+  private final DatasetReaders readers;
+  private final AllowedSources sources;
+  private final Scanner scanner;
+  private final Blobs blobs;
+  private final Clock clock;
+
+  NewDatasets(
+      DatasetRepository datasets,
+      DatasetReaders readers,
+      AllowedSources sources,
+      Scanner scanner,
+      Blobs blobs,
+      Clock clock) {
+    this.datasets = datasets;
+    this.readers = readers;
+    this.sources = sources;
+    this.scanner = scanner;
+    this.blobs = blobs;
+    this.clock = clock;
+  }
+
+  Dataset store(Caller caller, Upload upload, ReadOptions options) throws IOException {
+    DataIndex index = slots.run(readers.of(upload, DatasetReaders.checked(options))::scan);
+    Manifest files = upload.manifest();
+    Dataset dataset =
+        Descriptions.ready(
+            Descriptions.unscanned(upload.name(), null, files, options, clock.instant()),
+            index,
+            upload.contentHash());
+    try (Draft scan = blobs.newDraft(index.toBytes());
+        Draft manifest = files.isFolder() ? blobs.newDraft(files.toBytes()) : null) {
+      blobs.commit(
+          "datasets",
+          manifest == null
+              ? List.of(upload.draft(), scan)
+              : List.of(upload.draft(), scan, manifest),
+          stored ->
+              datasets.save(
+                  new DatasetEntity(
+                      caller.team(),
+                      dataset,
+                      stored.get(0),
+                      manifest == null ? null : stored.get(2),
+                      stored.get(1))));
+    }
+    return dataset;
+  }
+
+  Dataset register(Caller caller, Registration request) throws IOException {
+    ReadOptions options = requireNonNullElse(request.readOptions(), ReadOptions.builder().build());
+    var _ = DatasetReaders.checked(options);
+    Source source = sources.open(caller.team(), request.source());
+    Manifest files = pin(source);
+    String location = source.location();
+    String name = location.substring(location.lastIndexOf('/') + 1);
+    Dataset dataset = Descriptions.unscanned(name, location, files, options, clock.instant());
+    try (Draft manifest = blobs.newDraft(files.toBytes())) {
+      blobs.commit(
+          "datasets",
+          List.of(manifest),
+          stored ->
+              datasets.save(
+                  new DatasetEntity(caller.team(), dataset, null, stored.getFirst(), null)));
+    }
+    scanner.wake();
+    return dataset;
+  }
+
+  private static Manifest pin(Source source) {
+    try {
+      return source.pin(DataReader::isMarker);
+    } catch (IOException e) {
+      throw new ApiException(
+          HttpStatus.BAD_GATEWAY, Scan.SOURCE_UNAVAILABLE, String.valueOf(e.getMessage()));
+    }
+  }
+}

@@ -1,0 +1,50 @@
+package dev.boostyard.service.datasets;
+
+import dev.boostyard.api.Dataset;
+import dev.boostyard.api.DatasetError;
+import dev.boostyard.blobs.ContentHash;
+import dev.boostyard.blobs.Manifest;
+import dev.boostyard.blobs.SourceException;
+import dev.boostyard.engine.InvalidInputException;
+import dev.boostyard.service.sources.SourceProblems;
+import dev.boostyard.tabular.ByteSource;
+import dev.boostyard.tabular.DataIndex;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.List;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** What reading all of a registered dataset found. */
+record Scan(DataIndex index, String contentHash) {
+  static final String SOURCE_UNAVAILABLE = "source_unavailable";
+
+  private static final Logger LOG = LoggerFactory.getLogger(Scan.class);
+
+  static Scan of(Dataset dataset, Manifest manifest, List<ByteSource> sources) throws IOException {
+    List<HashingSource> files = sources.stream().map(HashingSource::new).toList();
+    DataIndex index =
+        DatasetReaders.of(dataset.filename(), manifest, files)
+            .options(DatasetReaders.checked(dataset.readOptions()))
+            .scan();
+    List<String> hashes = new ArrayList<>();
+    for (HashingSource file : files) {
+      hashes.add(file.finish());
+    }
+    return new Scan(index, ContentHash.of(manifest, hashes));
+  }
+
+  static DatasetError explain(Throwable failure) {
+    String message = String.valueOf(failure.getMessage());
+    return switch (failure) {
+      case InvalidInputException input -> new DatasetError(input.code(), message);
+      case SourceException source -> new DatasetError(SourceProblems.of(source).code(), message);
+      case IOException _, UncheckedIOException _ -> new DatasetError(SOURCE_UNAVAILABLE, message);
+      default -> {
+        LOG.error("A scan failed", failure);
+        yield new DatasetError("internal_error", "the service failed; its log has the cause");
+      }
+    };
+  }
+}

@@ -1,0 +1,99 @@
+package dev.boostyard.service.models;
+
+import dev.boostyard.api.BatchOptions;
+import dev.boostyard.api.PredictRequest;
+import dev.boostyard.api.PredictResponse;
+import dev.boostyard.api.ReadOptions;
+import dev.boostyard.service.access.Caller;
+import dev.boostyard.service.datasets.DataBody;
+import dev.boostyard.service.datasets.DatasetReaders;
+import dev.boostyard.service.datasets.Datasets;
+import dev.boostyard.service.datasets.Upload;
+import dev.boostyard.service.datasets.Uploads;
+import dev.boostyard.service.web.ApiException;
+import dev.boostyard.service.web.QueryRecord;
+import io.swagger.v3.oas.annotations.headers.Header;
+import io.swagger.v3.oas.annotations.media.Content;
+import io.swagger.v3.oas.annotations.media.Schema;
+import io.swagger.v3.oas.annotations.responses.ApiResponse;
+import io.swagger.v3.oas.annotations.tags.Tag;
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletResponse;
+import java.io.IOException;
+import org.jspecify.annotations.Nullable;
+import org.springframework.web.bind.annotation.PathVariable;
+import org.springframework.web.bind.annotation.PostMapping;
+import org.springframework.web.bind.annotation.RequestAttribute;
+import org.springframework.web.bind.annotation.RequestBody;
+import org.springframework.web.bind.annotation.RequestMapping;
+import org.springframework.web.bind.annotation.RequestParam;
+import org.springframework.web.bind.annotation.RestController;
+
+/** Predict from a model, online or in a batch. */
+@RestController
+@RequestMapping("/api/v1/models/{id}")
+@Tag(name = "Predictions")
+class PredictionController {
+  private final Models models;
+  private final Datasets datasets;
+  private final Uploads uploads;
+  private final Batches batches;
+
+  PredictionController(Models models, Datasets datasets, Uploads uploads, Batches batches) {
+    this.models = models;
+    this.datasets = datasets;
+    this.uploads = uploads;
+    this.batches = batches;
+  }
+
+  /** Predicts rows. Columns match by name, and those that the model does not use are ignored. */
+  @PostMapping("/predict")
+  PredictResponse predict(
+      @RequestAttribute Caller caller,
+      @PathVariable String id,
+      @RequestBody PredictRequest request) {
+    return Predictions.answer(models.serve(caller, id), request);
+  }
+
+  /**
+   * Predicts a dataset, or else the files in the body, which are not kept.
+   *
+   * @param dataset a dataset's id
+   * @param filename what errors call the body
+   */
+  @PostMapping("/batch-predict")
+  @DataBody
+  @ApiResponse(
+      responseCode = "200",
+      description = "a header and a line for each row, in order, sent as they are computed",
+      headers =
+          @Header(
+              name = BatchOptions.WARNINGS_HEADER,
+              description = "a JSON list of warnings, such as for unseen categories",
+              schema = @Schema(type = "string")),
+      content = @Content(mediaType = "text/csv", schema = @Schema(type = "string")))
+  void batchPredict(
+      @RequestAttribute Caller caller,
+      @PathVariable String id,
+      @RequestParam(required = false) @Nullable String dataset,
+      @RequestParam(required = false) @Nullable String filename,
+      @QueryRecord BatchOptions options,
+      @QueryRecord ReadOptions reading,
+      HttpServletRequest request,
+      HttpServletResponse response)
+      throws IOException {
+    ServedModel model = models.serve(caller, id);
+    if (dataset == null) {
+      var _ = DatasetReaders.checked(reading);
+      try (Upload upload = uploads.receive(filename, request)) {
+        batches.send(model, upload, reading, options, response);
+      }
+    } else if (filename != null
+        || !reading.toMap().isEmpty()
+        || request.getInputStream().read() >= 0) {
+      throw ApiException.invalid("with a dataset, give no body, filename or read option");
+    } else {
+      batches.send(model, datasets.find(caller, dataset), options, response);
+    }
+  }
+}

@@ -1,0 +1,79 @@
+package dev.boostyard.service.sources;
+
+import dev.boostyard.api.AllowedSource;
+import dev.boostyard.api.Page;
+import dev.boostyard.blobs.Source;
+import dev.boostyard.blobs.Sources;
+import dev.boostyard.service.support.Names;
+import dev.boostyard.service.web.ApiException;
+import dev.boostyard.service.web.PageRequest;
+import dev.boostyard.store.AllowedSourceEntity;
+import dev.boostyard.store.AllowedSourceRepository;
+import java.time.Clock;
+import java.util.List;
+import org.springframework.dao.DataIntegrityViolationException;
+import org.springframework.stereotype.Service;
+
+/** Keeps each team's prefixes, and opens only what lies under them. */
+@Service
+public class AllowedSources {
+  /** They travel with every assignment that reads registered data. */
+  private static final int MOST_PER_TEAM = 100;
+
+  private final AllowedSourceRepository grants;
+  private final Sources sources;
+  private final Clock clock;
+
+  AllowedSources(AllowedSourceRepository grants, Sources sources, Clock clock) {
+    this.grants = grants;
+    this.sources = sources;
+    this.clock = clock;
+  }
+
+  public List<String> prefixesOf(String team) {
+    return grants.findByTeamOrderByOrdinal(team).stream().map(AllowedSourceEntity::prefix).toList();
+  }
+
+  public Source open(String team, String location) {
+    return sources.open(location, prefixesOf(team));
+  }
+
+  /** Allowing a prefix again changes nothing. */
+  AllowedSource allow(String team, String prefix) {
+    if (!Names.isValid(team)) {
+      throw ApiException.invalid("team is '%s'; %s", team, Names.RULE);
+    }
+    String normal = Sources.normalise(prefix);
+    List<String> present = prefixesOf(team);
+    if (present.size() >= MOST_PER_TEAM && !present.contains(normal)) {
+      throw ApiException.invalid("a team may have %d prefixes; allow a wider one", MOST_PER_TEAM);
+    }
+    try {
+      return grants.save(new AllowedSourceEntity(team, normal, clock.instant())).description();
+    } catch (DataIntegrityViolationException e) {
+      return grants.findByTeamAndPrefix(team, normal).orElseThrow(() -> e).description();
+    }
+  }
+
+  Page<AllowedSource> list(String team, PageRequest page) {
+    return page.newestFirst(grants, team, AllowedSourceEntity::description);
+  }
+
+  Page<AllowedSource> listAll(PageRequest page) {
+    return page.page(
+        grants.findByOrdinalLessThanOrderByOrdinalDesc(
+            page.ordinalOr(Long.MAX_VALUE), page.limit()),
+        AllowedSourceEntity::ordinal,
+        AllowedSourceEntity::description);
+  }
+
+  AllowedSourceEntity find(String id) {
+    return Names.id(id)
+        .flatMap(grants::findById)
+        .orElseThrow(() -> ApiException.notFound("source", id));
+  }
+
+  void withdraw(AllowedSourceEntity grant) {
+    grants.deleteById(grant.id());
+  }
+}

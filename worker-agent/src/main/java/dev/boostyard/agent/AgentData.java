@@ -1,0 +1,89 @@
+package dev.boostyard.agent;
+
+import dev.boostyard.blobs.Manifest;
+import dev.boostyard.blobs.Source;
+import dev.boostyard.blobs.Sources;
+import dev.boostyard.node.NodeMessage;
+import dev.boostyard.node.Pipe;
+import dev.boostyard.node.SourceReply;
+import dev.boostyard.node.SourceRequest;
+import dev.boostyard.node.StoredDataset;
+import dev.boostyard.protocol.v1.Assignment;
+import dev.boostyard.protocol.v1.Blob;
+import dev.boostyard.protocol.v1.DatasetFiles;
+import dev.boostyard.protocol.v1.Reference;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Tells nodes where their data lies, and reads for them what is held by reference. */
+final class AgentData {
+  /** Less is parsed as quickly as it is looked up. */
+  private static final long SMALLEST_CACHED_BYTES = 1 << 20;
+
+  private final DataSettings settings;
+  private final Sources sources;
+
+  AgentData(DataSettings settings) {
+    this.settings = settings;
+    sources = new Sources(settings.s3(), List.of());
+  }
+
+  static NodeMessage.Blob blob(Blob blob) {
+    return new NodeMessage.Blob(blob.getKey(), blob.getSizeBytes());
+  }
+
+  /** By the ids in the spec. */
+  Map<String, StoredDataset> datasetsOf(Assignment assignment) {
+    Map<String, StoredDataset> datasets = new HashMap<>();
+    assignment
+        .getDatasetsMap()
+        .forEach(
+            (id, files) ->
+                datasets.put(
+                    id,
+                    new StoredDataset(
+                        files.getFilename(),
+                        files.getSizeBytes(),
+                        files.hasSource() ? blob(files.getSource()) : null,
+                        files.hasManifest() ? blob(files.getManifest()) : null,
+                        blob(files.getScan()),
+                        cacheOf(assignment.getTeam(), files))));
+    return datasets;
+  }
+
+  private StoredDataset.@Nullable Cache cacheOf(String team, DatasetFiles files) {
+    return settings.cacheBytes() == 0 || files.getSizeBytes() < SMALLEST_CACHED_BYTES
+        ? null
+        : new StoredDataset.Cache(
+            settings.cacheFolder().toAbsolutePath().toString(),
+            settings.cacheBytes(),
+            team,
+            files.getContentHash() + files.getScan().getContentHash());
+  }
+
+  /**
+   * The node names only a file: where that lies, and what is allowed, are the assignment's word.
+   */
+  void serve(Assignment assignment, SourceRequest request, Pipe node) throws IOException {
+    Reference reference = assignment.getDatasetsOrThrow(request.dataset()).getReference();
+    SourceReply.send(() -> open(reference, request), node.rawOutput());
+  }
+
+  private InputStream open(Reference reference, SourceRequest request) throws IOException {
+    Source source = sources.open(reference.getLocation(), reference.getAllowedPrefixesList());
+    return switch (request) {
+      case SourceRequest.Read read ->
+          source.open(read.isFolder(), read.file(), read.offset(), read.length());
+      case SourceRequest.Check(_, Manifest pinned) -> {
+        for (Manifest.Entry file : pinned.files()) {
+          source.check(pinned.isFolder(), file);
+        }
+        yield InputStream.nullInputStream();
+      }
+    };
+  }
+}
