@@ -3,6 +3,7 @@ package dev.boostyard.cli;
 import com.sun.management.OperatingSystemMXBean;
 import dev.boostyard.agent.Agent;
 import dev.boostyard.agent.AgentSettings;
+import dev.boostyard.agent.ServiceLocator;
 import dev.boostyard.agent.ServiceLocator.Endpoint;
 import dev.boostyard.api.Capacity;
 import dev.boostyard.api.Quantities;
@@ -15,8 +16,11 @@ import java.io.OutputStream;
 import java.lang.management.ManagementFactory;
 import java.net.InetAddress;
 import java.net.UnknownHostException;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.LinkedHashMap;
+import java.util.Map;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -29,11 +33,14 @@ import picocli.CommandLine.Option;
       "Offer this machine to a service, and run the nodes that it assigns.",
       "",
       "The service is at BOOSTYARD_URL, with the token BOOSTYARD_TOKEN; by default it is the local "
-          + "one. The agent waits for a service that is not there yet.",
+          + "one. The agent waits for a service that is not there yet. SIGTERM drains it.",
       ""
     })
 final class AgentCommand implements Callable<Integer> {
   private static final int LONGEST_NAME = 63;
+
+  /** A frozen replica must not use up the time in which another could keep the agent's lease. */
+  private static final Duration LOCATING_PATIENCE = Duration.ofSeconds(3);
 
   @Option(names = "--name", paramLabel = "NAME", description = "The host name by default.")
   private @Nullable String name;
@@ -57,10 +64,19 @@ final class AgentCommand implements Callable<Integer> {
   private boolean overcommitCpu;
 
   @Option(
-      names = "--address",
-      paramLabel = "HOST",
-      description = "How other agents reach this machine; by default, as the service does.")
-  private @Nullable String address;
+      names = "--label",
+      paramLabel = "KEY=VALUE",
+      description = "Something that jobs can ask for, such as zone=west.")
+  private Map<String, String> labels = new LinkedHashMap<>();
+
+  @Option(
+      names = "--drain-timeout",
+      paramLabel = "TIME",
+      converter = TimeSpan.class,
+      description = "How long nodes get to finish when the agent is stopped; 20s by default.")
+  private Duration drainTimeout = Duration.ofSeconds(20);
+
+  @Mixin private NetworkFlags network = new NetworkFlags();
 
   @Mixin private CacheFlags cache = new CacheFlags();
 
@@ -69,7 +85,7 @@ final class AgentCommand implements Callable<Integer> {
   private boolean untilInputEnds;
 
   @Override
-  public Integer call() throws InterruptedException {
+  public Integer call() {
     var capacity =
         new Capacity(
             slots == null ? cpu : CommandException.requireAtLeastOne("--slots", slots),
@@ -81,23 +97,36 @@ final class AgentCommand implements Callable<Integer> {
             name == null ? hostName() : name,
             capacity,
             overcommitCpu,
-            address,
+            labels,
+            network.toNetwork(capacity.slots()),
+            drainTimeout,
             cache.toSettings(service.home()));
     BoostyardClient client = BoostyardClient.create(service);
 
-    var agent = new Agent(settings, () -> locate(service, client), AgentCommand::log);
-    Runtime.getRuntime().addShutdownHook(new Thread(agent::close));
-    if (untilInputEnds) {
-      Thread.ofPlatform().daemon().start(AgentCommand::exitWhenInputEnds);
+    return CtrlC.interrupting(drainTimeout, () -> run(settings, () -> locate(service, client)));
+  }
+
+  private int run(AgentSettings settings, ServiceLocator locator) {
+    try (var agent = new Agent(settings, locator, AgentCommand::log)) {
+      if (untilInputEnds) {
+        Thread.ofPlatform().daemon().start(AgentCommand::exitWhenInputEnds);
+      }
+      agent.await();
+    } catch (InterruptedException _) {
+      log("agent " + settings.name() + " has stopped");
     }
-    agent.await();
-    return Failures.FAILED;
+    return 0;
   }
 
   private static Endpoint locate(Settings service, BoostyardClient client) throws IOException {
     var url = service.url().orElseThrow(() -> new IOException("none runs in " + service.home()));
     try {
-      return new Endpoint(url.getHost(), client.info().grpcPort(), service.token().orElse(""));
+      return new Endpoint(
+          url.getHost(),
+          client.info(LOCATING_PATIENCE).grpcPort(),
+          service.token().orElse(""),
+          url.getScheme().equals("https"),
+          service.caCertificate().orElse(null));
     } catch (ServiceUnreachableException | ApiException e) {
       if (e instanceof ApiException refusal && refusal.status() < 500) {
         throw e;

@@ -15,17 +15,19 @@ final class CtrlC {
   private CtrlC() {}
 
   static int interrupting(Callable<Integer> command) {
+    return interrupting(Duration.ZERO, command);
+  }
+
+  /** For a command that needs {@code extraTime} to stop. */
+  static int interrupting(Duration extraTime, Callable<Integer> command) {
+    long patience = CLEANUP_PATIENCE.plus(extraTime).toSeconds();
     Thread worker = Thread.currentThread();
     var exitCode = new CompletableFuture<Integer>();
     Runnable onShutdown =
         () -> {
           worker.interrupt();
           Runtime.getRuntime()
-              .halt(
-                  exitCode
-                      .completeOnTimeout(
-                          Failures.FAILED, CLEANUP_PATIENCE.toSeconds(), TimeUnit.SECONDS)
-                      .join());
+              .halt(exitCode.completeOnTimeout(Failures.FAILED, patience, TimeUnit.SECONDS).join());
         };
     Runtime.getRuntime().addShutdownHook(new Thread(onShutdown));
     try {

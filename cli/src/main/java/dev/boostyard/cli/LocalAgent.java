@@ -28,12 +28,15 @@ final class LocalAgent {
             "--name=local",
             "--slots=" + slots,
             "--address=" + address,
+            "--bind=" + bound.getHostAddress(),
+            "--drain-timeout=0",
             "--overcommit-cpu",
             "--until-input-ends");
     command =
         ChildProcesses.local(JavaCommand.QUICK_START, arguments)
             .redirectOutput(Redirect.INHERIT)
             .redirectError(Redirect.INHERIT);
+    command.environment().remove("BOOSTYARD_DB_URL");
   }
 
   /** Does nothing if the agent has been started. */

@@ -3,14 +3,10 @@ package dev.boostyard.agent;
 import dev.boostyard.agent.ServiceLocator.Endpoint;
 import dev.boostyard.api.Quantities;
 import dev.boostyard.engine.Trainer;
-import dev.boostyard.node.NodeFailure;
 import dev.boostyard.protocol.AgentProtocol;
 import dev.boostyard.protocol.v1.Hello;
 import io.grpc.Status;
 import java.io.IOException;
-import java.net.DatagramSocket;
-import java.net.InetAddress;
-import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.Objects;
 import java.util.Set;
@@ -18,14 +14,15 @@ import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The long-lived program on a machine that runs nodes. It dials the service until it answers, and
  * again whenever the stream breaks; nodes train on meanwhile.
  */
 public final class Agent implements AutoCloseable {
-  private static final Duration REDIAL_PAUSE = Duration.ofMillis(250);
-  private static final Duration FAREWELL_PATIENCE = Duration.ofSeconds(1);
+  private static final Duration REDIAL_PAUSE = Duration.ofMillis(200);
+  private static final Duration FAREWELL_PATIENCE = Duration.ofSeconds(3);
   private static final Set<Status.Code> REFUSALS =
       Set.of(
           Status.Code.UNAUTHENTICATED,
@@ -38,18 +35,25 @@ public final class Agent implements AutoCloseable {
   private final Consumer<String> log;
   private final Outbox outbox = new Outbox();
   private final ServiceFiles files = new ServiceFiles();
+  private final Draining draining;
   private final Nodes nodes;
   private final Hello hello;
   private final CompletableFuture<RuntimeException> refusal = new CompletableFuture<>();
   private final Thread dialler;
   private String lastNews = "";
 
+  /** Where the last dial was welcomed. Going straight back there saves the time of asking. */
+  private @Nullable Endpoint proven;
+
   /** Starts dialling at once. */
   public Agent(AgentSettings settings, ServiceLocator locator, Consumer<String> log) {
     this.settings = settings;
     this.locator = locator;
     this.log = log;
-    nodes = new Nodes(settings.capacity(), outbox, files, new AgentData(settings.data()), log);
+    draining = new Draining(settings.name());
+    nodes =
+        new Nodes(
+            settings.capacity(), outbox, files, new AgentData(settings.data()), draining, log);
     hello =
         Hello.newBuilder()
             .setProtocolVersion(AgentProtocol.VERSION)
@@ -60,6 +64,7 @@ public final class Agent implements AutoCloseable {
             .setCpu(settings.capacity().cpu())
             .setMemoryBytes(settings.capacity().memoryBytes())
             .setOvercommitCpu(settings.overcommitCpu())
+            .putAllLabels(settings.labels())
             .build();
     dialler = Thread.ofPlatform().daemon().name("agent-dialler").start(this::keepDialling);
   }
@@ -90,12 +95,16 @@ public final class Agent implements AutoCloseable {
 
   private void dial() throws InterruptedException {
     try {
-      Endpoint endpoint = locator.locate();
-      nodes.advertise(settings.address() != null ? settings.address() : addressFacing(endpoint));
-      try (var connection = new Connection(endpoint, outbox, nodes)) {
+      Endpoint endpoint = proven == null ? locator.locate() : proven;
+      proven = null;
+      nodes.listenOn(settings.network().beside(endpoint));
+      try (var connection = new Connection(endpoint, outbox, nodes, draining)) {
         files.use(connection.channel());
         Status end = connection.run(hello, () -> announce(endpoint));
         String why = Objects.requireNonNullElse(end.getDescription(), end.getCode().name());
+        if (end.getCause() != null) {
+          why += " (" + end.getCause().getMessage() + ")";
+        }
         if (REFUSALS.contains(end.getCode())) {
           throw new AgentRefusedException(why);
         }
@@ -106,16 +115,8 @@ public final class Agent implements AutoCloseable {
     }
   }
 
-  /** Connecting a datagram socket sends nothing; it only makes the system choose the route. */
-  private static String addressFacing(Endpoint service) throws IOException {
-    InetAddress host = InetAddress.getByName(service.host());
-    try (var probe = new DatagramSocket()) {
-      probe.connect(new InetSocketAddress(host, service.port()));
-      return probe.getLocalAddress().getHostAddress();
-    }
-  }
-
   private void announce(Endpoint endpoint) {
+    proven = endpoint;
     tell(
         "agent %s joined the service at %s with %d slots, %d CPUs and %s"
             .formatted(
@@ -134,16 +135,15 @@ public final class Agent implements AutoCloseable {
     }
   }
 
-  /** Ends all nodes, and tells the service so if it is there to hear it. */
+  /**
+   * Takes no more nodes, gives the running ones the drain timeout to finish, and evicts the rest.
+   * Their jobs go on elsewhere.
+   */
   @Override
   public void close() {
-    nodes.stopAll(
-        new NodeFailure(
-            NodeFailure.Category.INTERNAL,
-            "agent_lost",
-            "agent " + settings.name() + " was stopped"));
     try {
-      outbox.awaitEmpty(FAREWELL_PATIENCE);
+      nodes.drain(dialler.isAlive() ? settings.drainTimeout() : Duration.ZERO);
+      outbox.awaitEmpty(dialler.isAlive() ? FAREWELL_PATIENCE : Duration.ZERO);
       dialler.interrupt();
       dialler.join();
     } catch (InterruptedException _) {

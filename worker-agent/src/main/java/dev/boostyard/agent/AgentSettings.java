@@ -1,17 +1,21 @@
 package dev.boostyard.agent;
 
 import dev.boostyard.api.Capacity;
-import org.jspecify.annotations.Nullable;
+import java.time.Duration;
+import java.util.Map;
 
 /**
  * What an agent offers.
  *
  * @param overcommitCpu whether its nodes may reserve more cores than it has
- * @param address how other agents' nodes reach this machine; by default, as the service does
+ * @param labels what jobs can choose it by
+ * @param drainTimeout how long its nodes get to finish when it stops
  */
 public record AgentSettings(
     String name,
     Capacity capacity,
     boolean overcommitCpu,
-    @Nullable String address,
+    Map<String, String> labels,
+    NodeNetwork network,
+    Duration drainTimeout,
     DataSettings data) {}

@@ -9,14 +9,19 @@ import dev.boostyard.protocol.v1.Hello;
 import dev.boostyard.protocol.v1.Report;
 import dev.boostyard.protocol.v1.ServiceMessage;
 import io.grpc.Channel;
+import io.grpc.ChannelCredentials;
 import io.grpc.ClientInterceptors;
+import io.grpc.ConnectivityState;
+import io.grpc.InsecureChannelCredentials;
 import io.grpc.ManagedChannel;
 import io.grpc.Metadata;
 import io.grpc.Status;
+import io.grpc.TlsChannelCredentials;
 import io.grpc.netty.NettyChannelBuilder;
 import io.grpc.stub.ClientCallStreamObserver;
 import io.grpc.stub.MetadataUtils;
 import io.grpc.stub.StreamObserver;
+import java.io.IOException;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
@@ -25,34 +30,51 @@ import java.util.concurrent.TimeoutException;
 
 /** One stream to the service, from dialling until it breaks. */
 final class Connection implements AutoCloseable {
-  /** The service answers every heartbeat, so this much silence means that the link is dead. */
-  private static final Duration LONGEST_SILENCE = Duration.ofSeconds(15);
+  /**
+   * The service answers every heartbeat, so this much silence means that the link is dead. It is
+   * about half a lease, which leaves time to reach another replica.
+   */
+  private static final Duration LONGEST_SILENCE = Duration.ofSeconds(8);
 
-  private static final Duration TICK = Duration.ofMillis(200);
+  /** The system accepts connections for a frozen service, which then never opens HTTP/2. */
+  private static final Duration LONGEST_OPENING = Duration.ofSeconds(3);
+
+  private static final Duration TICK = Duration.ofMillis(100);
   private static final Duration CONGESTION_PAUSE = Duration.ofMillis(2);
-  private static final int REPORTS_AT_ONCE = 256;
   private static final int LARGEST_MESSAGE = 64 << 20;
 
   private final ManagedChannel transport;
   private final Channel channel;
   private final Outbox outbox;
   private final Nodes nodes;
+  private final Draining draining;
   private final CompletableFuture<Long> welcome = new CompletableFuture<>();
   private final CompletableFuture<Status> end = new CompletableFuture<>();
   private volatile long lastHeard = System.nanoTime();
 
-  Connection(Endpoint endpoint, Outbox outbox, Nodes nodes) {
+  Connection(Endpoint endpoint, Outbox outbox, Nodes nodes, Draining draining) throws IOException {
     this.outbox = outbox;
     this.nodes = nodes;
+    this.draining = draining;
     var headers = new Metadata();
     headers.put(AgentProtocol.AUTHORIZATION, "Bearer " + endpoint.token());
     transport =
-        NettyChannelBuilder.forAddress(endpoint.host(), endpoint.port())
-            .usePlaintext()
+        NettyChannelBuilder.forAddress(endpoint.host(), endpoint.port(), credentials(endpoint))
             .maxInboundMessageSize(LARGEST_MESSAGE)
             .build();
     channel =
         ClientInterceptors.intercept(transport, MetadataUtils.newAttachHeadersInterceptor(headers));
+  }
+
+  private static ChannelCredentials credentials(Endpoint endpoint) throws IOException {
+    if (!endpoint.usesTls()) {
+      return InsecureChannelCredentials.create();
+    }
+    var tls = TlsChannelCredentials.newBuilder();
+    if (endpoint.caCertificate() != null) {
+      tls.trustManager(endpoint.caCertificate().toFile());
+    }
+    return tls.build();
   }
 
   Channel channel() {
@@ -64,37 +86,56 @@ final class Connection implements AutoCloseable {
     var stream =
         (ClientCallStreamObserver<AgentMessage>)
             AgentServiceGrpc.newStub(channel).connect(new Receiver());
-    stream.onNext(AgentMessage.newBuilder().setHello(hello).build());
-    long sent;
-    try {
-      sent = welcome.get(LONGEST_SILENCE.toSeconds(), TimeUnit.SECONDS);
-    } catch (ExecutionException | TimeoutException e) {
-      return end.getNow(silence());
+    Hello greeting = hello.toBuilder().setDraining(draining.hasBegun()).build();
+    stream.onNext(AgentMessage.newBuilder().setHello(greeting).build());
+    if (!isWelcomedWithin(LONGEST_OPENING)
+        && transport.getState(false) != ConnectivityState.READY) {
+      return end.getNow(silence(LONGEST_OPENING));
     }
-    onWelcome.run();
+    if (isWelcomedWithin(LONGEST_SILENCE)) {
+      onWelcome.run();
+      send(stream, welcome.join());
+    }
+    return end.getNow(silence(LONGEST_SILENCE));
+  }
 
+  private boolean isWelcomedWithin(Duration time) throws InterruptedException {
+    try {
+      welcome.get(time.toMillis(), TimeUnit.MILLISECONDS);
+      return true;
+    } catch (ExecutionException | TimeoutException _) {
+      return false;
+    }
+  }
+
+  private void send(ClientCallStreamObserver<AgentMessage> stream, long acknowledged)
+      throws InterruptedException {
+    long sent = acknowledged;
     long nextHeartbeat = System.nanoTime();
+    boolean isDraining = false;
     while (!end.isDone() && System.nanoTime() - lastHeard < LONGEST_SILENCE.toNanos()) {
-      if (System.nanoTime() - nextHeartbeat >= 0) {
-        nextHeartbeat = System.nanoTime() + AgentProtocol.HEARTBEAT_INTERVAL.toNanos();
-        Heartbeat heartbeat = Heartbeat.newBuilder().addAllNodes(nodes.ids()).build();
-        stream.onNext(AgentMessage.newBuilder().setHeartbeat(heartbeat).build());
-      }
+      Report report = null;
       if (stream.isReady()) {
-        for (Report report : outbox.after(sent, REPORTS_AT_ONCE, TICK)) {
-          stream.onNext(AgentMessage.newBuilder().setReport(report).build());
-          sent = report.getSequence();
-        }
+        report = outbox.after(sent, TICK);
       } else {
         Thread.sleep(CONGESTION_PAUSE);
       }
+      // Draining is told before an eviction, or the job could be placed here again.
+      if (System.nanoTime() - nextHeartbeat >= 0 || isDraining != draining.hasBegun()) {
+        nextHeartbeat = System.nanoTime() + AgentProtocol.HEARTBEAT_INTERVAL.toNanos();
+        isDraining = draining.hasBegun();
+        var heartbeat = Heartbeat.newBuilder().addAllNodes(nodes.ids()).setDraining(isDraining);
+        stream.onNext(AgentMessage.newBuilder().setHeartbeat(heartbeat).build());
+      }
+      if (report != null) {
+        stream.onNext(AgentMessage.newBuilder().setReport(report).build());
+        sent = report.getSequence();
+      }
     }
-    return end.getNow(silence());
   }
 
-  private static Status silence() {
-    return Status.UNAVAILABLE.withDescription(
-        "no answer for " + LONGEST_SILENCE.toSeconds() + " s");
+  private static Status silence(Duration length) {
+    return Status.UNAVAILABLE.withDescription("no answer for " + length.toSeconds() + " s");
   }
 
   /** Nothing that arrives is acted on afterwards: the next connection may know better. */

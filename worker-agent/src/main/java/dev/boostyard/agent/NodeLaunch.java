@@ -3,6 +3,7 @@ package dev.boostyard.agent;
 import dev.boostyard.api.ApiJson;
 import dev.boostyard.api.Capacity;
 import dev.boostyard.api.JobSpec;
+import dev.boostyard.collective.ListenAddress;
 import dev.boostyard.collective.TrackerAddress;
 import dev.boostyard.node.GangSettings;
 import dev.boostyard.node.NodeFailure;
@@ -14,13 +15,11 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
-/**
- * How the process for an assignment is started, and what its exit means.
- *
- * @param ownAddress how other nodes reach this machine
- */
-record NodeLaunch(Assignment assignment, Capacity machine, String ownAddress, AgentData data) {
+/** How the process for an assignment is started, and what its exit means. */
+record NodeLaunch(
+    Assignment assignment, Capacity machine, ListenAddress listening, AgentData data) {
   /** The exit code of {@code -XX:+ExitOnOutOfMemoryError}. */
   private static final int OUT_OF_MEMORY = 3;
 
@@ -71,7 +70,7 @@ record NodeLaunch(Assignment assignment, Capacity machine, String ownAddress, Ag
     int rank = assignment.getNode().getRank();
     var tracker =
         rank == 0
-            ? new TrackerAddress(ownAddress, 0)
+            ? new TrackerAddress(listening.host(), 0)
             : new TrackerAddress(
                 assignment.getTracker().getHost(), assignment.getTracker().getPort());
     return new GangSettings(rank, assignment.getGangSize(), tracker, assignment.getSecret());
@@ -82,7 +81,9 @@ record NodeLaunch(Assignment assignment, Capacity machine, String ownAddress, Ag
         ApiJson.mapper().readValue(assignment.getSpecJson(), JobSpec.class),
         data.datasetsOf(assignment),
         assignment.hasBaseModel() ? AgentData.blob(assignment.getBaseModel()) : null,
-        threads());
+        threads(),
+        listening,
+        assignment.getResumeRound());
   }
 
   /** An overcommitted agent may be assigned more cores than it has, and threads would not help. */
@@ -95,6 +96,11 @@ record NodeLaunch(Assignment assignment, Capacity machine, String ownAddress, Ag
     long memory =
         assignment.getMemoryBytes() > 0 ? assignment.getMemoryBytes() : machine.memoryBytes();
     return Math.max(memory / 2, memory - memory / 10 - OVERHEAD_BYTES);
+  }
+
+  /** Whether the process was asked to end, by SIGHUP, SIGINT or SIGTERM. */
+  static boolean wasAskedToStop(int exitCode) {
+    return Set.of(1, 2, 15).contains(exitCode - KILLED_BY_SIGNAL);
   }
 
   /** Explains a process that ended without saying how its work went. */

@@ -4,10 +4,14 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.boostyard.node.NodeFailure;
 import dev.boostyard.node.NodeMessage;
+import dev.boostyard.node.NodeMessage.Checkpoints;
 import dev.boostyard.node.NodeMessage.Log;
 import dev.boostyard.node.NodeMessage.PhaseEntered;
+import dev.boostyard.node.NodeMessage.Pulse;
 import dev.boostyard.node.NodeMessage.ReadBlob;
+import dev.boostyard.node.NodeMessage.ReadCheckpoints;
 import dev.boostyard.node.NodeMessage.Round;
+import dev.boostyard.node.NodeMessage.Saved;
 import dev.boostyard.node.NodeMessage.Success;
 import dev.boostyard.node.NodeMessage.TrackerListening;
 import dev.boostyard.node.Pipe;
@@ -22,6 +26,7 @@ import java.net.UnixDomainSocketAddress;
 import java.nio.channels.ServerSocketChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CountDownLatch;
@@ -34,20 +39,26 @@ import org.jspecify.annotations.Nullable;
 final class NodeProcess {
   private static final int LINES_QUOTED = 8;
 
+  /** Ctrl-C and systemd signal an agent and its nodes together, and a node may react first. */
+  private static final Duration SIGNAL_SPREAD = Duration.ofSeconds(1);
+
   private final NodeId id;
   private final NodeLaunch launch;
   private final StepReporter reporter;
   private final ServiceFiles files;
+  private final Draining draining;
+  private final FreezeWatch freezeWatch = new FreezeWatch();
   private final List<String> lastOutput = new ArrayList<>();
   private final CountDownLatch reportsRead = new CountDownLatch(1);
   private volatile boolean attached;
   private volatile @Nullable NodeMessage outcome;
 
-  NodeProcess(NodeLaunch launch, StepReporter reporter, ServiceFiles files) {
+  NodeProcess(NodeLaunch launch, StepReporter reporter, ServiceFiles files, Draining draining) {
     this.id = launch.assignment().getNode();
     this.launch = launch;
     this.reporter = reporter;
     this.files = files;
+    this.draining = draining;
   }
 
   /** Interrupting kills the process. Either way, it is gone when this returns. */
@@ -62,7 +73,7 @@ final class NodeProcess {
           reporter.succeeded(success.result());
         }
         case NodeFailure failure -> reporter.failed(failure);
-        case null, default -> reporter.failed(launch.death(exitCode, lastOutput));
+        case null, default -> reporter.failed(explainDeath(exitCode));
       }
     } catch (StatusException e) {
       reporter.failed(
@@ -72,6 +83,12 @@ final class NodeProcess {
     } catch (InterruptedException _) {
       // Whoever stopped the node has reported why, or need not.
     }
+  }
+
+  private NodeFailure explainDeath(int exitCode) throws InterruptedException {
+    return NodeLaunch.wasAskedToStop(exitCode) && draining.beginsWithin(SIGNAL_SPREAD)
+        ? draining.eviction()
+        : launch.death(exitCode, lastOutput);
   }
 
   private int runProcess() throws IOException, InterruptedException {
@@ -86,7 +103,7 @@ final class NodeProcess {
         // A platform thread, since reading a process's output would block a virtual one's carrier.
         Thread output = Thread.ofPlatform().daemon().start(() -> relayOutput(process));
         helpers.execute(() -> acceptPipes(server, helpers, process));
-        int exitCode = process.waitFor();
+        int exitCode = awaitExit(process);
         output.join();
         if (attached) {
           reportsRead.await();
@@ -102,16 +119,29 @@ final class NodeProcess {
     }
   }
 
+  private int awaitExit(Process process) throws InterruptedException {
+    while (!process.waitFor(FreezeWatch.TICK)) {
+      if (!reporter.isHeldBack() && freezeWatch.isFrozen(process.toHandle())) {
+        String message =
+            "the node's process has been frozen for %d s".formatted(FreezeWatch.LIMIT.toSeconds());
+        reporter.failed(new NodeFailure(NodeFailure.Category.INTERNAL, "node_frozen", message));
+        process.destroyForcibly();
+      }
+    }
+    return process.exitValue();
+  }
+
   private void relayOutput(Process process) {
     try (BufferedReader output = process.inputReader(UTF_8)) {
       for (String line; (line = output.readLine()) != null; ) {
+        reporter.awaitRoom();
         reporter.log(Level.WARNING, line);
         lastOutput.add(line);
         if (lastOutput.size() > LINES_QUOTED) {
           lastOutput.removeFirst();
         }
       }
-    } catch (IOException _) {
+    } catch (IOException | InterruptedException _) {
       // Killing the process closes the stream.
     }
   }
@@ -140,6 +170,7 @@ final class NodeProcess {
         switch (pipe.receive()) {
           case ReadBlob range -> files.read(id, range, pipe.rawOutput());
           case SourceRequest request -> launch.data().serve(launch.assignment(), request, pipe);
+          case ReadCheckpoints _ -> pipe.send(new Checkpoints(files.readCheckpoints(id)));
           default -> relayReports(pipe);
         }
       } catch (StatusException e) {
@@ -152,13 +183,19 @@ final class NodeProcess {
     }
   }
 
-  private void relayReports(Pipe pipe) throws IOException {
+  private void relayReports(Pipe pipe) throws IOException, InterruptedException {
     attached = true;
     try {
       pipe.send(launch.work());
       while (true) {
-        switch (pipe.receive()) {
-          case TrackerListening tracker -> reporter.tracker(launch.ownAddress(), tracker.port());
+        reporter.awaitRoom();
+        NodeMessage message = pipe.receive();
+        freezeWatch.hear();
+        switch (message) {
+          case Pulse _ -> {}
+          case Saved checkpoint -> reporter.checkpoint(checkpoint);
+          case TrackerListening tracker ->
+              reporter.tracker(launch.listening().host(), tracker.port());
           case PhaseEntered entered -> reporter.phase(entered.phase());
           case Log log -> reporter.log(Level.INFO, log.line());
           case Round round -> reporter.round(round);

@@ -1,20 +1,24 @@
 package dev.boostyard.agent;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
 import dev.boostyard.api.Capacity;
-import dev.boostyard.node.NodeFailure;
+import dev.boostyard.collective.ListenAddress;
 import dev.boostyard.protocol.v1.Assignment;
 import dev.boostyard.protocol.v1.NodeId;
+import java.time.Duration;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** Keeps the agent's processes in line with the service's list of assignments. */
 final class Nodes {
@@ -24,34 +28,43 @@ final class Nodes {
   private final Outbox outbox;
   private final ServiceFiles files;
   private final AgentData data;
+  private final Draining draining;
   private final Consumer<String> log;
   private final ExecutorService supervisors = Executors.newVirtualThreadPerTaskExecutor();
 
   /** Ended nodes stay until they leave the list, so that a repeated list cannot restart them. */
   private final Map<NodeId, Started> started = new HashMap<>();
 
-  private Set<NodeId> assigned = new HashSet<>();
-  private String ownAddress = "localhost";
+  private List<Assignment> assignments = List.of();
+  private @Nullable ListenAddress listening;
 
-  Nodes(Capacity machine, Outbox outbox, ServiceFiles files, AgentData data, Consumer<String> log) {
+  Nodes(
+      Capacity machine,
+      Outbox outbox,
+      ServiceFiles files,
+      AgentData data,
+      Draining draining,
+      Consumer<String> log) {
     this.machine = machine;
     this.outbox = outbox;
     this.files = files;
     this.data = data;
+    this.draining = draining;
     this.log = log;
   }
 
-  /** Sets the address at which the trackers of later nodes are to be reached. */
-  synchronized void advertise(String address) {
-    ownAddress = address;
+  /** Sets the address of later nodes. It is known before any assignment comes. */
+  synchronized void listenOn(ListenAddress address) {
+    listening = address;
   }
 
   synchronized Set<NodeId> ids() {
-    return Set.copyOf(assigned);
+    return assignments.stream().map(Assignment::getNode).collect(toSet());
   }
 
-  synchronized void reconcile(List<Assignment> assignments) {
-    assigned = assignments.stream().map(Assignment::getNode).collect(toSet());
+  synchronized void reconcile(List<Assignment> current) {
+    assignments = current;
+    Set<NodeId> assigned = ids();
     started.forEach(
         (id, node) -> {
           if (!assigned.contains(id)) {
@@ -63,7 +76,9 @@ final class Nodes {
 
     for (Assignment assignment : assignments) {
       boolean knowsTracker = assignment.getNode().getRank() == 0 || assignment.hasTracker();
-      if (knowsTracker && !supervisors.isShutdown()) {
+      if (draining.hasBegun()) {
+        started.computeIfAbsent(assignment.getNode(), this::turnAway);
+      } else if (knowsTracker) {
         started.computeIfAbsent(assignment.getNode(), _ -> start(assignment));
       }
     }
@@ -75,16 +90,41 @@ final class Nodes {
             .formatted(assignment.getNode().getRank(), assignment.getJobName()));
     var reporter = new StepReporter(assignment.getNode(), outbox);
     var process =
-        new NodeProcess(new NodeLaunch(assignment, machine, ownAddress, data), reporter, files);
+        new NodeProcess(
+            new NodeLaunch(assignment, machine, requireNonNull(listening), data),
+            reporter,
+            files,
+            draining);
     return new Started(reporter, supervisors.submit(process::run));
   }
 
-  /** Fails every node that has not ended, and waits until its process is gone. */
-  void stopAll(NodeFailure cause) {
+  private Started turnAway(NodeId node) {
+    var reporter = new StepReporter(node, outbox);
+    reporter.failed(draining.eviction());
+    return new Started(reporter, CompletableFuture.completedFuture(null));
+  }
+
+  /** Starts no more nodes, and evicts those that do not end in time. Every process is then gone. */
+  void drain(Duration timeout) throws InterruptedException {
     synchronized (this) {
-      started.values().forEach(node -> node.reporter().failed(cause));
-      supervisors.shutdownNow();
+      draining.begin();
+      reconcile(assignments);
+      supervisors.shutdown();
+      long running = started.values().stream().filter(node -> !node.supervision().isDone()).count();
+      if (running > 0) {
+        log.accept(
+            "draining: nodes that run for %d s more are evicted (%d running)"
+                .formatted(timeout.toSeconds(), running));
+      }
     }
-    supervisors.close();
+    try {
+      boolean _ = supervisors.awaitTermination(timeout.toMillis(), TimeUnit.MILLISECONDS);
+    } finally {
+      synchronized (this) {
+        started.values().forEach(node -> node.reporter().failed(draining.eviction()));
+        supervisors.shutdownNow();
+      }
+      supervisors.close();
+    }
   }
 }

@@ -5,6 +5,7 @@ import dev.boostyard.node.NodeMessage.ReadBlob;
 import dev.boostyard.protocol.AgentProtocol;
 import dev.boostyard.protocol.v1.AgentServiceGrpc;
 import dev.boostyard.protocol.v1.BlobPart;
+import dev.boostyard.protocol.v1.CheckpointPart;
 import dev.boostyard.protocol.v1.ModelPart;
 import dev.boostyard.protocol.v1.NodeId;
 import dev.boostyard.protocol.v1.ReadBlobRequest;
@@ -14,6 +15,8 @@ import io.grpc.StatusException;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -62,6 +65,30 @@ final class ServiceFiles {
             throw Status.DATA_LOSS.withDescription("the stored file ends early").asException();
           }
         });
+  }
+
+  /** What earlier attempts of the node's job have saved, in order. */
+  List<byte[]> readCheckpoints(NodeId node)
+      throws StatusException, IOException, InterruptedException {
+    List<byte[]> checkpoints = new ArrayList<>();
+    retry(
+        service -> {
+          checkpoints.clear();
+          var call = service.readCheckpoints(node);
+          try {
+            ByteString checkpoint = ByteString.EMPTY;
+            for (CheckpointPart part; (part = call.read()) != null; ) {
+              checkpoint = checkpoint.concat(part.getData());
+              if (part.getLast()) {
+                checkpoints.add(checkpoint.toByteArray());
+                checkpoint = ByteString.EMPTY;
+              }
+            }
+          } finally {
+            call.cancel("the node was stopped", null);
+          }
+        });
+    return checkpoints;
   }
 
   void uploadModel(NodeId node, byte[] model)

@@ -1,11 +1,18 @@
 package dev.boostyard.agent;
 
 import java.io.IOException;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
 
-/** Finds the service. The agent asks before each dial, as a restarted service may have moved. */
+/** Finds the service. The agent asks again when a dial fails, as the service may have moved. */
 public interface ServiceLocator {
-  /** The service's gRPC port, and the token to show there. */
-  record Endpoint(String host, int port, String token) {
+  /**
+   * The service's gRPC port, and the token to show there.
+   *
+   * @param caCertificate the PEM file to trust under TLS, in place of the JDK's authorities
+   */
+  record Endpoint(
+      String host, int port, String token, boolean usesTls, @Nullable Path caCertificate) {
     /** Leaves out the token. */
     @Override
     public String toString() {

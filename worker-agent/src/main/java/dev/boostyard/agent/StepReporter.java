@@ -1,10 +1,14 @@
 package dev.boostyard.agent;
 
+import com.google.protobuf.ByteString;
 import dev.boostyard.api.ApiJson;
 import dev.boostyard.engine.TrainingListener.MetricValue;
 import dev.boostyard.node.NodeFailure;
 import dev.boostyard.node.NodeMessage.Result;
 import dev.boostyard.node.NodeMessage.Round;
+import dev.boostyard.node.NodeMessage.Saved;
+import dev.boostyard.protocol.AgentProtocol;
+import dev.boostyard.protocol.v1.CheckpointPart;
 import dev.boostyard.protocol.v1.LogEntry;
 import dev.boostyard.protocol.v1.Metric;
 import dev.boostyard.protocol.v1.NodeId;
@@ -53,6 +57,30 @@ final class StepReporter {
     add(Report.newBuilder().setRound(finished));
   }
 
+  synchronized void checkpoint(Saved checkpoint) {
+    byte[] bytes = checkpoint.bytes();
+    for (int at = 0; at < bytes.length; at += AgentProtocol.CHECKPOINT_PART_BYTES) {
+      int size = Math.min(AgentProtocol.CHECKPOINT_PART_BYTES, bytes.length - at);
+      add(
+          Report.newBuilder()
+              .setCheckpoint(
+                  CheckpointPart.newBuilder()
+                      .setFirstRound(checkpoint.firstRound())
+                      .setLastRound(checkpoint.lastRound())
+                      .setData(ByteString.copyFrom(bytes, at, size))
+                      .setLast(at + size == bytes.length)));
+    }
+  }
+
+  /** Whether the service is so far behind that the node has to wait for it. */
+  boolean isHeldBack() {
+    return outbox.isFull();
+  }
+
+  void awaitRoom() throws InterruptedException {
+    outbox.awaitRoom();
+  }
+
   synchronized void succeeded(@Nullable Result result) {
     var succeeded = StepSucceeded.newBuilder();
     if (result != null) {
@@ -66,7 +94,8 @@ final class StepReporter {
   }
 
   synchronized void failed(NodeFailure failure) {
-    log(LogEntry.Level.ERROR, failure.message());
+    boolean isEviction = failure.category() == NodeFailure.Category.EVICTED;
+    log(isEviction ? LogEntry.Level.WARNING : LogEntry.Level.ERROR, failure.message());
     add(
         Report.newBuilder()
             .setFailed(

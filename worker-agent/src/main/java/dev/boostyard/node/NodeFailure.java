@@ -11,7 +11,9 @@ public record NodeFailure(Category category, String code, String message) implem
     USER,
     RESOURCES,
     PEER,
-    INTERNAL
+    INTERNAL,
+    /** Nobody's: the agent is stopping. */
+    EVICTED
   }
 
   public static NodeFailure of(Throwable failure) {

@@ -1,25 +1,38 @@
 package dev.boostyard.node;
 
+import dev.boostyard.collective.SocketCollective;
+import dev.boostyard.engine.Checkpoint;
 import dev.boostyard.engine.Model;
 import dev.boostyard.engine.ModelFormat;
 import dev.boostyard.engine.TrainingListener.MetricValue;
 import dev.boostyard.engine.TrainingResult;
 import dev.boostyard.node.NodeMessage.Attach;
+import dev.boostyard.node.NodeMessage.Checkpoints;
 import dev.boostyard.node.NodeMessage.Log;
 import dev.boostyard.node.NodeMessage.PhaseEntered;
+import dev.boostyard.node.NodeMessage.Pulse;
+import dev.boostyard.node.NodeMessage.ReadCheckpoints;
 import dev.boostyard.node.NodeMessage.Result;
 import dev.boostyard.node.NodeMessage.Round;
+import dev.boostyard.node.NodeMessage.Saved;
 import dev.boostyard.node.NodeMessage.Success;
 import dev.boostyard.node.NodeMessage.TrackerListening;
 import dev.boostyard.node.NodeMessage.Work;
 import java.io.IOException;
 import java.io.ObjectStreamException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.OptionalInt;
+import java.util.concurrent.locks.LockSupport;
 
 /** The process that an agent starts for a node. Its first argument is the agent's socket file. */
 public final class NodeMain implements NodeListener {
+  private static final Duration PULSE = Duration.ofMillis(500);
+
+  /** Only rank 0 has to wait for others: the rest start once its tracker listens. */
+  private static final Duration TRACKER_PATIENCE = Duration.ofSeconds(15);
+
   private final Path socket;
   private final Pipe agent;
 
@@ -33,6 +46,7 @@ public final class NodeMain implements NodeListener {
     var node = new NodeMain(Path.of(arguments[0]));
     Work work = (Work) node.agent.receive();
     Thread.ofPlatform().daemon().name("agent-lifeline").start(node::dieWithAgent);
+    Thread.ofPlatform().daemon().name("agent-pulse").start(node::showLife);
 
     NodeMessage outcome = node.attempt(work);
     node.send(outcome);
@@ -45,19 +59,37 @@ public final class NodeMain implements NodeListener {
       var datasets = new AgentDatasets(socket, work, this::onLog);
       Model base = work.baseModel() == null ? null : Model.read(datasets.readAll(work.baseModel()));
       var training = new NodeTraining(work.spec(), base, datasets, work.threads(), this);
+      training.recoverWith(new Recovery(earlierCheckpoints(work), this::save));
       TrainingResult result =
-          gang.size() == 1
-              ? training.runAlone()
-              : training.run(
-                  gang.collective().onTrackerListening(port -> send(new TrackerListening(port))));
+          gang.size() == 1 ? training.runAlone() : training.run(placeIn(gang, work));
       return new Success(gang.rank() == 0 ? describe(result) : null);
-    } catch (RuntimeException e) {
-      NodeFailure failure = NodeFailure.of(e);
+    } catch (IOException | RuntimeException | OutOfMemoryError e) {
+      NodeFailure failure = Recovery.explain(e, work.resumeRound());
       if (failure.category() == NodeFailure.Category.INTERNAL) {
         e.printStackTrace(); // The agent adds standard error to the step's log.
       }
       return failure;
     }
+  }
+
+  private SocketCollective.Builder placeIn(GangSettings gang, Work work) {
+    SocketCollective.Builder place = gang.collective().listenOn(work.listening());
+    return gang.rank() == 0
+        ? place.onTrackerListening(port -> send(new TrackerListening(port)))
+        : place.joinTimeout(TRACKER_PATIENCE);
+  }
+
+  private List<Checkpoint> earlierCheckpoints(Work work) throws IOException {
+    if (work.resumeRound() == 0) {
+      return List.of();
+    }
+    try (Pipe pipe = Pipe.open(socket, new ReadCheckpoints())) {
+      return Recovery.read(((Checkpoints) pipe.receive()).all(), work.resumeRound());
+    }
+  }
+
+  private void save(Checkpoint checkpoint) {
+    send(new Saved(checkpoint.firstRound(), checkpoint.lastRound(), checkpoint.toBytes()));
   }
 
   private static Result describe(TrainingResult result) {
@@ -66,6 +98,13 @@ public final class NodeMain implements NodeListener {
         result.model().toBytes(ModelFormat.JSON),
         best.isPresent() ? best.getAsInt() : null,
         result.parameters().withDefaults());
+  }
+
+  private void showLife() {
+    while (true) {
+      LockSupport.parkNanos(PULSE.toNanos());
+      send(new Pulse());
+    }
   }
 
   /** The agent sends nothing more, so the read returns only when its process has ended. */

@@ -1,6 +1,7 @@
 package dev.boostyard.node;
 
 import dev.boostyard.api.JobSpec;
+import dev.boostyard.collective.ListenAddress;
 import dev.boostyard.engine.TrainingListener.MetricValue;
 import java.util.List;
 import java.util.Map;
@@ -8,7 +9,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * What a node and its agent say over a {@link Pipe}. Both are of one release, so none of it is
- * versioned. A connection opens with {@link Attach}, {@link ReadBlob} or a {@link SourceRequest}.
+ * versioned. A connection opens with {@link Attach}, {@link ReadBlob}, {@link ReadCheckpoints} or a
+ * {@link SourceRequest}.
  */
 public sealed interface NodeMessage
     permits NodeMessage.Attach,
@@ -18,6 +20,10 @@ public sealed interface NodeMessage
         NodeMessage.PhaseEntered,
         NodeMessage.Log,
         NodeMessage.Round,
+        NodeMessage.Pulse,
+        NodeMessage.Saved,
+        NodeMessage.ReadCheckpoints,
+        NodeMessage.Checkpoints,
         NodeMessage.Success,
         SourceRequest,
         NodeFailure {
@@ -28,9 +34,23 @@ public sealed interface NodeMessage
   /** Is answered with the raw bytes. */
   record ReadBlob(String key, long offset, long length) implements NodeMessage {}
 
-  /** What the node is to do; datasets are by the ids in the spec. */
+  /** Is answered with {@link Checkpoints}. */
+  record ReadCheckpoints() implements NodeMessage {}
+
+  /** What earlier attempts have saved, in order. */
+  record Checkpoints(List<byte[]> all) implements NodeMessage {}
+
+  /**
+   * What the node is to do; datasets are by the ids in the spec, and a fresh job resumes after
+   * round 0.
+   */
   record Work(
-      JobSpec spec, Map<String, StoredDataset> datasets, @Nullable Blob baseModel, int threads)
+      JobSpec spec,
+      Map<String, StoredDataset> datasets,
+      @Nullable Blob baseModel,
+      int threads,
+      ListenAddress listening,
+      int resumeRound)
       implements NodeMessage {}
 
   /** A file that the service holds. */
@@ -47,6 +67,13 @@ public sealed interface NodeMessage
 
   /** Rank 0 has finished a round. */
   record Round(int round, int total, List<MetricValue> metrics) implements NodeMessage {}
+
+  /** Rank 0's checkpoint of the rounds since its last. */
+  @SuppressWarnings("ArrayRecordComponent") // Passed on whole, never compared.
+  record Saved(int firstRound, int lastRound, byte[] bytes) implements NodeMessage {}
+
+  /** The process is not frozen. */
+  record Pulse() implements NodeMessage {}
 
   /** The node's last message. Only rank 0 has a result. */
   record Success(@Nullable Result result) implements NodeMessage {}

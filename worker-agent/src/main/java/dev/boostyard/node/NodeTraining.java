@@ -27,6 +27,7 @@ public final class NodeTraining {
   private final int threads;
   private final NodeListener listener;
   private final PhaseClock clock = new PhaseClock();
+  private @Nullable Recovery recovery;
 
   public NodeTraining(
       JobSpec job,
@@ -39,6 +40,10 @@ public final class NodeTraining {
     this.datasets = datasets;
     this.threads = threads;
     this.listener = listener;
+  }
+
+  void recoverWith(Recovery recovery) {
+    this.recovery = recovery;
   }
 
   /** Trains as a gang of one. */
@@ -62,12 +67,11 @@ public final class NodeTraining {
   private TrainingResult train(Collective gang) {
     var progress = new Progress(gang.rank() == 0);
     var shares = new Shares(gang, progress);
-    TrainingResult result =
-        new Trainer(spec)
-            .collective(gang)
-            .threads(threads)
-            .listener(progress)
-            .train(shares::training, shares::evaluation);
+    Trainer trainer = new Trainer(spec).collective(gang).threads(threads).listener(progress);
+    if (recovery != null) {
+      trainer = recovery.applyTo(trainer, gang.rank(), listener::onLog);
+    }
+    TrainingResult result = trainer.train(shares::training, shares::evaluation);
     listener.onLog(clock.stop());
     return result;
   }

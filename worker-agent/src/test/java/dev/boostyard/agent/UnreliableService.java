@@ -1,12 +1,15 @@
 package dev.boostyard.agent;
 
 import com.google.protobuf.ByteString;
+import dev.boostyard.agent.ServiceLocator.Endpoint;
+import dev.boostyard.protocol.v1.Acknowledgement;
 import dev.boostyard.protocol.v1.AgentMessage;
 import dev.boostyard.protocol.v1.AgentServiceGrpc;
 import dev.boostyard.protocol.v1.Assignment;
 import dev.boostyard.protocol.v1.Assignments;
 import dev.boostyard.protocol.v1.Blob;
 import dev.boostyard.protocol.v1.BlobPart;
+import dev.boostyard.protocol.v1.CheckpointPart;
 import dev.boostyard.protocol.v1.DatasetFiles;
 import dev.boostyard.protocol.v1.ModelPart;
 import dev.boostyard.protocol.v1.ModelReceived;
@@ -34,11 +37,20 @@ import java.util.concurrent.atomic.AtomicInteger;
 
 /**
  * Assigns one node, and breaks every call: the agent's stream before it is welcomed and then after
- * each few reports, with none acknowledged; a blob after each part; the first upload at its end.
+ * each few reports, with none acknowledged; a blob after each part; the first read of checkpoints
+ * midway; the first upload at its end.
  */
 final class UnreliableService extends AgentServiceGrpc.AgentServiceImplBase
     implements AutoCloseable {
   static final int ROUNDS = 20;
+  static final Path DATA = Checkout.root().resolve("examples/churn.csv");
+  static final String SPEC =
+      """
+      {"data": {"train": "d", "label": "churned", "ignore": ["customer_id"]},
+       "params": {"subsample": 0.8, "eval_metric": ["auc"]}, "num_boost_round": %d}\
+      """
+          .formatted(ROUNDS);
+
   private static final int REPORTS_PER_STREAM = 9;
   private static final int BYTES_PER_CALL = 60_000;
 
@@ -49,19 +61,44 @@ final class UnreliableService extends AgentServiceGrpc.AgentServiceImplBase
   private final CountDownLatch ended = new CountDownLatch(1);
   private final AtomicInteger streams = new AtomicInteger();
   private final AtomicInteger uploads = new AtomicInteger();
+  private final AtomicInteger checkpointsSent = new AtomicInteger();
+  private final CountDownLatch reported = new CountDownLatch(1);
+  private volatile List<byte[]> checkpoints = List.of();
+  private volatile boolean breaksStreams = true;
+  private volatile boolean heardOfDraining;
   private volatile ByteString model = ByteString.EMPTY;
 
   UnreliableService(Status breakage) throws IOException {
     this.breakage = breakage;
-    Path data = Checkout.root().resolve("examples/churn.csv");
     blobs =
-        Map.of("source", Files.readAllBytes(data), "scan", DataReader.of(data).scan().toBytes());
+        Map.of("source", Files.readAllBytes(DATA), "scan", DataReader.of(DATA).scan().toBytes());
     var address = new InetSocketAddress(InetAddress.getLoopbackAddress(), 0);
     server = NettyServerBuilder.forAddress(address).addService(this).build().start();
   }
 
-  int port() {
-    return server.getPort();
+  Endpoint endpoint() {
+    return new Endpoint("127.0.0.1", server.getPort(), "token", false, null);
+  }
+
+  /** Takes one checkpoint for each round. */
+  void resumeFrom(List<byte[]> earlier) {
+    checkpoints = earlier;
+  }
+
+  void stopBreakingStreams() {
+    breaksStreams = false;
+  }
+
+  int streams() {
+    return streams.get();
+  }
+
+  boolean heardOfDraining() {
+    return heardOfDraining;
+  }
+
+  void awaitFirstReport() throws InterruptedException {
+    reported.await();
   }
 
   List<Report> awaitOutcome() throws InterruptedException {
@@ -74,12 +111,6 @@ final class UnreliableService extends AgentServiceGrpc.AgentServiceImplBase
   }
 
   private Assignment assignment() {
-    String spec =
-        """
-        {"data": {"train": "d", "label": "churned", "ignore": ["customer_id"]},
-         "params": {"eta": 0.1, "eval_metric": ["auc"]}, "num_boost_round": %d}\
-        """
-            .formatted(ROUNDS);
     var files =
         DatasetFiles.newBuilder()
             .setFilename("churn.csv")
@@ -88,7 +119,8 @@ final class UnreliableService extends AgentServiceGrpc.AgentServiceImplBase
     return Assignment.newBuilder()
         .setNode(NodeId.newBuilder().setJobId("job").setAttempt(1))
         .setGangSize(1)
-        .setSpecJson(spec)
+        .setSpecJson(SPEC)
+        .setResumeRound(checkpoints.size())
         .putDatasets("d", files.build())
         .build();
   }
@@ -113,6 +145,9 @@ final class UnreliableService extends AgentServiceGrpc.AgentServiceImplBase
 
       @Override
       public void onNext(AgentMessage message) {
+        if (message.getHeartbeat().getDraining()) {
+          heardOfDraining = true;
+        }
         if (reportsLeft == 0) {
           agent.onError(breakage.asException());
           reportsLeft--;
@@ -122,8 +157,13 @@ final class UnreliableService extends AgentServiceGrpc.AgentServiceImplBase
           var nodes = Assignments.newBuilder().addNodes(assignment());
           agent.onNext(ServiceMessage.newBuilder().setAssignments(nodes).build());
         } else if (message.hasReport() && reportsLeft > 0) {
-          reportsLeft--;
+          reportsLeft -= breaksStreams ? 1 : 0;
           reports.add(message.getReport());
+          reported.countDown();
+          if (!breaksStreams) {
+            var stored = Acknowledgement.newBuilder().setSequence(reports.size());
+            agent.onNext(ServiceMessage.newBuilder().setAcknowledgement(stored).build());
+          }
           if (message.getReport().hasSucceeded() || message.getReport().hasFailed()) {
             ended.countDown();
           }
@@ -139,6 +179,20 @@ final class UnreliableService extends AgentServiceGrpc.AgentServiceImplBase
         ByteString.copyFrom(blobs.get(request.getKey()), (int) request.getOffset(), length);
     agent.onNext(BlobPart.newBuilder().setData(data).build());
     agent.onError(breakage.asException());
+  }
+
+  @Override
+  public void readCheckpoints(NodeId node, StreamObserver<CheckpointPart> agent) {
+    for (byte[] checkpoint : checkpoints) {
+      ByteString bytes = ByteString.copyFrom(checkpoint);
+      agent.onNext(CheckpointPart.newBuilder().setData(bytes.substring(0, 10)).build());
+      agent.onNext(CheckpointPart.newBuilder().setData(bytes.substring(10)).setLast(true).build());
+      if (checkpointsSent.incrementAndGet() == 2) {
+        agent.onError(breakage.asException());
+        return;
+      }
+    }
+    agent.onCompleted();
   }
 
   @Override

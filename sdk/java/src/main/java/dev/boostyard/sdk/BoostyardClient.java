@@ -66,6 +66,11 @@ public final class BoostyardClient {
     return rest.read(rest.request("/info"), ServiceInfo.class);
   }
 
+  /** As {@link #info()}, for a caller that would rather try again than wait long. */
+  public ServiceInfo info(Duration timeout) {
+    return rest.read(rest.request("/info").timeout(timeout), ServiceInfo.class);
+  }
+
   public List<Agent> listAgents() {
     return rest.list("/agents", Agent.class);
   }

@@ -23,6 +23,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
+import javax.net.ssl.SSLHandshakeException;
 import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JavaType;
 
@@ -31,14 +32,16 @@ final class Rest {
   private static final Duration ANSWER_TIMEOUT = Duration.ofMinutes(1);
 
   private final Settings settings;
-  private final HttpClient http =
-      HttpClient.newBuilder()
-          .version(HttpClient.Version.HTTP_1_1)
-          .connectTimeout(Duration.ofSeconds(10))
-          .build();
+  private final HttpClient http;
 
   Rest(Settings settings) {
     this.settings = settings;
+    HttpClient.Builder client =
+        HttpClient.newBuilder()
+            .version(HttpClient.Version.HTTP_1_1)
+            .connectTimeout(Duration.ofSeconds(10));
+    settings.caCertificate().map(Trust::only).ifPresent(client::sslContext);
+    http = client.build();
   }
 
   /** Makes any text safe as one path segment or query value. */
@@ -132,6 +135,9 @@ final class Rest {
 
   static ServiceUnreachableException unreachable(HttpRequest request, Throwable cause) {
     String why = cause instanceof ConnectException ? "nothing answers there" : cause.getMessage();
+    if (cause instanceof SSLHandshakeException) {
+      why += "; " + Settings.CA_CERTIFICATE + " names the certificate to trust";
+    }
     return new ServiceUnreachableException(
         "cannot reach the service at " + origin(request) + ": " + why, cause);
   }

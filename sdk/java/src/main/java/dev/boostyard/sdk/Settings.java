@@ -17,6 +17,7 @@ import java.util.Set;
 public final class Settings {
   static final String URL = "BOOSTYARD_URL";
   static final String TOKEN = "BOOSTYARD_TOKEN";
+  static final String CA_CERTIFICATE = "BOOSTYARD_CA_CERTIFICATE";
   private static final Set<String> LOOPBACK = Set.of("localhost", "127.0.0.1", "[::1]");
 
   private final Map<String, String> environment;
@@ -56,7 +57,18 @@ public final class Settings {
         !namesService()
             || url().filter(url -> LOOPBACK.contains(url.getHost())).isPresent()
             || url().equals(homeFile("url").map(Settings::parseUrl));
-    return variable(TOKEN).or(() -> isLocal ? homeFile("token") : Optional.empty());
+    Optional<String> token =
+        variable(TOKEN).or(() -> isLocal ? homeFile("token") : Optional.empty());
+    // HTTP and gRPC libraries would quote such a token in their errors.
+    if (token.filter(text -> !text.matches("\\p{Graph}+")).isPresent()) {
+      throw new BoostyardException("the token has a space or a character that no token has", null);
+    }
+    return token;
+  }
+
+  /** {@code BOOSTYARD_CA_CERTIFICATE}: a PEM file to trust in place of the JDK's authorities. */
+  public Optional<Path> caCertificate() {
+    return variable(CA_CERTIFICATE).map(Path::of);
   }
 
   private Optional<String> variable(String name) {
@@ -74,6 +86,10 @@ public final class Settings {
   }
 
   private static URI parseUrl(String text) {
+    if (text.contains("@")) {
+      throw new BoostyardException(
+          "the service's URL has a user or password in it; set " + TOKEN + " instead", null);
+    }
     IllegalArgumentException malformed = null;
     try {
       URI url = URI.create(text.replaceFirst("/+$", ""));

@@ -38,6 +38,23 @@ class SettingsTest {
   }
 
   @Test
+  void noErrorQuotesASecret() {
+    Settings twoLines = Settings.of(Map.of("BOOSTYARD_TOKEN", "sesame\nopen"));
+
+    assertThatThrownBy(twoLines::token).hasMessageNotContaining("sesame");
+    assertThatThrownBy(withUrl("https://me:sesame@host")::url).hasMessageNotContaining("sesame");
+  }
+
+  @Test
+  void aFileThatHoldsNoCertificateIsNamed() {
+    Path file = home.resolve("url");
+    Settings settings = Settings.of(Map.of("BOOSTYARD_CA_CERTIFICATE", file.toString()));
+
+    assertThatThrownBy(() -> BoostyardClient.create(settings))
+        .hasMessageContainingAll(file.toString(), "no PEM certificate");
+  }
+
+  @Test
   void aUrlWithoutASchemeIsExplained() {
     assertThatThrownBy(withUrl("localhost:8470")::url)
         .hasMessageContaining("like http://host:8470");

@@ -1,0 +1,60 @@
+package dev.boostyard.node;
+
+import static dev.boostyard.engine.InvalidInputException.Kind.MODEL;
+
+import dev.boostyard.engine.Checkpoint;
+import dev.boostyard.engine.InvalidInputException;
+import dev.boostyard.engine.Trainer;
+import dev.boostyard.protocol.AgentProtocol;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+
+/** Where an attempt takes over from earlier ones, and where it leaves its own work for the next. */
+record Recovery(List<Checkpoint> earlier, Consumer<Checkpoint> sink) {
+  /** With the way to the database, a failure then costs less than two seconds of boosting. */
+  private static final Duration CHECKPOINT_INTERVAL = Duration.ofSeconds(1);
+
+  /**
+   * Tells a checkpoint that the engine refuses from a model that it does. An earlier attempt has
+   * read the job's base model, so it is no fault of the job, which can start over.
+   */
+  static NodeFailure explain(Throwable failure, int resumeRound) {
+    return resumeRound > 0 && failure instanceof InvalidInputException e && e.kind() == MODEL
+        ? new NodeFailure(
+            NodeFailure.Category.INTERNAL,
+            AgentProtocol.CHECKPOINT_UNUSABLE,
+            "cannot resume: " + e.getMessage())
+        : NodeFailure.of(failure);
+  }
+
+  /** Reads checkpoints that must hold just the rounds from 1 to {@code lastRound}. */
+  static List<Checkpoint> read(List<byte[]> stored, int lastRound) {
+    List<Checkpoint> checkpoints = new ArrayList<>();
+    int reached = 0;
+    for (byte[] bytes : stored) {
+      checkpoints.add(Checkpoint.fromBytes(bytes));
+      if (checkpoints.getLast().firstRound() != reached + 1) {
+        throw MODEL.error("no checkpoint starts at round " + (reached + 1));
+      }
+      reached = checkpoints.getLast().lastRound();
+    }
+    if (reached != lastRound) {
+      throw MODEL.error("the checkpoints end at round " + reached + ", not " + lastRound);
+    }
+    return checkpoints;
+  }
+
+  /** All ranks hold the same rounds, so only rank 0 saves them. */
+  Trainer applyTo(Trainer trainer, int rank, Consumer<String> log) {
+    Trainer resumed = trainer.resume(earlier);
+    if (rank != 0) {
+      return resumed;
+    }
+    if (!earlier.isEmpty()) {
+      log.accept("resuming after round " + earlier.getLast().lastRound());
+    }
+    return resumed.checkpoints(CHECKPOINT_INTERVAL, sink);
+  }
+}
