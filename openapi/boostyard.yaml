@@ -10,7 +10,7 @@ security:
 paths:
   /api/v1/agents:
     get:
-      description: Lists agents by name.
+      description: "Lists the agents that serve your team, by name."
       operationId: listAgents
       parameters:
       - description: "how many items, up to 1000; 100 by default"
@@ -37,9 +37,10 @@ paths:
               schema:
                 $ref: "#/components/schemas/Problem"
           description: a refusal or a failure
-      summary: Lists agents by name.
+      summary: "Lists the agents that serve your team, by name."
       tags:
       - Agents
+      x-role: viewer
   /api/v1/datasets:
     get:
       description: "Lists datasets, newest first."
@@ -72,6 +73,7 @@ paths:
       summary: "Lists datasets, newest first."
       tags:
       - Datasets
+      x-role: viewer
     post:
       description: "Uploads a file, or a form of parts. The answer comes once all\
         \ of it has been read."
@@ -177,6 +179,7 @@ paths:
       summary: "Uploads a file, or a form of parts."
       tags:
       - Datasets
+      x-role: member
   /api/v1/datasets/register:
     post:
       description: "Registers data that stays where it is. Its files are pinned now,\
@@ -204,6 +207,7 @@ paths:
       summary: Registers data that stays where it is.
       tags:
       - Datasets
+      x-role: member
   /api/v1/datasets/{id}:
     delete:
       description: Deletes a dataset. It is refused while an unfinished job needs
@@ -227,6 +231,7 @@ paths:
       summary: Deletes a dataset.
       tags:
       - Datasets
+      x-role: member
     get:
       description: Gets a dataset.
       operationId: getDataset
@@ -252,6 +257,7 @@ paths:
       summary: Gets a dataset.
       tags:
       - Datasets
+      x-role: viewer
   /api/v1/datasets/{id}/description:
     get:
       description: "Describes each column: its type, missing count, and range or most\
@@ -280,6 +286,7 @@ paths:
         \ frequent categories."
       tags:
       - Datasets
+      x-role: viewer
   /api/v1/datasets/{id}/files:
     get:
       description: "Lists a dataset's files, in the order in which they are read."
@@ -317,6 +324,7 @@ paths:
       summary: "Lists a dataset's files, in the order in which they are read."
       tags:
       - Datasets
+      x-role: viewer
   /api/v1/datasets/{id}/preview:
     get:
       description: Shows the first rows.
@@ -351,6 +359,7 @@ paths:
       summary: Shows the first rows.
       tags:
       - Datasets
+      x-role: viewer
   /api/v1/info:
     get:
       description: Describes the service. Agents find the gRPC port here.
@@ -371,6 +380,7 @@ paths:
       summary: Describes the service.
       tags:
       - Service
+      x-role: agent
   /api/v1/jobs:
     get:
       description: "Lists jobs, newest first."
@@ -411,10 +421,22 @@ paths:
       summary: "Lists jobs, newest first."
       tags:
       - Jobs
+      x-role: viewer
     post:
       description: "Submits a job. It is checked against its data's columns, and stored\
         \ before the answer is sent."
       operationId: submitJob
+      parameters:
+      - description: |-
+          makes it safe to send the request again: the same key and spec give the
+               same job
+        in: header
+        name: Idempotency-Key
+        required: false
+        schema:
+          type:
+          - string
+          - "null"
       requestBody:
         content:
           application/json:
@@ -437,6 +459,7 @@ paths:
       summary: Submits a job.
       tags:
       - Jobs
+      x-role: member
   /api/v1/jobs/{name}:
     delete:
       description: "Deletes a job. Its nodes stop, and its log, metrics and events\
@@ -460,6 +483,7 @@ paths:
       summary: Deletes a job.
       tags:
       - Jobs
+      x-role: member
     get:
       description: Gets a job.
       operationId: getJob
@@ -485,6 +509,7 @@ paths:
       summary: Gets a job.
       tags:
       - Jobs
+      x-role: viewer
   /api/v1/jobs/{name}/cancel:
     post:
       description: Cancels a job. One that has ended stays as it is.
@@ -511,6 +536,7 @@ paths:
       summary: Cancels a job.
       tags:
       - Jobs
+      x-role: member
   /api/v1/jobs/{name}/events:
     get:
       description: "Lists what happened to a job, oldest first."
@@ -548,11 +574,12 @@ paths:
       summary: "Lists what happened to a job, oldest first."
       tags:
       - Jobs
+      x-role: viewer
   /api/v1/jobs/{name}/logs:
     get:
       description: "Reads a job's log. It is plain text, or server-sent events if\
         \ the Accept header asks for them: a \"log\" event for each line, with a LogLine\
-        \ as its data, and an \"end\" event once the step or job has ended."
+        \ as its data, and an \"end\" event once the job has ended."
       operationId: getJobLogs
       parameters:
       - in: path
@@ -569,8 +596,8 @@ paths:
           type:
           - string
           - "null"
-      - description: "wait for more lines until the step, or without a step the job,\
-          \ has ended"
+      - description: "wait for more lines until the job has ended, through all its\
+          \ attempts"
         in: query
         name: follow
         required: false
@@ -613,6 +640,7 @@ paths:
       summary: Reads a job's log.
       tags:
       - Jobs
+      x-role: viewer
   /api/v1/jobs/{name}/metrics:
     get:
       description: Gets a job's metrics so far.
@@ -648,6 +676,7 @@ paths:
       summary: Gets a job's metrics so far.
       tags:
       - Jobs
+      x-role: viewer
   /api/v1/jobs/{name}/model:
     get:
       description: Downloads a complete job's model.
@@ -685,6 +714,68 @@ paths:
       summary: Downloads a complete job's model.
       tags:
       - Jobs
+      x-role: viewer
+  /api/v1/jobs/{name}/resume:
+    post:
+      description: "Resumes a suspended job. It may go on with another number of nodes,\
+        \ and gives the same model."
+      operationId: resumeJob
+      parameters:
+      - in: path
+        name: name
+        required: true
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/ResumeRequest"
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Job"
+          description: OK
+        default:
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: a refusal or a failure
+      summary: Resumes a suspended job.
+      tags:
+      - Jobs
+      x-role: member
+  /api/v1/jobs/{name}/suspend:
+    post:
+      description: "Suspends a job. Its nodes stop, and what it has trained up to\
+        \ its last checkpoint is kept."
+      operationId: suspendJob
+      parameters:
+      - in: path
+        name: name
+        required: true
+        schema:
+          type: string
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Job"
+          description: OK
+        default:
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: a refusal or a failure
+      summary: Suspends a job.
+      tags:
+      - Jobs
+      x-role: member
   /api/v1/models:
     get:
       description: "Lists models, newest first."
@@ -717,6 +808,7 @@ paths:
       summary: "Lists models, newest first."
       tags:
       - Models
+      x-role: viewer
     post:
       description: "Imports a model. It is a JSON or UBJSON file, as XGBoost saves\
         \ it."
@@ -745,6 +837,7 @@ paths:
       summary: Imports a model.
       tags:
       - Models
+      x-role: member
   /api/v1/models/{id}:
     delete:
       description: Deletes a model. It is refused while an unfinished job continues
@@ -768,6 +861,7 @@ paths:
       summary: Deletes a model.
       tags:
       - Models
+      x-role: member
     get:
       description: "Gets a model's origins, metrics and importances."
       operationId: getModel
@@ -793,6 +887,7 @@ paths:
       summary: "Gets a model's origins, metrics and importances."
       tags:
       - Models
+      x-role: viewer
   /api/v1/models/{id}/batch-predict:
     post:
       description: "Predicts a dataset, or else the files in the body, which are not\
@@ -954,6 +1049,7 @@ paths:
       summary: "Predicts a dataset, or else the files in the body, which are not kept."
       tags:
       - Predictions
+      x-role: viewer
   /api/v1/models/{id}/file:
     get:
       description: Downloads a model.
@@ -991,6 +1087,7 @@ paths:
       summary: Downloads a model.
       tags:
       - Models
+      x-role: viewer
   /api/v1/models/{id}/predict:
     post:
       description: "Predicts rows. Columns match by name, and those that the model\
@@ -1024,6 +1121,7 @@ paths:
       summary: Predicts rows.
       tags:
       - Predictions
+      x-role: viewer
   /api/v1/runtimes:
     get:
       description: Lists what nodes can run.
@@ -1056,6 +1154,7 @@ paths:
       summary: Lists what nodes can run.
       tags:
       - Jobs
+      x-role: viewer
   /api/v1/sources:
     get:
       description: "Lists the team's prefixes, newest first. An operator sees those\
@@ -1089,6 +1188,7 @@ paths:
       summary: "Lists the team's prefixes, newest first."
       tags:
       - Sources
+      x-role: viewer
     post:
       description: Allows a team a folder or an s3:// prefix. For operators.
       operationId: allowSource
@@ -1114,6 +1214,7 @@ paths:
       summary: Allows a team a folder or an s3:// prefix.
       tags:
       - Sources
+      x-role: admin
   /api/v1/sources/{id}:
     delete:
       description: "Withdraws a prefix. Datasets under it stay listed, but cannot\
@@ -1137,6 +1238,113 @@ paths:
       summary: Withdraws a prefix.
       tags:
       - Sources
+      x-role: admin
+  /api/v1/tokens:
+    get:
+      description: "Lists the team's tokens, newest first. An admin of the team \"\
+        default\" sees every team's."
+      operationId: listTokens
+      parameters:
+      - description: "how many items, up to 1000; 100 by default"
+        in: query
+        name: page_size
+        schema:
+          type: integer
+          format: int32
+      - description: the next_page_token of the part before
+        in: query
+        name: page_token
+        schema:
+          type: string
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/PageToken"
+          description: OK
+        default:
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: a refusal or a failure
+      summary: "Lists the team's tokens, newest first."
+      tags:
+      - Tokens
+      x-role: admin
+    post:
+      description: "Creates a token. Its secret is in this answer, and cannot be had\
+        \ again."
+      operationId: createToken
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/TokenRequest"
+        required: true
+      responses:
+        "201":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Token"
+          description: Created
+        default:
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: a refusal or a failure
+      summary: Creates a token.
+      tags:
+      - Tokens
+      x-role: admin
+  /api/v1/tokens/self:
+    get:
+      description: Describes the token that this request was sent with.
+      operationId: getOwnToken
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Token"
+          description: OK
+        default:
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: a refusal or a failure
+      summary: Describes the token that this request was sent with.
+      tags:
+      - Tokens
+      x-role: agent
+  /api/v1/tokens/{id}:
+    delete:
+      description: "Revokes a token. Its agents and log streams are cut off, and it\
+        \ stays in the list."
+      operationId: revokeToken
+      parameters:
+      - in: path
+        name: id
+        required: true
+        schema:
+          type: string
+      responses:
+        "204":
+          description: No Content
+        default:
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: a refusal or a failure
+      summary: Revokes a token.
+      tags:
+      - Tokens
+      x-role: admin
 components:
   schemas:
     Agent:
@@ -1147,7 +1355,14 @@ components:
           $ref: "#/components/schemas/Capacity"
         connected:
           type: boolean
-          description: whether it takes new nodes
+          description: whether it has been heard from in the last seconds
+        draining:
+          type: boolean
+          description: "whether it is stopping, and takes no new nodes"
+        labels:
+          type: object
+          additionalProperties:
+            type: string
         last_heard_at:
           type: string
           format: date-time
@@ -1162,6 +1377,8 @@ components:
       required:
       - capacity
       - connected
+      - draining
+      - labels
       - last_heard_at
       - name
       - overcommits_cpu
@@ -1192,6 +1409,10 @@ components:
           type: integer
           format: int32
           description: cores
+        gpu:
+          type: integer
+          format: int32
+          description: GPUs
         memory_bytes:
           type: integer
           format: int64
@@ -1201,6 +1422,7 @@ components:
           description: nodes at once
       required:
       - cpu
+      - gpu
       - memory_bytes
       - slots
     CategoryCount:
@@ -1466,10 +1688,18 @@ components:
       type: object
       description: A submitted job.
       properties:
+        agent_labels:
+          type:
+          - object
+          - "null"
+          additionalProperties:
+            type: string
+          description: labels that the agents of its nodes must have
         attempt:
           type: integer
           format: int32
-          description: from 1
+          description: "from 1; it rises each time that a gang is given up, for whatever\
+            \ reason"
         best_iteration:
           type:
           - integer
@@ -1487,6 +1717,12 @@ components:
         data:
           $ref: "#/components/schemas/JobData"
           description: "the datasets, and the roles of their columns"
+        deadline_seconds:
+          type:
+          - integer
+          - "null"
+          format: int32
+          description: the job fails if it has not ended this long after its submission
         early_stopping_rounds:
           type:
           - integer
@@ -1512,6 +1748,20 @@ components:
           - boolean
           - "null"
           description: keep the rounds after the best one when stopping early
+        max_attempts:
+          type:
+          - integer
+          - "null"
+          format: int32
+          description: "how many attempts may fail before the job does; 5 by default.\
+            \ Those that are suspended, pre-empted or evicted do not count."
+        min_nodes:
+          type:
+          - integer
+          - "null"
+          format: int32
+          description: the smallest gang that will do while there is no room for a
+            full one; num_nodes by default
         model:
           type:
           - string
@@ -1542,6 +1792,13 @@ components:
           additionalProperties: {}
           description: "XGBoost parameters: strings, numbers, booleans or lists; null\
             \ counts as not given"
+        priority:
+          type:
+          - integer
+          - "null"
+          format: int32
+          description: from -100 to the token's max_priority; 0 by default. A job
+            may pre-empt those of a lower one.
         progress:
           $ref: "#/components/schemas/Progress"
         reason:
@@ -1564,12 +1821,12 @@ components:
           - string
           - "null"
           format: date-time
-          description: when the gang was placed
+          description: when the current attempt was placed
         status:
           $ref: "#/components/schemas/JobStatus"
         steps:
           type: array
-          description: "one per node, by rank"
+          description: "one per node of the current attempt, by rank"
           items:
             $ref: "#/components/schemas/Step"
         tags:
@@ -1711,8 +1968,9 @@ components:
           type: string
         reason:
           type: string
-          description: "Submitted, Placed, Running, StepFailed, Complete, Failed or\
-            \ Cancelled; later releases add more"
+          description: "Submitted, Placed, Running, StepFailed, Retrying, Evicted,\
+            \ Preempted, Suspended, Resumed, Complete, Failed or Cancelled; later\
+            \ releases add more"
         step:
           type:
           - string
@@ -1730,6 +1988,13 @@ components:
       type: object
       description: What to train. Only the training data and a target are required.
       properties:
+        agent_labels:
+          type:
+          - object
+          - "null"
+          additionalProperties:
+            type: string
+          description: labels that the agents of its nodes must have
         continue_from:
           type:
           - string
@@ -1738,6 +2003,12 @@ components:
         data:
           $ref: "#/components/schemas/JobData"
           description: "the datasets, and the roles of their columns"
+        deadline_seconds:
+          type:
+          - integer
+          - "null"
+          format: int32
+          description: the job fails if it has not ended this long after its submission
         early_stopping_rounds:
           type:
           - integer
@@ -1750,6 +2021,20 @@ components:
           - boolean
           - "null"
           description: keep the rounds after the best one when stopping early
+        max_attempts:
+          type:
+          - integer
+          - "null"
+          format: int32
+          description: "how many attempts may fail before the job does; 5 by default.\
+            \ Those that are suspended, pre-empted or evicted do not count."
+        min_nodes:
+          type:
+          - integer
+          - "null"
+          format: int32
+          description: the smallest gang that will do while there is no room for a
+            full one; num_nodes by default
         name:
           type:
           - string
@@ -1775,6 +2060,13 @@ components:
           additionalProperties: {}
           description: "XGBoost parameters: strings, numbers, booleans or lists; null\
             \ counts as not given"
+        priority:
+          type:
+          - integer
+          - "null"
+          format: int32
+          description: from -100 to the token's max_priority; 0 by default. A job
+            may pre-empt those of a lower one.
         resources_per_node:
           anyOf:
           - $ref: "#/components/schemas/Resources"
@@ -1939,6 +2231,21 @@ components:
           type: array
           items:
             $ref: "#/components/schemas/StoredModel"
+        next_page_token:
+          type:
+          - string
+          - "null"
+          description: pass this as page_token for the next part; null on the last
+      required:
+      - items
+    PageToken:
+      type: object
+      description: Part of a list.
+      properties:
+        items:
+          type: array
+          items:
+            $ref: "#/components/schemas/Token"
         next_page_token:
           type:
           - string
@@ -2177,12 +2484,45 @@ components:
           format: int32
           description: "cores, which is also the number of training threads; 1 by\
             \ default"
+        gpu:
+          type:
+          - integer
+          - "null"
+          format: int32
+          description: "GPUs; by default 1 where the parameter device is cuda, and\
+            \ otherwise 0"
         memory:
           type:
           - string
           - "null"
-          description: "such as 512Mi or 8Gi; by default none is reserved, and the\
-            \ node shares its agent's"
+          description: "such as 512Mi or 8Gi; by default an estimate is reserved,\
+            \ and the node may use all of its agent's"
+    ResumeRequest:
+      type: object
+      description: The size at which a suspended job goes on.
+      properties:
+        min_nodes:
+          type:
+          - integer
+          - "null"
+          format: int32
+          description: "by default as before if that was below num_nodes and still\
+            \ is, and otherwise num_nodes"
+        num_nodes:
+          type:
+          - integer
+          - "null"
+          format: int32
+          description: as before by default
+    Role:
+      type: string
+      description: "What a token may do. Each role includes those before it, but only\
+        \ admins can run agents."
+      enum:
+      - agent
+      - viewer
+      - member
+      - admin
     ServiceInfo:
       type: object
       description: Facts about the running service.
@@ -2329,6 +2669,94 @@ components:
       - params
       - rounds
       - size_bytes
+    Token:
+      type: object
+      description: A bearer token.
+      properties:
+        created_at:
+          type: string
+          format: date-time
+        expires_at:
+          type:
+          - string
+          - "null"
+          format: date-time
+        id:
+          type: string
+        max_priority:
+          type: integer
+          format: int32
+          description: the highest priority that its jobs may have
+        name:
+          type: string
+          description: says whose it is
+        revoked_at:
+          type:
+          - string
+          - "null"
+          format: date-time
+        role:
+          $ref: "#/components/schemas/Role"
+        secret:
+          type:
+          - string
+          - "null"
+          description: what to send as the bearer. Only the answer that creates the
+            token has it.
+        serves_teams:
+          type: array
+          description: the teams whose jobs an agent with this token runs; "*" stands
+            for all
+          items:
+            type: string
+        team:
+          type: string
+      required:
+      - created_at
+      - id
+      - max_priority
+      - name
+      - role
+      - serves_teams
+      - team
+    TokenRequest:
+      type: object
+      description: A token to create. It can have no right that its creator lacks.
+      properties:
+        expires_in_seconds:
+          type:
+          - integer
+          - "null"
+          format: int32
+          description: by default it lasts until it is revoked
+        max_priority:
+          type:
+          - integer
+          - "null"
+          format: int32
+          description: the highest priority that its jobs may have; 0 by default
+        name:
+          type: string
+          description: "says whose it is: up to 63 letters, digits, '.', '_' and '-'"
+        role:
+          $ref: "#/components/schemas/Role"
+        serves_teams:
+          type:
+          - array
+          - "null"
+          description: "for the role agent: the teams whose jobs it runs, or \"*\"\
+            \ for all; the token's own by default"
+          items:
+            type: string
+        team:
+          type:
+          - string
+          - "null"
+          description: "the creator's by default. A team is only a name, and needs\
+            \ no creating."
+      required:
+      - name
+      - role
     TrainingRuntime:
       type: object
       description: Something that nodes can run.

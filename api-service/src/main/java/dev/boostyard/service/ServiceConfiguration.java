@@ -1,17 +1,14 @@
 package dev.boostyard.service;
 
-import dev.boostyard.service.home.DatabaseAddress;
 import dev.boostyard.service.home.Home;
 import dev.boostyard.service.home.Settings;
 import dev.boostyard.store.StoreConfiguration;
 import java.io.IOException;
 import java.time.Clock;
 import java.time.ZoneOffset;
-import javax.sql.DataSource;
 import org.springframework.boot.autoconfigure.SpringBootApplication;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
 import org.springframework.boot.context.properties.EnableConfigurationProperties;
-import org.springframework.boot.jdbc.DataSourceBuilder;
 import org.springframework.boot.webmvc.autoconfigure.error.ErrorMvcAutoConfiguration;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Import;
@@ -23,16 +20,6 @@ class ServiceConfiguration {
   @Bean
   Home home(Settings settings) throws IOException {
     return new Home(settings.home());
-  }
-
-  @Bean
-  DataSource dataSource(Settings settings, Home home) {
-    DatabaseAddress address = DatabaseAddress.of(settings.dbUrl(), home);
-    return DataSourceBuilder.create()
-        .url(address.jdbcUrl())
-        .username(address.user())
-        .password(address.password())
-        .build();
   }
 
   /** Ticks in milliseconds, so that a time is the same before and after it is stored. */

@@ -1,6 +1,7 @@
 package dev.boostyard.service;
 
 import dev.boostyard.service.home.DatabaseAddress;
+import dev.boostyard.service.home.Tls;
 import java.net.BindException;
 import java.sql.SQLException;
 import org.jspecify.annotations.Nullable;
@@ -35,6 +36,18 @@ final class StartFailures implements FailureAnalyzer {
         return new FailureAnalysis(
             cause.getMessage(),
             "Write it like postgresql://user:password@host:5432/database.",
+            cause);
+      }
+      if (cause instanceof Tls.InvalidException) {
+        return new FailureAnalysis(
+            cause.getMessage(),
+            "TLS needs a certificate chain and its key, each in a PEM file.",
+            cause);
+      }
+      if (cause instanceof org.flywaydb.core.api.exception.FlywayValidateException) {
+        return new FailureAnalysis(
+            "The database was set up by another release: " + cause.getMessage(),
+            "Run that release or a later one, or restore a backup from before the upgrade.",
             cause);
       }
       if (cause instanceof BindException

@@ -6,11 +6,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.boostyard.api.ApiJson;
 import dev.boostyard.api.Job;
 import dev.boostyard.api.Problem;
+import dev.boostyard.api.Token;
 import java.io.IOException;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
 /** Plain HTTP to the service, so that tests see exactly what any client would. */
@@ -55,13 +57,30 @@ final class Api {
 
   private final TestService service;
 
+  private final @Nullable String token;
+
+  /** With the home's token. */
   Api(TestService service) {
+    this(service, null);
+  }
+
+  Api(TestService service, @Nullable String token) {
     this.service = service;
+    this.token = token;
+  }
+
+  /** Creates a token from the fields given beside its name. */
+  Token newToken(String fields) throws Exception {
+    return post("/tokens", "{'name': 'test', " + fields + "}").as(Token.class);
+  }
+
+  Api with(Token other) {
+    return new Api(service, other.secret());
   }
 
   HttpRequest.Builder request(String path) throws IOException {
     return HttpRequest.newBuilder(service.url().resolve("/api/v1" + path))
-        .header("Authorization", "Bearer " + service.token());
+        .header("Authorization", "Bearer " + (token == null ? service.token() : token));
   }
 
   static Answer send(HttpRequest.Builder request) throws Exception {

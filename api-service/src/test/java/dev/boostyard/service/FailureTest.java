@@ -1,6 +1,7 @@
 package dev.boostyard.service;
 
 import static dev.boostyard.service.FakeAgent.failed;
+import static dev.boostyard.service.FakeAgent.log;
 import static dev.boostyard.service.FakeAgent.running;
 import static dev.boostyard.service.FakeAgent.succeeded;
 import static java.nio.charset.StandardCharsets.UTF_8;
@@ -34,7 +35,7 @@ class FailureTest extends ServiceTestBase {
   void runAGangOfTwo() throws Exception {
     a = connect("a", 1);
     b = connect("b", 1);
-    submit("j", 2);
+    submit(api, "j", "'num_nodes': 2, 'max_attempts': 1").expect(201);
     zero = a.awaitNodes(1).getFirst();
     one = b.awaitNodes(1).getFirst();
     a.report(zero, running("boosting"));
@@ -70,9 +71,19 @@ class FailureTest extends ServiceTestBase {
   }
 
   @Test
-  void aDeadAgentFailsTheJobInFiveSeconds() throws Exception {
+  void aFrozenAgentIsBlamedForItsPeersError() throws Exception {
+    service.pass(2);
+    a.report(zero, failed(StepFailed.Category.PEER, "peer_lost"));
+
+    service.pass(3);
+
+    assertThat(assertFailed("agent_lost", "node-1")).contains("agent 'b'");
+  }
+
+  @Test
+  void aDeadAgentIsNoticedInTwoSeconds() throws Exception {
     kill(b);
-    service.pass(4);
+    service.pass(1);
     assertStillRunning();
     service.pass(1);
 
@@ -83,7 +94,7 @@ class FailureTest extends ServiceTestBase {
   @Test
   void anAgentThatDialsAgainInTimeKeepsItsNodes() throws Exception {
     kill(b);
-    service.pass(4);
+    service.pass(1);
     b.dial();
     service.pass(4);
 
@@ -99,6 +110,10 @@ class FailureTest extends ServiceTestBase {
     service.pass(1);
 
     assertFailed("agent_lost", "node-1");
+    b.dial();
+    b.report(one, log("late"), succeeded());
+    assertFailed("agent_lost", "node-1");
+    assertThat(api.get("/jobs/j/logs").text()).isEmpty();
   }
 
   @Test

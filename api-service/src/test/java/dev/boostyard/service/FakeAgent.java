@@ -10,6 +10,7 @@ import dev.boostyard.protocol.v1.AgentMessage;
 import dev.boostyard.protocol.v1.AgentServiceGrpc;
 import dev.boostyard.protocol.v1.Assignment;
 import dev.boostyard.protocol.v1.Assignments;
+import dev.boostyard.protocol.v1.CheckpointPart;
 import dev.boostyard.protocol.v1.Heartbeat;
 import dev.boostyard.protocol.v1.Hello;
 import dev.boostyard.protocol.v1.LogEntry;
@@ -23,6 +24,7 @@ import dev.boostyard.protocol.v1.ServiceMessage;
 import dev.boostyard.protocol.v1.StepFailed;
 import dev.boostyard.protocol.v1.StepRunning;
 import dev.boostyard.protocol.v1.StepSucceeded;
+import io.grpc.Channel;
 import io.grpc.ManagedChannel;
 import io.grpc.ManagedChannelBuilder;
 import io.grpc.Metadata;
@@ -30,6 +32,7 @@ import io.grpc.Status;
 import io.grpc.stub.MetadataUtils;
 import io.grpc.stub.StreamObserver;
 import java.io.ByteArrayOutputStream;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
 import java.util.concurrent.BlockingQueue;
@@ -45,7 +48,7 @@ final class FakeAgent implements AutoCloseable {
   final Hello.Builder hello;
   @Nullable String token;
 
-  private final TestService service;
+  TestService service;
   private ManagedChannel channel;
   private StreamObserver<AgentMessage> up;
   private Inbox inbox;
@@ -124,28 +127,61 @@ final class FakeAgent implements AutoCloseable {
         .toList();
   }
 
+  /** Waits for the nodes of one attempt of one job, and of no other. */
+  List<Assignment> awaitAttempt(String job, int attempt) throws InterruptedException {
+    return awaitAssignments(
+        nodes ->
+            !nodes.isEmpty()
+                && nodes.stream()
+                    .allMatch(
+                        node ->
+                            node.getJobName().equals(job)
+                                && node.getNode().getAttempt() == attempt));
+  }
+
+  Channel channel() {
+    return channel;
+  }
+
+  void drain() throws InterruptedException {
+    hello.setDraining(true);
+    heartbeat(List.of());
+  }
+
+  List<CheckpointPart> readCheckpoints(NodeId node) {
+    List<CheckpointPart> parts = new ArrayList<>();
+    AgentServiceGrpc.newBlockingStub(channel).readCheckpoints(node).forEachRemaining(parts::add);
+    return parts;
+  }
+
   Status awaitEnd() throws Exception {
     return result(inbox.end);
   }
 
   void heartbeat(List<NodeId> held) throws InterruptedException {
     up.onNext(
-        AgentMessage.newBuilder().setHeartbeat(Heartbeat.newBuilder().addAllNodes(held)).build());
+        AgentMessage.newBuilder()
+            .setHeartbeat(Heartbeat.newBuilder().addAllNodes(held).setDraining(hello.getDraining()))
+            .build());
     take(inbox.acknowledgements);
   }
 
   /** Sends reports, and waits until they are stored. */
   void report(NodeId node, Report.Builder... reports) throws InterruptedException {
+    send(node, reports);
+    long stored;
+    do {
+      stored = take(inbox.acknowledgements);
+    } while (stored < sequence);
+  }
+
+  void send(NodeId node, Report.Builder... reports) {
     for (Report.Builder report : reports) {
       up.onNext(
           AgentMessage.newBuilder()
               .setReport(report.setNode(node).setSequence(++sequence).setTimeMillis(1000))
               .build());
     }
-    long stored;
-    do {
-      stored = take(inbox.acknowledgements);
-    } while (stored < sequence);
   }
 
   /** Numbers the next report as if the given one had been the last. */
@@ -201,6 +237,16 @@ final class FakeAgent implements AutoCloseable {
                 .setRound(round)
                 .setTotal(100)
                 .addMetrics(Metric.newBuilder().setSet("train").setName("logloss").setValue(loss)));
+  }
+
+  static Report.Builder checkpoint(int firstRound, int lastRound, String data, boolean last) {
+    return Report.newBuilder()
+        .setCheckpoint(
+            CheckpointPart.newBuilder()
+                .setFirstRound(firstRound)
+                .setLastRound(lastRound)
+                .setData(ByteString.copyFromUtf8(data))
+                .setLast(last));
   }
 
   static Report.Builder succeeded() {

@@ -124,7 +124,7 @@ class JobFlowTest extends ServiceTestBase {
     FakeAgent agent = connect("a", 3);
     agent.awaitNodes(2);
     Job second = submit("second", 2);
-    awaitReason("second", "needs 2 nodes of 1 CPU, and 1 can be placed until other jobs end");
+    awaitReason("second", "but only 1 can be placed until other jobs end, for lack of slots");
     assertThat(api.job("second").steps()).extracting(Step::agent).containsOnlyNulls();
 
     assertThat(api.post("/jobs/first/cancel", "").as(Job.class).status())
@@ -218,7 +218,7 @@ class JobFlowTest extends ServiceTestBase {
     assertThatThrownBy(follower.body()::readAllBytes).isInstanceOf(IOException.class);
     assertThat(service.home().resolve("url")).doesNotExist();
     service.start();
-    service.pass(10);
+    service.pass(5);
 
     assertThat(service.token()).isEqualTo(token);
     assertThat(agent.dial()).isEqualTo(4);
@@ -266,9 +266,5 @@ class JobFlowTest extends ServiceTestBase {
     assertThat(
             api.get("/jobs?page_size=2&page_token=" + next).json().get("next_page_token").isNull())
         .isTrue();
-  }
-
-  private void awaitReason(String job, String reason) {
-    eventually().untilAsserted(() -> assertThat(api.job(job).reason()).isEqualTo(reason));
   }
 }

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.boostyard.api.ApiJson;
 import dev.boostyard.api.LogLine;
+import dev.boostyard.protocol.v1.LogEntry;
 import dev.boostyard.protocol.v1.NodeId;
 import dev.boostyard.protocol.v1.Report;
 import java.net.http.HttpRequest;
@@ -27,7 +28,7 @@ class LogTest extends ServiceTestBase {
   }
 
   @Test
-  void followingAQueuedJobGivesEveryLineAndEndsWithTheStep() throws Exception {
+  void followingAQueuedJobGivesEveryLineAndEndsWithTheJob() throws Exception {
     submit("j", 2);
     var text = open(api.request("/jobs/j/logs?step=node-1&follow=true"));
     FakeAgent agent = connect("a", 2);
@@ -37,6 +38,7 @@ class LogTest extends ServiceTestBase {
     agent.report(nodes.get(1), log("größe <b>"));
     assertThat(text.next()).isEqualTo("größe <b>");
     agent.report(nodes.get(1), log("two\nlines \0"), succeeded());
+    agent.finish(nodes.get(0));
 
     assertThat(text).toIterable().containsExactly("two", "lines \uFFFD");
     assertThat(api.get("/jobs/j/logs").text())
@@ -71,6 +73,28 @@ class LogTest extends ServiceTestBase {
     assertThat(ApiJson.mapper().readValue(lines.get(2).substring("data: ".length()), LogLine.class))
         .isEqualTo(new LogLine(1201, Instant.ofEpochSecond(1), 1, "node-0", "info", "line 1201"));
     assertThat(lines).endsWith("event: end", "data: {}", "");
+  }
+
+  @Test
+  void aStepsLogStopsAtItsLimitButForErrors() throws Exception {
+    FakeAgent agent = connect("a", 2);
+    submit("j", 2);
+    List<NodeId> nodes = agent.awaitNodes(2);
+    Report.Builder error = log("the cause");
+    error.getLogBuilder().setLevel(LogEntry.Level.ERROR);
+
+    for (int i = 0; i < 70; i++) {
+      agent.report(nodes.get(0), log("x".repeat((16 << 10) - 64)));
+    }
+    agent.report(nodes.get(0), error);
+    agent.report(nodes.get(1), log("within its own limit"));
+
+    assertThat(api.get("/jobs/j/logs").text().lines().skip(64))
+        .containsExactly(
+            "[node-0] this step's log has reached its limit of 1Mi; from here on, only errors are"
+                + " kept",
+            "[node-0] the cause",
+            "[node-1] within its own limit");
   }
 
   @Test

@@ -22,7 +22,13 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 abstract class ServiceTestBase {
   static final String CSV = "age,plan,churned\n31,basic,no\n52,pro,yes\n,pro,no\n45,basic,yes\n";
 
+  static final int MAX_QUEUED_JOBS = 12;
+  private static final String[] LIMITS = {
+    "--boostyard.max-queued-jobs=" + MAX_QUEUED_JOBS, "--boostyard.max-step-log=1MB"
+  };
+
   private final TestService.Database database;
+  private final List<Api> teams = new ArrayList<>();
   private final List<FakeAgent> agents = new ArrayList<>();
   TestService service;
   Api api;
@@ -38,19 +44,22 @@ abstract class ServiceTestBase {
         context
             .getRoot()
             .getStore(ExtensionContext.Namespace.GLOBAL)
-            .computeIfAbsent(database, TestService::new, TestService.class);
+            .computeIfAbsent(database, _ -> new TestService(database, LIMITS), TestService.class);
     api = new Api(service);
+    teams.add(api);
   }
 
   @AfterEach
   void deleteEverything() throws Exception {
     agents.forEach(FakeAgent::close);
-    for (String name : api.listed("/jobs", "name")) {
-      api.delete("/jobs/" + name).expect(204);
-    }
-    for (String list : List.of("/datasets", "/models")) {
-      for (String id : api.listed(list, "id")) {
-        api.delete(list + "/" + id).expect(204);
+    for (Api team : teams) {
+      for (String name : team.listed("/jobs", "name")) {
+        team.delete("/jobs/" + name).expect(204);
+      }
+      for (String list : List.of("/datasets", "/models")) {
+        for (String id : team.listed(list, "id")) {
+          team.delete(list + "/" + id).expect(204);
+        }
       }
     }
     eventually()
@@ -76,12 +85,27 @@ abstract class ServiceTestBase {
     return api.upload("/datasets?filename=a.csv", csv.getBytes(UTF_8)).as(Dataset.class).id();
   }
 
+  /** A member of another team, whose things are also deleted after the test. */
+  Api memberOf(String team) throws Exception {
+    teams.add(api.with(api.newToken("'role': 'member', 'team': '%s'".formatted(team))));
+    return teams.getLast();
+  }
+
   Job submit(String name, int nodes) throws Exception {
-    return api.post(
-            "/jobs",
-            "{'name': '%s', 'num_nodes': %d, 'data': {'train': '%s', 'label': 'churned'}}"
-                .formatted(name, nodes, upload(CSV)))
-        .as(Job.class);
+    return submit(api, name, "'num_nodes': " + nodes).as(Job.class);
+  }
+
+  /** Submits a job with the given fields beside its name and data. */
+  static Api.Answer submit(Api team, String name, String fields) throws Exception {
+    String data = team.upload("/datasets", CSV.getBytes(UTF_8)).as(Dataset.class).id();
+    return team.post(
+        "/jobs",
+        "{'name': '%s', %s, 'data': {'train': '%s', 'label': 'churned'}}"
+            .formatted(name, fields, data));
+  }
+
+  void awaitReason(String job, String reason) {
+    eventually().untilAsserted(() -> assertThat(api.job(job).reason()).contains(reason));
   }
 
   /** An agent process that has not dialled yet. */

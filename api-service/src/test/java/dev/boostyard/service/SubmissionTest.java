@@ -6,6 +6,8 @@ import dev.boostyard.api.ApiJson;
 import dev.boostyard.api.Job;
 import dev.boostyard.api.JobSpec;
 import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -62,6 +64,14 @@ class SubmissionTest extends ServiceTestBase {
           'label': 'churned'}, 'num_nodes': 2.5                   | invalid_request   | num_nodes must be a whole number
           'label': 'churned'}, 'num_nodes': 99999999999           | invalid_request   | num_nodes is out of range
           'label': 'churned'}, 'num_nodes': 0                     | invalid_request   | num_nodes is 0
+          'label': 'churned'}, 'min_nodes': 2                     | invalid_request   | min_nodes is 2; choose from 1 to 1
+          'label': 'churned'}, 'max_attempts': 0                  | invalid_request   | max_attempts is 0
+          'label': 'churned'}, 'priority': -101                   | invalid_request   | priority is -101
+          'label': 'churned'}, 'deadline_seconds': 0              | invalid_request   | deadline_seconds is 0
+          'label': 'churned'}, 'agent_labels': {'a': 'b,c=d'}     | invalid_request   | agent_labels
+          'label': 'churned'}, 'resources_per_node': {'gpu': 2}   | invalid_request   | a node uses 1 GPU
+          'label': 'churned'}, 'params': {'device': 'cuda:1'}     | invalid_request   | write cuda
+          'label': 'churned'}, 'params': {'device': 'cpu'}, 'resources_per_node': {'gpu': 1} | invalid_request | with device cpu
           'label': 'churned'}, 'name': 'a/b'                      | invalid_request   | name is 'a/b'
           'label': 'churned'}, 'runtime': 'his'                   | invalid_request   | did you mean 'hist'?
           'label': 'churned'}, 'resources_per_node': {'memory': 'lots'} | invalid_request | 'lots'
@@ -76,6 +86,22 @@ class SubmissionTest extends ServiceTestBase {
                 .problem(400, code))
         .contains(detail);
     assertThat(api.listed("/jobs", "name")).isEmpty();
+  }
+
+  @Test
+  void tooLittleMemoryIsRefusedWithWhatWouldDo() throws Exception {
+    String spec =
+        "{'num_nodes': %s, 'resources_per_node': {'memory': '%s'}, 'data': {'label': 'y', 'train':"
+            + " '"
+            + upload("x,y\n" + "1,2\n".repeat(2_000_000))
+            + "'}}";
+
+    String refusal = api.post("/jobs", spec.formatted(1, "320Mi")).problem(400, "job_too_large");
+
+    Matcher advice = Pattern.compile("needs about (\\w+),.* or for (\\d+) nodes").matcher(refusal);
+    assertThat(advice.find()).as(refusal).isTrue();
+    api.post("/jobs", spec.formatted(1, advice.group(1))).expect(201);
+    api.post("/jobs", spec.formatted(advice.group(2), "320Mi")).expect(201);
   }
 
   @Test

@@ -1,5 +1,7 @@
 package dev.boostyard.service;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.boostyard.service.scheduler.Watchdog;
 import dev.boostyard.testing.Postgres;
 import java.io.IOException;
@@ -11,6 +13,7 @@ import java.time.Clock;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -25,17 +28,40 @@ final class TestService implements AutoCloseable {
 
   private final Path home;
   private final @Nullable Postgres postgres;
-  private final ManualClock clock = new ManualClock();
+  private final ManualClock clock;
+  private final List<String> settings;
+  private final boolean replica;
   private BoostyardService service;
 
-  TestService(Database database) {
+  TestService(Database database, String... settings) {
     try {
       postgres = database == Database.POSTGRESQL ? Postgres.start() : null;
       home = Files.createTempDirectory("boostyard-home");
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
+    this.clock = new ManualClock();
+    this.settings = List.of(settings);
+    this.replica = false;
     start();
+  }
+
+  /** A second replica, with the first one's database, home and clock. */
+  TestService(TestService first) {
+    postgres = first.postgres;
+    home = first.home;
+    clock = first.clock;
+    settings = first.settings;
+    replica = true;
+    start();
+  }
+
+  Postgres postgres() {
+    return requireNonNull(postgres);
+  }
+
+  <T> T bean(Class<T> type) {
+    return service.bean(type);
   }
 
   Path home() {
@@ -55,14 +81,18 @@ final class TestService implements AutoCloseable {
   }
 
   void start() {
-    service =
-        BoostyardService.start(
-            List.of(clock),
+    List<String> arguments = new ArrayList<>(settings);
+    arguments.addAll(
+        List.of(
             "--boostyard.home=" + home,
             "--boostyard.port=0",
             "--boostyard.grpc-port=0",
             "--boostyard.db-url=" + (postgres == null ? "" : postgres.url()),
-            "--logging.level.dev.boostyard=warn");
+            "--logging.level.dev.boostyard=warn"));
+    service = BoostyardService.start(List.of(clock), arguments.toArray(String[]::new));
+    checkDeadlines();
+    // A service that has just started is lenient with agents for a while.
+    pass(3);
   }
 
   /** Lets time pass while the service watches. Each deadline that falls due is acted on. */
@@ -74,12 +104,13 @@ final class TestService implements AutoCloseable {
 
   /** Lets time pass all at once, as for a machine that slept. */
   void jump(int seconds) {
+    checkDeadlines();
     clock.now = clock.now.plusSeconds(seconds);
     checkDeadlines();
   }
 
   void checkDeadlines() {
-    service.bean(Watchdog.class).check();
+    service.bean(Watchdog.class).runOnce();
   }
 
   /** Every file of the blob store, drafts included. */
@@ -92,6 +123,9 @@ final class TestService implements AutoCloseable {
   @Override
   public void close() throws IOException {
     stop();
+    if (replica) {
+      return;
+    }
     if (postgres != null) {
       postgres.close();
     }

@@ -19,6 +19,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
@@ -73,8 +75,11 @@ class FailureTest {
   void aNodeOutOfMemorySaysSo(Cluster cluster) throws Exception {
     BoostyardClient client = cluster.client();
     Path large = folder.resolve("large.csv");
-    Files.writeString(large, "y,a,b,c,d,e,f,g\n" + "1,2,3,4,5,6,7,8\n".repeat(1_500_000));
-    var spec = JobSpec.builder().resourcesPerNode(Resources.builder().memory("128Mi").build());
+    // The estimate counts one class, since it is made before anyone has counted them.
+    String classes =
+        IntStream.range(0, 500).mapToObj(i -> "c" + i + ",1\n").collect(Collectors.joining());
+    Files.writeString(large, "y,a\n" + classes.repeat(400));
+    var spec = JobSpec.builder().resourcesPerNode(Resources.builder().memory("384Mi").build());
     spec.data(JobData.builder().train(client.uploadDataset(large).id()).labelColumn("y").build());
 
     Job job = client.waitForJob(client.submitJob(spec.build()).name(), Running.PATIENCE);

@@ -13,13 +13,21 @@ import org.jspecify.annotations.Nullable;
 @Entity
 @Table(name = "agents")
 public class AgentEntity {
+  /** An agent that has been silent for this long gets no new nodes. It beats once a second. */
+  public static final Duration UNRESPONSIVE_AFTER = Duration.ofSeconds(4);
+
   @Id private String name;
   private String instanceId;
   private @Nullable UUID connectionId;
+  private @Nullable UUID tokenId;
   private int slots;
   private int cpu;
   private long memoryBytes;
+  private int gpu;
   private boolean overcommitsCpu;
+  private Words labels;
+  private Words teams;
+  private boolean draining;
   private long acknowledgedSequence;
   private Instant lastHeardAt = Instant.EPOCH;
   private Instant leaseEndsAt = Instant.EPOCH;
@@ -28,25 +36,29 @@ public class AgentEntity {
   protected AgentEntity() {}
 
   /** An agent process that has not been heard from before. */
-  public AgentEntity(String name, String instanceId, Capacity capacity, boolean overcommitsCpu) {
-    this.name = name;
+  public AgentEntity(AgentOffer offer, String instanceId) {
+    this.name = offer.name();
     this.instanceId = instanceId;
-    this.slots = capacity.slots();
-    this.cpu = capacity.cpu();
-    this.memoryBytes = capacity.memoryBytes();
-    this.overcommitsCpu = overcommitsCpu;
+    this.slots = offer.capacity().slots();
+    this.cpu = offer.capacity().cpu();
+    this.memoryBytes = offer.capacity().memoryBytes();
+    this.gpu = offer.capacity().gpu();
+    this.overcommitsCpu = offer.overcommitsCpu();
+    this.labels = offer.labels();
+    this.teams = offer.teams();
   }
 
   public String name() {
     return name;
   }
 
-  public String instanceId() {
-    return instanceId;
+  public AgentOffer offer() {
+    return new AgentOffer(
+        name, new Capacity(slots, cpu, memoryBytes, gpu), overcommitsCpu, labels, teams);
   }
 
-  public boolean overcommitsCpu() {
-    return overcommitsCpu;
+  public String instanceId() {
+    return instanceId;
   }
 
   public long acknowledgedSequence() {
@@ -57,28 +69,41 @@ public class AgentEntity {
     return lastHeardAt;
   }
 
-  public Capacity capacity() {
-    return new Capacity(slots, cpu, memoryBytes);
+  public boolean isDraining() {
+    return draining;
+  }
+
+  public void setDraining(boolean draining) {
+    this.draining = draining;
   }
 
   public boolean isConnected(Instant now) {
-    return connectionId != null && leaseEndsAt.isAfter(now);
+    return connectionId != null && lastHeardAt.plus(UNRESPONSIVE_AFTER).isAfter(now);
+  }
+
+  public boolean usesToken(UUID token) {
+    return token.equals(tokenId);
   }
 
   /** Whether no newer stream has taken over from this one. */
   public boolean acceptsWritesFrom(UUID connection) {
-    return connectionId == null || connectionId.equals(connection);
+    return connection.equals(connectionId);
   }
 
-  public void renewLease(UUID connection, Instant now, Duration lease) {
+  public void connect(UUID connection, UUID token) {
     connectionId = connection;
+    tokenId = token;
+  }
+
+  public void renewLease(Instant now, Duration lease) {
     lastHeardAt = now;
     leaseEndsAt = now.plus(lease);
   }
 
-  public void disconnect(Instant leaseEndsAt) {
+  /** The lease can only get shorter. */
+  public void disconnect(Instant leaseEndsBy) {
     connectionId = null;
-    this.leaseEndsAt = leaseEndsAt;
+    leaseEndsAt = leaseEndsBy.isBefore(leaseEndsAt) ? leaseEndsBy : leaseEndsAt;
   }
 
   public void acknowledge(long sequence) {

@@ -6,6 +6,7 @@ import java.util.Optional;
 import org.springframework.data.domain.Limit;
 import org.springframework.data.jpa.repository.JpaRepository;
 import org.springframework.data.jpa.repository.Lock;
+import org.springframework.data.jpa.repository.Query;
 
 public interface AgentRepository extends JpaRepository<AgentEntity, String> {
   /** Holds the row until the transaction ends. Lock an agent before any of its jobs. */
@@ -13,4 +14,15 @@ public interface AgentRepository extends JpaRepository<AgentEntity, String> {
   Optional<AgentEntity> findLockedByName(String name);
 
   List<AgentEntity> findByNameGreaterThanOrderByName(String after, Limit limit);
+
+  @Query(
+      nativeQuery = true,
+      value =
+          """
+          select * from agents
+          where name > :after
+            and (teams = '*' or position(',' || :team || ',' in ',' || teams || ',') > 0)
+          order by name limit :limit\
+          """)
+  List<AgentEntity> findServing(String team, String after, int limit);
 }

@@ -1,37 +1,53 @@
 package dev.boostyard.store;
 
 import dev.boostyard.api.Capacity;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Component;
+import org.springframework.transaction.annotation.Transactional;
 
 /**
  * Questions that span jobs, steps and agents. The answers are hints until a job's row is locked.
  */
 @Component
 public class ClusterQueries {
-  /** A queued job, and what each of its nodes needs. */
-  public record QueuedJob(
-      UUID id, int attempt, int numNodes, int cpu, long memoryBytes, String reason) {}
-
   /** A job, and its current attempt. */
-  public record Attempt(UUID id, int attempt) {}
+  public record JobAttempt(UUID id, int attempt) {}
 
   /** A node that has been placed and has not ended. */
-  public record LiveNode(UUID jobId, int attempt, int nodeRank, String agent) {}
+  public record LiveNode(
+      UUID jobId, int attempt, int nodeRank, String agent, boolean knowsTracker) {}
 
-  private static final String LIVE_STEPS =
-      """
-      from steps s join jobs j on j.id = s.job_id join agents a on a.name = s.agent
-      where s.status in ('PENDING', 'RUNNING')
-      """;
-  private static final String LIVE_NODES =
-      "select s.job_id, j.attempt, s.node_rank, s.agent " + LIVE_STEPS;
+  /**
+   * A live node whose agent is not being heard.
+   *
+   * @param settleBy when its attempt settles, if a peer has failed
+   */
+  public record SilentNode(
+      LiveNode node,
+      Instant lastHeardAt,
+      Instant leaseEndsAt,
+      boolean draining,
+      @Nullable Instant settleBy) {}
+
+  static final String LIVE_STEPS =
+      " from steps s join jobs j on j.id = s.job_id where s.status in ('PENDING', 'RUNNING') ";
+  private static final String LIVE_NODE =
+      "select s.job_id, j.attempt, s.node_rank, s.agent, j.tracker_port is not null";
 
   private final JdbcClient sql;
 
@@ -39,59 +55,60 @@ public class ClusterQueries {
     this.sql = sql;
   }
 
-  /** Keeps every other scheduler out until the transaction ends. */
-  public void lockScheduler() {
-    sql.sql("select id from scheduler_lock for update").query(Integer.class).single();
-  }
-
-  /** Oldest first. */
-  public List<QueuedJob> queue() {
-    return sql.sql(
-            """
-            select id, attempt, num_nodes, cpu, memory_bytes, reason from jobs
-            where status = 'CREATED' and started_at is null order by ordinal\
-            """)
-        .query(QueuedJob.class)
-        .list();
-  }
-
-  /** What each busy agent's nodes have reserved. */
-  public Map<String, Capacity> usageByAgent() {
+  /** What the nodes of each of these agents have reserved. Idle agents are left out. */
+  public Map<String, Capacity> usageOf(Collection<String> agents) {
     Map<String, Capacity> usage = new HashMap<>();
     sql.sql(
-            "select s.agent, count(*), sum(j.cpu), sum(j.memory_bytes) "
+            "select s.agent, count(*), sum(j.cpu), sum(j.reserved_bytes), sum(j.gpu)"
                 + LIVE_STEPS
-                + "group by s.agent")
+                + "and s.agent = any(?) group by s.agent")
+        .param(agents.toArray(String[]::new))
         .query(
             row -> {
               usage.put(
-                  row.getString(1), new Capacity(row.getInt(2), row.getInt(3), row.getLong(4)));
+                  row.getString(1),
+                  new Capacity(row.getInt(2), row.getInt(3), row.getLong(4), row.getInt(5)));
             });
     return usage;
   }
 
   public List<LiveNode> nodesOn(String agent) {
-    return sql.sql(LIVE_NODES + "and s.agent = ? order by j.ordinal, s.node_rank")
+    return sql.sql(LIVE_NODE + LIVE_STEPS + "and s.agent = ? order by j.ordinal, s.node_rank")
         .param(agent)
-        .query(LiveNode.class)
+        .query((row, _) -> liveNode(row))
         .list();
   }
 
-  /** Nodes whose agent's lease has ended, or is the likely cause of a job that must now settle. */
-  public List<LiveNode> nodesOnLostAgents(Instant now) {
+  public List<LiveNode> liveNodes() {
+    return sql.sql(LIVE_NODE + LIVE_STEPS).query((row, _) -> liveNode(row)).list();
+  }
+
+  public List<SilentNode> silentNodes(Instant now) {
     return sql.sql(
-            LIVE_NODES
-                + "and (a.lease_ends_at <= :now or (a.connection_id is null and j.settle_by <="
-                + " :now))")
-        .param("now", Timestamps.of(now))
-        .query(LiveNode.class)
+            LIVE_NODE
+                + """
+                , a.last_heard_at, a.lease_ends_at, a.draining, j.settle_by
+                from agents a join steps s on s.agent = a.name join jobs j on j.id = s.job_id
+                where (a.connection_id is null or a.last_heard_at <= ?)
+                  and s.status in ('PENDING', 'RUNNING')\
+                """)
+        .param(Timestamps.of(now.minus(AgentEntity.UNRESPONSIVE_AFTER)))
+        .query(
+            (row, _) ->
+                new SilentNode(
+                    liveNode(row),
+                    Timestamps.read(row, "last_heard_at"),
+                    Timestamps.read(row, "lease_ends_at"),
+                    row.getBoolean("draining"),
+                    Timestamps.readNullable(row, "settle_by")))
         .list();
   }
 
-  public List<Attempt> attemptsDueToSettle(Instant now) {
-    return sql.sql("select id, attempt from jobs where settle_by <= ?")
+  /** The jobs that must settle, or have reached their deadline. */
+  public List<JobAttempt> jobsDue(Instant now) {
+    return sql.sql("select id, attempt from jobs where due_at <= ? limit 100")
         .param(Timestamps.of(now))
-        .query(Attempt.class)
+        .query(JobAttempt.class)
         .list();
   }
 
@@ -107,27 +124,54 @@ public class ClusterQueries {
         .optional();
   }
 
-  /** Gives every lease, and every job that waits for news, at least until the given time. */
-  public void extendDeadlines(Instant until) {
-    sql.sql("update jobs set settle_by = :until where settle_by < :until")
-        .param("until", Timestamps.of(until))
+  /**
+   * Renews the leases of agents, given with their streams, in two statements however many they are.
+   * One whose row is locked is skipped, since whoever holds it renews it.
+   *
+   * @return the agents that another stream now speaks for
+   */
+  @Transactional
+  public Set<String> renewLeases(Map<String, UUID> connections, Instant now, Duration lease) {
+    List<String> owned = new ArrayList<>();
+    Set<String> takenOver = new HashSet<>();
+    sql.sql("select name, connection_id from agents where name = any(?) for update skip locked")
+        .param(connections.keySet().toArray(String[]::new))
+        .query(
+            row -> {
+              String name = row.getString(1);
+              boolean same = Objects.equals(connections.get(name), row.getObject(2, UUID.class));
+              (same ? owned : takenOver).add(name);
+            });
+    sql.sql("update agents set last_heard_at = ?, lease_ends_at = ? where name = any(?)")
+        .params(Timestamps.of(now), Timestamps.of(now.plus(lease)))
+        .param(owned.toArray(String[]::new))
         .update();
-    sql.sql("update agents set lease_ends_at = :until where lease_ends_at < :until")
-        .param("until", Timestamps.of(until))
-        .update();
-  }
-
-  /** Marks every agent as having no stream. One that has is marked again by its next heartbeat. */
-  public void forgetConnections() {
-    sql.sql("update agents set connection_id = null").update();
+    return takenOver;
   }
 
   public void forgetIdleAgentsNotHeardSince(Instant time) {
     sql.sql(
-            "delete from agents where last_heard_at < ? and name not in (select s.agent "
+            "delete from agents where last_heard_at < ? and name not in (select s.agent"
                 + LIVE_STEPS
                 + ")")
         .param(Timestamps.of(time))
         .update();
+  }
+
+  /** Deletes a few of the jobs that ended before a time, and says how many. */
+  public int deleteSomeJobsEndedBefore(Instant time) {
+    return sql.sql(
+            "delete from jobs where id in (select id from jobs where finished_at < ? limit 10)")
+        .param(Timestamps.of(time))
+        .update();
+  }
+
+  private static LiveNode liveNode(ResultSet row) throws SQLException {
+    return new LiveNode(
+        row.getObject(1, UUID.class),
+        row.getInt(2),
+        row.getInt(3),
+        row.getString(4),
+        row.getBoolean(5));
   }
 }

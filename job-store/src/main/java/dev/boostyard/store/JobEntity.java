@@ -7,8 +7,6 @@ import dev.boostyard.api.JobError;
 import dev.boostyard.api.JobSpec;
 import dev.boostyard.api.JobStatus;
 import dev.boostyard.api.Progress;
-import dev.boostyard.api.Quantities;
-import dev.boostyard.api.Resources;
 import jakarta.persistence.CollectionTable;
 import jakarta.persistence.Column;
 import jakarta.persistence.ElementCollection;
@@ -33,7 +31,7 @@ import org.hibernate.annotations.EmbeddedColumnNaming;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.type.TypeReference;
 
-/** A job. Whoever changes it, its steps or its journal first locks its row. */
+/** A job. Whoever changes it, its steps, its journal or its checkpoints first locks its row. */
 @Entity
 @Table(name = "jobs")
 @DynamicUpdate
@@ -41,9 +39,12 @@ public class JobEntity extends TeamEntity {
   private String name;
   private String specJson;
   private String paramsJson;
-  private int numNodes;
-  private int cpu;
-  private long memoryBytes;
+  private int priority;
+  @Embedded private NodeNeeds needs;
+
+  @Embedded
+  @EmbeddedColumnNaming("idempotency_%s")
+  private @Nullable Idempotency idempotency;
 
   @ElementCollection
   @CollectionTable(name = "job_inputs", joinColumns = @JoinColumn(name = "job_id"))
@@ -53,7 +54,8 @@ public class JobEntity extends TeamEntity {
   @Enumerated(EnumType.STRING)
   private JobStatus status = JobStatus.CREATED;
 
-  private @Nullable String reason;
+  @Embedded private JobState.Terms terms;
+  @Embedded private JobState.Setbacks setbacks;
   private int attempt;
   private @Nullable String errorJson;
   private @Nullable Instant startedAt;
@@ -67,16 +69,30 @@ public class JobEntity extends TeamEntity {
   @BatchSize(size = 100)
   private List<StepState> steps = new ArrayList<>();
 
+  private @Nullable String reason;
+
+  @SuppressWarnings("unused") // Only queries read these three.
+  private @Nullable Instant dueAt;
+
+  @SuppressWarnings("unused")
+  private boolean holdsRoom;
+
+  @SuppressWarnings("unused")
+  private long reservedBytes;
+
   private @Nullable String secret;
 
   @Embedded
   @EmbeddedColumnNaming("tracker_%s")
   private @Nullable Tracker tracker;
 
+  private int resumeRound;
+  private int checkpointRound;
   private int roundsFinished;
   private int roundsPlanned;
   private @Nullable Integer bestIteration;
   private long logLines;
+  private long[] logBytes = {};
 
   @Embedded
   @EmbeddedColumnNaming("upload_%s")
@@ -89,6 +105,10 @@ public class JobEntity extends TeamEntity {
   @Embeddable
   public record Tracker(String host, Integer port) {}
 
+  /** The client's key for a submission, and the hash of what it submitted. */
+  @Embeddable
+  public record Idempotency(String key, String hash) {}
+
   @SuppressWarnings("NullAway.Init") // JPA sets the fields.
   protected JobEntity() {}
 
@@ -100,76 +120,114 @@ public class JobEntity extends TeamEntity {
    * @param inputs the datasets and the model that it reads
    */
   public JobEntity(
-      String team, JobSpec spec, Map<String, ?> params, Set<UUID> inputs, Instant now) {
+      String team,
+      JobSpec spec,
+      Map<String, ?> params,
+      NodeNeeds needs,
+      Set<UUID> inputs,
+      Instant now) {
     super(UUID.randomUUID(), team, now);
-    Resources resources = requireNonNull(spec.resourcesPerNode());
     this.name = requireNonNull(spec.name());
     this.specJson = ApiJson.mapper().writeValueAsString(spec);
     this.paramsJson = ApiJson.mapper().writeValueAsString(params);
-    this.numNodes = requireNonNull(spec.numNodes());
-    this.cpu = requireNonNull(resources.cpu());
-    this.memoryBytes = resources.memory() == null ? 0 : Quantities.parseBytes(resources.memory());
+    this.priority = requireNonNull(spec.priority());
+    this.needs = needs;
     this.inputs = new HashSet<>(inputs);
     this.roundsPlanned = requireNonNull(spec.numBoostRound());
-    setState(JobState.queued(numNodes));
+    this.reason = "waiting to be placed";
+    setState(
+        JobState.queued(
+            new JobState.Terms(
+                requireNonNull(spec.numNodes()),
+                requireNonNull(spec.minNodes()),
+                requireNonNull(spec.maxAttempts()),
+                spec.deadlineSeconds() == null ? null : now.plusSeconds(spec.deadlineSeconds()))));
   }
 
   public String name() {
     return name;
   }
 
-  public String specJson() {
-    return specJson;
+  public int priority() {
+    return priority;
   }
 
-  public int numNodes() {
-    return numNodes;
-  }
-
-  public int cpu() {
-    return cpu;
-  }
-
-  public long memoryBytes() {
-    return memoryBytes;
+  public NodeNeeds needs() {
+    return needs;
   }
 
   public Set<UUID> inputs() {
     return Set.copyOf(inputs);
   }
 
+  /** With the size at which the job was last resumed. */
   public JobSpec spec() {
-    return ApiJson.mapper().readValue(specJson, JobSpec.class);
+    return ApiJson.mapper().readValue(specJson, JobSpec.class).toBuilder()
+        .numNodes(terms.numNodes())
+        .minNodes(terms.minNodes())
+        .build();
   }
 
   public Map<String, Object> params() {
     return ApiJson.mapper().readValue(paramsJson, new TypeReference<>() {});
   }
 
+  public @Nullable Idempotency idempotency() {
+    return idempotency;
+  }
+
+  public void setIdempotency(@Nullable Idempotency idempotency) {
+    this.idempotency = idempotency;
+  }
+
   public JobState state() {
-    JobError error =
-        errorJson == null ? null : ApiJson.mapper().readValue(errorJson, JobError.class);
-    return new JobState(status, attempt, reason, error, steps, startedAt, settleBy, finishedAt);
+    return new JobState(
+        status,
+        terms,
+        new JobState.Attempt(attempt, startedAt == null ? List.of() : steps, startedAt, settleBy),
+        setbacks,
+        errorJson == null ? null : ApiJson.mapper().readValue(errorJson, JobError.class),
+        finishedAt);
   }
 
   public final void setState(JobState state) {
     status = state.status();
-    attempt = state.attempt();
-    reason = state.reason();
+    terms = state.terms();
+    setbacks = state.setbacks();
+    attempt = state.attempt().number();
     errorJson = state.error() == null ? null : ApiJson.mapper().writeValueAsString(state.error());
-    startedAt = state.startedAt();
-    settleBy = state.settleBy();
+    startedAt = state.attempt().startedAt();
+    settleBy = state.attempt().settleBy();
     finishedAt = state.finishedAt();
+    dueAt = state.dueAt();
     steps.clear();
     steps.addAll(state.steps());
   }
 
-  public @Nullable String secret() {
-    return secret;
+  /** What the job waits for, while it is queued. */
+  public @Nullable String reason() {
+    return reason;
   }
 
-  public void setSecret(@Nullable String secret) {
+  public void setReason(@Nullable String reason) {
+    this.reason = reason;
+  }
+
+  /** Fixes what the nodes of a gang that has just been placed are told. */
+  public void startAttempt(String secret) {
     this.secret = secret;
+    resumeRound = checkpointRound;
+    reservedBytes = needs.inGangOf(steps.size()).memoryBytes();
+    holdsRoom = false;
+  }
+
+  public void endAttempt() {
+    secret = null;
+    tracker = null;
+  }
+
+  public @Nullable String secret() {
+    return secret;
   }
 
   public @Nullable Tracker tracker() {
@@ -178,6 +236,20 @@ public class JobEntity extends TeamEntity {
 
   public void setTracker(Tracker tracker) {
     this.tracker = tracker;
+  }
+
+  /** The last round that the current attempt did not have to train. */
+  public int resumeRound() {
+    return resumeRound;
+  }
+
+  /** The last round of the last whole checkpoint. */
+  public int checkpointRound() {
+    return checkpointRound;
+  }
+
+  public void setCheckpointRound(int round) {
+    checkpointRound = round;
   }
 
   public Progress progress() {
@@ -192,6 +264,17 @@ public class JobEntity extends TeamEntity {
   /** Takes the number of the next log line. The row's lock makes lines commit in this order. */
   public long nextLogLine() {
     return ++logLines;
+  }
+
+  /**
+   * How many bytes each rank has logged, over all attempts. Ranks that are silent may be left off.
+   */
+  public long[] logBytes() {
+    return logBytes.clone();
+  }
+
+  public void setLogBytes(long[] byRank) {
+    logBytes = byRank.clone();
   }
 
   public @Nullable Integer bestIteration() {

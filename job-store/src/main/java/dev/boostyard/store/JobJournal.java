@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.JdbcTemplate;
@@ -24,6 +25,9 @@ public class JobJournal {
 
   /** An event, and its place among all events. */
   public record NumberedEvent(long ordinal, JobEvent event) {}
+
+  /** The number of a log's last line, and whether its job has ended. */
+  public record LogEnd(long lastLine, boolean jobHasEnded) {}
 
   private final JdbcTemplate batches;
   private final JdbcClient sql;
@@ -50,6 +54,14 @@ public class JobJournal {
                       line.text()
                     })
             .toList());
+  }
+
+  /** Empty once the job has been deleted. */
+  public Optional<LogEnd> logEnd(UUID job) {
+    return sql.sql("select log_lines, finished_at is not null from jobs where id = ?")
+        .param(job)
+        .query((row, _) -> new LogEnd(row.getLong(1), row.getBoolean(2)))
+        .optional();
   }
 
   /** The next lines of one step, or of all. */
@@ -90,6 +102,10 @@ public class JobJournal {
           insert.setString(5, measurement.metric());
           insert.setObject(6, measurement.value(), Types.DOUBLE);
         });
+  }
+
+  public void deleteMetrics(UUID job) {
+    sql.sql("delete from metrics where job_id = ?").param(job).update();
   }
 
   /** By set and metric, the value after each round. */

@@ -11,6 +11,10 @@ import org.springframework.data.jpa.repository.Lock;
 public interface JobRepository extends TeamRepository<JobEntity> {
   Optional<JobEntity> findByTeamAndName(String team, String name);
 
+  Optional<JobEntity> findByTeamAndIdempotencyKey(String team, String key);
+
+  long countByTeamAndStatus(String team, JobStatus status);
+
   @Lock(LockModeType.PESSIMISTIC_WRITE)
   Optional<JobEntity> findLockedByTeamAndName(String team, String name);
 

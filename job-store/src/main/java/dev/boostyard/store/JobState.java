@@ -2,86 +2,130 @@ package dev.boostyard.store;
 
 import dev.boostyard.api.JobError;
 import dev.boostyard.api.JobStatus;
+import jakarta.persistence.Embeddable;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The part of a job that its state machine decides.
  *
- * @param error why the job failed; before that, the best guess at why it will
- * @param settleBy set once the outcome is clear: how long to wait for the remaining nodes' news
+ * @param error why the job failed; before that, why its last attempt did or probably will
  */
 public record JobState(
     JobStatus status,
-    int attempt,
-    @Nullable String reason,
+    Terms terms,
+    Attempt attempt,
+    Setbacks setbacks,
     @Nullable JobError error,
-    List<StepState> steps,
-    @Nullable Instant startedAt,
-    @Nullable Instant settleBy,
     @Nullable Instant finishedAt) {
-  public JobState {
-    steps = List.copyOf(steps);
+
+  /** What the job asks for. */
+  @Embeddable
+  public record Terms(int numNodes, int minNodes, int maxAttempts, @Nullable Instant deadlineAt) {}
+
+  /**
+   * The current attempt.
+   *
+   * @param steps by rank; none until it is placed
+   * @param settleBy set once the outcome is clear: how long to wait for the remaining nodes' news
+   */
+  public record Attempt(
+      int number, List<StepState> steps, @Nullable Instant startedAt, @Nullable Instant settleBy) {
+    public Attempt {
+      steps = List.copyOf(steps);
+    }
+
+    static Attempt unplaced(int number) {
+      return new Attempt(number, List.of(), null, null);
+    }
   }
 
-  public static JobState queued(int nodes) {
+  /**
+   * The attempts that have failed.
+   *
+   * @param fruitlessFailures how many of them came after the last checkpoint
+   * @param retryAt the job is not placed before this
+   */
+  @Embeddable
+  public record Setbacks(int failures, int fruitlessFailures, @Nullable Instant retryAt) {}
+
+  public static JobState queued(Terms terms) {
     return new JobState(
-        JobStatus.CREATED,
-        1,
-        "waiting to be placed",
-        null,
-        Collections.nCopies(nodes, StepState.pending(null)),
-        null,
-        null,
-        null);
+        JobStatus.CREATED, terms, Attempt.unplaced(1), new Setbacks(0, 0, null), null, null);
+  }
+
+  public List<StepState> steps() {
+    return attempt.steps();
   }
 
   public boolean isQueued() {
-    return status == JobStatus.CREATED && startedAt == null;
+    return status == JobStatus.CREATED && steps().isEmpty();
   }
 
-  public JobState waiting(String reason) {
-    return new JobState(status, attempt, reason, error, steps, startedAt, settleBy, finishedAt);
+  /** Whether a gang is at work. */
+  public boolean isPlaced() {
+    return !status.isFinal() && !steps().isEmpty();
+  }
+
+  /** When the mere passing of time will change the job, if ever. */
+  public @Nullable Instant dueAt() {
+    Instant deadline = status.isFinal() ? null : terms.deadlineAt();
+    Instant settleBy = attempt.settleBy();
+    return deadline == null || (settleBy != null && settleBy.isBefore(deadline))
+        ? settleBy
+        : deadline;
   }
 
   public JobState placed(List<String> agents, Instant now) {
-    return new JobState(
-        status,
-        attempt,
-        null,
-        error,
-        agents.stream().map(StepState::pending).toList(),
-        now,
-        null,
-        null);
-  }
-
-  public JobState running() {
-    return new JobState(JobStatus.RUNNING, attempt, null, error, steps, startedAt, settleBy, null);
+    List<StepState> steps = agents.stream().map(StepState::pending).toList();
+    return with(new Attempt(attempt.number(), steps, now, null)).with((JobError) null);
   }
 
   public JobState withStep(int rank, StepState step) {
-    List<StepState> changed = new ArrayList<>(steps);
+    List<StepState> changed = new ArrayList<>(steps());
     changed.set(rank, step);
-    return new JobState(status, attempt, reason, error, changed, startedAt, settleBy, finishedAt);
+    return with(new Attempt(attempt.number(), changed, attempt.startedAt(), attempt.settleBy()));
   }
 
-  public JobState settling(@Nullable JobError suspected, Instant deadline) {
-    return new JobState(status, attempt, reason, suspected, steps, startedAt, deadline, finishedAt);
+  public JobState settling(Instant deadline) {
+    return with(new Attempt(attempt.number(), steps(), attempt.startedAt(), deadline));
+  }
+
+  /** Gives up the gang, whose news is stale from now on. */
+  public JobState requeued() {
+    return with(JobStatus.CREATED).with(Attempt.unplaced(attempt.number() + 1));
   }
 
   public JobState ended(JobStatus outcome, @Nullable JobError cause, Instant now) {
+    List<StepState> stopped = steps().stream().map(step -> step.stopped(now)).toList();
     return new JobState(
         outcome,
-        attempt,
-        null,
+        terms,
+        new Attempt(attempt.number(), stopped, attempt.startedAt(), null),
+        setbacks,
         cause,
-        steps.stream().map(step -> step.stopped(now)).toList(),
-        startedAt,
-        null,
         now);
+  }
+
+  public JobState with(JobStatus status) {
+    return new JobState(status, terms, attempt, setbacks, error, finishedAt);
+  }
+
+  public JobState with(Terms terms) {
+    return new JobState(status, terms, attempt, setbacks, error, finishedAt);
+  }
+
+  public JobState with(Setbacks setbacks) {
+    return new JobState(status, terms, attempt, setbacks, error, finishedAt);
+  }
+
+  public JobState with(@Nullable JobError error) {
+    return new JobState(status, terms, attempt, setbacks, error, finishedAt);
+  }
+
+  private JobState with(Attempt attempt) {
+    return new JobState(status, terms, attempt, setbacks, error, finishedAt);
   }
 }

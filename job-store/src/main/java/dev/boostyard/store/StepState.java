@@ -14,14 +14,17 @@ import org.jspecify.annotations.Nullable;
 public record StepState(
     @Enumerated(EnumType.STRING) StepStatus status,
     @Nullable String phase,
-    @Nullable String agent,
+    String agent,
     @Nullable Instant startedAt,
     @Nullable Instant finishedAt) {
+  /** The phase of a node that was ended because its job did. */
+  public static final String STOPPED = "stopped";
+
   public static String nameOf(int rank) {
     return "node-" + rank;
   }
 
-  public static StepState pending(@Nullable String agent) {
+  public static StepState pending(String agent) {
     return new StepState(StepStatus.PENDING, null, agent, null, null);
   }
 
@@ -39,10 +42,14 @@ public record StepState(
     return new StepState(StepStatus.FAILED, phase, agent, startedAt, now);
   }
 
+  public boolean wasStopped() {
+    return status.isFinal() && STOPPED.equals(phase);
+  }
+
   /** Ends a node that its job no longer needs. */
   public StepState stopped(Instant now) {
     return status.isFinal()
         ? this
-        : new StepState(StepStatus.FAILED, "stopped", agent, startedAt, now);
+        : new StepState(StepStatus.FAILED, STOPPED, agent, startedAt, now);
   }
 }

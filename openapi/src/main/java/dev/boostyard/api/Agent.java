@@ -1,17 +1,21 @@
 package dev.boostyard.api;
 
 import java.time.Instant;
+import java.util.Map;
 
 /**
  * A machine that runs nodes.
  *
- * @param connected whether it takes new nodes
+ * @param connected whether it has been heard from in the last seconds
+ * @param draining whether it is stopping, and takes no new nodes
  * @param used what its nodes have reserved
  * @param overcommitsCpu whether its nodes may reserve more cores than it has
  */
 public record Agent(
     String name,
     boolean connected,
+    boolean draining,
+    Map<String, String> labels,
     Capacity capacity,
     Capacity used,
     boolean overcommitsCpu,

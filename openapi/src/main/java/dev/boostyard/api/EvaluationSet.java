@@ -1,6 +1,5 @@
 package dev.boostyard.api;
 
-
 /**
  * A dataset that metrics are reported on.
  *

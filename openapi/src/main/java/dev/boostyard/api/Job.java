@@ -12,12 +12,12 @@ import org.jspecify.annotations.Nullable;
  * @param id never changes, and is never used again
  * @param spec what was submitted, with every default filled in
  * @param reason what a queued job waits for
- * @param attempt from 1
+ * @param attempt from 1; it rises each time that a gang is given up, for whatever reason
  * @param bestIteration the best round under early stopping, from 0 as in XGBoost
  * @param model the id of the model, once the job is complete
  * @param error why the job failed
- * @param steps one per node, by rank
- * @param startedAt when the gang was placed
+ * @param steps one per node of the current attempt, by rank
+ * @param startedAt when the current attempt was placed
  */
 public record Job(
     String id,

@@ -6,8 +6,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * Something that happened to a job.
  *
- * @param reason Submitted, Placed, Running, StepFailed, Complete, Failed or Cancelled; later
- *     releases add more
+ * @param reason Submitted, Placed, Running, StepFailed, Retrying, Evicted, Preempted, Suspended,
+ *     Resumed, Complete, Failed or Cancelled; later releases add more
  * @param step the step it concerns
  */
 public record JobEvent(

@@ -12,7 +12,15 @@ import org.jspecify.annotations.Nullable;
  *     when absent.
  * @param runtime what the nodes run; hist by default
  * @param numNodes the size of the gang; 1 by default
+ * @param minNodes the smallest gang that will do while there is no room for a full one; num_nodes
+ *     by default
  * @param resourcesPerNode what each node reserves
+ * @param agentLabels labels that the agents of its nodes must have
+ * @param priority from -100 to the token's max_priority; 0 by default. A job may pre-empt those of
+ *     a lower one.
+ * @param maxAttempts how many attempts may fail before the job does; 5 by default. Those that are
+ *     suspended, pre-empted or evicted do not count.
+ * @param deadlineSeconds the job fails if it has not ended this long after its submission
  * @param data the datasets, and the roles of their columns
  * @param params XGBoost parameters: strings, numbers, booleans or lists; null counts as not given
  * @param numBoostRound how many rounds to add; 100 by default
@@ -26,7 +34,12 @@ public record JobSpec(
     @Nullable String name,
     @Nullable String runtime,
     @Nullable Integer numNodes,
+    @Nullable Integer minNodes,
     @Nullable Resources resourcesPerNode,
+    @Nullable Map<String, String> agentLabels,
+    @Nullable Integer priority,
+    @Nullable Integer maxAttempts,
+    @Nullable Integer deadlineSeconds,
     JobData data,
     @Nullable Map<String, @Nullable Object> params,
     @Nullable Integer numBoostRound,
@@ -44,7 +57,12 @@ public record JobSpec(
     builder.name = name;
     builder.runtime = runtime;
     builder.numNodes = numNodes;
+    builder.minNodes = minNodes;
     builder.resourcesPerNode = resourcesPerNode;
+    builder.agentLabels = agentLabels;
+    builder.priority = priority;
+    builder.maxAttempts = maxAttempts;
+    builder.deadlineSeconds = deadlineSeconds;
     builder.data = data;
     builder.params = params;
     builder.numBoostRound = numBoostRound;
@@ -60,7 +78,12 @@ public record JobSpec(
     private @Nullable String name;
     private @Nullable String runtime;
     private @Nullable Integer numNodes;
+    private @Nullable Integer minNodes;
     private @Nullable Resources resourcesPerNode;
+    private @Nullable Map<String, String> agentLabels;
+    private @Nullable Integer priority;
+    private @Nullable Integer maxAttempts;
+    private @Nullable Integer deadlineSeconds;
     private @Nullable JobData data;
     private @Nullable Map<String, @Nullable Object> params;
     private @Nullable Integer numBoostRound;
@@ -86,8 +109,33 @@ public record JobSpec(
       return this;
     }
 
+    public Builder minNodes(@Nullable Integer minNodes) {
+      this.minNodes = minNodes;
+      return this;
+    }
+
     public Builder resourcesPerNode(@Nullable Resources resourcesPerNode) {
       this.resourcesPerNode = resourcesPerNode;
+      return this;
+    }
+
+    public Builder agentLabels(@Nullable Map<String, String> agentLabels) {
+      this.agentLabels = agentLabels;
+      return this;
+    }
+
+    public Builder priority(@Nullable Integer priority) {
+      this.priority = priority;
+      return this;
+    }
+
+    public Builder maxAttempts(@Nullable Integer maxAttempts) {
+      this.maxAttempts = maxAttempts;
+      return this;
+    }
+
+    public Builder deadlineSeconds(@Nullable Integer deadlineSeconds) {
+      this.deadlineSeconds = deadlineSeconds;
       return this;
     }
 
@@ -138,7 +186,12 @@ public record JobSpec(
           name,
           runtime,
           numNodes,
+          minNodes,
           resourcesPerNode,
+          agentLabels,
+          priority,
+          maxAttempts,
+          deadlineSeconds,
           Objects.requireNonNull(data, "data is not set"),
           params,
           numBoostRound,

@@ -1,6 +1,5 @@
 package dev.boostyard.api;
 
-
 /**
  * An error, as RFC 9457 describes it.
  *

@@ -1,6 +1,5 @@
 package dev.boostyard.api;
 
-
 /**
  * How far boosting has come.
  *

@@ -6,9 +6,11 @@ import org.jspecify.annotations.Nullable;
  * What one node reserves on its agent.
  *
  * @param cpu cores, which is also the number of training threads; 1 by default
- * @param memory such as 512Mi or 8Gi; by default none is reserved, and the node shares its agent's
+ * @param memory such as 512Mi or 8Gi; by default an estimate is reserved, and the node may use all
+ *     of its agent's
+ * @param gpu GPUs; by default 1 where the parameter device is cuda, and otherwise 0
  */
-public record Resources(@Nullable Integer cpu, @Nullable String memory) {
+public record Resources(@Nullable Integer cpu, @Nullable String memory, @Nullable Integer gpu) {
 
   public static Builder builder() {
     return new Builder();
@@ -18,6 +20,7 @@ public record Resources(@Nullable Integer cpu, @Nullable String memory) {
     Builder builder = new Builder();
     builder.cpu = cpu;
     builder.memory = memory;
+    builder.gpu = gpu;
     return builder;
   }
 
@@ -25,6 +28,7 @@ public record Resources(@Nullable Integer cpu, @Nullable String memory) {
   public static final class Builder {
     private @Nullable Integer cpu;
     private @Nullable String memory;
+    private @Nullable Integer gpu;
 
     private Builder() {}
 
@@ -38,8 +42,13 @@ public record Resources(@Nullable Integer cpu, @Nullable String memory) {
       return this;
     }
 
+    public Builder gpu(@Nullable Integer gpu) {
+      this.gpu = gpu;
+      return this;
+    }
+
     public Resources build() {
-      return new Resources(cpu, memory);
+      return new Resources(cpu, memory, gpu);
     }
   }
 }

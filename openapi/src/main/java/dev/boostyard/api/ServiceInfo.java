@@ -1,6 +1,5 @@
 package dev.boostyard.api;
 
-
 /**
  * Facts about the running service.
  *

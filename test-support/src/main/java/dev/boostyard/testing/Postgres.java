@@ -1,6 +1,7 @@
 package dev.boostyard.testing;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import java.io.Closeable;
 import java.io.IOException;
@@ -13,6 +14,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.testcontainers.DockerClientFactory;
 import org.testcontainers.postgresql.PostgreSQLContainer;
 
@@ -20,8 +22,14 @@ import org.testcontainers.postgresql.PostgreSQLContainer;
 public final class Postgres implements AutoCloseable {
   private final String url;
   private final Closeable server;
+  private final @Nullable Switch power;
 
-  private Postgres(String url, Closeable server) {
+  private interface Switch {
+    void turn(boolean on) throws IOException;
+  }
+
+  private Postgres(String url, Closeable server, @Nullable Switch power) {
+    this.power = power;
     this.url = url;
     this.server = server;
   }
@@ -35,6 +43,22 @@ public final class Postgres implements AutoCloseable {
   /** A JDBC URL with the credentials in it, as BOOSTYARD_DB_URL takes it. */
   public String url() {
     return url;
+  }
+
+  /** Ends the server as a crash would. Skips the test in a container, whose port would change. */
+  public void crash() throws IOException {
+    Checkout.requireProgram(power != null, "restarting PostgreSQL needs its installed binaries");
+    requireNonNull(power).turn(false);
+  }
+
+  /** Starts a crashed server again, on the same port, and waits until it has recovered. */
+  public void recover() throws IOException {
+    requireNonNull(power).turn(true);
+  }
+
+  public void restart() throws IOException {
+    crash();
+    recover();
   }
 
   @Override
@@ -70,19 +94,24 @@ public final class Postgres implements AutoCloseable {
         "--encoding=UTF8",
         "--no-locale",
         "--no-sync");
-    run(
-        control,
-        "start",
-        "--wait",
-        "--pgdata=" + data,
-        "--log=" + data.resolve("server.log"),
-        "--options=-F -h 127.0.0.1 -p %d -k %s".formatted(port, data));
+    String log = "--log=" + data.resolve("server.log");
+    String options = "--options=-F -h 127.0.0.1 -p %d -k %s".formatted(port, data);
+    Switch power =
+        on -> {
+          if (on) {
+            run(control, "start", "--wait", "--pgdata=" + data, log, options);
+          } else {
+            run(control, "stop", "--wait", "--mode=immediate", "--pgdata=" + data);
+          }
+        };
+    power.turn(true);
     return new Postgres(
         "jdbc:postgresql://127.0.0.1:%d/postgres?user=boostyard".formatted(port),
         () -> {
-          run(control, "stop", "--wait", "--mode=immediate", "--pgdata=" + data);
+          power.turn(false);
           run("rm", "-r", data.toString());
-        });
+        },
+        power);
   }
 
   private static Postgres inContainer() {
@@ -94,7 +123,7 @@ public final class Postgres implements AutoCloseable {
         .withUrlParam("user", container.getUsername())
         .withUrlParam("password", container.getPassword())
         .start();
-    return new Postgres(container.getJdbcUrl(), container::stop);
+    return new Postgres(container.getJdbcUrl(), container::stop, null);
   }
 
   /** Runs a command as a user that PostgreSQL accepts, which root is not. */

@@ -1,4 +1,54 @@
 package dev.boostyard.service.access;
 
-/** Who sent a request. Routes receive it as the request attribute "caller". */
-public record Caller(String team) {}
+import dev.boostyard.api.Role;
+import dev.boostyard.api.Token;
+import dev.boostyard.service.web.ApiException;
+import dev.boostyard.store.Words;
+import java.util.Locale;
+import java.util.Set;
+import java.util.UUID;
+
+/**
+ * Who sent a request. Routes receive it as the request attribute "caller".
+ *
+ * @param servedTeams the teams whose jobs an agent with this token may run
+ */
+public record Caller(UUID tokenId, String team, Role role, Words servedTeams, int maxPriority) {
+  /** The team that runs the service. */
+  static final String OPERATORS = "default";
+
+  static Caller of(Token token) {
+    return new Caller(
+        UUID.fromString(token.id()),
+        token.team(),
+        token.role(),
+        new Words(Set.copyOf(token.servesTeams())),
+        token.maxPriority());
+  }
+
+  public boolean isOperator() {
+    return role == Role.ADMIN && team.equals(OPERATORS);
+  }
+
+  public boolean serves(String team) {
+    return servedTeams.includesTeam(team);
+  }
+
+  /**
+   * Refuses all but operators, saying that only they may do what is named, such as "allow a path".
+   */
+  public void requireOperator(String action) {
+    if (!isOperator()) {
+      throw ApiException.forbidden(
+          "only an admin of the team '%s' may %s".formatted(OPERATORS, action));
+    }
+  }
+
+  boolean isAtLeast(Role needed) {
+    return role.compareTo(needed) >= 0;
+  }
+
+  static String nameOf(Role role) {
+    return role.name().toLowerCase(Locale.ROOT);
+  }
+}

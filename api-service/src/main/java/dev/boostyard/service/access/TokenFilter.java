@@ -1,12 +1,13 @@
 package dev.boostyard.service.access;
 
+import dev.boostyard.api.Role;
+import dev.boostyard.service.web.ApiException;
 import dev.boostyard.service.web.Problems;
 import jakarta.servlet.FilterChain;
 import jakarta.servlet.ServletException;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
-import java.util.Optional;
 import java.util.regex.Pattern;
 import org.springframework.http.HttpHeaders;
 import org.springframework.http.HttpStatus;
@@ -16,15 +17,17 @@ import org.springframework.web.filter.OncePerRequestFilter;
 /** Refuses every request without a token, but for health and the API's documentation. */
 @Component
 class TokenFilter extends OncePerRequestFilter {
+  static final String CALLER = "caller";
+
   // Matched against the raw path, so that no escape or ".." can make another path look like these.
   private static final Pattern OPEN_PATHS =
       Pattern.compile(
           "/|/actuator/health(/\\w+)?|/swagger-ui(\\.html|/\\w[\\w.-]*)|/v3/api-docs(\\.yaml|/swagger-config)?");
 
-  private final Tokens tokens;
+  private final Authenticator authenticator;
 
-  TokenFilter(Tokens tokens) {
-    this.tokens = tokens;
+  TokenFilter(Authenticator authenticator) {
+    this.authenticator = authenticator;
   }
 
   @Override
@@ -33,16 +36,28 @@ class TokenFilter extends OncePerRequestFilter {
       throws ServletException, IOException {
     // Logs and names are users' text, which no browser may take for a page.
     response.setHeader("X-Content-Type-Options", "nosniff");
-    String authorization = request.getHeader(HttpHeaders.AUTHORIZATION);
-    Optional<Caller> caller = tokens.authenticate(authorization);
-    if (caller.isEmpty() && !OPEN_PATHS.matcher(request.getRequestURI()).matches()) {
-      response.setHeader(HttpHeaders.WWW_AUTHENTICATE, "Bearer");
-      Problems.write(
-          Problems.of(HttpStatus.UNAUTHORIZED, "unauthenticated", Tokens.refusal(authorization)),
-          response);
-      return;
+    if (!OPEN_PATHS.matcher(request.getRequestURI()).matches()) {
+      try {
+        request.setAttribute(CALLER, admit(request));
+      } catch (ApiException refusal) {
+        if (refusal.problem().status() == HttpStatus.UNAUTHORIZED.value()) {
+          response.setHeader(HttpHeaders.WWW_AUTHENTICATE, "Bearer");
+        }
+        Problems.write(refusal.problem(), response);
+        return;
+      }
     }
-    caller.ifPresent(known -> request.setAttribute("caller", known));
     chain.doFilter(request, response);
+  }
+
+  private Caller admit(HttpServletRequest request) {
+    Caller caller = authenticator.authenticate(request.getHeader(HttpHeaders.AUTHORIZATION));
+    // What lies outside the API, such as Prometheus's metrics, is about all teams.
+    if (!request.getRequestURI().startsWith("/api/")
+        && !(caller.team().equals(Caller.OPERATORS) && caller.isAtLeast(Role.VIEWER))) {
+      throw ApiException.forbidden(
+          "paths outside /api/ need a viewer of the team '%s'".formatted(Caller.OPERATORS));
+    }
+    return caller;
   }
 }

@@ -1,46 +1,133 @@
 package dev.boostyard.service.access;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
 
-import dev.boostyard.service.home.Home;
+import dev.boostyard.api.Page;
+import dev.boostyard.api.Role;
+import dev.boostyard.api.Token;
+import dev.boostyard.api.TokenRequest;
+import dev.boostyard.service.support.Names;
 import dev.boostyard.service.support.Secrets;
-import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.security.MessageDigest;
-import java.util.Optional;
-import org.jspecify.annotations.Nullable;
-import org.springframework.stereotype.Component;
+import dev.boostyard.service.web.ApiException;
+import dev.boostyard.service.web.PageRequest;
+import dev.boostyard.store.TokenStore;
+import dev.boostyard.store.Words;
+import java.time.Clock;
+import java.time.Instant;
+import java.util.List;
+import java.util.UUID;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.stereotype.Service;
 
-/** Knows the admin token, which the first start writes to the home. */
-@Component
+/** What admins do with tokens. No token gets a right that its creator lacks. */
+@Service
 class Tokens {
-  private static final String SCHEME = "Bearer ";
-  private static final Caller ADMIN = new Caller("default");
+  static final int HIGHEST_PRIORITY = 100;
+  private static final int MAX_SERVED_TEAMS = 1000;
+  private static final Logger LOG = LoggerFactory.getLogger(Tokens.class);
 
-  private final byte[] adminToken;
+  private final TokenStore store;
+  private final Authenticator authenticator;
+  private final Clock clock;
 
-  Tokens(Home home) throws IOException {
-    Path file = home.tokenFile();
-    if (!Files.exists(file) || Files.readString(file).isBlank()) {
-      home.write(file, "by_" + Secrets.randomHex(24));
-    }
-    adminToken = Files.readString(file).strip().getBytes(UTF_8);
+  Tokens(TokenStore store, Authenticator authenticator, Clock clock) {
+    this.store = store;
+    this.authenticator = authenticator;
+    this.clock = clock;
   }
 
-  /** The caller that an Authorization header proves. */
-  Optional<Caller> authenticate(@Nullable String authorization) {
-    if (authorization == null
-        || !authorization.regionMatches(true, 0, SCHEME, 0, SCHEME.length())) {
-      return Optional.empty();
-    }
-    byte[] token = authorization.substring(SCHEME.length()).strip().getBytes(UTF_8);
-    return MessageDigest.isEqual(token, adminToken) ? Optional.of(ADMIN) : Optional.empty();
+  static String newSecret() {
+    return "by_" + Secrets.randomHex(24);
   }
 
-  static String refusal(@Nullable String authorization) {
-    return (authorization == null ? "the request has no token" : "the token is not valid")
-        + "; send 'Authorization: Bearer TOKEN', with the token from the file 'token' in the"
-        + " service's home";
+  Token create(Caller creator, TokenRequest request) {
+    String team = Names.require("team", requireNonNullElse(request.team(), creator.team()));
+    if (!team.equals(creator.team())) {
+      creator.requireOperator("create a token for another team");
+    }
+    Instant now = clock.instant();
+    Integer seconds = request.expiresInSeconds();
+    if (seconds != null && seconds < 1) {
+      throw ApiException.invalid("expires_in_seconds is %d; choose 1 or more", seconds);
+    }
+    String secret = newSecret();
+    Token token =
+        new Token(
+            UUID.randomUUID().toString(),
+            Names.require("name", request.name()),
+            team,
+            request.role(),
+            servedTeams(creator, request, team),
+            maxPriority(creator, request),
+            now,
+            seconds == null ? null : now.plusSeconds(seconds),
+            null,
+            secret);
+    store.add(token, Authenticator.hashOf(secret));
+    LOG.info("{} was created by token {}", token, creator.tokenId());
+    return token;
+  }
+
+  Page<Token> list(Caller caller, PageRequest request) {
+    return request.page(
+        store.list(
+            caller.isOperator() ? null : caller.team(),
+            request.ordinalOr(Long.MAX_VALUE),
+            request.limit().max()),
+        TokenStore.NumberedToken::ordinal,
+        TokenStore.NumberedToken::token);
+  }
+
+  Token of(Caller caller) {
+    return store.find(caller.tokenId()).orElseThrow();
+  }
+
+  void revoke(Caller caller, String id) {
+    Token token =
+        Names.id(id)
+            .flatMap(store::find)
+            .filter(found -> caller.isOperator() || found.team().equals(caller.team()))
+            .orElseThrow(() -> ApiException.notFound("token", id));
+    store.revoke(UUID.fromString(token.id()), clock.instant());
+    authenticator.forgetAll();
+    LOG.info("{} was revoked by token {}", token, caller.tokenId());
+  }
+
+  private static List<String> servedTeams(Caller creator, TokenRequest request, String team) {
+    List<String> asked = request.servesTeams();
+    if (asked == null) {
+      return switch (request.role()) {
+        case AGENT -> List.of(team);
+        case ADMIN -> List.of(team.equals(Caller.OPERATORS) ? Words.ANY_TEAM : team);
+        case VIEWER, MEMBER -> List.of();
+      };
+    }
+    if (request.role() != Role.AGENT) {
+      throw ApiException.invalid("serves_teams is only for the role agent");
+    }
+    if (asked.isEmpty() || asked.size() > MAX_SERVED_TEAMS) {
+      throw ApiException.invalid("serves_teams must name from 1 to %d teams", MAX_SERVED_TEAMS);
+    }
+    if (!asked.stream().allMatch(creator.team()::equals)) {
+      creator.requireOperator("let an agent serve another team");
+    }
+    return asked.contains(Words.ANY_TEAM)
+        ? List.of(Words.ANY_TEAM)
+        : asked.stream().map(name -> Names.require("a team", name)).distinct().sorted().toList();
+  }
+
+  private static int maxPriority(Caller creator, TokenRequest request) {
+    int limit = creator.isOperator() ? HIGHEST_PRIORITY : creator.maxPriority();
+    int priority = requireNonNullElse(request.maxPriority(), 0);
+    if (priority < 0 || priority > HIGHEST_PRIORITY) {
+      throw ApiException.invalid(
+          "max_priority is %d; choose from 0 to %d", priority, HIGHEST_PRIORITY);
+    }
+    if (priority > limit) {
+      throw ApiException.forbidden(
+          "max_priority is %d, above your own token's %d".formatted(priority, limit));
+    }
+    return priority;
   }
 }

@@ -2,10 +2,12 @@ package dev.boostyard.service.agents;
 
 import dev.boostyard.api.Agent;
 import dev.boostyard.api.Page;
+import dev.boostyard.service.access.Caller;
 import dev.boostyard.service.web.PageRequest;
 import dev.boostyard.service.web.QueryRecord;
 import io.swagger.v3.oas.annotations.tags.Tag;
 import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.RequestAttribute;
 import org.springframework.web.bind.annotation.RestController;
 
 /** The machines that run nodes. */
@@ -18,9 +20,9 @@ class AgentController {
     this.agents = agents;
   }
 
-  /** Lists agents by name. */
+  /** Lists the agents that serve your team, by name. */
   @GetMapping("/api/v1/agents")
-  Page<Agent> listAgents(@QueryRecord PageRequest page) {
-    return agents.list(page);
+  Page<Agent> listAgents(@RequestAttribute Caller caller, @QueryRecord PageRequest page) {
+    return agents.list(caller, page);
   }
 }

@@ -3,13 +3,19 @@ package dev.boostyard.service.agents;
 import dev.boostyard.protocol.v1.AgentMessage;
 import dev.boostyard.protocol.v1.AgentServiceGrpc;
 import dev.boostyard.protocol.v1.BlobPart;
+import dev.boostyard.protocol.v1.CheckpointPart;
 import dev.boostyard.protocol.v1.ModelPart;
 import dev.boostyard.protocol.v1.ModelReceived;
+import dev.boostyard.protocol.v1.NodeId;
 import dev.boostyard.protocol.v1.ReadBlobRequest;
 import dev.boostyard.protocol.v1.ServiceMessage;
+import dev.boostyard.service.access.Caller;
+import dev.boostyard.service.access.GrpcCaller;
 import dev.boostyard.service.jobs.NodeReports;
 import dev.boostyard.service.support.Blobs;
 import dev.boostyard.store.BlobRef;
+import dev.boostyard.store.Checkpoints;
+import dev.boostyard.store.JobEntity;
 import io.grpc.Status;
 import io.grpc.stub.ServerCallStreamObserver;
 import io.grpc.stub.StreamObserver;
@@ -22,8 +28,11 @@ class AgentEndpoint extends AgentServiceGrpc.AgentServiceImplBase {
   private final AgentSession.Services services;
   private final Blobs blobs;
   private final NodeReports reports;
+  private final Checkpoints checkpoints;
 
-  AgentEndpoint(AgentSession.Services services, Blobs blobs, NodeReports reports) {
+  AgentEndpoint(
+      AgentSession.Services services, Blobs blobs, NodeReports reports, Checkpoints checkpoints) {
+    this.checkpoints = checkpoints;
     this.services = services;
     this.blobs = blobs;
     this.reports = reports;
@@ -31,13 +40,14 @@ class AgentEndpoint extends AgentServiceGrpc.AgentServiceImplBase {
 
   @Override
   public StreamObserver<AgentMessage> connect(StreamObserver<ServiceMessage> down) {
-    return new AgentSession(services, (ServerCallStreamObserver<ServiceMessage>) down);
+    return new AgentCall(
+        services, GrpcCaller.get(), (ServerCallStreamObserver<ServiceMessage>) down);
   }
 
   @Override
   public void readBlob(ReadBlobRequest request, StreamObserver<BlobPart> parts) {
     try {
-      BlobRef blob = services.book().blobFor(request.getNode(), request.getKey());
+      BlobRef blob = services.book().blobFor(GrpcCaller.get(), request.getNode(), request.getKey());
       if (request.getOffset() < 0
           || request.getLength() < 0
           || request.getLength() > blob.size() - request.getOffset()) {
@@ -57,6 +67,18 @@ class AgentEndpoint extends AgentServiceGrpc.AgentServiceImplBase {
 
   @Override
   public StreamObserver<ModelPart> uploadModel(StreamObserver<ModelReceived> answer) {
-    return new ModelUpload(blobs, reports, answer);
+    Caller caller = GrpcCaller.get();
+    return new ModelUpload(blobs, reports, node -> services.book().liveJob(caller, node), answer);
+  }
+
+  @Override
+  public void readCheckpoints(NodeId node, StreamObserver<CheckpointPart> parts) {
+    try {
+      JobEntity job = services.book().liveJob(GrpcCaller.get(), node);
+      new CheckpointDownload(checkpoints, job, (ServerCallStreamObserver<CheckpointPart>) parts)
+          .start();
+    } catch (RuntimeException e) {
+      parts.onError(GrpcErrors.of(e));
+    }
   }
 }

@@ -5,28 +5,32 @@ import dev.boostyard.protocol.v1.AgentMessage;
 import dev.boostyard.protocol.v1.Assignment;
 import dev.boostyard.protocol.v1.Assignments;
 import dev.boostyard.protocol.v1.Heartbeat;
-import dev.boostyard.protocol.v1.Hello;
 import dev.boostyard.protocol.v1.NodeId;
+import dev.boostyard.protocol.v1.Report;
 import dev.boostyard.protocol.v1.ServiceMessage;
 import dev.boostyard.protocol.v1.Welcome;
 import dev.boostyard.service.jobs.Change;
 import dev.boostyard.service.jobs.JobLedger;
 import dev.boostyard.service.support.Wakeups;
+import dev.boostyard.store.ClusterQueries.LiveNode;
 import dev.boostyard.store.StepState;
 import io.grpc.Status;
 import io.grpc.stub.ServerCallStreamObserver;
-import io.grpc.stub.StreamObserver;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import org.springframework.dao.DataIntegrityViolationException;
 import org.springframework.stereotype.Component;
 
 /**
@@ -34,142 +38,162 @@ import org.springframework.stereotype.Component;
  * that is, so a busy agent costs few commits. That thread alone sends, and reads each list of
  * assignments just before sending it, so an older list never follows a newer one.
  */
-final class AgentSession implements StreamObserver<AgentMessage> {
-  private static final Logger LOG = LoggerFactory.getLogger(AgentSession.class);
-
+final class AgentSession {
   /** How many messages may wait here. Beyond that they wait at the agent. */
-  private static final int WINDOW = 2000;
+  static final int WINDOW = 512;
 
-  private static final Duration SAFETY_POLL = Duration.ofSeconds(2);
+  private static final Logger LOG = LoggerFactory.getLogger(AgentSession.class);
+  private static final Duration SILENCE_CHECK = Duration.ofSeconds(5);
 
   /** What sessions need of the service. */
   @Component
   record Services(
-      Leases leases, AssignmentBook book, JobLedger ledger, Wakeups wakeups, Clock clock) {}
+      Sessions sessions,
+      Leases leases,
+      AssignmentBook book,
+      JobLedger ledger,
+      Wakeups wakeups,
+      Clock clock) {}
 
   private final Services services;
+  private final AgentStream stream;
   private final ServerCallStreamObserver<ServiceMessage> down;
-  private final UUID connection = UUID.randomUUID();
+  private final Wakeups.Subscription changes;
   private final BlockingQueue<AgentMessage> inbox = new LinkedBlockingQueue<>();
   private final MissingNodes missing = new MissingNodes();
-  private volatile boolean ended;
-  private Wakeups.@Nullable Subscription wakeup;
+  private final AtomicBoolean heard = new AtomicBoolean();
+  private volatile @Nullable Status end;
+  private volatile Set<LiveNode> nodesSent = Set.of();
   private @Nullable Assignments sent;
+  private boolean draining;
+  private long stored;
 
-  AgentSession(Services services, ServerCallStreamObserver<ServiceMessage> down) {
+  AgentSession(
+      Services services,
+      AgentStream stream,
+      boolean draining,
+      ServerCallStreamObserver<ServiceMessage> down) {
     this.services = services;
+    this.stream = stream;
+    this.draining = draining;
     this.down = down;
-    // With a handler, sending on a cancelled call is dropped instead of thrown.
-    down.setOnCancelHandler(this::onCompleted);
-    down.disableAutoRequest();
-    down.request(WINDOW);
+    this.changes = services.wakeups().subscribe(new Wakeups.AssignmentsChanged(stream.agent()));
   }
 
-  @Override
-  public void onNext(AgentMessage message) {
-    if (wakeup != null) {
-      inbox.add(message);
-      wakeup.nudge();
-    } else if (message.hasHello() && !ended) {
-      Wakeups.Subscription changes =
-          services
-              .wakeups()
-              .subscribe(new Wakeups.AssignmentsChanged(message.getHello().getName()));
-      wakeup = changes;
-      Thread.ofVirtual().name("agent-session").start(() -> run(message.getHello(), changes));
-    } else if (!ended) {
-      ended = true;
-      down.onError(
-          Status.INVALID_ARGUMENT.withDescription("the first message must be Hello").asException());
+  AgentStream stream() {
+    return stream;
+  }
+
+  void receive(AgentMessage message) {
+    heard.set(true);
+    inbox.add(message);
+    changes.nudge();
+  }
+
+  /** Whether anything has arrived since the last call. */
+  boolean takeHeard() {
+    return heard.getAndSet(false);
+  }
+
+  /** OK means that the agent has left. */
+  void end(Status why) {
+    end = why;
+    changes.nudge();
+  }
+
+  void compareAssignments(Set<LiveNode> current) {
+    if (!current.equals(nodesSent)) {
+      changes.signal();
     }
   }
 
-  @Override
-  public void onError(Throwable cause) {
-    onCompleted();
-  }
-
-  @Override
-  public void onCompleted() {
-    if (wakeup == null && !ended) {
-      down.onCompleted();
-    }
-    ended = true;
-    if (wakeup != null) {
-      wakeup.nudge();
-    }
-  }
-
-  private void run(Hello hello, Wakeups.Subscription changes) {
+  void run() {
     try (changes) {
-      long stored = services.leases().open(hello, connection);
-      LOG.info("Agent {} is connected", hello.getName());
+      stored = services.sessions().inTurn(() -> services.leases().open(stream, draining));
+      LOG.info("Agent {} is connected", stream.agent());
+      services.sessions().add(this);
       try {
         down.onNext(
             ServiceMessage.newBuilder()
                 .setWelcome(Welcome.newBuilder().setAcknowledgedSequence(stored))
                 .build());
-        converse(hello, changes);
+        converse();
       } finally {
-        LOG.info("Agent {} is disconnected", hello.getName());
-        if (!services.wakeups().isStopping()) {
-          services.leases().close(hello, connection);
-        }
+        services.sessions().remove(this);
+        LOG.info("Agent {} is disconnected", stream.agent());
+        close();
       }
       down.onCompleted();
+    } catch (DataIntegrityViolationException _) {
+      down.onError(
+          Status.ABORTED.withDescription("another stream has just taken this name").asException());
     } catch (InterruptedException | RuntimeException e) {
       down.onError(GrpcErrors.of(e));
     }
   }
 
-  private void converse(Hello hello, Wakeups.Subscription changes) throws InterruptedException {
+  /** When the service ends a stream for reasons of its own, the agent keeps its whole lease. */
+  private void close() {
+    Status why = end;
+    boolean left = why != null && !services.wakeups().isStopping();
+    services
+        .sessions()
+        .inTurn(
+            () -> {
+              services.leases().close(stream, left ? Leases.TO_RECONNECT : Leases.LENGTH);
+              return true;
+            });
+  }
+
+  private void converse() throws InterruptedException {
     Instant lastHeard = services.clock().instant();
-    long nextPoll = System.nanoTime();
     boolean changed = true;
     while (true) {
       // Read before the inbox, so that what an agent sent just before leaving is stored.
-      boolean last = ended;
+      Status why = end;
+      if (why != null && !why.isOk()) {
+        throw why.asRuntimeException();
+      }
       if (services.wakeups().isStopping()) {
         throw Status.UNAVAILABLE.withDescription("the service is stopping").asRuntimeException();
       }
-      if (storeInbox(hello)) {
+      if (handleInbox()) {
         lastHeard = services.clock().instant();
       } else if (services.clock().instant().isAfter(lastHeard.plus(Leases.LENGTH))) {
         throw Status.UNAVAILABLE
             .withDescription("the agent's lease has ended")
             .asRuntimeException();
       }
-      if (last) {
+      if (why != null) {
         return;
       }
-      if (changed || sent == null || System.nanoTime() - nextPoll > 0) {
-        sendAssignments(hello.getName());
-        nextPoll = System.nanoTime() + SAFETY_POLL.toNanos();
+      if (changed || sent == null) {
+        sendAssignments();
       }
-      changed = changes.await(SAFETY_POLL);
+      changed = changes.await(SILENCE_CHECK);
     }
   }
 
-  private boolean storeInbox(Hello hello) {
+  /** A heartbeat alone needs no transaction. */
+  private boolean handleInbox() {
     List<AgentMessage> batch = new ArrayList<>();
     if (inbox.drainTo(batch) == 0) {
       return false;
     }
     down.request(batch.size());
-    long stored =
-        services
-            .leases()
-            .renew(
-                hello,
-                connection,
-                batch.stream()
-                    .filter(AgentMessage::hasReport)
-                    .map(AgentMessage::getReport)
-                    .toList());
-    batch.reversed().stream()
-        .filter(AgentMessage::hasHeartbeat)
-        .findFirst()
-        .ifPresent(message -> checkNodes(hello.getName(), message.getHeartbeat()));
+    List<Report> reports =
+        batch.stream().filter(AgentMessage::hasReport).map(AgentMessage::getReport).toList();
+    Optional<Heartbeat> heartbeat =
+        batch.reversed().stream()
+            .filter(AgentMessage::hasHeartbeat)
+            .map(AgentMessage::getHeartbeat)
+            .findFirst();
+    boolean wasDraining = draining;
+    draining = heartbeat.map(Heartbeat::getDraining).orElse(draining);
+    if (!reports.isEmpty() || draining != wasDraining) {
+      stored = services.sessions().inTurn(() -> services.leases().store(stream, reports, draining));
+    }
+    heartbeat.ifPresent(this::checkNodes);
     down.onNext(
         ServiceMessage.newBuilder()
             .setAcknowledgement(Acknowledgement.newBuilder().setSequence(stored))
@@ -177,8 +201,8 @@ final class AgentSession implements StreamObserver<AgentMessage> {
     return true;
   }
 
-  /** An assignment that the agent has not taken on is sent again, and at last fails its job. */
-  private void checkNodes(String agent, Heartbeat heartbeat) {
+  /** An assignment that the agent has not taken on is sent again, and at last fails its attempt. */
+  private void checkNodes(Heartbeat heartbeat) {
     if (sent == null) {
       return;
     }
@@ -195,21 +219,23 @@ final class AgentSession implements StreamObserver<AgentMessage> {
               new Change.NodeFailed(
                   node.getAttempt(),
                   node.getRank(),
+                  Change.Fault.PASSING,
                   "node_lost",
                   "agent '%s' did not take on %s"
-                      .formatted(agent, StepState.nameOf(node.getRank())),
-                  false));
+                      .formatted(stream.agent(), StepState.nameOf(node.getRank()))));
     }
     if (missing.any()) {
       sent = null;
     }
   }
 
-  private void sendAssignments(String agent) {
-    Assignments current = services.book().of(agent);
-    if (!current.equals(sent)) {
-      down.onNext(ServiceMessage.newBuilder().setAssignments(current).build());
-      sent = current;
+  private void sendAssignments() {
+    AssignmentBook.Sheet sheet =
+        services.sessions().inTurn(() -> services.book().of(stream.offer()));
+    nodesSent = sheet.nodes();
+    if (!sheet.assignments().equals(sent)) {
+      down.onNext(ServiceMessage.newBuilder().setAssignments(sheet.assignments()).build());
+      sent = sheet.assignments();
     }
   }
 }

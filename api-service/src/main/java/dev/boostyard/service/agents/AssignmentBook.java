@@ -1,12 +1,18 @@
 package dev.boostyard.service.agents;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.boostyard.api.ApiJson;
 import dev.boostyard.protocol.v1.Assignment;
 import dev.boostyard.protocol.v1.Assignments;
 import dev.boostyard.protocol.v1.NodeId;
 import dev.boostyard.protocol.v1.TrackerAddress;
+import dev.boostyard.service.access.Caller;
 import dev.boostyard.service.datasets.AssignedInputs;
 import dev.boostyard.service.jobs.NodeReports;
 import dev.boostyard.service.support.Names;
+import dev.boostyard.store.AgentOffer;
+import dev.boostyard.store.AgentRepository;
 import dev.boostyard.store.BlobRef;
 import dev.boostyard.store.ClusterQueries;
 import dev.boostyard.store.ClusterQueries.LiveNode;
@@ -15,54 +21,83 @@ import dev.boostyard.store.JobRepository;
 import io.grpc.Status;
 import io.grpc.StatusRuntimeException;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.UUID;
 import org.springframework.stereotype.Service;
 import org.springframework.transaction.annotation.Transactional;
 
-/** Reads from the database what agents should run, and which files that lets them read. */
+/** Reads from the database what agents should run, and what that lets them reach. */
 @Service
 @Transactional(readOnly = true)
 public class AssignmentBook {
+  /** An agent's assignments, and the rows that they were made from. */
+  public record Sheet(Assignments assignments, Set<LiveNode> nodes) {}
+
   private final ClusterQueries cluster;
   private final JobRepository jobs;
+  private final AgentRepository agents;
   private final AssignedInputs inputs;
 
-  AssignmentBook(ClusterQueries cluster, JobRepository jobs, AssignedInputs inputs) {
+  AssignmentBook(
+      ClusterQueries cluster, JobRepository jobs, AgentRepository agents, AssignedInputs inputs) {
     this.cluster = cluster;
     this.jobs = jobs;
+    this.agents = agents;
     this.inputs = inputs;
   }
 
-  public Assignments of(String agent) {
+  public Sheet of(AgentOffer agent) {
+    List<LiveNode> nodes = cluster.nodesOn(agent.name());
     Assignments.Builder list = Assignments.newBuilder();
     Map<UUID, Optional<Assignment>> byJob = new HashMap<>();
-    for (LiveNode node : cluster.nodesOn(agent)) {
+    for (LiveNode node : nodes) {
+      NodeId id =
+          NodeId.newBuilder()
+              .setJobId(node.jobId().toString())
+              .setAttempt(node.attempt())
+              .setRank(node.nodeRank())
+              .build();
       byJob
-          .computeIfAbsent(node.jobId(), id -> jobs.findById(id).flatMap(this::commonPart))
-          .ifPresent(
-              common ->
-                  list.addNodes(
-                      common.toBuilder()
-                          .setNode(
-                              NodeId.newBuilder()
-                                  .setJobId(node.jobId().toString())
-                                  .setAttempt(node.attempt())
-                                  .setRank(node.nodeRank()))));
+          .computeIfAbsent(
+              node.jobId(),
+              jobId ->
+                  jobs.findById(jobId)
+                      // The attempt may have ended just now, or the agent's name have passed on.
+                      .filter(job -> job.secret() != null)
+                      .filter(job -> job.state().attempt().number() == node.attempt())
+                      .filter(job -> agent.teams().includesTeam(job.team()))
+                      .map(this::commonPart))
+          .ifPresent(common -> list.addNodes(common.toBuilder().setNode(id)));
     }
-    return list.build();
+    return new Sheet(list.build(), Set.copyOf(nodes));
+  }
+
+  /**
+   * The job of a live node of the caller's own. Another's node gets the same refusal as one that
+   * has ended, so that nothing is learnt of it.
+   */
+  public JobEntity liveJob(Caller caller, NodeId node) {
+    return Names.id(node.getJobId())
+        .flatMap(jobs::findById)
+        .filter(job -> caller.serves(job.team()))
+        .filter(job -> NodeReports.isLive(job.state(), node))
+        .filter(
+            job ->
+                agents
+                    .findById(job.state().steps().get(node.getRank()).agent())
+                    .filter(agent -> agent.usesToken(caller.tokenId()))
+                    .isPresent())
+        .orElseThrow(AssignmentBook::attemptIsOver);
   }
 
   /** A blob of a live node's assignment. */
-  public BlobRef blobFor(NodeId node, String key) {
-    Assignment assignment =
-        Names.id(node.getJobId())
-            .flatMap(jobs::findById)
-            .filter(job -> NodeReports.isLive(job, node))
-            .flatMap(this::commonPart)
-            .orElseThrow(AssignmentBook::attemptIsOver);
-    return AssignedInputs.blob(assignment, key)
+  public BlobRef blobFor(Caller caller, NodeId node, String key) {
+    Assignment.Builder files = Assignment.newBuilder();
+    inputs.addTo(files, liveJob(caller, node).inputs());
+    return AssignedInputs.blob(files.build(), key)
         .orElseThrow(
             () ->
                 Status.PERMISSION_DENIED
@@ -76,25 +111,23 @@ public class AssignmentBook {
         .asRuntimeException();
   }
 
-  /** What is the same for all ranks. Empty if the job has just ended. */
-  private Optional<Assignment> commonPart(JobEntity job) {
-    String secret = job.secret();
-    if (secret == null) {
-      return Optional.empty();
-    }
+  /** What is the same for all ranks. */
+  private Assignment commonPart(JobEntity job) {
     Assignment.Builder assignment =
         Assignment.newBuilder()
             .setJobName(job.name())
             .setTeam(job.team())
-            .setGangSize(job.numNodes())
-            .setSecret(secret)
-            .setSpecJson(job.specJson())
-            .setCpu(job.cpu())
-            .setMemoryBytes(job.memoryBytes());
+            .setGangSize(job.state().steps().size())
+            .setSecret(requireNonNull(job.secret()))
+            .setSpecJson(ApiJson.mapper().writeValueAsString(job.spec()))
+            .setCpu(job.needs().cpu())
+            .setMemoryBytes(job.needs().memoryBytes())
+            .setGpus(job.needs().gpu())
+            .setResumeRound(job.resumeRound());
     if (job.tracker() instanceof JobEntity.Tracker(String host, Integer port)) {
       assignment.setTracker(TrackerAddress.newBuilder().setHost(host).setPort(port));
     }
     inputs.addTo(assignment, job.inputs());
-    return Optional.of(assignment.build());
+    return assignment.build();
   }
 }

@@ -1,12 +1,12 @@
 package dev.boostyard.service.agents;
 
 import dev.boostyard.engine.InvalidInputException;
+import dev.boostyard.service.support.Failures;
 import io.grpc.Status;
 import io.grpc.StatusRuntimeException;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.dao.DataAccessException;
-import org.springframework.transaction.TransactionException;
 
 /** Turns what a call threw into the status that its agent sees. */
 final class GrpcErrors {
@@ -21,9 +21,9 @@ final class GrpcErrors {
     if (failure instanceof InvalidInputException) {
       return Status.INVALID_ARGUMENT.withDescription(failure.getMessage()).asRuntimeException();
     }
-    LOG.error("An agent's call failed", failure);
+    Failures.log(LOG, "An agent's call failed", failure);
     // UNAVAILABLE invites another try, which can help with the database but not with a full disk.
-    return failure instanceof DataAccessException || failure instanceof TransactionException
+    return failure instanceof DataAccessException || Failures.isDatabaseAway(failure)
         ? Status.UNAVAILABLE.withDescription("the service's database failed").asRuntimeException()
         : Status.INTERNAL.withDescription("the service failed: " + failure).asRuntimeException();
   }

@@ -1,28 +1,22 @@
 package dev.boostyard.service.agents;
 
-import dev.boostyard.api.Capacity;
-import dev.boostyard.engine.Trainer;
-import dev.boostyard.protocol.AgentProtocol;
-import dev.boostyard.protocol.v1.Hello;
 import dev.boostyard.protocol.v1.Report;
 import dev.boostyard.service.jobs.Change;
 import dev.boostyard.service.jobs.JobLedger;
 import dev.boostyard.service.jobs.NodeReports;
-import dev.boostyard.service.support.Names;
 import dev.boostyard.service.support.Wakeups;
 import dev.boostyard.store.AgentEntity;
 import dev.boostyard.store.AgentRepository;
 import dev.boostyard.store.ClusterQueries;
-import dev.boostyard.store.StepState;
+import dev.boostyard.store.QueueQueries;
 import io.grpc.Status;
+import io.grpc.StatusRuntimeException;
 import java.time.Clock;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
-import java.util.UUID;
 import org.springframework.stereotype.Service;
 import org.springframework.transaction.annotation.Transactional;
 
@@ -33,13 +27,12 @@ public class Leases {
   /** How long a silent agent keeps its nodes. */
   public static final Duration LENGTH = Duration.ofSeconds(15);
 
-  /** How long an agent whose stream has broken has to dial again. */
-  private static final Duration TO_RECONNECT = Duration.ofSeconds(5);
-
-  private static final Duration FORGOTTEN_AFTER = Duration.ofDays(1);
+  /** How long an agent that has dropped its stream has to dial again. */
+  public static final Duration TO_RECONNECT = Duration.ofMillis(1500);
 
   private final AgentRepository agents;
   private final ClusterQueries cluster;
+  private final QueueQueries queue;
   private final NodeReports reports;
   private final JobLedger ledger;
   private final Wakeups wakeups;
@@ -48,12 +41,14 @@ public class Leases {
   Leases(
       AgentRepository agents,
       ClusterQueries cluster,
+      QueueQueries queue,
       NodeReports reports,
       JobLedger ledger,
       Wakeups wakeups,
       Clock clock) {
     this.agents = agents;
     this.cluster = cluster;
+    this.queue = queue;
     this.reports = reports;
     this.ledger = ledger;
     this.wakeups = wakeups;
@@ -61,43 +56,26 @@ public class Leases {
   }
 
   /** Hands the agent to a new stream, and returns the number of its last stored report. */
-  public long open(Hello hello, UUID connection) {
-    check(hello);
-    Instant now = clock.instant();
-    AgentEntity agent = agents.findLockedByName(hello.getName()).orElse(null);
-    if (agent == null || !agent.instanceId().equals(hello.getInstanceId())) {
-      if (agent != null && agent.isConnected(now)) {
-        throw Status.ALREADY_EXISTS
-            .withDescription(
-                "another agent named '%s' is connected; choose another --name"
-                    .formatted(hello.getName()))
-            .asRuntimeException();
+  public long open(AgentStream stream, boolean draining) {
+    AgentEntity agent = agents.findLockedByName(stream.agent()).orElse(null);
+    if (agent == null
+        || !agent.instanceId().equals(stream.instanceId())
+        || !agent.offer().teams().equals(stream.offer().teams())) {
+      if (agent != null) {
+        retire(agent, stream);
       }
-      failNodesOfEarlierProcess(hello.getName());
-      agent =
-          agents.save(
-              new AgentEntity(
-                  hello.getName(),
-                  hello.getInstanceId(),
-                  new Capacity(hello.getSlots(), hello.getCpu(), hello.getMemoryBytes()),
-                  hello.getOvercommitCpu()));
+      agent = agents.save(stream.newAgent());
     }
-    agent.renewLease(connection, now, LENGTH);
-    agents.flush();
-    cluster.forgetIdleAgentsNotHeardSince(now.minus(FORGOTTEN_AFTER));
+    agent.connect(stream.id(), stream.tokenId());
+    agent.setDraining(draining);
+    agent.renewLease(clock.instant(), LENGTH);
     wakeups.afterCommit(new Wakeups.QueueChanged());
     return agent.acknowledgedSequence();
   }
 
   /** Renews the lease and stores the reports not yet stored. Returns the number of the last. */
-  public long renew(Hello hello, UUID connection, List<Report> received) {
-    AgentEntity agent =
-        lockIfOwned(hello, connection)
-            .orElseThrow(
-                () ->
-                    Status.ABORTED
-                        .withDescription("a newer stream speaks for this agent")
-                        .asRuntimeException());
+  public long store(AgentStream stream, List<Report> received, boolean draining) {
+    AgentEntity agent = lockIfOwned(stream).orElseThrow(Leases::takenOver);
     List<Report> fresh = new ArrayList<>();
     for (Report report : received) {
       if (report.getSequence() > agent.acknowledgedSequence()) {
@@ -105,64 +83,54 @@ public class Leases {
         agent.acknowledge(report.getSequence());
       }
     }
-    agent.renewLease(connection, clock.instant(), LENGTH);
-    reports.store(hello.getName(), fresh);
+    agent.setDraining(draining);
+    agent.renewLease(clock.instant(), LENGTH);
+    reports.store(stream.agent(), fresh);
     return agent.acknowledgedSequence();
   }
 
-  public void close(Hello hello, UUID connection) {
-    lockIfOwned(hello, connection)
-        .ifPresent(agent -> agent.disconnect(clock.instant().plus(TO_RECONNECT)));
+  /** Notes the end of a stream, after which the agent's nodes are lost unless it dials in time. */
+  public void close(AgentStream stream, Duration toReconnect) {
+    lockIfOwned(stream).ifPresent(agent -> agent.disconnect(clock.instant().plus(toReconnect)));
   }
 
-  private Optional<AgentEntity> lockIfOwned(Hello hello, UUID connection) {
+  static StatusRuntimeException takenOver() {
+    return Status.ABORTED
+        .withDescription("a newer stream speaks for this agent")
+        .asRuntimeException();
+  }
+
+  private Optional<AgentEntity> lockIfOwned(AgentStream stream) {
     return agents
-        .findLockedByName(hello.getName())
-        .filter(
-            agent ->
-                agent.instanceId().equals(hello.getInstanceId())
-                    && agent.acceptsWritesFrom(connection));
+        .findLockedByName(stream.agent())
+        .filter(agent -> agent.acceptsWritesFrom(stream.id()));
   }
 
-  private void failNodesOfEarlierProcess(String agent) {
-    cluster.nodesOn(agent).stream()
-        .sorted(Comparator.comparing(node -> node.jobId().toString()))
+  /** Frees an agent's name for a new process. The old one's nodes have died with it. */
+  private void retire(AgentEntity earlier, AgentStream stream) {
+    if (earlier.isConnected(clock.instant())) {
+      throw nameInUse(earlier);
+    }
+    // Or a node that is being placed on the old process would reach the new one.
+    queue.lock();
+    List<ClusterQueries.LiveNode> nodes = cluster.nodesOn(earlier.name());
+    // Knowing its name must not let one team end the nodes of another's agent.
+    if (!nodes.isEmpty() && !earlier.usesToken(stream.tokenId())) {
+      throw nameInUse(earlier);
+    }
+    nodes.stream()
+        .sorted(Comparator.comparing(ClusterQueries.LiveNode::jobId, JobLedger.lockOrder()))
         .forEachOrdered(
             node ->
                 ledger.apply(
                     node.jobId(),
-                    Change.NodeFailed.of(
-                        node,
-                        "agent_lost",
-                        "agent '%s' was restarted while it ran %s"
-                            .formatted(agent, StepState.nameOf(node.nodeRank())))));
+                    Change.NodeFailed.withAgent(node, earlier.isDraining(), "was restarted")));
   }
 
-  private static void check(Hello hello) {
-    if (hello.getProtocolVersion() != AgentProtocol.VERSION
-        || hello.getArithmeticVersion() != Trainer.ARITHMETIC_VERSION) {
-      throw Status.FAILED_PRECONDITION
-          .withDescription(
-              "the agent has protocol version %d and arithmetic version %d, but the service has %d and %d; run the same release on both"
-                  .formatted(
-                      hello.getProtocolVersion(),
-                      hello.getArithmeticVersion(),
-                      AgentProtocol.VERSION,
-                      Trainer.ARITHMETIC_VERSION))
-          .asRuntimeException();
-    }
-    if (!Names.isValid(hello.getName())) {
-      throw Status.INVALID_ARGUMENT
-          .withDescription("the agent's name is '%s'; %s".formatted(hello.getName(), Names.RULE))
-          .asRuntimeException();
-    }
-    if (!Names.isValid(hello.getInstanceId())
-        || hello.getSlots() < 1
-        || hello.getCpu() < 1
-        || hello.getMemoryBytes() < 1) {
-      throw Status.INVALID_ARGUMENT
-          .withDescription("an agent needs an instance id, and slots, CPU and memory above 0")
-          .asRuntimeException();
-    }
+  private static StatusRuntimeException nameInUse(AgentEntity agent) {
+    return Status.ALREADY_EXISTS
+        .withDescription(
+            "another agent named '%s' is connected; choose another --name".formatted(agent.name()))
+        .asRuntimeException();
   }
 }

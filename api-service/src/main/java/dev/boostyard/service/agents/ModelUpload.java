@@ -11,6 +11,7 @@ import dev.boostyard.service.support.Blobs;
 import io.grpc.stub.StreamObserver;
 import java.io.IOException;
 import java.util.List;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -21,12 +22,18 @@ final class ModelUpload implements StreamObserver<ModelPart> {
 
   private final Blobs blobs;
   private final NodeReports reports;
+  private final Consumer<NodeId> requireOwn;
   private final StreamObserver<ModelReceived> answer;
   private NodeId node = NodeId.getDefaultInstance();
   private @Nullable Draft draft;
   private boolean ended;
 
-  ModelUpload(Blobs blobs, NodeReports reports, StreamObserver<ModelReceived> answer) {
+  ModelUpload(
+      Blobs blobs,
+      NodeReports reports,
+      Consumer<NodeId> requireOwn,
+      StreamObserver<ModelReceived> answer) {
+    this.requireOwn = requireOwn;
     this.blobs = blobs;
     this.reports = reports;
     this.answer = answer;
@@ -40,10 +47,11 @@ final class ModelUpload implements StreamObserver<ModelPart> {
     try {
       if (draft == null) {
         node = part.getNode();
+        requireOwn.accept(node);
         draft = blobs.newDraft();
       }
       draft.append(part.getData().newInput());
-    } catch (IOException e) {
+    } catch (IOException | RuntimeException e) {
       fail(e);
     }
   }

@@ -32,8 +32,10 @@ public class Announcement {
     InetAddress host =
         settings.bind().isAnyLocalAddress() ? InetAddress.getLoopbackAddress() : settings.bind();
     return URI.create(
-        "http://"
-            + InetAddresses.toUriString(host)
+        (Tls.isOn(environment) ? "https://" : "http://")
+            + (settings.hostName().isEmpty()
+                ? InetAddresses.toUriString(host)
+                : settings.hostName())
             + ":"
             + environment.getRequiredProperty("local.server.port"));
   }
@@ -42,6 +44,11 @@ public class Announcement {
   void announce() throws IOException {
     home.write(home.urlFile(), url().toString());
     LOG.info("Serving at {}; the token is in {}", url(), home.tokenFile());
+    if (!Tls.isOn(environment) && !settings.bind().isLoopbackAddress()) {
+      LOG.warn(
+          "Tokens and data cross the network as plain text; set BOOSTYARD_TLS_CERTIFICATE and"
+              + " BOOSTYARD_TLS_KEY");
+    }
   }
 
   @EventListener(ContextClosedEvent.class)

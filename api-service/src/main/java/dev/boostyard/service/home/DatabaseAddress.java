@@ -59,6 +59,10 @@ public record DatabaseAddress(String jdbcUrl, @Nullable String user, @Nullable S
         password);
   }
 
+  boolean isPostgres() {
+    return jdbcUrl.startsWith("jdbc:postgresql:");
+  }
+
   private static @Nullable String decodeUserInfo(@Nullable String text) {
     return text == null ? null : decode(text.replace("+", "%2B"));
   }

@@ -2,7 +2,9 @@ package dev.boostyard.service.home;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.boostyard.api.Role;
 import dev.boostyard.api.ServiceInfo;
+import dev.boostyard.service.access.Needs;
 import io.swagger.v3.oas.annotations.tags.Tag;
 import org.springframework.grpc.server.lifecycle.GrpcServerLifecycle;
 import org.springframework.web.bind.annotation.GetMapping;
@@ -24,6 +26,7 @@ class InfoController {
 
   /** Describes the service. Agents find the gRPC port here. */
   @GetMapping("/api/v1/info")
+  @Needs(Role.AGENT)
   ServiceInfo getInfo() {
     return new ServiceInfo(VERSION, grpc.getPort());
   }

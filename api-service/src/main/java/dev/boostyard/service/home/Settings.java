@@ -1,11 +1,35 @@
 package dev.boostyard.service.home;
 
 import java.net.InetAddress;
+import java.time.Duration;
 import org.springframework.boot.context.properties.ConfigurationProperties;
+import org.springframework.util.unit.DataSize;
 
-/** The operator's settings. Each is also a variable, such as BOOSTYARD_DB_URL. */
+/**
+ * The operator's settings. Each is also a variable, such as BOOSTYARD_DB_URL.
+ *
+ * @param hostName what local clients call the service; empty for its address
+ * @param retention how long an ended job is kept; zero for ever
+ */
 @ConfigurationProperties("boostyard")
-public record Settings(String home, InetAddress bind, String dbUrl) {
+public record Settings(
+    String home,
+    InetAddress bind,
+    String hostName,
+    String dbUrl,
+    int maxQueuedJobs,
+    DataSize maxStepLog,
+    @org.springframework.boot.convert.DurationUnit(java.time.temporal.ChronoUnit.DAYS)
+        Duration retention) {
+
+  public Settings {
+    if (maxQueuedJobs < 1 || maxStepLog.toBytes() < 1 || retention.isNegative()) {
+      throw new IllegalArgumentException(
+          "BOOSTYARD_MAX_QUEUED_JOBS and BOOSTYARD_MAX_STEP_LOG must be above 0, and"
+              + " BOOSTYARD_RETENTION not below it");
+    }
+  }
+
   @Override
   public String toString() {
     return "Settings[home=" + home + ", bind=" + bind + "]";

@@ -1,6 +1,7 @@
 package dev.boostyard.service.jobs;
 
-import dev.boostyard.store.ClusterQueries.LiveNode;
+import dev.boostyard.store.ClusterQueries;
+import dev.boostyard.store.StepState;
 import java.util.List;
 
 /** Something that may move a job on. */
@@ -8,8 +9,17 @@ public sealed interface Change {
   /** The attempt that it is about. */
   int attempt();
 
-  /** The gang cannot be placed yet. */
-  record Waiting(int attempt, String reason) implements Change {}
+  /** What a node's failure means for its job. */
+  enum Fault {
+    /** Another attempt would fail alike. */
+    PERMANENT,
+    /** Another attempt may well succeed. */
+    PASSING,
+    /** The node only lost a peer, which may know better why. */
+    LOST_PEER,
+    /** The node's agent is stopping, which is nobody's failure. */
+    EVICTION
+  }
 
   /** The gang has its agents, by rank. */
   record Placed(int attempt, List<String> agents) implements Change {}
@@ -18,16 +28,32 @@ public sealed interface Change {
 
   record NodeSucceeded(int attempt, int rank) implements Change {}
 
-  /** A node has failed: of its own cause, or only because it lost a peer. */
-  record NodeFailed(int attempt, int rank, String code, String message, boolean lostPeer)
+  record NodeFailed(int attempt, int rank, Fault fault, String code, String message)
       implements Change {
-    public static NodeFailed of(LiveNode node, String code, String message) {
-      return new NodeFailed(node.attempt(), node.nodeRank(), code, message, false);
+    /** The node went with its agent, which did what {@code how} says. */
+    public static NodeFailed withAgent(ClusterQueries.LiveNode node, boolean draining, String how) {
+      return new NodeFailed(
+          node.attempt(),
+          node.nodeRank(),
+          draining ? Fault.EVICTION : Fault.PASSING,
+          "agent_lost",
+          "agent '%s', which ran %s, %s"
+              .formatted(node.agent(), StepState.nameOf(node.nodeRank()), how));
     }
   }
 
-  /** Time has passed, so the job may be due to settle. */
+  /** A whole checkpoint is stored. */
+  record Checkpointed(int attempt) implements Change {}
+
+  /** A job of a higher priority needs the room. */
+  record Preempted(int attempt, int byPriority) implements Change {}
+
+  /** Time has passed, so the job may be due to settle, or past its deadline. */
   record TimePassed(int attempt) implements Change {}
+
+  record Suspended(int attempt) implements Change {}
+
+  record Resumed(int attempt, int numNodes, int minNodes) implements Change {}
 
   record Cancelled(int attempt) implements Change {}
 }

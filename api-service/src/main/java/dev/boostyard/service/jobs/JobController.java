@@ -1,11 +1,14 @@
 package dev.boostyard.service.jobs;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.boostyard.api.ApiJson;
 import dev.boostyard.api.Job;
 import dev.boostyard.api.JobEvent;
 import dev.boostyard.api.JobSpec;
 import dev.boostyard.api.JobStatus;
 import dev.boostyard.api.Page;
+import dev.boostyard.api.ResumeRequest;
 import dev.boostyard.api.TrainingRuntime;
 import dev.boostyard.engine.internal.support.Spelling;
 import dev.boostyard.service.access.Caller;
@@ -30,6 +33,7 @@ import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.bind.annotation.PostMapping;
 import org.springframework.web.bind.annotation.RequestAttribute;
 import org.springframework.web.bind.annotation.RequestBody;
+import org.springframework.web.bind.annotation.RequestHeader;
 import org.springframework.web.bind.annotation.RequestMapping;
 import org.springframework.web.bind.annotation.RequestParam;
 import org.springframework.web.bind.annotation.ResponseStatus;
@@ -53,12 +57,17 @@ class JobController {
   /**
    * Submits a job. It is checked against its data's columns, and stored before the answer is sent.
    *
+   * @param idempotencyKey makes it safe to send the request again: the same key and spec give the
+   *     same job
    * @return the job, with every default filled in
    */
   @PostMapping("/jobs")
   @ResponseStatus(HttpStatus.CREATED)
-  ResponseEntity<Job> submitJob(@RequestAttribute Caller caller, @RequestBody JobSpec spec) {
-    Job job = submissions.submit(caller, spec);
+  ResponseEntity<Job> submitJob(
+      @RequestAttribute Caller caller,
+      @RequestBody JobSpec spec,
+      @RequestHeader(name = "Idempotency-Key") @Nullable String idempotencyKey) {
+    Job job = submissions.submit(caller, spec, idempotencyKey);
     return ResponseEntity.created(URI.create("/api/v1/jobs/" + job.name())).body(job);
   }
 
@@ -85,6 +94,23 @@ class JobController {
   @PostMapping("/jobs/{name}/cancel")
   Job cancelJob(@RequestAttribute Caller caller, @PathVariable String name) {
     return jobs.cancel(caller, name);
+  }
+
+  /** Suspends a job. Its nodes stop, and what it has trained up to its last checkpoint is kept. */
+  @PostMapping("/jobs/{name}/suspend")
+  Job suspendJob(@RequestAttribute Caller caller, @PathVariable String name) {
+    return jobs.suspend(caller, name);
+  }
+
+  /**
+   * Resumes a suspended job. It may go on with another number of nodes, and gives the same model.
+   */
+  @PostMapping("/jobs/{name}/resume")
+  Job resumeJob(
+      @RequestAttribute Caller caller,
+      @PathVariable String name,
+      @RequestBody(required = false) @Nullable ResumeRequest size) {
+    return jobs.resume(caller, name, requireNonNullElse(size, ResumeRequest.of(null, null)));
   }
 
   /** Deletes a job. Its nodes stop, and its log, metrics and events go with it. Its model stays. */

@@ -6,16 +6,23 @@ import dev.boostyard.api.JobSpec;
 import dev.boostyard.api.Quantities;
 import dev.boostyard.api.Resources;
 import dev.boostyard.api.TrainingRuntime;
+import dev.boostyard.engine.Parameters;
 import dev.boostyard.engine.internal.support.Spelling;
+import dev.boostyard.service.support.Labels;
 import dev.boostyard.service.support.Names;
+import dev.boostyard.service.support.Plural;
 import dev.boostyard.service.support.Secrets;
 import dev.boostyard.service.web.ApiException;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalInt;
 import org.jspecify.annotations.Nullable;
 
 /** Checks and completes the part of a spec that does not depend on its data. */
-final class JobDefaults {
+public final class JobDefaults {
+  public static final int MAX_NODES = 1024;
+
   private static final TrainingRuntime HIST =
       new TrainingRuntime(
           "hist", "Boostyard's histogram trainer, with XGBoost's parameters and model format");
@@ -23,33 +30,64 @@ final class JobDefaults {
   /** In the order of their names. */
   static final List<TrainingRuntime> RUNTIMES = List.of(HIST);
 
-  private static final int MAX_NODES = 1024;
   private static final int MAX_CPU = 1024;
   private static final long MIN_MEMORY = 128 << 20;
   private static final long MAX_MEMORY = 1L << 46;
+  private static final int MAX_PRIORITY = 100;
+  private static final int DEFAULT_ATTEMPTS = 5;
+  private static final int MAX_ATTEMPTS = 1000;
   private static final int MAX_TAGS = 100;
   private static final int MAX_TAG_LENGTH = 4096;
 
   private JobDefaults() {}
 
   static JobSpec complete(JobSpec spec) {
-    String name = requireNonNullElse(spec.name(), "job-" + Secrets.randomHex(5));
-    if (!Names.isValid(name)) {
-      throw ApiException.invalid("name is '%s'; %s", name, Names.RULE);
+    int nodes = within("num_nodes", requireNonNullElse(spec.numNodes(), 1), 1, MAX_NODES);
+    Resources resources = requireNonNullElse(spec.resourcesPerNode(), Resources.builder().build());
+    Map<String, @Nullable Object> params = params(spec, resources);
+    Integer deadline = spec.deadlineSeconds();
+    if (deadline != null) {
+      within("deadline_seconds", deadline, 1, Integer.MAX_VALUE);
     }
     return spec.toBuilder()
-        .name(name)
+        .name(Names.require("name", requireNonNullElse(spec.name(), "job-" + Secrets.randomHex(5))))
         .runtime(runtime(spec.runtime()))
-        .numNodes(count("num_nodes", spec.numNodes(), MAX_NODES))
+        .numNodes(nodes)
+        .minNodes(within("min_nodes", requireNonNullElse(spec.minNodes(), nodes), 1, nodes))
         .resourcesPerNode(
-            resources(requireNonNullElse(spec.resourcesPerNode(), Resources.builder().build())))
+            resources.toBuilder()
+                .cpu(
+                    within(
+                        "resources_per_node.cpu",
+                        requireNonNullElse(resources.cpu(), 1),
+                        1,
+                        MAX_CPU))
+                .memory(memory(resources.memory()))
+                .gpu(gpus(resources.gpu(), params))
+                .build())
+        .agentLabels(labels(requireNonNullElse(spec.agentLabels(), Map.of())))
+        .priority(
+            within("priority", requireNonNullElse(spec.priority(), 0), -MAX_PRIORITY, MAX_PRIORITY))
+        .maxAttempts(
+            within(
+                "max_attempts",
+                requireNonNullElse(spec.maxAttempts(), DEFAULT_ATTEMPTS),
+                1,
+                MAX_ATTEMPTS))
         .data(
             spec.data().toBuilder()
                 .evals(requireNonNullElse(spec.data().evals(), List.of()))
                 .build())
-        .params(requireNonNullElse(spec.params(), Map.of()))
+        .params(params)
         .tags(tags(requireNonNullElse(spec.tags(), Map.of())))
         .build();
+  }
+
+  static int within(String field, int value, int least, int most) {
+    if (value < least || value > most) {
+      throw ApiException.invalid("%s is %d; choose from %d to %d", field, value, least, most);
+    }
+    return value;
   }
 
   private static String runtime(@Nullable String name) {
@@ -60,8 +98,35 @@ final class JobDefaults {
     return requireNonNullElse(name, HIST.name());
   }
 
-  private static Resources resources(Resources resources) {
-    String memory = resources.memory();
+  /** Asking for a GPU is asking to train on it. */
+  private static Map<String, @Nullable Object> params(JobSpec spec, Resources resources) {
+    Map<String, @Nullable Object> params = new LinkedHashMap<>();
+    if (spec.params() != null) {
+      params.putAll(spec.params());
+    }
+    if (requireNonNullElse(resources.gpu(), 0) > 0) {
+      params.putIfAbsent("device", "cuda");
+    }
+    return params;
+  }
+
+  private static int gpus(@Nullable Integer asked, Map<String, @Nullable Object> params) {
+    OptionalInt device = Parameters.of(params).gpu();
+    if (device.orElse(0) != 0) {
+      throw ApiException.invalid(
+          "device is %s, but a node sees only the GPU that its agent lends it; write cuda",
+          params.get("device"));
+    }
+    int needed = device.isPresent() ? 1 : 0;
+    if (asked != null && asked != needed) {
+      throw ApiException.invalid(
+          "resources_per_node.gpu is %d, but with device %s a node uses %s",
+          asked, device.isPresent() ? "cuda" : "cpu", Plural.of(needed, "GPU"));
+    }
+    return needed;
+  }
+
+  private static @Nullable String memory(@Nullable String memory) {
     if (memory != null) {
       long bytes;
       try {
@@ -75,17 +140,14 @@ final class JobDefaults {
             memory, Quantities.formatBytes(MIN_MEMORY), Quantities.formatBytes(MAX_MEMORY));
       }
     }
-    return resources.toBuilder()
-        .cpu(count("resources_per_node.cpu", resources.cpu(), MAX_CPU))
-        .build();
+    return memory;
   }
 
-  private static int count(String field, @Nullable Integer given, int max) {
-    int count = requireNonNullElse(given, 1);
-    if (count < 1 || count > max) {
-      throw ApiException.invalid("%s is %d; choose from 1 to %d", field, count, max);
+  private static Map<String, String> labels(Map<String, String> labels) {
+    if (!Labels.areValid(labels)) {
+      throw ApiException.invalid("agent_labels: %s", Labels.RULE);
     }
-    return count;
+    return labels;
   }
 
   private static Map<String, String> tags(Map<String, String> tags) {

@@ -4,14 +4,16 @@ import dev.boostyard.api.JobEvent;
 import dev.boostyard.service.support.Secrets;
 import dev.boostyard.service.support.Transactions;
 import dev.boostyard.service.support.Wakeups;
+import dev.boostyard.store.Checkpoints;
 import dev.boostyard.store.JobEntity;
 import dev.boostyard.store.JobJournal;
 import dev.boostyard.store.JobRepository;
 import dev.boostyard.store.JobState;
 import dev.boostyard.store.StepState;
+import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Clock;
 import java.time.Instant;
-import java.util.Objects;
+import java.util.Comparator;
 import java.util.UUID;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -25,24 +27,35 @@ public class JobLedger {
 
   private final JobRepository jobs;
   private final JobJournal journal;
+  private final Checkpoints checkpoints;
   private final JobModels jobModels;
   private final Wakeups wakeups;
+  private final MeterRegistry meters;
   private final TransactionTemplate transaction;
   private final Clock clock;
 
   JobLedger(
       JobRepository jobs,
       JobJournal journal,
+      Checkpoints checkpoints,
       JobModels jobModels,
       Wakeups wakeups,
+      MeterRegistry meters,
       TransactionTemplate transaction,
       Clock clock) {
     this.jobs = jobs;
     this.journal = journal;
+    this.checkpoints = checkpoints;
     this.jobModels = jobModels;
     this.wakeups = wakeups;
+    this.meters = meters;
     this.transaction = transaction;
     this.clock = clock;
+  }
+
+  /** The order in which a transaction locks several jobs, so that no two wait for each other. */
+  public static Comparator<UUID> lockOrder() {
+    return Comparator.naturalOrder();
   }
 
   /** Applies a change in the current transaction, or else in its own. A deleted job is skipped. */
@@ -61,27 +74,35 @@ public class JobLedger {
     }
     job.setState(after);
     if (change instanceof Change.Placed) {
-      job.setSecret(Secrets.randomHex(16));
-    }
-    if (after.status().isFinal()) {
-      job.setSecret(null);
+      job.startAttempt(Secrets.randomHex(16));
+    } else if (!after.isPlaced()) {
+      job.endAttempt();
       jobModels.settle(job, now);
+      // Another attempt needs the whole checkpoints, but not one that was half sent.
+      checkpoints.deleteAfter(job.id(), after.status().isFinal() ? 0 : job.checkpointRound());
     }
-    for (JobEvent event : JobHistory.eventsOf(before, change, after, now)) {
-      journal.appendEvent(job.id(), event);
-      Transactions.afterCommit(() -> LOG.info("Job {}: {}", job.name(), event.reason()));
-    }
+    var history = new JobHistory(before, change, after, job.checkpointRound(), now);
+    job.setReason(history.reason());
+    history.events().forEach(event -> record(job, event));
     wakeups.afterCommit(new Wakeups.JobChanged(job.id()));
-    if (!(change instanceof Change.NodeRunning || change instanceof Change.Waiting)) {
-      wakeAgents(job);
+    if (!(change instanceof Change.NodeRunning || change instanceof Change.Checkpointed)) {
+      wakeAgents(before.isPlaced() ? before : after);
       wakeups.afterCommit(new Wakeups.QueueChanged());
     }
   }
 
-  void wakeAgents(JobEntity job) {
-    job.state().steps().stream()
+  void record(JobEntity job, JobEvent event) {
+    journal.appendEvent(job.id(), event);
+    Transactions.afterCommit(
+        () -> {
+          LOG.info("Job {} of team {}: {}", job.name(), job.team(), event.reason());
+          meters.counter("boostyard.job.events", "reason", event.reason()).increment();
+        });
+  }
+
+  void wakeAgents(JobState job) {
+    job.steps().stream()
         .map(StepState::agent)
-        .filter(Objects::nonNull)
         .distinct()
         .forEach(agent -> wakeups.afterCommit(new Wakeups.AssignmentsChanged(agent)));
   }

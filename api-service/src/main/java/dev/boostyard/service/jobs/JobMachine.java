@@ -4,28 +4,32 @@ import dev.boostyard.api.JobError;
 import dev.boostyard.api.JobStatus;
 import dev.boostyard.api.StepStatus;
 import dev.boostyard.store.JobState;
+import dev.boostyard.store.JobState.Setbacks;
+import dev.boostyard.store.JobState.Terms;
 import dev.boostyard.store.StepState;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 
 /** The life of a job, as a pure function. */
-final class JobMachine {
+public final class JobMachine {
   /** How long a node's lost peer has to report the real cause. */
   static final Duration WAIT_FOR_CAUSE = Duration.ofSeconds(3);
 
   /** How long the other nodes have to say their last, once rank 0 has sent the model. */
   static final Duration WAIT_FOR_STRAGGLERS = Duration.ofSeconds(10);
 
+  private static final long LONGEST_BACK_OFF_SECONDS = 60;
+
   private JobMachine() {}
 
-  static JobState next(JobState job, Change change, Instant now) {
-    if (job.status().isFinal() || change.attempt() != job.attempt()) {
+  public static JobState next(JobState job, Change change, Instant now) {
+    if (job.status().isFinal() || change.attempt() != job.attempt().number()) {
       return job;
     }
     return switch (change) {
-      case Change.Waiting(_, String reason) -> job.isQueued() ? job.waiting(reason) : job;
-      case Change.Placed(_, List<String> agents) -> job.isQueued() ? job.placed(agents, now) : job;
+      case Change.Placed(_, List<String> agents) ->
+          job.isQueued() && allows(job.terms(), agents.size()) ? job.placed(agents, now) : job;
       case Change.NodeRunning(_, int rank, String phase) ->
           isLive(job, rank)
               ? markRunning(job.withStep(rank, job.steps().get(rank).running(phase, now)))
@@ -34,16 +38,25 @@ final class JobMachine {
           isLive(job, rank) ? nodeSucceeded(job, rank, now) : job;
       case Change.NodeFailed failure ->
           isLive(job, failure.rank()) ? nodeFailed(job, failure, now) : job;
-      case Change.TimePassed _ -> settleIfDue(job, now);
+      case Change.Checkpointed _ ->
+          job.isPlaced() ? job.with(new Setbacks(job.setbacks().failures(), 0, null)) : job;
+      case Change.Preempted _ -> job.isPlaced() ? interrupt(job, job.requeued(), now) : job;
+      case Change.TimePassed _ -> enforceDeadline(settleIfDue(job, now), now);
+      case Change.Suspended _ ->
+          interrupt(job, (job.isPlaced() ? job.requeued() : job).with(JobStatus.SUSPENDED), now);
+      case Change.Resumed resumed ->
+          job.status() == JobStatus.SUSPENDED ? resume(job, resumed) : job;
       case Change.Cancelled _ -> job.ended(JobStatus.CANCELLED, null, now);
     };
   }
 
-  static boolean isLive(JobState job, int rank) {
-    return !job.isQueued()
-        && rank >= 0
-        && rank < job.steps().size()
-        && !job.steps().get(rank).status().isFinal();
+  public static boolean isLive(JobState job, int rank) {
+    return rank >= 0 && rank < job.steps().size() && !job.steps().get(rank).status().isFinal();
+  }
+
+  /** A gang may have been planned before the job was resumed at another size. */
+  private static boolean allows(Terms terms, int nodes) {
+    return nodes >= terms.minNodes() && nodes <= terms.numNodes();
   }
 
   private static JobState markRunning(JobState job) {
@@ -51,43 +64,84 @@ final class JobMachine {
             .allMatch(
                 step ->
                     step.status() == StepStatus.RUNNING || step.status() == StepStatus.SUCCEEDED)
-        ? job.running()
+        ? job.with(JobStatus.RUNNING)
         : job;
   }
 
   private static JobState nodeSucceeded(JobState before, int rank, Instant now) {
     JobState job = markRunning(before.withStep(rank, before.steps().get(rank).succeeded(now)));
-    return settleIfDue(rank == 0 ? job.settling(null, now.plus(WAIT_FOR_STRAGGLERS)) : job, now);
+    return settleIfDue(rank == 0 ? job.settling(now.plus(WAIT_FOR_STRAGGLERS)) : job, now);
   }
 
   private static JobState nodeFailed(JobState before, Change.NodeFailed failure, Instant now) {
     JobState job = before.withStep(failure.rank(), before.steps().get(failure.rank()).failed(now));
-    JobError error =
-        new JobError(failure.code(), failure.message(), StepState.nameOf(failure.rank()));
     if (hasModel(job)) {
       return settleIfDue(job, now);
     }
-    if (!failure.lostPeer()) {
-      return job.ended(JobStatus.FAILED, error, now);
-    }
-    return settleIfDue(
-        job.error() == null ? job.settling(error, now.plus(WAIT_FOR_CAUSE)) : job, now);
+    JobError error =
+        new JobError(failure.code(), failure.message(), StepState.nameOf(failure.rank()));
+    return switch (failure.fault()) {
+      case PERMANENT -> job.ended(JobStatus.FAILED, error, now);
+      case PASSING -> retry(job.with(error), now);
+      case EVICTION -> job.requeued();
+      case LOST_PEER ->
+          settleIfDue(
+              job.attempt().settleBy() == null
+                  ? job.with(error).settling(now.plus(WAIT_FOR_CAUSE))
+                  : job,
+              now);
+    };
   }
 
   private static JobState settleIfDue(JobState job, Instant now) {
-    boolean due =
-        job.settleBy() != null
-            && (!now.isBefore(job.settleBy())
-                || job.steps().stream().allMatch(step -> step.status().isFinal()));
-    return due
-        ? job.ended(hasModel(job) ? JobStatus.COMPLETE : JobStatus.FAILED, job.error(), now)
-        : job;
+    Instant settleBy = job.attempt().settleBy();
+    if (settleBy == null
+        || (now.isBefore(settleBy)
+            && !job.steps().stream().allMatch(step -> step.status().isFinal()))) {
+      return job;
+    }
+    return hasModel(job) ? job.ended(JobStatus.COMPLETE, null, now) : retry(job, now);
+  }
+
+  /** The pause is 0, 1, 2, 4 … seconds, and starts again from 0 whenever the job gets further. */
+  private static JobState retry(JobState job, Instant now) {
+    int failures = job.setbacks().failures() + 1;
+    if (failures >= job.terms().maxAttempts()) {
+      return job.ended(JobStatus.FAILED, job.error(), now);
+    }
+    int fruitless = job.setbacks().fruitlessFailures();
+    long pause = Math.min((1L << Math.min(fruitless, 30)) / 2, LONGEST_BACK_OFF_SECONDS);
+    return job.requeued()
+        .with(new Setbacks(failures, fruitless + 1, pause == 0 ? null : now.plusSeconds(pause)));
+  }
+
+  private static JobState enforceDeadline(JobState job, Instant now) {
+    Instant deadline = job.terms().deadlineAt();
+    if (deadline == null || now.isBefore(deadline) || job.status().isFinal()) {
+      return job;
+    }
+    JobError error =
+        new JobError(
+            "deadline_exceeded", "the job had not ended by its deadline, " + deadline, null);
+    return interrupt(job, job.ended(JobStatus.FAILED, error, now), now);
+  }
+
+  private static JobState resume(JobState job, Change.Resumed size) {
+    Terms old = job.terms();
+    return job.with(JobStatus.CREATED)
+        .with(new Terms(size.numNodes(), size.minNodes(), old.maxAttempts(), old.deadlineAt()))
+        .with(new Setbacks(job.setbacks().failures(), 0, null));
+  }
+
+  /** A job that only waits for stragglers is completed instead. */
+  private static JobState interrupt(JobState job, JobState interrupted, Instant now) {
+    return hasModel(job) ? job.ended(JobStatus.COMPLETE, null, now) : interrupted;
   }
 
   /**
    * Rank 0 succeeds only after sending the model, and nothing that befalls a peer can spoil that.
    */
   private static boolean hasModel(JobState job) {
-    return job.steps().getFirst().status() == StepStatus.SUCCEEDED;
+    return !job.steps().isEmpty() && job.steps().getFirst().status() == StepStatus.SUCCEEDED;
   }
 }

@@ -1,25 +1,33 @@
 package dev.boostyard.service.jobs;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.boostyard.api.Job;
 import dev.boostyard.api.JobEvent;
 import dev.boostyard.api.JobStatus;
 import dev.boostyard.api.Page;
+import dev.boostyard.api.ResumeRequest;
 import dev.boostyard.api.Step;
+import dev.boostyard.api.StepStatus;
+import dev.boostyard.engine.internal.support.Spelling;
 import dev.boostyard.service.access.Caller;
+import dev.boostyard.service.home.Settings;
+import dev.boostyard.service.support.Wakeups;
 import dev.boostyard.service.web.ApiException;
 import dev.boostyard.service.web.PageRequest;
 import dev.boostyard.store.JobEntity;
 import dev.boostyard.store.JobJournal;
 import dev.boostyard.store.JobRepository;
 import dev.boostyard.store.JobState;
+import dev.boostyard.store.NodeNeeds;
 import dev.boostyard.store.StepState;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.UUID;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
+import org.springframework.http.HttpStatus;
 import org.springframework.stereotype.Service;
 import org.springframework.transaction.annotation.Transactional;
 
@@ -30,20 +38,44 @@ public class Jobs {
   private final JobRepository jobs;
   private final JobJournal journal;
   private final JobLedger ledger;
+  private final Wakeups wakeups;
+  private final int maxQueued;
 
-  Jobs(JobRepository jobs, JobJournal journal, JobLedger ledger) {
+  Jobs(
+      JobRepository jobs,
+      JobJournal journal,
+      JobLedger ledger,
+      Wakeups wakeups,
+      Settings settings) {
     this.jobs = jobs;
     this.journal = journal;
     this.ledger = ledger;
+    this.wakeups = wakeups;
+    this.maxQueued = settings.maxQueuedJobs();
   }
 
   public Job get(Caller caller, String name) {
     return describe(find(caller, name));
   }
 
-  /** Empty once the job has been deleted. */
-  public Optional<JobState> state(UUID id) {
-    return jobs.findById(id).map(JobEntity::state);
+  public boolean exists(Caller caller, String name) {
+    return jobs.findByTeamAndName(caller.team(), name).isPresent();
+  }
+
+  /** The id of a job that has such a step, or had it before it was resumed on fewer nodes. */
+  public UUID idOfJobWithStep(Caller caller, String name, @Nullable String step) {
+    JobEntity job = find(caller, name);
+    List<String> steps =
+        IntStream.range(0, Math.max(job.state().terms().numNodes(), job.logBytes().length))
+            .mapToObj(StepState::nameOf)
+            .toList();
+    if (step != null && !steps.contains(step)) {
+      throw new ApiException(
+          HttpStatus.NOT_FOUND,
+          "step_not_found",
+          "job '%s' has no step '%s'%s".formatted(name, step, Spelling.hint(step, steps)));
+    }
+    return job.id();
   }
 
   public Page<Job> list(Caller caller, @Nullable JobStatus status, PageRequest request) {
@@ -89,12 +121,74 @@ public class Jobs {
     jobs.delete(stop(caller, name));
   }
 
+  @Transactional
+  public Job enqueue(JobEntity submitted) {
+    requireRoomInQueue(submitted.team());
+    JobEntity job = jobs.saveAndFlush(submitted);
+    ledger.record(job, new JobEvent(job.createdAt(), 1, "Submitted", "the job is queued", null));
+    wakeups.afterCommit(new Wakeups.QueueChanged());
+    return describe(job);
+  }
+
+  @Transactional
+  public Job suspend(Caller caller, String name) {
+    JobEntity job = lockUnfinished(caller, name);
+    ledger.apply(job, new Change.Suspended(job.state().attempt().number()));
+    return describe(job);
+  }
+
+  @Transactional
+  public Job resume(Caller caller, String name, ResumeRequest request) {
+    JobEntity job = lockUnfinished(caller, name);
+    JobState state = job.state();
+    JobState.Terms old = state.terms();
+    int nodes = requireNonNullElse(request.numNodes(), old.numNodes());
+    int fewest =
+        requireNonNullElse(
+            request.minNodes(),
+            old.minNodes() < old.numNodes() ? Math.min(old.minNodes(), nodes) : nodes);
+    JobDefaults.within("num_nodes", nodes, 1, JobDefaults.MAX_NODES);
+    JobDefaults.within("min_nodes", fewest, 1, nodes);
+    JobSizes.requireEnoughMemory(job.needs(), nodes);
+    if (state.status() == JobStatus.SUSPENDED) {
+      requireRoomInQueue(job.team());
+      ledger.apply(job, new Change.Resumed(state.attempt().number(), nodes, fewest));
+    } else if (nodes != old.numNodes() || fewest != old.minNodes()) {
+      throw ApiException.conflict(
+          "job_not_suspended", "suspend job '%s' before changing its size".formatted(name));
+    }
+    return describe(job);
+  }
+
+  private void requireRoomInQueue(String team) {
+    if (jobs.countByTeamAndStatus(team, JobStatus.CREATED) >= maxQueued) {
+      throw new ApiException(
+          HttpStatus.TOO_MANY_REQUESTS,
+          "too_many_jobs",
+          "a team may have %d jobs waiting; wait for some to start, or cancel them"
+              .formatted(maxQueued));
+    }
+  }
+
   private JobEntity stop(Caller caller, String name) {
-    JobEntity job =
-        jobs.findLockedByTeamAndName(caller.team(), name)
-            .orElseThrow(() -> ApiException.notFound("job", name));
-    ledger.apply(job, new Change.Cancelled(job.state().attempt()));
+    JobEntity job = lock(caller, name);
+    ledger.apply(job, new Change.Cancelled(job.state().attempt().number()));
     return job;
+  }
+
+  private JobEntity lockUnfinished(Caller caller, String name) {
+    JobEntity job = lock(caller, name);
+    JobStatus status = job.state().status();
+    if (status.isFinal()) {
+      throw ApiException.conflict(
+          "job_ended", "job '%s' has ended: it is %s".formatted(name, JobHistory.nameOf(status)));
+    }
+    return job;
+  }
+
+  private JobEntity lock(Caller caller, String name) {
+    return jobs.findLockedByTeamAndName(caller.team(), name)
+        .orElseThrow(() -> ApiException.notFound("job", name));
   }
 
   private JobEntity find(Caller caller, String name) {
@@ -104,33 +198,52 @@ public class Jobs {
 
   static Job describe(JobEntity job) {
     JobState state = job.state();
-    List<Step> steps = new ArrayList<>();
-    for (StepState step : state.steps()) {
-      steps.add(
-          new Step(
-              StepState.nameOf(steps.size()),
-              step.status(),
-              step.phase(),
-              step.agent(),
-              "cpu",
-              job.cpu(),
-              step.startedAt(),
-              step.finishedAt()));
-    }
     return new Job(
         job.id().toString(),
         job.spec().toBuilder().params(job.params()).build(),
         job.team(),
         state.status(),
-        state.reason(),
-        state.attempt(),
+        job.reason(),
+        state.attempt().number(),
         job.progress(),
         job.bestIteration(),
         Objects.toString(job.modelId(), null),
         state.status() == JobStatus.FAILED ? state.error() : null,
-        steps,
+        IntStream.range(
+                0, state.steps().isEmpty() ? state.terms().numNodes() : state.steps().size())
+            .mapToObj(rank -> describeStep(state, rank, job.needs()))
+            .toList(),
         job.createdAt(),
-        state.startedAt(),
+        state.attempt().startedAt(),
         state.finishedAt());
+  }
+
+  private static Step describeStep(JobState job, int rank, NodeNeeds needs) {
+    String name = StepState.nameOf(rank);
+    String device = needs.gpu() > 0 ? "gpu" : "cpu";
+    int count = needs.gpu() > 0 ? needs.gpu() : needs.cpu();
+    if (job.steps().isEmpty()) {
+      return job.status().isFinal()
+          ? new Step(
+              name,
+              StepStatus.FAILED,
+              StepState.STOPPED,
+              null,
+              device,
+              count,
+              null,
+              job.finishedAt())
+          : new Step(name, StepStatus.PENDING, null, null, device, count, null, null);
+    }
+    StepState step = job.steps().get(rank);
+    return new Step(
+        name,
+        step.status(),
+        step.phase(),
+        step.agent(),
+        device,
+        count,
+        step.startedAt(),
+        step.finishedAt());
   }
 }

@@ -4,12 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.boostyard.api.ApiJson;
-import dev.boostyard.api.Job;
 import dev.boostyard.api.LogLine;
-import dev.boostyard.api.Step;
-import dev.boostyard.engine.internal.support.Spelling;
 import dev.boostyard.service.access.Caller;
-import dev.boostyard.service.web.ApiException;
 import io.swagger.v3.oas.annotations.media.Content;
 import io.swagger.v3.oas.annotations.media.Schema;
 import io.swagger.v3.oas.annotations.responses.ApiResponse;
@@ -19,12 +15,10 @@ import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import java.io.OutputStreamWriter;
 import java.io.Writer;
-import java.util.List;
 import java.util.UUID;
 import org.apache.coyote.CloseNowException;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.HttpHeaders;
-import org.springframework.http.HttpStatus;
 import org.springframework.http.MediaType;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PathVariable;
@@ -47,11 +41,11 @@ class LogController {
 
   /**
    * Reads a job's log. It is plain text, or server-sent events if the Accept header asks for them:
-   * a "log" event for each line, with a LogLine as its data, and an "end" event once the step or
-   * job has ended.
+   * a "log" event for each line, with a LogLine as its data, and an "end" event once the job has
+   * ended.
    *
    * @param step such as node-0; without it, all steps, and in text each line starts with its step
-   * @param follow wait for more lines until the step, or without a step the job, has ended
+   * @param follow wait for more lines until the job has ended, through all its attempts
    * @param after only lines with a higher number
    * @param lastEventId the same as after, for a client that resumes a stream
    */
@@ -73,8 +67,7 @@ class LogController {
       HttpServletRequest request,
       HttpServletResponse response)
       throws IOException, InterruptedException {
-    Job job = jobs.get(caller, name);
-    Integer rank = step == null ? null : rankOf(job, step);
+    UUID job = jobs.idOfJobWithStep(caller, name, step);
     boolean events =
         String.valueOf(request.getHeader(HttpHeaders.ACCEPT))
             .contains(MediaType.TEXT_EVENT_STREAM_VALUE);
@@ -87,30 +80,17 @@ class LogController {
     Writer out = new OutputStreamWriter(response.getOutputStream(), UTF_8);
     LogFollower.Stop stop =
         follower.read(
-            UUID.fromString(job.id()),
-            rank,
-            requireNonNullElse(lastEventId, after),
-            follow,
+            new LogFollower.Request(
+                caller, job, step, requireNonNullElse(lastEventId, after), follow),
             events ? new EventSink(out) : new TextSink(out, step == null));
     if (events && stop == LogFollower.Stop.ENDED) {
       out.write("event: end\ndata: {}\n\n");
     }
     out.flush();
-    if (stop == LogFollower.Stop.SERVICE_STOPPING) {
+    if (stop == LogFollower.Stop.CUT_OFF) {
       // Cutting the connection is the only way to tell a reader of text that this is not the end.
-      throw new CloseNowException("the service is stopping");
+      throw new CloseNowException("the log was cut off");
     }
-  }
-
-  private static int rankOf(Job job, String step) {
-    List<String> steps = job.steps().stream().map(Step::name).toList();
-    if (!steps.contains(step)) {
-      throw new ApiException(
-          HttpStatus.NOT_FOUND,
-          "step_not_found",
-          "job '%s' has no step '%s'%s".formatted(job.name(), step, Spelling.hint(step, steps)));
-    }
-    return steps.indexOf(step);
   }
 
   private record TextSink(Writer out, boolean nameSteps) implements LogFollower.Sink {

@@ -1,9 +1,10 @@
 package dev.boostyard.service.jobs;
 
 import dev.boostyard.api.LogLine;
+import dev.boostyard.service.access.Authenticator;
+import dev.boostyard.service.access.Caller;
 import dev.boostyard.service.support.Wakeups;
 import dev.boostyard.store.JobJournal;
-import dev.boostyard.store.StepState;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
@@ -15,7 +16,12 @@ import org.springframework.stereotype.Component;
 @Component
 class LogFollower {
   private static final int PAGE_LINES = 1000;
-  private static final Duration SAFETY_POLL = Duration.ofSeconds(2);
+
+  /** Finds the lines that another replica has stored. */
+  private static final Duration POLL = Duration.ofSeconds(1);
+
+  /** Lines gather for this long, so that a chatty job costs each follower few queries. */
+  private static final Duration GATHERING = Duration.ofMillis(100);
 
   /** Where lines go. */
   interface Sink {
@@ -27,53 +33,63 @@ class LogFollower {
 
   /** Why reading stopped. */
   enum Stop {
-    /** The step or job has ended, and every line was read. */
+    /** The job has ended, and every line was read. */
     ENDED,
     /** Every line so far was read. */
     CAUGHT_UP,
-    SERVICE_STOPPING
+    /** The service is stopping, or the reader's token has ended. */
+    CUT_OFF
   }
 
-  private final Jobs jobs;
+  /** The lines of one step, or of all, that come after a line's number. */
+  record Request(Caller caller, UUID job, @Nullable String step, long after, boolean follow) {}
+
   private final JobJournal journal;
+  private final Authenticator authenticator;
   private final Wakeups wakeups;
 
-  LogFollower(Jobs jobs, JobJournal journal, Wakeups wakeups) {
-    this.jobs = jobs;
+  LogFollower(JobJournal journal, Authenticator authenticator, Wakeups wakeups) {
     this.journal = journal;
+    this.authenticator = authenticator;
     this.wakeups = wakeups;
   }
 
-  /** Reads the lines of one rank, or of all, that come after the given line number. */
-  Stop read(UUID job, @Nullable Integer rank, long after, boolean follow, Sink sink)
-      throws IOException, InterruptedException {
-    String step = rank == null ? null : StepState.nameOf(rank);
-    long last = after;
-    try (Wakeups.Subscription changes = wakeups.subscribe(new Wakeups.JobChanged(job))) {
+  Stop read(Request request, Sink sink) throws IOException, InterruptedException {
+    long last = request.after();
+    long tokenChecked = System.nanoTime();
+    try (var changes = wakeups.subscribe(new Wakeups.JobChanged(request.job()))) {
       while (!wakeups.isStopping()) {
+        if (System.nanoTime() - tokenChecked > POLL.toNanos()) {
+          if (!authenticator.ended(List.of(request.caller().tokenId())).isEmpty()) {
+            break;
+          }
+          tokenChecked = System.nanoTime();
+        }
         // Asked before reading, so that lines stored just before the end are not missed.
-        boolean ended =
-            jobs.state(job)
-                .map(
-                    state ->
-                        rank == null
-                            ? state.status().isFinal()
-                            : state.steps().get(rank).status().isFinal())
-                .orElse(true);
-        List<LogLine> lines = journal.log(job, step, last, PAGE_LINES);
+        JobJournal.LogEnd end =
+            journal.logEnd(request.job()).orElse(new JobJournal.LogEnd(0, true));
+        List<LogLine> lines =
+            end.lastLine() > last
+                ? journal.log(request.job(), request.step(), last, PAGE_LINES)
+                : List.of();
         for (LogLine line : lines) {
           sink.write(line);
           last = line.number();
         }
         if (lines.size() < PAGE_LINES) {
-          if (ended || !follow) {
-            return ended ? Stop.ENDED : Stop.CAUGHT_UP;
+          if (end.jobHasEnded() || !request.follow()) {
+            return end.jobHasEnded() ? Stop.ENDED : Stop.CAUGHT_UP;
           }
+          // Other steps' lines need not be searched again.
+          last = Math.max(last, end.lastLine());
           sink.flush();
-          changes.await(SAFETY_POLL);
+          if (!lines.isEmpty()) {
+            Thread.sleep(GATHERING);
+          }
+          changes.await(POLL);
         }
       }
-      return Stop.SERVICE_STOPPING;
+      return Stop.CUT_OFF;
     }
   }
 }

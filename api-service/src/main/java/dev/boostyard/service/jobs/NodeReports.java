@@ -1,29 +1,34 @@
 package dev.boostyard.service.jobs;
 
+import static dev.boostyard.service.jobs.StepLogs.storable;
+
 import dev.boostyard.api.ApiJson;
-import dev.boostyard.api.LogLine;
 import dev.boostyard.api.Progress;
+import dev.boostyard.protocol.AgentProtocol;
+import dev.boostyard.protocol.v1.CheckpointPart;
 import dev.boostyard.protocol.v1.Metric;
 import dev.boostyard.protocol.v1.NodeId;
 import dev.boostyard.protocol.v1.Report;
 import dev.boostyard.protocol.v1.RoundFinished;
 import dev.boostyard.protocol.v1.StepFailed;
 import dev.boostyard.protocol.v1.StepSucceeded;
+import dev.boostyard.service.home.Settings;
 import dev.boostyard.service.support.Blobs;
 import dev.boostyard.service.support.Names;
 import dev.boostyard.service.support.Wakeups;
 import dev.boostyard.store.BlobRef;
+import dev.boostyard.store.Checkpoints;
 import dev.boostyard.store.JobEntity;
 import dev.boostyard.store.JobJournal;
 import dev.boostyard.store.JobRepository;
 import dev.boostyard.store.JobState;
 import dev.boostyard.store.StepState;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.stream.Collectors;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
 import org.springframework.transaction.support.TransactionTemplate;
 import tools.jackson.core.JacksonException;
@@ -32,41 +37,43 @@ import tools.jackson.core.type.TypeReference;
 /** Stores what agents report about their nodes. News of a stale attempt changes nothing. */
 @Component
 public class NodeReports {
-  private static final int MAX_TEXT_LENGTH = 16_384;
-
   private final JobRepository jobs;
   private final JobJournal journal;
+  private final Checkpoints checkpoints;
   private final JobLedger ledger;
   private final Blobs blobs;
   private final Wakeups wakeups;
   private final TransactionTemplate transaction;
+  private final long maxStepLog;
 
   NodeReports(
       JobRepository jobs,
       JobJournal journal,
+      Checkpoints checkpoints,
       JobLedger ledger,
       Blobs blobs,
       Wakeups wakeups,
-      TransactionTemplate transaction) {
+      TransactionTemplate transaction,
+      Settings settings) {
     this.jobs = jobs;
     this.journal = journal;
+    this.checkpoints = checkpoints;
     this.ledger = ledger;
     this.blobs = blobs;
     this.wakeups = wakeups;
     this.transaction = transaction;
+    this.maxStepLog = settings.maxStepLog().toBytes();
   }
 
   /** Stores reports, in the caller's transaction. */
   public void store(String agent, List<Report> reports) {
-    // Sorted, so that two agents never wait for each other's jobs.
-    Map<String, List<Report>> byJob =
-        reports.stream()
-            .collect(
-                Collectors.groupingBy(
-                    report -> report.getNode().getJobId(), TreeMap::new, Collectors.toList()));
+    Map<UUID, List<Report>> byJob = new TreeMap<>(JobLedger.lockOrder());
+    for (Report report : reports) {
+      Names.id(report.getNode().getJobId())
+          .ifPresent(id -> byJob.computeIfAbsent(id, _ -> new ArrayList<>()).add(report));
+    }
     byJob.forEach(
-        (id, ofJob) ->
-            Names.id(id).flatMap(jobs::findLockedById).ifPresent(job -> store(agent, job, ofJob)));
+        (id, ofJob) -> jobs.findLockedById(id).ifPresent(job -> store(agent, job, ofJob)));
   }
 
   /**
@@ -76,7 +83,7 @@ public class NodeReports {
     return transaction.execute(
         _ -> {
           JobEntity job = Names.id(node.getJobId()).flatMap(jobs::findLockedById).orElse(null);
-          if (job == null || node.getRank() != 0 || !isLive(job, node)) {
+          if (job == null || node.getRank() != 0 || !isLive(job.state(), node)) {
             return false;
           }
           if (job.upload() != null) {
@@ -87,68 +94,53 @@ public class NodeReports {
         });
   }
 
-  public static boolean isLive(JobEntity job, NodeId node) {
-    JobState state = job.state();
-    return node.getAttempt() == state.attempt() && JobMachine.isLive(state, node.getRank());
+  public static boolean isLive(JobState job, NodeId node) {
+    return node.getAttempt() == job.attempt().number() && JobMachine.isLive(job, node.getRank());
   }
 
   private void store(String agent, JobEntity job, List<Report> reports) {
-    JobState placed = job.state();
-    List<LogLine> lines = new ArrayList<>();
+    StepLogs logs = new StepLogs(job, maxStepLog);
     List<JobJournal.Measurement> measurements = new ArrayList<>();
+    JobState state = job.state();
     for (Report report : reports) {
       NodeId node = report.getNode();
-      if (node.getAttempt() != placed.attempt()
-          || node.getRank() < 0
-          || node.getRank() >= job.numNodes()
-          || !agent.equals(placed.steps().get(node.getRank()).agent())) {
+      StepState step = stepOf(state, node);
+      // A stopped node's last words are kept even after the job's end, as they may explain it.
+      if (step == null
+          || !step.agent().equals(agent)
+          || (step.status().isFinal() && !(report.hasLog() && step.wasStopped()))) {
         continue;
       }
       if (report.hasLog()) {
-        // Even after the job's end: a stopped node's last words may explain it.
-        addLines(job, report, lines);
+        logs.add(report);
       } else if (report.hasRound()) {
         addRound(job, report, measurements);
-      } else if (isLive(job, node)) {
+      } else {
         // Completing the job reads its metrics.
         journal.appendMetrics(job.id(), measurements);
         measurements.clear();
         applyStatus(job, report);
+        state = job.state();
       }
     }
     journal.appendMetrics(job.id(), measurements);
-    journal.appendLog(job.id(), lines);
+    logs.writeTo(journal);
     wakeups.afterCommit(new Wakeups.JobChanged(job.id()));
   }
 
-  private static void addLines(JobEntity job, Report report, List<LogLine> lines) {
-    String level =
-        switch (report.getLog().getLevel()) {
-          case WARNING -> "warning";
-          case ERROR -> "error";
-          case INFO, UNRECOGNIZED -> "info";
-        };
-    // A wild clock on the agent must not make a row that the database refuses.
-    Instant time = Instant.ofEpochMilli(Math.clamp(report.getTimeMillis(), 0, 1L << 47));
-    // One entry never poses as two, such as a line of another step.
-    for (String text : storable(report.getLog().getText()).split("\\R", -1)) {
-      lines.add(
-          new LogLine(
-              job.nextLogLine(),
-              time,
-              report.getNode().getAttempt(),
-              StepState.nameOf(report.getNode().getRank()),
-              level,
-              text));
-    }
+  private static @Nullable StepState stepOf(JobState job, NodeId node) {
+    return node.getAttempt() == job.attempt().number()
+            && node.getRank() >= 0
+            && node.getRank() < job.steps().size()
+        ? job.steps().get(node.getRank())
+        : null;
   }
 
+  /** A resumed attempt repeats the rounds since its checkpoint, with the very same metrics. */
   private static void addRound(
       JobEntity job, Report report, List<JobJournal.Measurement> measurements) {
     RoundFinished round = report.getRound();
-    if (report.getNode().getRank() != 0
-        || round.getRound() <= job.progress().round()
-        || !isLive(job, report.getNode())) {
+    if (report.getNode().getRank() != 0 || round.getRound() <= job.progress().round()) {
       return;
     }
     job.setProgress(new Progress(round.getRound(), round.getTotal()));
@@ -176,7 +168,12 @@ public class NodeReports {
           job.setTracker(
               new JobEntity.Tracker(
                   storable(report.getTracker().getHost()), report.getTracker().getPort()));
-          ledger.wakeAgents(job);
+          ledger.wakeAgents(job.state());
+        }
+      }
+      case CHECKPOINT -> {
+        if (rank == 0) {
+          addCheckpoint(job, attempt, report.getCheckpoint());
         }
       }
       case SUCCEEDED ->
@@ -185,25 +182,57 @@ public class NodeReports {
               rank == 0
                   ? takeResult(job, attempt, report.getSucceeded())
                   : new Change.NodeSucceeded(attempt, rank));
-      case FAILED -> {
-        StepFailed failure = report.getFailed();
-        ledger.apply(
-            job,
-            new Change.NodeFailed(
-                attempt,
-                rank,
-                storable(failure.getCode()),
-                storable(failure.getMessage()),
-                failure.getCategory() == StepFailed.Category.PEER));
-      }
+      case FAILED -> fail(job, report.getNode(), report.getFailed());
       default -> {} // A kind of report from a later release.
+    }
+  }
+
+  /** Only one that follows on from the last is of any use. */
+  private void addCheckpoint(JobEntity job, int attempt, CheckpointPart part) {
+    if (part.getFirstRound() != job.checkpointRound() + 1
+        || part.getLastRound() < part.getFirstRound()) {
+      return;
+    }
+    checkpoints.append(
+        job.id(),
+        new Checkpoints.Part(
+            part.getFirstRound(),
+            part.getLastRound(),
+            part.getData().toByteArray(),
+            part.getLast()));
+    if (part.getLast()) {
+      job.setCheckpointRound(part.getLastRound());
+      ledger.apply(job, new Change.Checkpointed(attempt));
+    }
+  }
+
+  private void fail(JobEntity job, NodeId node, StepFailed failure) {
+    Change.Fault fault =
+        switch (failure.getCategory()) {
+          case USER, RESOURCES -> Change.Fault.PERMANENT;
+          case PEER -> Change.Fault.LOST_PEER;
+          case EVICTED -> Change.Fault.EVICTION;
+          case INTERNAL, UNRECOGNIZED -> Change.Fault.PASSING;
+        };
+    ledger.apply(
+        job,
+        new Change.NodeFailed(
+            node.getAttempt(),
+            node.getRank(),
+            fault,
+            storable(failure.getCode()),
+            storable(failure.getMessage())));
+    if (failure.getCode().equals(AgentProtocol.CHECKPOINT_UNUSABLE) && job.state().isQueued()) {
+      job.setCheckpointRound(0);
+      job.setProgress(new Progress(0, job.progress().total()));
+      checkpoints.deleteAfter(job.id(), 0);
+      journal.deleteMetrics(job.id());
     }
   }
 
   private static Change takeResult(JobEntity job, int attempt, StepSucceeded result) {
     if (job.upload() == null) {
-      return new Change.NodeFailed(
-          attempt, 0, "internal_error", "node-0 ended without sending a model", false);
+      return bug(attempt, "node-0 ended without sending a model");
     }
     try {
       Map<String, Object> params =
@@ -213,17 +242,11 @@ public class NodeReports {
       job.setResult(result.hasBestIteration() ? result.getBestIteration() : null, params);
       return new Change.NodeSucceeded(attempt, 0);
     } catch (JacksonException _) {
-      return new Change.NodeFailed(
-          attempt, 0, "internal_error", "node-0 sent a result that cannot be read", false);
+      return bug(attempt, "node-0 sent a result that cannot be read");
     }
   }
 
-  /** A report that the database refused would be sent again for ever. PostgreSQL refuses NUL. */
-  private static String storable(String text) {
-    String bounded =
-        text.length() > MAX_TEXT_LENGTH
-            ? text.substring(0, text.offsetByCodePoints(MAX_TEXT_LENGTH + 1, -1)) + "…"
-            : text;
-    return bounded.replace('\0', '\uFFFD');
+  private static Change bug(int attempt, String message) {
+    return new Change.NodeFailed(attempt, 0, Change.Fault.PASSING, "internal_error", message);
   }
 }

@@ -3,21 +3,20 @@ package dev.boostyard.service.jobs;
 import static java.util.Objects.requireNonNull;
 
 import dev.boostyard.api.Job;
-import dev.boostyard.api.JobEvent;
 import dev.boostyard.api.JobSpec;
 import dev.boostyard.engine.Model;
 import dev.boostyard.engine.TrainingSpec;
-import dev.boostyard.engine.data.Schema;
 import dev.boostyard.protocol.TrainingSpecs;
 import dev.boostyard.service.access.Caller;
 import dev.boostyard.service.models.Models;
-import dev.boostyard.service.support.Wakeups;
 import dev.boostyard.service.web.ApiException;
 import dev.boostyard.store.JobEntity;
-import dev.boostyard.store.JobJournal;
-import dev.boostyard.store.JobRepository;
+import dev.boostyard.store.NodeNeeds;
+import dev.boostyard.tabular.DataIndex;
 import java.time.Clock;
 import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 import org.springframework.dao.DataIntegrityViolationException;
 import org.springframework.stereotype.Service;
 import org.springframework.transaction.support.TransactionTemplate;
@@ -25,67 +24,92 @@ import org.springframework.transaction.support.TransactionTemplate;
 /** Accepts a job only if nothing that can be known without training would fail it. */
 @Service
 class Submissions {
-  private final JobRepository jobs;
-  private final JobJournal journal;
   private final JobInputs inputs;
+  private final JobSizes sizes;
+  private final IdempotencyKeys keys;
   private final Models models;
-  private final Wakeups wakeups;
+  private final Jobs jobs;
   private final TransactionTemplate transaction;
   private final Clock clock;
 
   Submissions(
-      JobRepository jobs,
-      JobJournal journal,
       JobInputs inputs,
+      JobSizes sizes,
+      IdempotencyKeys keys,
       Models models,
-      Wakeups wakeups,
+      Jobs jobs,
       TransactionTemplate transaction,
       Clock clock) {
-    this.jobs = jobs;
-    this.journal = journal;
     this.inputs = inputs;
+    this.sizes = sizes;
+    this.keys = keys;
     this.models = models;
-    this.wakeups = wakeups;
+    this.jobs = jobs;
     this.transaction = transaction;
     this.clock = clock;
   }
 
-  Job submit(Caller caller, JobSpec submitted) {
+  Job submit(Caller caller, JobSpec submitted, @Nullable String idempotencyKey) {
+    JobEntity.Idempotency key =
+        idempotencyKey == null ? null : IdempotencyKeys.of(idempotencyKey, submitted);
+    // Asked first, since the job's data may be gone by now.
+    Optional<Job> earlier = keys.earlierJob(caller, key);
+    if (earlier.isPresent()) {
+      return earlier.get();
+    }
     JobSpec spec = JobDefaults.complete(submitted);
-    Model continued = spec.continueFrom() == null ? null : models.load(caller, spec.continueFrom());
-    TrainingSpec training = TrainingSpecs.of(spec, continued);
-    Schema columns = inputs.check(caller, spec.data(), training).schema();
-    JobSpec filled =
-        spec.toBuilder()
-            .numBoostRound(training.rounds())
-            .earlyStoppingRounds(
-                training.earlyStoppingRounds().isPresent()
-                    ? Integer.valueOf(training.earlyStoppingRounds().getAsInt())
-                    : null)
-            .keepAllRounds(training.keepAllRounds())
-            .data(spec.data().toBuilder().dropMissingLabels(training.dropMissingLabels()).build())
-            .build();
-    Map<String, Object> params = training.parametersFor(columns).withDefaults();
     try {
-      return transaction.execute(_ -> enqueue(caller, filled, params));
+      return accept(caller, spec, key);
     } catch (DataIntegrityViolationException e) {
-      if (jobs.findByTeamAndName(caller.team(), requireNonNull(spec.name())).isEmpty()) {
-        throw e;
-      }
-      throw ApiException.conflict(
-          "job_name_in_use",
-          "there is already a job '%s'; choose another name, or delete that job"
-              .formatted(spec.name()));
+      return keys.earlierJob(caller, key)
+          .orElseThrow(
+              () ->
+                  jobs.exists(caller, requireNonNull(spec.name()))
+                      ? ApiException.conflict(
+                          "job_name_in_use",
+                          "there is already a job '%s'; choose another name, or delete that job"
+                              .formatted(spec.name()))
+                      : e);
     }
   }
 
-  private Job enqueue(Caller caller, JobSpec spec, Map<String, Object> params) {
-    JobEntity job =
-        jobs.saveAndFlush(
-            new JobEntity(caller.team(), spec, params, inputs.hold(caller, spec), clock.instant()));
-    journal.appendEvent(
-        job.id(), new JobEvent(job.createdAt(), 1, "Submitted", "the job is queued", null));
-    wakeups.afterCommit(new Wakeups.QueueChanged());
-    return Jobs.describe(job);
+  private Job accept(Caller caller, JobSpec spec, JobEntity.@Nullable Idempotency key) {
+    if (requireNonNull(spec.priority()) > caller.maxPriority()) {
+      throw ApiException.forbidden(
+          "priority is %d, but the token allows at most %d"
+              .formatted(spec.priority(), caller.maxPriority()));
+    }
+    Model continued = spec.continueFrom() == null ? null : models.load(caller, spec.continueFrom());
+    TrainingSpec training = TrainingSpecs.of(spec, continued);
+    DataIndex train = inputs.check(caller, spec.data(), training);
+    NodeNeeds needs = sizes.needsOf(caller, spec, training, train);
+    JobSizes.requireEnoughMemory(needs, requireNonNull(spec.numNodes()));
+    JobSpec filled = withEngineDefaults(spec, training);
+    Map<String, Object> params = training.parametersFor(train.schema()).withDefaults();
+    return transaction.execute(
+        _ -> {
+          var job =
+              new JobEntity(
+                  caller.team(),
+                  filled,
+                  params,
+                  needs,
+                  inputs.hold(caller, filled),
+                  clock.instant());
+          job.setIdempotency(key);
+          return jobs.enqueue(job);
+        });
+  }
+
+  private static JobSpec withEngineDefaults(JobSpec spec, TrainingSpec training) {
+    return spec.toBuilder()
+        .numBoostRound(training.rounds())
+        .earlyStoppingRounds(
+            training.earlyStoppingRounds().isPresent()
+                ? Integer.valueOf(training.earlyStoppingRounds().getAsInt())
+                : null)
+        .keepAllRounds(training.keepAllRounds())
+        .data(spec.data().toBuilder().dropMissingLabels(training.dropMissingLabels()).build())
+        .build();
   }
 }

@@ -4,7 +4,9 @@ import dev.boostyard.api.BatchOptions;
 import dev.boostyard.api.PredictRequest;
 import dev.boostyard.api.PredictResponse;
 import dev.boostyard.api.ReadOptions;
+import dev.boostyard.api.Role;
 import dev.boostyard.service.access.Caller;
+import dev.boostyard.service.access.Needs;
 import dev.boostyard.service.datasets.DataBody;
 import dev.boostyard.service.datasets.DatasetReaders;
 import dev.boostyard.service.datasets.Datasets;
@@ -48,6 +50,7 @@ class PredictionController {
 
   /** Predicts rows. Columns match by name, and those that the model does not use are ignored. */
   @PostMapping("/predict")
+  @Needs(Role.VIEWER)
   PredictResponse predict(
       @RequestAttribute Caller caller,
       @PathVariable String id,
@@ -62,6 +65,7 @@ class PredictionController {
    * @param filename what errors call the body
    */
   @PostMapping("/batch-predict")
+  @Needs(Role.VIEWER)
   @DataBody
   @ApiResponse(
       responseCode = "200",

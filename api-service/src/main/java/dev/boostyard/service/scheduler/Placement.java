@@ -1,119 +1,175 @@
 package dev.boostyard.service.scheduler;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.boostyard.api.Capacity;
-import dev.boostyard.api.Quantities;
 import dev.boostyard.service.jobs.Change;
-import dev.boostyard.store.ClusterQueries.QueuedJob;
+import dev.boostyard.store.AgentOffer;
+import dev.boostyard.store.QueueQueries.Demand;
+import dev.boostyard.store.QueueQueries.Gang;
+import dev.boostyard.store.QueueQueries.QueuedJob;
+import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Comparator;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.UUID;
-import java.util.stream.IntStream;
+import java.util.stream.Collectors;
 
-/** Decides where queued gangs go, as a pure function. */
+/**
+ * Decides where queued gangs go, as a pure function. A job that must wait for room reserves enough
+ * agents to hold it, so that jobs behind it cannot starve it and may still use the rest. One that
+ * no room would help reserves nothing.
+ */
 final class Placement {
-  /** A connected agent, and what its nodes have reserved. */
-  record Host(String name, Capacity capacity, Capacity used, boolean overcommitsCpu) {
-    /** How many more nodes of a job it could take. */
-    int roomFor(QueuedJob job) {
-      long nodes = capacity.slots() - (long) used.slots();
-      if (!overcommitsCpu) {
-        nodes = Math.min(nodes, (capacity.cpu() - used.cpu()) / job.cpu());
-      }
-      if (job.memoryBytes() > 0) {
-        nodes = Math.min(nodes, (capacity.memoryBytes() - used.memoryBytes()) / job.memoryBytes());
-      }
-      return (int) Math.clamp(nodes, 0, job.numNodes());
-    }
-
-    Host withNodeOf(QueuedJob job) {
-      return new Host(
-          name,
-          capacity,
-          new Capacity(
-              used.slots() + 1, used.cpu() + job.cpu(), used.memoryBytes() + job.memoryBytes()),
-          overcommitsCpu);
-    }
-
-    Host idle() {
-      return new Host(name, capacity, new Capacity(0, 0, 0), overcommitsCpu);
-    }
-
-    double load() {
-      return used.slots() / (double) capacity.slots();
-    }
-  }
-
-  private Placement() {}
+  /**
+   * All that a decision rests on.
+   *
+   * @param queue oldest first
+   * @param agents those that take new nodes, always in the same order
+   */
+  record Cluster(
+      List<QueuedJob> queue,
+      List<AgentOffer> agents,
+      List<Gang> gangs,
+      Map<String, Long> lastTurns) {}
 
   /**
-   * Gives each job, oldest first, its agents or a reason to wait. A job that is waiting for room
-   * holds back those behind it, or small jobs could starve it. One that no room would help does
-   * not.
+   * What to do. Any part of it may be left undone without harm.
+   *
+   * @param changes gangs to place and to pre-empt, by job
+   * @param reasons the jobs whose reason is out of date, by their new reason
+   * @param holdingRoom jobs that agents now stand idle for, and that go first from now on
    */
-  static Map<UUID, Change> plan(List<QueuedJob> queue, List<Host> connected) {
-    List<Host> hosts = new ArrayList<>(connected);
-    List<Host> idle = connected.stream().map(Host::idle).toList();
-    Map<UUID, Change> plan = new LinkedHashMap<>();
-    boolean blocked = false;
-    for (QueuedJob job : queue) {
-      String reason;
-      if (hosts.isEmpty()) {
-        reason = "no agent is connected";
-      } else if (room(idle, job) < job.numNodes()) {
-        reason =
-            "needs %s, but the connected agents hold only %d even when idle; add agents or ask for less"
-                .formatted(describe(job), room(idle, job));
-      } else if (blocked) {
-        reason = "an older job is waiting for room";
-      } else if (room(hosts, job) < job.numNodes()) {
-        reason =
-            "needs %s, and %d can be placed until other jobs end"
-                .formatted(describe(job), room(hosts, job));
-        blocked = true;
-      } else {
-        plan.put(job.id(), new Change.Placed(job.attempt(), spread(job, hosts)));
-        continue;
+  record Plan(
+      Map<UUID, Change> changes,
+      Map<String, List<UUID>> reasons,
+      List<UUID> holdingRoom,
+      Map<String, Long> newTurns) {}
+
+  /** One plan is one transaction, which should be short. The next follows at once. */
+  static final int MOST_CHANGES = 100;
+
+  private static final Capacity SMALLEST_NODE = new Capacity(1, 1, 1, 0);
+
+  private final List<Host> hosts;
+  private final List<Host> idleHosts;
+  private final FairOrder order;
+  private final Preemption preemption;
+  private final Plan plan;
+
+  /** Room only shrinks while planning, so a job like one that has to wait will wait too. */
+  private final Map<Demand, String> waiting = new HashMap<>();
+
+  private Placement(Cluster cluster) {
+    hosts = cluster.agents().stream().map(Host::new).toList();
+    idleHosts = cluster.agents().stream().map(Host::new).toList();
+    Map<String, Host> byName = hosts.stream().collect(Collectors.toMap(Host::name, host -> host));
+    for (Gang gang : cluster.gangs()) {
+      gang.agents().stream()
+          .map(byName::get)
+          .filter(Objects::nonNull)
+          .forEach(host -> host.take(gang.perNode()));
+    }
+    order = new FairOrder(cluster);
+    preemption = new Preemption(cluster.gangs(), byName);
+    plan =
+        new Plan(new LinkedHashMap<>(), new LinkedHashMap<>(), new ArrayList<>(), order.newTurns());
+  }
+
+  static Plan plan(Cluster cluster, Instant now) {
+    Placement placement = new Placement(cluster);
+    for (QueuedJob job; (job = placement.order.next()) != null; ) {
+      if (placement.plan.changes().size() >= MOST_CHANGES) {
+        break;
       }
-      plan.put(job.id(), new Change.Waiting(job.attempt(), reason));
+      if (job.retryAt() == null || !now.isBefore(job.retryAt())) {
+        placement.consider(job);
+      }
     }
-    return plan;
+    return placement.plan;
   }
 
-  private static int room(List<Host> hosts, QueuedJob job) {
-    return hosts.stream().mapToInt(host -> host.roomFor(job)).sum();
-  }
-
-  /** Each rank goes where the gang has the fewest nodes, and then where the load is least. */
-  private static List<String> spread(QueuedJob job, List<Host> hosts) {
-    int[] taken = new int[hosts.size()];
-    Comparator<Integer> preference =
-        Comparator.<Integer>comparingInt(i -> taken[i])
-            .thenComparingDouble(i -> hosts.get(i).load())
-            .thenComparing(i -> hosts.get(i).name());
-    List<String> agents = new ArrayList<>();
-    while (agents.size() < job.numNodes()) {
-      int best =
-          IntStream.range(0, hosts.size())
-              .filter(i -> hosts.get(i).roomFor(job) > 0)
-              .boxed()
-              .min(preference)
-              .orElseThrow();
-      taken[best]++;
-      hosts.set(best, hosts.get(best).withNodeOf(job));
-      agents.add(hosts.get(best).name());
+  private void consider(QueuedJob job) {
+    Demand demand = job.demand();
+    String known = waiting.get(demand);
+    if (known != null) {
+      explain(job, known);
+      return;
     }
-    return agents;
+    List<Host> accepting = hosts.stream().filter(host -> host.accepts(demand)).toList();
+    List<Host> open = accepting.stream().filter(host -> !host.isReserved()).toList();
+    int nodes = Fit.largestGang(demand, open);
+    if (nodes > 0) {
+      plan.changes()
+          .put(job.id(), new Change.Placed(job.attempt(), Fit.spread(demand, nodes, open)));
+      order.placed(demand.team(), demand.needs().inGangOf(nodes), nodes);
+      return;
+    }
+    List<Host> idle = idleHosts.stream().filter(host -> host.accepts(demand)).toList();
+    if (Fit.largestGang(demand, idle) == 0) {
+      waiting.put(demand, Reasons.tooLarge(demand, hosts, idle));
+      explain(job, requireNonNull(waiting.get(demand)));
+    } else if (!preempt(job, open)) {
+      waitForRoom(job, open, open.size() == accepting.size());
+    }
   }
 
-  private static String describe(QueuedJob job) {
-    return "%d node%s of %d CPU%s"
-        .formatted(
-            job.numNodes(),
-            job.numNodes() == 1 ? "" : "s",
-            job.cpu(),
-            job.memoryBytes() == 0 ? "" : " and " + Quantities.formatBytes(job.memoryBytes()));
+  private boolean preempt(QueuedJob job, List<Host> open) {
+    List<Gang> victims = preemption.makeRoom(job.demand(), open);
+    if (victims.isEmpty()) {
+      return false;
+    }
+    for (Gang gang : victims) {
+      plan.changes().put(gang.id(), new Change.Preempted(gang.attempt(), job.demand().priority()));
+    }
+    Capacity node = job.demand().needs().inGangOf(job.demand().numNodes());
+    // The room that is free already is part of what the job needs.
+    open.stream().filter(host -> host.roomFor(node) > 0).forEach(Host::reserve);
+    explain(job, Reasons.preempting(job.demand()));
+    return true;
+  }
+
+  private void waitForRoom(QueuedJob job, List<Host> open, boolean firstInLine) {
+    Demand demand = job.demand();
+    String behind = Reasons.behindOthers(demand);
+    waiting.put(demand, behind);
+    explain(job, firstInLine ? Reasons.noRoom(demand, open) : behind);
+    List<Host> reserved = reserve(demand, open);
+    // Without this, a team with a smaller share could take that room, again and again.
+    if (firstInLine && !job.holdsRoom() && Fit.room(reserved, SMALLEST_NODE) > 0) {
+      plan.holdingRoom().add(job.id());
+    }
+  }
+
+  /**
+   * Reserves each host that has room for a node now, and then others in their fixed order, until
+   * they would do when idle. Later plans thus choose alike, and the room that is kept only grows.
+   */
+  private static List<Host> reserve(Demand job, List<Host> open) {
+    Capacity node = job.needs().inGangOf(job.numNodes());
+    List<Host> reserved = new ArrayList<>();
+    List<Host> whenIdle = new ArrayList<>();
+    for (boolean withRoom : new boolean[] {true, false}) {
+      for (Host host : open) {
+        if (!withRoom && Fit.largestGang(job, whenIdle) > 0) {
+          break;
+        }
+        if ((host.roomFor(node) > 0) == withRoom && host.idle().roomFor(node) > 0) {
+          host.reserve();
+          reserved.add(host);
+          whenIdle.add(host.idle());
+        }
+      }
+    }
+    return reserved;
+  }
+
+  private void explain(QueuedJob job, String reason) {
+    if (!reason.equals(job.reason())) {
+      plan.reasons().computeIfAbsent(reason, _ -> new ArrayList<>()).add(job.id());
+    }
   }
 }

@@ -1,126 +1,111 @@
 package dev.boostyard.service.scheduler;
 
-import static java.util.Objects.requireNonNull;
-
-import com.google.common.util.concurrent.Uninterruptibles;
-import dev.boostyard.service.agents.Agents;
 import dev.boostyard.service.jobs.Change;
 import dev.boostyard.service.jobs.JobLedger;
+import dev.boostyard.service.support.Routine;
 import dev.boostyard.service.support.Wakeups;
-import dev.boostyard.store.ClusterQueries;
-import dev.boostyard.store.ClusterQueries.QueuedJob;
+import dev.boostyard.store.QueueQueries;
+import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.Timer;
+import java.time.Clock;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.UUID;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
-import org.springframework.context.SmartLifecycle;
 import org.springframework.stereotype.Component;
 import org.springframework.transaction.support.TransactionTemplate;
 
-/** Places gangs as soon as something changes, and watches the deadlines in between. */
+/** Places gangs as soon as something changes. Every replica runs one, and they take turns. */
 @Component
-class Scheduler implements SmartLifecycle {
-  private static final Logger LOG = LoggerFactory.getLogger(Scheduler.class);
+class Scheduler extends Routine {
+  /** Finds another replica's changes, and back-offs that have passed. */
+  private static final Duration POLL = Duration.ofMillis(500);
 
-  private static final Duration TICK = Duration.ofMillis(500);
+  /**
+   * A long queue is costly to read, so it is read less often: 10,000 jobs at most once a second.
+   */
+  private static final Duration REST_PER_JOB = Duration.ofNanos(100_000);
 
-  private final ClusterQueries cluster;
-  private final Agents agents;
+  private static final int MOST_REASONS_AT_ONCE = 1000;
+
+  private final QueueQueries queue;
   private final JobLedger ledger;
-  private final Watchdog watchdog;
   private final TransactionTemplate transaction;
+  private final Clock clock;
+  private final Wakeups wakeups;
   private final Wakeups.Subscription changes;
-  private final Thread thread = Thread.ofPlatform().name("scheduler").daemon().unstarted(this::run);
-  private volatile boolean running;
+  private final Timer passes;
+  private Duration rest = Duration.ZERO;
 
   Scheduler(
-      ClusterQueries cluster,
-      Agents agents,
+      QueueQueries queue,
       JobLedger ledger,
-      Watchdog watchdog,
       Wakeups wakeups,
-      TransactionTemplate transaction) {
-    this.cluster = cluster;
-    this.agents = agents;
+      TransactionTemplate transaction,
+      Clock clock,
+      MeterRegistry meters) {
+    super("scheduler");
+    this.queue = queue;
     this.ledger = ledger;
-    this.watchdog = watchdog;
-    this.changes = wakeups.subscribe(new Wakeups.QueueChanged());
     this.transaction = transaction;
-  }
-
-  /** Before the servers listen, and after they have stopped. */
-  @Override
-  public int getPhase() {
-    return 0;
-  }
-
-  @Override
-  public void start() {
-    cluster.forgetConnections();
-    watchdog.check();
-    running = true;
-    thread.start();
+    this.clock = clock;
+    this.wakeups = wakeups;
+    this.changes = wakeups.subscribe(new Wakeups.QueueChanged());
+    this.passes = meters.timer("boostyard.scheduler.passes");
+    Gauge.builder("boostyard.jobs.queued", queue::queuedJobs).register(meters);
+    Gauge.builder("boostyard.jobs.placed", queue::placedJobs).register(meters);
   }
 
   @Override
-  public boolean isRunning() {
-    return running;
+  protected void runOnce() {
+    rest = Duration.ZERO;
+    if (!wakeups.isStopping() && !queue.isEmpty()) {
+      passes.record(() -> transaction.executeWithoutResult(_ -> placeGangs()));
+    }
   }
 
   @Override
-  public void stop() {
-    // Never interrupted: an interrupt during I/O would close H2's file.
-    running = false;
-    changes.nudge();
-    Uninterruptibles.joinUninterruptibly(thread, Duration.ofSeconds(5));
-  }
-
-  private void run() {
-    boolean failing = false;
-    try (changes) {
-      while (running) {
-        try {
-          watchdog.check();
-          placeGangs();
-          failing = false;
-        } catch (RuntimeException e) {
-          if (!failing) {
-            LOG.error("Scheduling failed, and is tried again until it works", e);
-          }
-          failing = true;
-        }
-        changes.await(TICK);
-      }
-    } catch (InterruptedException _) {
-      Thread.currentThread().interrupt();
+  protected void pause() throws InterruptedException {
+    sleep(rest);
+    if (wakeups.isStopping()) {
+      sleep(POLL);
+    } else {
+      changes.await(POLL);
     }
   }
 
   private void placeGangs() {
-    if (cluster.queue().isEmpty()) {
-      return;
+    queue.lock();
+    Instant now = clock.instant();
+    var cluster =
+        new Placement.Cluster(queue.queue(), queue.offers(now), queue.gangs(), queue.lastTurns());
+    Placement.Plan plan = Placement.plan(cluster, now);
+    Map<UUID, Change> inLockOrder = new TreeMap<>(JobLedger.lockOrder());
+    inLockOrder.putAll(plan.changes());
+    inLockOrder.forEach(ledger::apply);
+    // These wait for no lock, so they come last.
+    plan.newTurns().forEach(queue::setLastTurn);
+    if (!plan.holdingRoom().isEmpty()) {
+      queue.setHoldsRoom(plan.holdingRoom());
     }
-    transaction.executeWithoutResult(
-        _ -> {
-          cluster.lockScheduler();
-          List<Placement.Host> hosts =
-              agents.connected().stream()
-                  .map(
-                      agent ->
-                          new Placement.Host(
-                              agent.name(), agent.capacity(), agent.used(), agent.overcommitsCpu()))
-                  .toList();
-          List<QueuedJob> queue = cluster.queue();
-          Map<UUID, Change> plan = Placement.plan(queue, hosts);
-          for (QueuedJob job : queue) {
-            Change change = requireNonNull(plan.get(job.id()));
-            if (!(change instanceof Change.Waiting waiting
-                && waiting.reason().equals(job.reason()))) {
-              ledger.apply(job.id(), change);
-            }
-          }
-        });
+    writeReasons(plan.reasons());
+    if (plan.changes().size() < Placement.MOST_CHANGES) {
+      rest = REST_PER_JOB.multipliedBy(cluster.queue().size());
+    }
+  }
+
+  /** Those at the front of the queue first. The rest are left to later passes. */
+  private void writeReasons(Map<String, List<UUID>> reasons) {
+    int left = MOST_REASONS_AT_ONCE;
+    for (var reason : reasons.entrySet()) {
+      List<UUID> jobs = reason.getValue();
+      if (left > 0) {
+        queue.setReason(jobs.subList(0, Math.min(left, jobs.size())), reason.getKey());
+      }
+      left -= jobs.size();
+    }
   }
 }

@@ -1,51 +1,55 @@
 package dev.boostyard.service.scheduler;
 
-import dev.boostyard.service.agents.Leases;
+import dev.boostyard.service.agents.Sessions;
 import dev.boostyard.service.jobs.Change;
 import dev.boostyard.service.jobs.JobLedger;
+import dev.boostyard.service.support.Routine;
 import dev.boostyard.store.ClusterQueries;
-import dev.boostyard.store.ClusterQueries.LiveNode;
-import dev.boostyard.store.StepState;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import org.springframework.stereotype.Component;
 
-/** Acts on deadlines. They are all in the database, so they outlive the service. */
+/** Acts on leases and deadlines. They are all in the database, so they outlive the service. */
 @Component
-public class Watchdog {
-  /** A longer gap between checks means that the service or its database was away. */
-  private static final Duration LONGEST_GAP = Duration.ofSeconds(3);
-
+public class Watchdog extends Routine {
   private final ClusterQueries cluster;
+  private final Sessions sessions;
   private final JobLedger ledger;
   private final Clock clock;
-  private Instant lastCheck = Instant.EPOCH;
+  private final Verdicts verdicts = new Verdicts();
 
-  Watchdog(ClusterQueries cluster, JobLedger ledger, Clock clock) {
+  Watchdog(ClusterQueries cluster, Sessions sessions, JobLedger ledger, Clock clock) {
+    super("watchdog");
     this.cluster = cluster;
+    this.sessions = sessions;
     this.ledger = ledger;
     this.clock = clock;
   }
 
-  public synchronized void check() {
+  @Override
+  public synchronized void runOnce() {
+    sessions.renewLeases();
     Instant now = clock.instant();
-    if (Duration.between(lastCheck, now).compareTo(LONGEST_GAP) > 0) {
-      // Agents could not be heard meanwhile, which is no fault of theirs.
-      cluster.extendDeadlines(now.plus(Leases.LENGTH));
+    List<ClusterQueries.SilentNode> silent = cluster.silentNodes(now);
+    verdicts.checking(now);
+    for (ClusterQueries.SilentNode node : silent) {
+      verdicts.on(node).ifPresent(change -> ledger.apply(node.node().jobId(), change));
+      if (clock.instant().isAfter(now.plusSeconds(1))) {
+        // The living agents' leases must not wait for a great many dead ones.
+        return;
+      }
     }
-    for (LiveNode node : cluster.nodesOnLostAgents(now)) {
-      ledger.apply(
-          node.jobId(),
-          Change.NodeFailed.of(
-              node,
-              "agent_lost",
-              "agent '%s', which ran %s, has died or cannot be reached"
-                  .formatted(node.agent(), StepState.nameOf(node.nodeRank()))));
+    if (verdicts.maySettle()) {
+      cluster
+          .jobsDue(now)
+          .forEach(due -> ledger.apply(due.id(), new Change.TimePassed(due.attempt())));
     }
-    cluster
-        .attemptsDueToSettle(now)
-        .forEach(due -> ledger.apply(due.id(), new Change.TimePassed(due.attempt())));
-    lastCheck = now;
+  }
+
+  @Override
+  protected void pause() throws InterruptedException {
+    sleep(Duration.ofMillis(200));
   }
 }

@@ -1,5 +1,6 @@
 package dev.boostyard.service.support;
 
+import dev.boostyard.service.web.ApiException;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.regex.Pattern;
@@ -16,6 +17,14 @@ public final class Names {
 
   public static boolean isValid(String name) {
     return NAME.matcher(name).matches();
+  }
+
+  /** Returns a valid name, and refuses any other as the value of this field. */
+  public static String require(String field, String name) {
+    if (!isValid(name)) {
+      throw ApiException.invalid("%s is '%s'; %s", field, name, RULE);
+    }
+    return name;
   }
 
   /** Text that is not an id names nothing, like an id that was never given out. */

@@ -61,7 +61,8 @@ public class Wakeups {
       this.topic = topic;
     }
 
-    private void signal() {
+    /** Tells this subscriber alone that the topic has changed. */
+    public void signal() {
       changed.set(true);
       nudge();
     }

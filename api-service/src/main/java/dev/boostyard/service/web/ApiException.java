@@ -31,6 +31,17 @@ public final class ApiException extends RuntimeException {
         HttpStatus.NOT_FOUND, kind + "_not_found", "there is no %s '%s'".formatted(kind, name));
   }
 
+  public static ApiException forbidden(String detail) {
+    return new ApiException(HttpStatus.FORBIDDEN, "forbidden", detail);
+  }
+
+  public static ApiException databaseAway() {
+    return new ApiException(
+        HttpStatus.SERVICE_UNAVAILABLE,
+        "unavailable",
+        "the database is not answering; try again shortly");
+  }
+
   public static ApiException conflict(String code, String detail) {
     return new ApiException(HttpStatus.CONFLICT, code, detail);
   }
@@ -42,7 +53,7 @@ public final class ApiException extends RuntimeException {
         "job '%s' needs this %s; wait for it to end, or cancel it".formatted(job, kind));
   }
 
-  Problem problem() {
+  public Problem problem() {
     return Problems.of(status, code, requireNonNull(getMessage()));
   }
 }

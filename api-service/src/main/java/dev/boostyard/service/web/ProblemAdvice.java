@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.boostyard.api.Problem;
 import dev.boostyard.engine.InvalidInputException;
+import dev.boostyard.service.support.Failures;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import org.apache.coyote.BadRequestException;
@@ -12,11 +13,8 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.core.NestedExceptionUtils;
-import org.springframework.dao.DataAccessResourceFailureException;
-import org.springframework.dao.TransientDataAccessException;
 import org.springframework.http.HttpStatus;
 import org.springframework.http.converter.HttpMessageNotReadableException;
-import org.springframework.transaction.CannotCreateTransactionException;
 import org.springframework.web.ErrorResponse;
 import org.springframework.web.HttpMediaTypeNotSupportedException;
 import org.springframework.web.bind.annotation.ExceptionHandler;
@@ -38,7 +36,7 @@ class ProblemAdvice {
     }
     Problem problem = problemFor(failure);
     if (problem.status() >= 500) {
-      LOG.error("{} {} failed", request.getMethod(), request.getRequestURI(), failure);
+      Failures.log(LOG, request.getMethod() + " " + request.getRequestURI() + " failed", failure);
     }
     response.reset();
     response.setHeader("X-Content-Type-Options", "nosniff");
@@ -68,10 +66,8 @@ class ProblemAdvice {
       case BadRequestException _ -> Problems.ofStatus(400, "the request's body was broken off");
       case InvalidParameterException _ ->
           Problems.ofStatus(400, "the query is not valid; percent-encode its values as UTF-8");
-      case CannotCreateTransactionException _,
-          DataAccessResourceFailureException _,
-          TransientDataAccessException _ ->
-          Problems.ofStatus(503, "the database is not answering; try again shortly");
+      case Exception _ when Failures.isDatabaseAway(failure) ->
+          ApiException.databaseAway().problem();
       default ->
           isDiskFull(failure)
               ? Problems.of(

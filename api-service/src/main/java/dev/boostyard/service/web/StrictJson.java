@@ -131,6 +131,9 @@ final class StrictJson {
   }
 
   private static String describe(@Nullable Class<?> type) {
+    if (type != null && type.isEnum()) {
+      return "one of " + ApiJson.mapper().writeValueAsString(type.getEnumConstants());
+    }
     if (type == Integer.class) {
       return "a whole number";
     }

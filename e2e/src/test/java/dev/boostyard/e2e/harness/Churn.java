@@ -42,7 +42,9 @@ public final class Churn {
   /** Submits a job that will not end by itself, and returns its name once it is boosting. */
   public static String startEndless(BoostyardClient client, int nodes) {
     String name =
-        client.submitJob(job(client).numNodes(nodes).numBoostRound(ENDLESS).build()).name();
+        client
+            .submitJob(job(client).numNodes(nodes).numBoostRound(ENDLESS).maxAttempts(1).build())
+            .name();
     Running.waitUntil("the first round", () -> client.getJob(name).progress().round() > 0);
     return name;
   }

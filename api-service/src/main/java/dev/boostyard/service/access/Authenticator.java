@@ -1,0 +1,89 @@
+package dev.boostyard.service.access;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import com.google.common.hash.Hashing;
+import dev.boostyard.api.Token;
+import dev.boostyard.service.web.ApiException;
+import dev.boostyard.store.TokenStore;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.Set;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+import org.springframework.dao.DataAccessException;
+import org.springframework.http.HttpStatus;
+import org.springframework.stereotype.Component;
+
+/** Finds the caller that a token proves. */
+@Component
+public class Authenticator {
+  private static final String SCHEME = "Bearer ";
+
+  /** Also how long another replica may take to notice a revocation. */
+  private static final Duration REMEMBERED_FOR = Duration.ofSeconds(1);
+
+  private final TokenStore store;
+  private final Clock clock;
+  private final Cache<String, Token> byHash =
+      Caffeine.newBuilder().expireAfterWrite(REMEMBERED_FOR).maximumSize(10_000).build();
+
+  Authenticator(TokenStore store, Clock clock) {
+    this.store = store;
+    this.clock = clock;
+  }
+
+  /** Reads an Authorization header, or refuses with 401, or with 503 if it cannot tell. */
+  Caller authenticate(@Nullable String authorization) {
+    if (authorization == null
+        || !authorization.regionMatches(true, 0, SCHEME, 0, SCHEME.length())) {
+      throw refusal(
+          "the request has no token; send 'Authorization: Bearer TOKEN', with a token from your"
+              + " admin or from the file 'token' in the service's home");
+    }
+    Token token = find(hashOf(authorization.substring(SCHEME.length()).strip()));
+    if (token.revokedAt() != null) {
+      throw refusal("the token was revoked at " + token.revokedAt());
+    }
+    if (token.expiresAt() != null && !clock.instant().isBefore(token.expiresAt())) {
+      throw refusal("the token expired at " + token.expiresAt());
+    }
+    return Caller.of(token);
+  }
+
+  /** For long calls: the tokens, of those given, that have since expired or been revoked. */
+  public Set<UUID> ended(Collection<UUID> tokens) {
+    return store.ended(tokens, clock.instant());
+  }
+
+  void forgetAll() {
+    byHash.invalidateAll();
+  }
+
+  static String hashOf(String secret) {
+    return Hashing.sha256().hashString(secret, UTF_8).toString();
+  }
+
+  /**
+   * Not a loading cache, behind whose lock all requests would wait out a stalled database in turn.
+   */
+  private Token find(String hash) {
+    Token token = byHash.getIfPresent(hash);
+    if (token == null) {
+      try {
+        token = store.findByHash(hash).orElseThrow(() -> refusal("the token is not valid"));
+      } catch (DataAccessException _) {
+        throw ApiException.databaseAway();
+      }
+      byHash.put(hash, token);
+    }
+    return token;
+  }
+
+  private static ApiException refusal(String why) {
+    return new ApiException(HttpStatus.UNAUTHORIZED, "unauthenticated", why);
+  }
+}

@@ -1,0 +1,75 @@
+package dev.boostyard.service.agents;
+
+import dev.boostyard.api.Capacity;
+import dev.boostyard.engine.Trainer;
+import dev.boostyard.protocol.AgentProtocol;
+import dev.boostyard.protocol.v1.Hello;
+import dev.boostyard.service.access.Caller;
+import dev.boostyard.service.support.Labels;
+import dev.boostyard.service.support.Names;
+import dev.boostyard.store.AgentEntity;
+import dev.boostyard.store.AgentOffer;
+import dev.boostyard.store.Words;
+import io.grpc.Status;
+import java.util.UUID;
+
+/** One stream of one agent process, as its Hello and its token describe it. */
+public record AgentStream(UUID id, AgentOffer offer, String instanceId, UUID tokenId) {
+  private static final int MOST_OF_ANYTHING = 1 << 20;
+
+  /** Refuses an agent that cannot work for this service. */
+  static AgentStream of(Hello hello, Caller caller) {
+    if (hello.getProtocolVersion() != AgentProtocol.VERSION
+        || hello.getArithmeticVersion() != Trainer.ARITHMETIC_VERSION) {
+      throw Status.FAILED_PRECONDITION
+          .withDescription(
+              "the agent has protocol version %d and arithmetic version %d, but the service has %d and %d; run the same release on both"
+                  .formatted(
+                      hello.getProtocolVersion(),
+                      hello.getArithmeticVersion(),
+                      AgentProtocol.VERSION,
+                      Trainer.ARITHMETIC_VERSION))
+          .asRuntimeException();
+    }
+    require(
+        Names.isValid(hello.getName()),
+        "the agent's name is '%s'; %s".formatted(hello.getName(), Names.RULE));
+    require(Labels.areValid(hello.getLabelsMap()), "the agent's labels: " + Labels.RULE);
+    require(Names.isValid(hello.getInstanceId()), "an agent needs an instance id");
+    require(
+        hello.getSlots() > 0
+            && hello.getCpu() > 0
+            && hello.getMemoryBytes() > 0
+            && hello.getGpus() >= 0,
+        "an agent needs slots, CPU and memory above 0");
+    require(
+        Math.max(hello.getSlots(), Math.max(hello.getCpu(), hello.getGpus())) <= MOST_OF_ANYTHING,
+        "an agent may have up to %d slots, CPUs and GPUs".formatted(MOST_OF_ANYTHING));
+    return new AgentStream(
+        UUID.randomUUID(),
+        new AgentOffer(
+            hello.getName(),
+            new Capacity(hello.getSlots(), hello.getCpu(), hello.getMemoryBytes(), hello.getGpus()),
+            hello.getOvercommitCpu(),
+            Words.ofLabels(hello.getLabelsMap()),
+            caller.servedTeams()),
+        hello.getInstanceId(),
+        caller.tokenId());
+  }
+
+  String agent() {
+    return offer.name();
+  }
+
+  AgentEntity newAgent() {
+    AgentEntity agent = new AgentEntity(offer, instanceId);
+    agent.connect(id, tokenId);
+    return agent;
+  }
+
+  private static void require(boolean condition, String otherwise) {
+    if (!condition) {
+      throw Status.INVALID_ARGUMENT.withDescription(otherwise).asRuntimeException();
+    }
+  }
+}

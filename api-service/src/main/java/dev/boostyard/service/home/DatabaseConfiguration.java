@@ -1,0 +1,47 @@
+package dev.boostyard.service.home;
+
+import com.zaxxer.hikari.HikariDataSource;
+import java.time.Duration;
+import org.springframework.boot.flyway.autoconfigure.FlywayConfigurationCustomizer;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Configuration;
+
+@Configuration(proxyBeanMethods = false)
+class DatabaseConfiguration {
+  private static final int CONNECTIONS = 16;
+  private static final Duration WAIT_FOR_CONNECTION = Duration.ofSeconds(10);
+
+  @Bean
+  DatabaseAddress databaseAddress(Settings settings, Home home) {
+    return DatabaseAddress.of(settings.dbUrl(), home);
+  }
+
+  @Bean
+  HikariDataSource dataSource(DatabaseAddress address) {
+    var pool = new HikariDataSource();
+    pool.setJdbcUrl(address.jdbcUrl());
+    pool.setUsername(address.user());
+    pool.setPassword(address.password());
+    pool.setMaximumPoolSize(CONNECTIONS);
+    pool.setMinimumIdle(2);
+    pool.setConnectionTimeout(WAIT_FOR_CONNECTION.toMillis());
+    if (address.isPostgres()) {
+      // A replica that freezes must not keep its locks, nor a cut link its thread.
+      pool.setConnectionInitSql("set idle_in_transaction_session_timeout = '10s'");
+      pool.addDataSourceProperty("socketTimeout", "60");
+    }
+    return pool;
+  }
+
+  /** A migration may take longer than the pool's connections are allowed to. */
+  @Bean
+  FlywayConfigurationCustomizer patientMigrations(DatabaseAddress address) {
+    return flyway -> {
+      if (address.isPostgres()) {
+        flyway.dataSource(address.jdbcUrl(), address.user(), address.password());
+      }
+      // An older release must not write to tables that it does not understand.
+      flyway.ignoreMigrationPatterns(new String[0]);
+    };
+  }
+}

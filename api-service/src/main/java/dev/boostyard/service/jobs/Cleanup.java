@@ -1,0 +1,39 @@
+package dev.boostyard.service.jobs;
+
+import dev.boostyard.service.home.Settings;
+import dev.boostyard.service.support.Routine;
+import dev.boostyard.store.ClusterQueries;
+import java.time.Clock;
+import java.time.Duration;
+import org.springframework.stereotype.Component;
+
+/** Deletes old jobs with their logs, metrics and events, and agents long gone. Models stay. */
+@Component
+public class Cleanup extends Routine {
+  private static final Duration AGENTS_KEPT = Duration.ofDays(1);
+
+  private final ClusterQueries cluster;
+  private final Duration jobsKept;
+  private final Clock clock;
+
+  Cleanup(ClusterQueries cluster, Settings settings, Clock clock) {
+    super("cleanup");
+    this.cluster = cluster;
+    this.jobsKept = settings.retention();
+    this.clock = clock;
+  }
+
+  @Override
+  public void runOnce() {
+    cluster.forgetIdleAgentsNotHeardSince(clock.instant().minus(AGENTS_KEPT));
+    boolean more = !jobsKept.isZero();
+    while (more && isRunning()) {
+      more = cluster.deleteSomeJobsEndedBefore(clock.instant().minus(jobsKept)) > 0;
+    }
+  }
+
+  @Override
+  protected void pause() throws InterruptedException {
+    sleep(Duration.ofMinutes(10));
+  }
+}

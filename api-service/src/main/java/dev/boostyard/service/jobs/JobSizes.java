@@ -1,0 +1,84 @@
+package dev.boostyard.service.jobs;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.boostyard.api.EvaluationSet;
+import dev.boostyard.api.JobSpec;
+import dev.boostyard.api.Quantities;
+import dev.boostyard.api.Resources;
+import dev.boostyard.engine.TrainingSpec;
+import dev.boostyard.engine.data.Schema;
+import dev.boostyard.service.access.Caller;
+import dev.boostyard.service.datasets.Datasets;
+import dev.boostyard.service.support.Plural;
+import dev.boostyard.service.web.ApiException;
+import dev.boostyard.store.MemoryEstimate;
+import dev.boostyard.store.NodeNeeds;
+import dev.boostyard.store.Words;
+import dev.boostyard.tabular.DataIndex;
+import org.springframework.http.HttpStatus;
+import org.springframework.stereotype.Component;
+
+/** Works out what a job's nodes need, and refuses a job that has asked for too little. */
+@Component
+class JobSizes {
+  /**
+   * What a node needs beside its heap, and the share of its memory that its agent lets the heap
+   * have.
+   */
+  private static final long PROCESS_BYTES = 128 << 20;
+
+  private static final double HEAP_SHARE = 0.9;
+
+  /** Rounding makes jobs alike to the scheduler, which then thinks about them once. */
+  private static final long GRAIN = 16 << 20;
+
+  private final Datasets datasets;
+
+  JobSizes(Datasets datasets) {
+    this.datasets = datasets;
+  }
+
+  NodeNeeds needsOf(Caller caller, JobSpec spec, TrainingSpec training, DataIndex train) {
+    long rows = train.rows();
+    long entries = train.sparseEntries();
+    for (EvaluationSet set : requireNonNull(spec.data().evals())) {
+      DataIndex evaluation = datasets.index(caller, set.dataset());
+      rows += evaluation.rows();
+      entries += evaluation.sparseEntries();
+    }
+    Schema columns = training.schemaToRead(train.schema());
+    // A straight line through the engine's estimates for this gang and for one of twice the size.
+    int nodes = requireNonNull(spec.numNodes());
+    long heap = training.estimateMemory(columns, rows / nodes, entries / nodes);
+    long forRows =
+        2 * (heap - training.estimateMemory(columns, rows / nodes / 2, entries / nodes / 2));
+    Resources asked = requireNonNull(spec.resourcesPerNode());
+    return new NodeNeeds(
+        requireNonNull(asked.cpu()),
+        requireNonNull(asked.gpu()),
+        asked.memory() == null ? 0 : Quantities.parseBytes(asked.memory()),
+        new MemoryEstimate(
+            memoryFor(Math.max(0, heap - forRows) + PROCESS_BYTES), memoryFor(forRows * nodes)),
+        Words.ofLabels(requireNonNull(spec.agentLabels())));
+  }
+
+  static void requireEnoughMemory(NodeNeeds needs, int nodes) {
+    int fewest = needs.fewestNodes();
+    if (fewest > nodes) {
+      throw new ApiException(
+          HttpStatus.BAD_REQUEST,
+          "job_too_large",
+          "on %s, each needs about %s, but resources_per_node.memory is %s; ask for that much%s"
+              .formatted(
+                  Plural.of(nodes, "node"),
+                  Quantities.formatBytes(needs.estimate().perNode(nodes)),
+                  Quantities.formatBytes(needs.memoryBytes()),
+                  fewest <= JobDefaults.MAX_NODES ? ", or for " + fewest + " nodes" : ""));
+    }
+  }
+
+  private static long memoryFor(long heapBytes) {
+    return Math.round(heapBytes / HEAP_SHARE / GRAIN) * GRAIN;
+  }
+}

@@ -1,0 +1,92 @@
+package dev.boostyard.service.jobs;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.boostyard.api.LogLine;
+import dev.boostyard.api.Quantities;
+import dev.boostyard.protocol.v1.NodeId;
+import dev.boostyard.protocol.v1.Report;
+import dev.boostyard.store.JobEntity;
+import dev.boostyard.store.JobJournal;
+import dev.boostyard.store.StepState;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Gathers a locked job's new log lines, and holds each step to its limit. */
+final class StepLogs {
+  /** Roughly what a line takes in the database beside its text. */
+  private static final int LINE_BYTES = 64;
+
+  /** Past the limit, there is this much more room for errors, which say why the job failed. */
+  private static final int ERROR_BYTES = 256 << 10;
+
+  private static final int MAX_TEXT_LENGTH = 16_384;
+
+  private final JobEntity job;
+  private final long limit;
+  private final List<LogLine> lines = new ArrayList<>();
+  private long[] bytesByRank;
+
+  StepLogs(JobEntity job, long limit) {
+    this.job = job;
+    this.limit = limit;
+    this.bytesByRank = job.logBytes();
+  }
+
+  void add(Report report) {
+    int rank = report.getNode().getRank();
+    bytesByRank = com.google.common.primitives.Longs.ensureCapacity(bytesByRank, rank + 1, 0);
+    String level =
+        switch (report.getLog().getLevel()) {
+          case WARNING -> "warning";
+          case ERROR -> "error";
+          case INFO, UNRECOGNIZED -> "info";
+        };
+    long allowed = limit + (level.equals("error") ? ERROR_BYTES : 0);
+    // One entry never poses as two, such as a line of another step.
+    for (String text : storable(report.getLog().getText()).split("\\R", -1)) {
+      long before = bytesByRank[rank];
+      if (before >= allowed) {
+        return;
+      }
+      bytesByRank[rank] += text.getBytes(UTF_8).length + LINE_BYTES;
+      addLine(report, level, text);
+      if (before < limit && bytesByRank[rank] >= limit) {
+        addLine(
+            report,
+            "warning",
+            "this step's log has reached its limit of %s; from here on, only errors are kept"
+                .formatted(Quantities.formatBytes(limit)));
+      }
+    }
+  }
+
+  void writeTo(JobJournal journal) {
+    job.setLogBytes(bytesByRank);
+    journal.appendLog(job.id(), lines);
+  }
+
+  /** A report that the database refused would be sent again for ever. PostgreSQL refuses NUL. */
+  static String storable(String text) {
+    String bounded =
+        text.length() > MAX_TEXT_LENGTH
+            ? text.substring(0, text.offsetByCodePoints(MAX_TEXT_LENGTH + 1, -1)) + "…"
+            : text;
+    return bounded.replace('\0', '\uFFFD');
+  }
+
+  private void addLine(Report report, String level, String text) {
+    // A wild clock on the agent must not make a row that the database refuses.
+    Instant time = Instant.ofEpochMilli(Math.clamp(report.getTimeMillis(), 0, 1L << 47));
+    NodeId node = report.getNode();
+    lines.add(
+        new LogLine(
+            job.nextLogLine(),
+            time,
+            node.getAttempt(),
+            StepState.nameOf(node.getRank()),
+            level,
+            text));
+  }
+}

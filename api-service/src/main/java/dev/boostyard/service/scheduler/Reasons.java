@@ -1,0 +1,88 @@
+package dev.boostyard.service.scheduler;
+
+import dev.boostyard.api.Capacity;
+import dev.boostyard.api.Quantities;
+import dev.boostyard.service.jobs.JobDefaults;
+import dev.boostyard.service.support.Plural;
+import dev.boostyard.store.QueueQueries.Demand;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.Collectors;
+
+/** Says what a waiting job lacks. */
+final class Reasons {
+  private Reasons() {}
+
+  /** For a job that its agents, which are given idle, could never hold. */
+  static String tooLarge(Demand job, List<Host> all, List<Host> idle) {
+    if (all.isEmpty()) {
+      return "no agent is connected";
+    }
+    if (all.stream().noneMatch(host -> host.serves(job.team()))) {
+      return "no connected agent serves the team '%s'".formatted(job.team());
+    }
+    if (idle.isEmpty()) {
+      return "no connected agent has the labels " + job.needs().labels();
+    }
+    Capacity node = Fit.largestNode(job);
+    if (node.gpu() > 0 && idle.stream().allMatch(host -> host.capacity().gpu() == 0)) {
+      return "needs %s, but no connected agent has a GPU".formatted(describe(job));
+    }
+    long largest = idle.stream().mapToLong(host -> host.capacity().memoryBytes()).max().orElse(0);
+    if (node.memoryBytes() > largest) {
+      return "needs %s, but the largest connected agent has %s of memory; %s"
+          .formatted(describe(job), Quantities.formatBytes(largest), remedy(job, largest));
+    }
+    return "needs %s, but even when idle the connected agents hold only %d, for lack of %s; add agents or ask for less"
+        .formatted(describe(job), Fit.room(idle, node), lacking(job, idle));
+  }
+
+  /** For a job that is first in line for its agents. */
+  static String noRoom(Demand job, List<Host> hosts) {
+    return "needs %s, but only %d can be placed until other jobs end, for lack of %s"
+        .formatted(describe(job), Fit.room(hosts, Fit.largestNode(job)), lacking(job, hosts));
+  }
+
+  /** It holds no count that changes, since it may have to be written to thousands of jobs. */
+  static String behindOthers(Demand job) {
+    return "needs %s, and waits behind other jobs".formatted(describe(job));
+  }
+
+  static String preempting(Demand job) {
+    return "needs %s, and jobs of a lower priority are making room".formatted(describe(job));
+  }
+
+  private static String remedy(Demand job, long largestAgent) {
+    int nodes = job.needs().estimate().nodesFor(largestAgent);
+    if (nodes > JobDefaults.MAX_NODES) {
+      return "add a larger agent";
+    }
+    return job.needs().memoryBytes() > 0
+        ? "ask for less"
+        : "%s with that much each would do".formatted(Plural.of(nodes, "node"));
+  }
+
+  /** The resources that keep one more node off some host. */
+  private static String lacking(Demand job, List<Host> hosts) {
+    Capacity node = Fit.largestNode(job);
+    return Arrays.stream(Host.Resource.values())
+        .filter(
+            resource ->
+                hosts.stream().anyMatch(host -> host.roomBy(resource, node) == host.roomFor(node)))
+        .map(resource -> resource.words)
+        .collect(Collectors.joining(" and "));
+  }
+
+  /** Such as "3 nodes of 2 CPUs, 1 GPU and about 4Gi". */
+  private static String describe(Demand job) {
+    Capacity node = Fit.largestNode(job);
+    int nodes = Fit.fewestNodes(job);
+    return (nodes < job.numNodes() ? "at least " : "")
+        + Plural.of(nodes, "node")
+        + " of "
+        + Plural.of(node.cpu(), "CPU")
+        + (node.gpu() == 0 ? "" : ", " + Plural.of(node.gpu(), "GPU"))
+        + (job.needs().memoryBytes() == 0 ? " and about " : " and ")
+        + Quantities.formatBytes(node.memoryBytes());
+  }
+}

@@ -1,0 +1,30 @@
+package dev.boostyard.store;
+
+import dev.boostyard.api.Capacity;
+import jakarta.persistence.Embeddable;
+import jakarta.persistence.Embedded;
+import org.hibernate.annotations.EmbeddedColumnNaming;
+
+/**
+ * What each node of a job needs of its agent.
+ *
+ * @param memoryBytes as the job asked; 0 leaves it to the estimate
+ */
+@Embeddable
+public record NodeNeeds(
+    int cpu,
+    int gpu,
+    long memoryBytes,
+    @Embedded @EmbeddedColumnNaming("estimate_%s") MemoryEstimate estimate,
+    Words labels) {
+
+  /** What one node of a gang of this size reserves. */
+  public Capacity inGangOf(int nodes) {
+    return new Capacity(1, cpu, memoryBytes > 0 ? memoryBytes : estimate.perNode(nodes), gpu);
+  }
+
+  /** The smallest gang whose nodes would not run out of the memory that the job asked for. */
+  public int fewestNodes() {
+    return memoryBytes > 0 ? estimate.nodesFor(memoryBytes) : 1;
+  }
+}
