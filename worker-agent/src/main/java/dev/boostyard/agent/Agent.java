@@ -51,9 +51,16 @@ public final class Agent implements AutoCloseable {
     this.locator = locator;
     this.log = log;
     draining = new Draining(settings.name());
+    Gpus gpus = Gpus.discover(log);
     nodes =
         new Nodes(
-            settings.capacity(), outbox, files, new AgentData(settings.data()), draining, log);
+            settings.capacity(),
+            gpus,
+            outbox,
+            files,
+            new AgentData(settings.data()),
+            draining,
+            log);
     hello =
         Hello.newBuilder()
             .setProtocolVersion(AgentProtocol.VERSION)
@@ -63,6 +70,7 @@ public final class Agent implements AutoCloseable {
             .setSlots(settings.capacity().slots())
             .setCpu(settings.capacity().cpu())
             .setMemoryBytes(settings.capacity().memoryBytes())
+            .setGpus(gpus.count())
             .setOvercommitCpu(settings.overcommitCpu())
             .putAllLabels(settings.labels())
             .build();

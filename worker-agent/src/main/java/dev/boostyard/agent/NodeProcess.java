@@ -44,6 +44,7 @@ final class NodeProcess {
 
   private final NodeId id;
   private final NodeLaunch launch;
+  private final Gpus gpus;
   private final StepReporter reporter;
   private final ServiceFiles files;
   private final Draining draining;
@@ -53,9 +54,11 @@ final class NodeProcess {
   private volatile boolean attached;
   private volatile @Nullable NodeMessage outcome;
 
-  NodeProcess(NodeLaunch launch, StepReporter reporter, ServiceFiles files, Draining draining) {
+  NodeProcess(
+      NodeLaunch launch, Gpus gpus, StepReporter reporter, ServiceFiles files, Draining draining) {
     this.id = launch.assignment().getNode();
     this.launch = launch;
+    this.gpus = gpus;
     this.reporter = reporter;
     this.files = files;
     this.draining = draining;
@@ -94,10 +97,11 @@ final class NodeProcess {
   private int runProcess() throws IOException, InterruptedException {
     Path folder = Files.createTempDirectory("boostyard-node");
     Path socket = folder.resolve("agent");
-    try (var server = ServerSocketChannel.open(StandardProtocolFamily.UNIX);
+    try (Gpus.Loan loan = gpus.lend(launch.assignment().getGpus());
+        var server = ServerSocketChannel.open(StandardProtocolFamily.UNIX);
         ExecutorService helpers = Executors.newVirtualThreadPerTaskExecutor()) {
       server.bind(UnixDomainSocketAddress.of(socket));
-      Process process = launch.process(socket).start();
+      Process process = loan.confine(launch.process(socket)).start();
       try {
         process.getOutputStream().close();
         // A platform thread, since reading a process's output would block a virtual one's carrier.

@@ -25,6 +25,7 @@ final class Nodes {
   private record Started(StepReporter reporter, Future<?> supervision) {}
 
   private final Capacity machine;
+  private final Gpus gpus;
   private final Outbox outbox;
   private final ServiceFiles files;
   private final AgentData data;
@@ -40,12 +41,14 @@ final class Nodes {
 
   Nodes(
       Capacity machine,
+      Gpus gpus,
       Outbox outbox,
       ServiceFiles files,
       AgentData data,
       Draining draining,
       Consumer<String> log) {
     this.machine = machine;
+    this.gpus = gpus;
     this.outbox = outbox;
     this.files = files;
     this.data = data;
@@ -92,6 +95,7 @@ final class Nodes {
     var process =
         new NodeProcess(
             new NodeLaunch(assignment, machine, requireNonNull(listening), data),
+            gpus,
             reporter,
             files,
             draining);

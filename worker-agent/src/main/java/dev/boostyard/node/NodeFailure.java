@@ -2,6 +2,7 @@ package dev.boostyard.node;
 
 import dev.boostyard.api.Quantities;
 import dev.boostyard.engine.CollectiveException;
+import dev.boostyard.engine.DeviceException;
 import dev.boostyard.engine.InvalidInputException;
 
 /** Why a node failed, with a stable code. */
@@ -21,6 +22,11 @@ public record NodeFailure(Category category, String code, String message) implem
     return switch (failure) {
       case InvalidInputException invalid -> new NodeFailure(Category.USER, invalid.code(), message);
       case CollectiveException _ -> new NodeFailure(Category.PEER, "peer_lost", message);
+      case DeviceException gpu ->
+          new NodeFailure(
+              gpu.kind() == DeviceException.Kind.FAILED ? Category.INTERNAL : Category.RESOURCES,
+              gpu.code(),
+              message);
       case OutOfMemoryError _ -> outOfMemory(Runtime.getRuntime().maxMemory());
       default -> internal(failure.toString());
     };
