@@ -40,16 +40,25 @@ public record BinLayout(
     if (categorical[column]) {
       return (int) value;
     }
-    // A binary search without branches, which random values would mispredict half the time.
-    int first = firstSlots[column];
+    return search(cuts, firstSlots[column], bins[column], value) - firstSlots[column];
+  }
+
+  /**
+   * Which of {@code count} slots from {@code first} holds a value. The search has no branches, as
+   * random values would mispredict half of them.
+   */
+  static int search(float[] cuts, int first, int count, float value) {
     int slot = first;
-    float positiveZeroed = value + 0f;
-    for (int size = bins[column]; size > 1; ) {
+    for (int size = count; size > 1; ) {
       int half = size >> 1;
-      int below = Float.floatToRawIntBits(positiveZeroed - cuts[slot + half - 1]) >> 31;
-      slot += half & ~below;
+      slot += half & -reaches(value, cuts[slot + half - 1]);
       size -= half;
     }
-    return slot - first;
+    return slot;
+  }
+
+  /** 1 if the value is at least the cut, else 0. Adding 0 turns -0 into 0. */
+  static int reaches(float value, float cut) {
+    return ~Float.floatToRawIntBits((value + 0f) - cut) >>> 31;
   }
 }

@@ -43,28 +43,33 @@ final class DenseValues implements FeatureValues {
     int size = rows.targets().rows();
     byte[][] narrow = new byte[layout.columns()][];
     char[][] wide = new char[layout.columns()][];
-    for (int column = 0; column < layout.columns(); column++) {
-      boolean isNarrow = BinnedRows.Dense.isNarrow(layout, column);
-      narrow[column] = new byte[isNarrow ? size : 0];
-      wide[column] = new char[isNarrow ? 0 : size];
-    }
+    BinGuide[] guides = new BinGuide[layout.columns()];
+    threads.forEach(
+        layout.columns(),
+        (column, _) -> {
+          boolean isNarrow = BinnedRows.Dense.isNarrow(layout, column);
+          narrow[column] = new byte[isNarrow ? size : 0];
+          wide[column] = new char[isNarrow ? 0 : size];
+          guides[column] = new BinGuide(layout, column);
+        });
     List<Rows.Stretch> stretches = rows.stretches();
     threads.forEach(
         stretches.size(),
         (index, _) -> {
+          Rows.Stretch stretch = stretches.get(index);
           for (int column = 0; column < layout.columns(); column++) {
-            binStretch(stretches.get(index), layout, column, narrow[column], wide[column]);
+            float[] values = column(stretch.block(), layout.features()[column]);
+            binStretch(stretch, values, guides[column], narrow[column], wide[column]);
           }
         });
     return new BinnedRows.Dense(size, narrow, wide);
   }
 
   private static void binStretch(
-      Rows.Stretch rows, BinLayout layout, int column, byte[] narrow, char[] wide) {
-    float[] values = column(rows.block(), layout.features()[column]);
+      Rows.Stretch rows, float[] values, BinGuide guide, byte[] narrow, char[] wide) {
     int offset = rows.offset();
     for (int row = rows.from(); row < rows.to(); row++) {
-      int bin = layout.binOf(column, values[row]);
+      int bin = guide.binOf(values[row]);
       if (narrow.length > 0) {
         narrow[offset + row] = (byte) bin;
       } else {

@@ -3,6 +3,7 @@ package dev.boostyard.engine.internal.cpu;
 import dev.boostyard.engine.internal.binning.BinLayout;
 import dev.boostyard.engine.internal.binning.BinnedRows;
 import dev.boostyard.engine.internal.kernel.Kernels;
+import dev.boostyard.engine.internal.kernel.Kernels.Picks;
 import dev.boostyard.engine.internal.support.Workers;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -11,19 +12,18 @@ import java.util.stream.IntStream;
 
 /**
  * Dense bins, row by row, packed into 64-bit words of eight narrow or four wide columns. A row of a
- * panel is at most one cache line long.
+ * panel is about one cache line long at most.
  *
- * <p>A node's rows are scattered, so a batch of them is first gathered into small buffers. Each
- * <i>pass</i> then adds the batch to four columns, whose histograms fit the level-1 cache together.
+ * <p>A node's rows are scattered, so a batch of them is first gathered into small buffers, one
+ * slice at a time. Each {@link Pass} then adds the batch to four columns.
  */
 final class DensePanel implements Panel {
   private static final int MOST_WORDS = 8;
 
-  /**
-   * Up to four columns in one word, from bit {@code shift}; {@code starts} as the kernels take it.
-   */
-  private record Pass(int word, int shift, boolean narrow, int[] columns, int[] starts) {}
+  /** A batch's rows in one lane. */
+  private record Piece(int lane, Picks picks) {}
 
+  private final BinLayout layout;
   private final RowLists lists;
   private final Kernels kernels;
   private final int firstSlot;
@@ -38,12 +38,20 @@ final class DensePanel implements Panel {
 
   private DensePanel(
       BinLayout layout, int firstColumn, int endColumn, RowLists lists, Kernels kernels) {
+    this.layout = layout;
     this.lists = lists;
     this.kernels = kernels;
     firstSlot = layout.firstSlots()[firstColumn];
     endSlot = layout.firstSlots()[endColumn];
-    int narrowWords = addPasses(layout, firstColumn, endColumn, true, 0);
-    width = addPasses(layout, firstColumn, endColumn, false, narrowWords);
+    for (boolean narrow : new boolean[] {true, false}) {
+      int[] columns =
+          IntStream.range(firstColumn, endColumn)
+              .filter(column -> BinnedRows.Dense.isNarrow(layout, column) == narrow)
+              .toArray();
+      int nextWord = passes.isEmpty() ? 0 : passes.getLast().word() + 1;
+      passes.addAll(Pass.over(columns, narrow, nextWord, layout));
+    }
+    width = passes.getLast().word() + 1;
     words = new long[lists.lanes()][];
   }
 
@@ -67,43 +75,31 @@ final class DensePanel implements Panel {
     return panels;
   }
 
-  /** Gives the narrow or the wide columns their words, and returns the number of the next word. */
-  private int addPasses(
-      BinLayout layout, int firstColumn, int endColumn, boolean narrow, int firstWord) {
-    int[] columns =
-        IntStream.range(firstColumn, endColumn)
-            .filter(column -> BinnedRows.Dense.isNarrow(layout, column) == narrow)
-            .toArray();
-    int perWord = narrow ? 8 : 4;
-    for (int from = 0; from < columns.length; from += 4) {
-      int[] four = Arrays.copyOfRange(columns, from, Math.min(columns.length, from + 4));
-      int[] starts = new int[4];
-      Arrays.setAll(
-          starts,
-          i -> 2 * ((i < four.length ? layout.firstSlots()[four[i]] : endSlot + i) - firstSlot));
-      passes.add(
-          new Pass(firstWord + from / perWord, from % perWord * Byte.SIZE, narrow, four, starts));
-    }
-    return firstWord + Math.ceilDiv(columns.length, perWord);
-  }
-
   private void packLane(BinnedRows.Dense rows, int lane) {
     int firstRow = lists.firstRow(lane);
     int size = lists.firstRow(lane + 1) - firstRow;
-    long[] packed = new long[size * width];
+    long[] packed = new long[size * width + 1]; // A slice may reach one word past its row.
     for (int from = 0; from < size; from += Scratch.BATCH) {
       int to = Math.min(size, from + Scratch.BATCH);
       for (Pass pass : passes) {
-        for (int i = 0; i < pass.columns.length; i++) {
-          int shift = pass.shift + i * (pass.narrow ? Byte.SIZE : Character.SIZE);
-          for (int row = from; row < to; row++) {
-            packed[row * width + pass.word] |=
-                (long) rows.bin(firstRow + row, pass.columns[i]) << shift;
-          }
+        for (int place = 0; place < Pass.PLACES; place++) {
+          packPlace(rows, pass, place, firstRow, from, to, packed);
         }
       }
     }
     words[lane] = packed;
+  }
+
+  private void packPlace(
+      BinnedRows.Dense rows, Pass pass, int place, int firstRow, int from, int to, long[] packed) {
+    int word = pass.word();
+    int shift = (pass.place() + place) * pass.bits() % Long.SIZE;
+    long start = pass.narrow() ? 0 : pass.starts()[place];
+    int column = place < pass.columns().length ? pass.columns()[place] : -1;
+    for (int row = from; row < to; row++) {
+      long bin = column < 0 ? 0 : rows.bin(firstRow + row, column);
+      packed[row * width + word] |= (start + bin) << shift;
+    }
   }
 
   @Override
@@ -118,65 +114,82 @@ final class DensePanel implements Panel {
 
   @Override
   public int work() {
-    return 4 * usedPasses.size();
+    return Pass.PLACES * usedPasses.size();
   }
 
   @Override
   public void use(boolean[] columns) {
     usedPasses =
         passes.stream()
-            .filter(pass -> Arrays.stream(pass.columns).anyMatch(c -> columns[c]))
+            .filter(pass -> Arrays.stream(pass.columns()).anyMatch(c -> columns[c]))
             .toList();
   }
 
   @Override
-  public void add(int node, int firstLane, int endLane, long[] pairs, Scratch scratch) {
+  public void sum(int node, int firstLane, int endLane, long[] pairs, Scratch scratch) {
+    deliver(scratch, (sums, from, _, length) -> Arrays.fill(sums, from, from + length, 0));
+    List<Piece> batch = new ArrayList<>();
+    int rows = 0;
     for (int lane = firstLane; lane < endLane; lane++) {
-      int end = lists.to(node, lane);
-      for (int from = lists.from(node, lane); from < end; from += Scratch.BATCH) {
-        addBatch(lane, from, Math.min(Scratch.BATCH, end - from), pairs, scratch);
+      for (int from = lists.from(node, lane), end = lists.to(node, lane); from < end; ) {
+        int to = Math.min(end, from + Scratch.BATCH - rows);
+        batch.add(new Piece(lane, new Picks(lists.order(), from, to, rows)));
+        rows += to - from;
+        from = to;
+        if (rows == Scratch.BATCH) {
+          addBatch(batch, rows, pairs, scratch);
+          batch.clear();
+          rows = 0;
+        }
+      }
+    }
+    addBatch(batch, rows, pairs, scratch);
+  }
+
+  @Override
+  public void deliver(Scratch scratch, Sink sink) {
+    for (int number = 0; number < usedPasses.size(); number++) {
+      Pass pass = usedPasses.get(number);
+      long[] sums = scratch.histogram(number, pass.slots());
+      for (int place = 0; place < pass.columns().length; place++) {
+        int column = pass.columns()[place];
+        sink.take(
+            sums,
+            2 * pass.starts()[place],
+            2 * layout.firstSlots()[column],
+            2 * layout.bins()[column]);
       }
     }
   }
 
-  private void addBatch(int lane, int from, int rows, long[] pairs, Scratch scratch) {
-    gatherPairs(pairs, lists.order(), from, rows, scratch.pairs);
+  private void addBatch(List<Piece> batch, int rows, long[] pairs, Scratch scratch) {
+    for (Piece piece : batch) {
+      kernels.gatherPairs(pairs, piece.picks, scratch.pairs);
+    }
     int gathered = -1;
-    for (Pass pass : usedPasses) {
-      if (pass.word != gathered) {
-        gathered = pass.word;
-        gatherWords(
-            words[lane],
-            gathered - lists.firstRow(lane) * width,
-            width,
-            lists.order(),
-            from,
-            rows,
-            scratch.words);
+    for (int number = 0; number < usedPasses.size(); number++) {
+      Pass pass = usedPasses.get(number);
+      if (pass.slice() != gathered) {
+        gathered = pass.slice();
+        gatherSlice(batch, pass, scratch);
       }
-      if (pass.narrow) {
-        kernels.addNarrow(
-            scratch.words, pass.shift, scratch.pairs, rows, scratch.histogram, pass.starts);
+      long[] sums = scratch.histogram(number, pass.slots());
+      if (pass.narrow()) {
+        kernels.addNarrow(scratch.narrow, pass.place(), scratch.pairs, rows, sums);
       } else {
-        kernels.addWide(scratch.words, scratch.pairs, rows, scratch.histogram, pass.starts);
+        kernels.addWide(scratch.wide, pass.place(), scratch.pairs, rows, sums);
       }
     }
   }
 
-  // Loops this small keep many cache misses in flight at once.
-
-  private static void gatherPairs(long[] pairs, int[] order, int from, int rows, long[] into) {
-    for (int i = 0; i < rows; i++) {
-      int row = order[from + i];
-      into[2 * i] = pairs[2 * row];
-      into[2 * i + 1] = pairs[2 * row + 1];
-    }
-  }
-
-  private static void gatherWords(
-      long[] words, int offset, int width, int[] order, int from, int rows, long[] into) {
-    for (int i = 0; i < rows; i++) {
-      into[i] = words[order[from + i] * width + offset];
+  private void gatherSlice(List<Piece> batch, Pass pass, Scratch scratch) {
+    for (Piece piece : batch) {
+      int offset = pass.slice() - lists.firstRow(piece.lane) * width;
+      if (pass.narrow()) {
+        kernels.gatherNarrow(words[piece.lane], width, offset, piece.picks, scratch.narrow);
+      } else {
+        kernels.gatherWide(words[piece.lane], width, offset, piece.picks, scratch.wide);
+      }
     }
   }
 }

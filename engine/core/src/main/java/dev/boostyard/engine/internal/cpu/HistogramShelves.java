@@ -35,10 +35,8 @@ final class HistogramShelves {
     this.lists = lists;
     this.threads = threads;
     this.length = 2 * slots;
-    int panelSlots =
-        panels.stream().mapToInt(panel -> panel.endSlot() - panel.firstSlot()).max().orElse(0);
     this.scratch = new Scratch[threads.count()];
-    Arrays.setAll(scratch, _ -> new Scratch(panelSlots));
+    Arrays.setAll(scratch, _ -> new Scratch());
   }
 
   long[] get(int shelf) {
@@ -102,22 +100,21 @@ final class HistogramShelves {
   }
 
   private void run(Task task, long[] pairs, Scratch buffers) {
-    int start = 2 * task.panel.firstSlot();
-    int count = 2 * task.panel.endSlot() - start;
-    long[] sums = buffers.histogram;
-    Arrays.fill(sums, 0, count, 0);
-    if (task.work > 0) {
-      task.panel.add(task.target.node(), task.firstLane, task.endLane, pairs, buffers);
-    }
+    task.panel.sum(task.target.node(), task.firstLane, task.endLane, pairs, buffers);
     long[] histogram = get(task.target.shelf());
     if (task.endLane - task.firstLane == lists.lanes()) {
-      System.arraycopy(sums, 0, histogram, start, count);
+      task.panel.deliver(
+          buffers, (sums, from, to, count) -> System.arraycopy(sums, from, histogram, to, count));
       return;
     }
     synchronized (histogram) {
-      for (int i = 0; i < count; i++) {
-        histogram[start + i] += sums[i];
-      }
+      task.panel.deliver(buffers, (sums, from, to, count) -> add(sums, from, histogram, to, count));
+    }
+  }
+
+  private static void add(long[] sums, int from, long[] histogram, int to, int count) {
+    for (int i = 0; i < count; i++) {
+      histogram[to + i] += sums[from + i];
     }
   }
 }

@@ -5,6 +5,11 @@ package dev.boostyard.engine.internal.cpu;
  * different panels of one node without merging anything.
  */
 interface Panel {
+  /** Receives {@code length} longs of sums that belong at {@code to} in a whole histogram. */
+  interface Sink {
+    void take(long[] sums, int from, int to, int length);
+  }
+
   /** The panel's part of a histogram is slots {@code firstSlot()} to {@code endSlot() - 1}. */
   int firstSlot();
 
@@ -16,6 +21,9 @@ interface Panel {
   /** Limits the coming tree's sums to at least these columns. */
   void use(boolean[] columns);
 
-  /** Adds a node's rows in some lanes to {@code scratch.histogram}, whose slot 0 is our first. */
-  void add(int node, int firstLane, int endLane, long[] pairs, Scratch scratch);
+  /** Sums a node's rows in some lanes, into the scratch. */
+  void sum(int node, int firstLane, int endLane, long[] pairs, Scratch scratch);
+
+  /** Hands over what {@link #sum} left in the scratch. */
+  void deliver(Scratch scratch, Sink sink);
 }

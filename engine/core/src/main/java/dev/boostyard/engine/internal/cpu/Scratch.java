@@ -1,18 +1,28 @@
 package dev.boostyard.engine.internal.cpu;
 
+import dev.boostyard.engine.internal.kernel.Kernels;
+import java.util.ArrayList;
+import java.util.List;
+
 /** One thread's buffers for summing histograms. */
 final class Scratch {
   /** How many rows are gathered at a time. */
   static final int BATCH = 1024;
 
-  /** Slots after a panel's own, where the unused places of its last words are added to. */
-  static final int SPARE_SLOTS = 4;
-
-  final long[] words = new long[BATCH];
   final long[] pairs = new long[2 * BATCH];
-  final long[] histogram;
+  final byte[] narrow = new byte[Kernels.NARROW_PER_SLICE * BATCH];
+  final char[] wide = new char[Kernels.WIDE_PER_SLICE * BATCH];
 
-  Scratch(int slots) {
-    histogram = new long[2 * (slots + SPARE_SLOTS)];
+  private final List<long[]> histograms = new ArrayList<>();
+
+  /** One of several small histograms, which holds what its last user left. */
+  long[] histogram(int number, int slots) {
+    while (histograms.size() <= number) {
+      histograms.add(new long[0]);
+    }
+    if (histograms.get(number).length < 2 * slots) {
+      histograms.set(number, new long[2 * slots]);
+    }
+    return histograms.get(number);
   }
 }

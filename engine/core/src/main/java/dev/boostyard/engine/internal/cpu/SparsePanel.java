@@ -2,6 +2,7 @@ package dev.boostyard.engine.internal.cpu;
 
 import dev.boostyard.engine.internal.binning.BinnedRows;
 import dev.boostyard.engine.internal.kernel.Kernels;
+import java.util.Arrays;
 
 /** All columns of sparse data: a row's entries are slot numbers already. */
 record SparsePanel(BinnedRows.Sparse rows, RowLists lists, Kernels kernels) implements Panel {
@@ -25,14 +26,20 @@ record SparsePanel(BinnedRows.Sparse rows, RowLists lists, Kernels kernels) impl
   public void use(boolean[] columns) {}
 
   @Override
-  public void add(int node, int firstLane, int endLane, long[] pairs, Scratch scratch) {
+  public void deliver(Scratch scratch, Sink sink) {
+    sink.take(scratch.histogram(0, endSlot()), 0, 0, 2 * endSlot());
+  }
+
+  @Override
+  public void sum(int node, int firstLane, int endLane, long[] pairs, Scratch scratch) {
+    long[] histogram = scratch.histogram(0, endSlot());
+    Arrays.fill(histogram, 0);
     int[] order = lists.order();
     int[] offsets = rows.offsets();
     for (int lane = firstLane; lane < endLane; lane++) {
       for (int i = lists.from(node, lane), end = lists.to(node, lane); i < end; i++) {
         int row = order[i];
-        kernels.addSparse(
-            rows.slots(), offsets[row], offsets[row + 1], pairs, row, scratch.histogram);
+        kernels.addSparse(rows.slots(), offsets[row], offsets[row + 1], pairs, row, histogram);
       }
     }
   }

@@ -10,6 +10,22 @@ import dev.boostyard.engine.internal.support.VectorApi;
  * {@code VECTOR_ACCESS_OOB_CHECK=0}; bins come from {@code BinLayout}, which keeps them there.
  */
 public interface Kernels {
+  /** Rows are gathered two words at a time: a <i>slice</i> of 16 narrow or 8 wide bins. */
+  int NARROW_PER_SLICE = 16;
+
+  int WIDE_PER_SLICE = 8;
+
+  /** The slots of each column in the histogram of {@link #addNarrow}. */
+  int NARROW_SLOTS = 256;
+
+  /**
+   * Which rows to gather, and where to.
+   *
+   * @param order holds the rows' numbers, from {@code from} to {@code to - 1}
+   * @param at the first row's position among those gathered
+   */
+  record Picks(int[] order, int from, int to, int at) {}
+
   /** The Vector API where the JVM was started with its module, else plain loops. */
   static Kernels best() {
     return KernelChoice.BEST;
@@ -20,16 +36,18 @@ public interface Kernels {
     return !VectorApi.isPresent();
   }
 
-  /**
-   * Adds rows to the histograms of four columns.
-   *
-   * @param words per row, four 8-bit bins starting at bit {@code shift}
-   * @param starts the index in {@code histogram} of each column's first slot
-   */
-  void addNarrow(long[] words, int shift, long[] pairs, int rows, long[] histogram, int[] starts);
+  void gatherPairs(long[] pairs, Picks picks, long[] into);
 
-  /** The same for words of four 16-bit bins. */
-  void addWide(long[] words, long[] pairs, int rows, long[] histogram, int[] starts);
+  /** Gathers the slice at {@code words[row * width + offset]} of each row, lowest bits first. */
+  void gatherNarrow(long[] words, int width, int offset, Picks picks, byte[] into);
+
+  void gatherWide(long[] words, int width, int offset, Picks picks, char[] into);
+
+  /** Adds gathered rows to the histograms of the four columns from {@code place} in the slice. */
+  void addNarrow(byte[] slices, int place, long[] pairs, int rows, long[] histogram);
+
+  /** The same for wide bins, which are slot numbers in {@code histogram} already. */
+  void addWide(char[] slices, int place, long[] pairs, int rows, long[] histogram);
 
   /** Adds the pair of one row to the slots {@code slots[from]} to {@code slots[to - 1]}. */
   void addSparse(int[] slots, int from, int to, long[] pairs, int row, long[] histogram);

@@ -5,23 +5,51 @@ import dev.boostyard.engine.internal.math.PortableMath;
 /** The fallback, and the definition of what {@link VectorKernels} must compute. */
 public final class PlainKernels implements Kernels {
   @Override
-  public void addNarrow(
-      long[] words, int shift, long[] pairs, int rows, long[] histogram, int[] starts) {
-    add(words, shift, Byte.SIZE, pairs, rows, histogram, starts);
+  public void gatherPairs(long[] pairs, Picks picks, long[] into) {
+    for (int i = picks.from(), at = picks.at(); i < picks.to(); i++, at++) {
+      into[2 * at] = pairs[2 * picks.order()[i]];
+      into[2 * at + 1] = pairs[2 * picks.order()[i] + 1];
+    }
   }
 
   @Override
-  public void addWide(long[] words, long[] pairs, int rows, long[] histogram, int[] starts) {
-    add(words, 0, Character.SIZE, pairs, rows, histogram, starts);
+  public void gatherNarrow(long[] words, int width, int offset, Picks picks, byte[] into) {
+    for (int i = picks.from(), at = picks.at() * NARROW_PER_SLICE; i < picks.to(); i++) {
+      int first = picks.order()[i] * width + offset;
+      for (int bit = 0; bit < 2 * Long.SIZE; bit += Byte.SIZE) {
+        into[at++] = (byte) (words[first + (bit >> 6)] >>> bit);
+      }
+    }
   }
 
-  private static void add(
-      long[] words, int shift, int bits, long[] pairs, int rows, long[] histogram, int[] starts) {
+  @Override
+  public void gatherWide(long[] words, int width, int offset, Picks picks, char[] into) {
+    for (int i = picks.from(), at = picks.at() * WIDE_PER_SLICE; i < picks.to(); i++) {
+      int first = picks.order()[i] * width + offset;
+      for (int bit = 0; bit < 2 * Long.SIZE; bit += Character.SIZE) {
+        into[at++] = (char) (words[first + (bit >> 6)] >>> bit);
+      }
+    }
+  }
+
+  @Override
+  public void addNarrow(byte[] slices, int place, long[] pairs, int rows, long[] histogram) {
     for (int row = 0; row < rows; row++) {
       for (int column = 0; column < 4; column++) {
-        int bin = (int) (words[row] >>> (shift + column * bits)) & ((1 << bits) - 1);
-        histogram[starts[column] + 2 * bin] += pairs[2 * row];
-        histogram[starts[column] + 2 * bin + 1] += pairs[2 * row + 1];
+        int slot = column * NARROW_SLOTS + (slices[row * NARROW_PER_SLICE + place + column] & 0xff);
+        histogram[2 * slot] += pairs[2 * row];
+        histogram[2 * slot + 1] += pairs[2 * row + 1];
+      }
+    }
+  }
+
+  @Override
+  public void addWide(char[] slices, int place, long[] pairs, int rows, long[] histogram) {
+    for (int row = 0; row < rows; row++) {
+      for (int column = 0; column < 4; column++) {
+        int slot = slices[row * WIDE_PER_SLICE + place + column];
+        histogram[2 * slot] += pairs[2 * row];
+        histogram[2 * slot + 1] += pairs[2 * row + 1];
       }
     }
   }

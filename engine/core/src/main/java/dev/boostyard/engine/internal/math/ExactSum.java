@@ -22,6 +22,11 @@ public final class ExactSum {
   private static final int WORDS = DIGITS + 3;
   private static final long DIGIT_MASK = 0xffff_ffffL;
 
+  /** A stretch of integers of this size sums within a double's 53 bits. */
+  private static final int PIECE_BITS = 53 - Integer.numberOfTrailingZeros(Team.STRETCH);
+
+  private static final int MODERATE_EXPONENT = 800;
+
   /** Adds the terms of rows {@code from} to {@code to - 1}, to one or more sums. */
   public interface Terms {
     void add(int from, int to, ExactSum[] sums);
@@ -80,6 +85,38 @@ public final class ExactSum {
     words[digit] += (mantissa << shift) & DIGIT_MASK;
     words[digit + 1] += above & DIGIT_MASK;
     words[digit + 2] += above >> 32;
+  }
+
+  /**
+   * Adds up to {@link Team#STRETCH} values, several times as fast as one by one. Each is cut at two
+   * fixed binary places below the largest, and the pieces of either size add up without rounding.
+   */
+  public void addAll(double[] values) {
+    long largest = 0;
+    for (double value : values) {
+      largest = Math.max(largest, Double.doubleToRawLongBits(value) & Long.MAX_VALUE);
+    }
+    int exponent = Math.getExponent(Double.longBitsToDouble(largest));
+    if (Math.abs(exponent) > MODERATE_EXPONENT || values.length > Team.STRETCH) {
+      Arrays.stream(values).forEach(this::add);
+      return;
+    }
+    // Adding and subtracting one of these rounds to a multiple of its last place.
+    double coarse = Math.scalb(PortableMath.ROUNDER, exponent + 1 - PIECE_BITS);
+    double fine = Math.scalb(coarse, -PIECE_BITS);
+    double highs = 0;
+    double lows = 0;
+    for (double value : values) {
+      double high = (value + coarse) - coarse;
+      double low = ((value - high) + fine) - fine;
+      highs += high;
+      lows += low;
+      if (value - high != low) {
+        add((value - high) - low);
+      }
+    }
+    add(highs);
+    add(lows);
   }
 
   private void carry() {

@@ -57,9 +57,13 @@ final class MeanLoss implements Metric {
         (from, to, sums) -> {
           double[] rowLosses = new double[to - from];
           losses.compute(margins, predictions, from, to, rowLosses);
-          for (int row = from; row < to; row++) {
-            sums[0].add(rowLosses[row - from] * targets.weight(row));
+          float[] weights = targets.weights();
+          if (weights != null) {
+            for (int i = 0; i < rowLosses.length; i++) {
+              rowLosses[i] *= weights[from + i];
+            }
           }
+          sums[0].addAll(rowLosses);
         };
     double mean = ExactSum.overRows(team, targets.rows(), 1, terms)[0] / totalWeight;
     return root ? Math.sqrt(mean) : mean;

@@ -3,6 +3,7 @@ package dev.boostyard.engine.internal.kernel;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.boostyard.engine.Samples;
+import java.nio.ByteBuffer;
 import java.util.Random;
 import java.util.function.BiConsumer;
 import java.util.function.Supplier;
@@ -15,7 +16,7 @@ class KernelsTest {
   @ValueSource(ints = {0, 1, 3, 4, 5, 8, 9, 511, 512, 513, 1_024})
   void bothGiveTheSameBits(int size) {
     var random = new Random(size);
-    long[] words = random.longs(size).toArray();
+    long[] words = random.longs(3L * size + 3).toArray();
     long[] pairs = random.longs(2L * size + 2).toArray();
     int[] slots = random.ints(size, 0, 300).toArray();
     float[] edges = {0, -0f, 88.7f, 89, -104, -200, Float.NaN, Float.POSITIVE_INFINITY};
@@ -25,14 +26,21 @@ class KernelsTest {
     double[] positives =
         random.doubles(size, 1, 2).map(x -> Math.scalb(x, random.nextInt(-60, 3))).toArray();
 
+    var picks = new Kernels.Picks(random.ints(size, 0, size + 1).toArray(), size / 3, size, 1);
+    byte[] narrow = new byte[16 * (size + 1)];
+    random.nextBytes(narrow);
+    char[] wide = new char[8 * (size + 1)];
+    ByteBuffer.wrap(narrow).asCharBuffer().get(wide);
+
+    assertTwins(pairs::clone, (kernels, into) -> kernels.gatherPairs(pairs, picks, into));
+    assertTwins(narrow::clone, (kernels, into) -> kernels.gatherNarrow(words, 3, 1, picks, into));
+    assertTwins(wide::clone, (kernels, into) -> kernels.gatherWide(words, 3, 0, picks, into));
     assertTwins(
         () -> new long[2_048],
-        (kernels, sums) ->
-            kernels.addNarrow(
-                words, 32 * (size % 2), pairs, size, sums, new int[] {512, 0, 1_024, 1_536}));
+        (kernels, sums) -> kernels.addNarrow(narrow, 4 * (size % 4), pairs, size, sums));
     assertTwins(
-        () -> new long[1 << 18],
-        (kernels, sums) -> kernels.addWide(words, pairs, size, sums, new int[] {0, 2, 1 << 17, 4}));
+        () -> new long[1 << 17],
+        (kernels, sums) -> kernels.addWide(wide, 4 * (size % 2), pairs, size, sums));
     assertTwins(
         () -> new long[600],
         (kernels, sums) -> kernels.addSparse(slots, size / 3, size, pairs, size / 2, sums));

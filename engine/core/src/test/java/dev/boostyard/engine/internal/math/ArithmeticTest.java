@@ -59,6 +59,7 @@ class ArithmeticTest {
   @Test
   void anOutlierErasesNothing() {
     assertThat(sum(1e300, 0.25, Double.MIN_VALUE, -1e300, -0.25)).isEqualTo(Double.MIN_VALUE);
+    assertThat(sum(1e100, 0.25, 1e-100, -1e100, -0.25)).isEqualTo(1e-100);
     assertThat(sum(1, Double.POSITIVE_INFINITY)).isEqualTo(Double.POSITIVE_INFINITY);
     assertThat(sum(Double.NEGATIVE_INFINITY, Double.POSITIVE_INFINITY)).isNaN();
   }
@@ -81,9 +82,15 @@ class ArithmeticTest {
 
   private static double sum(double... values) {
     try (var threads = new Workers(2)) {
+      var team = new Team(Collective.alone(), threads);
       ExactSum.Terms terms =
-          (from, to, sums) -> Arrays.stream(values, from, to).forEach(sums[0]::add);
-      return ExactSum.overRows(new Team(Collective.alone(), threads), values.length, 1, terms)[0];
+          (from, to, sums) -> {
+            Arrays.stream(values, from, to).forEach(sums[0]::add);
+            sums[1].addAll(Arrays.copyOfRange(values, from, to));
+          };
+      double[] sums = ExactSum.overRows(team, values.length, 2, terms);
+      assertThat(Double.valueOf(sums[1])).as("all at once").isEqualTo(Double.valueOf(sums[0]));
+      return sums[0];
     }
   }
 }

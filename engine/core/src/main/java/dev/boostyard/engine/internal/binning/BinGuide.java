@@ -1,0 +1,56 @@
+package dev.boostyard.engine.internal.binning;
+
+import java.util.Arrays;
+
+/**
+ * Bins many values of one column. The range of its cuts is divided into equal cells, and a table
+ * says which bins each cell touches: for most data one or two, so a search is one comparison.
+ */
+final class BinGuide {
+  private static final int CELLS_PER_BIN = 8;
+
+  private final BinLayout layout;
+  private final int column;
+  private final float[] cuts;
+  private final double lowest;
+  private final double cellsPerUnit;
+
+  /** By cell: how many cuts lie in the cells before it. The last cut is left out. */
+  private final char[] cutsBelow;
+
+  BinGuide(BinLayout layout, int column) {
+    this.layout = layout;
+    this.column = column;
+    int first = layout.firstSlots()[column];
+    int inner = layout.categorical()[column] ? 0 : layout.bins()[column] - 1;
+    cuts = Arrays.copyOfRange(layout.cuts(), first, first + inner + 1);
+    cuts[inner] = Float.POSITIVE_INFINITY;
+    lowest = inner == 0 ? 0 : cuts[0];
+    cellsPerUnit = inner < 2 ? 0 : CELLS_PER_BIN * inner / (cuts[inner - 1] - lowest);
+    cutsBelow = new char[CELLS_PER_BIN * inner + 2];
+    for (int cut = 0; cut < inner; cut++) {
+      cutsBelow[cellOf(cuts[cut]) + 1]++;
+    }
+    for (int cell = 1; cell < cutsBelow.length; cell++) {
+      cutsBelow[cell] += cutsBelow[cell - 1];
+    }
+  }
+
+  /** As {@link BinLayout#binOf}. */
+  int binOf(float value) {
+    if (Float.isNaN(value) || layout.categorical()[column]) {
+      return layout.binOf(column, value);
+    }
+    int cell = cellOf(value);
+    int bin = cutsBelow[cell];
+    int candidates = cutsBelow[cell + 1] - bin + 1;
+    return candidates <= 2
+        ? bin + BinLayout.reaches(value, cuts[bin])
+        : BinLayout.search(cuts, bin, candidates, value);
+  }
+
+  /** Never falls as the value rises, which is all that the table relies on. */
+  private int cellOf(float value) {
+    return Math.min(Math.max((int) ((value - lowest) * cellsPerUnit), 0), cutsBelow.length - 2);
+  }
+}
