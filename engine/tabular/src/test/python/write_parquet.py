@@ -72,6 +72,8 @@ def write_other_shapes(folder: Path) -> None:
     numbers = np.arange(80_000)
     long = {"n": numbers, "text": pa.array(numbers.astype(str), mask=numbers % 7 == 0)}
     pq.write_table(pa.table(long), folder / "long.parquet", row_group_size=70_000)
+    large = pa.table({"n": np.arange(200_000)})
+    pq.write_table(large, folder / "large.parquet", compression="none", use_dictionary=False)
 
 
 if __name__ == "__main__":

@@ -110,6 +110,9 @@ final class PathSource extends Source {
 
   private Entry describe(Path path, String name) throws IOException {
     Path real = resolve(path);
+    if (name.indexOf('\ufffd') >= 0) {
+      throw SourceException.invalid(path + " has a name that is not valid in the locale");
+    }
     var attributes = Files.readAttributes(real, BasicFileAttributes.class);
     if (!attributes.isRegularFile()) {
       throw SourceException.invalid(path + " is not a regular file");

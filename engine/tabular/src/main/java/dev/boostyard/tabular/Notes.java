@@ -2,13 +2,17 @@ package dev.boostyard.tabular;
 
 import static dev.boostyard.engine.data.ColumnType.NUMERIC;
 
+import java.text.Normalizer;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** What a user should know about how their data was read. */
@@ -19,6 +23,13 @@ final class Notes {
   private static final int ROWS_TO_SUSPECT_ID = 20;
 
   private static final Pattern ID_NAME = Pattern.compile("(?i:(.*[_ .-])?id)|.*\\p{Lower}I[dD]");
+
+  /** Fewer, such as 36 months and 60 months, are as good as categories. */
+  private static final int AMOUNTS_TO_SUSPECT_NUMBERS = 10;
+
+  private static final Pattern AMOUNT =
+      Pattern.compile("[-+]?\\d[\\d.,]*+\\h?([\\p{L}°²³/]{1,12})");
+  private static final Pattern UNIMPORTANT = Pattern.compile("\\s|\\.\\z");
 
   private Notes() {}
 
@@ -80,6 +91,12 @@ final class Notes {
   private static Optional<String> onCategories(
       Layout layout, SourceColumn column, Evidence cells, Reading reading) {
     String name = column.name();
+    if (areMeasurements(cells.categories.keySet())) {
+      return Optional.of(
+          "column %s is read as categories, though it holds amounts such as %s; to use them as numbers, save them without the unit"
+              .formatted(
+                  Cells.quote(name), Cells.quote(cells.categories.keySet().iterator().next())));
+    }
     boolean allDifferent =
         cells.categories.size() >= ROWS_TO_SUSPECT_ID
             && cells.categories.values().stream().allMatch(count -> count == 1);
@@ -92,9 +109,9 @@ final class Notes {
           "column %s is read as categories, because %s"
               .formatted(Cells.quote(name), reading.problem()));
     }
-    Map<String, String> byLowerCase = new HashMap<>();
+    Map<String, String> byLikeness = new HashMap<>();
     for (String category : cells.categories.keySet()) {
-      String twin = byLowerCase.put(category.toLowerCase(Locale.ROOT), category);
+      String twin = byLikeness.put(likeness(category), category);
       if (twin != null) {
         return Optional.of(
             "column %s has both %s and %s, which count as two categories"
@@ -110,6 +127,25 @@ final class Notes {
       }
     }
     return Optional.empty();
+  }
+
+  /** Numbers that all have one unit after them, such as 7.5 kg. */
+  private static boolean areMeasurements(Set<String> categories) {
+    Set<String> units = new HashSet<>();
+    for (String category : categories) {
+      Matcher amount = AMOUNT.matcher(category);
+      if (!amount.matches()) {
+        return false;
+      }
+      units.add(amount.group(1));
+    }
+    return units.size() == 1 && categories.size() >= AMOUNTS_TO_SUSPECT_NUMBERS;
+  }
+
+  /** The same for text that differs only in case, width, spacing or a closing full stop. */
+  private static String likeness(String category) {
+    String plain = Normalizer.normalize(category, Normalizer.Form.NFKC).toLowerCase(Locale.ROOT);
+    return UNIMPORTANT.matcher(plain).replaceAll("");
   }
 
   private static String id(String name) {

@@ -46,11 +46,18 @@ record Sources(String name, List<ByteSource> files, boolean areParts) {
           all.filter(file -> !Files.isDirectory(file))
               .map(file -> path.relativize(file).toString())
               .filter(name -> !isMarker(name))
-              .map(name -> ByteSource.of(name, path.resolve(name)))
+              .map(name -> part(path, name))
               .toList());
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
+  }
+
+  private static ByteSource part(Path folder, String name) {
+    if (name.indexOf('\ufffd') >= 0) {
+      throw DATA.error(name + " is not a valid name in this locale; use a UTF-8 one, or rename it");
+    }
+    return ByteSource.of(name, folder.resolve(name));
   }
 
   /** _SUCCESS, .part-0.crc, anything under _temporary, and the like. */

@@ -96,9 +96,9 @@ final class TypeInference {
     if (own.isPresent()) {
       return own.get() == CellKind.COMMA;
     }
-    // Programs that separate fields with commas write decimal points.
+    // Programs that separate fields with commas write decimal points, unless they are told not to.
     if (layout.delimiter() == ',') {
-      return false;
+      return fileHasCommas ? null : false;
     }
     if (fileHasPoints != fileHasCommas) {
       return fileHasCommas;

@@ -5,11 +5,17 @@ import static dev.boostyard.tabular.Fixtures.read;
 import static dev.boostyard.tabular.Fixtures.scan;
 import static dev.boostyard.tabular.Fixtures.source;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
 import dev.boostyard.engine.InvalidInputException;
+import dev.boostyard.engine.ModelFormat;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.ByteBuffer;
 import java.nio.charset.Charset;
 import java.util.List;
 import java.util.stream.Stream;
@@ -91,8 +97,35 @@ class CsvFormsTest {
 
   @ParameterizedTest(name = "{0}")
   @MethodSource("forms")
-  void givesTheCleanCells(String form, String text, String setting) {
+  void givesTheCleanCellsAndModel(String form, String text, String setting) {
     assertThat(read(text, setting)).as(form).isEqualTo(CELLS);
+    assertThat(model(text, setting)).isEqualTo(model(CLEAN, ""));
+  }
+
+  private static byte[] model(String text, String setting) {
+    var data = DataReader.of(source(text)).options(options(setting));
+    return Fixtures.train(data, "sold").toBytes(ModelFormat.JSON);
+  }
+
+  /** What bgzip, pigz and cat write; a network may deliver it with a pause between members. */
+  @Test
+  void readsEveryMemberOfAGzipFile() {
+    byte[] first = Fixtures.gzip(HEADER.getBytes(UTF_8));
+    byte[] second = Fixtures.gzip(ROWS.getBytes(UTF_8));
+    byte[] both = ByteBuffer.allocate(first.length + second.length).put(first).put(second).array();
+    ByteSource.Opener trickling =
+        (offset, length) ->
+            new BulkStream() {
+              private final InputStream all =
+                  new ByteArrayInputStream(both, (int) offset, (int) length);
+
+              @Override
+              public int read(byte[] buffer, int start, int most) throws IOException {
+                return all.read(buffer, start, Math.min(most, 1));
+              }
+            };
+
+    assertThat(read(DataReader.of(ByteSource.of("a.gz", both.length, trickling)))).isEqualTo(CELLS);
   }
 
   @ParameterizedTest

@@ -3,6 +3,12 @@ package dev.boostyard.tabular;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.boostyard.engine.Collective;
+import dev.boostyard.engine.ColumnRoles;
+import dev.boostyard.engine.Model;
+import dev.boostyard.engine.Parameters;
+import dev.boostyard.engine.Trainer;
+import dev.boostyard.engine.TrainingSpec;
 import dev.boostyard.engine.data.Chunk;
 import dev.boostyard.engine.data.Column;
 import dev.boostyard.engine.data.Schema;
@@ -107,5 +113,17 @@ final class Fixtures {
     return IntStream.range(0, ranks)
         .mapToObj(rank -> reader.readShare(index, wanted, rank, ranks))
         .toList();
+  }
+
+  /** A few trees, deep enough to tell any two rows apart. */
+  static Model train(DataReader data, String label) {
+    var parameters = Parameters.of(Map.of("min_child_weight", 0));
+    return train(data, TrainingSpec.builder(ColumnRoles.withLabel(label), parameters));
+  }
+
+  static Model train(DataReader data, TrainingSpec.Builder job) {
+    TrainingSpec spec = job.rounds(3).build();
+    Table rows = data.readShare(Collective.alone(), spec::schemaToRead);
+    return new Trainer(spec).threads(1).train(rows).model();
   }
 }

@@ -8,12 +8,14 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.boostyard.engine.Collective;
 import dev.boostyard.engine.InvalidInputException;
+import dev.boostyard.engine.ModelFormat;
 import dev.boostyard.engine.data.Field;
 import dev.boostyard.engine.data.Schema;
 import dev.boostyard.testing.Referee;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.UnaryOperator;
@@ -148,5 +150,37 @@ class ParquetTest {
 
     assertThatThrownBy(reader("long.parquet").maxBytes(stored)::scan)
         .hasMessageContaining("past the limit");
+  }
+
+  @Test
+  void theSizeLimitCountsAllPartsTogether() throws IOException {
+    byte[] part = Files.readAllBytes(folder.resolve("zstd.parquet"));
+    List<ByteSource> parts =
+        IntStream.range(0, 20).mapToObj(i -> ByteSource.of("part-" + i, part)).toList();
+
+    assertThat(DataReader.of(parts.subList(0, 1)).maxBytes(1_000_000).scan().rows())
+        .isEqualTo(3000);
+    assertThatThrownBy(() -> DataReader.of(parts).maxBytes(1_000_000).scan())
+        .hasMessageContaining("past the limit of 1000000 bytes");
+  }
+
+  @Test
+  void largeColumnsAreTheSameFromAStretchOfAFileAndFromElsewhere() throws IOException {
+    byte[] file = Files.readAllBytes(folder.resolve("large.parquet"));
+    Path packed = Files.write(folder.resolve("packed"), new byte[7]);
+    Files.write(packed, file, StandardOpenOption.APPEND);
+
+    for (ByteSource source :
+        List.of(ByteSource.of("a", packed, 7, file.length), inMemory("large.parquet"))) {
+      DataIndex index = DataReader.of(source).scan();
+      assertThat(index.rows()).isEqualTo(200_000);
+      assertThat(index.columns().getFirst().max()).hasValue(199_999);
+    }
+  }
+
+  @Test
+  void givesTheModelOfTheCsvFile() {
+    assertThat(Fixtures.train(reader("parts"), "sold").toBytes(ModelFormat.JSON))
+        .isEqualTo(Fixtures.train(reader("frame.csv"), "sold").toBytes(ModelFormat.JSON));
   }
 }

@@ -16,6 +16,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** How cells become numbers and categories, and when they do not. */
 class TypesTest {
@@ -135,10 +136,35 @@ class TypesTest {
             (note, expected) -> assertThat(note).contains(expected));
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"LE MANS", "Le\u00a0Mans", "Le  Mans", "Le Mans.", "\uff2ce Mans"})
+  void notesCategoriesThatAreNearlyTheSame(String twin) {
+    assertThat(scan("city,n\nLe Mans,1\n" + twin + ",2\n").notes())
+        .containsExactly(
+            "column 'city' has both 'Le Mans' and '" + twin + "', which count as two categories");
+  }
+
   @Test
-  void notesCategoriesThatDifferOnlyInCase() {
-    assertThat(scan("city,n\nOslo,1\nOSLO,2\n").notes())
-        .containsExactly("column 'city' has both 'Oslo' and 'OSLO', which count as two categories");
+  void notesAmountsThatAreReadAsCategories() {
+    String rows =
+        IntStream.range(0, 10)
+            .mapToObj(row -> "%d.5 kg,%d months,1\n".formatted(row, row % 2 == 0 ? 36 : 60))
+            .collect(Collectors.joining());
+
+    assertThat(scan("mass,term,n\n" + rows).notes())
+        .singleElement()
+        .asString()
+        .startsWith(
+            "column 'mass' is read as categories, though it holds amounts such as '0.5 kg'");
+  }
+
+  /** As pandas writes with decimal=','. */
+  @Test
+  void decimalCommasElsewhereInACommaSeparatedFileRaiseDoubt() {
+    String text = "a,b\n\"1,5\",\"1,234\"\n";
+
+    assertThatThrownBy(() -> read(text)).hasMessageContaining("set decimal to point or comma");
+    assertThat(read(text, "decimal=comma")).containsExactly("a|b", "1.5|1.234");
   }
 
   @Test

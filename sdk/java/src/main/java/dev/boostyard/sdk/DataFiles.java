@@ -69,6 +69,13 @@ public final class DataFiles {
       }
     }
     parts.keySet().removeIf(MARKER.asPredicate());
+    for (String part : parts.keySet()) {
+      if (part.indexOf('\ufffd') >= 0) { // It could otherwise become a garbled category.
+        throw new BoostyardException(
+            "the name " + part + " is not valid in this locale; use a UTF-8 one, or rename it",
+            null);
+      }
+    }
     return new DataFiles(root, true, parts);
   }
 
