@@ -42,6 +42,7 @@ public final class S3Server implements AutoCloseable {
   private final HttpClient http = HttpClient.newHttpClient();
   private final Path folder = Files.createTempDirectory("boostyard-s3");
   private final Process process;
+  private final List<Integer> ports;
   private final int port;
 
   private S3Server(Path weed) throws IOException {
@@ -49,7 +50,7 @@ public final class S3Server implements AutoCloseable {
     while (distinct.size() < 2 * SERVERS.size()) {
       distinct.add(Ports.free());
     }
-    List<Integer> ports = List.copyOf(distinct);
+    ports = List.copyOf(distinct);
     port = ports.getFirst();
     List<String> command = new ArrayList<>(List.of(weed.toString(), "server", "-s3"));
     for (int i = 0; i < SERVERS.size(); i++) {
@@ -158,6 +159,12 @@ public final class S3Server implements AutoCloseable {
   @Override
   public void close() throws IOException {
     process.destroyForcibly().onExit().join();
+    for (int i = 0; i < SERVERS.size(); i++) {
+      // No flag moves these.
+      Files.deleteIfExists(
+          Path.of(
+              "/tmp/seaweedfs-%s-grpc-%d.sock".formatted(SERVERS.get(i), ports.get(2 * i + 1))));
+    }
     try (Stream<Path> all = Files.walk(folder)) {
       for (Path file : all.sorted(Comparator.reverseOrder()).toList()) {
         Files.delete(file);

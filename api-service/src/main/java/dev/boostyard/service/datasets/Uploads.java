@@ -1,7 +1,6 @@
 package dev.boostyard.service.datasets;
 
 import static dev.boostyard.engine.InvalidInputException.Kind.DATA;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.io.ByteStreams;
@@ -18,17 +17,10 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.security.DigestInputStream;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Set;
 import java.util.regex.Pattern;
-import org.apache.tomcat.util.http.fileupload.FileItemIterator;
-import org.apache.tomcat.util.http.fileupload.FileItemStream;
-import org.apache.tomcat.util.http.fileupload.FileUpload;
 import org.apache.tomcat.util.http.fileupload.FileUploadException;
-import org.apache.tomcat.util.http.fileupload.InvalidFileNameException;
 import org.apache.tomcat.util.http.fileupload.MultipartStream.MalformedStreamException;
-import org.apache.tomcat.util.http.fileupload.servlet.ServletRequestContext;
 import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.annotation.Value;
 import org.springframework.boot.context.properties.source.InvalidConfigurationPropertyValueException;
@@ -41,11 +33,6 @@ import org.springframework.util.StringUtils;
 public class Uploads {
   private static final String DEFAULT_NAME = "upload";
   private static final Pattern FILENAME = Pattern.compile("\\P{Cc}{1,255}");
-  private static final Pattern PART_NAME =
-      Pattern.compile("(?!(.*/)?(\\.\\.?)?(/|$))\\P{Cc}{1,1024}");
-
-  /** All of a form's names are held in memory. */
-  private static final int MOST_NAME_CHARACTERS = 16 << 20;
 
   private final Blobs blobs;
   private final long maxBytes;
@@ -80,7 +67,7 @@ public class Uploads {
       String name = requireNonNullElse(filename, DEFAULT_NAME);
       append(request.getInputStream(), draft);
       return new Upload(name, Manifest.ofUpload(name, draft.size()), draft.contentHash(), draft);
-    } catch (FileUploadException | MalformedStreamException | InvalidFileNameException e) {
+    } catch (FileUploadException | MalformedStreamException e) {
       draft.close();
       throw ApiException.invalid("the form is malformed or was broken off: %s", e.getMessage());
     } catch (IOException | RuntimeException | Error e) {
@@ -91,23 +78,19 @@ public class Uploads {
 
   private Upload receiveForm(@Nullable String filename, HttpServletRequest request, Draft draft)
       throws IOException {
-    var parser = new FileUpload();
-    parser.setHeaderEncoding(UTF_8.name());
     List<Manifest.Entry> files = new ArrayList<>();
     List<String> hashes = new ArrayList<>();
-    var names = new PartNames();
-    FileItemIterator parts = parser.getItemIterator(new ServletRequestContext(request));
-    while (parts.hasNext()) {
-      FileItemStream part = parts.next();
-      String name = names.add(part);
+    var form = new FileForm(request);
+    for (FileForm.Part part; (part = form.next()) != null; ) {
+      String name = part.name();
       if (DataReader.isMarker(name)) {
         requireWithinLimit(
-            ByteStreams.limit(part.openStream(), maxBytes + 1)
+            ByteStreams.limit(part.content(), maxBytes + 1)
                 .transferTo(OutputStream.nullOutputStream()));
         continue;
       }
       long start = draft.size();
-      var content = new DigestInputStream(part.openStream(), ContentHash.newDigest());
+      var content = new DigestInputStream(part.content(), ContentHash.newDigest());
       append(content, draft);
       files.add(new Manifest.Entry(name, draft.size() - start, ""));
       hashes.add(ContentHash.of(content.getMessageDigest()));
@@ -134,37 +117,7 @@ public class Uploads {
     }
   }
 
-  private static ApiException tooLarge(String detail) {
+  static ApiException tooLarge(String detail) {
     return new ApiException(HttpStatus.CONTENT_TOO_LARGE, "too_large", detail);
-  }
-
-  /** The names are only ever text: no file is made under them. */
-  private static final class PartNames {
-    private final Set<String> seen = new HashSet<>();
-    private long characters;
-
-    String add(FileItemStream part) {
-      String name = part.getName();
-      if (name == null) {
-        throw ApiException.invalid(
-            "the form's field '%s' is not a file; give options as query parameters",
-            part.getFieldName());
-      }
-      if (!PART_NAME.matcher(name).matches()) {
-        throw ApiException.invalid(
-            "a part is named '%s'; name it by its path below its folder, such as year=2024/a.csv",
-            name);
-      }
-      if (!seen.add(name)) {
-        throw ApiException.invalid("two parts are named '%s'; give each its path", name);
-      }
-      characters += name.length();
-      if (seen.size() > Manifest.MOST_FILES || characters > MOST_NAME_CHARACTERS) {
-        throw tooLarge(
-            "an upload may have %d files, and %d characters in their names"
-                .formatted(Manifest.MOST_FILES, MOST_NAME_CHARACTERS));
-      }
-      return name;
-    }
   }
 }
