@@ -25,6 +25,7 @@ import dev.boostyard.protocol.v1.StepFailed;
 import dev.boostyard.protocol.v1.StepRunning;
 import dev.boostyard.protocol.v1.StepSucceeded;
 import io.grpc.Channel;
+import io.grpc.ClientInterceptors;
 import io.grpc.ManagedChannel;
 import io.grpc.ManagedChannelBuilder;
 import io.grpc.Metadata;
@@ -49,7 +50,8 @@ final class FakeAgent implements AutoCloseable {
   @Nullable String token;
 
   TestService service;
-  private ManagedChannel channel;
+  private ManagedChannel transport;
+  private Channel channel;
   private StreamObserver<AgentMessage> up;
   private Inbox inbox;
   private long sequence;
@@ -100,11 +102,10 @@ final class FakeAgent implements AutoCloseable {
     Metadata headers = new Metadata();
     headers.put(AgentProtocol.AUTHORIZATION, "Bearer " + (token == null ? service.token() : token));
     int port = new Api(service).get("/info").as(ServiceInfo.class).grpcPort();
+    transport =
+        ManagedChannelBuilder.forAddress(service.url().getHost(), port).usePlaintext().build();
     channel =
-        ManagedChannelBuilder.forAddress(service.url().getHost(), port)
-            .usePlaintext()
-            .intercept(MetadataUtils.newAttachHeadersInterceptor(headers))
-            .build();
+        ClientInterceptors.intercept(transport, MetadataUtils.newAttachHeadersInterceptor(headers));
     inbox = new Inbox();
     up = AgentServiceGrpc.newStub(channel).connect(inbox);
     up.onNext(AgentMessage.newBuilder().setHello(hello).build());
@@ -139,8 +140,9 @@ final class FakeAgent implements AutoCloseable {
                                 && node.getNode().getAttempt() == attempt));
   }
 
-  Channel channel() {
-    return channel;
+  /** Its connection, without its token. */
+  Channel transport() {
+    return transport;
   }
 
   void drain() throws InterruptedException {
@@ -277,8 +279,8 @@ final class FakeAgent implements AutoCloseable {
   /** Drops the connection, as a process that dies does. */
   @Override
   public void close() {
-    if (channel != null) {
-      channel.shutdownNow();
+    if (transport != null) {
+      transport.shutdownNow();
     }
   }
 }

@@ -14,6 +14,7 @@ import java.time.Instant;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -58,6 +59,10 @@ final class TestService implements AutoCloseable {
 
   Postgres postgres() {
     return requireNonNull(postgres);
+  }
+
+  <T> Collection<T> beans(Class<T> type) {
+    return service.beans(type);
   }
 
   <T> T bean(Class<T> type) {

@@ -36,8 +36,17 @@ public final class Postgres implements AutoCloseable {
 
   /** Starts a server, or skips the test where there are neither binaries nor Docker. */
   public static Postgres start() throws IOException {
+    return start(false);
+  }
+
+  /** The same, but each commit waits for the disk, as in production. */
+  public static Postgres startDurable() throws IOException {
+    return start(true);
+  }
+
+  private static Postgres start(boolean fsync) throws IOException {
     Optional<Path> binaries = installedBinaries();
-    return binaries.isPresent() ? fromBinaries(binaries.get()) : inContainer();
+    return binaries.isPresent() ? fromBinaries(binaries.get(), fsync) : inContainer(fsync);
   }
 
   /** A JDBC URL with the credentials in it, as BOOSTYARD_DB_URL takes it. */
@@ -79,7 +88,7 @@ public final class Postgres implements AutoCloseable {
     }
   }
 
-  private static Postgres fromBinaries(Path bin) throws IOException {
+  private static Postgres fromBinaries(Path bin, boolean fsync) throws IOException {
     Path data = Path.of(run("mktemp", "-d", "/tmp/boostyard-postgres-XXXXXX"));
     String control = bin.resolve("pg_ctl").toString();
     int port;
@@ -95,7 +104,7 @@ public final class Postgres implements AutoCloseable {
         "--no-locale",
         "--no-sync");
     String log = "--log=" + data.resolve("server.log");
-    String options = "--options=-F -h 127.0.0.1 -p %d -k %s".formatted(port, data);
+    String options = "--options=-c fsync=%s -h 127.0.0.1 -p %d -k %s".formatted(fsync, port, data);
     Switch power =
         on -> {
           if (on) {
@@ -114,12 +123,13 @@ public final class Postgres implements AutoCloseable {
         power);
   }
 
-  private static Postgres inContainer() {
+  private static Postgres inContainer(boolean fsync) {
     Checkout.requireProgram(
         DockerClientFactory.instance().isDockerAvailable(),
         "PostgreSQL is not installed, and there is no Docker to run it in");
     PostgreSQLContainer container = new PostgreSQLContainer("postgres:17-alpine");
     container
+        .withCommand("postgres", "-c", "fsync=" + fsync)
         .withUrlParam("user", container.getUsername())
         .withUrlParam("password", container.getPassword())
         .start();

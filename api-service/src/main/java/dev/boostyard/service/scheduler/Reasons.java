@@ -24,14 +24,15 @@ final class Reasons {
     if (idle.isEmpty()) {
       return "no connected agent has the labels " + job.needs().labels();
     }
-    Capacity node = Fit.largestNode(job);
+    Capacity node = job.needs().inGangOf(job.numNodes());
     if (node.gpu() > 0 && idle.stream().allMatch(host -> host.capacity().gpu() == 0)) {
       return "needs %s, but no connected agent has a GPU".formatted(describe(job));
     }
     long largest = idle.stream().mapToLong(host -> host.capacity().memoryBytes()).max().orElse(0);
     if (node.memoryBytes() > largest) {
       return "needs %s, but the largest connected agent has %s of memory; %s"
-          .formatted(describe(job), Quantities.formatBytes(largest), remedy(job, largest));
+          .formatted(
+              describe(job, job.numNodes()), Quantities.formatBytes(largest), remedy(job, largest));
     }
     return "needs %s, but even when idle the connected agents hold only %d, for lack of %s; add agents or ask for less"
         .formatted(describe(job), Fit.room(idle, node), lacking(job, idle));
@@ -75,8 +76,11 @@ final class Reasons {
 
   /** Such as "3 nodes of 2 CPUs, 1 GPU and about 4Gi". */
   private static String describe(Demand job) {
-    Capacity node = Fit.largestNode(job);
-    int nodes = Fit.fewestNodes(job);
+    return describe(job, Fit.fewestNodes(job));
+  }
+
+  private static String describe(Demand job, int nodes) {
+    Capacity node = job.needs().inGangOf(nodes);
     return (nodes < job.numNodes() ? "at least " : "")
         + Plural.of(nodes, "node")
         + " of "

@@ -1,6 +1,7 @@
 package dev.boostyard.service.sources;
 
 import static java.util.Objects.requireNonNullElse;
+
 import dev.boostyard.api.AllowedSource;
 import dev.boostyard.api.Page;
 import dev.boostyard.api.Role;

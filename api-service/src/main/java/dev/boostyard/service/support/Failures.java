@@ -23,6 +23,9 @@ public final class Failures {
         .anyMatch(
             cause ->
                 cause instanceof TransactionException
+                    // A rollback on a broken connection, which hides the failure that called for
+                    // it.
+                    || cause instanceof org.hibernate.TransactionException
                     || cause instanceof DataAccessResourceFailureException
                     || cause instanceof TransientDataAccessException
                     || (cause instanceof SQLException sql
