@@ -22,7 +22,6 @@
       <artifactId>boostyard-engine</artifactId>
       <version>${project.version}</version>
     </dependency>
-    <!-- JCuda picks its natives by the building machine, and has none for some, such as Macs. -->
     <dependency>
       <groupId>org.jcuda</groupId>
       <artifactId>jcuda</artifactId>
@@ -33,13 +32,6 @@
           <artifactId>jcuda-natives</artifactId>
         </exclusion>
       </exclusions>
-    </dependency>
-    <dependency>
-      <groupId>org.jcuda</groupId>
-      <artifactId>jcuda-natives</artifactId>
-      <version>${jcuda.version}</version>
-      <classifier>linux-x86_64</classifier>
-      <scope>runtime</scope>
     </dependency>
     <dependency>
       <groupId>dev.boostyard</groupId>
@@ -55,4 +47,35 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
+
+  <!-- JCuda picks its natives by the building machine, and has none for some, such as Macs. They
+       also hold 9 MB of NVIDIA's compiler. So our jar carries the one small library that we call. -->
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-dependency-plugin</artifactId>
+        <executions>
+          <execution>
+            <goals>
+              <goal>unpack</goal>
+            </goals>
+            <phase>generate-resources</phase>
+            <configuration>
+              <artifactItems>
+                <artifactItem>
+                  <groupId>org.jcuda</groupId>
+                  <artifactId>jcuda-natives</artifactId>
+                  <version>${jcuda.version}</version>
+                  <classifier>linux-x86_64</classifier>
+                  <includes>lib/libJCudaDriver-*</includes>
+                </artifactItem>
+              </artifactItems>
+              <outputDirectory>${project.build.outputDirectory}</outputDirectory>
+              <silent>true</silent>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
 </project>

@@ -17,6 +17,7 @@ using i64 = long long;
 
 constexpr u32 WARP = 32;
 constexpr u32 WHOLE_WARP = 0xffffffff;
+constexpr float LARGEST_FLOAT = 0x1.fffffep127f;
 
 // All shared memory is sized at launch.
 extern __shared__ __align__(16) u32 sharedWords[];
@@ -65,6 +66,15 @@ DEVICE void addToGlobal(i64* sum, i64 value) {
     atomicAdd(reinterpret_cast<u64*>(sum), u64(value));
   }
 }
+
+// Shared memory adds 32 bits in one instruction, but 64 only in a compare-and-swap loop. Whichever
+// thread wraps the low word sees that it did, and carries.
+DEVICE void addToShared(u32* low, u32* high, u64 value) {
+  u32 before = atomicAdd(low, u32(value));
+  atomicAdd(high, u32((before + value) >> 32));
+}
+
+DEVICE i64 joined(u32 low, u32 high) { return i64(u64(high) << 32 | low); }
 
 // All lanes of a warp must call the following functions together.
 

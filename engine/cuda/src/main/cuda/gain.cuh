@@ -4,7 +4,6 @@
 #include "common.cuh"
 
 constexpr float LEAST_GAIN = 1e-6f;
-constexpr float LARGEST_FLOAT = 0x1.fffffep127f;
 
 // Java: SplitRules and GradientScale.
 struct Rules {

@@ -44,16 +44,21 @@ KERNEL pointwise_gradients(u32 rows, int logistic, const float* __restrict__ mar
   }
 }
 
+DEVICE float largestMargin(const float* margins, u32 row, u32 rows, u64 end) {
+  float largest = margins[row];
+  for (u64 at = row; at < end; at += rows) {
+    largest = largerOrNan(largest, margins[at]);
+  }
+  return largest;
+}
+
 // Java: Softmax and Link.SOFTMAX.
 KERNEL softmax_gradients(u32 rows, u32 classes, const float* __restrict__ margins,
                          const float* __restrict__ labels, const float* __restrict__ weights,
                          float* __restrict__ gradients, float* __restrict__ hessians) {
   u64 end = u64(classes) * rows;
   FOR_EACH(row, rows) {
-    float largest = margins[row];
-    for (u64 at = row; at < end; at += rows) {
-      largest = largerOrNan(largest, margins[at]);
-    }
+    float largest = largestMargin(margins, row, rows, end);
     double sum = 0;
     for (u64 at = row; at < end; at += rows) {
       gradients[at] = portableExp(margins[at] - largest);

@@ -23,15 +23,6 @@ struct alignas(16) Panel {
   u32 padding;
 };
 
-// Shared memory adds 32 bits in one instruction, but 64 only in a compare-and-swap loop. Whichever
-// thread wraps the low word sees that it did, and carries.
-DEVICE void addToShared(u32* low, u32* high, u64 value) {
-  u32 before = atomicAdd(low, u32(value));
-  atomicAdd(high, u32((before + value) >> 32));
-}
-
-DEVICE i64 joined(u32 low, u32 high) { return i64(u64(high) << 32 | low); }
-
 DEVICE void swapIf(bool condition, u32& a, u32& b) {
   u32 first = condition ? b : a;
   b = condition ? a : b;

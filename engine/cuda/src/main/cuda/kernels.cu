@@ -13,3 +13,4 @@
 #include "histograms.cuh"
 #include "gain.cuh"
 #include "splits.cuh"
+#include "losses.cuh"

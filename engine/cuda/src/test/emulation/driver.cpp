@@ -48,6 +48,7 @@ std::map<std::string, long long> dials = {
     {"calls", 0},
     {"launches", 0},
     {"waits", 0},
+    {"bytes returned", 0},
     {"held", 0},  // Context holds, streams, modules and allocations.
     {"allocated", 0}};
 
@@ -297,7 +298,10 @@ EXPORT Result cuMemcpyHtoDAsync_v2(uintptr_t to, const char* from, size_t bytes,
 }
 
 EXPORT Result cuMemcpyDtoHAsync_v2(char* to, uintptr_t from, size_t bytes, Stream* stream) {
-  return contextCall([&] { return enqueueCopy(stream, to, bytes, [=] { return copyOut(to, from, bytes); }); });
+  return contextCall([&] {
+    dials["bytes returned"] += bytes;
+    return enqueueCopy(stream, to, bytes, [=] { return copyOut(to, from, bytes); });
+  });
 }
 
 // Kernels

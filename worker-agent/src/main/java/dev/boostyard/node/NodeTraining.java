@@ -127,6 +127,11 @@ public final class NodeTraining {
     }
 
     @Override
+    public void onGpu(String description) {
+      listener.onLog("training on " + description);
+    }
+
+    @Override
     public void onNote(String note) {
       if (speaksForGang) {
         listener.onLog(note);

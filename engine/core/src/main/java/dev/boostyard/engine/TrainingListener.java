@@ -16,6 +16,9 @@ public interface TrainingListener {
 
   default void onPhase(Phase phase) {}
 
+  /** Names the GPU that this node trains on. Unlike all else here, it differs between nodes. */
+  default void onGpu(String description) {}
+
   /** Something that the user may want to know, as a sentence for a log. */
   default void onNote(String note) {}
 

@@ -69,7 +69,7 @@ final class TrainingRun {
     OptionalInt gpu = spec.gpu();
     return gpu.isEmpty()
         ? CpuDevice::new
-        : GpuProvider.load().gpu(gpu.getAsInt(), listener::onNote);
+        : GpuProvider.load().gpu(gpu.getAsInt(), listener::onGpu);
   }
 
   /** The raw training values are reachable only from this method's frame. */

@@ -9,6 +9,7 @@ import dev.boostyard.engine.internal.device.Split;
 import dev.boostyard.engine.internal.device.SplitQuery;
 import dev.boostyard.engine.internal.device.Workload;
 import dev.boostyard.engine.internal.math.FixedPoint;
+import dev.boostyard.engine.internal.params.MetricName;
 import java.util.List;
 import java.util.Optional;
 
@@ -19,6 +20,7 @@ import java.util.Optional;
 final class CudaDevice implements Device {
   private final Context context;
   private final DeviceObjective objective;
+  private final DeviceLosses losses;
   private final DeviceSample sample;
   private final NodeRows rows;
   private final Shelves shelves;
@@ -30,8 +32,10 @@ final class CudaDevice implements Device {
     var columns = new Columns(workload.layout(), workload.rules());
     var bins = new DeviceBins(gpu, columns, workload.rows());
     objective = new DeviceObjective(gpu, workload);
+    int rowCount = workload.rows().rows();
+    losses = new DeviceLosses(gpu, objective, workload.settings().objective().link(), rowCount);
     sample = new DeviceSample(gpu, workload, objective);
-    rows = new NodeRows(gpu, columns, bins, workload.rows().rows());
+    rows = new NodeRows(gpu, columns, bins, rowCount);
     shelves = new Shelves(gpu, columns, bins, rows, sample.pairs, workload.shelves());
     search = new SplitSearch(gpu, columns, shelves.histograms, workload.shelves());
 
@@ -59,6 +63,11 @@ final class CudaDevice implements Device {
   @Override
   public float[][] margins() {
     return objective.marginsOnHost();
+  }
+
+  @Override
+  public Optional<double[]> sumLosses(MetricName.Kind metric) {
+    return losses.sum(metric);
   }
 
   @Override

@@ -7,9 +7,9 @@ import java.util.function.Consumer;
 /** What the engine finds on the class path. Not for direct use. */
 public final class CudaProvider implements GpuProvider {
   @Override
-  public Device.Factory gpu(int ordinal, Consumer<String> notes) {
+  public Device.Factory gpu(int ordinal, Consumer<String> chosen) {
     Card card = Card.number(ordinal).requireSupported();
-    notes.accept("Training on " + card);
+    chosen.accept(card.toString());
     return workload -> CudaDevice.open(card, workload);
   }
 }

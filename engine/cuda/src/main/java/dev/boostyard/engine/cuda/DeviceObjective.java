@@ -18,8 +18,13 @@ final class DeviceObjective {
     ON_HOST
   }
 
+  final Matrix margins;
   final Matrix gradients;
   final Matrix hessians;
+
+  // These have no lines unless the objective runs on the card.
+  final Matrix labels;
+  final Matrix weights;
 
   private final Gpu gpu;
   private final Way way;
@@ -29,9 +34,6 @@ final class DeviceObjective {
   private final float positiveWeight;
   private final Kernel pointwise;
   private final Kernel softmax;
-  private final Matrix margins;
-  private final Matrix labels;
-  private final Matrix weights;
 
   private final Objective onHost;
   private final Gradients hostGradients;
@@ -71,6 +73,10 @@ final class DeviceObjective {
     weights.upload(weightsNeeded());
   }
 
+  boolean runsOnCard() {
+    return way != Way.ON_HOST;
+  }
+
   float[][] marginsOnHost() {
     if (hostMarginsAreStale) {
       margins.download(hostMargins);
@@ -94,7 +100,7 @@ final class DeviceObjective {
               rows,
               way == Way.LOGISTIC ? 1 : 0,
               margins.line(output),
-              labels.line(targets.labels().length == 1 ? 0 : output),
+              labels.line(labels.lines() == 1 ? 0 : output),
               weights.line(0),
               positiveWeight,
               gradients.line(output),

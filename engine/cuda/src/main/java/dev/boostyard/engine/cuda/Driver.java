@@ -77,10 +77,7 @@ final class Driver {
     try {
       var _ = SymbolLookup.libraryLookup("libcuda.so.1", Arena.global());
     } catch (IllegalArgumentException e) {
-      throw UNAVAILABLE.error(
-          "there is no NVIDIA driver here (libcuda.so.1 cannot be loaded);"
-              + " install it, or set device to cpu",
-          e);
+      throw UNAVAILABLE.error("there is no NVIDIA driver here (libcuda.so.1 cannot be loaded)", e);
     }
   }
 

@@ -6,13 +6,19 @@ import java.lang.foreign.MemorySegment;
 /** Floats on the card, as {@code [line][row]}. */
 final class Matrix {
   private final Copier copier;
+  private final int lineCount;
   private final long bytesPerLine;
   private final Buffer buffer;
 
   Matrix(Gpu gpu, int lines, int rows) {
     copier = gpu.copier;
+    lineCount = lines;
     bytesPerLine = (long) rows * Float.BYTES;
     buffer = gpu.memory.reserve(lines * bytesPerLine);
+  }
+
+  int lines() {
+    return lineCount;
   }
 
   /** A line's address. That of line 0 is null if there are no lines. */

@@ -105,6 +105,39 @@ enum Extreme {
     }
   },
 
+  /** Rows so sure that their hessians are below one unit of the others', in a leaf of their own. */
+  TINY_HESSIANS(
+      2,
+      Map.of(
+          "objective",
+          "binary:logistic",
+          "eta",
+          45,
+          "max_delta_step",
+          1,
+          "min_child_weight",
+          0,
+          "base_score",
+          0.5)) {
+    @Override
+    Table table(Random random) {
+      // Rows with x = 0 stay at even odds. Those with x = 1 grow sure, and one of them is wrong.
+      return Table.builder()
+          .numbers("x", floats(200, row -> row < 100 ? 0 : 1))
+          .numbers("y", floats(200, row -> row < 100 ? row % 2 : row < 199 ? 1 : 0))
+          .build();
+    }
+  },
+
+  /** Losses from the smallest to the largest that floats give, which only an exact sum keeps. */
+  SCATTERED_LOSSES(2, Map.of("base_score", 0, "eta", 1e-30, "eval_metric", "rmse,mae,logloss")) {
+    @Override
+    Table table(Random random) {
+      float[] y = floats(3_000, _ -> Math.scalb(random.nextDouble(), random.nextInt(-149, 1)));
+      return gaussians(y.length, 1, random).numbers("y", y).build();
+    }
+  },
+
   /** Equal columns and equal categories, so that only the order of the search decides. */
   TIES(2, Map.of("max_depth", 4, "max_cat_to_onehot", 5)) {
     @Override

@@ -4,9 +4,11 @@ import static dev.boostyard.engine.cuda.Jobs.outcome;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.boostyard.engine.Checkpoint;
+import dev.boostyard.engine.Samples;
 import dev.boostyard.engine.Scenario;
 import dev.boostyard.engine.Trainer;
 import dev.boostyard.engine.TrainingResult;
+import dev.boostyard.engine.data.Table;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -17,6 +19,7 @@ import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The first promise, with the real host code and JCuda, and the kernels in the emulation. */
 @ExtendWith(StandIn.class)
@@ -67,6 +70,18 @@ class SameModelOnGpuTest {
   @EnumSource
   void extremeShapesGetTheCpusResult(Extreme job) {
     assertThat(job.outcomeOn("cuda")).isEqualTo(job.outcomeOn("cpu"));
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"reg:squarederror", "binary:logistic", "multi:softprob"})
+  void nothingPerRowComesBackFromAUsualJob(String objective) {
+    int rows = 10_000;
+    float[] labels = Samples.floats(rows, row -> row % 2);
+    Table table = Table.builder().numbers("x", labels).numbers("y", labels).build();
+
+    new Trainer(Jobs.spec("cuda", Map.of("objective", objective), 1)).train(table);
+
+    assertThat(StandIn.get("bytes returned")).isBetween(1L, rows / 8L);
   }
 
   /** Launches and waits cost microseconds each, which is what bounds the speed of small levels. */

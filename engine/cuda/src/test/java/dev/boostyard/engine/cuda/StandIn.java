@@ -30,7 +30,7 @@ final class StandIn implements BeforeEachCallback, AfterEachCallback {
           "failing call", 0L,
           "calls", 0L,
           "launches", 0L,
-          "waits", 0L);
+          "bytes returned", 0L);
 
   private static SymbolLookup library;
 

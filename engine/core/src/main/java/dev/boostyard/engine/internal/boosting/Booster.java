@@ -99,11 +99,11 @@ public final class Booster implements AutoCloseable {
     }
     round++;
 
-    List<MetricValue> values = new ArrayList<>(trainingScores.evaluate(device::margins));
+    List<MetricValue> values = new ArrayList<>(trainingScores.evaluate(device));
     var forest = new Forest(trees);
     for (EvaluationSet set : evaluationSets) {
       set.rows.addTrees(forest, set.margins, team);
-      values.addAll(set.scores.evaluate(set::margins));
+      values.addAll(set.scores.evaluate(set.margins));
     }
     return new Round(List.copyOf(trees), List.copyOf(values));
   }

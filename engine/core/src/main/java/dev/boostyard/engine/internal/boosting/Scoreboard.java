@@ -2,6 +2,8 @@ package dev.boostyard.engine.internal.boosting;
 
 import dev.boostyard.engine.TrainingListener.MetricValue;
 import dev.boostyard.engine.internal.dataset.Targets;
+import dev.boostyard.engine.internal.device.Device;
+import dev.boostyard.engine.internal.metric.MeanLoss;
 import dev.boostyard.engine.internal.metric.Metric;
 import dev.boostyard.engine.internal.model.Link;
 import dev.boostyard.engine.internal.params.MetricName;
@@ -12,6 +14,8 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
 import java.util.function.Supplier;
 
 /** The metrics of one set. */
@@ -19,7 +23,7 @@ final class Scoreboard {
   private final String set;
   private final Link link;
   private final Team team;
-  private final Map<String, Metric> metrics = new LinkedHashMap<>();
+  private final Map<MetricName, Metric> metrics = new LinkedHashMap<>();
   private float[][] predictions = new float[0][];
 
   Scoreboard(String set, Targets targets, Settings settings, Link link, Team team) {
@@ -27,19 +31,35 @@ final class Scoreboard {
     this.link = link;
     this.team = team;
     for (MetricName name : ObjectiveSettings.metrics(settings)) {
-      metrics.put(name.text(), Metric.of(name, settings, targets, team));
+      metrics.put(name, Metric.of(name, settings, targets, team));
     }
   }
 
-  /** Asks for the margins, which may cost a copy from a device, only if there is a metric. */
-  List<MetricValue> evaluate(Supplier<float[][]> currentMargins) {
+  List<MetricValue> evaluate(float[][] margins) {
+    return evaluate(() -> margins, _ -> Optional.empty());
+  }
+
+  /** Asks for the margins, which may cost a copy, only for what the device does not sum itself. */
+  List<MetricValue> evaluate(Device device) {
+    return evaluate(device::margins, device::sumLosses);
+  }
+
+  private List<MetricValue> evaluate(
+      Supplier<float[][]> margins, Function<MetricName.Kind, Optional<double[]>> summedLosses) {
     List<MetricValue> values = new ArrayList<>();
-    if (!metrics.isEmpty()) {
-      float[][] margins = currentMargins.get();
-      float[][] predicted = link == Link.IDENTITY ? margins : predict(margins);
-      metrics.forEach(
-          (name, metric) ->
-              values.add(new MetricValue(set, name, metric.evaluate(margins, predicted))));
+    float[][] predicted = null;
+    for (Map.Entry<MetricName, Metric> metric : metrics.entrySet()) {
+      Optional<double[]> summed = summedLosses.apply(metric.getKey().kind());
+      double value;
+      if (summed.isPresent() && metric.getValue() instanceof MeanLoss mean) {
+        value = mean.evaluate(summed.get());
+      } else {
+        if (predicted == null) {
+          predicted = link == Link.IDENTITY ? margins.get() : predict(margins.get());
+        }
+        value = metric.getValue().evaluate(margins.get(), predicted);
+      }
+      values.add(new MetricValue(set, metric.getKey().text(), value));
     }
     return values;
   }

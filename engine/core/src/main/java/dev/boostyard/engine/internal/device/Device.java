@@ -1,6 +1,7 @@
 package dev.boostyard.engine.internal.device;
 
 import dev.boostyard.engine.internal.math.FixedPoint;
+import dev.boostyard.engine.internal.params.MetricName;
 import java.util.List;
 import java.util.Optional;
 
@@ -35,6 +36,14 @@ public interface Device extends AutoCloseable {
 
   /** The current margins, as {@code [output][row]}; valid until the next {@link #addToMargins}. */
   float[][] margins();
+
+  /**
+   * A few numbers whose exact sum is that of the rows' weighted losses at the current margins;
+   * empty if the metric is left to the host. It spares a device the copying of its margins.
+   */
+  default Optional<double[]> sumLosses(MetricName.Kind metric) {
+    return Optional.empty();
+  }
 
   /** Computes the gradients of all outputs from the current margins. */
   void computeGradients(int round);

@@ -18,9 +18,9 @@ public interface GpuProvider {
   }
 
   /**
-   * Checks that a GPU can train, and notes which one it is.
+   * Checks that a GPU can train, and describes it to {@code chosen}.
    *
    * @throws dev.boostyard.engine.DeviceException if it cannot
    */
-  Device.Factory gpu(int ordinal, Consumer<String> notes);
+  Device.Factory gpu(int ordinal, Consumer<String> chosen);
 }

@@ -14,12 +14,13 @@ import dev.boostyard.engine.internal.objective.AftLikelihood;
 import dev.boostyard.engine.internal.params.MetricName;
 import dev.boostyard.engine.internal.params.Settings;
 import dev.boostyard.engine.internal.support.Team;
+import java.util.Arrays;
 import java.util.function.DoubleBinaryOperator;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 
 /** The metrics that are a weighted mean of a loss per row, or the root of one. */
-final class MeanLoss implements Metric {
+public final class MeanLoss implements Metric {
   private static final float LEAST_PROBABILITY = 1e-16f;
   private static final float GAMMA_OFFSET = 1e-6f;
 
@@ -65,7 +66,17 @@ final class MeanLoss implements Metric {
           }
           sums[0].addAll(rowLosses);
         };
-    double mean = ExactSum.overRows(team, targets.rows(), 1, terms)[0] / totalWeight;
+    return mean(targets.rows(), terms);
+  }
+
+  /** The same from numbers that add up to this node's weighted losses. Nodes may use either. */
+  public double evaluate(double[] summed) {
+    return mean(
+        summed.length, (from, to, sums) -> Arrays.stream(summed, from, to).forEach(sums[0]::add));
+  }
+
+  private double mean(int count, ExactSum.Terms terms) {
+    double mean = ExactSum.overRows(team, count, 1, terms)[0] / totalWeight;
     return root ? Math.sqrt(mean) : mean;
   }
 
