@@ -18,7 +18,7 @@ import java.util.stream.IntStream;
 /** Agrees on every feature's bins with the other nodes, and bins this node's rows. */
 public final class Binning {
   /** About how many sorted values a node holds at a time, at 12 bytes each. */
-  private static final long BATCH_VALUES = 1 << 22;
+  private static final long BATCH_VALUES = 1 << 21;
 
   /** A histogram is one array, of two longs a slot. */
   private static final int MOST_SLOTS = 1 << 28;
@@ -93,18 +93,19 @@ public final class Binning {
   private float[][] findCuts(int[] numeric) {
     long leastFeatures = team.nodes().allreduce(team.threads().count(), MAX);
     float[][] cuts = new float[numeric.length][];
+    List<Distribution> batch = List.of();
     for (int from = 0, to = 0; from < numeric.length; from = to) {
       long room = BATCH_VALUES * team.nodes().size();
       while (to < numeric.length && (room > 0 || (to - from) % leastFeatures != 0)) {
         room -= counts[numeric[to++]];
       }
-      List<Distribution> batch = distributions(Arrays.copyOfRange(numeric, from, to));
+      batch = distributions(Arrays.copyOfRange(numeric, from, to), batch);
       System.arraycopy(Cuts.find(batch, maxBin, team), 0, cuts, from, to - from);
     }
     return cuts;
   }
 
-  private List<Distribution> distributions(int[] batch) {
+  private List<Distribution> distributions(int[] batch, List<Distribution> spent) {
     Distribution[] distributions = new Distribution[batch.length];
     team.threads()
         .forEach(
@@ -112,7 +113,8 @@ public final class Binning {
             (i, worker) -> {
               int size = values.count(batch[i]);
               long[] sorted = FloatKeys.sort(entries(batch[i], worker), size, buffers[worker][1]);
-              distributions[i] = Distribution.ofSorted(sorted, size, targets, weightScale);
+              Distribution old = i < spent.size() ? spent.get(i) : Distribution.EMPTY;
+              distributions[i] = old.refill(sorted, size, targets, weightScale);
             });
     return Arrays.asList(distributions);
   }

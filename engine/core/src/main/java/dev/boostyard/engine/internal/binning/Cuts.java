@@ -48,14 +48,14 @@ final class Cuts {
   }
 
   private static long largestKey(Distribution column) {
-    return column.keys().length == 0 ? Long.MIN_VALUE : column.keys()[column.keys().length - 1];
+    return column.size() == 0 ? Long.MIN_VALUE : column.keys()[column.size() - 1];
   }
 
   /** Each column's smallest distinct keys over all nodes, at most {@code limit} of them. */
   private static int[][] smallestKeys(List<Distribution> columns, int limit, Team team) {
     LongStream.Builder message = LongStream.builder();
     for (Distribution column : columns) {
-      int count = Math.min(limit, column.keys().length);
+      int count = Math.min(limit, column.size());
       message.add(count);
       Arrays.stream(column.keys(), 0, count).forEach(message::add);
     }

@@ -79,26 +79,41 @@ final class DensePanel implements Panel {
     int firstRow = lists.firstRow(lane);
     int size = lists.firstRow(lane + 1) - firstRow;
     long[] packed = new long[size * width + 1]; // A slice may reach one word past its row.
+    int[] bins = new int[Scratch.BATCH];
     for (int from = 0; from < size; from += Scratch.BATCH) {
       int to = Math.min(size, from + Scratch.BATCH);
       for (Pass pass : passes) {
         for (int place = 0; place < Pass.PLACES; place++) {
-          packPlace(rows, pass, place, firstRow, from, to, packed);
+          readBins(rows, pass, place, firstRow + from, to - from, bins);
+          int shift = (pass.place() + place) * pass.bits() % Long.SIZE;
+          insert(bins, to - from, shift, packed, from * width + pass.word());
         }
       }
     }
     words[lane] = packed;
   }
 
-  private void packPlace(
-      BinnedRows.Dense rows, Pass pass, int place, int firstRow, int from, int to, long[] packed) {
-    int word = pass.word();
-    int shift = (pass.place() + place) * pass.bits() % Long.SIZE;
-    long start = pass.narrow() ? 0 : pass.starts()[place];
-    int column = place < pass.columns().length ? pass.columns()[place] : -1;
-    for (int row = from; row < to; row++) {
-      long bin = column < 0 ? 0 : rows.bin(firstRow + row, column);
-      packed[row * width + word] |= (start + bin) << shift;
+  private static void readBins(
+      BinnedRows.Dense rows, Pass pass, int place, int firstRow, int count, int[] bins) {
+    int start = pass.narrow() ? 0 : pass.starts()[place];
+    if (place >= pass.columns().length) {
+      Arrays.fill(bins, start);
+    } else if (pass.narrow()) {
+      byte[] column = rows.narrow()[pass.columns()[place]];
+      for (int i = 0; i < count; i++) {
+        bins[i] = column[firstRow + i] & 0xff;
+      }
+    } else {
+      char[] column = rows.wide()[pass.columns()[place]];
+      for (int i = 0; i < count; i++) {
+        bins[i] = start + column[firstRow + i];
+      }
+    }
+  }
+
+  private void insert(int[] bins, int count, int shift, long[] packed, int firstWord) {
+    for (int i = 0; i < count; i++) {
+      packed[firstWord + i * width] |= (long) bins[i] << shift;
     }
   }
 

@@ -66,8 +66,13 @@ record Classes(List<String> labels, Settings settings) {
     boolean binary = given.objective().isBinary();
     int limit = binary ? 2 : given.find(NUM_CLASS).orElse(ParameterTable.MOST_CLASSES);
     Set<Float> seen = new HashSet<>();
+    var small = new boolean[Byte.MAX_VALUE + 1]; // Spares boxing the usual labels, row after row.
     for (int row = 0; row < values.length && seen.size() <= limit; row++) {
-      seen.add(values[row] + 0f);
+      int number = (int) values[row] & Byte.MAX_VALUE;
+      if (number != values[row] || !small[number]) {
+        small[number] |= number == values[row];
+        seen.add(values[row] + 0f);
+      }
     }
     List<Float> sorted =
         team.gather(seen.stream().map(String::valueOf).toList()).stream()

@@ -6,7 +6,7 @@ import java.util.Arrays;
 public final class FloatKeys {
   private static final int DIGIT_BITS = 11;
   private static final int DIGIT_MASK = (1 << DIGIT_BITS) - 1;
-  private static final int PASSES = 3;
+  private static final int TOP = 2;
 
   /** Below this, clearing the radix sort's counters costs more than comparing. */
   private static final int FEW = 512;
@@ -49,43 +49,51 @@ public final class FloatKeys {
       Arrays.sort(entries, 0, size);
       return entries;
     }
-    int[] counts = new int[PASSES << DIGIT_BITS];
-    for (int i = 0; i < size; i++) {
-      long entry = entries[i];
-      counts[digit(entry, 0)]++;
-      counts[(1 << DIGIT_BITS) + digit(entry, 1)]++;
-      counts[(2 << DIGIT_BITS) + digit(entry, 2)]++;
-    }
-    long[] from = entries;
-    long[] to = spare;
-    for (int pass = 0; pass < PASSES; pass++) {
-      int base = pass << DIGIT_BITS;
-      if (counts[base + digit(from[0], pass)] == size) {
-        continue; // Common for small integers, whose low bits are all 0.
+    // The top digit goes first. That leaves parts which fit the cache while the others sort them.
+    int[] ends = new int[1 << DIGIT_BITS];
+    distribute(entries, 0, size, spare, 0, TOP, ends);
+    int[] counts = new int[1 << DIGIT_BITS];
+    int start = 0;
+    for (int end : ends) {
+      if (end - start < FEW) {
+        Arrays.sort(spare, start, end);
+      } else {
+        distribute(spare, start, end - start, entries, 0, 0, counts);
+        distribute(entries, 0, end - start, spare, start, 1, counts);
       }
-      for (int digit = 0, start = 0; digit <= DIGIT_MASK; digit++) {
-        int count = counts[base + digit];
-        counts[base + digit] = start;
-        start += count;
-      }
-      scatter(from, to, size, counts, pass);
-      long[] sorted = to;
-      to = from;
-      from = sorted;
+      start = end;
     }
-    return from;
+    return spare;
   }
 
-  private static void scatter(long[] from, long[] to, int size, int[] starts, int pass) {
-    int base = pass << DIGIT_BITS;
-    for (int i = 0; i < size; i++) {
+  /**
+   * Copies entries in the order of one digit, and leaves in {@code ends} where each digit's end.
+   */
+  private static void distribute(
+      long[] from, int first, int size, long[] to, int at, int place, int[] ends) {
+    Arrays.fill(ends, 0);
+    for (int i = first; i < first + size; i++) {
+      ends[digit(from[i], place)]++;
+    }
+    for (int digit = 0, start = at; digit <= DIGIT_MASK; digit++) {
+      int count = ends[digit];
+      ends[digit] = start;
+      start += count;
+    }
+    scatter(from, first, first + size, to, place, ends);
+  }
+
+  private static void scatter(long[] from, int first, int end, long[] to, int place, int[] next) {
+    for (int i = first; i < end; i++) {
       long entry = from[i];
-      to[starts[base + digit(entry, pass)]++] = entry;
+      to[next[digit(entry, place)]++] = entry;
     }
   }
 
-  private static int digit(long entry, int pass) {
-    return (int) ((entry ^ Long.MIN_VALUE) >>> (32 + pass * DIGIT_BITS)) & DIGIT_MASK;
+  /** Digit 1 overlaps the top one by a bit, which is constant where it is used. */
+  private static int digit(long entry, int place) {
+    int shift = place == TOP ? Long.SIZE - DIGIT_BITS : Integer.SIZE + place * DIGIT_BITS;
+    return (int) ((entry ^ Long.MIN_VALUE) >>> shift) & DIGIT_MASK;
   }
 
   /** Positions 0 to {@code size - 1} of {@code values[from…]} by falling value; ties keep order. */

@@ -80,6 +80,21 @@ class ArithmeticTest {
     }
   }
 
+  @Test
+  void theRadixSortOrdersByValueAndThenPosition() {
+    for (int size : new int[] {0, 511, 512, 30_000}) {
+      for (int distinct : new int[] {1, 7, Integer.MAX_VALUE}) {
+        long[] entries = new long[size];
+        Arrays.setAll(
+            entries,
+            i -> FloatKeys.pack(FloatKeys.key((float) Math.sin(random.nextInt(distinct))), i));
+        long[] expected = Arrays.stream(entries).sorted().toArray();
+
+        assertThat(FloatKeys.sort(entries, size, new long[size])).isEqualTo(expected);
+      }
+    }
+  }
+
   private static double sum(double... values) {
     try (var threads = new Workers(2)) {
       var team = new Team(Collective.alone(), threads);
