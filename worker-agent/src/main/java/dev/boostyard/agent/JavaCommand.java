@@ -11,6 +11,20 @@ public final class JavaCommand {
   public static final List<String> QUICK_START =
       List.of("-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1");
 
+  /**
+   * For a node that trains at full speed; {@code bin/boostyard} gives {@code node} the same. Its
+   * large arrays live long, so the young generation is small. Vector kernels wait for the compiler:
+   * until it is done they are a hundred times slower, and only take its processor.
+   */
+  static final List<String> FULL_SPEED =
+      List.of(
+          "-XX:+UseParallelGC",
+          "-XX:InitialRAMPercentage=10",
+          "-XX:MaxNewSize=96m",
+          "-XX:MaxTenuringThreshold=1",
+          "-XX:CompileCommand=quiet",
+          "-XX:CompileCommand=BackgroundCompilation,*.kernel.Vector*::*,false");
+
   private JavaCommand() {}
 
   public static List<String> of(List<String> flags, Class<?> main, List<String> arguments) {

@@ -41,10 +41,8 @@ record NodeLaunch(
 
   ProcessBuilder process(Path socket) {
     List<String> flags =
-        new ArrayList<>(
-            isBrief()
-                ? JavaCommand.QUICK_START
-                : List.of("-XX:+UseParallelGC", "-XX:ParallelGCThreads=" + threads()));
+        new ArrayList<>(isBrief() ? JavaCommand.QUICK_START : JavaCommand.FULL_SPEED);
+    flags.add("-XX:ParallelGCThreads=" + threads());
     flags.add("-Xmx" + (heapBytes() >> 20) + "m");
     flags.add("-XX:+ExitOnOutOfMemoryError");
     flags.add("-Djdk.incubator.vector.VECTOR_ACCESS_OOB_CHECK=0");
