@@ -37,10 +37,13 @@ public final class Boostyard implements Callable<Integer> {
     var commandLine = new CommandLine(new Boostyard());
     Map<String, Class<?>> commands = new LinkedHashMap<>();
     commands.put("train", TrainCommand.class);
+    commands.put("jobs", JobsCommand.class);
     commands.put("predict", PredictCommand.class);
     commands.put("node", NodeCommand.class);
     commands.put("serve", ServeCommand.class);
     commands.put("agent", AgentCommand.class);
+    commands.put("agents", AgentsCommand.class);
+    commands.put("tokens", TokensCommand.class);
     // Inspecting a command's options takes time, so leave out those that cannot be meant.
     if (arguments.length > 0 && commands.containsKey(arguments[0])) {
       commands.keySet().removeIf(name -> !name.equals(arguments[0]));
@@ -49,6 +52,7 @@ public final class Boostyard implements Callable<Integer> {
 
     return commandLine
         .setExpandAtFiles(false)
+        .setCaseInsensitiveEnumValuesAllowed(true)
         .setOverwrittenOptionsAllowed(true)
         .setParameterExceptionHandler((error, _) -> explainUsage(error))
         .setExecutionExceptionHandler((error, _, _) -> Failures.report(error))

@@ -3,6 +3,7 @@ package dev.boostyard.cli;
 import dev.boostyard.agent.AgentRefusedException;
 import dev.boostyard.blobs.SourceException;
 import dev.boostyard.engine.CollectiveException;
+import dev.boostyard.engine.DeviceException;
 import dev.boostyard.engine.InvalidInputException;
 import dev.boostyard.sdk.ApiException;
 import dev.boostyard.sdk.BoostyardException;
@@ -20,7 +21,15 @@ final class Failures {
 
   /** The errors that are mended on the command line, not in a file. */
   private static final Set<String> USAGE_CODES =
-      Set.of("invalid_parameter", "invalid_column", "invalid_request", "job_name_in_use");
+      Set.of(
+          "invalid_parameter",
+          "invalid_column",
+          "invalid_request",
+          "job_name_in_use",
+          "job_not_found",
+          "step_not_found",
+          "token_not_found",
+          "job_too_large");
 
   private Failures() {}
 
@@ -37,11 +46,12 @@ final class Failures {
   private static String describe(Throwable failure) {
     String message = String.valueOf(failure.getMessage());
     return switch (failure) {
-      case ApiException.AccessDenied _ -> message + " (BOOSTYARD_TOKEN sets the token)";
+      case ApiException e when e.status() == 401 -> message + " (BOOSTYARD_TOKEN sets the token)";
       case CommandException _,
           InvalidInputException _,
           SourceException _,
           CollectiveException _,
+          DeviceException _,
           BoostyardException _,
           AgentRefusedException _ ->
           message;

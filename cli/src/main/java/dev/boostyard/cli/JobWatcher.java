@@ -1,23 +1,33 @@
 package dev.boostyard.cli;
 
 import dev.boostyard.api.Job;
+import dev.boostyard.api.JobError;
+import dev.boostyard.api.JobEvent;
 import dev.boostyard.api.JobStatus;
 import dev.boostyard.api.LogLine;
 import dev.boostyard.sdk.BoostyardClient;
 import dev.boostyard.sdk.BoostyardException;
 import java.time.Duration;
+import java.util.List;
+import java.util.Set;
 import java.util.concurrent.CancellationException;
 
-/** Shows a job's progress until it ends. An interrupt cancels the job. */
+/** Shows a job's progress until it ends, through all of its attempts. */
 final class JobWatcher {
-  private static final Duration QUEUE_POLL = Duration.ofSeconds(2);
+  private static final Duration POLL = Duration.ofSeconds(2);
 
   /** A job is final when its log ends; this is only a margin. */
   private static final Duration SETTLING = Duration.ofMinutes(1);
 
+  private static final Set<String> INTERRUPTIONS =
+      Set.of("Retrying", "Evicted", "Preempted", "Suspended", "Resumed");
+
   private final BoostyardClient client;
   private final String name;
   private final Display display;
+  private int attemptInLog = 1;
+  private int eventsSeen;
+  private String lastReason = "";
 
   JobWatcher(BoostyardClient client, String name, Display display) {
     this.client = client;
@@ -25,23 +35,37 @@ final class JobWatcher {
     this.display = display;
   }
 
+  /** Returns the job once it has ended. */
   Job watch() {
-    Thread queueWatcher = Thread.ofPlatform().daemon().start(this::explainWaiting);
+    Thread poller = Thread.ofPlatform().daemon().start(this::poll);
     try {
       client.followLogs(name, this::show);
       return client.waitForJob(name, SETTLING);
-    } catch (CancellationException _) {
-      Thread.interrupted();
-      display.say("cancelling job " + name);
-      return client.cancelJob(name);
     } finally {
-      queueWatcher.interrupt();
+      poller.interrupt();
       display.finish();
     }
   }
 
-  /** Errors are left to the end, where the job names the real cause and not every peer's echo. */
+  static void requireComplete(Job job) {
+    JobError error = job.error();
+    if (job.status() == JobStatus.COMPLETE) {
+      return;
+    }
+    if (job.status() == JobStatus.CANCELLED || error == null) {
+      throw CommandException.failure("job " + job.name() + " was cancelled");
+    }
+    String where = error.step() == null ? "" : " in " + error.step();
+    throw CommandException.failure(
+        "job %s failed%s: %s".formatted(job.name(), where, error.message()));
+  }
+
+  /** Errors are left to the events, which name the real cause and not every peer's echo. */
   private void show(LogLine line) {
+    if (line.attempt() > attemptInLog) {
+      attemptInLog = line.attempt();
+      explainInterruptions(line.attempt());
+    }
     boolean isOtherRanksTiming =
         !line.step().equals("node-0") && line.text().startsWith("seconds:");
     if (!line.level().equals("error") && !isOtherRanksTiming) {
@@ -49,22 +73,46 @@ final class JobWatcher {
     }
   }
 
-  private void explainWaiting() {
-    String lastReason = "";
+  private void poll() {
     try {
       while (true) {
-        Thread.sleep(QUEUE_POLL);
-        Job job = client.getJob(name);
-        if (job.status() != JobStatus.CREATED) {
-          return;
-        }
-        if (job.reason() != null && !job.reason().equals(lastReason)) {
-          lastReason = job.reason();
-          display.say("queued: " + lastReason);
+        Thread.sleep(POLL);
+        explainWaiting();
+      }
+    } catch (InterruptedException | CancellationException _) {
+      // The job has ended.
+    }
+  }
+
+  private void explainWaiting() {
+    try {
+      Job job = client.getJob(name);
+      if (job.status() == JobStatus.CREATED || job.status() == JobStatus.SUSPENDED) {
+        explainInterruptions(job.attempt());
+      }
+      String reason = job.status() == JobStatus.CREATED && job.reason() != null ? job.reason() : "";
+      if (!reason.isEmpty() && !reason.equals(lastReason)) {
+        display.say("queued: " + reason);
+      }
+      lastReason = reason;
+    } catch (BoostyardException _) {
+      // Following the log meets the same trouble, and outlasts or reports it.
+    }
+  }
+
+  private synchronized void explainInterruptions(int upToAttempt) {
+    try {
+      List<JobEvent> events = upToAttempt == 1 ? List.of() : client.listEvents(name);
+      for (;
+          eventsSeen < events.size() && events.get(eventsSeen).attempt() <= upToAttempt;
+          eventsSeen++) {
+        JobEvent event = events.get(eventsSeen);
+        if (INTERRUPTIONS.contains(event.reason())) {
+          display.say(event.reason() + ": " + event.message());
         }
       }
-    } catch (InterruptedException | CancellationException | BoostyardException _) {
-      // The job has ended, or following its log meets the same trouble and reports it.
+    } catch (BoostyardException _) {
+      // As above; the events are told at the next chance.
     }
   }
 }

@@ -20,7 +20,7 @@ final class LocalAgent {
   private boolean stopping;
 
   /** {@code bound} is where the service listens, and so where remote agents can reach this one. */
-  LocalAgent(int slots, InetAddress bound) {
+  LocalAgent(int slots, InetAddress bound, String tlsCertificate) {
     String address = bound.isAnyLocalAddress() ? AgentCommand.hostName() : bound.getHostAddress();
     List<String> arguments =
         List.of(
@@ -37,6 +37,9 @@ final class LocalAgent {
             .redirectOutput(Redirect.INHERIT)
             .redirectError(Redirect.INHERIT);
     command.environment().remove("BOOSTYARD_DB_URL");
+    if (!tlsCertificate.isEmpty()) {
+      command.environment().put("BOOSTYARD_CA_CERTIFICATE", tlsCertificate);
+    }
   }
 
   /** Does nothing if the agent has been started. */

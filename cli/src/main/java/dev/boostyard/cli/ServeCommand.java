@@ -47,6 +47,27 @@ final class ServeCommand implements Callable<Integer> {
       description = "The address to listen on; loopback by default.")
   private String bind = "";
 
+  @Option(
+      names = "--tls-certificate",
+      paramLabel = "FILE",
+      defaultValue = "${env:BOOSTYARD_TLS_CERTIFICATE:-}",
+      description = "A PEM certificate chain, which turns on TLS for both ports.")
+  private String tlsCertificate = "";
+
+  @Option(
+      names = "--tls-key",
+      paramLabel = "FILE",
+      defaultValue = "${env:BOOSTYARD_TLS_KEY:-}",
+      description = "The certificate's private key, in PEM.")
+  private String tlsKey = "";
+
+  @Option(
+      names = "--host-name",
+      paramLabel = "HOST",
+      defaultValue = "${env:BOOSTYARD_HOST_NAME:-}",
+      description = "The name in the certificate, by which local clients then call the service.")
+  private String hostName = "";
+
   @Option(names = "--no-agent", description = "Run no local agent.")
   private boolean noAgent;
 
@@ -68,7 +89,7 @@ final class ServeCommand implements Callable<Integer> {
     if (temporary) {
       Thread.ofPlatform().daemon().start(() -> exitWhenUnused(home));
     }
-    var agent = new LocalAgent(slots, InetAddress.getByName(bind));
+    var agent = new LocalAgent(slots, InetAddress.getByName(bind), tlsCertificate);
     // The agent starts up beside the service, unless it might find another one in the home.
     if (!noAgent && !Files.exists(home.resolve("url"))) {
       agent.start();
@@ -80,7 +101,10 @@ final class ServeCommand implements Callable<Integer> {
               "--boostyard.home=" + home,
               "--boostyard.port=" + port,
               "--boostyard.grpc-port=" + grpcPort,
-              "--boostyard.bind=" + bind);
+              "--boostyard.bind=" + bind,
+              "--boostyard.tls-certificate=" + tlsCertificate,
+              "--boostyard.tls-key=" + tlsKey,
+              "--boostyard.host-name=" + hostName);
     } catch (RuntimeException _) {
       return Failures.FAILED; // The service has logged the cause.
     }

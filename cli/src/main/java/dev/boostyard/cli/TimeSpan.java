@@ -4,6 +4,7 @@ import java.time.Duration;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.TypeConversionException;
 
@@ -12,6 +13,10 @@ final class TimeSpan implements ITypeConverter<Duration> {
   private static final Pattern FORM = Pattern.compile("(\\d{1,10})([smhd]?)");
   private static final Map<String, Long> SECONDS =
       Map.of("", 1L, "s", 1L, "m", 60L, "h", 3600L, "d", 86_400L);
+
+  static @Nullable Integer seconds(@Nullable Duration time) {
+    return time == null ? null : Math.toIntExact(time.toSeconds());
+  }
 
   @Override
   public Duration convert(String text) {

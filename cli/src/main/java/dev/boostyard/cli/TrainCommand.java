@@ -3,9 +3,7 @@ package dev.boostyard.cli;
 import dev.boostyard.agent.JavaCommand;
 import dev.boostyard.api.Dataset;
 import dev.boostyard.api.Job;
-import dev.boostyard.api.JobError;
 import dev.boostyard.api.JobSpec;
-import dev.boostyard.api.JobStatus;
 import dev.boostyard.api.ReadOptions;
 import dev.boostyard.api.Resources;
 import dev.boostyard.engine.Model;
@@ -15,6 +13,7 @@ import dev.boostyard.protocol.TrainingSpecs;
 import dev.boostyard.sdk.ApiException;
 import dev.boostyard.sdk.BoostyardClient;
 import dev.boostyard.sdk.ModelFileFormat;
+import dev.boostyard.sdk.ServiceUnreachableException;
 import dev.boostyard.sdk.Settings;
 import dev.boostyard.tabular.DataIndex;
 import java.io.IOException;
@@ -24,7 +23,9 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
+import java.util.concurrent.CancellationException;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.ArgGroup;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -73,6 +74,14 @@ final class TrainCommand implements Callable<Integer> {
       description = "Upload nothing: the service and its agents read the paths themselves.")
   private boolean byReference;
 
+  @Option(
+      names = "--detach",
+      description = "Only submit the job, and print its name; see 'boostyard jobs'.")
+  private boolean detach;
+
+  @ArgGroup(validate = false, heading = "%nQueueing and recovery:%n")
+  private QueueFlags queue = new QueueFlags();
+
   private final Display display = Display.standardError();
 
   @Override
@@ -85,7 +94,7 @@ final class TrainCommand implements Callable<Integer> {
     CommandException.requireAtLeastOne("--nodes", nodes);
     JobSpec draft = flags.toSpec(DataArgument::toString).build();
     boolean isSmall = DataArgument.haveAtMost(SMALL_DATA_BYTES, flags.dataFiles(), byReference);
-    Results results = flags.results();
+    Results results = detach ? null : flags.results();
     Settings settings = Settings.fromEnvironment();
     BoostyardClient client = BoostyardClient.create(settings);
 
@@ -108,6 +117,10 @@ final class TrainCommand implements Callable<Integer> {
 
   /** Finds a misspelt parameter or column before the user has waited for a service to start. */
   private void check(JobSpec draft, boolean isSmall) throws IOException {
+    if (detach) {
+      throw CommandException.badUsage(
+          "--detach needs a service that stays; start 'boostyard serve'");
+    }
     TrainingSpec spec = TrainingSpecs.of(draft, flags.readBaseModel());
     var _ = flags.reading().forUpload();
     if (isSmall) {
@@ -124,14 +137,16 @@ final class TrainCommand implements Callable<Integer> {
     return isOnlyLocalAgent ? Math.max(1, Runtime.getRuntime().availableProcessors() / nodes) : 1;
   }
 
-  private int run(BoostyardClient client, Results results) throws IOException {
+  private int run(BoostyardClient client, @Nullable Results results) throws IOException {
     Job submitted = submit(client);
     display.say(
         "submitted job " + submitted.name() + " for " + nodes + (nodes == 1 ? " node" : " nodes"));
-    Job job = new JobWatcher(client, submitted.name(), display).watch();
-    if (job.status() != JobStatus.COMPLETE) {
-      throw CommandException.failure(describeEnd(job));
+    if (results == null) {
+      System.out.println(submitted.name());
+      return 0;
     }
+    Job job = follow(client, submitted.name());
+    JobWatcher.requireComplete(job);
     Model model = Model.read(client.downloadModel(job.name(), ModelFileFormat.UBJSON));
     results.saveModel(model, display);
     results.saveMetrics(() -> client.getMetrics(job.name()));
@@ -147,7 +162,9 @@ final class TrainCommand implements Callable<Integer> {
           flags.toSpec(file -> datasets.computeIfAbsent(file, _ -> upload(client, file, options)));
       Path baseModel = flags.baseModelFile();
       return client.submitJob(
-          spec.name(name)
+          queue
+              .addTo(spec)
+              .name(name)
               .numNodes(nodes)
               .resourcesPerNode(Resources.builder().cpu(cpu).memory(memory).build())
               .continueFrom(baseModel == null ? null : client.importModel(baseModel).id())
@@ -167,12 +184,16 @@ final class TrainCommand implements Callable<Integer> {
     return dataset.id();
   }
 
-  private static String describeEnd(Job job) {
-    JobError error = job.error();
-    if (job.status() == JobStatus.CANCELLED || error == null) {
-      return "job " + job.name() + " was cancelled";
+  private Job follow(BoostyardClient client, String job) {
+    try {
+      return new JobWatcher(client, job, display).watch();
+    } catch (CancellationException _) {
+      Thread.interrupted();
+      display.say("cancelling job " + job);
+      return client.cancelJob(job);
+    } catch (ServiceUnreachableException e) {
+      display.say("job " + job + " goes on; 'boostyard jobs watch' follows it again");
+      throw e;
     }
-    String where = error.step() == null ? "" : " in " + error.step();
-    return "job %s failed%s: %s".formatted(job.name(), where, error.message());
   }
 }

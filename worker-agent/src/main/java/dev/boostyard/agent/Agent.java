@@ -150,8 +150,8 @@ public final class Agent implements AutoCloseable {
   @Override
   public void close() {
     try {
-      nodes.drain(dialler.isAlive() ? settings.drainTimeout() : Duration.ZERO);
-      outbox.awaitEmpty(dialler.isAlive() ? FAREWELL_PATIENCE : Duration.ZERO);
+      nodes.drain(refusal.isDone() ? Duration.ZERO : settings.drainTimeout());
+      outbox.awaitEmpty(refusal.isDone() ? Duration.ZERO : FAREWELL_PATIENCE);
       dialler.interrupt();
       dialler.join();
     } catch (InterruptedException _) {

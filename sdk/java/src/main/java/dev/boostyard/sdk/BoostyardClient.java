@@ -1,6 +1,7 @@
 package dev.boostyard.sdk;
 
 import static dev.boostyard.sdk.Rest.escape;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.boostyard.api.Agent;
 import dev.boostyard.api.ApiJson;
@@ -8,8 +9,10 @@ import dev.boostyard.api.Dataset;
 import dev.boostyard.api.Job;
 import dev.boostyard.api.JobEvent;
 import dev.boostyard.api.JobSpec;
+import dev.boostyard.api.JobStatus;
 import dev.boostyard.api.LogLine;
 import dev.boostyard.api.ReadOptions;
+import dev.boostyard.api.ResumeRequest;
 import dev.boostyard.api.ServiceInfo;
 import dev.boostyard.api.StoredModel;
 import java.net.URI;
@@ -20,7 +23,9 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.UUID;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.type.TypeReference;
 
@@ -42,6 +47,7 @@ import tools.jackson.core.type.TypeReference;
  */
 public final class BoostyardClient {
   private static final long LONGEST_POLL_MILLIS = 1000;
+  private static final Duration LONGEST_DOUBT = Duration.ofSeconds(30);
 
   private final Rest rest;
 
@@ -103,13 +109,34 @@ public final class BoostyardClient {
     return models().importFile(file);
   }
 
-  /** Returns the queued job, with every default filled in. */
+  /** Teams' and agents' tokens. */
+  public TokenClient tokens() {
+    return new TokenClient(rest);
+  }
+
+  /**
+   * Returns the queued job, with every default filled in. If the answer is lost on the way, the
+   * request is repeated, and there is still only one job.
+   */
   public Job submitJob(JobSpec spec) {
-    return rest.read(
-        rest.request("/jobs")
-            .header("Content-Type", "application/json")
-            .POST(BodyPublishers.ofByteArray(ApiJson.mapper().writeValueAsBytes(spec))),
-        Job.class);
+    return submitJob(spec, UUID.randomUUID().toString());
+  }
+
+  /** Every call with the same key and spec returns the same job, in any process. */
+  public Job submitJob(JobSpec spec, String idempotencyKey) {
+    Supplier<Job> submit =
+        () ->
+            rest.read(
+                Rest.post(rest.request("/jobs").header("Idempotency-Key", idempotencyKey), spec),
+                Job.class);
+    try {
+      return submit.get();
+    } catch (BoostyardException e) {
+      if (!Outage.leavesInDoubt(e)) {
+        throw e;
+      }
+      return Outage.outlast(LONGEST_DOUBT, submit);
+    }
   }
 
   public Job getJob(String name) {
@@ -121,20 +148,26 @@ public final class BoostyardClient {
     return rest.list("/jobs", Job.class);
   }
 
+  public List<Job> listJobs(JobStatus status) {
+    return rest.list(
+        "/jobs?status=" + ApiJson.mapper().convertValue(status, String.class), Job.class);
+  }
+
   /** What happened to a job, oldest first. */
   public List<JobEvent> listEvents(String name) {
     return rest.list(job(name) + "/events", JobEvent.class);
   }
 
   /**
-   * Returns the job once it is complete, failed or cancelled.
+   * Returns the job once it is complete, failed or cancelled. The service may restart meanwhile.
    *
    * @throws WaitTimeoutException if it has not ended in time
    */
   public Job waitForJob(String name, Duration timeout) {
     Instant start = Instant.now();
     for (long pause = 20; ; pause = Math.min(pause * 3 / 2, LONGEST_POLL_MILLIS)) {
-      Job job = getJob(name);
+      Duration left = timeout.minus(Duration.between(start, Instant.now()));
+      Job job = Outage.outlast(left, () -> getJob(name));
       if (job.status().isFinal()) {
         return job;
       }
@@ -148,6 +181,16 @@ public final class BoostyardClient {
     }
   }
 
+  /** The log so far, each line starting with its step. */
+  public String getLogs(String name) {
+    return new String(rest.send(rest.request(job(name) + "/logs")), UTF_8);
+  }
+
+  /** The log of one step so far. */
+  public String getLogs(String name, String step) {
+    return new String(rest.send(rest.request(job(name) + "/logs?step=" + escape(step))), UTF_8);
+  }
+
   /**
    * Passes every line of all steps to {@code consumer}, on this thread, until the job has ended. No
    * line is lost or repeated when the connection breaks or the service restarts.
@@ -156,7 +199,7 @@ public final class BoostyardClient {
     new LogFollower(rest, job(name) + "/logs?follow=true", consumer).follow();
   }
 
-  /** Follows one step, such as {@code node-0}, until it has ended. */
+  /** Follows one step, such as {@code node-0}, through all attempts of the job. */
   public void followLogs(String name, String step, Consumer<LogLine> consumer) {
     new LogFollower(rest, job(name) + "/logs?follow=true&step=" + escape(step), consumer).follow();
   }
@@ -171,6 +214,21 @@ public final class BoostyardClient {
   public byte[] downloadModel(String name, ModelFileFormat format) {
     String formatName = format.name().toLowerCase(Locale.ROOT);
     return rest.send(rest.request(job(name) + "/model?format=" + formatName));
+  }
+
+  /** Frees a job's nodes. It keeps its rounds, and waits to be resumed. */
+  public Job suspendJob(String name) {
+    return rest.read(rest.request(job(name) + "/suspend").POST(BodyPublishers.noBody()), Job.class);
+  }
+
+  /** Queues a suspended job again. */
+  public Job resumeJob(String name) {
+    return resumeJob(name, ResumeRequest.of(null, null));
+  }
+
+  /** Queues a suspended job again at another size, which does not change its model. */
+  public Job resumeJob(String name, ResumeRequest size) {
+    return rest.read(Rest.post(rest.request(job(name) + "/resume"), size), Job.class);
   }
 
   /** Stops a job. One that has already ended is returned as it is. */

@@ -1,7 +1,6 @@
 package dev.boostyard.sdk;
 
 import dev.boostyard.api.AllowedSource;
-import dev.boostyard.api.ApiJson;
 import dev.boostyard.api.Dataset;
 import dev.boostyard.api.DatasetDescription;
 import dev.boostyard.api.DatasetFile;
@@ -10,8 +9,6 @@ import dev.boostyard.api.DatasetStatus;
 import dev.boostyard.api.ReadOptions;
 import dev.boostyard.api.Registration;
 import dev.boostyard.api.SourceGrant;
-import java.net.http.HttpRequest;
-import java.net.http.HttpRequest.BodyPublishers;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -39,7 +36,7 @@ public final class DatasetClient {
   /** Pins the files at an absolute path or an s3:// URI. They are scanned after this returns. */
   public Dataset register(String source, ReadOptions options) {
     return rest.read(
-        post(rest.patientRequest("/datasets/register"), new Registration(source, options)),
+        Rest.post(rest.patientRequest("/datasets/register"), new Registration(source, options)),
         Dataset.class);
   }
 
@@ -100,18 +97,12 @@ public final class DatasetClient {
   /** Lets a team register what is under a folder or an s3:// prefix. For operators. */
   public AllowedSource allowSource(String team, String prefix) {
     return rest.read(
-        post(rest.request("/sources"), new SourceGrant(prefix, team)), AllowedSource.class);
+        Rest.post(rest.request("/sources"), new SourceGrant(prefix, team)), AllowedSource.class);
   }
 
   /** Withdraws a prefix. Datasets under it can no longer be read. For operators. */
   public void withdrawSource(String id) {
     rest.send(rest.request("/sources/" + Rest.escape(id)).DELETE());
-  }
-
-  static HttpRequest.Builder post(HttpRequest.Builder request, Record body) {
-    return request
-        .header("Content-Type", "application/json")
-        .POST(BodyPublishers.ofByteArray(ApiJson.mapper().writeValueAsBytes(body)));
   }
 
   private static String route(String id) {

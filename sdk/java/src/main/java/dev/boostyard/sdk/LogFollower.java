@@ -23,8 +23,7 @@ final class LogFollower {
   /** A stream this quiet may be dead, and opening it again costs nothing. */
   private static final Duration QUIET = Duration.ofMinutes(1);
 
-  private static final Duration LONGEST_OUTAGE = Duration.ofMinutes(1);
-  private static final Duration RETRY_PAUSE = Duration.ofMillis(250);
+  private static final Duration LONGEST_OUTAGE = Duration.ofMinutes(5);
 
   /** Ends the queue of lines; no line can equal it. */
   private static final String CLOSED = "\n";
@@ -41,27 +40,13 @@ final class LogFollower {
   }
 
   void follow() {
-    long lastReached = System.nanoTime();
-    while (true) {
-      try {
-        if (readStream()) {
-          return;
-        }
-        lastReached = System.nanoTime();
-      } catch (ServiceUnreachableException | ApiException e) {
-        boolean isOutage = !(e instanceof ApiException refusal) || refusal.status() >= 500;
-        if (!isOutage || System.nanoTime() - lastReached > LONGEST_OUTAGE.toNanos()) {
-          throw e;
-        }
-      } catch (InterruptedException e) {
-        throw Rest.cancelled();
-      }
-      Rest.pause(RETRY_PAUSE);
+    while (!Outage.outlast(LONGEST_OUTAGE, this::readStream)) {
+      Rest.pause(Outage.RETRY_PAUSE);
     }
   }
 
   /** Returns true at the log's end, and false if the stream was cut before it. */
-  private boolean readStream() throws InterruptedException {
+  private boolean readStream() {
     HttpRequest request =
         rest.patientRequest(route + "&after=" + lastNumber)
             .header("Accept", "text/event-stream, application/problem+json")
@@ -86,6 +71,8 @@ final class LogFollower {
         throw Rest.refusal(request, closed.join().statusCode(), closed.join().body());
       }
       return false;
+    } catch (InterruptedException e) {
+      throw Rest.cancelled();
     } catch (CompletionException e) {
       throw Rest.unreachable(request, e.getCause() == null ? e : e.getCause());
     } finally {

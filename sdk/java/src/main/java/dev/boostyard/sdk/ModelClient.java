@@ -55,7 +55,7 @@ public final class ModelClient {
 
   public PredictResponse predict(String id, PredictRequest request) {
     return rest.read(
-        DatasetClient.post(rest.request(route(id) + "/predict"), request), PredictResponse.class);
+        Rest.post(rest.request(route(id) + "/predict"), request), PredictResponse.class);
   }
 
   /** Writes a dataset's predictions as CSV, in its order, and returns the warnings. */

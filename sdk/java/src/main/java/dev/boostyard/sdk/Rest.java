@@ -53,6 +53,12 @@ final class Rest {
     return patientRequest(route).timeout(ANSWER_TIMEOUT);
   }
 
+  static HttpRequest.Builder post(HttpRequest.Builder request, Record body) {
+    return request
+        .header("Content-Type", "application/json")
+        .POST(BodyPublishers.ofByteArray(ApiJson.mapper().writeValueAsBytes(body)));
+  }
+
   /** Streams a file. The answer has no deadline, as it comes once the service has read it all. */
   HttpRequest.Builder upload(String route, Path file) {
     try {
@@ -99,7 +105,7 @@ final class Rest {
       if (page.nextPageToken() == null) {
         return items;
       }
-      query = "?page_token=" + escape(page.nextPageToken());
+      query = (route.contains("?") ? "&" : "?") + "page_token=" + escape(page.nextPageToken());
     }
   }
 

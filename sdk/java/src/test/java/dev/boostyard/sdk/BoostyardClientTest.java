@@ -5,7 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.sun.net.httpserver.HttpServer;
-import dev.boostyard.api.Agent;
+import dev.boostyard.api.Job;
+import dev.boostyard.api.JobData;
+import dev.boostyard.api.JobSpec;
+import dev.boostyard.api.JobStatus;
 import dev.boostyard.api.ReadOptions;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -31,6 +34,7 @@ class BoostyardClientTest {
 
   private final Queue<Answer> answers = new ConcurrentLinkedQueue<>();
   private final List<String> requests = new CopyOnWriteArrayList<>();
+  private final List<String> idempotencyKeys = new CopyOnWriteArrayList<>();
   private HttpServer server;
   private BoostyardClient client;
 
@@ -42,6 +46,7 @@ class BoostyardClientTest {
         exchange -> {
           String body = new String(exchange.getRequestBody().readAllBytes(), UTF_8);
           requests.add((exchange.getRequestURI() + " " + body).strip());
+          idempotencyKeys.add(exchange.getRequestHeaders().getFirst("Idempotency-Key"));
           Answer answer = answers.remove();
           exchange.sendResponseHeaders(answer.status(), 0);
           exchange.getResponseBody().write(answer.body().getBytes(UTF_8));
@@ -95,8 +100,8 @@ class BoostyardClientTest {
     answers.add(new Answer(200, "{\"items\":[{\"name\":\"a\"}],\"next_page_token\":\"x=\"}"));
     answers.add(new Answer(200, "{\"items\":[{\"name\":\"b\"}]}"));
 
-    assertThat(client.listAgents()).extracting(Agent::name).containsExactly("a", "b");
-    assertThat(requests).last().isEqualTo("/api/v1/agents?page_token=x%3D");
+    assertThat(client.listJobs(JobStatus.FAILED)).extracting(Job::name).containsExactly("a", "b");
+    assertThat(requests).last().isEqualTo("/api/v1/jobs?status=Failed&page_token=x%3D");
   }
 
   @Test
@@ -108,6 +113,32 @@ class BoostyardClientTest {
 
     assertThat(requests)
         .containsExactly("/api/v1/datasets?filename=a%26b.csv&header=false&delimiter=%3B 1;2");
+  }
+
+  @Test
+  void aSubmissionInDoubtIsRepeatedUnderTheSameKey() {
+    JobSpec spec = JobSpec.builder().data(JobData.builder().train("d").build()).build();
+    answers.add(new Answer(504, ""));
+    answers.add(new Answer(201, "{\"id\":\"first\"}"));
+    answers.add(new Answer(400, ""));
+
+    assertThat(client.submitJob(spec).id()).isEqualTo("first");
+    assertThatThrownBy(() -> client.submitJob(spec))
+        .isInstanceOf(ApiException.InvalidRequest.class);
+
+    assertThat(idempotencyKeys).hasSize(3).doesNotContainNull();
+    assertThat(idempotencyKeys.get(1))
+        .isEqualTo(idempotencyKeys.get(0))
+        .isNotEqualTo(idempotencyKeys.get(2));
+  }
+
+  @Test
+  void aWaitOutlastsAnOutage() {
+    answers.add(new Answer(503, ""));
+    answers.add(new Answer(200, "{\"status\":\"Complete\"}"));
+
+    assertThat(client.waitForJob("job", Duration.ofMinutes(1)).status())
+        .isEqualTo(JobStatus.COMPLETE);
   }
 
   @Test

@@ -1,0 +1,88 @@
+package dev.boostyard.cli;
+
+import dev.boostyard.api.Role;
+import dev.boostyard.api.Token;
+import dev.boostyard.api.TokenRequest;
+import dev.boostyard.sdk.BoostyardClient;
+import java.time.Duration;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** {@code boostyard tokens}. */
+@Command(description = "Give teams and agents access, and take it away.")
+final class TokensCommand {
+  private static Listing<Token> table() {
+    return new Listing<Token>()
+        .column("ID", Token::id)
+        .column("NAME", Token::name)
+        .column("TEAM", Token::team)
+        .column("ROLE", Token::role)
+        .column("SERVES", token -> String.join(",", token.servesTeams()))
+        .column("MAX-PRIORITY", Token::maxPriority)
+        .column("EXPIRES", Token::expiresAt)
+        .column("REVOKED", Token::revokedAt);
+  }
+
+  @Command(
+      name = "create",
+      description = "Make a token, and print its secret. Nobody can read the secret later.")
+  void create(
+      @Parameters(paramLabel = "NAME", description = "Whose it is.") String name,
+      @Option(
+              names = "--role",
+              paramLabel = "ROLE",
+              defaultValue = "member",
+              description = "admin, member, viewer or agent; member by default.")
+          Role role,
+      @Option(
+              names = "--team",
+              paramLabel = "TEAM",
+              description = "Yours by default. A new name makes a new team.")
+          @Nullable String team,
+      @Option(
+              names = "--serves",
+              paramLabel = "TEAM",
+              split = ",",
+              description = "For an agent: the teams whose jobs it runs, or * for all.")
+          @Nullable List<String> serves,
+      @Option(
+              names = "--max-priority",
+              paramLabel = "N",
+              description = "The highest priority of its jobs; 0 by default.")
+          @Nullable Integer maxPriority,
+      @Option(
+              names = "--expires-in",
+              paramLabel = "TIME",
+              converter = TimeSpan.class,
+              description = "Such as 90d; never by default.")
+          @Nullable Duration lifetime) {
+    TokenRequest request =
+        TokenRequest.of(name, role)
+            .withTeam(team)
+            .withServesTeams(serves)
+            .withMaxPriority(maxPriority)
+            .withExpiresInSeconds(TimeSpan.seconds(lifetime));
+    Token token = BoostyardClient.create().tokens().create(request);
+    table().print(List.of(token), System.err);
+    System.out.println(token.secret());
+  }
+
+  @Command(name = "list", description = "List the tokens that you manage.")
+  void list(@Option(names = "--json", description = Listing.JSON_HELP) boolean json) {
+    table().print(BoostyardClient.create().tokens().list(), json);
+  }
+
+  @Command(name = "self", description = "Show the team and role of the token in use.")
+  void self() {
+    table().print(List.of(BoostyardClient.create().tokens().self()), System.out);
+  }
+
+  @Command(name = "revoke", description = "End a token for good.")
+  void revoke(@Parameters(paramLabel = "ID") String id) {
+    BoostyardClient.create().tokens().revoke(id);
+    Display.standardError().say("token " + id + " is revoked");
+  }
+}

@@ -1,0 +1,33 @@
+package dev.boostyard.sdk;
+
+import dev.boostyard.api.Token;
+import dev.boostyard.api.TokenRequest;
+import java.util.List;
+
+/** Who may use the service. A team is only a name, and exists once a token has it. */
+public final class TokenClient {
+  private final Rest rest;
+
+  TokenClient(Rest rest) {
+    this.rest = rest;
+  }
+
+  /** The answer is the only one that has the token's secret. */
+  public Token create(TokenRequest request) {
+    return rest.read(Rest.post(rest.request("/tokens"), request), Token.class);
+  }
+
+  /** The tokens of the caller's team, or for an admin of the team "default" those of all. */
+  public List<Token> list() {
+    return rest.list("/tokens", Token.class);
+  }
+
+  /** The token that this client uses. */
+  public Token self() {
+    return rest.read(rest.request("/tokens/self"), Token.class);
+  }
+
+  public void revoke(String id) {
+    rest.send(rest.request("/tokens/" + Rest.escape(id)).DELETE());
+  }
+}
