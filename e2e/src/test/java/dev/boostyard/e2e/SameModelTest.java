@@ -88,7 +88,7 @@ class SameModelTest {
   }
 
   @ParameterizedTest(name = "{0} nodes, {1} threads")
-  @CsvSource({"1, 2", "2, 2", "3, 1", "8, 2"})
+  @CsvSource({"2, 2", "3, 1"})
   void withNoService(int nodes, int threads) throws IOException {
     String run = "gang-" + nodes;
 

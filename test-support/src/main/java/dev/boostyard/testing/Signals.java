@@ -9,9 +9,15 @@ public final class Signals {
   /** Sends a signal, named as {@code kill} names it: INT, STOP, CONT, KILL. */
   public static void send(String signal, ProcessHandle process)
       throws IOException, InterruptedException {
-    String command = "kill -%s %d".formatted(signal, process.pid());
-    if (new ProcessBuilder("sh", "-c", command).start().waitFor() != 0) {
-      throw new AssertionError(command + " failed");
+    if (!sendIfAlive(signal, process)) {
+      throw new AssertionError("process " + process.pid() + " did not get " + signal);
     }
+  }
+
+  /** Returns whether the process was there to get the signal. */
+  public static boolean sendIfAlive(String signal, ProcessHandle process)
+      throws IOException, InterruptedException {
+    String command = "kill -%s %d".formatted(signal, process.pid());
+    return process.isAlive() && new ProcessBuilder("sh", "-c", command).start().waitFor() == 0;
   }
 }

@@ -39,7 +39,9 @@ public final class Churn {
                 .build());
   }
 
-  /** Submits a job that will not end by itself, and returns its name once it is boosting. */
+  /**
+   * Submits a job that ends only with its first failure, and returns its name once it is boosting.
+   */
   public static String startEndless(BoostyardClient client, int nodes) {
     String name =
         client

@@ -14,8 +14,6 @@ import java.util.SequencedMap;
 
 /** A service and its agents, each a real process, with their home in a folder. */
 public final class Cluster implements AutoCloseable {
-  private static final String QUICK_START = "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC";
-
   private final Path folder;
   private final Map<String, String> serviceEnvironment;
   private final Settings settings;
@@ -37,9 +35,9 @@ public final class Cluster implements AutoCloseable {
         Command.boostyard(folder, "serve", "--port=0", "--grpc-port=0")
             .with(flags)
             .env(serviceEnvironment)
-            .env("BOOSTYARD_JAVA_OPTS", QUICK_START)
+            .startingQuickly()
             .start();
-    return service.awaitErr("Boostyard is at");
+    return service.awaitErr(Running.SERVICE_READY);
   }
 
   public Running service() {
@@ -50,15 +48,15 @@ public final class Cluster implements AutoCloseable {
   public Running startAgent(String name, int slots) {
     Running agent =
         Command.boostyard(folder, "agent", "--name", name, "--slots", slots)
-            .with("--cpu", 2, "--overcommit-cpu")
-            .env("BOOSTYARD_JAVA_OPTS", QUICK_START)
+            .with("--cpu", 2, "--overcommit-cpu", "--drain-timeout=0")
+            .startingQuickly()
             .start();
     agents.put(name, agent);
     return agent;
   }
 
   public void awaitAgents() {
-    agents.values().forEach(agent -> agent.awaitErr("joined the service"));
+    agents.values().forEach(agent -> agent.awaitErr(Running.AGENT_READY));
   }
 
   public Running agent(String name) {
@@ -107,15 +105,9 @@ public final class Cluster implements AutoCloseable {
 
   /** The live processes of a job's nodes. */
   public List<ProcessHandle> nodes(String job) {
-    return agents.values().stream()
-        .flatMap(agent -> agent.handle().children())
-        .filter(node -> title(node).startsWith(job + "/node-"))
-        .sorted((one, other) -> title(one).compareTo(title(other)))
+    return client.getJob(job).steps().stream()
+        .flatMap(step -> agents.get(step.agent()).node(job, step.name()).stream())
         .toList();
-  }
-
-  private static String title(ProcessHandle node) {
-    return node.info().arguments().map(words -> words[words.length - 1]).orElse("");
   }
 
   @Override

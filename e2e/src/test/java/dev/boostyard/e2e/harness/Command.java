@@ -1,5 +1,6 @@
 package dev.boostyard.e2e.harness;
 
+import dev.boostyard.agent.JavaCommand;
 import dev.boostyard.testing.Checkout;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -12,6 +13,10 @@ import java.util.Map;
 
 /** A command line, to run in a folder that also holds its Boostyard home. */
 public final class Command {
+  /** The program that the build has laid out. */
+  public static final Path BOOSTYARD =
+      Checkout.root().resolve("cli/target/boostyard/bin/boostyard");
+
   private final Path folder;
   private final List<String> words = new ArrayList<>();
   private final Map<String, String> environment = new HashMap<>();
@@ -22,10 +27,8 @@ public final class Command {
     environment.put("BOOSTYARD_HOME", home(folder).toString());
   }
 
-  /** The {@code boostyard} that the build has laid out. */
   public static Command boostyard(Path folder, Object... arguments) {
-    return of(folder, Checkout.root().resolve("cli/target/boostyard/bin/boostyard"))
-        .with(arguments);
+    return of(folder, BOOSTYARD).with(arguments);
   }
 
   public static Command of(Path folder, Object... words) {
@@ -56,6 +59,11 @@ public final class Command {
   public Command env(Map<String, String> variables) {
     environment.putAll(variables);
     return this;
+  }
+
+  /** For a service or agent whose start takes longer than its work. */
+  public Command startingQuickly() {
+    return env("BOOSTYARD_JAVA_OPTS", String.join(" ", JavaCommand.QUICK_START));
   }
 
   /** Runs the command to its end. */

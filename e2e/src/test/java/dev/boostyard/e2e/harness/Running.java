@@ -8,6 +8,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import org.awaitility.Awaitility;
 
@@ -15,6 +16,9 @@ import org.awaitility.Awaitility;
 public final class Running implements AutoCloseable {
   /** Only a hang takes this long, even on a crowded machine. */
   public static final Duration PATIENCE = Duration.ofMinutes(3);
+
+  public static final String SERVICE_READY = "Boostyard is at";
+  public static final String AGENT_READY = "joined the service";
 
   private final Process process;
   private final Path out;
@@ -27,7 +31,11 @@ public final class Running implements AutoCloseable {
   }
 
   public static void waitUntil(String what, Callable<Boolean> condition) {
-    Awaitility.await(what).atMost(PATIENCE).pollInSameThread().until(condition);
+    Awaitility.await(what)
+        .atMost(PATIENCE)
+        .pollDelay(Duration.ZERO)
+        .pollInSameThread()
+        .until(condition);
   }
 
   /** An orphan that has ended counts as alive until it is reaped, which not every init does. */
@@ -37,6 +45,19 @@ public final class Running implements AutoCloseable {
 
   public ProcessHandle handle() {
     return process.toHandle();
+  }
+
+  /** For an agent: the process of a step, such as {@code node-0}, which ends its command line. */
+  public Optional<ProcessHandle> node(String job, String step) {
+    return process
+        .children()
+        .filter(child -> child.info().commandLine().orElse("").endsWith(" " + job + "/" + step))
+        .findAny();
+  }
+
+  /** Standard output so far. */
+  public String out() {
+    return read(out);
   }
 
   /** Standard error so far. */
@@ -54,10 +75,14 @@ public final class Running implements AutoCloseable {
   }
 
   public Outcome await() {
-    if (!endsWithin(PATIENCE)) {
+    return await(PATIENCE);
+  }
+
+  public Outcome await(Duration patience) {
+    if (!endsWithin(patience)) {
       throw new AssertionError("the command hangs:\n" + err());
     }
-    return new Outcome(process.exitValue(), read(out), err());
+    return new Outcome(process.exitValue(), out(), err());
   }
 
   /** As {@code kill -9} does, leaving the children to notice by themselves. */
