@@ -101,7 +101,7 @@ public final class NodeTraining {
     Table evaluation(String name) {
       List<EvaluationSet> sets = Objects.requireNonNull(job.data().evals());
       String dataset = sets.get(spec.evaluationSets().indexOf(name)).dataset();
-      return read(dataset, _ -> spec.evaluationSchema(trainingSchema));
+      return read(dataset, file -> spec.evaluationSchema(trainingSchema, file));
     }
 
     private Table read(String dataset, UnaryOperator<Schema> wanted) {

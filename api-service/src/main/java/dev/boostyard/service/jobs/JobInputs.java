@@ -48,7 +48,8 @@ class JobInputs {
         throw ApiException.invalid("an evaluation set is named '%s'; %s", set.name(), Names.RULE);
       }
       try {
-        datasets.index(caller, set.dataset()).check(training.evaluationSchema(toRead));
+        DataIndex rows = datasets.index(caller, set.dataset());
+        rows.check(training.evaluationSchema(toRead, rows.schema()));
       } catch (InvalidInputException e) {
         throw e.kind().error("evaluation set '%s': %s".formatted(set.name(), e.getMessage()), e);
       }

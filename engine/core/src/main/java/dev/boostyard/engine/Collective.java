@@ -52,7 +52,10 @@ public interface Collective extends AutoCloseable {
   /** Returns the message of rank {@code root}; what other ranks pass is not read. */
   byte[] broadcast(byte[] message, int root);
 
-  /** Whether rows may be sent to other nodes, to bring the rows of a query together. */
+  /**
+   * Whether values of single rows may be sent to other nodes: to gather a query, or to rank all
+   * scores.
+   */
   default boolean mayMoveRows() {
     return true;
   }

@@ -67,9 +67,7 @@ final class TrainingRun {
 
   private static Device.Factory chosenDevice(TrainingSpec spec, TrainingListener listener) {
     OptionalInt gpu = spec.gpu();
-    return gpu.isEmpty()
-        ? CpuDevice::new
-        : GpuProvider.load().gpu(gpu.getAsInt(), listener::onGpu);
+    return gpu.isEmpty() ? CpuDevice::new : GpuProvider.load().gpu(gpu.getAsInt(), listener::onGpu);
   }
 
   /** The raw training values are reachable only from this method's frame. */
@@ -132,8 +130,8 @@ final class TrainingRun {
       listener.onRound(history.rounds(), spec.rounds(), round.metrics());
       checkpoints.ifPresent(CheckpointSchedule::afterRound);
     }
+    var model = new Model(history.conclude());
     history.earlyStop().ifPresent(listener::onNote);
-    return new TrainingResult(
-        new Model(history.conclude()), history.metrics(), new Parameters(booster.settings()));
+    return new TrainingResult(model, history.metrics(), new Parameters(booster.settings()));
   }
 }

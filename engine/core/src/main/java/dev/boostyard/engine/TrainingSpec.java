@@ -117,14 +117,21 @@ public final class TrainingSpec {
     return plan.schema();
   }
 
-  /** What to read of an evaluation set, given what {@link #schemaToRead} returned. */
-  public Schema evaluationSchema(Schema training) {
+  /**
+   * What to read of an evaluation set, which may lack the weight column.
+   *
+   * @param training what {@link #schemaToRead} returned
+   * @param file the evaluation set's columns
+   */
+  public Schema evaluationSchema(Schema training, Schema file) {
     ColumnPlan plan = plan(training);
     Set<String> needed = new HashSet<>(roles.label());
     roles.qid().ifPresent(needed::add);
+    Optional<String> absentWeight = roles.weight().filter(name -> !file.names().contains(name));
     List<Field> others =
         plan.others().stream()
             .filter(field -> needed.contains(field.name()) || !isValidationGroup(field))
+            .filter(field -> !absentWeight.equals(Optional.of(field.name())))
             .toList();
     return new ColumnPlan(plan.features(), others, plan.sparseWidth()).schema();
   }
@@ -154,7 +161,9 @@ public final class TrainingSpec {
     Settings settled = settingsFor(plan(training).schema());
     int outputs =
         settled.findObjective().isEmpty() ? 1 : Compatibility.outputs(settled, roles).orElse(1);
-    return MemoryEstimate.of(settled, training, outputs, rows, sparseEntries);
+    boolean copiesRows = validationFraction > 0 || dropMissingLabels || roles.qid().isPresent();
+    return MemoryEstimate.of(settled, training, outputs, rows, sparseEntries)
+        + (copiesRows ? MemoryEstimate.ofRawValues(training, rows, sparseEntries) : 0);
   }
 
   Settings settings() {
@@ -205,9 +214,10 @@ public final class TrainingSpec {
         return settings;
       }
     }
+    boolean countsClasses = settings.find(ParameterTable.NUM_CLASS).orElse(0) > 1;
+    ObjectiveKind usual = countsClasses ? ObjectiveKind.SOFTMAX : ObjectiveKind.SQUARED_ERROR;
     Settings settled =
-        ObjectiveSettings.choose(
-            settings, roles.hasLabelBounds() ? ObjectiveKind.AFT : ObjectiveKind.SQUARED_ERROR);
+        ObjectiveSettings.choose(settings, roles.hasLabelBounds() ? ObjectiveKind.AFT : usual);
     Compatibility.check(settled, roles);
     return settled;
   }

@@ -141,6 +141,24 @@ class BadRowsTest {
   }
 
   @Test
+  void aucIsRefusedWhereRowsMayNotMove() {
+    var parameters = Parameters.of(Map.of("objective", "binary:logistic", "eval_metric", "auc"));
+    var trainer = new Trainer(TrainingSpec.builder(ColumnRoles.withLabel("y"), parameters).build());
+
+    assertThat(
+            ThreadCollective.run(
+                2,
+                false,
+                gang ->
+                    catchThrowableOfType(
+                        InvalidInputException.class,
+                        () -> trainer.collective(gang).train(Shards.share(table("y", 1), gang)))))
+        .allSatisfy(
+            failure ->
+                assertThat(failure).hasMessageStartingWith("auc needs values of single rows"));
+  }
+
+  @Test
   void nodesWithDifferentParametersAreRefused() {
     Table table = table("y", 1);
 

@@ -50,6 +50,20 @@ class ParametersTest {
   }
 
   @Test
+  void numClassAloneChoosesSoftmaxAsInXgboost() {
+    var spec = TrainingSpec.builder(ROLES, Parameters.of(Map.of("num_class", 3))).build();
+
+    assertThat(spec.parametersFor(TABLE.schema()).withDefaults())
+        .containsEntry("objective", "multi:softmax");
+  }
+
+  @Test
+  void nothingUnrelatedIsSuggested() {
+    assertThatThrownBy(() -> Parameters.of(Map.of("qqqq", 1)))
+        .hasMessage("'qqqq' is not a parameter");
+  }
+
+  @Test
   void aliasesMayRepeatButNotDisagree() {
     assertThat(Parameters.of(Map.of("eta", 0.1, "learning_rate", "0.10")).withDefaults())
         .containsEntry("eta", 0.1);
@@ -89,6 +103,8 @@ class ParametersTest {
           booster                 | dart              | booster is 'dart', but that booster is not supported
           rate_drop               | 0.1               | dropout (dart) is not supported
           tree_method             | exact             | tree_method is 'exact', but that method is not supported
+          tree_method             | gpu_hist          | device=cuda
+          gpu_id                  | 0                 | device=cuda:N
           multi_strategy          | multi_output_tree | training vector leaves is not supported
           objective               | rank:ndcg         | needs a qid column
           objective               | survival:aft      | needs label_lower_bound and label_upper_bound

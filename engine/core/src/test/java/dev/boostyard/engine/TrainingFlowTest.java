@@ -5,7 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
 
+import dev.boostyard.engine.data.SparseRows;
 import dev.boostyard.engine.data.Table;
+import dev.boostyard.engine.internal.matrix.Dictionary;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -13,6 +16,8 @@ import java.util.Random;
 import java.util.concurrent.CancellationException;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Held-out rows, early stopping, and continuing. */
 class TrainingFlowTest {
@@ -100,6 +105,109 @@ class TrainingFlowTest {
           .isEqualTo(first.predict(earlier).value(row));
       assertThat(continued.predict(later).value(row)).isCloseTo(10 + row, within(0.01f));
     }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"auc", "mape"})
+  void earlyStoppingOnAnUndefinedMetricIsAnError(String metric) {
+    Table training = cities(List.of("Oslo", "Lima"), 0);
+    var spec =
+        spec(Map.of("eval_metric", metric)).evaluationSets(List.of("zeros")).earlyStoppingRounds(1);
+
+    assertThatThrownBy(
+            () ->
+                new Trainer(spec.build())
+                    .train(training, Map.of("zeros", Shards.select(training, 0, 2, 4))))
+        .isInstanceOf(InvalidInputException.class)
+        .hasMessageStartingWith("early stopping watches " + metric + " of zeros");
+  }
+
+  @Test
+  void wholeNumbersAreTheSameCategoriesWithOrWithoutAFraction() {
+    Table bare = cities(List.of("7", "12"), 0);
+    Table withFraction = cities(List.of("7.0", "12.0"), 0);
+    Model first = new Trainer(spec(Map.of()).build()).train(bare).model();
+    var continuing = new Trainer(spec(Map.of()).continueFrom(first).build());
+
+    TrainingResult evaluated =
+        new Trainer(spec(Map.of()).evaluationSets(List.of("bare")).build())
+            .train(withFraction, Map.of("bare", bare));
+
+    assertThat(evaluated.model().toBytes(ModelFormat.JSON))
+        .isEqualTo(first.toBytes(ModelFormat.JSON));
+    assertThat(evaluated.metrics().get("bare")).isEqualTo(evaluated.metrics().get("train"));
+    assertThat(json(continuing.train(withFraction))).isEqualTo(json(continuing.train(bare)));
+  }
+
+  @Test
+  void newCategoriesKeepAnImportedIntegerTypeThatHoldsThem() {
+    var int8 = new Dictionary(Dictionary.Kind.INTEGERS, List.of("1"), 9);
+
+    assertThat(int8.extendedWith(List.of("127", "-128")).integerType()).isEqualTo(9);
+    assertThat(int8.extendedWith(List.of("128")).integerType()).isEqualTo(Dictionary.INT64);
+  }
+
+  @Test
+  void unnamedFeaturesAreFoundByTheirNumbersWhenContinuing() {
+    float[] rising = Samples.floats(20, row -> row);
+    float[] labels = Samples.floats(20, row -> row < 10 ? 0 : 1);
+    var entries = new SparseRows(IntStream.rangeClosed(0, 20).toArray(), new int[20], rising);
+    Model unnamed =
+        new Trainer(spec(Map.of()).build())
+            .train(Table.builder().sparse(2, entries).numbers("y", labels).build())
+            .model();
+    var continuing = new Trainer(spec(Map.of()).continueFrom(unnamed).build());
+
+    Table inOrder =
+        Table.builder()
+            .numbers("f0", rising)
+            .numbers("f1", new float[20])
+            .numbers("y", labels)
+            .build();
+    Table swapped =
+        Table.builder()
+            .numbers("f1", new float[20])
+            .numbers("f0", rising)
+            .numbers("y", labels)
+            .build();
+
+    assertThat(json(continuing.train(swapped))).isEqualTo(json(continuing.train(inOrder)));
+  }
+
+  @Test
+  void anEvaluationSetMayLackWeightsAndHoldNewCategories() {
+    Table weighted =
+        Table.builder()
+            .categories("city", "Oslo", "Lima")
+            .numbers("y", 0, 1)
+            .numbers("w", 1, 3)
+            .build();
+    var roles = ColumnRoles.builder().label("y").weight("w").build();
+    var spec =
+        TrainingSpec.builder(roles, Parameters.of(Map.of("eta", 0, "eval_metric", "mae")))
+            .rounds(1)
+            .evaluationSets(List.of("june"));
+    List<String> notes = new ArrayList<>();
+    var listener =
+        new TrainingListener() {
+          @Override
+          public void onNote(String note) {
+            notes.add(note);
+          }
+        };
+
+    TrainingResult result =
+        new Trainer(spec.build())
+            .listener(listener)
+            .train(weighted, Map.of("june", cities(List.of("Oslo", "Accra"), 0)));
+
+    assertThat(result.metrics().get("train").get("mae")).containsExactly(0.375);
+    assertThat(result.metrics().get("june").get("mae")).containsExactly(0.5);
+    assertThat(notes)
+        .containsExactly(
+            "Every row of evaluation set 'june' weighs 1, as it has no column 'w'",
+            "25 cells of evaluation set 'june' count as missing, as training did not see their"
+                + " categories");
   }
 
   @Test

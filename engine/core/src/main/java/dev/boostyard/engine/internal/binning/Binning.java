@@ -1,6 +1,7 @@
 package dev.boostyard.engine.internal.binning;
 
 import static dev.boostyard.engine.Collective.Reduction.MAX;
+import static dev.boostyard.engine.Collective.Reduction.MIN;
 import static dev.boostyard.engine.Collective.Reduction.SUM;
 import static dev.boostyard.engine.InvalidInputException.Kind.DATA;
 import static dev.boostyard.engine.internal.params.ParameterTable.MOST_BINS;
@@ -13,12 +14,17 @@ import dev.boostyard.engine.internal.matrix.FeatureSet;
 import dev.boostyard.engine.internal.support.Team;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.stream.IntStream;
 
 /** Agrees on every feature's bins with the other nodes, and bins this node's rows. */
 public final class Binning {
   /** About how many sorted values a node holds at a time, at 12 bytes each. */
   private static final long BATCH_VALUES = 1 << 21;
+
+  /** Per value while it is sorted: two buffers, and its place in a distribution. */
+  private static final int SORTING_BYTES = 28;
 
   /** A histogram is one array, of two longs a slot. */
   private static final int MOST_SLOTS = 1 << 28;
@@ -37,8 +43,8 @@ public final class Binning {
   /** By feature, over all nodes. */
   private final long[] counts;
 
-  /** Two arrays per thread, to sort in. */
-  private final long[][][] buffers;
+  /** Pairs of arrays to sort in, which no thread is using. */
+  private final Queue<long[][]> buffers = new ConcurrentLinkedQueue<>();
 
   private Binning(Rows rows, FeatureSet features, boolean sparse, int maxBin, Team team) {
     this.features = features;
@@ -49,7 +55,6 @@ public final class Binning {
     this.maxBin = maxBin;
     this.team = team;
     this.counts = IntStream.range(0, features.count()).mapToLong(values::count).toArray();
-    this.buffers = new long[team.threads().count()][2][0];
     team.nodes().allreduce(counts, SUM);
   }
 
@@ -91,13 +96,17 @@ public final class Binning {
 
   /** Works in batches, which all nodes form alike, so that memory stays bounded. */
   private float[][] findCuts(int[] numeric) {
-    long leastFeatures = team.nodes().allreduce(team.threads().count(), MAX);
+    long leastFeatures = featuresSortedAtOnce();
     float[][] cuts = new float[numeric.length][];
     List<Distribution> batch = List.of();
     for (int from = 0, to = 0; from < numeric.length; from = to) {
       long room = BATCH_VALUES * team.nodes().size();
-      while (to < numeric.length && (room > 0 || (to - from) % leastFeatures != 0)) {
-        room -= counts[numeric[to++]];
+      long messageRoom = BATCH_VALUES; // Every node is sent every node's smallest values.
+      while (to < numeric.length
+          && (Math.min(room, messageRoom) > 0 || (to - from) % leastFeatures != 0)) {
+        long count = counts[numeric[to++]];
+        room -= count;
+        messageRoom -= Math.min(count, (maxBin + 1L) * team.nodes().size());
       }
       batch = distributions(Arrays.copyOfRange(numeric, from, to), batch);
       System.arraycopy(Cuts.find(batch, maxBin, team), 0, cuts, from, to - from);
@@ -105,16 +114,28 @@ public final class Binning {
     return cuts;
   }
 
+  /** One for each thread, as far as a quarter of every node's heap allows. */
+  private long featuresSortedAtOnce() {
+    long longest = IntStream.range(0, counts.length).map(values::count).max().orElse(0);
+    long affordable = Runtime.getRuntime().maxMemory() / 4 / (SORTING_BYTES * longest + 1);
+    return Math.clamp(
+        team.nodes().allreduce(affordable, MIN),
+        1,
+        team.nodes().allreduce(team.threads().count(), MAX));
+  }
+
   private List<Distribution> distributions(int[] batch, List<Distribution> spent) {
     Distribution[] distributions = new Distribution[batch.length];
     team.threads()
         .forEach(
             batch.length,
-            (i, worker) -> {
+            (i, _) -> {
               int size = values.count(batch[i]);
-              long[] sorted = FloatKeys.sort(entries(batch[i], worker), size, buffers[worker][1]);
+              long[][] pair = borrowEntries(batch[i]);
+              long[] sorted = FloatKeys.sort(pair[0], size, pair[1]);
               Distribution old = i < spent.size() ? spent.get(i) : Distribution.EMPTY;
               distributions[i] = old.refill(sorted, size, targets, weightScale);
+              buffers.add(pair);
             });
     return Arrays.asList(distributions);
   }
@@ -123,15 +144,7 @@ public final class Binning {
   private int[] countCodes(int[] categorical) {
     long[] largest = new long[categorical.length];
     team.threads()
-        .forEach(
-            categorical.length,
-            (i, worker) ->
-                largest[i] =
-                    Arrays.stream(entries(categorical[i], worker), 0, values.count(categorical[i]))
-                        .mapToInt(FloatKeys::keyOf)
-                        .mapToLong(key -> key < 0 ? Long.MAX_VALUE : (long) FloatKeys.value(key))
-                        .max()
-                        .orElse(0));
+        .forEach(categorical.length, (i, _) -> largest[i] = values.largestCode(categorical[i]));
     team.nodes().allreduce(largest, MAX);
     for (int i = 0; i < largest.length; i++) {
       if (largest[i] >= MOST_BINS) { // Only where an imported model takes bare codes.
@@ -143,11 +156,13 @@ public final class Binning {
     return Arrays.stream(largest).mapToInt(code -> (int) code + 1).toArray();
   }
 
-  private long[] entries(int feature, int worker) {
-    if (buffers[worker][0].length < values.count(feature)) {
-      buffers[worker] = new long[2][values.count(feature)];
+  /** A pair of buffers, with the feature's entries in the first. */
+  private long[][] borrowEntries(int feature) {
+    long[][] pair = buffers.poll();
+    if (pair == null || pair[0].length < values.count(feature)) {
+      pair = new long[2][values.count(feature)];
     }
-    values.copyEntries(feature, buffers[worker][0]);
-    return buffers[worker][0];
+    values.copyEntries(feature, pair[0]);
+    return pair;
   }
 }

@@ -29,6 +29,17 @@ final class DenseValues implements FeatureValues {
   }
 
   @Override
+  public long largestCode(int feature) {
+    long largest = 0;
+    for (FeatureBlock block : rows.blocks()) {
+      for (float value : column(block, feature)) {
+        largest = Math.max(largest, FeatureValues.asCode(value)); // NaN counts as 0.
+      }
+    }
+    return largest;
+  }
+
+  @Override
   public void copyEntries(int feature, long[] entries) {
     int size = 0;
     int offset = 0;

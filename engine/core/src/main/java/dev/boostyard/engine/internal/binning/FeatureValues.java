@@ -12,6 +12,14 @@ sealed interface FeatureValues permits DenseValues, SparseValues {
   /** How many values the feature has here that are not missing. */
   int count(int feature);
 
+  /** The largest value of a categorical feature, as {@link #asCode} gives it; 0 if it has none. */
+  long largestCode(int feature);
+
+  /** A negative value, which is no code, comes out larger than any that is. */
+  static long asCode(float value) {
+    return value < 0 ? Long.MAX_VALUE : (long) value;
+  }
+
   /** Writes those values, each as a key packed with its row, in row order. */
   void copyEntries(int feature, long[] entries);
 

@@ -51,6 +51,14 @@ final class SparseValues implements FeatureValues {
   }
 
   @Override
+  public long largestCode(int feature) {
+    return Arrays.stream(byFeature, featureOffsets[feature], featureOffsets[feature + 1])
+        .map(entry -> FeatureValues.asCode(FloatKeys.value(FloatKeys.keyOf(entry))))
+        .max()
+        .orElse(0);
+  }
+
+  @Override
   public void copyEntries(int feature, long[] entries) {
     System.arraycopy(byFeature, featureOffsets[feature], entries, 0, count(feature));
   }

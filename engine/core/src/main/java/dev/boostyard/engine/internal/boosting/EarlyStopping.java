@@ -1,5 +1,7 @@
 package dev.boostyard.engine.internal.boosting;
 
+import static dev.boostyard.engine.InvalidInputException.Kind.DATA;
+
 import dev.boostyard.engine.TrainingListener.MetricValue;
 import dev.boostyard.engine.internal.model.Ensemble;
 import dev.boostyard.engine.internal.params.MetricName;
@@ -11,6 +13,7 @@ public final class EarlyStopping {
   private final int patience;
   private int bestIteration = -1;
   private double bestScore = Double.NaN;
+  private String subject = "";
 
   public EarlyStopping(int patience) {
     this.patience = patience;
@@ -25,13 +28,14 @@ public final class EarlyStopping {
     double score = watched.value();
     boolean higherIsBetter = MetricName.parse(watched.metric()).kind().higherIsBetter();
     boolean improves =
-        Double.isNaN(bestScore)
-            ? !Double.isNaN(score)
-            : higherIsBetter ? score > bestScore : score < bestScore;
+        Double.isFinite(bestScore)
+            ? (higherIsBetter ? score > bestScore : score < bestScore)
+            : Double.isFinite(score);
     if (improves || bestIteration < 0) {
       bestIteration = iteration;
       bestScore = score;
     }
+    subject = watched.metric() + " of " + watched.set();
     return iteration - bestIteration >= patience;
   }
 
@@ -41,6 +45,12 @@ public final class EarlyStopping {
 
   /** Records the best round in the model, and unless told to keep them, drops those after it. */
   public Ensemble conclude(Ensemble model, boolean keepAllRounds) {
+    if (!Double.isFinite(bestScore)) {
+      throw DATA.error(
+          ("early stopping watches %s, which was %s from the first round on; choose another"
+                  + " eval_metric, or a set that suits it, such as one with every class for auc")
+              .formatted(subject, bestScore));
+    }
     Map<String, String> attributes = new HashMap<>(model.header().attributes());
     attributes.put("best_iteration", Integer.toString(bestIteration));
     attributes.put("best_score", Double.toString(bestScore));

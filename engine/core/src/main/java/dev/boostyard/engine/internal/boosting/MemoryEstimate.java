@@ -3,6 +3,7 @@ package dev.boostyard.engine.internal.boosting;
 import static dev.boostyard.engine.internal.params.ParameterTable.MAX_BIN;
 import static dev.boostyard.engine.internal.params.ParameterTable.MAX_DEPTH;
 
+import dev.boostyard.engine.data.ColumnType;
 import dev.boostyard.engine.data.Schema;
 import dev.boostyard.engine.internal.params.Settings;
 import dev.boostyard.engine.internal.tree.Histograms;
@@ -18,24 +19,36 @@ public final class MemoryEstimate {
   /** A margin, a prediction, a gradient and a hessian. */
   private static final int PER_OUTPUT = 4 * Float.BYTES;
 
-  /** A sparse entry as read, as transposed to find cuts, and as binned. */
-  private static final int PER_ENTRY = 2 * Long.BYTES + Integer.BYTES;
+  /** A sparse entry as transposed to find cuts, and as binned. */
+  private static final int PER_ENTRY = Long.BYTES + Integer.BYTES;
 
   private static final int PER_SPARSE_FEATURE = 64;
 
   private MemoryEstimate() {}
 
+  /** One copy of the values as they were read. */
+  public static long ofRawValues(Schema columns, long rows, long entries) {
+    return (rows * columns.fields().size() + 2 * entries) * Float.BYTES;
+  }
+
   /** Bytes for {@code rows} rows of these columns, with {@code entries} sparse entries in all. */
   public static long of(Settings settings, Schema columns, int outputs, long rows, long entries) {
     int maxBin = settings.get(MAX_BIN);
-    // A value as read, then its bin twice: by column to divide rows, and by row to sum them.
-    long perCell = Float.BYTES + 2L * (maxBin > 256 ? Character.BYTES : Byte.BYTES);
-    long perRow = PER_ROW + (long) outputs * PER_OUTPUT + columns.fields().size() * perCell;
+    // A bin is held twice: by column to divide rows, and by row to sum them.
+    long perCell = 2L * (maxBin > 256 ? Character.BYTES : Byte.BYTES);
+    long categorical =
+        columns.fields().stream().filter(field -> field.type() == ColumnType.CATEGORICAL).count();
+    long perRow =
+        PER_ROW
+            + (long) outputs * PER_OUTPUT
+            + columns.fields().size() * perCell
+            + categorical * Float.BYTES; // Their codes in the model's dictionary.
     long slots =
         columns.isSparse()
             ? Math.min(entries, (long) columns.sparseWidth() * maxBin)
             : columns.fields().size() * Math.min(rows, maxBin);
     return FIXED
+        + ofRawValues(columns, rows, entries)
         + rows * perRow
         + entries * PER_ENTRY
         + (long) columns.sparseWidth() * PER_SPARSE_FEATURE

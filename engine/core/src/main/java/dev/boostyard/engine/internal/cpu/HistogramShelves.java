@@ -100,13 +100,12 @@ final class HistogramShelves {
   }
 
   private void run(Task task, long[] pairs, Scratch buffers) {
-    task.panel.sum(task.target.node(), task.firstLane, task.endLane, pairs, buffers);
     long[] histogram = get(task.target.shelf());
     if (task.endLane - task.firstLane == lists.lanes()) {
-      task.panel.deliver(
-          buffers, (sums, from, to, count) -> System.arraycopy(sums, from, histogram, to, count));
+      task.panel.sumWhole(task.target.node(), lists.lanes(), pairs, buffers, histogram);
       return;
     }
+    task.panel.sum(task.target.node(), task.firstLane, task.endLane, pairs, buffers);
     synchronized (histogram) {
       task.panel.deliver(buffers, (sums, from, to, count) -> add(sums, from, histogram, to, count));
     }

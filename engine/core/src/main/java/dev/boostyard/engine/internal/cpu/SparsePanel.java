@@ -32,7 +32,16 @@ record SparsePanel(BinnedRows.Sparse rows, RowLists lists, Kernels kernels) impl
 
   @Override
   public void sum(int node, int firstLane, int endLane, long[] pairs, Scratch scratch) {
-    long[] histogram = scratch.histogram(0, endSlot());
+    sumInto(scratch.histogram(0, endSlot()), node, firstLane, endLane, pairs);
+  }
+
+  /** A scratch as large as the histogram, for each thread, is more than wide data can afford. */
+  @Override
+  public void sumWhole(int node, int lanes, long[] pairs, Scratch scratch, long[] histogram) {
+    sumInto(histogram, node, 0, lanes, pairs);
+  }
+
+  private void sumInto(long[] histogram, int node, int firstLane, int endLane, long[] pairs) {
     Arrays.fill(histogram, 0);
     int[] order = lists.order();
     int[] offsets = rows.offsets();

@@ -18,6 +18,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -99,7 +100,10 @@ public record ColumnPlan(List<Field> features, List<Field> others, int sparseWid
     return features;
   }
 
-  /** A model fixes its features. They are found by name, or by position if it has no names. */
+  /**
+   * A model fixes its features. They are found by name; without names as {@code f0}, {@code f1}, …
+   * or else by position.
+   */
   private static List<Field> featuresOf(FeatureSet model, List<Field> offered, Schema data) {
     if (model.names().isEmpty() && offered.size() != model.count()) {
       throw COLUMN.error(
@@ -107,9 +111,14 @@ public record ColumnPlan(List<Field> features, List<Field> others, int sparseWid
               .formatted(model.count(), offered.size()));
     }
     Set<String> available = new HashSet<>(offered.stream().map(Field::name).toList());
+    boolean byPosition =
+        model.names().isEmpty()
+            && !IntStream.range(0, model.count())
+                .mapToObj(model::name)
+                .allMatch(available::contains);
     List<Field> features = new ArrayList<>();
     for (int feature = 0; feature < model.count(); feature++) {
-      String name = model.names().isEmpty() ? offered.get(feature).name() : model.name(feature);
+      String name = byPosition ? offered.get(feature).name() : model.name(feature);
       if (!available.contains(name)) {
         data.require(name, "the model's feature");
         throw COLUMN.error(

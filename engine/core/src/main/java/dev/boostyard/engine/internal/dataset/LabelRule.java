@@ -42,7 +42,11 @@ record LabelRule(DoublePredicate fits, String need) {
   private static LabelRule forObjective(Settings settings) {
     return switch (settings.objective()) {
       case SQUARED_LOG_ERROR -> finite(y -> y > -1, "labels above -1");
-      case LOGISTIC, LOGISTIC_REGRESSION, LOGIT_RAW, HINGE -> probability();
+      case LOGISTIC_REGRESSION -> probability();
+      case LOGISTIC, LOGIT_RAW, HINGE ->
+          finite(
+              probability().fits,
+              probability().need + "; more than two classes need multi:softprob");
       case POISSON, TWEEDIE -> finite(y -> y >= 0, "labels of at least 0");
       case GAMMA -> finite(y -> y > 0, "labels above 0");
       case SOFTPROB, SOFTMAX -> {

@@ -18,6 +18,7 @@ import dev.boostyard.engine.internal.model.ModelHeader;
 import dev.boostyard.engine.internal.params.Compatibility;
 import dev.boostyard.engine.internal.params.Settings;
 import dev.boostyard.engine.internal.support.Team;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -25,7 +26,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.SequencedMap;
-import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.IntPredicate;
@@ -67,13 +67,14 @@ public final class Preparation {
       training = training.filter(heldOut.andThen(IntPredicate::negate));
       checkSplit(training, evaluation.firstEntry().getValue());
     }
-    Schema evaluationSchema = spec.evaluationSchema(plan.schema());
     evaluationTables.forEach(
-        (name, rows) ->
-            evaluation.put(name, load("evaluation set '" + name + "'", rows, evaluationSchema)));
+        (name, rows) -> {
+          Schema wanted = spec.evaluationSchema(plan.schema(), rows.schema());
+          evaluation.put(name, load("evaluation set '" + name + "'", rows, wanted));
+        });
 
     FeatureSet features = features(plan, training);
-    var encoder = new RowEncoder(roles, features, classes.labels(), settings, team);
+    var encoder = new RowEncoder(roles, features, classes.labels(), settings, team, notes);
     Rows trainingRows = encoder.encode(training);
     SequencedMap<String, Rows> evaluationRows = new LinkedHashMap<>();
     evaluation.forEach((name, shard) -> evaluationRows.put(name, encoder.encode(shard)));
@@ -92,8 +93,12 @@ public final class Preparation {
     if (roles.qid().isPresent()) {
       shard = QueryGrouping.group(shard, roles.qid().get(), team);
     }
-    if (roles.weight().isPresent()) {
+    if (roles.weight().filter(shard::has).isPresent()) {
       shard = withoutWeightless(shard, roles.weight().get());
+    } else if (roles.weight().isPresent()) {
+      notes.accept(
+          "Every row of %s weighs 1, as it has no column '%s'"
+              .formatted(source, roles.weight().get()));
     }
     for (String column : targetColumns()) {
       if (spec.dropMissingLabels()) {
@@ -104,7 +109,11 @@ public final class Preparation {
                 "no label",
                 batch -> row -> !Columns.isMissing(batch.columns().get(position), row));
       } else {
-        shard.requirePresent(column, "label", "fill it in, or set drop_missing_labels", team);
+        String remedy =
+            roles.hasLabelBounds()
+                ? "write 0 for an unknown lower bound, and inf for an unknown upper one"
+                : "fill it in, or set drop_missing_labels";
+        shard.requirePresent(column, "label", remedy, team);
       }
     }
     if (team.sum(shard.rows()) == 0) {
@@ -200,8 +209,12 @@ public final class Preparation {
       Field field = plan.features().get(feature);
       if (field.type() == ColumnType.CATEGORICAL) {
         List<String> local = training.usedNames(feature).stream().limit(MOST_BINS + 1).toList();
-        Set<String> names = new HashSet<>(team.gather(local));
+        Collection<String> names = new HashSet<>(team.gather(local));
         Dictionary earlier = dictionaries.get(feature);
+        boolean complete = names.size() <= MOST_BINS; // Or else it must stay too large.
+        if (complete && (earlier == null || earlier.kind() != Dictionary.Kind.TEXT)) {
+          names = Dictionary.withoutZeroFractions(names);
+        }
         Dictionary dictionary =
             earlier == null ? Dictionary.sorted(names) : earlier.extendedWith(names);
         if (dictionary.size() > MOST_BINS) {

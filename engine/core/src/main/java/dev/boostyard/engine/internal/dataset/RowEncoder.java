@@ -16,6 +16,7 @@ import dev.boostyard.engine.internal.params.Settings;
 import dev.boostyard.engine.internal.support.Team;
 import java.nio.FloatBuffer;
 import java.util.List;
+import java.util.function.Consumer;
 
 /** Checks a shard's values, and encodes them by the model's dictionaries. */
 record RowEncoder(
@@ -23,7 +24,8 @@ record RowEncoder(
     FeatureSet features,
     List<String> classLabels,
     Settings settings,
-    Team team) {
+    Team team,
+    Consumer<String> notes) {
 
   Rows encode(Shard shard) {
     long[] ids = shard.ids();
@@ -51,7 +53,7 @@ record RowEncoder(
             ids,
             totalRows,
             labels,
-            roles.weight().map(shard::numbers).orElse(null),
+            roles.weight().filter(shard::has).map(shard::numbers).orElse(null),
             roles.qid().map(qid -> QueryGrouping.offsets(shard, qid)).orElse(null));
     return new Rows(blocks(shard), targets, baseMargins);
   }
@@ -63,10 +65,20 @@ record RowEncoder(
     // The plan put the features first, in the model's order, so the model's names are not needed.
     var named = new FeatureSet(features.count(), schema.names(), features.dictionaries());
     var encoder = new FeatureEncoder(named, schema);
-    return shard.batches().stream()
-        .map(batch -> new Chunk(0, batch.rows(), batch.columns().subList(0, count), batch.sparse()))
-        .map(encoder::encode)
-        .toList();
+    List<FeatureBlock> blocks =
+        shard.batches().stream()
+            .map(
+                batch ->
+                    new Chunk(0, batch.rows(), batch.columns().subList(0, count), batch.sparse()))
+            .map(encoder::encode)
+            .toList();
+    long unseen = team.sum(encoder.unseen().stream().mapToLong(FeatureEncoder.Unseen::cells).sum());
+    if (unseen > 0) {
+      notes.accept(
+          "%s cells of %s count as missing, as training did not see their categories"
+              .formatted(unseen, shard.source()));
+    }
+    return blocks;
   }
 
   private float[] label(Shard shard, String column, long[] ids, BadRows bad) {

@@ -14,8 +14,10 @@ import java.nio.FloatBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.IntPredicate;
@@ -35,7 +37,10 @@ record Shard(String source, Schema schema, List<RowBatch> batches) {
     }
     checkRowNumbers(source, table, team);
     int[] positions = new int[wanted.fields().size()];
-    Arrays.setAll(positions, i -> positionIn(table.schema(), wanted.fields().get(i), source));
+    Map<String, Integer> byName = new HashMap<>();
+    table.schema().fields().forEach(field -> byName.put(field.name(), byName.size()));
+    Arrays.setAll(
+        positions, i -> positionIn(table.schema(), byName, wanted.fields().get(i), source));
 
     List<RowBatch> batches = new ArrayList<>();
     for (Chunk chunk : table.chunks()) {
@@ -51,8 +56,10 @@ record Shard(String source, Schema schema, List<RowBatch> batches) {
     return new Shard(source, wanted, batches);
   }
 
-  private static int positionIn(Schema schema, Field wanted, String source) {
-    int position = schema.require(wanted.name(), "in " + source + ",");
+  private static int positionIn(
+      Schema schema, Map<String, Integer> byName, Field wanted, String source) {
+    Integer known = byName.get(wanted.name());
+    int position = known != null ? known : schema.require(wanted.name(), "in " + source + ",");
     if (wanted.type() == ColumnType.NUMERIC
         && schema.fields().get(position).type() != wanted.type()) {
       throw COLUMN.error(
@@ -89,6 +96,10 @@ record Shard(String source, Schema schema, List<RowBatch> batches) {
 
   int rows() {
     return batches.stream().mapToInt(RowBatch::rows).reduce(0, Math::addExact);
+  }
+
+  boolean has(String column) {
+    return schema.names().contains(column);
   }
 
   int position(String column) {

@@ -21,10 +21,14 @@ public final class WholeSet {
   private final int size;
 
   /** The user is named in the error where rows may not leave their nodes. */
-  public WholeSet(Targets targets, Team team, String user) {
+  public static void requireSharing(Team team, String user) {
     if (!team.nodes().mayMoveRows()) {
       throw PARAMETER.error(user + " needs values of single rows, which may not leave their nodes");
     }
+  }
+
+  public WholeSet(Targets targets, Team team, String user) {
+    requireSharing(team, user);
     this.team = team;
     List<long[]> ids = team.gather(targets.ids());
     long[] sorted = ids.stream().flatMapToLong(Arrays::stream).sorted().toArray();

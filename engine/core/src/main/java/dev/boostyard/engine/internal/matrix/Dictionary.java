@@ -2,6 +2,7 @@ package dev.boostyard.engine.internal.matrix;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
@@ -20,6 +21,9 @@ public final class Dictionary {
 
   /** Only the spelling that a number prints as: {@code 01234} stays text. */
   private static final Pattern INTEGER = Pattern.compile("0|-?[1-9][0-9]{0,17}");
+
+  private static final Pattern ZERO_FRACTION = Pattern.compile("\\.0*\\z");
+  private static final int INT8 = 9;
 
   /** What the names are. */
   public enum Kind {
@@ -67,7 +71,29 @@ public final class Dictionary {
     }
     List<String> all = new ArrayList<>(names);
     all.addAll(added.names);
-    return new Dictionary(added.kind == kind || names.isEmpty() ? added.kind : Kind.TEXT, all);
+    boolean typeHolds =
+        added.kind == Kind.INTEGERS && added.names.stream().allMatch(this::fitsType);
+    return new Dictionary(
+        added.kind == kind || names.isEmpty() ? added.kind : Kind.TEXT,
+        all,
+        typeHolds ? integerType : INT64);
+  }
+
+  /**
+   * Spells {@code 7.0} as {@code 7}, if all names are whole numbers: see {@link FeatureEncoder}.
+   */
+  public static List<String> withoutZeroFractions(Collection<String> names) {
+    List<String> trimmed =
+        names.stream().map(name -> ZERO_FRACTION.matcher(name).replaceFirst("")).toList();
+    return trimmed.stream().allMatch(INTEGER.asMatchPredicate()) ? trimmed : List.copyOf(names);
+  }
+
+  /** XGBoost numbers its types from int8: each width signed, then unsigned. */
+  private boolean fitsType(String name) {
+    var value = new BigInteger(name);
+    int bits = Byte.SIZE << ((integerType - INT8) / 2);
+    boolean signed = (integerType - INT8) % 2 == 0;
+    return signed ? value.bitLength() < bits : value.signum() >= 0 && value.bitLength() <= bits;
   }
 
   public Kind kind() {

@@ -3,6 +3,7 @@ package dev.boostyard.engine.internal.metric;
 import static dev.boostyard.engine.Collective.Reduction.SUM;
 
 import dev.boostyard.engine.internal.dataset.Targets;
+import dev.boostyard.engine.internal.dataset.WholeSet;
 import dev.boostyard.engine.internal.math.FixedPoint;
 import dev.boostyard.engine.internal.math.FloatKeys;
 import dev.boostyard.engine.internal.params.MetricName;
@@ -30,6 +31,7 @@ final class AreaUnderCurve implements Metric {
   private final FixedPoint scale;
 
   AreaUnderCurve(MetricName.Kind kind, Targets targets, Team team) {
+    WholeSet.requireSharing(team, kind.id());
     this.precisionRecall = kind == MetricName.Kind.AUCPR;
     this.targets = targets;
     this.team = team;

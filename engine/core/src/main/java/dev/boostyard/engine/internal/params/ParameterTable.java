@@ -50,7 +50,8 @@ public final class ParameterTable {
           objectives(),
           null,
           "The loss to minimise. By default `reg:squarederror`; text labels choose"
-              + " `binary:logistic` or `multi:softprob`, and label bounds `survival:aft`.");
+              + " `binary:logistic` or `multi:softprob`, label bounds `survival:aft`, and numbers"
+              + " with a `num_class` `multi:softmax`.");
   public static final Parameter<List<String>> EVAL_METRIC =
       row(
           TASK,
@@ -310,7 +311,10 @@ public final class ParameterTable {
     noEffect("booster", oneOf("gbtree").refusing("that booster", "gblinear", "dart"));
     noEffect(
         "tree_method",
-        oneOf("hist", "auto").refusing("that method", "exact", "approx", "gpu_hist"));
+        oneOf("hist", "auto")
+            .refusing("that method", "exact", "approx")
+            .refusing("that old name for device=cuda", "gpu_hist"));
+    noEffect("gpu_id", INTEGER.only(-1L, "that old name for device=cuda:N"));
     noEffect("multi_strategy", TEXT.only("one_output_per_tree", "training vector leaves"));
     noEffect("updater", TEXT.only("grow_quantile_histmaker", "that updater"));
     noEffect("process_type", TEXT.only("default", "updating existing trees"));

@@ -9,13 +9,17 @@ public final class Spelling {
   /** Names are compared by their start, so that a huge one costs no more than a long one. */
   private static final int COMPARED_LENGTH = 64;
 
+  /** With this many edits per character, a suggestion would only mislead. */
+  private static final double UNRELATED = 0.7;
+
   private Spelling() {}
 
-  /** The end of an error message: "; did you mean 'x'?", or nothing if there is no valid name. */
+  /** The end of an error message: "; did you mean 'x'?", or nothing if no valid name is near. */
   public static String hint(String name, Collection<String> valid) {
     String typed = normalize(name);
     return valid.stream()
         .min(Comparator.comparingDouble(candidate -> dissimilarity(typed, normalize(candidate))))
+        .filter(nearest -> dissimilarity(typed, normalize(nearest)) < UNRELATED)
         .map("; did you mean '%s'?"::formatted)
         .orElse("");
   }
