@@ -23,5 +23,6 @@ sealed interface FeatureValues permits DenseValues, SparseValues {
   /** Writes those values, each as a key packed with its row, in row order. */
   void copyEntries(int feature, long[] entries);
 
+  /** The last call: it may use the values up. */
   BinnedRows bin(BinLayout layout, Workers threads);
 }

@@ -10,7 +10,8 @@ import java.util.List;
 
 /** The values of sparse blocks, transposed once so that each feature's lie together. */
 final class SparseValues implements FeatureValues {
-  private final Rows rows;
+  private static final int COLUMNS_PER_TASK = 64;
+
   private final int[] rowOffsets;
   private final int[] featureOffsets;
   private final long[] byFeature;
@@ -20,7 +21,6 @@ final class SparseValues implements FeatureValues {
   }
 
   SparseValues(Rows rows, int features) {
-    this.rows = rows;
     rowOffsets = new int[rows.targets().rows() + 1];
     featureOffsets = new int[features + 1];
     List<Rows.Stretch> stretches = rows.stretches();
@@ -63,25 +63,32 @@ final class SparseValues implements FeatureValues {
     System.arraycopy(byFeature, featureOffsets[feature], entries, 0, count(feature));
   }
 
+  /** Bins feature by feature, while its cuts are in the cache, and then transposes back. */
   @Override
   public BinnedRows bin(BinLayout layout, Workers threads) {
-    int[] columnOf = new int[featureOffsets.length - 1];
-    for (int column = 0; column < layout.columns(); column++) {
-      columnOf[layout.features()[column]] = column;
-    }
+    threads.forRanges(
+        layout.columns(),
+        COLUMNS_PER_TASK,
+        (from, to, _) -> {
+          for (int column = from; column < to; column++) {
+            replaceKeysWithSlots(layout, column);
+          }
+        });
     int[] slots = new int[byFeature.length];
     int[] next = Arrays.copyOf(rowOffsets, rowOffsets.length - 1);
-    List<Rows.Stretch> stretches = rows.stretches();
-    threads.forEach(
-        stretches.size(),
-        (index, _) ->
-            visit(
-                stretches.get(index),
-                (row, feature, value) -> {
-                  int column = columnOf[feature];
-                  slots[next[row]++] = layout.firstSlots()[column] + layout.binOf(column, value);
-                }));
+    for (long entry : byFeature) {
+      slots[next[FloatKeys.positionOf(entry)]++] = FloatKeys.keyOf(entry);
+    }
     return new BinnedRows.Sparse(layout, rowOffsets, slots);
+  }
+
+  private void replaceKeysWithSlots(BinLayout layout, int column) {
+    int feature = layout.features()[column];
+    for (int i = featureOffsets[feature]; i < featureOffsets[feature + 1]; i++) {
+      int bin = layout.binOf(column, FloatKeys.value(FloatKeys.keyOf(byFeature[i])));
+      byFeature[i] =
+          FloatKeys.pack(layout.firstSlots()[column] + bin, FloatKeys.positionOf(byFeature[i]));
+    }
   }
 
   /** Visits the values that are not missing, row by row. */
