@@ -72,6 +72,9 @@ def write_other_shapes(folder: Path) -> None:
     numbers = np.arange(80_000)
     long = {"n": numbers, "text": pa.array(numbers.astype(str), mask=numbers % 7 == 0)}
     pq.write_table(pa.table(long), folder / "long.parquet", row_group_size=70_000)
+    wide = pd.DataFrame({f"c{i}": (numbers + i) % 1000 for i in range(33)})
+    wide["text"] = np.where(numbers == 69_000, "None", "a")
+    wide.to_parquet(folder / "wide.parquet", row_group_size=70_000)
     large = pa.table({"n": np.arange(200_000)})
     pq.write_table(large, folder / "large.parquet", compression="none", use_dictionary=False)
 

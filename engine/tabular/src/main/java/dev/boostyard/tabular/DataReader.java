@@ -199,24 +199,30 @@ public final class DataReader {
    * where it is long. A sparse row has one more cell, for its entries.
    */
   public List<List<String>> preview(DataIndex index, int rows) {
-    List<List<String>> preview = new ArrayList<>();
-    read(
-        index,
-        new Rows(0, Math.clamp(rows, 0, index.rows())),
-        new Schema(List.of(), index.schema().sparseWidth()),
-        index.layout.names(),
-        (chunk, columns) -> {
-          SparseRows sparse = chunk.chunks().getFirst().sparse();
-          for (int i = 0; i < chunk.rows(); i++) {
-            int row = i;
-            preview.add(
-                Stream.concat(
-                        columns.stream().map(column -> column.get(row)),
-                        Stream.ofNullable(sparse).map(all -> entries(all, row)))
-                    .map(cell -> Cells.shorten(cell, PREVIEW_CHARACTERS))
-                    .toList());
-          }
-        });
+    var first = new Rows(0, Math.clamp(rows, 0, index.rows()));
+    List<List<String>> preview =
+        Stream.<List<String>>generate(ArrayList::new).limit(first.size()).toList();
+    List<String> names = index.layout.names();
+    int step =
+        index.layout.format() == Format.PARQUET ? ParquetFile.COLUMNS_AT_A_TIME : names.size();
+    for (int from = 0; from < names.size(); from += step) {
+      read(
+          index,
+          first,
+          new Schema(List.of(), index.schema().sparseWidth()),
+          names.subList(from, Math.min(from + step, names.size())),
+          (table, columns) -> {
+            Chunk chunk = table.chunks().getFirst();
+            for (int i = 0; i < chunk.rows(); i++) {
+              int row = i;
+              Stream.concat(
+                      columns.stream().map(column -> column.get(row)),
+                      Stream.ofNullable(chunk.sparse()).map(all -> entries(all, row)))
+                  .map(cell -> Cells.shorten(cell, PREVIEW_CHARACTERS))
+                  .forEachOrdered(preview.get((int) chunk.firstRow() + row)::add);
+            }
+          });
+    }
     return preview;
   }
 

@@ -24,11 +24,13 @@ import java.nio.ByteBuffer;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.Callable;
 import java.util.logging.Level;
 import java.util.logging.Logger;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** An open Parquet file, whose failures say whether the data or its source is at fault. */
@@ -38,7 +40,14 @@ final class ParquetFile implements AutoCloseable {
     void accept(long firstRow, int rows, List<ParquetCells> columns) throws IOException;
   }
 
-  private static final int LARGEST_HEAP_RANGE = 1 << 20;
+  private static final int LARGEST_HEAP_RANGE = 1 << 18;
+
+  /** About what Hardwood decodes ahead, of a long column with pages of 1 MiB. */
+  private static final long BYTES_OF_OPEN_COLUMN = 16 << 20;
+
+  /** How many columns to open together, for work that can take them in turn. */
+  static final int COLUMNS_AT_A_TIME =
+      Math.clamp(Runtime.getRuntime().maxMemory() / 4 / BYTES_OF_OPEN_COLUMN, 1, 32);
 
   /** Held, because a logger that nobody holds forgets its level. */
   private static final Logger HARDWOOD_LOG = Logger.getLogger("dev.hardwood");
@@ -94,6 +103,28 @@ final class ParquetFile implements AutoCloseable {
     return reader.getFileMetaData().rowGroups();
   }
 
+  /**
+   * Hardwood takes a dot for a step into a nested column, so it cannot pick Sepal.Length by name.
+   */
+  boolean canPick(List<Integer> fields) {
+    return !fields.isEmpty()
+        && fields.stream().noneMatch(i -> fields().get(i).name().contains("."));
+  }
+
+  /** These rows, cut where row groups end. */
+  List<Rows> groupsWithin(Rows rows) {
+    List<Rows> stretches = new ArrayList<>();
+    long start = 0;
+    for (RowGroup group : groups()) {
+      Rows wanted = rows.within(start, group.numRows());
+      if (wanted.size() > 0) {
+        stretches.add(new Rows(start + wanted.from(), start + wanted.to()));
+      }
+      start += group.numRows();
+    }
+    return stretches;
+  }
+
   /** Hands on the batches that hold any of these rows. */
   void read(List<Integer> fields, Rows rows, int batchRows, BatchConsumer consumer)
       throws IOException {
@@ -122,9 +153,12 @@ final class ParquetFile implements AutoCloseable {
     RowGroupPredicate only = RowGroupPredicate.byteRange(from, from + size);
     List<SchemaNode.PrimitiveNode> leaves =
         fields.stream().map(field -> (SchemaNode.PrimitiveNode) fields().get(field)).toList();
-    // Hardwood takes a dot for a step into a nested column, so it cannot pick Sepal.Length by name.
-    boolean byName =
-        !leaves.isEmpty() && leaves.stream().noneMatch(leaf -> leaf.name().contains("."));
+    boolean byName = canPick(fields);
+    requireRoom(
+        group,
+        byName
+            ? leaves.stream().mapToInt(SchemaNode.PrimitiveNode::columnIndex)
+            : IntStream.range(0, group.columns().size()));
     ColumnProjection projection =
         byName
             ? ColumnProjection.columns(leaves.stream().map(SchemaNode::name).toArray(String[]::new))
@@ -148,6 +182,20 @@ final class ParquetFile implements AutoCloseable {
           consumer.accept(row, count, cells);
         }
       }
+    }
+  }
+
+  /** Refuses what would exhaust the heap, which in the service would harm every other request. */
+  private void requireRoom(RowGroup group, IntStream openColumns) {
+    long bytes =
+        openColumns
+            .mapToLong(column -> group.columns().get(column).metaData().totalUncompressedSize())
+            .map(size -> Math.min(2 * Math.max(size, 4 * group.numRows()), BYTES_OF_OPEN_COLUMN))
+            .sum();
+    if (bytes > Runtime.getRuntime().maxMemory() / 2) {
+      throw DATA.error(
+          "%s needs a heap of about %d MiB to read so many columns at once; give more memory, or save it with smaller row groups"
+              .formatted(source.name(), bytes >> 19));
     }
   }
 

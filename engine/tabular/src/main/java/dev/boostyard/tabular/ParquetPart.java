@@ -1,5 +1,6 @@
 package dev.boostyard.tabular;
 
+import static dev.boostyard.tabular.ParquetFile.COLUMNS_AT_A_TIME;
 import static java.util.Objects.requireNonNull;
 
 import dev.hardwood.schema.SchemaNode;
@@ -89,6 +90,14 @@ final class ParquetPart implements PartReader {
             .toList();
     int batchRows = Math.clamp(BATCH_CELLS / Math.max(1, fields.size()), 64, BATCH_ROWS);
     try (var file = new ParquetFile(source, tasks.threads())) {
+      boolean keepsCells = !plan.wanted().isEmpty() || !plan.asText().isEmpty();
+      if (!keepsCells && fields.size() > COLUMNS_AT_A_TIME && file.canPick(fields)) {
+        for (Rows group : file.groupsWithin(rows)) {
+          Batch surveyed = survey(file, fields, group);
+          tasks.submit(() -> surveyed);
+        }
+        return;
+      }
       file.read(
           fields,
           rows,
@@ -100,6 +109,46 @@ final class ParquetPart implements PartReader {
             tasks.submit(() -> convert(block, window, fields, columns));
           });
     }
+  }
+
+  /** Every open column holds several decoded pages, so a scan takes a few columns at a time. */
+  private Batch survey(ParquetFile file, List<Integer> fields, Rows rows) throws IOException {
+    var builder =
+        new BatchBuilder(plan, new Block(part, rows.from(), rows.to(), rows.size()), Rows.ALL);
+    builder.tally.rows = rows.size();
+    Batch batch = builder.build(rows.size());
+    List<Integer> columnOfField = builder.part().columnOfField();
+    for (int first = 0; first < fields.size(); first += COLUMNS_AT_A_TIME) {
+      List<Integer> some =
+          fields.subList(first, Math.min(first + COLUMNS_AT_A_TIME, fields.size()));
+      long[] linesBefore = {0};
+      try {
+        file.read(
+            some,
+            rows,
+            BATCH_ROWS,
+            (firstRow, count, columns) -> {
+              Rows window = rows.within(firstRow, count);
+              for (int i = 0; i < some.size(); i++) {
+                int column = columnOfField.get(some.get(i));
+                var parser = new ColumnParser(plan, column, part, 0);
+                columns.get(i).addTo(parser, window);
+                batch
+                    .tally()
+                    .columns
+                    .get(column)
+                    .append(
+                        parser.finish(),
+                        cell -> new Finding(part, linesBefore[0] + cell.line(), cell.text()),
+                        plan.categoryLimit());
+              }
+              linesBefore[0] += window.size();
+            });
+      } catch (MalformedLine e) {
+        return Batch.failed(part, new MalformedLine(linesBefore[0] + e.line, e.cause));
+      }
+    }
+    return batch;
   }
 
   private Batch convert(

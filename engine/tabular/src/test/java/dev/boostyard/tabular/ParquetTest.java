@@ -11,11 +11,13 @@ import dev.boostyard.engine.InvalidInputException;
 import dev.boostyard.engine.ModelFormat;
 import dev.boostyard.engine.data.Field;
 import dev.boostyard.engine.data.Schema;
+import dev.boostyard.engine.data.Table;
 import dev.boostyard.testing.Referee;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.UnaryOperator;
@@ -182,5 +184,23 @@ class ParquetTest {
   void givesTheModelOfTheCsvFile() {
     assertThat(Fixtures.train(reader("parts"), "sold").toBytes(ModelFormat.JSON))
         .isEqualTo(Fixtures.train(reader("frame.csv"), "sold").toBytes(ModelFormat.JSON));
+  }
+
+  @Test
+  void aScanOfAFewColumnsAtATimeFindsWhatReadingThemAllDoes() {
+    List<String> notes = new ArrayList<>();
+    Table all = reader("wide.parquet").onNote(notes::add).read();
+
+    DataIndex index = reader("wide.parquet").scan();
+
+    assertThat(index.schema()).isEqualTo(all.schema());
+    assertThat(index.rows()).isEqualTo(80_000);
+    assertThat(index.notes()).isEqualTo(notes).singleElement().asString().contains("row 69001");
+    assertThat(index.columns().getLast().topCategories()).containsEntry("a", 79_999L);
+    assertThat(index.columns().get(20).max()).hasValue(999);
+    assertThat(reader("wide.parquet").preview(index, 2).getLast())
+        .hasSize(34)
+        .startsWith("1", "2")
+        .endsWith("32", "33", "a");
   }
 }
