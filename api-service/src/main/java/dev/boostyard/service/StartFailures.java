@@ -4,6 +4,7 @@ import dev.boostyard.service.home.DatabaseAddress;
 import dev.boostyard.service.home.Tls;
 import java.net.BindException;
 import java.sql.SQLException;
+import org.flywaydb.core.api.exception.FlywayValidateException;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.diagnostics.FailureAnalysis;
 import org.springframework.boot.diagnostics.FailureAnalyzer;
@@ -44,7 +45,7 @@ final class StartFailures implements FailureAnalyzer {
             "TLS needs a certificate chain and its key, each in a PEM file.",
             cause);
       }
-      if (cause instanceof org.flywaydb.core.api.exception.FlywayValidateException) {
+      if (cause instanceof FlywayValidateException) {
         return new FailureAnalysis(
             "The database was set up by another release: " + cause.getMessage(),
             "Run that release or a later one, or restore a backup from before the upgrade.",

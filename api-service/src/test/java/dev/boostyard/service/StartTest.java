@@ -3,6 +3,7 @@ package dev.boostyard.service;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.boostyard.api.Token;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -10,6 +11,7 @@ import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.springframework.boot.diagnostics.FailureAnalysis;
+import org.springframework.jdbc.core.simple.JdbcClient;
 
 class StartTest {
   @Test
@@ -32,6 +34,33 @@ class StartTest {
 
     assertThat(schedulers()).isEqualTo(before);
     assertThat(home.resolve("url")).doesNotExist();
+  }
+
+  @Test
+  void aRevokedHomeTokenIsReplacedAndALaterReleasesDatabaseIsRefused() throws Exception {
+    try (var service = new TestService(TestService.Database.H2)) {
+      Api old = new Api(service, service.token());
+      old.delete("/tokens/" + old.get("/tokens/self").as(Token.class).id()).expect(204);
+
+      service.stop();
+      service.start();
+
+      old.get("/jobs").problem(401, "unauthenticated");
+      new Api(service).get("/jobs").expect(200);
+
+      service
+          .bean(JdbcClient.class)
+          .sql(
+              "insert into \"flyway_schema_history\" values"
+                  + " (999, '999', 'later', 'SQL', 'V999__later.sql', 1, 'test', now(), 0, true)")
+          .update();
+      service.stop();
+
+      assertThatThrownBy(service::start)
+          .extracting(failure -> new StartFailures().analyze(failure).getDescription())
+          .asString()
+          .contains("another release", "999");
+    }
   }
 
   private static long schedulers() {

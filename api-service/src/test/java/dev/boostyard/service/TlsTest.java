@@ -22,6 +22,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.KeyStore;
 import java.util.ArrayList;
+import java.util.Base64;
 import java.util.List;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.TrustManagerFactory;
@@ -118,6 +119,6 @@ class TlsTest {
 
   private static String pem(String kind, byte[] bytes) {
     return "-----BEGIN %s-----\n%s\n-----END %1$s-----\n"
-        .formatted(kind, java.util.Base64.getMimeEncoder().encodeToString(bytes));
+        .formatted(kind, Base64.getMimeEncoder().encodeToString(bytes));
   }
 }

@@ -1,17 +1,22 @@
 package dev.boostyard.service;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.boostyard.api.Role;
 import dev.boostyard.api.Token;
 import io.grpc.Status;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.PrintStream;
 import java.net.http.HttpResponse;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.springframework.boot.logging.LogLevel;
+import org.springframework.boot.logging.LoggingSystem;
 import org.springframework.jdbc.core.simple.JdbcClient;
 
 @ParameterizedClass
@@ -38,6 +43,33 @@ class TokenTest extends ServiceTestBase {
                 .toString())
         .contains(token.id())
         .doesNotContain(token.secret(), service.token());
+  }
+
+  @Test
+  void noSecretIsLogged() throws Exception {
+    var output = new ByteArrayOutputStream();
+    PrintStream err = System.err;
+    System.setErr(new PrintStream(output, true, UTF_8));
+    LoggingSystem logging = service.bean(LoggingSystem.class);
+    logging.setLogLevel("dev.boostyard", LogLevel.TRACE);
+    try {
+      Token token = api.newToken("'role': 'agent'");
+      FakeAgent agent = newAgent("a", 1);
+      agent.token = token.secret();
+      agent.dial();
+      submit("j", 1);
+      String ofTheGang = agent.awaitAttempt("j", 1).getFirst().getSecret();
+      api.delete("/tokens/" + token.id()).expect(204);
+      api.with(token).get("/info").expect(401);
+      agent.awaitEnd();
+
+      assertThat(output.toString(UTF_8))
+          .contains(token.id())
+          .doesNotContain(token.secret(), service.token(), ofTheGang);
+    } finally {
+      logging.setLogLevel("dev.boostyard", LogLevel.WARN);
+      System.setErr(err);
+    }
   }
 
   @Test

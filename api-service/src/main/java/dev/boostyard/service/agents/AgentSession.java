@@ -35,8 +35,8 @@ import org.springframework.stereotype.Component;
 
 /**
  * One agent's stream. A thread of its own stores what has arrived in one transaction, however much
- * that is, so a busy agent costs few commits. That thread alone sends, and reads each list of
- * assignments just before sending it, so an older list never follows a newer one.
+ * that is, so a busy agent costs few commits. That thread alone sends assignments, and reads each
+ * list just before sending it, so an older list never follows a newer one.
  */
 final class AgentSession {
   /** How many messages may wait here. Beyond that they wait at the agent. */
@@ -65,8 +65,12 @@ final class AgentSession {
   private volatile @Nullable Status end;
   private volatile Set<LiveNode> nodesSent = Set.of();
   private @Nullable Assignments sent;
-  private boolean draining;
-  private long stored;
+  private volatile boolean draining;
+  private volatile long stored;
+  private volatile Instant lastHeard;
+
+  /** What a heartbeat with no news lists; null while the session must look at each one. */
+  private @Nullable List<NodeId> expected;
 
   AgentSession(
       Services services,
@@ -77,6 +81,7 @@ final class AgentSession {
     this.stream = stream;
     this.draining = draining;
     this.down = down;
+    this.lastHeard = services.clock().instant();
     this.changes = services.wakeups().subscribe(new Wakeups.AssignmentsChanged(stream.agent()));
   }
 
@@ -86,8 +91,40 @@ final class AgentSession {
 
   void receive(AgentMessage message) {
     heard.set(true);
-    inbox.add(message);
-    changes.nudge();
+    lastHeard = services.clock().instant();
+    if (!message.hasHeartbeat() || !answerIfNoNews(message.getHeartbeat())) {
+      inbox.add(message);
+      changes.nudge();
+    }
+  }
+
+  /**
+   * Spares the session's thread most heartbeats. They are thus answered while it waits for a busy
+   * database, and the agent does not add to the load by dialling again.
+   */
+  private synchronized boolean answerIfNoNews(Heartbeat heartbeat) {
+    if (expected == null
+        || heartbeat.getDraining() != draining
+        || !heartbeat.getNodesList().containsAll(expected)) {
+      return false;
+    }
+    down.request(1);
+    acknowledge();
+    return true;
+  }
+
+  private synchronized void expect(@Nullable List<NodeId> nodes) {
+    expected = nodes;
+  }
+
+  private synchronized void send(ServiceMessage.Builder message) {
+    down.onNext(message.build());
+  }
+
+  private void acknowledge() {
+    send(
+        ServiceMessage.newBuilder()
+            .setAcknowledgement(Acknowledgement.newBuilder().setSequence(stored)));
   }
 
   /** Whether anything has arrived since the last call. */
@@ -113,12 +150,13 @@ final class AgentSession {
       LOG.info("Agent {} is connected", stream.agent());
       services.sessions().add(this);
       try {
-        down.onNext(
+        send(
             ServiceMessage.newBuilder()
-                .setWelcome(Welcome.newBuilder().setAcknowledgedSequence(stored))
-                .build());
+                .setWelcome(Welcome.newBuilder().setAcknowledgedSequence(stored)));
+        expect(List.of());
         converse();
       } finally {
+        expect(null);
         services.sessions().remove(this);
         LOG.info("Agent {} is disconnected", stream.agent());
         close();
@@ -146,7 +184,6 @@ final class AgentSession {
   }
 
   private void converse() throws InterruptedException {
-    Instant lastHeard = services.clock().instant();
     boolean changed = true;
     while (true) {
       // Read before the inbox, so that what an agent sent just before leaving is stored.
@@ -157,9 +194,8 @@ final class AgentSession {
       if (services.wakeups().isStopping()) {
         throw Status.UNAVAILABLE.withDescription("the service is stopping").asRuntimeException();
       }
-      if (handleInbox()) {
-        lastHeard = services.clock().instant();
-      } else if (services.clock().instant().isAfter(lastHeard.plus(Leases.LENGTH))) {
+      handleInbox();
+      if (services.clock().instant().isAfter(lastHeard.plus(Leases.LENGTH))) {
         throw Status.UNAVAILABLE
             .withDescription("the agent's lease has ended")
             .asRuntimeException();
@@ -175,10 +211,10 @@ final class AgentSession {
   }
 
   /** A heartbeat alone needs no transaction. */
-  private boolean handleInbox() {
+  private void handleInbox() {
     List<AgentMessage> batch = new ArrayList<>();
     if (inbox.drainTo(batch) == 0) {
-      return false;
+      return;
     }
     down.request(batch.size());
     List<Report> reports =
@@ -194,11 +230,7 @@ final class AgentSession {
       stored = services.sessions().inTurn(() -> services.leases().store(stream, reports, draining));
     }
     heartbeat.ifPresent(this::checkNodes);
-    down.onNext(
-        ServiceMessage.newBuilder()
-            .setAcknowledgement(Acknowledgement.newBuilder().setSequence(stored))
-            .build());
-    return true;
+    acknowledge();
   }
 
   /** An assignment that the agent has not taken on is sent again, and at last fails its attempt. */
@@ -207,10 +239,8 @@ final class AgentSession {
       return;
     }
     Instant now = services.clock().instant();
-    missing.update(
-        sent.getNodesList().stream().map(Assignment::getNode).toList(),
-        heartbeat.getNodesList(),
-        now);
+    missing.update(nodesOf(sent), heartbeat.getNodesList(), now);
+    expect(missing.any() ? null : nodesOf(sent));
     for (NodeId node : missing.overdue(now)) {
       services
           .ledger()
@@ -229,13 +259,18 @@ final class AgentSession {
     }
   }
 
+  private static List<NodeId> nodesOf(Assignments assignments) {
+    return assignments.getNodesList().stream().map(Assignment::getNode).toList();
+  }
+
   private void sendAssignments() {
     AssignmentBook.Sheet sheet =
         services.sessions().inTurn(() -> services.book().of(stream.offer()));
     nodesSent = sheet.nodes();
     if (!sheet.assignments().equals(sent)) {
-      down.onNext(ServiceMessage.newBuilder().setAssignments(sheet.assignments()).build());
       sent = sheet.assignments();
+      expect(missing.any() ? null : nodesOf(sent));
+      send(ServiceMessage.newBuilder().setAssignments(sent));
     }
   }
 }

@@ -2,6 +2,7 @@ package dev.boostyard.service.agents;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Maps;
 import dev.boostyard.service.access.Authenticator;
 import dev.boostyard.service.support.Routine;
 import dev.boostyard.store.ClusterQueries;
@@ -73,8 +74,7 @@ public class Sessions extends Routine {
     if (!heard.isEmpty()) {
       cluster
           .renewLeases(
-              com.google.common.collect.Maps.transformValues(
-                  heard, session -> session.stream().id()),
+              Maps.transformValues(heard, session -> session.stream().id()),
               clock.instant(),
               Leases.LENGTH)
           .forEach(agent -> requireNonNull(heard.get(agent)).end(Leases.takenOver().getStatus()));

@@ -2,7 +2,9 @@ package dev.boostyard.service.home;
 
 import java.net.InetAddress;
 import java.time.Duration;
+import java.time.temporal.ChronoUnit;
 import org.springframework.boot.context.properties.ConfigurationProperties;
+import org.springframework.boot.convert.DurationUnit;
 import org.springframework.util.unit.DataSize;
 
 /**
@@ -19,8 +21,7 @@ public record Settings(
     String dbUrl,
     int maxQueuedJobs,
     DataSize maxStepLog,
-    @org.springframework.boot.convert.DurationUnit(java.time.temporal.ChronoUnit.DAYS)
-        Duration retention) {
+    @DurationUnit(ChronoUnit.DAYS) Duration retention) {
 
   public Settings {
     if (maxQueuedJobs < 1 || maxStepLog.toBytes() < 1 || retention.isNegative()) {

@@ -2,6 +2,7 @@ package dev.boostyard.service.jobs;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.primitives.Longs;
 import dev.boostyard.api.LogLine;
 import dev.boostyard.api.Quantities;
 import dev.boostyard.protocol.v1.NodeId;
@@ -36,7 +37,7 @@ final class StepLogs {
 
   void add(Report report) {
     int rank = report.getNode().getRank();
-    bytesByRank = com.google.common.primitives.Longs.ensureCapacity(bytesByRank, rank + 1, 0);
+    bytesByRank = Longs.ensureCapacity(bytesByRank, rank + 1, 0);
     String level =
         switch (report.getLog().getLevel()) {
           case WARNING -> "warning";

@@ -1,5 +1,6 @@
 package dev.boostyard.service.support;
 
+import com.google.common.base.Throwables;
 import java.sql.SQLException;
 import java.util.regex.Pattern;
 import org.slf4j.Logger;
@@ -19,7 +20,7 @@ public final class Failures {
   private Failures() {}
 
   public static boolean isDatabaseAway(Throwable failure) {
-    return com.google.common.base.Throwables.getCausalChain(failure).stream()
+    return Throwables.getCausalChain(failure).stream()
         .anyMatch(
             cause ->
                 cause instanceof TransactionException

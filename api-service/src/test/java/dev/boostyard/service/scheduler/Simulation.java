@@ -25,6 +25,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.Set;
+import java.util.SplittableRandom;
 import java.util.UUID;
 
 /**
@@ -44,7 +45,7 @@ final class Simulation {
   private Runnable uncommittedPlan = () -> {};
 
   Simulation(long seed, Set<String> seen) {
-    random = new Random(new java.util.SplittableRandom(seed).nextLong());
+    random = new Random(new SplittableRandom(seed).nextLong());
     service = new SimulatedService(seen);
     for (int i = 2 + random.nextInt(4); i > 0; i--) {
       var capacity =
