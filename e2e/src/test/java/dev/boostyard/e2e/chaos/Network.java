@@ -30,7 +30,8 @@ final class Network {
   Network(Path folder) {
     this.folder = folder;
     run("ip link set lo up");
-    run("ip link add hub type bridge");
+    // Or the bridge would take a port's address, and cutting that port would cut every machine.
+    run("ip link add hub address 02:00:00:00:00:01 type bridge");
     run("ip address add " + HUB + "/24 dev hub");
     run("ip link set hub up");
   }
