@@ -9,15 +9,10 @@ import dev.boostyard.protocol.v1.Hello;
 import dev.boostyard.protocol.v1.Report;
 import dev.boostyard.protocol.v1.ServiceMessage;
 import io.grpc.Channel;
-import io.grpc.ChannelCredentials;
 import io.grpc.ClientInterceptors;
-import io.grpc.ConnectivityState;
-import io.grpc.InsecureChannelCredentials;
 import io.grpc.ManagedChannel;
 import io.grpc.Metadata;
 import io.grpc.Status;
-import io.grpc.TlsChannelCredentials;
-import io.grpc.netty.NettyChannelBuilder;
 import io.grpc.stub.ClientCallStreamObserver;
 import io.grpc.stub.MetadataUtils;
 import io.grpc.stub.StreamObserver;
@@ -36,12 +31,8 @@ final class Connection implements AutoCloseable {
    */
   private static final Duration LONGEST_SILENCE = Duration.ofSeconds(8);
 
-  /** The system accepts connections for a frozen service, which then never opens HTTP/2. */
-  private static final Duration LONGEST_OPENING = Duration.ofSeconds(3);
-
   private static final Duration TICK = Duration.ofMillis(100);
   private static final Duration CONGESTION_PAUSE = Duration.ofMillis(2);
-  private static final int LARGEST_MESSAGE = 64 << 20;
 
   private final ManagedChannel transport;
   private final Channel channel;
@@ -52,29 +43,16 @@ final class Connection implements AutoCloseable {
   private final CompletableFuture<Status> end = new CompletableFuture<>();
   private volatile long lastHeard = System.nanoTime();
 
-  Connection(Endpoint endpoint, Outbox outbox, Nodes nodes, Draining draining) throws IOException {
+  Connection(Endpoint endpoint, Outbox outbox, Nodes nodes, Draining draining)
+      throws IOException, InterruptedException {
     this.outbox = outbox;
     this.nodes = nodes;
     this.draining = draining;
     var headers = new Metadata();
     headers.put(AgentProtocol.AUTHORIZATION, "Bearer " + endpoint.token());
-    transport =
-        NettyChannelBuilder.forAddress(endpoint.host(), endpoint.port(), credentials(endpoint))
-            .maxInboundMessageSize(LARGEST_MESSAGE)
-            .build();
+    transport = Transports.open(endpoint);
     channel =
         ClientInterceptors.intercept(transport, MetadataUtils.newAttachHeadersInterceptor(headers));
-  }
-
-  private static ChannelCredentials credentials(Endpoint endpoint) throws IOException {
-    if (!endpoint.usesTls()) {
-      return InsecureChannelCredentials.create();
-    }
-    var tls = TlsChannelCredentials.newBuilder();
-    if (endpoint.caCertificate() != null) {
-      tls.trustManager(endpoint.caCertificate().toFile());
-    }
-    return tls.build();
   }
 
   Channel channel() {
@@ -88,24 +66,15 @@ final class Connection implements AutoCloseable {
             AgentServiceGrpc.newStub(channel).connect(new Receiver());
     Hello greeting = hello.toBuilder().setDraining(draining.hasBegun()).build();
     stream.onNext(AgentMessage.newBuilder().setHello(greeting).build());
-    if (!isWelcomedWithin(LONGEST_OPENING)
-        && transport.getState(false) != ConnectivityState.READY) {
-      return end.getNow(silence(LONGEST_OPENING));
-    }
-    if (isWelcomedWithin(LONGEST_SILENCE)) {
-      onWelcome.run();
-      send(stream, welcome.join());
-    }
-    return end.getNow(silence(LONGEST_SILENCE));
-  }
-
-  private boolean isWelcomedWithin(Duration time) throws InterruptedException {
     try {
-      welcome.get(time.toMillis(), TimeUnit.MILLISECONDS);
-      return true;
+      long acknowledged = welcome.get(LONGEST_SILENCE.toSeconds(), TimeUnit.SECONDS);
+      onWelcome.run();
+      send(stream, acknowledged);
     } catch (ExecutionException | TimeoutException _) {
-      return false;
+      // The end has the cause, unless it is silence.
     }
+    return end.getNow(
+        Status.UNAVAILABLE.withDescription("no answer for " + LONGEST_SILENCE.toSeconds() + " s"));
   }
 
   private void send(ClientCallStreamObserver<AgentMessage> stream, long acknowledged)
@@ -132,10 +101,6 @@ final class Connection implements AutoCloseable {
         sent = report.getSequence();
       }
     }
-  }
-
-  private static Status silence(Duration length) {
-    return Status.UNAVAILABLE.withDescription("no answer for " + length.toSeconds() + " s");
   }
 
   /** Nothing that arrives is acted on afterwards: the next connection may know better. */
