@@ -15,7 +15,9 @@ final class ChildProcesses {
   /** A command that finds its service in the home, whatever this process was told. */
   static ProcessBuilder local(List<String> jvmFlags, List<String> arguments) {
     List<String> command = new ArrayList<>(IGNORING_CTRL_C);
-    command.addAll(JavaCommand.of(jvmFlags, Boostyard.class, arguments));
+    List<String> flags = new ArrayList<>(jvmFlags);
+    flags.add("-XX:+ExitOnOutOfMemoryError"); // Or it would stay up with some threads dead.
+    command.addAll(JavaCommand.of(flags, Boostyard.class, arguments));
     var process = new ProcessBuilder(command);
     process.environment().keySet().removeAll(List.of("BOOSTYARD_URL", "BOOSTYARD_TOKEN"));
     return process;
