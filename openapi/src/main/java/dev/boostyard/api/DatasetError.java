@@ -1,6 +1,5 @@
 package dev.boostyard.api;
 
-
 /**
  * Why registered data could not be read.
  *

@@ -1,6 +1,5 @@
 package dev.boostyard.tabular;
 
-
 import java.text.Normalizer;
 
 /** Small operations on the text of cells. */
