@@ -49,6 +49,9 @@ class CommandLineTest {
           node data.csv --label y --header maybe         | true
           node data.csv --label y --out data.csv         | would overwrite the data
           node data.csv --label y --out absent/m.json    | there is no folder
+          train data.csv --label y --deadline soon       | 90s, 10m, 2h
+          train data.csv --label y --detach              | boostyard serve
+          agent --slots 3 --ports 29500-29504            | 3 slots need 6 ports
           agent --memory lots                            | 8Gi
           """)
   void badUsageIsExplainedBeforeAnythingStarts(String commandLine, String remedy)

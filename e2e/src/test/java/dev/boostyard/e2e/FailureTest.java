@@ -67,12 +67,12 @@ class FailureTest {
       assertThat(job.error().message()).contains("second");
       awaitGone(nodes);
     } finally {
-      cluster.startAgent("second", SharedCluster.SLOTS).awaitErr("joined the service");
+      cluster.startAgent("second", SharedCluster.SLOTS).awaitErr(Running.AGENT_READY);
     }
   }
 
   @Test
-  void aNodeOutOfMemorySaysSo(Cluster cluster) throws Exception {
+  void aNodeOutOfMemoryFailsItsJobAtOnceAndItsAgentLivesOn(Cluster cluster) throws Exception {
     BoostyardClient client = cluster.client();
     Path large = folder.resolve("large.csv");
     // The estimate counts one class, since it is made before anyone has counted them.
@@ -86,16 +86,23 @@ class FailureTest {
 
     assertThat(job.error().code()).isEqualTo("out_of_memory");
     assertThat(job.error().message()).contains("more memory");
+    assertThat(job.attempt()).isEqualTo(1);
+    assertThat(cluster.agents()).allMatch(agent -> agent.handle().isAlive());
   }
 
   @Test
-  void stoppingTrainCancelsTheJobAndEndsItsProcesses(Cluster cluster) throws Exception {
+  void trainOutlastsANodeAndStoppingItCancelsTheJob(Cluster cluster) throws Exception {
     try (Running train =
         cluster
             .boostyard(folder, "train", Churn.ARGUMENTS, "--rounds", Churn.ENDLESS)
             .with("--nodes=2", "--name=cancelled")
             .start()) {
       train.awaitErr("round 1/");
+      cluster.nodes("cancelled").getLast().destroyForcibly();
+      train.awaitErr("Retrying: ").awaitErr("SIGKILL");
+      Running.waitUntil(
+          "the second attempt",
+          () -> cluster.client().getJob("cancelled").status() == JobStatus.RUNNING);
       List<ProcessHandle> nodes = cluster.nodes("cancelled");
       assertThat(nodes).hasSize(2);
 
@@ -115,11 +122,27 @@ class FailureTest {
     Outcome train =
         cluster
             .boostyard(folder, "train", "bad.csv", "--label=y", "--nodes=2")
-            .with("-p", "objective=reg:logistic")
+            .with("-p", "objective=reg:logistic", "--name=bad-row")
             .run();
 
     assertThat(train.exitedWith(1).err().lines().toList().getLast())
         .contains("failed", "row 101", " 7");
+    assertThat(cluster.client().getJob("bad-row").attempt()).isEqualTo(1);
+  }
+
+  @Test
+  void aJobThatCannotBePlacedEndsAtItsDeadline(Cluster cluster) {
+    Outcome train =
+        cluster
+            .boostyard(folder, "train", Churn.ARGUMENTS, "--name=late", "--agent-label=zone=moon")
+            .with(
+                "--deadline=1s", "--priority=-5", "--nodes=3", "--min-nodes=2", "--max-attempts=7")
+            .run();
+
+    assertThat(train.exitedWith(1).err()).contains("job late failed", "deadline");
+    assertThat(cluster.client().getJob("late").spec())
+        .extracting(JobSpec::priority, JobSpec::minNodes, JobSpec::maxAttempts)
+        .containsExactly(-5, 2, 7);
   }
 
   @Test
