@@ -40,6 +40,7 @@ class ShardCacheTest {
     return new ShardCache(new StoredDataset.Cache(root.toString(), limit, team, data), log::add);
   }
 
+  @SuppressWarnings("ReferenceEquality") // A miss returns the very rows that were parsed.
   private boolean hits(String team, String data, Schema columns, int rank, int size) {
     return cache(team, data).get(columns, rank, size, () -> ROWS).chunks() != ROWS.chunks();
   }
