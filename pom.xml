@@ -32,7 +32,9 @@
     <maven.compiler.release>25</maven.compiler.release>
     <maven.compiler.parameters>true</maven.compiler.parameters>
     <spring-boot.version>4.2.0</spring-boot.version>
-    <test.jvm.flags>--add-modules=jdk.incubator.vector --enable-native-access=ALL-UNNAMED</test.jvm.flags>
+    <!-- Most tests end before the optimising compiler has paid for itself. -->
+    <test.jvm.compiler>-XX:TieredStopAtLevel=1</test.jvm.compiler>
+    <test.jvm.flags>--add-modules=jdk.incubator.vector --enable-native-access=ALL-UNNAMED -XX:+UseSerialGC ${test.jvm.compiler}</test.jvm.flags>
     <errorprone.module.flags/>
     <errorprone.flags>-XepExcludedPaths:.*/generated-sources/.* -XepOpt:NullAway:OnlyNullMarked=true ${errorprone.module.flags}</errorprone.flags>
   </properties>

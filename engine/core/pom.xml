@@ -13,6 +13,8 @@
   <description>Histogram training, the model format and prediction</description>
 
   <properties>
+    <!-- Only the optimising compiler runs the vector kernels. -->
+    <test.jvm.compiler/>
     <!-- The engine keeps columns in records of arrays, and never compares those records. -->
     <errorprone.module.flags>-Xep:ArrayRecordComponent:OFF</errorprone.module.flags>
   </properties>

@@ -21,12 +21,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /**
  * On either database, the documented curl session works, and a crash of the service loses nothing.
  */
+@Tag("long")
 class DurabilityTest {
   private static final Pattern BASH_BLOCK = Pattern.compile("(?ms)^```bash\n(.*?)^```");
 

@@ -21,6 +21,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -28,6 +29,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 /** Public datasets, as they were published, on three nodes and with XGBoost as the referee. */
 @ExtendWith(SharedCluster.class)
+@Tag("long")
 class RealDataTest {
   private static final int ROUNDS = 50;
 

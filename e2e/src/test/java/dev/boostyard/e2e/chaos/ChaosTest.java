@@ -16,6 +16,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.condition.EnabledOnOs;
@@ -24,6 +25,7 @@ import org.junit.jupiter.api.parallel.Execution;
 /** A few faults of {@link ChaosRun}, or with {@code -Dchaos.faults=200} the full run. */
 @EnabledOnOs(value = LINUX, disabledReason = "needs network namespaces")
 @Execution(CONCURRENT)
+@Tag("long")
 class ChaosTest {
   private static final String SHORT_FORM =
       "KILL_NODE,RESTART_POSTGRES,KILL_REPLICA,FREEZE_NODE,KILL_AGENT,FREEZE_AGENT,"

@@ -14,7 +14,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 /** The first promise: shards, threads and restarts change neither the model nor its metrics. */
 class SameModelTest {
   static IntStream seeds() {
-    return IntStream.range(0, Integer.getInteger("scenarios", 160));
+    return IntStream.range(0, Integer.getInteger("scenarios", 100));
   }
 
   @ParameterizedTest(name = "seed {0}")

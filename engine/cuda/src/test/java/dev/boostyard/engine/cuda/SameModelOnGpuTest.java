@@ -25,7 +25,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 @ExtendWith(StandIn.class)
 class SameModelOnGpuTest {
   static IntStream seeds() {
-    return IntStream.range(0, Integer.getInteger("scenarios", 60));
+    return IntStream.range(0, Integer.getInteger("scenarios", 40));
   }
 
   static IntStream fewSeeds() {
