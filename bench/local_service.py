@@ -1,0 +1,71 @@
+"""A service of this checkout with a home of its own, for the benchmarks that need one."""
+
+import json
+import os
+import re
+import subprocess
+import tempfile
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from http.client import HTTPConnection
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+ROOT = Path(__file__).resolve().parent.parent
+
+
+class Service:
+    def __init__(self, home: Path, pid: int) -> None:
+        self.home = home
+        self.pid = pid
+        self.port = urlsplit((home / "url").read_text().strip()).port or 80
+        self.authorization = "Bearer " + (home / "token").read_text().strip()
+
+    def call(self, method: str, route: str, body: object = None) -> Any:
+        """Streams a Path, and sends any other body as JSON."""
+        connection = HTTPConnection("127.0.0.1", self.port, blocksize=1 << 20)
+        headers = {"Authorization": self.authorization}
+        if isinstance(body, Path):
+            headers["Content-Length"] = str(body.stat().st_size)
+            with body.open("rb") as file:
+                connection.request(method, "/api/v1" + route, file, headers)
+        else:
+            headers["Content-Type"] = "application/json"
+            text = None if body is None else json.dumps(body)
+            connection.request(method, "/api/v1" + route, text, headers)
+        response = connection.getresponse()
+        answer = response.read().decode()
+        connection.close()
+        if response.status >= 300:
+            raise RuntimeError(f"{method} {route}: {answer}")
+        return json.loads(answer) if "json" in response.getheader("Content-Type", "") else answer
+
+
+def peak_resident_mib(pid: int) -> float:
+    """0 for a process that has ended."""
+    try:
+        peak = re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{pid}/status").read_text())
+    except OSError:
+        return 0
+    return int(peak[1]) / 1024 if peak else 0
+
+
+@contextmanager
+def serving(java_options: str, *flags: str) -> Iterator[Service]:
+    (ROOT / "target").mkdir(exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=ROOT / "target") as folder:
+        home, log = Path(folder), Path(folder, "log")
+        environment = {k: v for k, v in os.environ.items() if not k.startswith("BOOSTYARD_")}
+        environment |= {"BOOSTYARD_HOME": folder, "BOOSTYARD_JAVA_OPTS": java_options}
+        command = [str(ROOT / "boostyard"), "serve", "--port=0", "--grpc-port=0", *flags]
+        with log.open("w") as out, subprocess.Popen(command, env=environment, stderr=out) as server:
+            try:
+                while "Boostyard is at" not in log.read_text():
+                    if server.poll() is not None:
+                        raise RuntimeError(log.read_text())
+                    time.sleep(0.1)
+                yield Service(home, server.pid)
+            finally:
+                server.terminate()
