@@ -62,10 +62,10 @@ class FailureTest extends ServiceTestBase {
   }
 
   @Test
-  void aDeadAgentIsBlamedForItsPeersError() throws Exception {
+  void aDeadAgentIsBlamedAtOnceForItsPeersError() throws Exception {
     kill(b);
     a.report(zero, failed(StepFailed.Category.PEER, "peer_lost"));
-    service.pass(3);
+    service.checkDeadlines();
 
     assertThat(assertFailed("agent_lost", "node-1")).contains("agent 'b'");
   }

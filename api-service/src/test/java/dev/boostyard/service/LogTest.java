@@ -1,11 +1,13 @@
 package dev.boostyard.service;
 
 import static dev.boostyard.service.FakeAgent.log;
+import static dev.boostyard.service.FakeAgent.running;
 import static dev.boostyard.service.FakeAgent.succeeded;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.boostyard.api.ApiJson;
 import dev.boostyard.api.LogLine;
+import dev.boostyard.protocol.v1.Assignment;
 import dev.boostyard.protocol.v1.LogEntry;
 import dev.boostyard.protocol.v1.NodeId;
 import dev.boostyard.protocol.v1.Report;
@@ -95,6 +97,35 @@ class LogTest extends ServiceTestBase {
                 + " kept",
             "[node-0] the cause",
             "[node-1] within its own limit");
+  }
+
+  @Test
+  void agentsThatReportAtOnceKeepTheirOwnOrder() throws Exception {
+    List<FakeAgent> agents = new ArrayList<>();
+    for (int i = 0; i < 6; i++) {
+      agents.add(connect("a" + i, 1));
+    }
+    submit("j", 3);
+    submit("k", 3);
+    List<Assignment> nodes = new ArrayList<>();
+    for (FakeAgent agent : agents) {
+      nodes.add(agent.awaitAssignments(list -> !list.isEmpty()).getFirst());
+    }
+    List<String> lines = IntStream.range(0, 150).mapToObj(line -> "line " + line).toList();
+    for (String line : lines) {
+      for (int i = 0; i < agents.size(); i++) {
+        agents.get(i).send(nodes.get(i).getNode(), log(i + line));
+      }
+    }
+
+    for (int i = 0; i < agents.size(); i++) {
+      Assignment node = nodes.get(i);
+      agents.get(i).report(node.getNode(), running("boosting"));
+      String path =
+          "/jobs/%s/logs?step=node-%d".formatted(node.getJobName(), node.getNode().getRank());
+      assertThat(api.get(path).text().lines())
+          .isEqualTo(lines.stream().map(String.valueOf(i)::concat).toList());
+    }
   }
 
   @Test

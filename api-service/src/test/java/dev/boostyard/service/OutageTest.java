@@ -12,6 +12,7 @@ import dev.boostyard.protocol.v1.NodeId;
 import io.grpc.Status;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
+import java.sql.DriverManager;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -20,6 +21,7 @@ import java.util.concurrent.Callable;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import org.junit.jupiter.api.Test;
+import org.springframework.jdbc.core.simple.JdbcClient;
 
 /** What PostgreSQL adds: a database that can go away, and replicas that share it. */
 class OutageTest extends ServiceTestBase {
@@ -57,6 +59,38 @@ class OutageTest extends ServiceTestBase {
         .containsExactly(JobStatus.COMPLETE, 1);
     assertThat(api.get("/jobs/j/logs?step=node-0").text()).isEqualTo("one\ntwo\n");
     assertThat(api.get("/jobs/j/metrics").json().at("/train/logloss")).hasToString("[0.5,0.25]");
+  }
+
+  @Test
+  void aLockedJobHoldsUpOnlyItsOwnAgent() throws Exception {
+    FakeAgent held = connect("a", 1);
+    submit("locked", 1);
+    NodeId heldNode = held.awaitNodes(1).getFirst();
+    FakeAgent free = connect("b", 1);
+    submit("free", 1);
+    NodeId freeNode = free.awaitNodes(1).getFirst();
+
+    // As a replica does that freezes in a transaction.
+    try (var frozen = DriverManager.getConnection(service.postgres().url());
+        var sql = frozen.createStatement()) {
+      frozen.setAutoCommit(false);
+      sql.execute("select 1 from jobs where name = 'locked' for update");
+      held.send(heldNode, log("one"));
+      JdbcClient database = service.bean(JdbcClient.class);
+      eventually()
+          .until(
+              () ->
+                  !database
+                      .sql("select 1 from pg_locks where not granted")
+                      .query()
+                      .listOfRows()
+                      .isEmpty());
+      free.report(freeNode, log("meanwhile"));
+      assertThat(api.get("/jobs/free/logs?step=node-0").text()).isEqualTo("meanwhile\n");
+      assertThat(api.get("/jobs/locked/logs").text()).isEmpty();
+    }
+    held.report(heldNode, log("two"));
+    assertThat(api.get("/jobs/locked/logs?step=node-0").text()).isEqualTo("one\ntwo\n");
   }
 
   @Test

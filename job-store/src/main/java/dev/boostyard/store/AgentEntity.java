@@ -107,6 +107,6 @@ public class AgentEntity {
   }
 
   public void acknowledge(long sequence) {
-    acknowledgedSequence = sequence;
+    acknowledgedSequence = Math.max(acknowledgedSequence, sequence);
   }
 }

@@ -13,6 +13,12 @@ public interface AgentRepository extends JpaRepository<AgentEntity, String> {
   @Lock(LockModeType.PESSIMISTIC_WRITE)
   Optional<AgentEntity> findLockedByName(String name);
 
+  /** Locks those of the agents that nobody else holds, and waits for none. */
+  @Query(
+      nativeQuery = true,
+      value = "select * from agents where name = any(:names) for update skip locked")
+  List<AgentEntity> lockFree(String[] names);
+
   List<AgentEntity> findByNameGreaterThanOrderByName(String after, Limit limit);
 
   @Query(

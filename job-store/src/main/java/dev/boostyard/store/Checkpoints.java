@@ -25,14 +25,6 @@ public class Checkpoints {
     this.sql = sql;
   }
 
-  public void append(UUID job, Part part) {
-    sql.sql(
-            "insert into checkpoint_parts (job_id, first_round, last_round, is_last, data)"
-                + " values (?, ?, ?, ?, ?)")
-        .params(job, part.firstRound(), part.lastRound(), part.last(), part.data())
-        .update();
-  }
-
   /** The next few parts of the checkpoints up to a round. */
   public List<NumberedPart> read(UUID job, int upToRound, long afterOrdinal) {
     return sql.sql(

@@ -4,8 +4,9 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.boostyard.api.JobEvent;
 import dev.boostyard.api.LogLine;
-import java.sql.Types;
 import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -37,31 +38,25 @@ public class JobJournal {
     this.sql = sql;
   }
 
-  public void appendLog(UUID job, List<LogLine> lines) {
-    batches.batchUpdate(
-        "insert into log_lines (job_id, line_number, logged_at, attempt, step, level, line) values"
-            + " (?, ?, ?, ?, ?, ?, ?)",
-        lines.stream()
-            .map(
-                line ->
-                    new Object[] {
-                      job,
-                      line.number(),
-                      Timestamps.of(line.time()),
-                      line.attempt(),
-                      line.step(),
-                      line.level(),
-                      line.text()
-                    })
-            .toList());
+  public JournalBatch newBatch() {
+    return new JournalBatch(batches);
   }
 
   /** Empty once the job has been deleted. */
   public Optional<LogEnd> logEnd(UUID job) {
-    return sql.sql("select log_lines, finished_at is not null from jobs where id = ?")
-        .param(job)
-        .query((row, _) -> new LogEnd(row.getLong(1), row.getBoolean(2)))
-        .optional();
+    return Optional.ofNullable(logEnds(List.of(job)).get(job));
+  }
+
+  /** Deleted jobs are left out. */
+  public Map<UUID, LogEnd> logEnds(Collection<UUID> jobs) {
+    Map<UUID, LogEnd> ends = new HashMap<>();
+    sql.sql("select id, log_lines, finished_at is not null from jobs where id = any(?)")
+        .param(jobs.toArray(UUID[]::new))
+        .query(
+            row -> {
+              ends.put(row.getObject(1, UUID.class), new LogEnd(row.getLong(2), row.getBoolean(3)));
+            });
+    return ends;
   }
 
   /** The next lines of one step, or of all. */
@@ -86,22 +81,6 @@ public class JobJournal {
                     row.getString("level"),
                     row.getString("line")))
         .list();
-  }
-
-  public void appendMetrics(UUID job, List<Measurement> measurements) {
-    batches.batchUpdate(
-        "insert into metrics (job_id, round_number, ordinal, set_name, metric_name, metric_value)"
-            + " values (?, ?, ?, ?, ?, ?)",
-        measurements,
-        Math.max(1, measurements.size()),
-        (insert, measurement) -> {
-          insert.setObject(1, job);
-          insert.setInt(2, measurement.round());
-          insert.setInt(3, measurement.ordinal());
-          insert.setString(4, measurement.set());
-          insert.setString(5, measurement.metric());
-          insert.setObject(6, measurement.value(), Types.DOUBLE);
-        });
   }
 
   public void deleteMetrics(UUID job) {

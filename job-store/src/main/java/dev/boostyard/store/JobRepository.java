@@ -7,6 +7,7 @@ import java.util.Optional;
 import java.util.UUID;
 import org.springframework.data.domain.Limit;
 import org.springframework.data.jpa.repository.Lock;
+import org.springframework.data.jpa.repository.Query;
 
 public interface JobRepository extends TeamRepository<JobEntity> {
   Optional<JobEntity> findByTeamAndName(String team, String name);
@@ -21,6 +22,12 @@ public interface JobRepository extends TeamRepository<JobEntity> {
   /** Holds the row until the transaction ends. Lock several jobs in the order of their ids. */
   @Lock(LockModeType.PESSIMISTIC_WRITE)
   Optional<JobEntity> findLockedById(UUID id);
+
+  /** Locks those of the jobs that nobody else holds, and waits for none. */
+  @Query(
+      nativeQuery = true,
+      value = "select * from jobs where id = any(:ids) for update skip locked")
+  List<JobEntity> lockFree(UUID[] ids);
 
   List<JobEntity> findByTeamAndStatusAndOrdinalLessThanOrderByOrdinalDesc(
       String team, JobStatus status, long before, Limit limit);

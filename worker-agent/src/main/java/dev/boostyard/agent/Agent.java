@@ -13,6 +13,7 @@ import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -89,8 +90,10 @@ public final class Agent implements AutoCloseable {
   private void keepDialling() {
     try {
       while (true) {
+        long start = System.nanoTime();
         dial();
-        Thread.sleep(REDIAL_PAUSE);
+        // After a stream that has lasted there is no pause: its nodes' time is running.
+        TimeUnit.NANOSECONDS.sleep(start + REDIAL_PAUSE.toNanos() - System.nanoTime());
       }
     } catch (InterruptedException _) {
       // The agent is closing.

@@ -2,14 +2,12 @@ package dev.boostyard.service.access;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.github.benmanes.caffeine.cache.Cache;
-import com.github.benmanes.caffeine.cache.Caffeine;
 import com.google.common.hash.Hashing;
 import dev.boostyard.api.Token;
+import dev.boostyard.service.support.Recent;
 import dev.boostyard.service.web.ApiException;
 import dev.boostyard.store.TokenStore;
 import java.time.Clock;
-import java.time.Duration;
 import java.util.Collection;
 import java.util.Set;
 import java.util.UUID;
@@ -23,17 +21,14 @@ import org.springframework.stereotype.Component;
 public class Authenticator {
   private static final String SCHEME = "Bearer ";
 
-  /** Also how long another replica may take to notice a revocation. */
-  private static final Duration REMEMBERED_FOR = Duration.ofSeconds(1);
-
   private final TokenStore store;
   private final Clock clock;
-  private final Cache<String, Token> byHash =
-      Caffeine.newBuilder().expireAfterWrite(REMEMBERED_FOR).maximumSize(10_000).build();
+  private final Recent<String, Token> byHash;
 
   Authenticator(TokenStore store, Clock clock) {
     this.store = store;
     this.clock = clock;
+    byHash = new Recent<>(store::findByHash);
   }
 
   /** Reads an Authorization header, or refuses with 401, or with 503 if it cannot tell. */
@@ -60,27 +55,19 @@ public class Authenticator {
   }
 
   void forgetAll() {
-    byHash.invalidateAll();
+    byHash.forgetAll();
   }
 
   static String hashOf(String secret) {
     return Hashing.sha256().hashString(secret, UTF_8).toString();
   }
 
-  /**
-   * Not a loading cache, behind whose lock all requests would wait out a stalled database in turn.
-   */
   private Token find(String hash) {
-    Token token = byHash.getIfPresent(hash);
-    if (token == null) {
-      try {
-        token = store.findByHash(hash).orElseThrow(() -> refusal("the token is not valid"));
-      } catch (DataAccessException _) {
-        throw ApiException.databaseAway();
-      }
-      byHash.put(hash, token);
+    try {
+      return byHash.find(hash).orElseThrow(() -> refusal("the token is not valid"));
+    } catch (DataAccessException _) {
+      throw ApiException.databaseAway();
     }
-    return token;
   }
 
   private static ApiException refusal(String why) {

@@ -21,12 +21,12 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -34,9 +34,9 @@ import org.springframework.dao.DataIntegrityViolationException;
 import org.springframework.stereotype.Component;
 
 /**
- * One agent's stream. A thread of its own stores what has arrived in one transaction, however much
- * that is, so a busy agent costs few commits. That thread alone sends assignments, and reads each
- * list just before sending it, so an older list never follows a newer one.
+ * One agent's stream. A thread of its own has what arrives stored, and acknowledges it. That thread
+ * alone sends assignments, and reads each list just before sending it, so an older list never
+ * follows a newer one.
  */
 final class AgentSession {
   /** How many messages may wait here. Beyond that they wait at the agent. */
@@ -50,6 +50,7 @@ final class AgentSession {
   record Services(
       Sessions sessions,
       Leases leases,
+      ReportWriter writer,
       AssignmentBook book,
       JobLedger ledger,
       Wakeups wakeups,
@@ -59,13 +60,15 @@ final class AgentSession {
   private final AgentStream stream;
   private final ServerCallStreamObserver<ServiceMessage> down;
   private final Wakeups.Subscription changes;
-  private final BlockingQueue<AgentMessage> inbox = new LinkedBlockingQueue<>();
+  private final BlockingQueue<Report> inbox = new LinkedBlockingQueue<>();
+  private final AtomicReference<@Nullable Heartbeat> unanswered = new AtomicReference<>();
   private final MissingNodes missing = new MissingNodes();
   private final AtomicBoolean heard = new AtomicBoolean();
   private volatile @Nullable Status end;
   private volatile Set<LiveNode> nodesSent = Set.of();
   private @Nullable Assignments sent;
   private volatile boolean draining;
+  private volatile boolean storedDraining;
   private volatile long stored;
   private volatile Instant lastHeard;
 
@@ -80,6 +83,7 @@ final class AgentSession {
     this.services = services;
     this.stream = stream;
     this.draining = draining;
+    this.storedDraining = draining;
     this.down = down;
     this.lastHeard = services.clock().instant();
     this.changes = services.wakeups().subscribe(new Wakeups.AssignmentsChanged(stream.agent()));
@@ -92,8 +96,15 @@ final class AgentSession {
   void receive(AgentMessage message) {
     heard.set(true);
     lastHeard = services.clock().instant();
-    if (!message.hasHeartbeat() || !answerIfNoNews(message.getHeartbeat())) {
-      inbox.add(message);
+    if (message.hasReport()) {
+      inbox.add(message.getReport());
+      changes.nudge();
+      return;
+    }
+    down.request(1);
+    if (message.hasHeartbeat() && !answerIfNoNews(message.getHeartbeat())) {
+      draining = message.getHeartbeat().getDraining();
+      unanswered.set(message.getHeartbeat());
       changes.nudge();
     }
   }
@@ -108,7 +119,6 @@ final class AgentSession {
         || !heartbeat.getNodesList().containsAll(expected)) {
       return false;
     }
-    down.request(1);
     acknowledge();
     return true;
   }
@@ -146,7 +156,7 @@ final class AgentSession {
 
   void run() {
     try (changes) {
-      stored = services.sessions().inTurn(() -> services.leases().open(stream, draining));
+      stored = services.sessions().inTurn(() -> services.leases().open(stream, storedDraining));
       LOG.info("Agent {} is connected", stream.agent());
       services.sessions().add(this);
       try {
@@ -212,25 +222,26 @@ final class AgentSession {
 
   /** A heartbeat alone needs no transaction. */
   private void handleInbox() {
-    List<AgentMessage> batch = new ArrayList<>();
-    if (inbox.drainTo(batch) == 0) {
+    Heartbeat heartbeat = unanswered.getAndSet(null);
+    if (!inbox.isEmpty() || draining != storedDraining) {
+      stored = services.writer().store(this::takeNews);
+    } else if (heartbeat == null) {
       return;
     }
-    down.request(batch.size());
-    List<Report> reports =
-        batch.stream().filter(AgentMessage::hasReport).map(AgentMessage::getReport).toList();
-    Optional<Heartbeat> heartbeat =
-        batch.reversed().stream()
-            .filter(AgentMessage::hasHeartbeat)
-            .map(AgentMessage::getHeartbeat)
-            .findFirst();
-    boolean wasDraining = draining;
-    draining = heartbeat.map(Heartbeat::getDraining).orElse(draining);
-    if (!reports.isEmpty() || draining != wasDraining) {
-      stored = services.sessions().inTurn(() -> services.leases().store(stream, reports, draining));
+    if (heartbeat != null) {
+      checkNodes(heartbeat);
     }
-    heartbeat.ifPresent(this::checkNodes);
     acknowledge();
+  }
+
+  private Leases.News takeNews() {
+    List<Report> reports = new ArrayList<>();
+    if (inbox.drainTo(reports) > 0) {
+      down.request(reports.size());
+    }
+    // Read after the reports, so that no eviction is stored before the draining that caused it.
+    storedDraining = draining;
+    return new Leases.News(stream, reports, storedDraining);
   }
 
   /** An assignment that the agent has not taken on is sent again, and at last fails its attempt. */

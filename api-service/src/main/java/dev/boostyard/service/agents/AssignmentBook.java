@@ -2,6 +2,8 @@ package dev.boostyard.service.agents;
 
 import static java.util.Objects.requireNonNull;
 
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.boostyard.api.ApiJson;
 import dev.boostyard.protocol.v1.Assignment;
 import dev.boostyard.protocol.v1.Assignments;
@@ -20,12 +22,11 @@ import dev.boostyard.store.JobEntity;
 import dev.boostyard.store.JobRepository;
 import io.grpc.Status;
 import io.grpc.StatusRuntimeException;
-import java.util.HashMap;
+import java.time.Duration;
 import java.util.List;
-import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Service;
 import org.springframework.transaction.annotation.Transactional;
 
@@ -35,6 +36,17 @@ import org.springframework.transaction.annotation.Transactional;
 public class AssignmentBook {
   /** An agent's assignments, and the rows that they were made from. */
   public record Sheet(Assignments assignments, Set<LiveNode> nodes) {}
+
+  /** All that the common part of an assignment depends on. */
+  private record Stage(UUID job, int attempt, boolean knowsTracker) {}
+
+  /** The agents of a gang all ask at once, and each again whenever any of its nodes changes. */
+  private final Cache<Stage, Assignment> commonParts =
+      Caffeine.newBuilder()
+          .expireAfterWrite(Duration.ofMinutes(10))
+          .maximumWeight(32 << 20)
+          .weigher((Stage _, Assignment common) -> common.getSerializedSize())
+          .build();
 
   private final ClusterQueries cluster;
   private final JobRepository jobs;
@@ -52,7 +64,6 @@ public class AssignmentBook {
   public Sheet of(AgentOffer agent) {
     List<LiveNode> nodes = cluster.nodesOn(agent.name());
     Assignments.Builder list = Assignments.newBuilder();
-    Map<UUID, Optional<Assignment>> byJob = new HashMap<>();
     for (LiveNode node : nodes) {
       NodeId id =
           NodeId.newBuilder()
@@ -60,19 +71,25 @@ public class AssignmentBook {
               .setAttempt(node.attempt())
               .setRank(node.nodeRank())
               .build();
-      byJob
-          .computeIfAbsent(
-              node.jobId(),
-              jobId ->
-                  jobs.findById(jobId)
-                      // The attempt may have ended just now, or the agent's name have passed on.
-                      .filter(job -> job.secret() != null)
-                      .filter(job -> job.state().attempt().number() == node.attempt())
-                      .filter(job -> agent.teams().includesTeam(job.team()))
-                      .map(this::commonPart))
-          .ifPresent(common -> list.addNodes(common.toBuilder().setNode(id)));
+      Assignment common =
+          commonParts
+              .asMap()
+              .computeIfAbsent(
+                  new Stage(node.jobId(), node.attempt(), node.knowsTracker()), this::commonPartAt);
+      // The agent's name may have passed on just now.
+      if (common != null && agent.teams().includesTeam(common.getTeam())) {
+        list.addNodes(common.toBuilder().setNode(id));
+      }
     }
     return new Sheet(list.build(), Set.copyOf(nodes));
+  }
+
+  /** Null if the attempt has ended just now. */
+  private @Nullable Assignment commonPartAt(Stage stage) {
+    return jobs.findById(stage.job())
+        .filter(job -> job.secret() != null && job.state().attempt().number() == stage.attempt())
+        .map(this::commonPart)
+        .orElse(null);
   }
 
   /**

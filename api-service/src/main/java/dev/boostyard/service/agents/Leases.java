@@ -1,5 +1,8 @@
 package dev.boostyard.service.agents;
 
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.Maps;
 import dev.boostyard.protocol.v1.Report;
 import dev.boostyard.service.jobs.Change;
 import dev.boostyard.service.jobs.JobLedger;
@@ -15,8 +18,11 @@ import java.time.Clock;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.UUID;
 import org.springframework.stereotype.Service;
 import org.springframework.transaction.annotation.Transactional;
 
@@ -28,7 +34,10 @@ public class Leases {
   public static final Duration LENGTH = Duration.ofSeconds(15);
 
   /** How long an agent that has dropped its stream has to dial again. */
-  public static final Duration TO_RECONNECT = Duration.ofMillis(1500);
+  public static final Duration TO_RECONNECT = Duration.ofMillis(1200);
+
+  /** What has come up an agent's stream, to be stored. */
+  public record News(AgentStream stream, List<Report> reports, boolean draining) {}
 
   private final AgentRepository agents;
   private final ClusterQueries cluster;
@@ -74,18 +83,53 @@ public class Leases {
   }
 
   /** Renews the lease and stores the reports not yet stored. Returns the number of the last. */
-  public long store(AgentStream stream, List<Report> received, boolean draining) {
-    AgentEntity agent = lockIfOwned(stream).orElseThrow(Leases::takenOver);
-    List<Report> fresh = new ArrayList<>();
-    for (Report report : received) {
-      if (report.getSequence() > agent.acknowledgedSequence()) {
-        fresh.add(report);
-        agent.acknowledge(report.getSequence());
+  public long store(News news) {
+    AgentEntity agent = lockIfOwned(news.stream()).orElseThrow(Leases::takenOver);
+    reports.store(agent.name(), unstored(agent, news));
+    return acknowledge(agent, news);
+  }
+
+  /**
+   * The same for many streams, without waiting for a lock. What would have to wait is left out.
+   *
+   * @return by stream, the number of its last stored report
+   */
+  public Map<UUID, Long> storeFree(List<News> all) {
+    String[] names = all.stream().map(news -> news.stream().agent()).toArray(String[]::new);
+    Map<String, AgentEntity> locked = Maps.uniqueIndex(agents.lockFree(names), AgentEntity::name);
+    Map<String, News> owned = new HashMap<>();
+    Map<String, List<Report>> unstored = new HashMap<>();
+    for (News news : all) {
+      AgentEntity agent = locked.get(news.stream().agent());
+      if (agent != null && agent.acceptsWritesFrom(news.stream().id())) {
+        owned.put(agent.name(), news);
+        unstored.put(agent.name(), unstored(agent, news));
       }
     }
-    agent.setDraining(draining);
+    Map<UUID, Long> stored = new HashMap<>();
+    for (String name : reports.storeFree(unstored)) {
+      News news = requireNonNull(owned.get(name));
+      stored.put(news.stream().id(), acknowledge(requireNonNull(locked.get(name)), news));
+    }
+    return stored;
+  }
+
+  private static List<Report> unstored(AgentEntity agent, News news) {
+    List<Report> fresh = new ArrayList<>();
+    long last = agent.acknowledgedSequence();
+    for (Report report : news.reports()) {
+      if (report.getSequence() > last) {
+        fresh.add(report);
+        last = report.getSequence();
+      }
+    }
+    return fresh;
+  }
+
+  private long acknowledge(AgentEntity agent, News news) {
+    news.reports().forEach(report -> agent.acknowledge(report.getSequence()));
+    agent.setDraining(news.draining());
     agent.renewLease(clock.instant(), LENGTH);
-    reports.store(stream.agent(), fresh);
     return agent.acknowledgedSequence();
   }
 

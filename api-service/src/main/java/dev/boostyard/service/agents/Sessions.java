@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.collect.Maps;
 import dev.boostyard.service.access.Authenticator;
 import dev.boostyard.service.support.Routine;
+import dev.boostyard.service.support.Turns;
 import dev.boostyard.store.ClusterQueries;
 import io.grpc.Status;
 import io.micrometer.core.instrument.Gauge;
@@ -17,7 +18,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.Semaphore;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.springframework.stereotype.Component;
@@ -29,10 +29,10 @@ import org.springframework.stereotype.Component;
 @Component
 public class Sessions extends Routine {
   /** Agents share this many of the pool's connections, and leave the rest to users' requests. */
-  private static final int CONNECTIONS = 6;
+  private static final int CONNECTIONS = 4;
 
   private final Map<UUID, AgentSession> open = new ConcurrentHashMap<>();
-  private final Semaphore connections = new Semaphore(CONNECTIONS, true);
+  private final Turns turns = new Turns(CONNECTIONS);
   private final ClusterQueries cluster;
   private final Authenticator authenticator;
   private final Clock clock;
@@ -55,12 +55,7 @@ public class Sessions extends Routine {
 
   /** Runs a session's use of the database when its turn comes. */
   <T> T inTurn(Supplier<T> work) {
-    connections.acquireUninterruptibly();
-    try {
-      return work.get();
-    } finally {
-      connections.release();
-    }
+    return turns.run(work);
   }
 
   /** Renews the lease of every agent that has been heard since the last call. */

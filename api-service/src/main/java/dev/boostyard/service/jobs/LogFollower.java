@@ -1,13 +1,9 @@
 package dev.boostyard.service.jobs;
 
 import dev.boostyard.api.LogLine;
-import dev.boostyard.service.access.Authenticator;
 import dev.boostyard.service.access.Caller;
-import dev.boostyard.service.support.Wakeups;
-import dev.boostyard.store.JobJournal;
 import java.io.IOException;
 import java.time.Duration;
-import java.util.List;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
@@ -15,10 +11,14 @@ import org.springframework.stereotype.Component;
 /** Reads a job's log from the database, so that a slow reader holds up nobody but itself. */
 @Component
 class LogFollower {
-  private static final int PAGE_LINES = 1000;
+  private static final int FIRST_PAGE_LINES = 100;
+  private static final int MOST_PAGE_LINES = 1000;
 
-  /** Finds the lines that another replica has stored. */
-  private static final Duration POLL = Duration.ofSeconds(1);
+  /** About how much text a page holds, which stays in memory for as long as its reader takes. */
+  private static final int PAGE_CHARACTERS = 1 << 19;
+
+  /** How often the sink of a quiet log is flushed, which finds a reader that has gone. */
+  private static final Duration KEEP_ALIVE = Duration.ofSeconds(2);
 
   /** Lines gather for this long, so that a chatty job costs each follower few queries. */
   private static final Duration GATHERING = Duration.ofMillis(100);
@@ -44,52 +44,46 @@ class LogFollower {
   /** The lines of one step, or of all, that come after a line's number. */
   record Request(Caller caller, UUID job, @Nullable String step, long after, boolean follow) {}
 
-  private final JobJournal journal;
-  private final Authenticator authenticator;
-  private final Wakeups wakeups;
+  private final LogWatch watch;
 
-  LogFollower(JobJournal journal, Authenticator authenticator, Wakeups wakeups) {
-    this.journal = journal;
-    this.authenticator = authenticator;
-    this.wakeups = wakeups;
+  LogFollower(LogWatch watch) {
+    this.watch = watch;
   }
 
   Stop read(Request request, Sink sink) throws IOException, InterruptedException {
     long last = request.after();
-    long tokenChecked = System.nanoTime();
-    try (var changes = wakeups.subscribe(new Wakeups.JobChanged(request.job()))) {
-      while (!wakeups.isStopping()) {
-        if (System.nanoTime() - tokenChecked > POLL.toNanos()) {
-          if (!authenticator.ended(List.of(request.caller().tokenId())).isEmpty()) {
-            break;
-          }
-          tokenChecked = System.nanoTime();
-        }
-        // Asked before reading, so that lines stored just before the end are not missed.
-        JobJournal.LogEnd end =
-            journal.logEnd(request.job()).orElse(new JobJournal.LogEnd(0, true));
-        List<LogLine> lines =
-            end.lastLine() > last
-                ? journal.log(request.job(), request.step(), last, PAGE_LINES)
-                : List.of();
-        for (LogLine line : lines) {
+    int limit = FIRST_PAGE_LINES;
+    try (LogWatch.Reader log = watch.open(request.job(), request.caller().tokenId())) {
+      while (!log.isCutOff()) {
+        LogWatch.Page page = log.read(request.step(), last, limit);
+        int longest = 1;
+        for (LogLine line : page.lines()) {
           sink.write(line);
           last = line.number();
+          longest = Math.max(longest, line.text().length());
         }
-        if (lines.size() < PAGE_LINES) {
-          if (end.jobHasEnded() || !request.follow()) {
-            return end.jobHasEnded() ? Stop.ENDED : Stop.CAUGHT_UP;
-          }
+        if (page.lines().size() == limit) {
+          limit = Math.clamp(PAGE_CHARACTERS / longest, 1, MOST_PAGE_LINES);
+        } else if (page.end().jobHasEnded() || !request.follow()) {
+          return page.end().jobHasEnded() ? Stop.ENDED : Stop.CAUGHT_UP;
+        } else {
           // Other steps' lines need not be searched again.
-          last = Math.max(last, end.lastLine());
-          sink.flush();
-          if (!lines.isEmpty()) {
-            Thread.sleep(GATHERING);
-          }
-          changes.await(POLL);
+          last = Math.max(last, page.end().lastLine());
+          awaitMore(log, sink, !page.lines().isEmpty());
         }
       }
       return Stop.CUT_OFF;
+    }
+  }
+
+  private static void awaitMore(LogWatch.Reader log, Sink sink, boolean isBusy)
+      throws IOException, InterruptedException {
+    sink.flush();
+    if (isBusy) {
+      Thread.sleep(GATHERING);
+    }
+    while (!log.await(KEEP_ALIVE) && !log.isCutOff()) {
+      sink.flush();
     }
   }
 }

@@ -1,7 +1,9 @@
 package dev.boostyard.service.jobs;
 
 import static dev.boostyard.service.jobs.StepLogs.storable;
+import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Maps;
 import dev.boostyard.api.ApiJson;
 import dev.boostyard.api.Progress;
 import dev.boostyard.protocol.AgentProtocol;
@@ -22,10 +24,13 @@ import dev.boostyard.store.JobEntity;
 import dev.boostyard.store.JobJournal;
 import dev.boostyard.store.JobRepository;
 import dev.boostyard.store.JobState;
+import dev.boostyard.store.JournalBatch;
 import dev.boostyard.store.StepState;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
@@ -67,13 +72,43 @@ public class NodeReports {
 
   /** Stores reports, in the caller's transaction. */
   public void store(String agent, List<Report> reports) {
+    JournalBatch batch = journal.newBatch();
+    byJob(reports)
+        .forEach(
+            (id, ofJob) ->
+                jobs.findLockedById(id).ifPresent(job -> store(agent, job, ofJob, batch)));
+    batch.write();
+  }
+
+  /**
+   * The same for many agents, without waiting for a lock. An agent with news of a job that is
+   * locked or gone is left out whole.
+   *
+   * @return the agents whose reports are stored
+   */
+  public Set<String> storeFree(Map<String, List<Report>> byAgent) {
+    Map<String, Map<UUID, List<Report>>> news = new HashMap<>();
+    byAgent.forEach((agent, reports) -> news.put(agent, byJob(reports)));
+    UUID[] ids =
+        news.values().stream().flatMap(ofAgent -> ofAgent.keySet().stream()).toArray(UUID[]::new);
+    Map<UUID, JobEntity> locked = Maps.uniqueIndex(jobs.lockFree(ids), JobEntity::id);
+    news.values().removeIf(ofAgent -> !locked.keySet().containsAll(ofAgent.keySet()));
+    JournalBatch batch = journal.newBatch();
+    news.forEach(
+        (agent, ofAgent) ->
+            ofAgent.forEach(
+                (id, reports) -> store(agent, requireNonNull(locked.get(id)), reports, batch)));
+    batch.write();
+    return news.keySet();
+  }
+
+  private static Map<UUID, List<Report>> byJob(List<Report> reports) {
     Map<UUID, List<Report>> byJob = new TreeMap<>(JobLedger.lockOrder());
     for (Report report : reports) {
       Names.id(report.getNode().getJobId())
           .ifPresent(id -> byJob.computeIfAbsent(id, _ -> new ArrayList<>()).add(report));
     }
-    byJob.forEach(
-        (id, ofJob) -> jobs.findLockedById(id).ifPresent(job -> store(agent, job, ofJob)));
+    return byJob;
   }
 
   /**
@@ -98,9 +133,8 @@ public class NodeReports {
     return node.getAttempt() == job.attempt().number() && JobMachine.isLive(job, node.getRank());
   }
 
-  private void store(String agent, JobEntity job, List<Report> reports) {
-    StepLogs logs = new StepLogs(job, maxStepLog);
-    List<JobJournal.Measurement> measurements = new ArrayList<>();
+  private void store(String agent, JobEntity job, List<Report> reports, JournalBatch batch) {
+    StepLogs logs = new StepLogs(job, maxStepLog, batch);
     JobState state = job.state();
     for (Report report : reports) {
       NodeId node = report.getNode();
@@ -114,17 +148,20 @@ public class NodeReports {
       if (report.hasLog()) {
         logs.add(report);
       } else if (report.hasRound()) {
-        addRound(job, report, measurements);
+        addRound(job, report, batch);
+      } else if (report.hasCheckpoint()) {
+        addCheckpoint(job, report, batch);
       } else {
-        // Completing the job reads its metrics.
-        journal.appendMetrics(job.id(), measurements);
-        measurements.clear();
+        if (!report.hasRunning()) {
+          // The end of an attempt reads the metrics, and deletes checkpoints.
+          batch.write();
+        }
         applyStatus(job, report);
         state = job.state();
       }
     }
-    journal.appendMetrics(job.id(), measurements);
-    logs.writeTo(journal);
+    logs.finish();
+
     wakeups.afterCommit(new Wakeups.JobChanged(job.id()));
   }
 
@@ -137,8 +174,7 @@ public class NodeReports {
   }
 
   /** A resumed attempt repeats the rounds since its checkpoint, with the very same metrics. */
-  private static void addRound(
-      JobEntity job, Report report, List<JobJournal.Measurement> measurements) {
+  private static void addRound(JobEntity job, Report report, JournalBatch batch) {
     RoundFinished round = report.getRound();
     if (report.getNode().getRank() != 0 || round.getRound() <= job.progress().round()) {
       return;
@@ -146,7 +182,8 @@ public class NodeReports {
     job.setProgress(new Progress(round.getRound(), round.getTotal()));
     for (int i = 0; i < round.getMetricsCount(); i++) {
       Metric metric = round.getMetrics(i);
-      measurements.add(
+      batch.add(
+          job.id(),
           new JobJournal.Measurement(
               round.getRound(),
               i,
@@ -171,11 +208,6 @@ public class NodeReports {
           ledger.wakeAgents(job.state());
         }
       }
-      case CHECKPOINT -> {
-        if (rank == 0) {
-          addCheckpoint(job, attempt, report.getCheckpoint());
-        }
-      }
       case SUCCEEDED ->
           ledger.apply(
               job,
@@ -188,12 +220,14 @@ public class NodeReports {
   }
 
   /** Only one that follows on from the last is of any use. */
-  private void addCheckpoint(JobEntity job, int attempt, CheckpointPart part) {
-    if (part.getFirstRound() != job.checkpointRound() + 1
+  private void addCheckpoint(JobEntity job, Report report, JournalBatch batch) {
+    CheckpointPart part = report.getCheckpoint();
+    if (report.getNode().getRank() != 0
+        || part.getFirstRound() != job.checkpointRound() + 1
         || part.getLastRound() < part.getFirstRound()) {
       return;
     }
-    checkpoints.append(
+    batch.add(
         job.id(),
         new Checkpoints.Part(
             part.getFirstRound(),
@@ -202,7 +236,7 @@ public class NodeReports {
             part.getLast()));
     if (part.getLast()) {
       job.setCheckpointRound(part.getLastRound());
-      ledger.apply(job, new Change.Checkpointed(attempt));
+      ledger.apply(job, new Change.Checkpointed(report.getNode().getAttempt()));
     }
   }
 

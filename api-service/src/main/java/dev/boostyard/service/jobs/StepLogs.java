@@ -8,11 +8,9 @@ import dev.boostyard.api.Quantities;
 import dev.boostyard.protocol.v1.NodeId;
 import dev.boostyard.protocol.v1.Report;
 import dev.boostyard.store.JobEntity;
-import dev.boostyard.store.JobJournal;
+import dev.boostyard.store.JournalBatch;
 import dev.boostyard.store.StepState;
 import java.time.Instant;
-import java.util.ArrayList;
-import java.util.List;
 
 /** Gathers a locked job's new log lines, and holds each step to its limit. */
 final class StepLogs {
@@ -26,10 +24,11 @@ final class StepLogs {
 
   private final JobEntity job;
   private final long limit;
-  private final List<LogLine> lines = new ArrayList<>();
+  private final JournalBatch batch;
   private long[] bytesByRank;
 
-  StepLogs(JobEntity job, long limit) {
+  StepLogs(JobEntity job, long limit, JournalBatch batch) {
+    this.batch = batch;
     this.job = job;
     this.limit = limit;
     this.bytesByRank = job.logBytes();
@@ -63,9 +62,8 @@ final class StepLogs {
     }
   }
 
-  void writeTo(JobJournal journal) {
+  void finish() {
     job.setLogBytes(bytesByRank);
-    journal.appendLog(job.id(), lines);
   }
 
   /** A report that the database refused would be sent again for ever. PostgreSQL refuses NUL. */
@@ -81,7 +79,8 @@ final class StepLogs {
     // A wild clock on the agent must not make a row that the database refuses.
     Instant time = Instant.ofEpochMilli(Math.clamp(report.getTimeMillis(), 0, 1L << 47));
     NodeId node = report.getNode();
-    lines.add(
+    batch.add(
+        job.id(),
         new LogLine(
             job.nextLogLine(),
             time,

@@ -1,6 +1,5 @@
 package dev.boostyard.service.models;
 
-import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.github.benmanes.caffeine.cache.LoadingCache;
 import com.google.common.io.ByteStreams;
@@ -14,6 +13,7 @@ import dev.boostyard.engine.ModelFormat;
 import dev.boostyard.service.access.Caller;
 import dev.boostyard.service.support.Blobs;
 import dev.boostyard.service.support.Names;
+import dev.boostyard.service.support.Recent;
 import dev.boostyard.service.support.Transactions;
 import dev.boostyard.service.web.ApiException;
 import dev.boostyard.service.web.PageRequest;
@@ -26,7 +26,6 @@ import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Clock;
-import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -44,14 +43,11 @@ public class Models {
   /** A model is parsed in memory. */
   private static final long MAX_IMPORT_BYTES = Math.min(CACHE_BYTES, 1L << 30);
 
-  /** How long a model that another replica has deleted may still answer here. */
-  private static final Duration TRUST = Duration.ofSeconds(1);
-
   private record Key(String team, String id) {}
 
   private record Found(BlobRef file, Map<String, String> missing) {}
 
-  private final Cache<Key, Found> recent = Caffeine.newBuilder().expireAfterWrite(TRUST).build();
+  private final Recent<Key, Found> recent;
   private final ModelRepository models;
   private final ClusterQueries cluster;
   private final Blobs blobs;
@@ -63,6 +59,14 @@ public class Models {
     this.cluster = cluster;
     this.blobs = blobs;
     this.clock = clock;
+    recent =
+        new Recent<>(
+            key ->
+                Names.id(key.id())
+                    .flatMap(id -> models.findByTeamAndId(key.team(), id))
+                    .map(
+                        model ->
+                            new Found(model.file(), ServedModel.missingOf(model.description()))));
     parsed =
         Caffeine.newBuilder()
             .maximumWeight(CACHE_BYTES)
@@ -119,12 +123,10 @@ public class Models {
   /** Mostly without asking the database, which online prediction has no time for. */
   public ServedModel serve(Caller caller, String id) {
     Found found =
-        recent.get(
-            new Key(caller.team(), id),
-            _ -> {
-              ModelEntity model = find(caller, id);
-              return new Found(model.file(), ServedModel.missingOf(model.description()));
-            });
+        recent
+            .find(new Key(caller.team(), id))
+            .orElseThrow(() -> ApiException.notFound("model", id));
+
     return new ServedModel(id, parsed.get(found.file()), found.missing());
   }
 
@@ -152,7 +154,7 @@ public class Models {
     blobs.deleteAfterCommit(model.file());
     Transactions.afterCommit(
         () -> {
-          recent.invalidate(new Key(caller.team(), id));
+          recent.forgetAll();
           parsed.invalidate(model.file());
         });
   }

@@ -1,5 +1,6 @@
 package dev.boostyard.service.scheduler;
 
+import com.google.common.collect.Comparators;
 import dev.boostyard.service.jobs.Change;
 import dev.boostyard.service.jobs.JobLedger;
 import dev.boostyard.service.support.Routine;
@@ -24,10 +25,11 @@ class Scheduler extends Routine {
   /** Finds another replica's changes, and back-offs that have passed. */
   private static final Duration POLL = Duration.ofMillis(500);
 
-  /**
-   * A long queue is costly to read, so it is read less often: 10,000 jobs at most once a second.
-   */
-  private static final Duration REST_PER_JOB = Duration.ofNanos(100_000);
+  /** However many jobs and agents there are, reading and planning take a twentieth of the time. */
+  private static final int REST_PER_WORK = 19;
+
+  /** Where there are few, a slow pass says more about the machine than about the next pass. */
+  private static final Duration LONGEST_REST_PER_ROW = Duration.ofNanos(500_000);
 
   private static final int MOST_REASONS_AT_ONCE = 1000;
 
@@ -79,10 +81,12 @@ class Scheduler extends Routine {
 
   private void placeGangs() {
     queue.lock();
+    long start = System.nanoTime();
     Instant now = clock.instant();
     var cluster =
         new Placement.Cluster(queue.queue(), queue.offers(now), queue.gangs(), queue.lastTurns());
     Placement.Plan plan = Placement.plan(cluster, now);
+    Duration work = Duration.ofNanos(System.nanoTime() - start);
     Map<UUID, Change> inLockOrder = new TreeMap<>(JobLedger.lockOrder());
     inLockOrder.putAll(plan.changes());
     inLockOrder.forEach(ledger::apply);
@@ -93,7 +97,11 @@ class Scheduler extends Routine {
     }
     writeReasons(plan.reasons());
     if (plan.changes().size() < Placement.MOST_CHANGES) {
-      rest = REST_PER_JOB.multipliedBy(cluster.queue().size());
+      rest =
+          Comparators.min(
+              work.multipliedBy(REST_PER_WORK),
+              LONGEST_REST_PER_ROW.multipliedBy(
+                  (long) cluster.queue().size() + cluster.agents().size()));
     }
   }
 

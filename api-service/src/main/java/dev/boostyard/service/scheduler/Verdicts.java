@@ -38,7 +38,12 @@ final class Verdicts {
     // When its peers have lost the node and its agent says nothing, the agent is the real cause.
     boolean blamed =
         silent.settleBy() != null && !lastCheck.isBefore(silent.settleBy()) && maySettle();
-    if (!blamed && !(hadItsChance && !lastCheck.isBefore(silent.leaseEndsAt()))) {
+    // Dialling again could not save a gang that has already broken.
+    Instant lostAt =
+        silent.settleBy() == null
+            ? silent.leaseEndsAt()
+            : silent.leaseEndsAt().minus(Leases.TO_RECONNECT);
+    if (!blamed && !(hadItsChance && !lastCheck.isBefore(lostAt))) {
       return Optional.empty();
     }
     return Optional.of(
