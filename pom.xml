@@ -16,6 +16,7 @@
     <module>engine/collective</module>
     <module>engine/cuda</module>
     <module>openapi</module>
+    <module>openapi/grpc</module>
     <module>agent-protocol</module>
     <module>blob-store</module>
     <module>job-store</module>
@@ -106,6 +107,30 @@
         <plugin>
           <artifactId>maven-install-plugin</artifactId>
           <version>3.2.0</version>
+        </plugin>
+        <plugin>
+          <groupId>io.github.ascopes</groupId>
+          <artifactId>protobuf-maven-plugin</artifactId>
+          <version>3.10.3</version>
+          <configuration>
+            <!-- Both follow the libraries that Spring Boot manages. -->
+            <protocVersion>4.36.2</protocVersion>
+            <binaryMavenPlugins>
+              <binaryMavenPlugin>
+                <groupId>io.grpc</groupId>
+                <artifactId>protoc-gen-grpc-java</artifactId>
+                <version>1.84.1</version>
+                <options>@generated=omit</options>
+              </binaryMavenPlugin>
+            </binaryMavenPlugins>
+          </configuration>
+          <executions>
+            <execution>
+              <goals>
+                <goal>generate</goal>
+              </goals>
+            </execution>
+          </executions>
         </plugin>
       </plugins>
     </pluginManagement>

@@ -21,6 +21,11 @@
     </dependency>
     <dependency>
       <groupId>dev.boostyard</groupId>
+      <artifactId>boostyard-grpc</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.boostyard</groupId>
       <artifactId>boostyard-agent-protocol</artifactId>
       <version>${project.version}</version>
     </dependency>

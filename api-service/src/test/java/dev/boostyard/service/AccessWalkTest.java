@@ -12,11 +12,13 @@ import dev.boostyard.api.Job;
 import dev.boostyard.api.Role;
 import dev.boostyard.api.StoredModel;
 import dev.boostyard.api.Token;
+import dev.boostyard.grpc.v1.SubmitJobRequest;
 import dev.boostyard.protocol.AgentProtocol;
 import dev.boostyard.protocol.v1.AgentMessage;
 import dev.boostyard.protocol.v1.AgentServiceGrpc;
 import dev.boostyard.protocol.v1.Assignment;
 import dev.boostyard.protocol.v1.NodeId;
+import dev.boostyard.service.rpc.Statuses;
 import io.grpc.BindableService;
 import io.grpc.CallOptions;
 import io.grpc.ClientCall;
@@ -32,9 +34,11 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.AfterEach;
@@ -55,6 +59,12 @@ class AccessWalkTest extends ServiceTestBase {
       Pattern.compile(
           "GET (/|/actuator/health.*|/swagger-ui.html|/v3/api-docs(.yaml|/swagger-config)?)");
   private static final Pattern VARIABLE = Pattern.compile("(\\w+)/\\{\\w+}");
+
+  private static final String PUBLIC_RPCS = "boostyard.v1.";
+  private static final Pattern READING_RPC =
+      Pattern.compile("(Get|List|Watch|Read|Download).+|Predict");
+
+  private record Ending(Status.Code code, @Nullable String problem, String answers) {}
 
   private record Route(String method, String path) {
     /** The least role, which is otherwise viewer for GET and member for the rest. */
@@ -192,17 +202,12 @@ class AccessWalkTest extends ServiceTestBase {
   }
 
   @Test
-  void everyRpcNeedsTheTokenOfTheNodesOwnAgent() throws Exception {
-    List<MethodDescriptor<?, ?>> rpcs =
-        service.beans(BindableService.class).stream()
-            .flatMap(bound -> bound.bindService().getServiceDescriptor().getMethods().stream())
-            .toList();
+  void everyAgentRpcNeedsTheTokenOfTheNodesOwnAgent() throws Exception {
+    List<MethodDescriptor<?, ?>> rpcs = rpcs(AgentServiceGrpc.SERVICE_NAME + "/");
     assertThat(rpcs).hasSizeGreaterThanOrEqualTo(4);
     Job before = api.job("own-job");
 
     for (MethodDescriptor<?, ?> rpc : rpcs) {
-      assertThat(call(rpc, null)).as("%s", rpc).isEqualTo(Status.Code.UNAUTHENTICATED);
-      assertThat(call(rpc, "wrong")).as("%s", rpc).isEqualTo(Status.Code.UNAUTHENTICATED);
       for (String role : List.of("viewer", "member")) {
         assertThat(call(rpc, api.newToken("'role': '" + role + "'").secret()))
             .as("%s", rpc)
@@ -225,6 +230,95 @@ class AccessWalkTest extends ServiceTestBase {
       }
     }
     assertThat(api.job("own-job")).isEqualTo(before);
+  }
+
+  @Test
+  void everyRpcButHealthNeedsAToken() throws Exception {
+    Token revoked = api.newToken("'role': 'admin'");
+    api.delete("/tokens/" + revoked.id()).expect(204);
+    for (MethodDescriptor<?, ?> rpc : rpcs("")) {
+      assertThat(rpc.getServiceName())
+          .as("say in this test who may call it")
+          .matches("boostyard\\.(agent\\.)?v1\\..*|grpc\\.(health|reflection)\\..*");
+      if (!rpc.getServiceName().startsWith("grpc.health.")) {
+        for (String token : Arrays.asList(null, service.token() + "x", revoked.secret())) {
+          assertThat(call(rpc, token, prototypeOf(rpc)).code())
+              .as("%s", rpc)
+              .isEqualTo(Status.Code.UNAUTHENTICATED);
+        }
+      }
+    }
+  }
+
+  @ParameterizedTest
+  @EnumSource(Role.class)
+  void everyPublicRpcNeedsItsRole(Role role) throws Exception {
+    String token =
+        api.newToken("'role': '%s'".formatted(role.name().toLowerCase(Locale.ROOT))).secret();
+    for (MethodDescriptor<?, ?> rpc : rpcs(PUBLIC_RPCS)) {
+      Role needed =
+          READING_RPC.matcher(rpc.getBareMethodName()).matches() ? Role.VIEWER : Role.MEMBER;
+      if (role.compareTo(needed) < 0) {
+        assertThat(call(rpc, token, about(rpc, things::get)))
+            .as("%s", rpc)
+            .isEqualTo(new Ending(Status.Code.PERMISSION_DENIED, "forbidden", ""));
+      } else {
+        assertThat(call(rpc, token, about(rpc, _ -> UUID.randomUUID().toString())).code())
+            .as("%s", rpc)
+            .isIn(Status.Code.OK, Status.Code.NOT_FOUND, Status.Code.INVALID_ARGUMENT);
+      }
+    }
+  }
+
+  @Test
+  void anotherTeamsAdminSeesNothingByRpc() throws Exception {
+    String token = api.newToken("'role': 'admin', 'team': 'strangers'").secret();
+    Job before = api.job("own-job");
+    for (MethodDescriptor<?, ?> rpc : rpcs(PUBLIC_RPCS)) {
+      Message request = about(rpc, things::get);
+      Ending ending = call(rpc, token, request);
+      assertThat(ending.answers()).as("%s", rpc).doesNotContain(things.values());
+      assertThat(ending)
+          .as("%s", rpc)
+          .isEqualTo(call(rpc, token, about(rpc, _ -> UUID.randomUUID().toString())));
+      if (!request.equals(prototypeOf(rpc))) {
+        assertThat(ending.code()).as("%s", rpc).isEqualTo(Status.Code.NOT_FOUND);
+      }
+    }
+    assertThat(api.job("own-job")).isEqualTo(before);
+  }
+
+  private List<MethodDescriptor<?, ?>> rpcs(String prefix) {
+    List<MethodDescriptor<?, ?>> rpcs =
+        service.beans(BindableService.class).stream()
+            .flatMap(bound -> bound.bindService().getServiceDescriptor().getMethods().stream())
+            .filter(rpc -> rpc.getFullMethodName().startsWith(prefix))
+            .toList();
+    assertThat(rpcs).isNotEmpty();
+    return rpcs;
+  }
+
+  /** A public RPC's request, naming a thing of its service's kind if it can name one. */
+  private static Message about(MethodDescriptor<?, ?> rpc, UnaryOperator<String> thingOfKind) {
+    String kind = rpc.getServiceName().substring(PUBLIC_RPCS.length()).replace("Service", "s");
+    Message.Builder request = prototypeOf(rpc).toBuilder();
+    for (FieldDescriptor field : request.getDescriptorForType().getFields()) {
+      if (Set.of("name", "id", "model").contains(field.getName())) {
+        request.setField(field, thingOfKind.apply(kind.toLowerCase(Locale.ROOT)));
+      }
+    }
+    if (request instanceof SubmitJobRequest.Builder submission) {
+      submission
+          .getSpecBuilder()
+          .getDataBuilder()
+          .setTrain(thingOfKind.apply("datasets"))
+          .addLabel("churned");
+    }
+    return request.build();
+  }
+
+  private static Message prototypeOf(MethodDescriptor<?, ?> rpc) {
+    return (Message) ((PrototypeMarshaller<?>) rpc.getRequestMarshaller()).getMessagePrototype();
   }
 
   private List<Route> routes() {
@@ -279,30 +373,40 @@ class AccessWalkTest extends ServiceTestBase {
     return Api.send(token == null ? request : request.header("Authorization", "Bearer " + token));
   }
 
-  /** Sends one message about the running node, and waits for the call to end. */
+  private Status.Code call(MethodDescriptor<?, ?> agentRpc, String token) throws Exception {
+    return call(agentRpc, token, aboutTheNode(prototypeOf(agentRpc))).code();
+  }
+
+  /** Sends one message, and waits for the call to end. */
   @SuppressWarnings("unchecked") // The message is made from the method's own prototype.
-  private <Q, R> Status.Code call(MethodDescriptor<Q, R> rpc, @Nullable String token)
+  private <Q, R> Ending call(MethodDescriptor<Q, R> rpc, @Nullable String token, Message request)
       throws Exception {
-    Message prototype =
-        (Message) ((PrototypeMarshaller<Q>) rpc.getRequestMarshaller()).getMessagePrototype();
     Metadata headers = new Metadata();
     if (token != null) {
       headers.put(AgentProtocol.AUTHORIZATION, "Bearer " + token);
     }
-    CompletableFuture<Status> end = new CompletableFuture<>();
+    CompletableFuture<Ending> end = new CompletableFuture<>();
     ClientCall<Q, R> call = agent.transport().newCall(rpc, CallOptions.DEFAULT);
     call.start(
         new ClientCall.Listener<>() {
+          private final StringBuilder answers = new StringBuilder();
+
+          @Override
+          public void onMessage(R answer) {
+            answers.append(answer);
+          }
+
           @Override
           public void onClose(Status status, Metadata trailers) {
-            end.complete(status);
+            end.complete(
+                new Ending(status.getCode(), trailers.get(Statuses.CODE), answers.toString()));
           }
         },
         headers);
     call.request(Integer.MAX_VALUE);
-    call.sendMessage((Q) aboutTheNode(prototype));
+    call.sendMessage((Q) request);
     call.halfClose();
-    return end.get(1, TimeUnit.MINUTES).getCode();
+    return end.get(1, TimeUnit.MINUTES);
   }
 
   private Message aboutTheNode(Message prototype) {

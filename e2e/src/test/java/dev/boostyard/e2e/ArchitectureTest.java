@@ -39,7 +39,7 @@ class ArchitectureTest {
         .layer("collective")
         .definedBy("dev.boostyard.collective..")
         .layer("openapi")
-        .definedBy("dev.boostyard.api..")
+        .definedBy("dev.boostyard.api..", "dev.boostyard.grpc..")
         .layer("protocol")
         .definedBy("dev.boostyard.protocol..")
         .layer("blobs")

@@ -44,6 +44,14 @@ public record Caller(UUID tokenId, String team, Role role, Words servedTeams, in
     }
   }
 
+  void requireAtLeast(Role needed) {
+    if (!isAtLeast(needed)) {
+      throw ApiException.forbidden(
+          "this needs the role %s, and the token has the role %s"
+              .formatted(nameOf(needed), nameOf(role)));
+    }
+  }
+
   boolean isAtLeast(Role needed) {
     return role.compareTo(needed) >= 0;
   }

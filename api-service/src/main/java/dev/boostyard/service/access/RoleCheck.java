@@ -3,7 +3,6 @@ package dev.boostyard.service.access;
 import static java.util.Objects.requireNonNull;
 
 import dev.boostyard.api.Role;
-import dev.boostyard.service.web.ApiException;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import org.springdoc.core.customizers.OperationCustomizer;
@@ -29,12 +28,7 @@ class RoleCheck implements WebMvcConfigurer, HandlerInterceptor {
       HttpServletRequest request, HttpServletResponse response, Object handler) {
     if (handler instanceof HandlerMethod route) {
       Caller caller = (Caller) requireNonNull(request.getAttribute(TokenFilter.CALLER));
-      Role needed = neededBy(route);
-      if (!caller.isAtLeast(needed)) {
-        throw ApiException.forbidden(
-            "this needs the role %s, and the token has the role %s"
-                .formatted(Caller.nameOf(needed), Caller.nameOf(caller.role())));
-      }
+      caller.requireAtLeast(neededBy(route));
     }
     return true;
   }

@@ -1,20 +1,25 @@
 package dev.boostyard.service.access;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.boostyard.api.Role;
 import dev.boostyard.protocol.AgentProtocol;
+import dev.boostyard.protocol.v1.AgentServiceGrpc;
+import dev.boostyard.service.rpc.Statuses;
 import dev.boostyard.service.web.ApiException;
 import io.grpc.Context;
 import io.grpc.Contexts;
 import io.grpc.Metadata;
+import io.grpc.MethodDescriptor;
 import io.grpc.ServerCall;
 import io.grpc.ServerCallHandler;
 import io.grpc.ServerInterceptor;
-import io.grpc.Status;
+import io.grpc.StatusRuntimeException;
+import io.grpc.health.v1.HealthGrpc;
 import org.springframework.grpc.server.GlobalServerInterceptor;
-import org.springframework.http.HttpStatus;
 import org.springframework.stereotype.Component;
 
-/** Lets only agents and admins make gRPC calls. The servlet filter does not see these calls. */
+/** Holds every gRPC call but health to a token and a role. The servlet filter sees none of them. */
 @Component
 @GlobalServerInterceptor
 class TokenInterceptor implements ServerInterceptor {
@@ -27,29 +32,33 @@ class TokenInterceptor implements ServerInterceptor {
   @Override
   public <Q, R> ServerCall.Listener<Q> interceptCall(
       ServerCall<Q, R> call, Metadata headers, ServerCallHandler<Q, R> next) {
+    MethodDescriptor<Q, R> rpc = call.getMethodDescriptor();
+    if (HealthGrpc.SERVICE_NAME.equals(rpc.getServiceName())) {
+      return next.startCall(call, headers);
+    }
     Caller caller;
     try {
       caller = authenticator.authenticate(headers.get(AgentProtocol.AUTHORIZATION));
+      requireRole(caller, rpc);
     } catch (ApiException refusal) {
-      // An agent gives up on UNAUTHENTICATED, which it must not do for a database that is away.
-      boolean known = refusal.problem().status() == HttpStatus.UNAUTHORIZED.value();
-      return refuse(
-          call, known ? Status.UNAUTHENTICATED : Status.UNAVAILABLE, refusal.problem().detail());
-    }
-    if (caller.role() != Role.AGENT && caller.role() != Role.ADMIN) {
-      return refuse(
-          call,
-          Status.PERMISSION_DENIED,
-          "an agent needs a token with the role agent or admin, and this one has the role "
-              + Caller.nameOf(caller.role()));
+      StatusRuntimeException status = Statuses.of(refusal.problem());
+      call.close(status.getStatus(), requireNonNull(status.getTrailers()));
+      return new ServerCall.Listener<>() {};
     }
     return Contexts.interceptCall(
         Context.current().withValue(GrpcCaller.KEY, caller), call, headers, next);
   }
 
-  private static <Q> ServerCall.Listener<Q> refuse(
-      ServerCall<Q, ?> call, Status status, String why) {
-    call.close(status.withDescription(why), new Metadata());
-    return new ServerCall.Listener<>() {};
+  /** A safe call, which its .proto marks as having no side effects, is what GET is to REST. */
+  private static void requireRole(Caller caller, MethodDescriptor<?, ?> rpc) {
+    if (AgentServiceGrpc.SERVICE_NAME.equals(rpc.getServiceName())) {
+      if (caller.role() != Role.AGENT && caller.role() != Role.ADMIN) {
+        throw ApiException.forbidden(
+            "an agent needs a token with the role agent or admin, and this one has the role "
+                + Caller.nameOf(caller.role()));
+      }
+    } else if (!rpc.getFullMethodName().startsWith("grpc.reflection.")) {
+      caller.requireAtLeast(rpc.isSafe() ? Role.VIEWER : Role.MEMBER);
+    }
   }
 }

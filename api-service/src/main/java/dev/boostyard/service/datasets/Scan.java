@@ -6,7 +6,7 @@ import dev.boostyard.blobs.ContentHash;
 import dev.boostyard.blobs.Manifest;
 import dev.boostyard.blobs.SourceException;
 import dev.boostyard.engine.InvalidInputException;
-import dev.boostyard.service.sources.SourceProblems;
+import dev.boostyard.service.web.Problems;
 import dev.boostyard.tabular.ByteSource;
 import dev.boostyard.tabular.DataIndex;
 import java.io.IOException;
@@ -39,7 +39,7 @@ record Scan(DataIndex index, String contentHash) {
     String message = String.valueOf(failure.getMessage());
     return switch (failure) {
       case InvalidInputException input -> new DatasetError(input.code(), message);
-      case SourceException source -> new DatasetError(SourceProblems.of(source).code(), message);
+      case SourceException source -> new DatasetError(Problems.of(source).code(), message);
       case IOException _, UncheckedIOException _ -> new DatasetError(SOURCE_UNAVAILABLE, message);
       default -> {
         LOG.error("A scan failed", failure);

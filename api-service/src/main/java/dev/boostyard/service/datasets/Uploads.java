@@ -54,18 +54,22 @@ public class Uploads {
 
   /** Refuses a body whose stated length is too great before reading any of it. */
   public Upload receive(@Nullable String filename, HttpServletRequest request) throws IOException {
+    return receive(filename, new RequestContent(request));
+  }
+
+  Upload receive(@Nullable String filename, UploadContent content) throws IOException {
     if (filename != null && !FILENAME.matcher(filename).matches()) {
       throw ApiException.invalid("filename must be 1 to 255 characters, with no control character");
     }
-    requireWithinLimit(request.getContentLengthLong());
+    requireWithinLimit(content.statedLength());
     Draft draft = blobs.newDraft();
     try {
-      draft.requireRoom(request.getContentLengthLong());
-      if (StringUtils.startsWithIgnoreCase(request.getContentType(), "multipart/")) {
-        return receiveForm(filename, request, draft);
+      draft.requireRoom(content.statedLength());
+      if (content.hasParts()) {
+        return receiveParts(filename, content.parts(), draft);
       }
       String name = requireNonNullElse(filename, DEFAULT_NAME);
-      append(request.getInputStream(), draft);
+      append(content.file(), draft);
       return new Upload(name, Manifest.ofUpload(name, draft.size()), draft.contentHash(), draft);
     } catch (FileUploadException | MalformedStreamException e) {
       draft.close();
@@ -76,13 +80,13 @@ public class Uploads {
     }
   }
 
-  private Upload receiveForm(@Nullable String filename, HttpServletRequest request, Draft draft)
+  private Upload receiveParts(@Nullable String filename, UploadContent.Parts parts, Draft draft)
       throws IOException {
     List<Manifest.Entry> files = new ArrayList<>();
     List<String> hashes = new ArrayList<>();
-    var form = new FileForm(request);
-    for (FileForm.Part part; (part = form.next()) != null; ) {
-      String name = part.name();
+    var names = new PartNames();
+    for (UploadContent.Part part; (part = parts.next()) != null; ) {
+      String name = names.admit(part.name());
       if (DataReader.isMarker(name)) {
         requireWithinLimit(
             ByteStreams.limit(part.content(), maxBytes + 1)
@@ -119,5 +123,27 @@ public class Uploads {
 
   static ApiException tooLarge(String detail) {
     return new ApiException(HttpStatus.CONTENT_TOO_LARGE, "too_large", detail);
+  }
+
+  private record RequestContent(HttpServletRequest request) implements UploadContent {
+    @Override
+    public long statedLength() {
+      return request.getContentLengthLong();
+    }
+
+    @Override
+    public boolean hasParts() {
+      return StringUtils.startsWithIgnoreCase(request.getContentType(), "multipart/");
+    }
+
+    @Override
+    public InputStream file() throws IOException {
+      return request.getInputStream();
+    }
+
+    @Override
+    public Parts parts() throws IOException {
+      return new FileForm(request);
+    }
   }
 }

@@ -6,6 +6,7 @@ import dev.boostyard.service.support.Blobs;
 import dev.boostyard.service.web.ApiException;
 import dev.boostyard.store.ModelEntity;
 import jakarta.servlet.http.HttpServletResponse;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import org.springframework.http.ContentDisposition;
@@ -24,7 +25,19 @@ public class ModelFiles {
     this.blobs = blobs;
   }
 
-  /** In the format that it was stored in, a model is sent byte for byte. */
+  /** A model's file, which its reader closes. */
+  public record Content(InputStream bytes, long size) {}
+
+  /** In the format that it was stored in, a model is given byte for byte. */
+  public Content open(Caller caller, String id, ModelFormat format) throws IOException {
+    ModelEntity model = models.find(caller, id);
+    if (model.format().equals(format.name())) {
+      return new Content(blobs.read(model.file(), 0, model.file().size()), model.file().size());
+    }
+    byte[] converted = models.load(caller, id).toBytes(format);
+    return new Content(new ByteArrayInputStream(converted), converted.length);
+  }
+
   public void send(
       Caller caller, String id, String formatName, String filename, HttpServletResponse response)
       throws IOException {
@@ -35,25 +48,19 @@ public class ModelFiles {
           default ->
               throw ApiException.invalid("format is '%s'; choose json or ubjson", formatName);
         };
-    ModelEntity model = models.find(caller, id);
     boolean json = format == ModelFormat.JSON;
-    response.setContentType(
-        json ? MediaType.APPLICATION_JSON_VALUE : MediaType.APPLICATION_OCTET_STREAM_VALUE);
-    response.setHeader(
-        HttpHeaders.CONTENT_DISPOSITION,
-        ContentDisposition.attachment()
-            .filename(filename + (json ? ".json" : ".ubj"))
-            .build()
-            .toString());
-    if (model.format().equals(format.name())) {
-      try (InputStream file = blobs.read(model.file(), 0, model.file().size())) {
-        response.setContentLengthLong(model.file().size());
-        file.transferTo(response.getOutputStream());
-      }
-    } else {
-      byte[] converted = models.load(caller, id).toBytes(format);
-      response.setContentLength(converted.length);
-      response.getOutputStream().write(converted);
+    Content file = open(caller, id, format);
+    try (InputStream bytes = file.bytes()) {
+      response.setContentType(
+          json ? MediaType.APPLICATION_JSON_VALUE : MediaType.APPLICATION_OCTET_STREAM_VALUE);
+      response.setHeader(
+          HttpHeaders.CONTENT_DISPOSITION,
+          ContentDisposition.attachment()
+              .filename(filename + (json ? ".json" : ".ubj"))
+              .build()
+              .toString());
+      response.setContentLengthLong(file.size());
+      bytes.transferTo(response.getOutputStream());
     }
   }
 }

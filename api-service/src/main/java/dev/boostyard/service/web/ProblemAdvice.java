@@ -3,6 +3,7 @@ package dev.boostyard.service.web;
 import static java.util.Objects.requireNonNull;
 
 import dev.boostyard.api.Problem;
+import dev.boostyard.blobs.SourceException;
 import dev.boostyard.engine.InvalidInputException;
 import dev.boostyard.service.support.Failures;
 import jakarta.servlet.http.HttpServletRequest;
@@ -48,11 +49,17 @@ class ProblemAdvice {
     Problems.write(problem, response);
   }
 
-  private static Problem problemFor(Exception failure) {
+  static Problem problemFor(Exception failure) {
     return switch (failure) {
       case ApiException refusal -> refusal.problem();
       case InvalidInputException input ->
           Problems.of(HttpStatus.BAD_REQUEST, input.code(), requireNonNull(input.getMessage()));
+      case SourceException source ->
+          source.isForbidden()
+              ? Problems.of(
+                  HttpStatus.FORBIDDEN, "source_not_allowed", requireNonNull(source.getMessage()))
+              : Problems.of(
+                  HttpStatus.BAD_REQUEST, "invalid_source", requireNonNull(source.getMessage()));
       case HttpMessageNotReadableException unreadable ->
           unreadable.getCause() instanceof JacksonException json
               ? StrictJson.explain(json)

@@ -18,6 +18,11 @@ public final class Problems {
     return new Problem(status.getReasonPhrase(), status.value(), code, detail);
   }
 
+  /** What the caller is told of a failure, on REST and gRPC alike. */
+  public static Problem of(Exception failure) {
+    return ProblemAdvice.problemFor(failure);
+  }
+
   /** For an error of HTTP itself, such as an unknown route. Its code follows from its status. */
   static Problem ofStatus(int number, @Nullable String detail) {
     HttpStatus status =

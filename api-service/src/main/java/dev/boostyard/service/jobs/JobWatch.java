@@ -1,0 +1,60 @@
+package dev.boostyard.service.jobs;
+
+import dev.boostyard.api.Job;
+import dev.boostyard.service.access.Authenticator;
+import dev.boostyard.service.access.Caller;
+import dev.boostyard.service.support.Wakeups;
+import dev.boostyard.service.web.ApiException;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.UUID;
+import org.springframework.stereotype.Component;
+
+/** Follows a job's state, as {@link LogFollower} does its log. */
+@Component
+class JobWatch {
+  /** Finds what another replica has changed. */
+  private static final Duration POLL = Duration.ofSeconds(1);
+
+  /** Changes gather for this long, so that quick rounds cost each watcher few queries. */
+  private static final Duration GATHERING = Duration.ofMillis(100);
+
+  /** Where states go. */
+  interface Sink {
+    /** Called at each look at the job. */
+    void accept(Job job, boolean hasChanged) throws IOException;
+  }
+
+  private final Jobs jobs;
+  private final Authenticator authenticator;
+  private final Wakeups wakeups;
+
+  JobWatch(Jobs jobs, Authenticator authenticator, Wakeups wakeups) {
+    this.jobs = jobs;
+    this.authenticator = authenticator;
+    this.wakeups = wakeups;
+  }
+
+  /** True once the job has ended; false if the service is stopping, or the token has ended. */
+  boolean watch(Caller caller, String name, Sink sink) throws IOException, InterruptedException {
+    String id = jobs.get(caller, name).id();
+    try (var changes = wakeups.subscribe(new Wakeups.JobChanged(UUID.fromString(id)))) {
+      Job last = null;
+      while (!wakeups.isStopping() && authenticator.ended(List.of(caller.tokenId())).isEmpty()) {
+        Job job = jobs.get(caller, name);
+        if (!job.id().equals(id)) {
+          throw ApiException.notFound("job", name); // It was deleted, and its name used again.
+        }
+        sink.accept(job, !job.equals(last));
+        if (job.status().isFinal()) {
+          return true;
+        }
+        last = job;
+        Thread.sleep(GATHERING);
+        changes.await(POLL);
+      }
+      return false;
+    }
+  }
+}

@@ -1,0 +1,93 @@
+package dev.boostyard.service.rpc;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.base.Supplier;
+import com.google.common.base.Suppliers;
+import dev.boostyard.grpc.v1.DatasetServiceGrpc;
+import dev.boostyard.grpc.v1.JobServiceGrpc;
+import dev.boostyard.grpc.v1.ModelServiceGrpc;
+import dev.boostyard.service.support.Wakeups;
+import dev.boostyard.service.web.ApiException;
+import io.grpc.health.v1.HealthCheckRequest;
+import io.grpc.health.v1.HealthCheckResponse;
+import io.grpc.health.v1.HealthCheckResponse.ServingStatus;
+import io.grpc.health.v1.HealthGrpc;
+import io.grpc.stub.StreamObserver;
+import java.time.Duration;
+import java.util.Set;
+import org.springframework.boot.health.actuate.endpoint.HealthEndpoint;
+import org.springframework.boot.health.contributor.Status;
+import org.springframework.stereotype.Service;
+
+/** gRPC's standard health service, which says what /actuator/health/readiness says. */
+@Service
+class HealthRpcs extends HealthGrpc.HealthImplBase {
+  private static final Duration POLL = Duration.ofSeconds(1);
+  private static final Set<String> SERVICES =
+      Set.of(
+          "",
+          DatasetServiceGrpc.SERVICE_NAME,
+          JobServiceGrpc.SERVICE_NAME,
+          ModelServiceGrpc.SERVICE_NAME);
+
+  private final HealthEndpoint health;
+  private final Wakeups wakeups;
+
+  /** Watchers need no token, so however many there are, the database is asked once a second. */
+  private final Supplier<ServingStatus> lately =
+      Suppliers.memoizeWithExpiration(this::readiness, POLL);
+
+  HealthRpcs(HealthEndpoint health, Wakeups wakeups) {
+    this.health = health;
+    this.wakeups = wakeups;
+  }
+
+  @Override
+  public void check(HealthCheckRequest request, StreamObserver<HealthCheckResponse> answer) {
+    if (SERVICES.contains(request.getService())) {
+      answer.onNext(response(readiness()));
+      answer.onCompleted();
+    } else {
+      answer.onError(Statuses.of(ApiException.notFound("service", request.getService())));
+    }
+  }
+
+  @Override
+  public void watch(HealthCheckRequest request, StreamObserver<HealthCheckResponse> answers) {
+    var out = new Outbound<>(answers);
+    Rpc.start(
+        answers,
+        () -> {
+          ServingStatus told = ServingStatus.UNKNOWN;
+          while (!wakeups.isStopping()) {
+            ServingStatus status = statusOf(request.getService());
+            if (status != told) {
+              out.send(response(status));
+              told = status;
+            }
+            Thread.sleep(POLL);
+            out.requireClient();
+          }
+          out.send(response(ServingStatus.NOT_SERVING));
+        });
+  }
+
+  private ServingStatus statusOf(String service) {
+    if (!SERVICES.contains(service)) {
+      return ServingStatus.SERVICE_UNKNOWN;
+    }
+    return requireNonNull(lately.get());
+  }
+
+  private ServingStatus readiness() {
+    var readiness = health.healthForPath("readiness");
+    return readiness != null && readiness.getStatus().equals(Status.UP)
+        ? ServingStatus.SERVING
+        : ServingStatus.NOT_SERVING;
+  }
+
+  private static HealthCheckResponse response(ServingStatus status) {
+    return HealthCheckResponse.newBuilder().setStatus(status).build();
+  }
+}

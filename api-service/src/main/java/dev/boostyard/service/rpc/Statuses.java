@@ -1,0 +1,82 @@
+package dev.boostyard.service.rpc;
+
+import com.google.common.base.CharMatcher;
+import dev.boostyard.api.Problem;
+import dev.boostyard.service.support.Failures;
+import dev.boostyard.service.web.Problems;
+import io.grpc.Metadata;
+import io.grpc.Status;
+import io.grpc.StatusRuntimeException;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.http.HttpStatus;
+
+/** Tells a gRPC client what REST would tell as a problem. */
+public final class Statuses {
+  /** The trailer that holds a problem's stable code. */
+  public static final Metadata.Key<String> CODE =
+      Metadata.Key.of("boostyard-code", Metadata.ASCII_STRING_MARSHALLER);
+
+  /** Clients drop trailers of more than 8 KiB, and the status with them. */
+  private static final int MOST_ESCAPED_BYTES = 6_000;
+
+  private static final CharMatcher UNESCAPED =
+      CharMatcher.inRange(' ', '}').and(CharMatcher.isNot('%'));
+  private static final Logger LOG = LoggerFactory.getLogger(Statuses.class);
+
+  private Statuses() {}
+
+  public static StatusRuntimeException of(Exception failure) {
+    if (failure instanceof StatusRuntimeException status) {
+      return status;
+    }
+    Problem problem = Problems.of(failure);
+    if (problem.status() >= 500) {
+      Failures.log(LOG, "A gRPC call failed", failure);
+    }
+    return of(problem);
+  }
+
+  /** Ends a stream that the client may call again. */
+  public static StatusRuntimeException cutOff() {
+    return of(
+        Problems.of(
+            HttpStatus.SERVICE_UNAVAILABLE,
+            "unavailable",
+            "the service is stopping, or the token has ended; call again"));
+  }
+
+  public static StatusRuntimeException of(Problem problem) {
+    Metadata trailers = new Metadata();
+    trailers.put(CODE, problem.code());
+    return statusOf(problem)
+        .withDescription(shortened(problem.detail()))
+        .asRuntimeException(trailers);
+  }
+
+  private static Status statusOf(Problem problem) {
+    return switch (problem.status()) {
+      case 401 -> Status.UNAUTHENTICATED;
+      case 403 -> Status.PERMISSION_DENIED;
+      case 404 -> Status.NOT_FOUND;
+      case 409 ->
+          problem.code().equals("job_name_in_use")
+              ? Status.ALREADY_EXISTS
+              : Status.FAILED_PRECONDITION;
+      case 413, 429, 507 -> Status.RESOURCE_EXHAUSTED;
+      case 502, 503 -> Status.UNAVAILABLE;
+      default -> problem.status() < 500 ? Status.INVALID_ARGUMENT : Status.INTERNAL;
+    };
+  }
+
+  private static String shortened(String detail) {
+    int bytes = 0;
+    for (int end = 0; end < detail.length(); end = detail.offsetByCodePoints(end, 1)) {
+      bytes += UNESCAPED.matches(detail.charAt(end)) ? 1 : "%F0%9F%8C%B2".length();
+      if (bytes > MOST_ESCAPED_BYTES) {
+        return detail.substring(0, end) + "...";
+      }
+    }
+    return detail;
+  }
+}

@@ -1,0 +1,197 @@
+package dev.boostyard.service;
+
+import static io.grpc.Status.Code.ALREADY_EXISTS;
+import static io.grpc.Status.Code.FAILED_PRECONDITION;
+import static io.grpc.Status.Code.INVALID_ARGUMENT;
+import static io.grpc.Status.Code.NOT_FOUND;
+import static io.grpc.Status.Code.UNAVAILABLE;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.google.common.collect.Iterators;
+import com.google.common.collect.Lists;
+import com.google.protobuf.ByteString;
+import com.google.protobuf.UnknownFieldSet;
+import dev.boostyard.api.Token;
+import dev.boostyard.grpc.v1.CancelJobRequest;
+import dev.boostyard.grpc.v1.DeleteJobRequest;
+import dev.boostyard.grpc.v1.DownloadJobModelRequest;
+import dev.boostyard.grpc.v1.FileChunk;
+import dev.boostyard.grpc.v1.GetJobMetricsRequest;
+import dev.boostyard.grpc.v1.GetJobRequest;
+import dev.boostyard.grpc.v1.Job;
+import dev.boostyard.grpc.v1.JobData;
+import dev.boostyard.grpc.v1.JobEvent;
+import dev.boostyard.grpc.v1.JobServiceGrpc;
+import dev.boostyard.grpc.v1.JobSpec;
+import dev.boostyard.grpc.v1.JobStatus;
+import dev.boostyard.grpc.v1.ListJobEventsRequest;
+import dev.boostyard.grpc.v1.ListJobsRequest;
+import dev.boostyard.grpc.v1.LogLine;
+import dev.boostyard.grpc.v1.ReadJobLogsRequest;
+import dev.boostyard.grpc.v1.ResumeJobRequest;
+import dev.boostyard.grpc.v1.StepStatus;
+import dev.boostyard.grpc.v1.SubmitJobRequest;
+import dev.boostyard.grpc.v1.SuspendJobRequest;
+import dev.boostyard.grpc.v1.WatchJobRequest;
+import dev.boostyard.protocol.v1.NodeId;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+class GrpcJobsTest extends GrpcTestBase {
+  private static final WatchJobRequest WATCH = WatchJobRequest.newBuilder().setName("j").build();
+  private static final ReadJobLogsRequest FOLLOW =
+      ReadJobLogsRequest.newBuilder().setName("j").setFollow(true).build();
+
+  private JobServiceGrpc.JobServiceBlockingStub jobs;
+  private JobSpec.Builder spec;
+
+  @BeforeEach
+  void describeAJob() throws Exception {
+    jobs = JobServiceGrpc.newBlockingStub(channel);
+    spec =
+        JobSpec.newBuilder()
+            .setName("j")
+            .setData(JobData.newBuilder().setTrain(upload(CSV)).addLabel("churned"));
+  }
+
+  private Job submit(JobSpec.Builder job) {
+    return jobs.submitJob(SubmitJobRequest.newBuilder().setSpec(job).build());
+  }
+
+  @Test
+  void aJobIsWatchedAndFollowedToItsModel() throws Exception {
+    submit(spec);
+    Iterator<Job> states = jobs.watchJob(WATCH);
+    Iterator<LogLine> lines = jobs.readJobLogs(FOLLOW);
+    var download = DownloadJobModelRequest.newBuilder().setName("j").build();
+    assertThat(states.next().getStatus()).isEqualTo(JobStatus.JOB_STATUS_CREATED);
+    refusal(FAILED_PRECONDITION, "model_not_ready", () -> jobs.downloadJobModel(download).next());
+
+    FakeAgent agent = connect("a", 1);
+    NodeId node = agent.awaitNodes(1).getFirst();
+    agent.report(
+        node, FakeAgent.running("boosting"), FakeAgent.log("one"), FakeAgent.round(1, 0.5));
+    assertThat(lines.next().getText()).isEqualTo("one");
+    Job running = Iterators.find(states, job -> job.getProgress().getRound() == 1);
+    assertThat(running.getSteps(0).getStatus()).isEqualTo(StepStatus.STEP_STATUS_RUNNING);
+    agent.report(node, FakeAgent.log("two"), FakeAgent.round(2, Double.NaN));
+    agent.finish(node);
+
+    Job complete = Iterators.getLast(states);
+    assertThat(complete.getStatus()).isEqualTo(JobStatus.JOB_STATUS_COMPLETE);
+    assertThat(complete.getModel()).isEqualTo(api.job("j").model());
+    assertThat(complete.getFinishedAt().getSeconds())
+        .isEqualTo(api.job("j").finishedAt().getEpochSecond());
+    assertThat(jobs.getJob(GetJobRequest.newBuilder().setName("j").build())).isEqualTo(complete);
+    List<LogLine> rest = Lists.newArrayList(lines);
+    assertThat(rest).extracting(LogLine::getText).containsExactly("two");
+    assertThat(Lists.newArrayList(jobs.readJobLogs(FOLLOW.toBuilder().setAfter(1).build())))
+        .isEqualTo(rest);
+    assertThat(
+            jobs.getJobMetrics(GetJobMetricsRequest.newBuilder().setName("j").build())
+                .getSetsOrThrow("train")
+                .getMetricsOrThrow("logloss")
+                .getValuesList())
+        .containsExactly(0.5, Double.NaN);
+    var chunks = Iterators.transform(jobs.downloadJobModel(download), FileChunk::getData);
+    assertThat(ByteString.copyFrom(Lists.newArrayList(chunks)).toByteArray())
+        .isEqualTo(modelFile());
+  }
+
+  @Test
+  void aSpecMeansWhatItDoesInJson() throws Exception {
+    String seed = "9007199254740993";
+    spec.setParams(struct(Map.of("max_depth", 3, "eta", 0.1, "seed", seed))).putTags("a", "b");
+    var keyed = SubmitJobRequest.newBuilder().setSpec(spec).setIdempotencyKey("k").build();
+
+    Job job = jobs.submitJob(keyed);
+
+    assertThat(api.job("j").spec().params())
+        .containsEntry("max_depth", 3)
+        .containsEntry("eta", 0.1);
+    assertThat(job.getSpec().getParams().getFieldsOrThrow("seed").getStringValue()).isEqualTo(seed);
+    assertThat(job.getSpec().getTagsMap()).isEqualTo(Map.of("a", "b"));
+    assertThat(job.getSpec().getNumBoostRound()).isEqualTo(100);
+    assertThat(job.getSpec().hasEarlyStoppingRounds()).isFalse();
+    assertThat(jobs.submitJob(keyed).getId()).isEqualTo(job.getId());
+    assertThat(submit(job.getSpec().toBuilder().setName("again")).getSpec().getParams())
+        .isEqualTo(job.getSpec().getParams());
+    refusal(ALREADY_EXISTS, "job_name_in_use", () -> submit(spec));
+  }
+
+  @Test
+  void mistakesAreNamed() {
+    var misspelt = spec.clone().setParams(struct(Map.of("max_dept", 3)));
+    assertThat(refusal(INVALID_ARGUMENT, "invalid_parameter", () -> submit(misspelt)))
+        .contains("max_depth");
+    assertThat(
+            refusal(INVALID_ARGUMENT, "invalid_request", () -> submit(spec.clone().setNumNodes(0))))
+        .contains("num_nodes is 0");
+    var later =
+        UnknownFieldSet.newBuilder()
+            .addField(999, UnknownFieldSet.Field.newBuilder().addVarint(1).build())
+            .build();
+    var tooNew = spec.clone().setData(spec.getData().toBuilder().setUnknownFields(later));
+    assertThat(refusal(INVALID_ARGUMENT, "invalid_request", () -> submit(tooNew)))
+        .contains("[999] of JobData");
+    var longName = GetJobRequest.newBuilder().setName("🌲".repeat(5000)).build();
+    assertThat(refusal(NOT_FOUND, "job_not_found", () -> jobs.getJob(longName))).endsWith("🌲...");
+  }
+
+  @Test
+  void jobsAreListedAndSteered() {
+    submit(spec);
+    submit(spec.clone().setName("k"));
+    var firstPage = jobs.listJobs(ListJobsRequest.newBuilder().setPageSize(1).build());
+    var lastPage =
+        jobs.listJobs(
+            ListJobsRequest.newBuilder().setPageToken(firstPage.getNextPageToken()).build());
+    assertThat(firstPage.getItemsList()).extracting(Job::getName).containsExactly("k");
+    assertThat(lastPage.getItemsList()).extracting(Job::getName).containsExactly("j");
+    assertThat(lastPage.getNextPageToken()).isEmpty();
+
+    jobs.suspendJob(SuspendJobRequest.newBuilder().setName("j").build());
+    var suspended = ListJobsRequest.newBuilder().setStatus(JobStatus.JOB_STATUS_SUSPENDED).build();
+    assertThat(jobs.listJobs(suspended).getItemsList())
+        .extracting(Job::getName)
+        .containsExactly("j");
+    Job resumed = jobs.resumeJob(ResumeJobRequest.newBuilder().setName("j").setNumNodes(2).build());
+    assertThat(resumed.getStepsCount()).isEqualTo(2);
+    jobs.cancelJob(CancelJobRequest.newBuilder().setName("j").build());
+
+    assertThat(
+            jobs.listJobEvents(ListJobEventsRequest.newBuilder().setName("j").build())
+                .getItemsList())
+        .extracting(JobEvent::getReason)
+        .containsExactly("Submitted", "Suspended", "Resumed", "Cancelled");
+  }
+
+  @Test
+  void aWatchEndsWithItsJobsDeletion() {
+    submit(spec);
+    Iterator<Job> states = jobs.watchJob(WATCH);
+    states.next();
+
+    jobs.deleteJob(DeleteJobRequest.newBuilder().setName("j").build());
+
+    refusal(NOT_FOUND, "job_not_found", () -> Iterators.size(states));
+  }
+
+  @Test
+  void streamsEndWithTheirToken() throws Exception {
+    submit(spec);
+    FakeAgent agent = connect("a", 1);
+    agent.report(agent.awaitNodes(1).getFirst(), FakeAgent.log("one"));
+    Token token = api.newToken("'role': 'viewer'");
+    var viewer = JobServiceGrpc.newBlockingStub(channelWith(token.secret()));
+    List<Iterator<?>> streams = List.of(viewer.watchJob(WATCH), viewer.readJobLogs(FOLLOW));
+    streams.forEach(Iterator::next);
+
+    api.delete("/tokens/" + token.id()).expect(204);
+
+    streams.forEach(stream -> refusal(UNAVAILABLE, "unavailable", () -> Iterators.size(stream)));
+  }
+}
