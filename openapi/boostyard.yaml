@@ -510,6 +510,93 @@ paths:
       tags:
       - Jobs
       x-role: viewer
+  /api/v1/jobs/{name}/artifacts:
+    get:
+      description: Lists a job's artifacts. They are the files that its code left
+        in the nodes' working folders.
+      operationId: listJobArtifacts
+      parameters:
+      - in: path
+        name: name
+        required: true
+        schema:
+          type: string
+      - description: "such as node-0; without it, all steps"
+        in: query
+        name: step
+        required: false
+        schema:
+          type:
+          - string
+          - "null"
+      - description: "how many items, up to 1000; 100 by default"
+        in: query
+        name: page_size
+        schema:
+          type: integer
+          format: int32
+      - description: the next_page_token of the part before
+        in: query
+        name: page_token
+        schema:
+          type: string
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/PageArtifact"
+          description: OK
+        default:
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: a refusal or a failure
+      summary: Lists a job's artifacts.
+      tags:
+      - Jobs
+      x-role: viewer
+  /api/v1/jobs/{name}/artifacts/file:
+    get:
+      description: Downloads an artifact.
+      operationId: downloadJobArtifact
+      parameters:
+      - in: path
+        name: name
+        required: true
+        schema:
+          type: string
+      - in: query
+        name: step
+        required: false
+        schema:
+          type: string
+          default: node-0
+      - description: as the list gives it
+        in: query
+        name: path
+        required: true
+        schema:
+          type: string
+      responses:
+        "200":
+          content:
+            application/octet-stream:
+              schema:
+                type: string
+                format: binary
+          description: the file
+        default:
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: a refusal or a failure
+      summary: Downloads an artifact.
+      tags:
+      - Jobs
+      x-role: viewer
   /api/v1/jobs/{name}/cancel:
     post:
       description: Cancels a job. One that has ended stays as it is.
@@ -1353,6 +1440,9 @@ components:
       properties:
         capacity:
           $ref: "#/components/schemas/Capacity"
+        code:
+          type: string
+          description: "how it runs users' code: none, unisolated or isolated"
         connected:
           type: boolean
           description: whether it has been heard from in the last seconds
@@ -1376,6 +1466,7 @@ components:
           description: what its nodes have reserved
       required:
       - capacity
+      - code
       - connected
       - draining
       - labels
@@ -1401,6 +1492,30 @@ components:
       - id
       - prefix
       - team
+    Artifact:
+      type: object
+      description: A file that a node left in its working folder.
+      properties:
+        content_hash:
+          type: string
+          description: '"sha256:" and the hash of the file'
+        created_at:
+          type: string
+          format: date-time
+        path:
+          type: string
+          description: "below that folder, with '/' between its steps"
+        size_bytes:
+          type: integer
+          format: int64
+        step:
+          type: string
+      required:
+      - content_hash
+      - created_at
+      - path
+      - size_bytes
+      - step
     Capacity:
       type: object
       description: An amount of an agent's resources.
@@ -1706,6 +1821,12 @@ components:
           - "null"
           format: int32
           description: "the best round under early stopping, from 0 as in XGBoost"
+        code:
+          anyOf:
+          - $ref: "#/components/schemas/JobCode"
+          - type: "null"
+          description: "for the runtime xgboost-distributed: your own function or\
+            \ command"
         continue_from:
           type:
           - string
@@ -1715,8 +1836,11 @@ components:
           type: string
           format: date-time
         data:
-          $ref: "#/components/schemas/JobData"
-          description: "the datasets, and the roles of their columns"
+          anyOf:
+          - $ref: "#/components/schemas/JobData"
+          - type: "null"
+          description: "for the runtime hist: the datasets, and the roles of their\
+            \ columns"
         deadline_seconds:
           type:
           - integer
@@ -1766,7 +1890,8 @@ components:
           type:
           - string
           - "null"
-          description: "the id of the model, once the job is complete"
+          description: "the id of the model, once the job is complete. Code need not\
+            \ leave one."
         name:
           type:
           - string
@@ -1815,7 +1940,8 @@ components:
           type:
           - string
           - "null"
-          description: what the nodes run; hist by default
+          description: "what the nodes run; hist by default, or xgboost-distributed\
+            \ for code"
         started_at:
           type:
           - string
@@ -1841,12 +1967,62 @@ components:
       required:
       - attempt
       - created_at
-      - data
       - id
       - progress
       - status
       - steps
       - team
+    JobCode:
+      type: object
+      description: "What each node of the runtime xgboost-distributed runs: either\
+        \ a source or a command. Everyone who can read the job can read all of this."
+      properties:
+        command:
+          type:
+          - array
+          - "null"
+          description: a program and its arguments. No shell reads them.
+          items:
+            type: string
+        env:
+          type:
+          - object
+          - "null"
+          additionalProperties:
+            type: string
+          description: environment variables
+        func_args:
+          type:
+          - object
+          - "null"
+          additionalProperties: {}
+          description: the function's keyword arguments
+        function:
+          type:
+          - string
+          - "null"
+          description: "the function in the source to call; without it, the source\
+            \ is run as a script"
+        packages_to_install:
+          type:
+          - array
+          - "null"
+          description: "pip requirements, such as pandas==3.0.0"
+          items:
+            type: string
+        pip_index_urls:
+          type:
+          - array
+          - "null"
+          description: "pip's index, then any extra ones; by default, as the agent's\
+            \ pip is set up"
+          items:
+            type: string
+        source:
+          type:
+          - string
+          - "null"
+          description: the text of a Python module
     JobData:
       type: object
       description: "The data of a job. A column that has a role, such as label or\
@@ -1986,7 +2162,8 @@ components:
       - time
     JobSpec:
       type: object
-      description: What to train. Only the training data and a target are required.
+      description: "What to train. Only the training data and a target are required,\
+        \ or else code."
       properties:
         agent_labels:
           type:
@@ -1995,14 +2172,23 @@ components:
           additionalProperties:
             type: string
           description: labels that the agents of its nodes must have
+        code:
+          anyOf:
+          - $ref: "#/components/schemas/JobCode"
+          - type: "null"
+          description: "for the runtime xgboost-distributed: your own function or\
+            \ command"
         continue_from:
           type:
           - string
           - "null"
           description: the id of a stored model to add rounds to
         data:
-          $ref: "#/components/schemas/JobData"
-          description: "the datasets, and the roles of their columns"
+          anyOf:
+          - $ref: "#/components/schemas/JobData"
+          - type: "null"
+          description: "for the runtime hist: the datasets, and the roles of their\
+            \ columns"
         deadline_seconds:
           type:
           - integer
@@ -2076,7 +2262,8 @@ components:
           type:
           - string
           - "null"
-          description: what the nodes run; hist by default
+          description: "what the nodes run; hist by default, or xgboost-distributed\
+            \ for code"
         tags:
           type:
           - object
@@ -2084,8 +2271,6 @@ components:
           additionalProperties:
             type: string
           description: free text for your own use
-      required:
-      - data
     JobStatus:
       type: string
       description: Where a job stands.
@@ -2156,6 +2341,21 @@ components:
           type: array
           items:
             $ref: "#/components/schemas/AllowedSource"
+        next_page_token:
+          type:
+          - string
+          - "null"
+          description: pass this as page_token for the next part; null on the last
+      required:
+      - items
+    PageArtifact:
+      type: object
+      description: Part of a list.
+      properties:
+        items:
+          type: array
+          items:
+            $ref: "#/components/schemas/Artifact"
         next_page_token:
           type:
           - string
@@ -2392,7 +2592,7 @@ components:
         total:
           type: integer
           format: int32
-          description: rounds planned
+          description: rounds planned; 0 while a job that runs code has not said
       required:
       - round
       - total
@@ -2673,6 +2873,9 @@ components:
       type: object
       description: A bearer token.
       properties:
+        allow_code:
+          type: boolean
+          description: whether its jobs may run code
         created_at:
           type: string
           format: date-time
@@ -2712,6 +2915,7 @@ components:
         team:
           type: string
       required:
+      - allow_code
       - created_at
       - id
       - max_priority
@@ -2723,6 +2927,12 @@ components:
       type: object
       description: A token to create. It can have no right that its creator lacks.
       properties:
+        allow_code:
+          type:
+          - boolean
+          - "null"
+          description: "whether its jobs may run code; by default, only an admin inherits\
+            \ that right"
         expires_in_seconds:
           type:
           - integer

@@ -59,4 +59,24 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
+
+  <build>
+    <resources>
+      <resource>
+        <directory>src/main/python</directory>
+        <targetPath>dev/boostyard/agent/code</targetPath>
+        <includes>
+          <include>*.py</include>
+        </includes>
+      </resource>
+      <!-- What `import boostyard` gives a function where the SDK is not installed. -->
+      <resource>
+        <directory>../sdk/python/src/boostyard</directory>
+        <targetPath>dev/boostyard/agent/code</targetPath>
+        <includes>
+          <include>_reporting.py</include>
+        </includes>
+      </resource>
+    </resources>
+  </build>
 </project>

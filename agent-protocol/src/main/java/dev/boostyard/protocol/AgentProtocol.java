@@ -23,5 +23,11 @@ public final class AgentProtocol {
   /** The code of a failure to resume. The job's next attempt starts from round 1. */
   public static final String CHECKPOINT_UNUSABLE = "checkpoint_unusable";
 
+  /** The phase of a node whose code can start as soon as that of its peers can. */
+  public static final String WAITING = "waiting";
+
+  /** The most files that are kept of one node. */
+  public static final int MAX_ARTIFACTS = 1000;
+
   private AgentProtocol() {}
 }

@@ -1,5 +1,6 @@
 package dev.boostyard.protocol;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.boostyard.api.EvaluationSet;
@@ -25,7 +26,7 @@ public final class TrainingSpecs {
    * @throws dev.boostyard.engine.InvalidInputException if its settings do not fit together
    */
   public static TrainingSpec of(JobSpec job, @Nullable Model continued) {
-    JobData data = job.data();
+    JobData data = requireNonNull(job.data());
     TrainingSpec.Builder spec =
         TrainingSpec.builder(
                 rolesOf(data), Parameters.of(requireNonNullElse(job.params(), Map.of())))

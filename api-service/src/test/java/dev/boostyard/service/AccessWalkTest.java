@@ -365,7 +365,8 @@ class AccessWalkTest extends ServiceTestBase {
             ? "{\"rows\": [{}]}"
             : route.path().contains("{") ? "{}" : "";
     HttpRequest.Builder request =
-        HttpRequest.newBuilder(service.url().resolve(path))
+        HttpRequest.newBuilder(
+                service.url().resolve(path.endsWith("/artifacts/file") ? path + "?path=a" : path))
             .header("Content-Type", "application/json")
             .method(
                 route.method(),

@@ -8,6 +8,7 @@ import dev.boostyard.engine.Trainer;
 import dev.boostyard.protocol.AgentProtocol;
 import dev.boostyard.protocol.v1.AgentMessage;
 import dev.boostyard.protocol.v1.AgentServiceGrpc;
+import dev.boostyard.protocol.v1.ArtifactPart;
 import dev.boostyard.protocol.v1.Assignment;
 import dev.boostyard.protocol.v1.Assignments;
 import dev.boostyard.protocol.v1.CheckpointPart;
@@ -219,6 +220,18 @@ final class FakeAgent implements AutoCloseable {
     call.write(
         ModelPart.newBuilder()
             .setData(ByteString.copyFrom(file, half, file.length - half))
+            .build());
+    call.halfClose();
+    call.read();
+  }
+
+  void uploadArtifact(NodeId node, String path, String text) throws Exception {
+    var call = AgentServiceGrpc.newBlockingV2Stub(channel).uploadArtifact();
+    call.write(
+        ArtifactPart.newBuilder()
+            .setNode(node)
+            .setPath(path)
+            .setData(ByteString.copyFromUtf8(text))
             .build());
     call.halfClose();
     call.read();

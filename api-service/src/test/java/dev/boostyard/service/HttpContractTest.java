@@ -55,6 +55,6 @@ class HttpContractTest extends ServiceTestBase {
 
   @Test
   void runtimesAreListed() throws Exception {
-    assertThat(api.listed("/runtimes", "name")).containsExactly("hist");
+    assertThat(api.listed("/runtimes", "name")).containsExactly("hist", "xgboost-distributed");
   }
 }

@@ -3,6 +3,7 @@ package dev.boostyard.cli;
 import com.sun.management.OperatingSystemMXBean;
 import dev.boostyard.agent.Agent;
 import dev.boostyard.agent.AgentSettings;
+import dev.boostyard.agent.DataSettings;
 import dev.boostyard.agent.ServiceLocator;
 import dev.boostyard.agent.ServiceLocator.Endpoint;
 import dev.boostyard.api.Capacity;
@@ -80,6 +81,8 @@ final class AgentCommand implements Callable<Integer> {
 
   @Mixin private CacheFlags cache = new CacheFlags();
 
+  @Mixin private CodeFlags code = new CodeFlags();
+
   /** For the agent of {@code serve}, which must not outlive it however it ends. */
   @Option(names = "--until-input-ends", hidden = true)
   private boolean untilInputEnds;
@@ -92,6 +95,7 @@ final class AgentCommand implements Callable<Integer> {
             CommandException.requireAtLeastOne("--cpu", cpu),
             memory == null ? machineMemory() : parseMemory(memory));
     Settings service = Settings.fromEnvironment();
+    DataSettings data = cache.toSettings(service.home());
     var settings =
         new AgentSettings(
             name == null ? hostName() : name,
@@ -100,7 +104,8 @@ final class AgentCommand implements Callable<Integer> {
             labels,
             network.toNetwork(capacity.slots()),
             drainTimeout,
-            cache.toSettings(service.home()));
+            data,
+            code.toSettings(service.home(), data.cacheFolder()));
     BoostyardClient client = BoostyardClient.create(service);
 
     return CtrlC.interrupting(drainTimeout, () -> run(settings, () -> locate(service, client)));

@@ -5,6 +5,7 @@ import java.io.IOException;
 import java.lang.ProcessBuilder.Redirect;
 import java.net.InetAddress;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -23,15 +24,19 @@ final class LocalAgent {
   LocalAgent(int slots, InetAddress bound, String tlsCertificate) {
     String address = bound.isAnyLocalAddress() ? AgentCommand.hostName() : bound.getHostAddress();
     List<String> arguments =
-        List.of(
-            "agent",
-            "--name=local",
-            "--slots=" + slots,
-            "--address=" + address,
-            "--bind=" + bound.getHostAddress(),
-            "--drain-timeout=0",
-            "--overcommit-cpu",
-            "--until-input-ends");
+        new ArrayList<>(
+            List.of(
+                "agent",
+                "--name=local",
+                "--slots=" + slots,
+                "--address=" + address,
+                "--bind=" + bound.getHostAddress(),
+                "--drain-timeout=0",
+                "--overcommit-cpu",
+                "--until-input-ends"));
+    if (bound.isLoopbackAddress()) {
+      arguments.add("--allow-code");
+    }
     command =
         ChildProcesses.local(JavaCommand.QUICK_START, arguments)
             .redirectOutput(Redirect.INHERIT)

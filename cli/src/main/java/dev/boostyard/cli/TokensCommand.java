@@ -22,6 +22,7 @@ final class TokensCommand {
         .column("ROLE", Token::role)
         .column("SERVES", token -> String.join(",", token.servesTeams()))
         .column("MAX-PRIORITY", Token::maxPriority)
+        .column("CODE", token -> token.allowCode() ? "yes" : "no")
         .column("EXPIRES", Token::expiresAt)
         .column("REVOKED", Token::revokedAt);
   }
@@ -58,12 +59,19 @@ final class TokensCommand {
               paramLabel = "TIME",
               converter = TimeSpan.class,
               description = "Such as 90d; never by default.")
-          @Nullable Duration lifetime) {
+          @Nullable Duration lifetime,
+      @Option(
+              names = "--allow-code",
+              negatable = true,
+              description =
+                  "Let its jobs run functions and commands; by default only an admin's may.")
+          @Nullable Boolean allowCode) {
     TokenRequest request =
         TokenRequest.of(name, role)
             .withTeam(team)
             .withServesTeams(serves)
             .withMaxPriority(maxPriority)
+            .withAllowCode(allowCode)
             .withExpiresInSeconds(TimeSpan.seconds(lifetime));
     Token token = BoostyardClient.create().tokens().create(request);
     table().print(List.of(token), System.err);

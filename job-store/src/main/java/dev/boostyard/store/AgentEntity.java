@@ -2,6 +2,8 @@ package dev.boostyard.store;
 
 import dev.boostyard.api.Capacity;
 import jakarta.persistence.Entity;
+import jakarta.persistence.EnumType;
+import jakarta.persistence.Enumerated;
 import jakarta.persistence.Id;
 import jakarta.persistence.Table;
 import java.time.Duration;
@@ -27,6 +29,10 @@ public class AgentEntity {
   private boolean overcommitsCpu;
   private Words labels;
   private Words teams;
+
+  @Enumerated(EnumType.STRING)
+  private CodeSupport codeSupport;
+
   private boolean draining;
   private long acknowledgedSequence;
   private Instant lastHeardAt = Instant.EPOCH;
@@ -46,6 +52,7 @@ public class AgentEntity {
     this.overcommitsCpu = offer.overcommitsCpu();
     this.labels = offer.labels();
     this.teams = offer.teams();
+    this.codeSupport = offer.code();
   }
 
   public String name() {
@@ -54,7 +61,12 @@ public class AgentEntity {
 
   public AgentOffer offer() {
     return new AgentOffer(
-        name, new Capacity(slots, cpu, memoryBytes, gpu), overcommitsCpu, labels, teams);
+        name,
+        new Capacity(slots, cpu, memoryBytes, gpu),
+        overcommitsCpu,
+        labels,
+        teams,
+        codeSupport);
   }
 
   public String instanceId() {

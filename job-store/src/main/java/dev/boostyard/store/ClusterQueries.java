@@ -47,7 +47,8 @@ public class ClusterQueries {
   static final String LIVE_STEPS =
       " from steps s join jobs j on j.id = s.job_id where s.status in ('PENDING', 'RUNNING') ";
   private static final String LIVE_NODE =
-      "select s.job_id, j.attempt, s.node_rank, s.agent, j.tracker_port is not null";
+      "select s.job_id, j.attempt, s.node_rank, s.agent, j.tracker_port is not null and not"
+          + " j.preparing";
 
   private final JdbcClient sql;
 

@@ -1,6 +1,7 @@
 package dev.boostyard.store;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.boostyard.api.ApiJson;
 import dev.boostyard.api.JobError;
@@ -86,6 +87,8 @@ public class JobEntity extends TeamEntity {
   @EmbeddedColumnNaming("tracker_%s")
   private @Nullable Tracker tracker;
 
+  private boolean preparing;
+  private int metricReports;
   private int resumeRound;
   private int checkpointRound;
   private int roundsFinished;
@@ -99,7 +102,17 @@ public class JobEntity extends TeamEntity {
   private @Nullable BlobRef upload;
 
   private @Nullable Integer uploadRounds;
+
+  @Embedded
+  @EmbeddedColumnNaming("found_%s")
+  private @Nullable FoundModel found;
+
   private @Nullable UUID modelId;
+
+  /** What is known of an upload that code has left. */
+  @Embeddable
+  public record FoundModel(
+      Integer rank, String format, String objective, @Nullable Integer bestIteration) {}
 
   /** Where rank 0 waits for its peers. */
   @Embeddable
@@ -133,7 +146,7 @@ public class JobEntity extends TeamEntity {
     this.priority = requireNonNull(spec.priority());
     this.needs = needs;
     this.inputs = new HashSet<>(inputs);
-    this.roundsPlanned = requireNonNull(spec.numBoostRound());
+    this.roundsPlanned = requireNonNullElse(spec.numBoostRound(), 0);
     this.reason = "waiting to be placed";
     setState(
         JobState.queued(
@@ -141,7 +154,8 @@ public class JobEntity extends TeamEntity {
                 requireNonNull(spec.numNodes()),
                 requireNonNull(spec.minNodes()),
                 requireNonNull(spec.maxAttempts()),
-                spec.deadlineSeconds() == null ? null : now.plusSeconds(spec.deadlineSeconds()))));
+                spec.deadlineSeconds() == null ? null : now.plusSeconds(spec.deadlineSeconds()),
+                spec.code() != null)));
   }
 
   public String name() {
@@ -154,6 +168,10 @@ public class JobEntity extends TeamEntity {
 
   public NodeNeeds needs() {
     return needs;
+  }
+
+  public boolean runsCode() {
+    return needs.codeAuthor() != CodeAuthor.NOBODY;
   }
 
   public Set<UUID> inputs() {
@@ -219,6 +237,8 @@ public class JobEntity extends TeamEntity {
     resumeRound = checkpointRound;
     reservedBytes = needs.inGangOf(steps.size()).memoryBytes();
     holdsRoom = false;
+    preparing = runsCode();
+    metricReports = 0;
   }
 
   public void endAttempt() {
@@ -230,8 +250,26 @@ public class JobEntity extends TeamEntity {
     return secret;
   }
 
+  /** Code starts when it is told the tracker, so that is withheld until every node is prepared. */
   public @Nullable Tracker tracker() {
-    return tracker;
+    return preparing ? null : tracker;
+  }
+
+  public boolean isPreparing() {
+    return preparing;
+  }
+
+  public void endPreparing() {
+    preparing = false;
+  }
+
+  /** How many times the attempt's code has reported metrics. */
+  public int metricReports() {
+    return metricReports;
+  }
+
+  public int nextMetricReport() {
+    return ++metricReports;
   }
 
   public void setTracker(Tracker tracker) {
@@ -299,10 +337,19 @@ public class JobEntity extends TeamEntity {
     this.uploadRounds = rounds;
   }
 
+  public @Nullable FoundModel found() {
+    return found;
+  }
+
+  public void setFound(FoundModel found) {
+    this.found = found;
+  }
+
   /** Gives up the upload, which has become the given model or is of no more use. */
   public void releaseUpload(@Nullable UUID modelId) {
     this.upload = null;
     this.uploadRounds = null;
+    this.found = null;
     this.modelId = modelId;
   }
 

@@ -21,9 +21,22 @@ public record JobState(
     @Nullable JobError error,
     @Nullable Instant finishedAt) {
 
-  /** What the job asks for. */
+  /**
+   * What the job asks for.
+   *
+   * @param needsEveryNode whether all nodes must succeed, and not only rank 0
+   */
   @Embeddable
-  public record Terms(int numNodes, int minNodes, int maxAttempts, @Nullable Instant deadlineAt) {}
+  public record Terms(
+      int numNodes,
+      int minNodes,
+      int maxAttempts,
+      @Nullable Instant deadlineAt,
+      boolean needsEveryNode) {
+    public Terms(int numNodes, int minNodes, int maxAttempts, @Nullable Instant deadlineAt) {
+      this(numNodes, minNodes, maxAttempts, deadlineAt, false);
+    }
+  }
 
   /**
    * The current attempt.

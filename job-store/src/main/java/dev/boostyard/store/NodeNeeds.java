@@ -3,6 +3,8 @@ package dev.boostyard.store;
 import dev.boostyard.api.Capacity;
 import jakarta.persistence.Embeddable;
 import jakarta.persistence.Embedded;
+import jakarta.persistence.EnumType;
+import jakarta.persistence.Enumerated;
 import org.hibernate.annotations.EmbeddedColumnNaming;
 
 /**
@@ -16,7 +18,13 @@ public record NodeNeeds(
     int gpu,
     long memoryBytes,
     @Embedded @EmbeddedColumnNaming("estimate_%s") MemoryEstimate estimate,
-    Words labels) {
+    Words labels,
+    @Enumerated(EnumType.STRING) CodeAuthor codeAuthor) {
+
+  /** Of a job without code. */
+  public NodeNeeds(int cpu, int gpu, long memoryBytes, MemoryEstimate estimate, Words labels) {
+    this(cpu, gpu, memoryBytes, estimate, labels, CodeAuthor.NOBODY);
+  }
 
   /** What one node of a gang of this size reserves. */
   public Capacity inGangOf(int nodes) {

@@ -71,7 +71,8 @@ public class QueueQueries {
     return sql.sql(
             """
             select id, attempt, team, priority, num_nodes, min_nodes, cpu, gpu, memory_bytes,
-              estimate_fixed_bytes, estimate_shared_bytes, labels, holds_room, reason, retry_at
+              estimate_fixed_bytes, estimate_shared_bytes, labels, holds_room, reason, retry_at,
+              code_author
             from jobs where\
             """
                 + QUEUED
@@ -91,7 +92,8 @@ public class QueueQueries {
                             row.getInt(8),
                             row.getLong(9),
                             new MemoryEstimate(row.getLong(10), row.getLong(11)),
-                            Words.parse(row.getString(12)))),
+                            Words.parse(row.getString(12)),
+                            CodeAuthor.valueOf(row.getString("code_author")))),
                     Timestamps.readNullable(row, "retry_at"),
                     row.getBoolean(13),
                     row.getString(14)))
@@ -101,8 +103,8 @@ public class QueueQueries {
   /** The agents that take new nodes, by name. */
   public List<AgentOffer> offers(Instant now) {
     return sql.sql(
-            "select name, slots, cpu, memory_bytes, gpu, overcommits_cpu, labels, teams from agents"
-                + " where not draining and"
+            "select name, slots, cpu, memory_bytes, gpu, overcommits_cpu, labels, teams,"
+                + " code_support from agents where not draining and"
                 + CONNECTED
                 + "order by name")
         .param(Timestamps.of(now.minus(AgentEntity.UNRESPONSIVE_AFTER)))
@@ -113,7 +115,8 @@ public class QueueQueries {
                     new Capacity(row.getInt(2), row.getInt(3), row.getLong(4), row.getInt(5)),
                     row.getBoolean(6),
                     Words.parse(row.getString(7)),
-                    Words.parse(row.getString(8))))
+                    Words.parse(row.getString(8)),
+                    CodeSupport.valueOf(row.getString(9))))
         .list();
   }
 

@@ -33,8 +33,9 @@ public class TokenStore {
     sql.sql(
             """
             insert into tokens
-              (id, hash, name, team, role, serves_teams, max_priority, created_at, expires_at)
-            values (?, ?, ?, ?, ?, ?, ?, ?, ?)\
+              (id, hash, name, team, role, serves_teams, max_priority, allow_code, created_at,
+               expires_at)
+            values (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)\
             """)
         .params(
             UUID.fromString(token.id()),
@@ -44,6 +45,7 @@ public class TokenStore {
             token.role().name(),
             String.join(",", token.servesTeams()),
             token.maxPriority(),
+            token.allowCode(),
             Timestamps.of(token.createdAt()))
         .param(token.expiresAt() == null ? null : Timestamps.of(token.expiresAt()))
         .update();
@@ -103,6 +105,7 @@ public class TokenStore {
         Timestamps.read(row, "created_at"),
         Timestamps.readNullable(row, "expires_at"),
         Timestamps.readNullable(row, "revoked_at"),
-        null);
+        null,
+        row.getBoolean("allow_code"));
   }
 }

@@ -10,6 +10,7 @@ import java.util.Map;
  * @param draining whether it is stopping, and takes no new nodes
  * @param used what its nodes have reserved
  * @param overcommitsCpu whether its nodes may reserve more cores than it has
+ * @param code how it runs users' code: none, unisolated or isolated
  */
 public record Agent(
     String name,
@@ -19,4 +20,19 @@ public record Agent(
     Capacity capacity,
     Capacity used,
     boolean overcommitsCpu,
-    Instant lastHeardAt) {}
+    Instant lastHeardAt,
+    String code) {
+
+  /** An agent that runs no code. */
+  public Agent(
+      String name,
+      boolean connected,
+      boolean draining,
+      Map<String, String> labels,
+      Capacity capacity,
+      Capacity used,
+      boolean overcommitsCpu,
+      Instant lastHeardAt) {
+    this(name, connected, draining, labels, capacity, used, overcommitsCpu, lastHeardAt, "none");
+  }
+}

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param reason what a queued job waits for
  * @param attempt from 1; it rises each time that a gang is given up, for whatever reason
  * @param bestIteration the best round under early stopping, from 0 as in XGBoost
- * @param model the id of the model, once the job is complete
+ * @param model the id of the model, once the job is complete. Code need not leave one.
  * @param error why the job failed
  * @param steps one per node of the current attempt, by rank
  * @param startedAt when the current attempt was placed

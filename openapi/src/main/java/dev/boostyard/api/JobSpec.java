@@ -2,15 +2,14 @@ package dev.boostyard.api;
 
 import java.util.LinkedHashMap;
 import java.util.Map;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What to train. Only the training data and a target are required.
+ * What to train. Only the training data and a target are required, or else code.
  *
  * @param name unique among the team's jobs: up to 63 letters, digits, '.', '_' and '-'. Made up
  *     when absent.
- * @param runtime what the nodes run; hist by default
+ * @param runtime what the nodes run; hist by default, or xgboost-distributed for code
  * @param numNodes the size of the gang; 1 by default
  * @param minNodes the smallest gang that will do while there is no room for a full one; num_nodes
  *     by default
@@ -21,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * @param maxAttempts how many attempts may fail before the job does; 5 by default. Those that are
  *     suspended, pre-empted or evicted do not count.
  * @param deadlineSeconds the job fails if it has not ended this long after its submission
- * @param data the datasets, and the roles of their columns
+ * @param data for the runtime hist: the datasets, and the roles of their columns
  * @param params XGBoost parameters: strings, numbers, booleans or lists; null counts as not given
  * @param numBoostRound how many rounds to add; 100 by default
  * @param earlyStoppingRounds stop once the last metric on the last evaluation set has not improved
@@ -29,6 +28,7 @@ import org.jspecify.annotations.Nullable;
  * @param keepAllRounds keep the rounds after the best one when stopping early
  * @param continueFrom the id of a stored model to add rounds to
  * @param tags free text for your own use
+ * @param code for the runtime xgboost-distributed: your own function or command
  */
 public record JobSpec(
     @Nullable String name,
@@ -40,13 +40,52 @@ public record JobSpec(
     @Nullable Integer priority,
     @Nullable Integer maxAttempts,
     @Nullable Integer deadlineSeconds,
-    JobData data,
+    @Nullable JobData data,
     @Nullable Map<String, @Nullable Object> params,
     @Nullable Integer numBoostRound,
     @Nullable Integer earlyStoppingRounds,
     @Nullable Boolean keepAllRounds,
     @Nullable String continueFrom,
-    @Nullable Map<String, String> tags) {
+    @Nullable Map<String, String> tags,
+    @Nullable JobCode code) {
+
+  /** A job without code. */
+  public JobSpec(
+      @Nullable String name,
+      @Nullable String runtime,
+      @Nullable Integer numNodes,
+      @Nullable Integer minNodes,
+      @Nullable Resources resourcesPerNode,
+      @Nullable Map<String, String> agentLabels,
+      @Nullable Integer priority,
+      @Nullable Integer maxAttempts,
+      @Nullable Integer deadlineSeconds,
+      JobData data,
+      @Nullable Map<String, @Nullable Object> params,
+      @Nullable Integer numBoostRound,
+      @Nullable Integer earlyStoppingRounds,
+      @Nullable Boolean keepAllRounds,
+      @Nullable String continueFrom,
+      @Nullable Map<String, String> tags) {
+    this(
+        name,
+        runtime,
+        numNodes,
+        minNodes,
+        resourcesPerNode,
+        agentLabels,
+        priority,
+        maxAttempts,
+        deadlineSeconds,
+        data,
+        params,
+        numBoostRound,
+        earlyStoppingRounds,
+        keepAllRounds,
+        continueFrom,
+        tags,
+        null);
+  }
 
   public static Builder builder() {
     return new Builder();
@@ -70,6 +109,7 @@ public record JobSpec(
     builder.keepAllRounds = keepAllRounds;
     builder.continueFrom = continueFrom;
     builder.tags = tags;
+    builder.code = code;
     return builder;
   }
 
@@ -91,6 +131,7 @@ public record JobSpec(
     private @Nullable Boolean keepAllRounds;
     private @Nullable String continueFrom;
     private @Nullable Map<String, String> tags;
+    private @Nullable JobCode code;
 
     private Builder() {}
 
@@ -174,6 +215,11 @@ public record JobSpec(
       return this;
     }
 
+    public Builder code(@Nullable JobCode code) {
+      this.code = code;
+      return this;
+    }
+
     /** Adds one parameter. */
     public Builder param(String name, Object value) {
       params = params == null ? new LinkedHashMap<>() : new LinkedHashMap<>(params);
@@ -192,13 +238,14 @@ public record JobSpec(
           priority,
           maxAttempts,
           deadlineSeconds,
-          Objects.requireNonNull(data, "data is not set"),
+          data,
           params,
           numBoostRound,
           earlyStoppingRounds,
           keepAllRounds,
           continueFrom,
-          tags);
+          tags,
+          code);
     }
   }
 }

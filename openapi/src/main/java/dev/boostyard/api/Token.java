@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param servesTeams the teams whose jobs an agent with this token runs; "*" stands for all
  * @param maxPriority the highest priority that its jobs may have
  * @param secret what to send as the bearer. Only the answer that creates the token has it.
+ * @param allowCode whether its jobs may run code
  */
 public record Token(
     String id,
@@ -22,7 +23,34 @@ public record Token(
     Instant createdAt,
     @Nullable Instant expiresAt,
     @Nullable Instant revokedAt,
-    @Nullable String secret) {
+    @Nullable String secret,
+    boolean allowCode) {
+
+  /** A token that may not run code. */
+  public Token(
+      String id,
+      String name,
+      String team,
+      Role role,
+      List<String> servesTeams,
+      int maxPriority,
+      Instant createdAt,
+      @Nullable Instant expiresAt,
+      @Nullable Instant revokedAt,
+      @Nullable String secret) {
+    this(
+        id,
+        name,
+        team,
+        role,
+        servesTeams,
+        maxPriority,
+        createdAt,
+        expiresAt,
+        revokedAt,
+        secret,
+        false);
+  }
 
   /** Leaves out the secret. */
   @Override

@@ -1,12 +1,15 @@
 package dev.boostyard.agent;
 
 import dev.boostyard.agent.ServiceLocator.Endpoint;
+import dev.boostyard.agent.code.CodeRunner;
 import dev.boostyard.api.Quantities;
 import dev.boostyard.engine.Trainer;
 import dev.boostyard.protocol.AgentProtocol;
+import dev.boostyard.protocol.v1.CodeSupport;
 import dev.boostyard.protocol.v1.Hello;
 import io.grpc.Status;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.util.Objects;
 import java.util.Set;
@@ -53,6 +56,7 @@ public final class Agent implements AutoCloseable {
     this.log = log;
     draining = new Draining(settings.name());
     Gpus gpus = Gpus.discover(log);
+    CodeRunner code = codeRunner(gpus);
     nodes =
         new Nodes(
             settings.capacity(),
@@ -60,6 +64,7 @@ public final class Agent implements AutoCloseable {
             outbox,
             files,
             new AgentData(settings.data()),
+            code,
             draining,
             log);
     hello =
@@ -73,9 +78,27 @@ public final class Agent implements AutoCloseable {
             .setMemoryBytes(settings.capacity().memoryBytes())
             .setGpus(gpus.count())
             .setOvercommitCpu(settings.overcommitCpu())
+            .setCode(supportBy(code))
             .putAllLabels(settings.labels())
             .build();
     dialler = Thread.ofPlatform().daemon().name("agent-dialler").start(this::keepDialling);
+  }
+
+  private @Nullable CodeRunner codeRunner(Gpus gpus) {
+    try {
+      return settings.code() == null
+          ? null
+          : new CodeRunner(settings.code(), settings.name(), gpus.count() > 0, log);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private static CodeSupport supportBy(@Nullable CodeRunner code) {
+    if (code == null) {
+      return CodeSupport.CODE_NONE;
+    }
+    return code.isolates() ? CodeSupport.CODE_ISOLATED : CodeSupport.CODE_UNISOLATED;
   }
 
   /** Waits for as long as the agent can work, then throws what stopped it. */

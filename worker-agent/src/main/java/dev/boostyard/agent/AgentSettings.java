@@ -1,8 +1,10 @@
 package dev.boostyard.agent;
 
+import dev.boostyard.agent.code.CodeSettings;
 import dev.boostyard.api.Capacity;
 import java.time.Duration;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What an agent offers.
@@ -10,6 +12,7 @@ import java.util.Map;
  * @param overcommitCpu whether its nodes may reserve more cores than it has
  * @param labels what jobs can choose it by
  * @param drainTimeout how long its nodes get to finish when it stops
+ * @param code null if it runs no code of users
  */
 public record AgentSettings(
     String name,
@@ -18,4 +21,5 @@ public record AgentSettings(
     Map<String, String> labels,
     NodeNetwork network,
     Duration drainTimeout,
-    DataSettings data) {}
+    DataSettings data,
+    @Nullable CodeSettings code) {}

@@ -4,6 +4,7 @@ import dev.boostyard.engine.DeviceException;
 import dev.boostyard.engine.cuda.Card;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Consumer;
 
 /** The agent's GPUs, each lent to one node at a time. */
@@ -20,8 +21,12 @@ final class Gpus {
 
     /** Lets the process see these GPUs, from {@code cuda:0} on, and no others. */
     ProcessBuilder confine(ProcessBuilder process) {
-      process.environment().put(VISIBLE, String.join(",", lent));
+      process.environment().putAll(variables());
       return process;
+    }
+
+    Map<String, String> variables() {
+      return Map.of(VISIBLE, String.join(",", lent));
     }
 
     @Override

@@ -5,6 +5,7 @@ import dev.boostyard.api.Capacity;
 import dev.boostyard.api.JobSpec;
 import dev.boostyard.collective.ListenAddress;
 import dev.boostyard.collective.TrackerAddress;
+import dev.boostyard.node.ExitCodes;
 import dev.boostyard.node.GangSettings;
 import dev.boostyard.node.NodeFailure;
 import dev.boostyard.node.NodeMain;
@@ -14,24 +15,12 @@ import dev.boostyard.protocol.v1.Assignment;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
-import java.util.Set;
 
 /** How the process for an assignment is started, and what its exit means. */
 record NodeLaunch(
     Assignment assignment, Capacity machine, ListenAddress listening, AgentData data) {
   /** The exit code of {@code -XX:+ExitOnOutOfMemoryError}. */
   private static final int OUT_OF_MEMORY = 3;
-
-  private static final int KILLED_BY_SIGNAL = 128;
-  private static final Map<Integer, String> SIGNALS =
-      Map.of(
-          1, "SIGHUP",
-          2, "SIGINT",
-          6, "SIGABRT",
-          9, "SIGKILL, which is also how the system ends a process when memory runs out",
-          11, "SIGSEGV",
-          15, "SIGTERM");
 
   /** What a JVM needs beside its heap. */
   private static final long OVERHEAD_BYTES = 128L << 20;
@@ -85,7 +74,7 @@ record NodeLaunch(
   }
 
   /** An overcommitted agent may be assigned more cores than it has, and threads would not help. */
-  private int threads() {
+  int threads() {
     return Math.clamp(assignment.getCpu(), 1, machine.cpu());
   }
 
@@ -96,21 +85,12 @@ record NodeLaunch(
     return Math.max(memory / 2, memory - memory / 10 - OVERHEAD_BYTES);
   }
 
-  /** Whether the process was asked to end, by SIGHUP, SIGINT or SIGTERM. */
-  static boolean wasAskedToStop(int exitCode) {
-    return Set.of(1, 2, 15).contains(exitCode - KILLED_BY_SIGNAL);
-  }
-
   /** Explains a process that ended without saying how its work went. */
   NodeFailure death(int exitCode, List<String> lastOutput) {
     if (exitCode == OUT_OF_MEMORY) {
       return NodeFailure.outOfMemory(heapBytes());
     }
-    int signal = exitCode - KILLED_BY_SIGNAL;
-    String how =
-        signal > 0
-            ? "was killed by " + SIGNALS.getOrDefault(signal, "signal " + signal)
-            : "exited with code " + exitCode;
+    String how = ExitCodes.describe(exitCode);
     String output =
         lastOutput.isEmpty() ? "" : "; its last output:\n" + String.join("\n", lastOutput);
     return new NodeFailure(

@@ -2,6 +2,7 @@ package dev.boostyard.agent;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.boostyard.node.ExitCodes;
 import dev.boostyard.node.NodeFailure;
 import dev.boostyard.node.NodeMessage;
 import dev.boostyard.node.NodeMessage.Checkpoints;
@@ -20,6 +21,7 @@ import dev.boostyard.protocol.v1.LogEntry.Level;
 import dev.boostyard.protocol.v1.NodeId;
 import io.grpc.StatusException;
 import java.io.BufferedReader;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.net.StandardProtocolFamily;
 import java.net.UnixDomainSocketAddress;
@@ -40,7 +42,7 @@ final class NodeProcess {
   private static final int LINES_QUOTED = 8;
 
   /** Ctrl-C and systemd signal an agent and its nodes together, and a node may react first. */
-  private static final Duration SIGNAL_SPREAD = Duration.ofSeconds(1);
+  static final Duration SIGNAL_SPREAD = Duration.ofSeconds(1);
 
   private final NodeId id;
   private final NodeLaunch launch;
@@ -71,7 +73,8 @@ final class NodeProcess {
       switch (outcome) {
         case Success success -> {
           if (success.result() != null) {
-            files.uploadModel(id, success.result().model());
+            byte[] model = success.result().model();
+            files.uploadModel(id, () -> new ByteArrayInputStream(model));
           }
           reporter.succeeded(success.result());
         }
@@ -89,7 +92,7 @@ final class NodeProcess {
   }
 
   private NodeFailure explainDeath(int exitCode) throws InterruptedException {
-    return NodeLaunch.wasAskedToStop(exitCode) && draining.beginsWithin(SIGNAL_SPREAD)
+    return ExitCodes.wasAskedToStop(exitCode) && draining.beginsWithin(SIGNAL_SPREAD)
         ? draining.eviction()
         : launch.death(exitCode, lastOutput);
   }

@@ -3,8 +3,10 @@ package dev.boostyard.agent;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
+import dev.boostyard.agent.code.CodeRunner;
 import dev.boostyard.api.Capacity;
 import dev.boostyard.collective.ListenAddress;
+import dev.boostyard.node.NodeFailure;
 import dev.boostyard.protocol.v1.Assignment;
 import dev.boostyard.protocol.v1.NodeId;
 import java.time.Duration;
@@ -22,13 +24,15 @@ import org.jspecify.annotations.Nullable;
 
 /** Keeps the agent's processes in line with the service's list of assignments. */
 final class Nodes {
-  private record Started(StepReporter reporter, Future<?> supervision) {}
+  private record Started(
+      StepReporter reporter, Future<?> supervision, Consumer<Assignment> update) {}
 
   private final Capacity machine;
   private final Gpus gpus;
   private final Outbox outbox;
   private final ServiceFiles files;
   private final AgentData data;
+  private final @Nullable CodeRunner code;
   private final Draining draining;
   private final Consumer<String> log;
   private final ExecutorService supervisors = Executors.newVirtualThreadPerTaskExecutor();
@@ -45,6 +49,7 @@ final class Nodes {
       Outbox outbox,
       ServiceFiles files,
       AgentData data,
+      @Nullable CodeRunner code,
       Draining draining,
       Consumer<String> log) {
     this.machine = machine;
@@ -52,6 +57,7 @@ final class Nodes {
     this.outbox = outbox;
     this.files = files;
     this.data = data;
+    this.code = code;
     this.draining = draining;
     this.log = log;
   }
@@ -80,9 +86,13 @@ final class Nodes {
     for (Assignment assignment : assignments) {
       boolean knowsTracker = assignment.getNode().getRank() == 0 || assignment.hasTracker();
       if (draining.hasBegun()) {
-        started.computeIfAbsent(assignment.getNode(), this::turnAway);
-      } else if (knowsTracker) {
+        started.computeIfAbsent(assignment.getNode(), id -> turnAway(id, draining.eviction()));
+      } else if (knowsTracker || assignment.getRunsCode()) {
         started.computeIfAbsent(assignment.getNode(), _ -> start(assignment));
+      }
+      Started node = started.get(assignment.getNode());
+      if (node != null) {
+        node.update().accept(assignment);
       }
     }
   }
@@ -92,20 +102,23 @@ final class Nodes {
         "starting node-%d of job %s"
             .formatted(assignment.getNode().getRank(), assignment.getJobName()));
     var reporter = new StepReporter(assignment.getNode(), outbox);
-    var process =
-        new NodeProcess(
-            new NodeLaunch(assignment, machine, requireNonNull(listening), data),
-            gpus,
-            reporter,
-            files,
-            draining);
-    return new Started(reporter, supervisors.submit(process::run));
+    var launch = new NodeLaunch(assignment, machine, requireNonNull(listening), data);
+    if (!assignment.getRunsCode()) {
+      var process = new NodeProcess(launch, gpus, reporter, files, draining);
+      return new Started(reporter, supervisors.submit(process::run), _ -> {});
+    }
+    CodeRunner runner = code;
+    if (runner == null) {
+      return turnAway(assignment.getNode(), NodeFailure.internal("the agent does not allow code"));
+    }
+    var node = new CodeNode(launch, gpus, reporter, files, draining);
+    return new Started(reporter, supervisors.submit(() -> node.run(runner)), node::update);
   }
 
-  private Started turnAway(NodeId node) {
+  private Started turnAway(NodeId node, NodeFailure why) {
     var reporter = new StepReporter(node, outbox);
-    reporter.failed(draining.eviction());
-    return new Started(reporter, CompletableFuture.completedFuture(null));
+    reporter.failed(why);
+    return new Started(reporter, CompletableFuture.completedFuture(null), _ -> {});
   }
 
   /** Starts no more nodes, and evicts those that do not end in time. Every process is then gone. */

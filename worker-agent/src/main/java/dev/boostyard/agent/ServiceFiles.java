@@ -4,6 +4,7 @@ import com.google.protobuf.ByteString;
 import dev.boostyard.node.NodeMessage.ReadBlob;
 import dev.boostyard.protocol.AgentProtocol;
 import dev.boostyard.protocol.v1.AgentServiceGrpc;
+import dev.boostyard.protocol.v1.ArtifactPart;
 import dev.boostyard.protocol.v1.BlobPart;
 import dev.boostyard.protocol.v1.CheckpointPart;
 import dev.boostyard.protocol.v1.ModelPart;
@@ -12,12 +13,15 @@ import dev.boostyard.protocol.v1.ReadBlobRequest;
 import io.grpc.Channel;
 import io.grpc.Status;
 import io.grpc.StatusException;
+import io.grpc.stub.BlockingClientCall;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.OutputStream;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Moves files between nodes and the service. A transfer outlasts a reconnect. */
@@ -29,6 +33,11 @@ final class ServiceFiles {
   private interface Transfer {
     void run(AgentServiceGrpc.AgentServiceBlockingV2Stub service)
         throws StatusException, IOException, InterruptedException;
+  }
+
+  /** A file's bytes, which each try reads from the start. */
+  interface Content {
+    InputStream open() throws IOException;
   }
 
   private volatile @Nullable Channel channel;
@@ -91,25 +100,43 @@ final class ServiceFiles {
     return checkpoints;
   }
 
-  void uploadModel(NodeId node, byte[] model)
+  void uploadModel(NodeId node, Content model)
       throws StatusException, IOException, InterruptedException {
     retry(
-        service -> {
-          var call = service.uploadModel();
-          try {
-            for (int at = 0; at < model.length; at += AgentProtocol.PART_BYTES) {
-              int size = Math.min(AgentProtocol.PART_BYTES, model.length - at);
-              ByteString data = ByteString.copyFrom(model, at, size);
-              call.write(ModelPart.newBuilder().setNode(node).setData(data).build());
-            }
-            call.halfClose();
-            while (call.read() != null) {
-              // The receipt is empty; the status after it is what counts.
-            }
-          } finally {
-            call.cancel("the node was stopped", null);
-          }
-        });
+        service ->
+            upload(
+                service.uploadModel(),
+                model,
+                data -> ModelPart.newBuilder().setNode(node).setData(data).build()));
+  }
+
+  void uploadArtifact(NodeId node, String path, Content file)
+      throws StatusException, IOException, InterruptedException {
+    retry(
+        service ->
+            upload(
+                service.uploadArtifact(),
+                file,
+                data ->
+                    ArtifactPart.newBuilder().setNode(node).setPath(path).setData(data).build()));
+  }
+
+  private static <P> void upload(
+      BlockingClientCall<P, ?> call, Content content, Function<ByteString, P> part)
+      throws StatusException, IOException, InterruptedException {
+    try (InputStream bytes = content.open()) {
+      byte[] data;
+      do {
+        data = bytes.readNBytes(AgentProtocol.PART_BYTES);
+        call.write(part.apply(ByteString.copyFrom(data)));
+      } while (data.length == AgentProtocol.PART_BYTES);
+      call.halfClose();
+      while (call.read() != null) {
+        // The receipt is empty; the status after it is what counts.
+      }
+    } finally {
+      call.cancel("the node was stopped", null);
+    }
   }
 
   /** Tries for as long as the node is assigned: stopping it interrupts its transfers. */

@@ -9,6 +9,7 @@ import dev.boostyard.node.NodeMessage.Round;
 import dev.boostyard.node.NodeMessage.Saved;
 import dev.boostyard.protocol.AgentProtocol;
 import dev.boostyard.protocol.v1.CheckpointPart;
+import dev.boostyard.protocol.v1.CodeProgress;
 import dev.boostyard.protocol.v1.LogEntry;
 import dev.boostyard.protocol.v1.Metric;
 import dev.boostyard.protocol.v1.NodeId;
@@ -40,9 +41,15 @@ final class StepReporter {
   }
 
   void log(LogEntry.Level level, String text) {
-    for (String line : text.lines().toList()) {
-      add(Report.newBuilder().setLog(LogEntry.newBuilder().setLevel(level).setText(line)));
-    }
+    text.lines().forEach(line -> line(level, line));
+  }
+
+  void line(LogEntry.Level level, String line) {
+    add(Report.newBuilder().setLog(LogEntry.newBuilder().setLevel(level).setText(line)));
+  }
+
+  void progress(CodeProgress progress) {
+    add(Report.newBuilder().setCodeProgress(progress));
   }
 
   void round(Round round) {

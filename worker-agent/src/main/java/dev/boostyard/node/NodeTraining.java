@@ -93,13 +93,13 @@ public final class NodeTraining {
     }
 
     Table training() {
-      Table share = read(job.data().train(), spec::schemaToRead);
+      Table share = read(Objects.requireNonNull(job.data()).train(), spec::schemaToRead);
       trainingSchema = share.schema();
       return share;
     }
 
     Table evaluation(String name) {
-      List<EvaluationSet> sets = Objects.requireNonNull(job.data().evals());
+      List<EvaluationSet> sets = Objects.requireNonNull(Objects.requireNonNull(job.data()).evals());
       String dataset = sets.get(spec.evaluationSets().indexOf(name)).dataset();
       return read(dataset, file -> spec.evaluationSchema(trainingSchema, file));
     }

@@ -37,7 +37,8 @@ class AgentTest {
         Map.of(),
         NodeNetwork.DEFAULT,
         drainTimeout,
-        DataSettings.none());
+        DataSettings.none(),
+        null);
   }
 
   private static Agent agentOf(UnreliableService service, Duration drainTimeout) {

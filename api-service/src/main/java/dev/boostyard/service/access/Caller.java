@@ -13,7 +13,8 @@ import java.util.UUID;
  *
  * @param servedTeams the teams whose jobs an agent with this token may run
  */
-public record Caller(UUID tokenId, String team, Role role, Words servedTeams, int maxPriority) {
+public record Caller(
+    UUID tokenId, String team, Role role, Words servedTeams, int maxPriority, boolean allowsCode) {
   /** The team that runs the service. */
   static final String OPERATORS = "default";
 
@@ -23,7 +24,8 @@ public record Caller(UUID tokenId, String team, Role role, Words servedTeams, in
         token.team(),
         token.role(),
         new Words(Set.copyOf(token.servesTeams())),
-        token.maxPriority());
+        token.maxPriority(),
+        token.allowCode());
   }
 
   public boolean isOperator() {

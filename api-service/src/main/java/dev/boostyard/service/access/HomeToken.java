@@ -59,7 +59,8 @@ class HomeToken implements InitializingBean {
             clock.instant(),
             null,
             null,
-            null);
+            null,
+            true);
     try {
       store.add(token, Authenticator.hashOf(secret));
     } catch (DuplicateKeyException _) {

@@ -63,7 +63,8 @@ class Tokens {
             now,
             seconds == null ? null : now.plusSeconds(seconds),
             null,
-            secret);
+            secret,
+            allowsCode(creator, request, team));
     store.add(token, Authenticator.hashOf(secret));
     LOG.info("{} was created by token {}", token, creator.tokenId());
     return token;
@@ -115,6 +116,23 @@ class Tokens {
     return asked.contains(Words.ANY_TEAM)
         ? List.of(Words.ANY_TEAM)
         : asked.stream().map(name -> Names.require("a team", name)).distinct().sorted().toList();
+  }
+
+  /** An operator always has the right, since it could grant itself. */
+  private static boolean allowsCode(Caller creator, TokenRequest request, String team) {
+    boolean isAdmin = request.role() == Role.ADMIN;
+    boolean allowed = requireNonNullElse(request.allowCode(), isAdmin && creator.allowsCode());
+    if (allowed && !isAdmin && request.role() != Role.MEMBER) {
+      throw ApiException.invalid(
+          "allow_code is only for the roles that submit jobs: member and admin");
+    }
+    if (allowed && !creator.allowsCode()) {
+      throw ApiException.forbidden("allow_code is a right that your own token lacks");
+    }
+    if (!allowed && isAdmin && team.equals(Caller.OPERATORS)) {
+      throw ApiException.invalid("an admin of the team '%s' always has allow_code", team);
+    }
+    return allowed;
   }
 
   private static int maxPriority(Caller creator, TokenRequest request) {

@@ -2,6 +2,8 @@ package dev.boostyard.service.agents;
 
 import dev.boostyard.protocol.v1.AgentMessage;
 import dev.boostyard.protocol.v1.AgentServiceGrpc;
+import dev.boostyard.protocol.v1.ArtifactPart;
+import dev.boostyard.protocol.v1.ArtifactReceived;
 import dev.boostyard.protocol.v1.BlobPart;
 import dev.boostyard.protocol.v1.CheckpointPart;
 import dev.boostyard.protocol.v1.ModelPart;
@@ -29,9 +31,15 @@ class AgentEndpoint extends AgentServiceGrpc.AgentServiceImplBase {
   private final Blobs blobs;
   private final NodeReports reports;
   private final Checkpoints checkpoints;
+  private final ArtifactUploads artifacts;
 
   AgentEndpoint(
-      AgentSession.Services services, Blobs blobs, NodeReports reports, Checkpoints checkpoints) {
+      AgentSession.Services services,
+      Blobs blobs,
+      NodeReports reports,
+      Checkpoints checkpoints,
+      ArtifactUploads artifacts) {
+    this.artifacts = artifacts;
     this.checkpoints = checkpoints;
     this.services = services;
     this.blobs = blobs;
@@ -69,6 +77,11 @@ class AgentEndpoint extends AgentServiceGrpc.AgentServiceImplBase {
   public StreamObserver<ModelPart> uploadModel(StreamObserver<ModelReceived> answer) {
     Caller caller = GrpcCaller.get();
     return new ModelUpload(blobs, reports, node -> services.book().liveJob(caller, node), answer);
+  }
+
+  @Override
+  public StreamObserver<ArtifactPart> uploadArtifact(StreamObserver<ArtifactReceived> answer) {
+    return artifacts.receive(GrpcCaller.get(), answer);
   }
 
   @Override

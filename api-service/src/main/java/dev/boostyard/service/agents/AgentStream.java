@@ -9,6 +9,7 @@ import dev.boostyard.service.support.Labels;
 import dev.boostyard.service.support.Names;
 import dev.boostyard.store.AgentEntity;
 import dev.boostyard.store.AgentOffer;
+import dev.boostyard.store.CodeSupport;
 import dev.boostyard.store.Words;
 import io.grpc.Status;
 import java.util.UUID;
@@ -52,7 +53,12 @@ public record AgentStream(UUID id, AgentOffer offer, String instanceId, UUID tok
             new Capacity(hello.getSlots(), hello.getCpu(), hello.getMemoryBytes(), hello.getGpus()),
             hello.getOvercommitCpu(),
             Words.ofLabels(hello.getLabelsMap()),
-            caller.servedTeams()),
+            caller.servedTeams(),
+            switch (hello.getCode()) {
+              case CODE_ISOLATED -> CodeSupport.ISOLATED;
+              case CODE_UNISOLATED -> CodeSupport.UNISOLATED;
+              case CODE_NONE, UNRECOGNIZED -> CodeSupport.NONE;
+            }),
         hello.getInstanceId(),
         caller.tokenId());
   }

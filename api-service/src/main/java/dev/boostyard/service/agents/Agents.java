@@ -11,6 +11,7 @@ import dev.boostyard.store.ClusterQueries;
 import java.time.Clock;
 import java.time.Instant;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import org.springframework.stereotype.Service;
 
@@ -46,6 +47,7 @@ class Agents {
                 agent.offer().capacity(),
                 usage.getOrDefault(agent.name(), new Capacity(0, 0, 0, 0)),
                 agent.offer().overcommitsCpu(),
-                agent.lastHeardAt()));
+                agent.lastHeardAt(),
+                agent.offer().code().name().toLowerCase(Locale.ROOT)));
   }
 }

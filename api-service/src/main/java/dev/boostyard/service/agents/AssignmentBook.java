@@ -18,6 +18,7 @@ import dev.boostyard.store.AgentRepository;
 import dev.boostyard.store.BlobRef;
 import dev.boostyard.store.ClusterQueries;
 import dev.boostyard.store.ClusterQueries.LiveNode;
+import dev.boostyard.store.CodeAuthor;
 import dev.boostyard.store.JobEntity;
 import dev.boostyard.store.JobRepository;
 import io.grpc.Status;
@@ -140,6 +141,8 @@ public class AssignmentBook {
             .setCpu(job.needs().cpu())
             .setMemoryBytes(job.needs().memoryBytes())
             .setGpus(job.needs().gpu())
+            .setRunsCode(job.runsCode())
+            .setCodeByOperator(job.needs().codeAuthor() == CodeAuthor.OPERATOR)
             .setResumeRound(job.resumeRound());
     if (job.tracker() instanceof JobEntity.Tracker(String host, Integer port)) {
       assignment.setTracker(TrackerAddress.newBuilder().setHost(host).setPort(port));

@@ -48,7 +48,7 @@ public class Uploads {
   }
 
   /** Before and after decompression. */
-  long maxBytes() {
+  public long maxBytes() {
     return maxBytes;
   }
 

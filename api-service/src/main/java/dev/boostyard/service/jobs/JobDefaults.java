@@ -2,6 +2,7 @@ package dev.boostyard.service.jobs;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.boostyard.api.JobData;
 import dev.boostyard.api.JobSpec;
 import dev.boostyard.api.Quantities;
 import dev.boostyard.api.Resources;
@@ -27,10 +28,16 @@ public final class JobDefaults {
       new TrainingRuntime(
           "hist", "Boostyard's histogram trainer, with XGBoost's parameters and model format");
 
+  private static final TrainingRuntime CODE =
+      new TrainingRuntime(
+          "xgboost-distributed",
+          "Your own Python function or command on each node, with the DMLC_* variables");
+
   /** In the order of their names. */
-  static final List<TrainingRuntime> RUNTIMES = List.of(HIST);
+  static final List<TrainingRuntime> RUNTIMES = List.of(HIST, CODE);
 
   private static final int MAX_CPU = 1024;
+  private static final int MAX_GPU = 64;
   private static final long MIN_MEMORY = 128 << 20;
   private static final long MAX_MEMORY = 1L << 46;
   private static final int MAX_PRIORITY = 100;
@@ -44,14 +51,25 @@ public final class JobDefaults {
   static JobSpec complete(JobSpec spec) {
     int nodes = within("num_nodes", requireNonNullElse(spec.numNodes(), 1), 1, MAX_NODES);
     Resources resources = requireNonNullElse(spec.resourcesPerNode(), Resources.builder().build());
-    Map<String, @Nullable Object> params = params(spec, resources);
+    String runtime = runtime(spec);
+    boolean runsCode = runtime.equals(CODE.name());
+    JobSpec.Builder completed = spec.toBuilder();
+    int gpus;
+    if (runsCode) {
+      completed.code(CodeChecks.complete(spec)).params(Map.of());
+      gpus = within("resources_per_node.gpu", requireNonNullElse(resources.gpu(), 0), 0, MAX_GPU);
+    } else {
+      Map<String, @Nullable Object> params = params(spec, resources);
+      completed.data(data(spec)).params(params);
+      gpus = gpus(resources.gpu(), params);
+    }
     Integer deadline = spec.deadlineSeconds();
     if (deadline != null) {
       within("deadline_seconds", deadline, 1, Integer.MAX_VALUE);
     }
-    return spec.toBuilder()
+    return completed
         .name(Names.require("name", requireNonNullElse(spec.name(), "job-" + Secrets.randomHex(5))))
-        .runtime(runtime(spec.runtime()))
+        .runtime(runtime)
         .numNodes(nodes)
         .minNodes(within("min_nodes", requireNonNullElse(spec.minNodes(), nodes), 1, nodes))
         .resourcesPerNode(
@@ -63,7 +81,7 @@ public final class JobDefaults {
                         1,
                         MAX_CPU))
                 .memory(memory(resources.memory()))
-                .gpu(gpus(resources.gpu(), params))
+                .gpu(gpus)
                 .build())
         .agentLabels(labels(requireNonNullElse(spec.agentLabels(), Map.of())))
         .priority(
@@ -74,11 +92,6 @@ public final class JobDefaults {
                 requireNonNullElse(spec.maxAttempts(), DEFAULT_ATTEMPTS),
                 1,
                 MAX_ATTEMPTS))
-        .data(
-            spec.data().toBuilder()
-                .evals(requireNonNullElse(spec.data().evals(), List.of()))
-                .build())
-        .params(params)
         .tags(tags(requireNonNullElse(spec.tags(), Map.of())))
         .build();
   }
@@ -90,12 +103,24 @@ public final class JobDefaults {
     return value;
   }
 
-  private static String runtime(@Nullable String name) {
+  private static String runtime(JobSpec spec) {
+    String name = spec.runtime();
     List<String> names = RUNTIMES.stream().map(TrainingRuntime::name).toList();
     if (name != null && !names.contains(name)) {
       throw ApiException.invalid("there is no runtime '%s'%s", name, Spelling.hint(name, names));
     }
-    return requireNonNullElse(name, HIST.name());
+    return requireNonNullElse(name, spec.code() == null ? HIST.name() : CODE.name());
+  }
+
+  private static JobData data(JobSpec spec) {
+    if (spec.code() != null) {
+      throw ApiException.invalid("the runtime hist runs no code; choose %s", CODE.name());
+    }
+    JobData data = spec.data();
+    if (data == null) {
+      throw ApiException.invalid("data needs a value");
+    }
+    return data.toBuilder().evals(requireNonNullElse(data.evals(), List.of())).build();
   }
 
   /** Asking for a GPU is asking to train on it. */

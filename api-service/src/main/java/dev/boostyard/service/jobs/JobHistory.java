@@ -87,10 +87,11 @@ record JobHistory(
     return new JobEvent(now, change.attempt(), reason, message, step);
   }
 
-  private static String describe(JobStatus status) {
+  private String describe(JobStatus status) {
     return switch (status) {
       case RUNNING -> "every node has started";
-      case COMPLETE -> "the model is stored";
+      case COMPLETE ->
+          after.terms().needsEveryNode() ? "every node has succeeded" : "the model is stored";
       default -> "the job is " + nameOf(status).toLowerCase(Locale.ROOT);
     };
   }

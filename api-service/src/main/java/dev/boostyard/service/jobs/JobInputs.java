@@ -62,9 +62,10 @@ class JobInputs {
    */
   Set<UUID> hold(Caller caller, JobSpec spec) {
     Set<UUID> inputs = new HashSet<>();
+    JobData data = requireNonNull(spec.data());
     Stream.concat(
-            Stream.of(spec.data().train()),
-            requireNonNull(spec.data().evals()).stream().map(EvaluationSet::dataset))
+            Stream.of(data.train()),
+            requireNonNull(data.evals()).stream().map(EvaluationSet::dataset))
         .sorted()
         .forEachOrdered(id -> inputs.add(datasets.lock(caller, id).id()));
     if (spec.continueFrom() != null) {

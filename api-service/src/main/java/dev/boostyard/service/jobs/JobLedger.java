@@ -1,9 +1,11 @@
 package dev.boostyard.service.jobs;
 
 import dev.boostyard.api.JobEvent;
+import dev.boostyard.api.Progress;
 import dev.boostyard.service.support.Secrets;
 import dev.boostyard.service.support.Transactions;
 import dev.boostyard.service.support.Wakeups;
+import dev.boostyard.store.ArtifactStore;
 import dev.boostyard.store.Checkpoints;
 import dev.boostyard.store.JobEntity;
 import dev.boostyard.store.JobJournal;
@@ -29,6 +31,7 @@ public class JobLedger {
   private final JobJournal journal;
   private final Checkpoints checkpoints;
   private final JobModels jobModels;
+  private final ArtifactStore artifacts;
   private final Wakeups wakeups;
   private final MeterRegistry meters;
   private final TransactionTemplate transaction;
@@ -39,6 +42,7 @@ public class JobLedger {
       JobJournal journal,
       Checkpoints checkpoints,
       JobModels jobModels,
+      ArtifactStore artifacts,
       Wakeups wakeups,
       MeterRegistry meters,
       TransactionTemplate transaction,
@@ -47,6 +51,7 @@ public class JobLedger {
     this.journal = journal;
     this.checkpoints = checkpoints;
     this.jobModels = jobModels;
+    this.artifacts = artifacts;
     this.wakeups = wakeups;
     this.meters = meters;
     this.transaction = transaction;
@@ -81,6 +86,9 @@ public class JobLedger {
       // Another attempt needs the whole checkpoints, but not one that was half sent.
       checkpoints.deleteAfter(job.id(), after.status().isFinal() ? 0 : job.checkpointRound());
     }
+    if (job.runsCode() && after.attempt().number() != before.attempt().number()) {
+      startOver(job);
+    }
     var history = new JobHistory(before, change, after, job.checkpointRound(), now);
     job.setReason(history.reason());
     history.events().forEach(event -> record(job, event));
@@ -89,6 +97,13 @@ public class JobLedger {
       wakeAgents(before.isPlaced() ? before : after);
       wakeups.afterCommit(new Wakeups.QueueChanged());
     }
+  }
+
+  /** Code has no checkpoints, so its next attempt makes everything again. */
+  private void startOver(JobEntity job) {
+    job.setProgress(new Progress(0, 0));
+    journal.deleteMetrics(job.id());
+    artifacts.abandon(job.id());
   }
 
   void record(JobEntity job, JobEvent event) {

@@ -70,12 +70,13 @@ public final class JobMachine {
 
   private static JobState nodeSucceeded(JobState before, int rank, Instant now) {
     JobState job = markRunning(before.withStep(rank, before.steps().get(rank).succeeded(now)));
-    return settleIfDue(rank == 0 ? job.settling(now.plus(WAIT_FOR_STRAGGLERS)) : job, now);
+    boolean isDecisive = job.terms().needsEveryNode() ? hasResult(job) : rank == 0;
+    return settleIfDue(isDecisive ? job.settling(now.plus(WAIT_FOR_STRAGGLERS)) : job, now);
   }
 
   private static JobState nodeFailed(JobState before, Change.NodeFailed failure, Instant now) {
     JobState job = before.withStep(failure.rank(), before.steps().get(failure.rank()).failed(now));
-    if (hasModel(job)) {
+    if (hasResult(job)) {
       return settleIfDue(job, now);
     }
     JobError error =
@@ -100,7 +101,7 @@ public final class JobMachine {
             && !job.steps().stream().allMatch(step -> step.status().isFinal()))) {
       return job;
     }
-    return hasModel(job) ? job.ended(JobStatus.COMPLETE, null, now) : retry(job, now);
+    return hasResult(job) ? job.ended(JobStatus.COMPLETE, null, now) : retry(job, now);
   }
 
   /** The pause is 0, 1, 2, 4 … seconds, and starts again from 0 whenever the job gets further. */
@@ -129,19 +130,29 @@ public final class JobMachine {
   private static JobState resume(JobState job, Change.Resumed size) {
     Terms old = job.terms();
     return job.with(JobStatus.CREATED)
-        .with(new Terms(size.numNodes(), size.minNodes(), old.maxAttempts(), old.deadlineAt()))
+        .with(
+            new Terms(
+                size.numNodes(),
+                size.minNodes(),
+                old.maxAttempts(),
+                old.deadlineAt(),
+                old.needsEveryNode()))
         .with(new Setbacks(job.setbacks().failures(), 0, null));
   }
 
   /** A job that only waits for stragglers is completed instead. */
   private static JobState interrupt(JobState job, JobState interrupted, Instant now) {
-    return hasModel(job) ? job.ended(JobStatus.COMPLETE, null, now) : interrupted;
+    return hasResult(job) ? job.ended(JobStatus.COMPLETE, null, now) : interrupted;
   }
 
   /**
    * Rank 0 succeeds only after sending the model, and nothing that befalls a peer can spoil that.
+   * Users' code has no such rank.
    */
-  private static boolean hasModel(JobState job) {
-    return !job.steps().isEmpty() && job.steps().getFirst().status() == StepStatus.SUCCEEDED;
+  private static boolean hasResult(JobState job) {
+    return !job.steps().isEmpty()
+        && job.steps().stream()
+            .limit(job.terms().needsEveryNode() ? job.steps().size() : 1)
+            .allMatch(step -> step.status() == StepStatus.SUCCEEDED);
   }
 }

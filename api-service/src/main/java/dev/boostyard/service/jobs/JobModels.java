@@ -1,6 +1,7 @@
 package dev.boostyard.service.jobs;
 
 import dev.boostyard.api.Dataset;
+import dev.boostyard.api.JobData;
 import dev.boostyard.api.JobStatus;
 import dev.boostyard.api.StoredModel;
 import dev.boostyard.engine.ModelFormat;
@@ -18,7 +19,7 @@ import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
 
-/** Turns what rank 0 uploaded into a stored model, if its job completes. */
+/** Turns what a node uploaded into a stored model, if its job completes. */
 @Component
 class JobModels {
   private final ModelRepository models;
@@ -45,24 +46,29 @@ class JobModels {
       return;
     }
     UUID id = UUID.randomUUID();
+    JobData data = job.spec().data();
     Dataset train =
-        datasets.findById(UUID.fromString(job.spec().data().train())).orElseThrow().description();
+        data == null
+            ? null
+            : datasets.findById(UUID.fromString(data.train())).orElseThrow().description();
+    JobEntity.FoundModel found = job.found();
     StoredModel description =
         new StoredModel(
             id.toString(),
             job.name(),
             job.id().toString(),
-            train.contentHash(),
-            train.readOptions(),
-            job.params(),
+            train == null ? null : train.contentHash(),
+            train == null ? null : train.readOptions(),
+            found == null ? job.params() : Map.of("objective", found.objective()),
             job.uploadRounds(),
-            job.bestIteration(),
+            found == null ? job.bestIteration() : found.bestIteration(),
             finalMetrics(job),
             null,
             upload.size(),
             upload.hash(),
             now);
-    models.save(new ModelEntity(job.team(), description, upload, ModelFormat.JSON.name()));
+    String format = found == null ? ModelFormat.JSON.name() : found.format();
+    models.save(new ModelEntity(job.team(), description, upload, format));
     job.releaseUpload(id);
   }
 

@@ -42,7 +42,7 @@ class JobSizes {
   NodeNeeds needsOf(Caller caller, JobSpec spec, TrainingSpec training, DataIndex train) {
     long rows = train.rows();
     long entries = train.sparseEntries();
-    for (EvaluationSet set : requireNonNull(spec.data().evals())) {
+    for (EvaluationSet set : requireNonNull(requireNonNull(spec.data()).evals())) {
       DataIndex evaluation = datasets.index(caller, set.dataset());
       rows += evaluation.rows();
       entries += evaluation.sparseEntries();

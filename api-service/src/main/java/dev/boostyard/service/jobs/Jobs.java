@@ -105,6 +105,12 @@ public class Jobs {
     if (job.modelId() != null) {
       return job.modelId().toString();
     }
+    if (job.state().status() == JobStatus.COMPLETE) {
+      throw new ApiException(
+          HttpStatus.NOT_FOUND,
+          "model_not_found",
+          "job '%s' left no XGBoost model in its working folders".formatted(name));
+    }
     throw ApiException.conflict(
         "model_not_ready",
         "job '%s' is %s; only a Complete job has a model"

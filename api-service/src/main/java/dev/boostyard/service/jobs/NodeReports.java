@@ -6,6 +6,8 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.collect.Maps;
 import dev.boostyard.api.ApiJson;
 import dev.boostyard.api.Progress;
+import dev.boostyard.engine.Model;
+import dev.boostyard.engine.ModelFormat;
 import dev.boostyard.protocol.AgentProtocol;
 import dev.boostyard.protocol.v1.CheckpointPart;
 import dev.boostyard.protocol.v1.Metric;
@@ -112,19 +114,29 @@ public class NodeReports {
   }
 
   /**
-   * Keeps rank 0's model until the job ends, in place of any sent before. False if it is too late.
+   * Keeps rank 0's model until the job ends, or the lowest rank's if the job runs code. False if it
+   * is too late.
    */
-  public boolean keepModel(NodeId node, BlobRef model, int rounds) {
+  public boolean keepModel(NodeId node, BlobRef file, Model model, ModelFormat format) {
     return transaction.execute(
         _ -> {
           JobEntity job = Names.id(node.getJobId()).flatMap(jobs::findLockedById).orElse(null);
-          if (job == null || node.getRank() != 0 || !isLive(job.state(), node)) {
+          if (job == null
+              || (node.getRank() != 0 && !job.runsCode())
+              || !isLive(job.state(), node)) {
             return false;
+          }
+          if (job.found() != null && job.found().rank() < node.getRank()) {
+            blobs.deleteAfterCommit(file);
+            return true;
           }
           if (job.upload() != null) {
             blobs.deleteAfterCommit(job.upload());
           }
-          job.setUpload(model, rounds);
+          job.setUpload(file, model.rounds());
+          if (job.runsCode()) {
+            job.setFound(CodeReports.describe(node.getRank(), model, format));
+          }
           return true;
         });
   }
@@ -151,6 +163,8 @@ public class NodeReports {
         addRound(job, report, batch);
       } else if (report.hasCheckpoint()) {
         addCheckpoint(job, report, batch);
+      } else if (report.hasCodeProgress()) {
+        CodeReports.addProgress(job, report.getCodeProgress(), batch);
       } else {
         if (!report.hasRunning()) {
           // The end of an attempt reads the metrics, and deletes checkpoints.
@@ -176,16 +190,22 @@ public class NodeReports {
   /** A resumed attempt repeats the rounds since its checkpoint, with the very same metrics. */
   private static void addRound(JobEntity job, Report report, JournalBatch batch) {
     RoundFinished round = report.getRound();
-    if (report.getNode().getRank() != 0 || round.getRound() <= job.progress().round()) {
+    if (report.getNode().getRank() != 0
+        || job.runsCode()
+        || round.getRound() <= job.progress().round()) {
       return;
     }
     job.setProgress(new Progress(round.getRound(), round.getTotal()));
-    for (int i = 0; i < round.getMetricsCount(); i++) {
-      Metric metric = round.getMetrics(i);
+    addMetrics(job, round.getRound(), round.getMetricsList(), batch);
+  }
+
+  static void addMetrics(JobEntity job, int round, List<Metric> metrics, JournalBatch batch) {
+    for (int i = 0; i < metrics.size(); i++) {
+      Metric metric = metrics.get(i);
       batch.add(
           job.id(),
           new JobJournal.Measurement(
-              round.getRound(),
+              round,
               i,
               storable(metric.getSet()),
               storable(metric.getName()),
@@ -197,9 +217,14 @@ public class NodeReports {
     int attempt = report.getNode().getAttempt();
     int rank = report.getNode().getRank();
     switch (report.getKindCase()) {
-      case RUNNING ->
-          ledger.apply(
-              job, new Change.NodeRunning(attempt, rank, storable(report.getRunning().getPhase())));
+      case RUNNING -> {
+        ledger.apply(
+            job, new Change.NodeRunning(attempt, rank, storable(report.getRunning().getPhase())));
+        if (CodeReports.isReadyToStart(job)) {
+          job.endPreparing();
+          ledger.wakeAgents(job.state());
+        }
+      }
       case TRACKER -> {
         if (rank == 0 && job.tracker() == null) {
           job.setTracker(
@@ -211,7 +236,7 @@ public class NodeReports {
       case SUCCEEDED ->
           ledger.apply(
               job,
-              rank == 0
+              rank == 0 && !job.runsCode()
                   ? takeResult(job, attempt, report.getSucceeded())
                   : new Change.NodeSucceeded(attempt, rank));
       case FAILED -> fail(job, report.getNode(), report.getFailed());

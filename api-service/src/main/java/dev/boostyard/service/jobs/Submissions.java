@@ -16,6 +16,7 @@ import dev.boostyard.tabular.DataIndex;
 import java.time.Clock;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.springframework.dao.DataIntegrityViolationException;
 import org.springframework.stereotype.Service;
@@ -79,9 +80,21 @@ class Submissions {
           "priority is %d, but the token allows at most %d"
               .formatted(spec.priority(), caller.maxPriority()));
     }
+    if (spec.code() != null) {
+      var job =
+          new JobEntity(
+              caller.team(),
+              spec,
+              Map.of(),
+              CodeChecks.needsOf(caller, spec),
+              Set.of(),
+              clock.instant());
+      job.setIdempotency(key);
+      return jobs.enqueue(job);
+    }
     Model continued = spec.continueFrom() == null ? null : models.load(caller, spec.continueFrom());
     TrainingSpec training = TrainingSpecs.of(spec, continued);
-    DataIndex train = inputs.check(caller, spec.data(), training);
+    DataIndex train = inputs.check(caller, requireNonNull(spec.data()), training);
     NodeNeeds needs = sizes.needsOf(caller, spec, training, train);
     JobSizes.requireEnoughMemory(needs, requireNonNull(spec.numNodes()));
     JobSpec filled = withEngineDefaults(spec, training);
@@ -109,7 +122,10 @@ class Submissions {
                 ? Integer.valueOf(training.earlyStoppingRounds().getAsInt())
                 : null)
         .keepAllRounds(training.keepAllRounds())
-        .data(spec.data().toBuilder().dropMissingLabels(training.dropMissingLabels()).build())
+        .data(
+            requireNonNull(spec.data()).toBuilder()
+                .dropMissingLabels(training.dropMissingLabels())
+                .build())
         .build();
   }
 }

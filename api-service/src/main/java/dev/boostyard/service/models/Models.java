@@ -187,7 +187,7 @@ public class Models {
   }
 
   /** In UBJSON, the opening brace is followed by a letter: the type of the first key's length. */
-  private static ModelFormat formatOf(Path validModel) throws IOException {
+  public static ModelFormat formatOf(Path validModel) throws IOException {
     try (InputStream bytes = Files.newInputStream(validModel)) {
       return bytes.read() == '{' && Character.isLetter(bytes.read())
           ? ModelFormat.UBJSON

@@ -2,6 +2,7 @@ package dev.boostyard.service.scheduler;
 
 import dev.boostyard.api.Capacity;
 import dev.boostyard.store.AgentOffer;
+import dev.boostyard.store.CodeSupport;
 import dev.boostyard.store.QueueQueries;
 
 /** An agent and what is left of it, during one round of planning. */
@@ -47,8 +48,18 @@ final class Host {
     return offer.teams().includesTeam(team);
   }
 
+  boolean runsCodeOf(QueueQueries.Demand job) {
+    return offer.runsCodeBy(job.needs().codeAuthor(), job.team());
+  }
+
+  boolean allowsCode() {
+    return offer.code() != CodeSupport.NONE;
+  }
+
   boolean accepts(QueueQueries.Demand job) {
-    return serves(job.team()) && offer.labels().all().containsAll(job.needs().labels().all());
+    return serves(job.team())
+        && runsCodeOf(job)
+        && offer.labels().all().containsAll(job.needs().labels().all());
   }
 
   /** How many more such nodes it could take. */

@@ -4,6 +4,7 @@ import dev.boostyard.api.Capacity;
 import dev.boostyard.api.Quantities;
 import dev.boostyard.service.jobs.JobDefaults;
 import dev.boostyard.service.support.Plural;
+import dev.boostyard.store.CodeAuthor;
 import dev.boostyard.store.QueueQueries.Demand;
 import java.util.Arrays;
 import java.util.List;
@@ -18,11 +19,21 @@ final class Reasons {
     if (all.isEmpty()) {
       return "no agent is connected";
     }
-    if (all.stream().noneMatch(host -> host.serves(job.team()))) {
+    List<Host> serving = all.stream().filter(host -> host.serves(job.team())).toList();
+    if (serving.isEmpty()) {
       return "no connected agent serves the team '%s'".formatted(job.team());
     }
+    if (serving.stream().noneMatch(host -> host.runsCodeOf(job))) {
+      return serving.stream().anyMatch(Host::allowsCode)
+          ? "no connected agent isolates code; install bubblewrap on one. Without it, an agent runs"
+              + " only the code of an admin of every team that it serves"
+          : "no connected agent runs code; start one with --allow-code";
+    }
     if (idle.isEmpty()) {
-      return "no connected agent has the labels " + job.needs().labels();
+      return "no connected agent %shas the labels %s"
+          .formatted(
+              job.needs().codeAuthor() == CodeAuthor.NOBODY ? "" : "that may run this code ",
+              job.needs().labels());
     }
     Capacity node = job.needs().inGangOf(job.numNodes());
     if (node.gpu() > 0 && idle.stream().allMatch(host -> host.capacity().gpu() == 0)) {

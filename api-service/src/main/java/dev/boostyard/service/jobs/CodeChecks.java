@@ -1,0 +1,146 @@
+package dev.boostyard.service.jobs;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.boostyard.api.ApiJson;
+import dev.boostyard.api.JobCode;
+import dev.boostyard.api.JobSpec;
+import dev.boostyard.api.Quantities;
+import dev.boostyard.api.Resources;
+import dev.boostyard.api.Role;
+import dev.boostyard.service.access.Caller;
+import dev.boostyard.service.web.ApiException;
+import dev.boostyard.store.CodeAuthor;
+import dev.boostyard.store.MemoryEstimate;
+import dev.boostyard.store.NodeNeeds;
+import dev.boostyard.store.Words;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Checks and completes a job of the runtime xgboost-distributed. */
+final class CodeChecks {
+  /** Each of an agent's nodes has a copy in the one message that lists them. */
+  private static final int MAX_BYTES = 1 << 20;
+
+  /** Reserved for a node that does not say: enough for Python with XGBoost loaded. */
+  private static final long USUAL_MEMORY = 256 << 20;
+
+  private static final Set<String> GANG_VARIABLES =
+      Set.of("DMLC_TRACKER_URI", "DMLC_TRACKER_PORT", "DMLC_TASK_ID", "DMLC_NUM_WORKER");
+  private static final Pattern IDENTIFIER =
+      Pattern.compile("[_\\p{javaLetter}]\\p{javaUnicodeIdentifierPart}*");
+  private static final Pattern VARIABLE = Pattern.compile("[^=\\p{Cc}]+");
+  private static final Pattern REQUIREMENT = Pattern.compile("[^-\\s\\p{Cc}]\\P{Cc}*");
+  private static final Pattern INDEX = Pattern.compile("(https?|file)://[^\\s\\p{Cc}]+");
+
+  private CodeChecks() {}
+
+  static JobCode complete(JobSpec spec) {
+    JobCode given = spec.code();
+    if (given == null) {
+      throw ApiException.invalid(
+          "code needs a value: it is what the runtime xgboost-distributed runs");
+    }
+    refuseForHist("data", spec.data());
+    refuseForHist(
+        "params", spec.params() == null || spec.params().isEmpty() ? null : spec.params());
+    refuseForHist("num_boost_round", spec.numBoostRound());
+    refuseForHist("early_stopping_rounds", spec.earlyStoppingRounds());
+    refuseForHist("keep_all_rounds", spec.keepAllRounds());
+    refuseForHist("continue_from", spec.continueFrom());
+    if (ApiJson.mapper().writeValueAsBytes(given).length > MAX_BYTES) {
+      throw ApiException.invalid(
+          "code may have %s; let it fetch its data, or install it as a package",
+          Quantities.formatBytes(MAX_BYTES));
+    }
+    checkProgram(given);
+    Map<String, String> env = requireNonNullElse(given.env(), Map.of());
+    env.forEach(CodeChecks::checkVariable);
+    return given.toBuilder()
+        .env(env)
+        .packagesToInstall(
+            matching(
+                "packages_to_install",
+                given.packagesToInstall(),
+                REQUIREMENT,
+                "a requirement such as pandas>=2, and no option of pip"))
+        .pipIndexUrls(
+            matching("pip_index_urls", given.pipIndexUrls(), INDEX, "an https, http or file URL"))
+        .build();
+  }
+
+  /** Refuses a caller who may not run code. */
+  static NodeNeeds needsOf(Caller caller, JobSpec spec) {
+    if (!caller.allowsCode()) {
+      throw ApiException.forbidden(
+          "this token may not run code; ask an admin for one with allow_code");
+    }
+    Resources asked = requireNonNull(spec.resourcesPerNode());
+    long memory = asked.memory() == null ? 0 : Quantities.parseBytes(asked.memory());
+    CodeAuthor author = caller.role() == Role.ADMIN ? CodeAuthor.ADMIN : CodeAuthor.MEMBER;
+    return new NodeNeeds(
+        requireNonNull(asked.cpu()),
+        requireNonNull(asked.gpu()),
+        memory,
+        new MemoryEstimate(memory > 0 ? memory : USUAL_MEMORY, 0),
+        Words.ofLabels(requireNonNull(spec.agentLabels())),
+        caller.isOperator() ? CodeAuthor.OPERATOR : author);
+  }
+
+  private static void checkProgram(JobCode code) {
+    List<String> command = code.command();
+    if ((code.source() == null) == (command == null)) {
+      throw ApiException.invalid("code needs either a source or a command");
+    }
+    if (command != null
+        && (command.isEmpty()
+            || command.getFirst().isEmpty()
+            || command.stream().anyMatch(word -> word.contains("\0")))) {
+      throw ApiException.invalid("code.command must name a program, and hold no NUL character");
+    }
+    if (code.function() != null && code.source() == null) {
+      throw ApiException.invalid("code.function needs code.source");
+    }
+    if (code.function() != null && !IDENTIFIER.matcher(code.function()).matches()) {
+      throw ApiException.invalid(
+          "code.function is '%s', which is no name in Python", code.function());
+    }
+    if (code.funcArgs() != null && code.function() == null) {
+      throw ApiException.invalid("code.func_args needs code.function");
+    }
+  }
+
+  private static void checkVariable(String name, String value) {
+    if (GANG_VARIABLES.contains(name)) {
+      throw ApiException.invalid("code.env may not set %s, which each node is given", name);
+    }
+    if (!VARIABLE.matcher(name).matches() || value.contains("\0")) {
+      throw ApiException.invalid(
+          "code.env has '%s', but no variable has '=' or a control character in its name, or NUL in"
+              + " its value",
+          name);
+    }
+  }
+
+  private static List<String> matching(
+      String field, @Nullable List<String> given, Pattern form, String expected) {
+    List<String> texts = requireNonNullElse(given, List.of());
+    for (String text : texts) {
+      if (!form.matcher(text).matches()) {
+        throw ApiException.invalid("code.%s has '%s'; give %s", field, text, expected);
+      }
+    }
+    return texts;
+  }
+
+  private static void refuseForHist(String field, @Nullable Object value) {
+    if (value != null) {
+      throw ApiException.invalid(
+          "%s is for the runtime hist; a job with code has no use for it", field);
+    }
+  }
+}

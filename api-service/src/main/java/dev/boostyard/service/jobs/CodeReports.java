@@ -1,0 +1,48 @@
+package dev.boostyard.service.jobs;
+
+import dev.boostyard.api.Progress;
+import dev.boostyard.engine.Model;
+import dev.boostyard.engine.ModelFormat;
+import dev.boostyard.protocol.AgentProtocol;
+import dev.boostyard.protocol.v1.CodeProgress;
+import dev.boostyard.protocol.v1.Metric;
+import dev.boostyard.store.JobEntity;
+import dev.boostyard.store.JournalBatch;
+import java.util.List;
+
+/** What the reports of nodes mean for a locked job that runs code. */
+final class CodeReports {
+  /** Code can report in an endless loop. */
+  private static final int MAX_REPORTS = 100_000;
+
+  private static final int MAX_METRICS = 256;
+
+  private CodeReports() {}
+
+  static boolean isReadyToStart(JobEntity job) {
+    return job.isPreparing()
+        && job.state().steps().stream()
+            .allMatch(step -> AgentProtocol.WAITING.equals(step.phase()));
+  }
+
+  static void addProgress(JobEntity job, CodeProgress report, JournalBatch batch) {
+    Progress before = job.progress();
+    if (!job.runsCode() || (report.getIsRound() && report.getDone() <= before.round())) {
+      return;
+    }
+    job.setProgress(
+        new Progress(
+            report.hasDone() ? Math.max(0, report.getDone()) : before.round(),
+            report.hasTotal() ? Math.max(0, report.getTotal()) : before.total()));
+    if (report.getMetricsCount() > 0 && job.metricReports() < MAX_REPORTS) {
+      // Not every report names a round, so they are numbered as they come.
+      List<Metric> metrics = report.getMetricsList().stream().limit(MAX_METRICS).toList();
+      NodeReports.addMetrics(job, job.nextMetricReport(), metrics, batch);
+    }
+  }
+
+  static JobEntity.FoundModel describe(int rank, Model model, ModelFormat format) {
+    Integer best = model.bestIteration().isPresent() ? model.bestIteration().getAsInt() : null;
+    return new JobEntity.FoundModel(rank, format.name(), model.objective(), best);
+  }
+}

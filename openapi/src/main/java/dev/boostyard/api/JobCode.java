@@ -1,0 +1,94 @@
+package dev.boostyard.api;
+
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What each node of the runtime xgboost-distributed runs: either a source or a command. Everyone
+ * who can read the job can read all of this.
+ *
+ * @param source the text of a Python module
+ * @param function the function in the source to call; without it, the source is run as a script
+ * @param funcArgs the function's keyword arguments
+ * @param command a program and its arguments. No shell reads them.
+ * @param env environment variables
+ * @param packagesToInstall pip requirements, such as pandas==3.0.0
+ * @param pipIndexUrls pip's index, then any extra ones; by default, as the agent's pip is set up
+ */
+public record JobCode(
+    @Nullable String source,
+    @Nullable String function,
+    @Nullable Map<String, @Nullable Object> funcArgs,
+    @Nullable List<String> command,
+    @Nullable Map<String, String> env,
+    @Nullable List<String> packagesToInstall,
+    @Nullable List<String> pipIndexUrls) {
+
+  public static Builder builder() {
+    return new Builder();
+  }
+
+  public Builder toBuilder() {
+    return builder()
+        .source(source)
+        .function(function)
+        .funcArgs(funcArgs)
+        .command(command)
+        .env(env)
+        .packagesToInstall(packagesToInstall)
+        .pipIndexUrls(pipIndexUrls);
+  }
+
+  /** Builds a {@link JobCode}; what is left unset takes its default. */
+  public static final class Builder {
+    private @Nullable String source;
+    private @Nullable String function;
+    private @Nullable Map<String, @Nullable Object> funcArgs;
+    private @Nullable List<String> command;
+    private @Nullable Map<String, String> env;
+    private @Nullable List<String> packagesToInstall;
+    private @Nullable List<String> pipIndexUrls;
+
+    private Builder() {}
+
+    public Builder source(@Nullable String source) {
+      this.source = source;
+      return this;
+    }
+
+    public Builder function(@Nullable String function) {
+      this.function = function;
+      return this;
+    }
+
+    public Builder funcArgs(@Nullable Map<String, @Nullable Object> funcArgs) {
+      this.funcArgs = funcArgs;
+      return this;
+    }
+
+    public Builder command(@Nullable List<String> command) {
+      this.command = command;
+      return this;
+    }
+
+    public Builder env(@Nullable Map<String, String> env) {
+      this.env = env;
+      return this;
+    }
+
+    public Builder packagesToInstall(@Nullable List<String> packagesToInstall) {
+      this.packagesToInstall = packagesToInstall;
+      return this;
+    }
+
+    public Builder pipIndexUrls(@Nullable List<String> pipIndexUrls) {
+      this.pipIndexUrls = pipIndexUrls;
+      return this;
+    }
+
+    public JobCode build() {
+      return new JobCode(source, function, funcArgs, command, env, packagesToInstall, pipIndexUrls);
+    }
+  }
+}
