@@ -5,6 +5,7 @@ import dev.boostyard.engine.data.SparseRows;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Collects the rows of one block, whatever its format. */
@@ -29,9 +30,13 @@ final class BatchBuilder {
     int expectedRows = (int) window.within(0, block.rows()).size();
     List<SourceColumn> columns = plan.layout().columns();
     parsers = new ColumnParser[columns.size()];
+    Map<Reading, CellScanner> scanners = new HashMap<>();
     for (int column = 0; column < parsers.length; column++) {
       if (plan.needs(columns.get(column))) {
-        parsers[column] = new ColumnParser(plan, column, block.part(), expectedRows);
+        CellScanner scanner =
+            scanners.computeIfAbsent(
+                plan.readings().get(column), reading -> new CellScanner(options(), reading));
+        parsers[column] = new ColumnParser(plan, column, block.part(), expectedRows, scanner);
       }
     }
   }
@@ -91,8 +96,8 @@ final class BatchBuilder {
         for (long row = 0; folderCell != null && row < tally.rows; row++) {
           parser.add(folderCell, 1);
         }
-        columns.compute(name, (_, _) -> parser.column());
-        texts.compute(name, (_, _) -> parser.texts());
+        Optional.ofNullable(parser.column()).ifPresent(cells -> columns.put(name, cells));
+        Optional.ofNullable(parser.texts()).ifPresent(cells -> texts.put(name, cells));
       }
       if (plan.surveys()) {
         tally.columns.add(parser == null ? new Evidence() : parser.finish());

@@ -35,8 +35,8 @@ final class ColumnParser {
   private final MissingValues missing;
   private final CellScanner scanner;
   private final boolean readsCategories;
-  private final Map<String, Category> categories = new HashMap<>();
-  private final List<String> names = new ArrayList<>();
+  private final Map<String, Category> categories;
+  private final List<String> names;
   private final @Nullable List<String> texts;
   private float @Nullable [] numbers;
   private int @Nullable [] codes;
@@ -51,15 +51,17 @@ final class ColumnParser {
   private boolean mayExpectDecimals;
   private int decimals;
 
-  ColumnParser(Plan plan, int column, int part, int expectedRows) {
+  ColumnParser(Plan plan, int column, int part, int expectedRows, CellScanner scanner) {
+    this.scanner = scanner;
     this.part = part;
     String name = plan.layout().columns().get(column).name();
     Reading reading = plan.readings().get(column);
     ColumnType wanted = plan.wanted().get(name);
     missing = plan.layout().options().missing;
-    scanner = new CellScanner(plan.layout().options(), reading);
     readsCategories = (wanted == null ? reading.type() : wanted) == CATEGORICAL;
 
+    categories = readsCategories ? new HashMap<>() : Map.of();
+    names = readsCategories ? new ArrayList<>() : List.of();
     numbers = wanted == NUMERIC ? new float[expectedRows] : null;
     codes = wanted == CATEGORICAL ? new int[expectedRows] : null;
     texts = plan.asText().contains(name) ? new ArrayList<>() : null;

@@ -111,7 +111,8 @@ final class CsvHeader {
   private boolean isHeader(CsvSample.Row row, boolean hasTitles) {
     long values = count(row, true);
     long words = count(row, false);
-    long repeated = fields().filter(field -> isRepeatedBelow(row, field)).count();
+    List<CsvSample.Row> others = below(row).filter(other -> !isCopy(row, other)).toList();
+    long repeated = fields().filter(field -> isRepeatedIn(others, row.cell(field), field)).count();
     long texts = fields().filter(field -> families.get(field) == CellKind.Family.TEXT).count();
     if (words > values || (words > 0 && repeated == 0 && hasOnlyRisingIntegers(row))) {
       return true;
@@ -146,11 +147,10 @@ final class CsvHeader {
     return true;
   }
 
-  private boolean isRepeatedBelow(CsvSample.Row row, int field) {
-    String cell = row.cell(field);
+  private boolean isRepeatedIn(List<CsvSample.Row> others, String cell, int field) {
     return families.get(field) == CellKind.Family.TEXT
         && !cell.isEmpty()
-        && below(row).anyMatch(other -> other.cell(field).equals(cell) && !isCopy(row, other));
+        && others.stream().anyMatch(other -> other.cell(field).equals(cell));
   }
 
   private static boolean isCopy(CsvSample.Row row, CsvSample.Row other) {

@@ -5,24 +5,32 @@ import static java.util.Objects.requireNonNull;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;
-import java.util.Arrays;
-import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What the cells of one column look like, over a stretch of rows. */
-@SuppressWarnings("EnumOrdinal") // Counted per cell, and never stored.
 final class Evidence {
   private static final CellKind[] KINDS = CellKind.values();
   private static final int SHOWN_CHARACTERS = 200;
 
-  private final long[] counts = new long[KINDS.length];
-  private final @Nullable Finding[] examples = new Finding[KINDS.length];
+  /** The cells of one kind. A column has few kinds and a table may have very many columns. */
+  private static final class Count {
+    final CellKind kind;
+    final @Nullable Count next;
+    long cells;
+    @Nullable Finding example;
+
+    Count(CellKind kind, @Nullable Count next) {
+      this.kind = kind;
+      this.next = next;
+    }
+  }
+
+  private @Nullable Count counts;
 
   /** The finite values' range. */
   double min = Double.POSITIVE_INFINITY;
@@ -36,18 +44,36 @@ final class Evidence {
   private double lastInteger = Double.NaN;
 
   /** The counts of the first categories, in order of appearance. */
-  final Map<String, Long> categories = new LinkedHashMap<>();
+  Map<String, Long> categories = Map.of();
 
   boolean hasMoreCategories;
 
   /** Counts cells, and tells whether their kind still lacks an example. */
   boolean add(CellKind kind, long cells) {
-    counts[kind.ordinal()] += cells;
-    return examples[kind.ordinal()] == null;
+    Count counted = countOf(kind);
+    counted.cells += cells;
+    return counted.example == null;
+  }
+
+  private Count countOf(CellKind kind) {
+    Count found = find(kind);
+    if (found == null) {
+      found = new Count(kind, counts);
+      counts = found;
+    }
+    return found;
+  }
+
+  private @Nullable Count find(CellKind kind) {
+    Count counted = counts;
+    while (counted != null && counted.kind != kind) {
+      counted = counted.next;
+    }
+    return counted;
   }
 
   void setExample(CellKind kind, int part, long line, String text) {
-    examples[kind.ordinal()] = new Finding(part, line, Cells.shorten(text, SHOWN_CHARACTERS));
+    countOf(kind).example = new Finding(part, line, Cells.shorten(text, SHOWN_CHARACTERS));
   }
 
   void addValue(double value) {
@@ -67,6 +93,9 @@ final class Evidence {
 
   void addCategory(String name, long cells, int limit) {
     String shown = Cells.shorten(name, SHOWN_CHARACTERS);
+    if (categories.isEmpty()) {
+      categories = new LinkedHashMap<>();
+    }
     if (categories.size() < limit || categories.containsKey(shown)) {
       categories.merge(shown, cells, Long::sum);
     } else {
@@ -75,13 +104,14 @@ final class Evidence {
   }
 
   long count(CellKind kind) {
-    return counts[kind.ordinal()];
+    Count counted = find(kind);
+    return counted == null ? 0 : counted.cells;
   }
 
   long count(CellKind.Family family) {
     long count = 0;
-    for (CellKind kind : KINDS) {
-      count += kind.family == family ? count(kind) : 0;
+    for (Count each = counts; each != null; each = each.next) {
+      count += each.kind.family == family ? each.cells : 0;
     }
     return count;
   }
@@ -92,30 +122,39 @@ final class Evidence {
 
   /** The cells that are not missing. */
   long present() {
-    return Arrays.stream(counts).sum() - count(CellKind.Family.NONE);
+    long count = 0;
+    for (Count each = counts; each != null; each = each.next) {
+      count += each.kind.family == CellKind.Family.NONE ? 0 : each.cells;
+    }
+    return count;
   }
 
   /** The first cell of a kind that occurs. */
   Finding example(CellKind kind) {
-    return requireNonNull(examples[kind.ordinal()]);
+    return requireNonNull(requireNonNull(find(kind)).example);
   }
 
   /** The kind of the first cell that passes the test, if there is one. */
   Optional<CellKind> first(Predicate<CellKind> test) {
-    return Stream.of(KINDS)
-        .filter(kind -> has(kind) && test.test(kind))
-        .min(Comparator.comparing(this::example, Finding.IN_FILE_ORDER));
+    CellKind first = null;
+    for (CellKind kind : KINDS) {
+      if (has(kind)
+          && test.test(kind)
+          && (first == null || Finding.IN_FILE_ORDER.compare(example(kind), example(first)) < 0)) {
+        first = kind;
+      }
+    }
+    return Optional.ofNullable(first);
   }
 
   /** Adds the stretch that follows this one; {@code relocate} renumbers its lines. */
   void append(Evidence next, UnaryOperator<Finding> relocate, int categoryLimit) {
-    for (int kind = 0; kind < KINDS.length; kind++) {
-      counts[kind] += next.counts[kind];
-      Finding example = next.examples[kind];
-      if (examples[kind] == null && example != null) {
-        examples[kind] = relocate.apply(example);
+    for (Count each = next.counts; each != null; each = each.next) {
+      if (add(each.kind, each.cells) && each.example != null) {
+        countOf(each.kind).example = relocate.apply(each.example);
       }
     }
+
     min = Math.min(min, next.min);
     max = Math.max(max, next.max);
     if (!Double.isNaN(next.firstInteger)) {
@@ -128,10 +167,13 @@ final class Evidence {
   }
 
   void write(DataOutputStream out) throws IOException {
-    for (int kind = 0; kind < KINDS.length; kind++) {
-      out.writeLong(counts[kind]);
-      Wire.writeOptional(examples[kind], Finding::write, out);
+    for (CellKind kind : KINDS) {
+      out.writeLong(count(kind));
+      if (has(kind)) {
+        Wire.writeOptional(countOf(kind).example, Finding::write, out);
+      }
     }
+
     for (double value : new double[] {min, max, firstInteger, lastInteger}) {
       out.writeDouble(value);
     }
@@ -142,16 +184,20 @@ final class Evidence {
 
   static Evidence read(DataInputStream in) throws IOException {
     var evidence = new Evidence();
-    for (int kind = 0; kind < KINDS.length; kind++) {
-      evidence.counts[kind] = in.readLong();
-      evidence.examples[kind] = Wire.readOptional(in, Finding::read);
+    for (CellKind kind : KINDS) {
+      long cells = in.readLong();
+      if (cells > 0) {
+        evidence.add(kind, cells);
+        evidence.countOf(kind).example = Wire.readOptional(in, Finding::read);
+      }
     }
+
     evidence.min = in.readDouble();
     evidence.max = in.readDouble();
     evidence.firstInteger = in.readDouble();
     evidence.lastInteger = in.readDouble();
     evidence.steps = in.readLong();
-    evidence.categories.putAll(Wire.readMap(in, DataInputStream::readLong));
+    evidence.categories = Wire.readMap(in, DataInputStream::readLong);
     evidence.hasMoreCategories = in.readBoolean();
     return evidence;
   }

@@ -13,13 +13,18 @@ import java.util.function.Consumer;
 
 /** Parses batches on several threads and hands them on in order, holding only a few at a time. */
 final class OrderedTasks implements AutoCloseable {
+  /** A batch takes memory for each of its columns, so few of a very wide table are held. */
+  private static final int PENDING_COLUMNS = 200_000;
+
   private final int threads;
+  private final int mostPending;
   private final ExecutorService pool;
   private final Deque<Future<Batch>> pending = new ArrayDeque<>();
   private final Consumer<Batch> consumer;
 
   /** The consumer runs on the thread that submits. */
-  OrderedTasks(int threads, Consumer<Batch> consumer) {
+  OrderedTasks(int threads, int columns, Consumer<Batch> consumer) {
+    mostPending = Math.clamp(PENDING_COLUMNS / columns, 2, 2 * threads);
     this.threads = threads;
     this.consumer = consumer;
     pool =
@@ -36,7 +41,7 @@ final class OrderedTasks implements AutoCloseable {
   }
 
   void submit(Callable<Batch> task) throws IOException {
-    if (pending.size() >= 2 * threads) {
+    if (pending.size() >= mostPending) {
       handOnFirst();
     }
     pending.add(pool.submit(task));

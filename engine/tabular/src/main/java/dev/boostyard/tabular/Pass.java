@@ -29,7 +29,7 @@ record Pass(Sources sources, long maxBytes, int threads) {
           }
           consumer.accept(batch);
         };
-    try (var tasks = new OrderedTasks(threads, tallying)) {
+    try (var tasks = new OrderedTasks(threads, plan.layout().columns().size(), tallying)) {
       for (int part = 0; part < plan.layout().parts().size(); part++) {
         route.follow(part, reader(plan, part, tasks));
       }

@@ -17,6 +17,11 @@ final class TextPart implements PartReader {
   private static final int SMALLEST_BLOCK_BYTES = 1 << 10;
   private static final int LARGEST_BLOCK_BYTES = 2 << 20;
 
+  /** Every block costs a little for each column, so those of a very wide table are larger still. */
+  private static final int BLOCK_BYTES_PER_COLUMN = 256;
+
+  private static final int WIDEST_BLOCK_BYTES = 16 << 20;
+
   /** Of a small dataset, so that a node fetches little more than its share. */
   private static final int BLOCKS = 256;
 
@@ -56,7 +61,7 @@ final class TextPart implements PartReader {
   @Override
   public void readAll() throws IOException {
     // Text that cannot be read from its middle gains nothing from small blocks.
-    int blockBytes = file.isSeekable() ? smallBlockBytes() : LARGEST_BLOCK_BYTES;
+    int blockBytes = file.isSeekable() ? smallBlockBytes() : largeBlockBytes();
     cut(body.start(), TextFile.END, Math.min(blockBytes, pieceBytes()), this::submit);
   }
 
@@ -68,7 +73,7 @@ final class TextPart implements PartReader {
     }
     Rows text =
         stretch.size() == body.extent() ? new Rows(body.start(), TextFile.END) : locate(stretch);
-    cut(text.from(), text.to(), Math.min(pieceBytes(), LARGEST_BLOCK_BYTES), this::submit);
+    cut(text.from(), text.to(), Math.min(pieceBytes(), largeBlockBytes()), this::submit);
   }
 
   private void readByLineBreaks(Rows stretch) throws IOException {
@@ -154,14 +159,24 @@ final class TextPart implements PartReader {
   }
 
   private int pieceBytes() {
-    return (int) Math.min((long) body.rowBytes() * BATCH_ROWS, PIECE_BYTES);
+    return (int)
+        Math.min((long) body.rowBytes() * BATCH_ROWS, Math.max(PIECE_BYTES, leastBlockBytes()));
   }
 
   private int smallBlockBytes() {
-    // Every block costs a little for each column.
-    long smallest = Math.max(SMALLEST_BLOCK_BYTES, 256L * plan.layout().columns().size());
     long even = body.extent() / Math.ceilDiv(BLOCKS, plan.layout().parts().size());
-    return (int) Math.min(Math.max(even, smallest), LARGEST_BLOCK_BYTES);
+    return Math.clamp(even, leastBlockBytes(), largeBlockBytes());
+  }
+
+  private int largeBlockBytes() {
+    return Math.max(LARGEST_BLOCK_BYTES, leastBlockBytes());
+  }
+
+  private int leastBlockBytes() {
+    return Math.clamp(
+        (long) BLOCK_BYTES_PER_COLUMN * plan.layout().columns().size(),
+        SMALLEST_BLOCK_BYTES,
+        WIDEST_BLOCK_BYTES);
   }
 
   private void cut(long from, long to, int blockBytes, BlockConsumer consumer) throws IOException {
