@@ -55,7 +55,9 @@ class FailureTest extends ServiceTestBase {
   @Test
   void aLostPeerThatSaysNothingFailsTheJobAndIsStopped() throws Exception {
     a.report(zero, failed(StepFailed.Category.PEER, "peer_lost"));
-    service.pass(3);
+    service.pass(2);
+    b.heartbeat(List.of(one));
+    service.pass(1);
 
     assertFailed("peer_lost", "node-0");
     b.awaitNodes(0);
@@ -71,8 +73,7 @@ class FailureTest extends ServiceTestBase {
   }
 
   @Test
-  void aFrozenAgentIsBlamedForItsPeersError() throws Exception {
-    service.pass(2);
+  void anAgentNotHeardSinceIsBlamedForItsPeersError() throws Exception {
     a.report(zero, failed(StepFailed.Category.PEER, "peer_lost"));
 
     service.pass(3);

@@ -32,6 +32,7 @@ final class TestService implements AutoCloseable {
   private final ManualClock clock;
   private final List<String> settings;
   private final boolean replica;
+  private final String databaseUrl;
   private BoostyardService service;
 
   TestService(Database database, String... settings) {
@@ -44,13 +45,22 @@ final class TestService implements AutoCloseable {
     this.clock = new ManualClock();
     this.settings = List.of(settings);
     this.replica = false;
+    this.databaseUrl = postgres == null ? "" : postgres.url();
     start();
   }
 
   /** A second replica, with the first one's database, home and clock. */
   TestService(TestService first) {
+    this(first, first.home, first.databaseUrl);
+  }
+
+  /**
+   * Another service with the first one's clock, whose home and database are the caller's to delete.
+   */
+  TestService(TestService first, Path home, String databaseUrl) {
     postgres = first.postgres;
-    home = first.home;
+    this.home = home;
+    this.databaseUrl = databaseUrl;
     clock = first.clock;
     settings = first.settings;
     replica = true;
@@ -92,7 +102,7 @@ final class TestService implements AutoCloseable {
             "--boostyard.home=" + home,
             "--boostyard.port=0",
             "--boostyard.grpc-port=0",
-            "--boostyard.db-url=" + (postgres == null ? "" : postgres.url()),
+            "--boostyard.db-url=" + databaseUrl,
             "--logging.level.dev.boostyard=warn"));
     service = BoostyardService.start(List.of(clock), arguments.toArray(String[]::new));
     checkDeadlines();

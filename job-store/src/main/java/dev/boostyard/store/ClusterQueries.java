@@ -84,7 +84,8 @@ public class ClusterQueries {
     return sql.sql(LIVE_NODE + LIVE_STEPS).query((row, _) -> liveNode(row)).list();
   }
 
-  public List<SilentNode> silentNodes(Instant now) {
+  /** Also those whose agent has no stream. */
+  public List<SilentNode> nodesNotHeardSince(Instant time) {
     return sql.sql(
             LIVE_NODE
                 + """
@@ -93,7 +94,7 @@ public class ClusterQueries {
                 where (a.connection_id is null or a.last_heard_at <= ?)
                   and s.status in ('PENDING', 'RUNNING')\
                 """)
-        .param(Timestamps.of(now.minus(AgentEntity.UNRESPONSIVE_AFTER)))
+        .param(Timestamps.of(time))
         .query(
             (row, _) ->
                 new SilentNode(

@@ -25,6 +25,11 @@ final class GrpcErrors {
     // UNAVAILABLE invites another try, which can help with the database but not with a full disk.
     return failure instanceof DataAccessException || Failures.isDatabaseAway(failure)
         ? Status.UNAVAILABLE.withDescription("the service's database failed").asRuntimeException()
-        : Status.INTERNAL.withDescription("the service failed: " + failure).asRuntimeException();
+        : Status.INTERNAL
+            .withDescription(
+                Failures.isDiskFull(failure)
+                    ? "the service's disk is full"
+                    : "the service failed: " + failure)
+            .asRuntimeException();
   }
 }

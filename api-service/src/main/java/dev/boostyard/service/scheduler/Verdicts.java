@@ -12,6 +12,9 @@ import java.util.Optional;
  * held against them, since they could not be heard then.
  */
 final class Verdicts {
+  /** Shorter than a gang waits for a cause, so that an agent not heard since then can be named. */
+  static final Duration SILENT_AFTER = Duration.ofMillis(2500);
+
   /** A longer gap between checks means that the service or its database was away. */
   private static final Duration LONGEST_GAP = Duration.ofSeconds(3);
 

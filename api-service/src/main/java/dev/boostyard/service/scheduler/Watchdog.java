@@ -32,7 +32,8 @@ public class Watchdog extends Routine {
   public synchronized void runOnce() {
     sessions.renewLeases();
     Instant now = clock.instant();
-    List<ClusterQueries.SilentNode> silent = cluster.silentNodes(now);
+    List<ClusterQueries.SilentNode> silent =
+        cluster.nodesNotHeardSince(now.minus(Verdicts.SILENT_AFTER));
     verdicts.checking(now);
     for (ClusterQueries.SilentNode node : silent) {
       verdicts.on(node).ifPresent(change -> ledger.apply(node.node().jobId(), change));

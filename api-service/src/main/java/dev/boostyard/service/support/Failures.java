@@ -33,9 +33,15 @@ public final class Failures {
                         && PASSING_SQL_STATE.matcher(String.valueOf(sql.getSQLState())).matches()));
   }
 
+  /** The service's own, or its database's. */
+  public static boolean isDiskFull(Throwable failure) {
+    return Throwables.getCausalChain(failure).stream()
+        .anyMatch(cause -> String.valueOf(cause.getMessage()).contains("No space left on device"));
+  }
+
   /** Only a bug gets a stack trace. */
   public static void log(Logger log, String what, Throwable failure) {
-    if (isDatabaseAway(failure)) {
+    if (isDatabaseAway(failure) || isDiskFull(failure)) {
       log.warn("{}: {}", what, NestedExceptionUtils.getMostSpecificCause(failure).toString());
     } else {
       log.error(what, failure);

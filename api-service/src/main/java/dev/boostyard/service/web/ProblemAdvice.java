@@ -13,7 +13,6 @@ import org.apache.tomcat.util.http.InvalidParameterException;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import org.springframework.core.NestedExceptionUtils;
 import org.springframework.http.HttpStatus;
 import org.springframework.http.converter.HttpMessageNotReadableException;
 import org.springframework.web.ErrorResponse;
@@ -73,24 +72,18 @@ class ProblemAdvice {
       case BadRequestException _ -> Problems.ofStatus(400, "the request's body was broken off");
       case InvalidParameterException _ ->
           Problems.ofStatus(400, "the query is not valid; percent-encode its values as UTF-8");
+      case Exception _ when Failures.isDiskFull(failure) ->
+          Problems.of(
+              HttpStatus.INSUFFICIENT_STORAGE,
+              "storage_full",
+              "the service's disk is full; nothing was stored");
       case Exception _ when Failures.isDatabaseAway(failure) ->
           ApiException.databaseAway().problem();
-      default ->
-          isDiskFull(failure)
-              ? Problems.of(
-                  HttpStatus.INSUFFICIENT_STORAGE,
-                  "storage_full",
-                  "the service's disk is full; nothing was stored")
-              : Problems.ofStatus(500, "the service failed; its log has the cause");
+      default -> Problems.ofStatus(500, "the service failed; its log has the cause");
     };
   }
 
   private static Problem badParameter(String name, @Nullable Object value) {
     return Problems.ofStatus(400, "'%s' is not a valid value for %s".formatted(value, name));
-  }
-
-  private static boolean isDiskFull(Exception failure) {
-    return String.valueOf(NestedExceptionUtils.getMostSpecificCause(failure).getMessage())
-        .contains("No space left on device");
   }
 }

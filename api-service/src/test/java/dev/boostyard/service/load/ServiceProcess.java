@@ -1,7 +1,7 @@
 package dev.boostyard.service.load;
 
 import dev.boostyard.api.ApiJson;
-import dev.boostyard.service.BoostyardService;
+import dev.boostyard.testing.Checkout;
 import java.io.IOException;
 import java.net.URI;
 import java.net.http.HttpClient;
@@ -10,12 +10,13 @@ import java.net.http.HttpResponse;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Map;
 import java.util.concurrent.Executors;
 import java.util.stream.Stream;
 import org.awaitility.Awaitility;
 import tools.jackson.databind.JsonNode;
 
-/** The service in a JVM of its own, and plain HTTP to it. */
+/** The service as its launcher starts it, and plain HTTP to it. */
 final class ServiceProcess implements AutoCloseable {
   private final HttpClient http =
       HttpClient.newBuilder()
@@ -29,22 +30,27 @@ final class ServiceProcess implements AutoCloseable {
   ServiceProcess(Path home, String databaseUrl) throws IOException {
     var command =
         new ProcessBuilder(
-            System.getProperty("java.home") + "/bin/java",
-            "-Xmx1g",
-            "--add-modules=jdk.incubator.vector",
-            "--enable-native-access=ALL-UNNAMED",
-            "-cp",
-            System.getProperty("java.class.path"),
-            BoostyardService.class.getName(),
-            "--boostyard.home=" + home,
-            "--boostyard.port=0",
-            "--boostyard.grpc-port=0",
-            "--logging.level.dev.boostyard=warn");
-    command.environment().put("BOOSTYARD_DB_URL", databaseUrl);
-    process = command.redirectError(ProcessBuilder.Redirect.INHERIT).start();
+            Checkout.root().resolve("boostyard").toString(),
+            "serve",
+            "--no-agent",
+            "--port=0",
+            "--grpc-port=0");
+    command.environment().keySet().removeIf(name -> name.startsWith("BOOSTYARD_"));
+    command
+        .environment()
+        .putAll(
+            Map.of(
+                "BOOSTYARD_HOME",
+                home.toString(),
+                "BOOSTYARD_DB_URL",
+                databaseUrl,
+                "BOOSTYARD_JAVA_OPTS",
+                "-Xmx1g"));
+    process = command.redirectError(Path.of("target", "benchmark-service.log").toFile()).start();
+
     try {
       Awaitility.await()
-          .atMost(Duration.ofMinutes(2))
+          .atMost(Duration.ofMinutes(5))
           .until(() -> Files.exists(home.resolve("url")) || !process.isAlive());
       url = URI.create(Files.readString(home.resolve("url")).strip());
       adminToken = Files.readString(home.resolve("token")).strip();

@@ -127,7 +127,7 @@ final class SimulatedService {
     verdicts.checking(now);
     for (LiveNode node : liveNodes()) {
       AgentRow agent = agents.get(node.agent());
-      if (!isConnected(agent)) {
+      if (!agent.hasStream || !now.isBefore(agent.lastHeard.plus(Verdicts.SILENT_AFTER))) {
         Instant settleBy = jobs.get(node.jobId()).state.attempt().settleBy();
         verdicts
             .on(new SilentNode(node, agent.lastHeard, agent.leaseEnds, agent.draining, settleBy))

@@ -51,6 +51,16 @@ final class ColumnParser {
   private boolean mayExpectDecimals;
   private int decimals;
 
+  ColumnParser(Plan plan, int column, int part, int expectedRows) {
+    this(
+        plan,
+        column,
+        part,
+        expectedRows,
+        new CellScanner(plan.layout().options(), plan.readings().get(column)));
+  }
+
+  /** The columns of one batch that are read alike may share a scanner. */
   ColumnParser(Plan plan, int column, int part, int expectedRows, CellScanner scanner) {
     this.scanner = scanner;
     this.part = part;

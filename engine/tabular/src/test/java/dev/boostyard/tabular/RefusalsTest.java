@@ -3,6 +3,7 @@ package dev.boostyard.tabular;
 import static dev.boostyard.tabular.Fixtures.scan;
 import static dev.boostyard.tabular.Fixtures.source;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.boostyard.engine.InvalidInputException;
@@ -42,6 +43,22 @@ class RefusalsTest {
     assertRefused(
         DataReader.of(ByteSource.of("a.gz", Arrays.copyOf(packed, packed.length - 20))),
         "a.gz is a damaged or cut-off gzip file");
+  }
+
+  @Test
+  void asManyColumnsAsTheLimitAreReadInFewBlocks() {
+    var text = new StringBuilder();
+    for (int row = 0; row < 12; row++) {
+      text.append((row + ".5,").repeat(Limits.COLUMNS - 1)).append(row).append('\n');
+    }
+
+    DataIndex index = scan(text.toString(), "header=false");
+
+    assertThat(index.rows()).isEqualTo(12);
+    assertThat(index.blocks).hasSize(1);
+    assertThat(index.columns()).hasSize(Limits.COLUMNS);
+    assertThat(index.columns().getFirst().max()).hasValue(11.5);
+    assertThat(index.columns().getLast().max()).hasValue(11);
   }
 
   @ParameterizedTest
