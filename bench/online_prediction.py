@@ -19,6 +19,7 @@ from local_service import Service, serving
 FEATURES = [f"x{i}" for i in range(28)]
 CONNECTIONS = 32
 DISTINCT_REQUESTS = 2_000
+WARM_UP_STEP = 10
 
 
 def prepare(service: Service) -> tuple[list[bytes], list[float]]:
@@ -99,14 +100,17 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--rates", type=int, nargs="+", default=[2000], help="requests a second")
     parser.add_argument("--seconds", type=float, default=30)
-    parser.add_argument("--warm-up", type=float, default=40, help="seconds at the first rate")
+    parser.add_argument("--warm-up", type=int, default=40, help="seconds at the first rate")
     arguments = parser.parse_args()
 
     print("| Asked | Answered a second | p50 | p99 | p99.9 | Slowest |\n|---|---|---|---|---|---|")
     with serving("-Xmx512m", "--no-agent") as service:
         load = Load(service.port, *prepare(service))
         gc.disable()
-        phases = [("warming up", arguments.rates[0], arguments.warm_up)]
+        phases = [
+            (f"warming up, from {start} s", arguments.rates[0], WARM_UP_STEP)
+            for start in range(0, arguments.warm_up, WARM_UP_STEP)
+        ]
         phases += [(f"{rate:,}", rate, arguments.seconds) for rate in arguments.rates]
         for name, rate, seconds in phases:
             achieved, latencies = load.run(rate, seconds)
