@@ -381,6 +381,55 @@ paths:
       tags:
       - Service
       x-role: agent
+  /api/v1/job-summaries:
+    get:
+      description: "Lists jobs at a glance, newest first. Each has its best metric,\
+        \ but neither spec nor steps."
+      operationId: listJobSummaries
+      parameters:
+      - description: "only jobs whose name contains this, in any case"
+        in: query
+        name: search
+        required: false
+        schema:
+          type: string
+          default: ""
+      - description: "only jobs with this status, such as Running"
+        in: query
+        name: status
+        required: false
+        schema:
+          type:
+          - string
+          - "null"
+      - description: "how many items, up to 1000; 100 by default"
+        in: query
+        name: page_size
+        schema:
+          type: integer
+          format: int32
+      - description: the next_page_token of the part before
+        in: query
+        name: page_token
+        schema:
+          type: string
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/PageJobSummary"
+          description: OK
+        default:
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: a refusal or a failure
+      summary: "Lists jobs at a glance, newest first."
+      tags:
+      - Jobs
+      x-role: viewer
   /api/v1/jobs:
     get:
       description: "Lists jobs, newest first."
@@ -738,6 +787,14 @@ paths:
         required: true
         schema:
           type: string
+      - description: "leave out this many rounds, which the client has already"
+        in: query
+        name: after
+        required: false
+        schema:
+          type: integer
+          format: int32
+          default: 0
       responses:
         "200":
           content:
@@ -835,6 +892,33 @@ paths:
       tags:
       - Jobs
       x-role: member
+  /api/v1/jobs/{name}/summary:
+    get:
+      description: "Gets a job at a glance, with its best metric."
+      operationId: getJobSummary
+      parameters:
+      - in: path
+        name: name
+        required: true
+        schema:
+          type: string
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/JobSummary"
+          description: OK
+        default:
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: a refusal or a failure
+      summary: "Gets a job at a glance, with its best metric."
+      tags:
+      - Jobs
+      x-role: viewer
   /api/v1/jobs/{name}/suspend:
     post:
       description: "Suspends a job. Its nodes stop, and what it has trained up to\
@@ -1209,6 +1293,131 @@ paths:
       tags:
       - Predictions
       x-role: viewer
+  /api/v1/models/{id}/signature:
+    get:
+      description: Gets a model's features and outputs.
+      operationId: getModelSignature
+      parameters:
+      - in: path
+        name: id
+        required: true
+        schema:
+          type: string
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ModelSignature"
+          description: OK
+        default:
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: a refusal or a failure
+      summary: Gets a model's features and outputs.
+      tags:
+      - Models
+      x-role: viewer
+  /api/v1/models/{id}/tree:
+    get:
+      description: Gets one tree of a model.
+      operationId: getModelTree
+      parameters:
+      - in: path
+        name: id
+        required: true
+        schema:
+          type: string
+      - description: "from 0, in the order of the model file"
+        in: query
+        name: index
+        required: false
+        schema:
+          type: integer
+          format: int32
+          default: 0
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ModelTree"
+          description: OK
+        default:
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: a refusal or a failure
+      summary: Gets one tree of a model.
+      tags:
+      - Models
+      x-role: viewer
+  /api/v1/parameters:
+    get:
+      description: "Lists the parameters that have an effect, with their defaults\
+        \ and help."
+      operationId: listParameters
+      parameters:
+      - description: "how many items, up to 1000; 100 by default"
+        in: query
+        name: page_size
+        schema:
+          type: integer
+          format: int32
+      - description: the next_page_token of the part before
+        in: query
+        name: page_token
+        schema:
+          type: string
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/PageTrainingParameter"
+          description: OK
+        default:
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: a refusal or a failure
+      summary: "Lists the parameters that have an effect, with their defaults and\
+        \ help."
+      tags:
+      - Parameters
+      x-role: viewer
+  /api/v1/parameters/check:
+    post:
+      description: Checks each parameter's name and value. Whether they suit the data
+        shows on submission.
+      operationId: checkParameters
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/ParameterCheckRequest"
+        required: true
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ParameterCheck"
+          description: OK
+        default:
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: a refusal or a failure
+      summary: Checks each parameter's name and value.
+      tags:
+      - Parameters
+      x-role: viewer
   /api/v1/runtimes:
     get:
       description: Lists what nodes can run.
@@ -1241,6 +1450,44 @@ paths:
       summary: Lists what nodes can run.
       tags:
       - Jobs
+      x-role: viewer
+  /api/v1/session:
+    delete:
+      description: "Signs out. The cookie's session ends, and its token stays valid."
+      operationId: signOut
+      responses:
+        "204":
+          description: No Content
+        default:
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: a refusal or a failure
+      summary: Signs out.
+      tags:
+      - Session
+      x-role: viewer
+    post:
+      description: "Signs in, and sets a cookie. The bearer is a token, or the code\
+        \ of a sign-in link."
+      operationId: signIn
+      responses:
+        "201":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/BrowserSession"
+          description: Created
+        default:
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: a refusal or a failure
+      summary: "Signs in, and sets a cookie."
+      tags:
+      - Session
       x-role: viewer
   /api/v1/sources:
     get:
@@ -1516,6 +1763,42 @@ components:
       - path
       - size_bytes
       - step
+    BestMetric:
+      type: object
+      description: "The best value so far of the last metric on the last set, which\
+        \ is what early stopping watches. For a metric that is not one of XGBoost's,\
+        \ it is the latest value."
+      properties:
+        metric:
+          type: string
+        round:
+          type: integer
+          format: int32
+          description: "from 1, among the rounds of this job"
+        set:
+          type: string
+        value:
+          type: number
+      required:
+      - metric
+      - round
+      - set
+      - value
+    BrowserSession:
+      type: object
+      description: "A browser's session, whose cookie stands in for the token."
+      properties:
+        csrf_token:
+          type: string
+          description: send it as the header Boostyard-CSRF-Token with every request
+            but GET and HEAD. It cannot be had again.
+        expires_at:
+          type: string
+          format: date-time
+          description: the session also ends with its token
+      required:
+      - csrf_token
+      - expires_at
     Capacity:
       type: object
       description: An amount of an agent's resources.
@@ -2281,6 +2564,69 @@ components:
       - Complete
       - Failed
       - Cancelled
+    JobSummary:
+      type: object
+      description: A job at a glance.
+      properties:
+        attempt:
+          type: integer
+          format: int32
+        best:
+          anyOf:
+          - $ref: "#/components/schemas/BestMetric"
+          - type: "null"
+          description: null until a metric has a value
+        created_at:
+          type: string
+          format: date-time
+        error:
+          anyOf:
+          - $ref: "#/components/schemas/JobError"
+          - type: "null"
+          description: why the job failed
+        finished_at:
+          type:
+          - string
+          - "null"
+          format: date-time
+        first_started_at:
+          type:
+          - string
+          - "null"
+          format: date-time
+          description: when the first attempt was placed
+        id:
+          type: string
+        name:
+          type: string
+        num_nodes:
+          type: integer
+          format: int32
+        progress:
+          $ref: "#/components/schemas/Progress"
+        reason:
+          type:
+          - string
+          - "null"
+          description: what a queued job waits for
+        runtime:
+          type: string
+        status:
+          $ref: "#/components/schemas/JobStatus"
+        tags:
+          type: object
+          additionalProperties:
+            type: string
+      required:
+      - attempt
+      - created_at
+      - id
+      - name
+      - num_nodes
+      - progress
+      - runtime
+      - status
+      - tags
     LogLine:
       type: object
       description: "One line of a log, as the data of a server-sent event."
@@ -2310,6 +2656,82 @@ components:
       - step
       - text
       - time
+    ModelFeature:
+      type: object
+      description: A feature of a model.
+      properties:
+        categories:
+          type: array
+          description: those that the model knows
+          items:
+            type: string
+        name:
+          type: string
+        type:
+          type: string
+          description: numeric or categorical
+      required:
+      - categories
+      - name
+      - type
+    ModelSignature:
+      type: object
+      description: What a model takes and gives.
+      properties:
+        base_margin_columns:
+          type: array
+          description: the columns that a row needs beside its features
+          items:
+            type: string
+        class_labels:
+          type: array
+          description: "a classifier's labels, by class number"
+          items:
+            type: string
+        features:
+          type: array
+          description: "in order. Of features without names, only those that some\
+            \ split uses."
+          items:
+            $ref: "#/components/schemas/ModelFeature"
+        objective:
+          type: string
+        outputs:
+          type: integer
+          format: int32
+          description: how many margins a row gets
+        trees:
+          type: integer
+          format: int32
+      required:
+      - base_margin_columns
+      - class_labels
+      - features
+      - objective
+      - outputs
+      - trees
+    ModelTree:
+      type: object
+      description: One tree of a model.
+      properties:
+        iteration:
+          type: integer
+          format: int32
+          description: "the round that added it, from 0 as in XGBoost"
+        nodes:
+          type: array
+          description: "level by level, the root first"
+          items:
+            $ref: "#/components/schemas/TreeNode"
+        output:
+          type: integer
+          format: int32
+          description: the margin that it adds to; 0 where leaves have a value for
+            each
+      required:
+      - iteration
+      - nodes
+      - output
     Outputs:
       type:
       - number
@@ -2423,6 +2845,21 @@ components:
           description: pass this as page_token for the next part; null on the last
       required:
       - items
+    PageJobSummary:
+      type: object
+      description: Part of a list.
+      properties:
+        items:
+          type: array
+          items:
+            $ref: "#/components/schemas/JobSummary"
+        next_page_token:
+          type:
+          - string
+          - "null"
+          description: pass this as page_token for the next part; null on the last
+      required:
+      - items
     PageStoredModel:
       type: object
       description: Part of a list.
@@ -2453,6 +2890,21 @@ components:
           description: pass this as page_token for the next part; null on the last
       required:
       - items
+    PageTrainingParameter:
+      type: object
+      description: Part of a list.
+      properties:
+        items:
+          type: array
+          items:
+            $ref: "#/components/schemas/TrainingParameter"
+        next_page_token:
+          type:
+          - string
+          - "null"
+          description: pass this as page_token for the next part; null on the last
+      required:
+      - items
     PageTrainingRuntime:
       type: object
       description: Part of a list.
@@ -2468,6 +2920,27 @@ components:
           description: pass this as page_token for the next part; null on the last
       required:
       - items
+    ParameterCheck:
+      type: object
+      description: "What is wrong with parameters, each taken by itself."
+      properties:
+        errors:
+          type: object
+          additionalProperties:
+            type: string
+          description: by the name as it was sent
+      required:
+      - errors
+    ParameterCheckRequest:
+      type: object
+      description: Parameters to check.
+      properties:
+        params:
+          type: object
+          additionalProperties: {}
+          description: as in a job
+      required:
+      - params
     PredictRequest:
       type: object
       description: Rows to predict.
@@ -2967,6 +3440,45 @@ components:
       required:
       - name
       - role
+    TrainingParameter:
+      type: object
+      description: A parameter that changes how a model is trained.
+      properties:
+        aliases:
+          type: array
+          items:
+            type: string
+        choices:
+          type: array
+          description: "the values to pick from, where there is a list"
+          items:
+            type: string
+        default_value:
+          description: "null where there is none, or where it depends on the objective"
+        help:
+          type: string
+          description: names in it stand in backquotes
+        name:
+          type: string
+        objectives:
+          type: array
+          description: the objectives that read it; empty for all
+          items:
+            type: string
+        section:
+          type: string
+          description: "task, trees, sampling, objectives or run"
+        takes:
+          type: string
+          description: "the valid values, in words"
+      required:
+      - aliases
+      - choices
+      - help
+      - name
+      - objectives
+      - section
+      - takes
     TrainingRuntime:
       type: object
       description: Something that nodes can run.
@@ -2978,6 +3490,67 @@ components:
       required:
       - description
       - name
+    TreeNode:
+      type: object
+      description: A split or a leaf.
+      properties:
+        cover:
+          type: number
+          description: the sum of the training rows' hessians
+        id:
+          type: integer
+          format: int32
+          description: as in the model file and in leaf_indices
+        split:
+          anyOf:
+          - $ref: "#/components/schemas/TreeSplit"
+          - type: "null"
+          description: null at a leaf
+        values:
+          type: array
+          description: what a leaf adds to the margins; empty at a split
+          items:
+            type: number
+      required:
+      - cover
+      - id
+      - values
+    TreeSplit:
+      type: object
+      description: The test at a node of a tree.
+      properties:
+        feature:
+          type: string
+        gain:
+          type: number
+        left:
+          type: integer
+          format: int32
+          description: the id of the left child
+        missing_goes_left:
+          type: boolean
+        right:
+          type: integer
+          format: int32
+          description: the id of the right child
+        right_categories:
+          type:
+          - array
+          - "null"
+          description: the categories that go right; null at a numeric split
+          items:
+            type: string
+        threshold:
+          type:
+          - number
+          - "null"
+          description: smaller values go left; null at a categorical split
+      required:
+      - feature
+      - gain
+      - left
+      - missing_goes_left
+      - right
   securitySchemes:
     token:
       scheme: bearer

@@ -1,6 +1,8 @@
 package dev.boostyard.service;
 
+import dev.boostyard.service.access.SignInLinks;
 import dev.boostyard.service.home.Announcement;
+import java.io.IOException;
 import java.net.URI;
 import java.util.Collection;
 import java.util.List;
@@ -45,6 +47,11 @@ public final class BoostyardService implements AutoCloseable {
   /** Where local clients reach REST. */
   public URI url() {
     return context.getBean(Announcement.class).url();
+  }
+
+  /** A link that signs one browser in to the web UI with the home's token, within 15 minutes. */
+  public URI newSignInLink() throws IOException {
+    return context.getBean(SignInLinks.class).create();
   }
 
   <T> T bean(Class<T> type) {

@@ -71,7 +71,12 @@ class AccessWalkTest extends ServiceTestBase {
     Role needs() {
       return switch (method + " " + path.substring(API.length())) {
         case "GET /info", "GET /tokens/self" -> Role.AGENT;
-        case "POST /models/{id}/predict", "POST /models/{id}/batch-predict" -> Role.VIEWER;
+        case "POST /models/{id}/predict",
+            "POST /models/{id}/batch-predict",
+            "POST /parameters/check",
+            "POST /session",
+            "DELETE /session" ->
+            Role.VIEWER;
         case "GET /tokens",
             "POST /tokens",
             "DELETE /tokens/{id}",

@@ -87,6 +87,10 @@ final class TestService implements AutoCloseable {
     return service.url();
   }
 
+  URI newSignInLink() throws IOException {
+    return service.newSignInLink();
+  }
+
   String token() throws IOException {
     return Files.readString(home.resolve("token")).strip();
   }

@@ -89,9 +89,16 @@ public class JobJournal {
 
   /** By set and metric, the value after each round. */
   public Map<String, Map<String, List<@Nullable Double>>> metrics(UUID job) {
+    return metrics(job, 0);
+  }
+
+  /** The same, for the rounds after one. */
+  public Map<String, Map<String, List<@Nullable Double>>> metrics(UUID job, int afterRound) {
     Map<String, Map<String, List<@Nullable Double>>> sets = new LinkedHashMap<>();
-    sql.sql("select * from metrics where job_id = ? order by round_number, ordinal")
-        .param(job)
+    sql.sql(
+            "select * from metrics where job_id = ? and round_number > ? order by round_number,"
+                + " ordinal")
+        .params(job, afterRound)
         .query(
             row -> {
               sets.computeIfAbsent(row.getString("set_name"), _ -> new LinkedHashMap<>())

@@ -31,4 +31,8 @@ public interface JobRepository extends TeamRepository<JobEntity> {
 
   List<JobEntity> findByTeamAndStatusAndOrdinalLessThanOrderByOrdinalDesc(
       String team, JobStatus status, long before, Limit limit);
+
+  List<JobEntity>
+      findByTeamAndStatusInAndNameContainingIgnoreCaseAndOrdinalLessThanOrderByOrdinalDesc(
+          String team, List<JobStatus> statuses, String namePart, long before, Limit limit);
 }

@@ -39,7 +39,11 @@ public class Authenticator {
           "the request has no token; send 'Authorization: Bearer TOKEN', with a token from your"
               + " admin or from the file 'token' in the service's home");
     }
-    Token token = find(hashOf(authorization.substring(SCHEME.length()).strip()));
+    return authenticateHash(hashOf(authorization.substring(SCHEME.length()).strip()));
+  }
+
+  Caller authenticateHash(String tokenHash) {
+    Token token = find(tokenHash);
     if (token.revokedAt() != null) {
       throw refusal("the token was revoked at " + token.revokedAt());
     }
@@ -70,7 +74,7 @@ public class Authenticator {
     }
   }
 
-  private static ApiException refusal(String why) {
+  static ApiException refusal(String why) {
     return new ApiException(HttpStatus.UNAUTHORIZED, "unauthenticated", why);
   }
 }

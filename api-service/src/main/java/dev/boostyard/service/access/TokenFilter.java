@@ -8,13 +8,15 @@ import jakarta.servlet.ServletException;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
+import java.util.Optional;
 import java.util.regex.Pattern;
+import org.springframework.dao.DataAccessException;
 import org.springframework.http.HttpHeaders;
 import org.springframework.http.HttpStatus;
 import org.springframework.stereotype.Component;
 import org.springframework.web.filter.OncePerRequestFilter;
 
-/** Refuses every request without a token, but for health and the API's documentation. */
+/** Refuses every request without a token, but for health, the API's docs and the UI's files. */
 @Component
 class TokenFilter extends OncePerRequestFilter {
   static final String CALLER = "caller";
@@ -22,12 +24,16 @@ class TokenFilter extends OncePerRequestFilter {
   // Matched against the raw path, so that no escape or ".." can make another path look like these.
   private static final Pattern OPEN_PATHS =
       Pattern.compile(
-          "/|/actuator/health(/\\w+)?|/swagger-ui(\\.html|/\\w[\\w.-]*)|/v3/api-docs(\\.yaml|/swagger-config)?");
+          "/|/ui|/actuator/health(/\\w+)?|/swagger-ui(\\.html|/\\w[\\w.-]*)|/v3/api-docs(\\.yaml|/swagger-config)?");
 
   private final Authenticator authenticator;
+  private final BrowserSessions sessions;
+  private final SignInLinks links;
 
-  TokenFilter(Authenticator authenticator) {
+  TokenFilter(Authenticator authenticator, BrowserSessions sessions, SignInLinks links) {
     this.authenticator = authenticator;
+    this.sessions = sessions;
+    this.links = links;
   }
 
   @Override
@@ -36,7 +42,7 @@ class TokenFilter extends OncePerRequestFilter {
       throws ServletException, IOException {
     // Logs and names are users' text, which no browser may take for a page.
     response.setHeader("X-Content-Type-Options", "nosniff");
-    if (!OPEN_PATHS.matcher(request.getRequestURI()).matches()) {
+    if (!isOpen(request)) {
       try {
         request.setAttribute(CALLER, admit(request));
       } catch (ApiException refusal) {
@@ -50,8 +56,32 @@ class TokenFilter extends OncePerRequestFilter {
     chain.doFilter(request, response);
   }
 
+  private static boolean isOpen(HttpServletRequest request) {
+    // The UI's paths hold users' names, so there the raw and the resolved path must agree instead.
+    return (request.getRequestURI().startsWith("/ui/")
+            && request.getServletPath().startsWith("/ui/"))
+        || OPEN_PATHS.matcher(request.getRequestURI()).matches();
+  }
+
+  private Caller identify(HttpServletRequest request) {
+    String authorization = request.getHeader(HttpHeaders.AUTHORIZATION);
+    Optional<Caller> browser = Optional.empty();
+    try {
+      // A link is good only for signing in, and a cookie for all else, so it cannot renew itself.
+      if (request.getMethod().equals("POST")
+          && request.getServletPath().equals(SessionController.PATH)) {
+        browser = links.use(authorization);
+      } else if (authorization == null) {
+        browser = sessions.authenticate(request);
+      }
+    } catch (DataAccessException _) {
+      throw ApiException.databaseAway();
+    }
+    return browser.orElseGet(() -> authenticator.authenticate(authorization));
+  }
+
   private Caller admit(HttpServletRequest request) {
-    Caller caller = authenticator.authenticate(request.getHeader(HttpHeaders.AUTHORIZATION));
+    Caller caller = identify(request);
     // What lies outside the API, such as Prometheus's metrics, is about all teams.
     if (!request.getRequestURI().startsWith("/api/")
         && !(caller.team().equals(Caller.OPERATORS) && caller.isAtLeast(Role.VIEWER))) {

@@ -123,12 +123,15 @@ class JobController {
   /**
    * Gets a job's metrics so far.
    *
+   * @param after leave out this many rounds, which the client has already
    * @return by set and metric, the value after each round; null where it is undefined
    */
   @GetMapping("/jobs/{name}/metrics")
   Map<String, Map<String, List<@Nullable Double>>> getJobMetrics(
-      @RequestAttribute Caller caller, @PathVariable String name) {
-    return jobs.metrics(caller, name);
+      @RequestAttribute Caller caller,
+      @PathVariable String name,
+      @RequestParam(defaultValue = "0") int after) {
+    return jobs.metrics(caller, name, after);
   }
 
   /** Lists what happened to a job, oldest first. */
@@ -164,7 +167,7 @@ class JobController {
     return page.page(rest, TrainingRuntime::name, runtime -> runtime);
   }
 
-  private static JobStatus statusNamed(String name) {
+  static JobStatus statusNamed(String name) {
     List<String> names = Arrays.stream(JobStatus.values()).map(JobHistory::nameOf).toList();
     if (!names.contains(name)) {
       throw ApiException.invalid("there is no status '%s'%s", name, Spelling.hint(name, names));

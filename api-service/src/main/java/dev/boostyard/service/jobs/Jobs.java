@@ -90,7 +90,12 @@ public class Jobs {
   }
 
   public Map<String, Map<String, List<@Nullable Double>>> metrics(Caller caller, String name) {
-    return journal.metrics(find(caller, name).id());
+    return metrics(caller, name, 0);
+  }
+
+  public Map<String, Map<String, List<@Nullable Double>>> metrics(
+      Caller caller, String name, int afterRound) {
+    return journal.metrics(find(caller, name).id(), afterRound);
   }
 
   public Page<JobEvent> events(Caller caller, String name, PageRequest request) {

@@ -137,6 +137,19 @@ public final class Model {
     return members.size();
   }
 
+  /** The tree with this index, from 0 in the order of the model file. */
+  public DecisionTree tree(int index) {
+    if (index < 0 || index >= trees()) {
+      throw PARAMETER.error(
+          "there is no tree %d; the model has %d, numbered from 0".formatted(index, trees()));
+    }
+    int round = 0;
+    for (int rest = index; rest >= ensemble.rounds().get(round).size(); round++) {
+      rest -= ensemble.rounds().get(round).size();
+    }
+    return new DecisionTree(members.get(index), round);
+  }
+
   /** The best round, from 0, if early stopping chose one. Prediction uses all rounds regardless. */
   public OptionalInt bestIteration() {
     String round = header.attributes().getOrDefault(BEST_ITERATION, "");

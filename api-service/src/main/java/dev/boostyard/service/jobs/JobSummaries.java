@@ -1,0 +1,87 @@
+package dev.boostyard.service.jobs;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.boostyard.api.JobEvent;
+import dev.boostyard.api.JobSpec;
+import dev.boostyard.api.JobStatus;
+import dev.boostyard.api.JobSummary;
+import dev.boostyard.api.Page;
+import dev.boostyard.service.access.Caller;
+import dev.boostyard.service.web.ApiException;
+import dev.boostyard.service.web.PageRequest;
+import dev.boostyard.store.JobEntity;
+import dev.boostyard.store.JobJournal;
+import dev.boostyard.store.JobRepository;
+import dev.boostyard.store.JobState;
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.springframework.stereotype.Service;
+import org.springframework.transaction.annotation.Transactional;
+
+/** Jobs as a list shows them. */
+@Service
+@Transactional(readOnly = true)
+class JobSummaries {
+  /** Only suspensions of the queued job come before its first placement. */
+  private static final int EARLY_EVENTS = 100;
+
+  private final JobRepository jobs;
+  private final JobJournal journal;
+  private final BestMetrics bestMetrics;
+
+  JobSummaries(JobRepository jobs, JobJournal journal) {
+    this.jobs = jobs;
+    this.journal = journal;
+    this.bestMetrics = new BestMetrics(journal);
+  }
+
+  JobSummary get(Caller caller, String name) {
+    return summarize(
+        jobs.findByTeamAndName(caller.team(), name)
+            .orElseThrow(() -> ApiException.notFound("job", name)));
+  }
+
+  Page<JobSummary> list(
+      Caller caller, String search, @Nullable JobStatus status, PageRequest request) {
+    return request.page(
+        jobs.findByTeamAndStatusInAndNameContainingIgnoreCaseAndOrdinalLessThanOrderByOrdinalDesc(
+            caller.team(),
+            status == null ? List.of(JobStatus.values()) : List.of(status),
+            StepLogs.storable(search),
+            request.ordinalOr(Long.MAX_VALUE),
+            request.limit()),
+        JobEntity::ordinal,
+        this::summarize);
+  }
+
+  private JobSummary summarize(JobEntity job) {
+    JobState state = job.state();
+    JobSpec spec = job.spec();
+    return new JobSummary(
+        job.id().toString(),
+        job.name(),
+        requireNonNull(spec.runtime()),
+        state.status(),
+        job.reason(),
+        state.attempt().number(),
+        state.terms().numNodes(),
+        job.progress(),
+        bestMetrics.of(job),
+        state.status() == JobStatus.FAILED ? state.error() : null,
+        requireNonNull(spec.tags()),
+        job.createdAt(),
+        state.attempt().number() == 1 ? state.attempt().startedAt() : firstPlacement(job),
+        state.finishedAt());
+  }
+
+  private @Nullable Instant firstPlacement(JobEntity job) {
+    return journal.events(job.id(), 0, EARLY_EVENTS).stream()
+        .map(JobJournal.NumberedEvent::event)
+        .filter(event -> event.reason().equals("Placed"))
+        .map(JobEvent::time)
+        .findFirst()
+        .orElse(null);
+  }
+}
