@@ -25,6 +25,7 @@
     <module>sdk/java</module>
     <module>cli</module>
     <module>e2e</module>
+    <module>sdk/python</module>
   </modules>
 
   <properties>

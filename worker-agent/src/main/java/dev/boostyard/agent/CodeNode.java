@@ -26,7 +26,13 @@ final class CodeNode implements CodeListener {
   /**
    * A failure is held back this long for the node's files, so that they are there when it shows.
    */
-  private static final Duration HEAD_START = Duration.ofSeconds(1);
+  private static final Duration TIME_FOR_FILES = Duration.ofSeconds(1);
+
+  /**
+   * Node 0 starts this long before the others. An XGBoost worker that finds no tracker listening
+   * loses six seconds, and then has one more try.
+   */
+  private static final Duration TRACKERS_LEAD = Duration.ofSeconds(1);
 
   private final NodeLaunch launch;
   private final Assignment assignment;
@@ -99,7 +105,7 @@ final class CodeNode implements CodeListener {
 
   private void fail(NodeFailure failure, ArtifactSender sender)
       throws IOException, InterruptedException, StatusException {
-    CompletableFuture.delayedExecutor(HEAD_START.toMillis(), TimeUnit.MILLISECONDS)
+    CompletableFuture.delayedExecutor(TIME_FOR_FILES.toMillis(), TimeUnit.MILLISECONDS)
         .execute(() -> reporter.failed(failure));
     try {
       sender.sendRest();
@@ -117,6 +123,9 @@ final class CodeNode implements CodeListener {
       }
       reporter.phase(AgentProtocol.WAITING);
       TrackerAddress tracker = signalToStart.take();
+      if (rank > 0) {
+        Thread.sleep(TRACKERS_LEAD);
+      }
       reporter.phase("running");
       Map<String, String> fixed = new HashMap<>(loan.variables());
       fixed.put("DMLC_TRACKER_URI", tracker.getHost());

@@ -1,0 +1,86 @@
+"""Where the service is, and how to sign in."""
+
+from __future__ import annotations
+
+import os
+import re
+from dataclasses import dataclass, field
+from pathlib import Path
+from urllib.parse import urlsplit
+
+from boostyard._errors import ServiceUnreachableError
+
+
+@dataclass(frozen=True)
+class BackendConfig:
+    """What is left out comes from its BOOSTYARD_* variable, or else from a local service's home.
+
+    Args:
+        url: Such as `https://boostyard.example.com:8470`.
+        token: The bearer token.
+        home: The home of a local service; `~/.boostyard` by default.
+        ca_certificate: A PEM file to trust in place of the usual authorities.
+        retry_seconds: How long a call outlasts an outage: by default 120 once the service has
+            answered this client, and 5 before.
+    """
+
+    url: str | None = None
+    token: str | None = field(default=None, repr=False)
+    home: str | os.PathLike[str] | None = None
+    ca_certificate: str | os.PathLike[str] | None = None
+    retry_seconds: float | None = None
+
+
+@dataclass(frozen=True)
+class Endpoint:
+    url: str
+    token: str | None = field(repr=False)
+    ca_certificate: str | None
+
+    @property
+    def is_loopback(self) -> bool:
+        return _is_loopback(self.url)
+
+
+def locate(config: BackendConfig) -> Endpoint:
+    """Reads the home anew, since a service that was restarted may have another port."""
+    home = Path(_setting(config.home, "HOME") or "~/.boostyard").expanduser()
+    local_url = _read(home / "url")
+    url = _setting(config.url, "URL") or local_url
+    if url is None:
+        raise ServiceUnreachableError(
+            f"no service is running in {home}; start one with 'boostyard serve', "
+            "or set BOOSTYARD_URL"
+        )
+    url = _checked_url(url)
+    token = _setting(config.token, "TOKEN")
+    # The home's token belongs to this machine's service, so it is offered to no other.
+    if token is None and (url == local_url or _is_loopback(url)):
+        token = _read(home / "token")
+    if token is not None and not re.fullmatch("[!-~]+", token):
+        raise ValueError("the token has a space or a character that no token has")
+    return Endpoint(url, token, _setting(config.ca_certificate, "CA_CERTIFICATE"))
+
+
+def _setting(given: str | os.PathLike[str] | None, variable: str) -> str | None:
+    return os.fspath(given or os.environ.get("BOOSTYARD_" + variable, "")).strip() or None
+
+
+def _read(file: Path) -> str | None:
+    try:
+        return file.read_text(encoding="utf-8").strip() or None
+    except FileNotFoundError:
+        return None
+
+
+def _checked_url(url: str) -> str:
+    if "@" in url:
+        raise ValueError("the service's URL has a user or password in it; give a token instead")
+    parts = urlsplit(url)
+    if parts.scheme not in ("http", "https") or not parts.hostname:
+        raise ValueError(f"the service's URL is {url!r}; write it like http://host:8470")
+    return url.rstrip("/")
+
+
+def _is_loopback(url: str) -> bool:
+    return urlsplit(url).hostname in ("localhost", "127.0.0.1", "::1")

@@ -1,0 +1,171 @@
+"""Turns a `HistConfig` into a job's spec, and uploads its data on the way."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+import numpy as np
+
+from boostyard._columns import clean, is_instance, is_sparse, raw_columns
+from boostyard._datasets import JobInputs, is_in_memory
+from boostyard._model import Model, stored_id
+from boostyard._submission import resources_spec
+from boostyard._trainers import HistConfig
+
+_ROLES = (
+    "label",
+    "weight",
+    "base_margin",
+    "qid",
+    "validation_group",
+    "label_lower_bound",
+    "label_upper_bound",
+)
+_MAY_BE_SEVERAL = ("label", "base_margin")
+_SPARSE_ROLES = ("label", "weight", "qid")
+
+
+def hist_spec(config: HistConfig, inputs: JobInputs) -> dict[str, Any]:
+    if config.label is None and config.label_lower_bound is None:
+        raise ValueError("label is missing: name the column to predict, or give its values")
+    if not isinstance(config.evals or {}, Mapping):
+        raise ValueError('evals must be a dict of data by name, such as {"valid": frame}')
+    model = config.continue_from
+    spec = {
+        "params": {name: _parameter(value) for name, value in dict(config.params or {}).items()},
+        "num_boost_round": config.num_boost_round,
+        "early_stopping_rounds": config.early_stopping_rounds,
+        "keep_all_rounds": config.keep_all_rounds,
+        "continue_from": stored_id(model, inputs.transport) if isinstance(model, Model) else model,
+        "num_nodes": config.num_nodes,
+        "resources_per_node": resources_spec(config.resources_per_node),
+    }
+    return {**spec, "data": _Tables(config, inputs).upload()}
+
+
+def _parameter(value: Any) -> Any:
+    """JSON has no NaN, which a pasted `missing` parameter often is."""
+    return str(value) if isinstance(value, float) and not math.isfinite(value) else value
+
+
+def _names(given: Iterable[object] | None) -> list[str] | None:
+    if given is None:
+        return None
+    return [clean(name) for name in ([given] if isinstance(given, str) else given)]
+
+
+class _Tables:
+    """A job's training and evaluation data. Roles given as values become columns, named alike."""
+
+    def __init__(self, config: HistConfig, inputs: JobInputs) -> None:
+        self._config = config
+        self._inputs = inputs
+        self._features = _names(config.features)
+        self._ignore = _names(config.ignore)
+        self._columns = self._columns_of(config.data)
+        self._roles: dict[str, list[str]] = {}
+        self._values: dict[str, Any] = {}
+        for role in _ROLES:
+            if getattr(config, role) is not None:
+                self._assign(role, getattr(config, role))
+
+    def upload(self) -> dict[str, Any]:
+        config = self._config
+        evals = {name: self._evaluation(name, data) for name, data in (config.evals or {}).items()}
+        left_out = {name for name in self._columns or {} if not self._is_needed(name)}
+        return {
+            "train": self._id_of(config.data, self._values),
+            "evals": [
+                {"name": name, "dataset": self._id_of(*set_)} for name, set_ in evals.items()
+            ],
+            **{
+                role: names if role in _MAY_BE_SEVERAL else names[0]
+                for role, names in self._roles.items()
+            },
+            "features": self._features,
+            "ignore": [name for name in self._ignore or [] if name not in left_out] or None,
+            "categorical": [n for n in _names(config.categorical) or [] if n not in left_out]
+            or None,
+            "validation_fraction": config.validation_fraction,
+            "drop_missing_labels": config.drop_missing_labels,
+        }
+
+    @staticmethod
+    def _columns_of(data: Any) -> dict[str, Any] | None:
+        return raw_columns(data) if is_in_memory(data) and not is_sparse(data) else None
+
+    def _assign(self, role: str, given: Any) -> None:
+        names = self._named_by(given)
+        if names is None:
+            parts = _split(given)
+            names = [role] if len(parts) == 1 else [f"{role}_{i}" for i in range(len(parts))]
+            while any(name in (self._columns or {}) for name in names):
+                names = [name + "_" for name in names]
+            self._values.update(zip(names, parts, strict=True))
+        if len(names) > 1 and role not in _MAY_BE_SEVERAL:
+            raise ValueError(f"{role} must be one column")
+        self._roles[role] = names
+
+    def _named_by(self, given: Any) -> list[str] | None:
+        """The columns that a role names, or None if it is values."""
+        if isinstance(given, (str, int)):
+            return [clean(given)]
+        data = self._config.data
+        if isinstance(given, (list, tuple)) and all(isinstance(name, str) for name in given):
+            is_values = is_in_memory(data) and not all(
+                clean(name) in (self._columns or {}) for name in given
+            )
+            # Names with a slip in them are better refused as such.
+            return None if is_values and len(given) == self._rows() else _names(given)
+        # As values beside themselves, the data's own columns would stay among the features.
+        if self._columns and is_instance(given, "pandas", "Series", "DataFrame"):
+            own = raw_columns(given.to_frame() if given.ndim == 1 else given)
+            if all(values.equals(self._columns.get(name)) for name, values in own.items()):
+                return list(own)
+        return None
+
+    def _rows(self) -> int:
+        if self._columns is None:
+            return int(self._config.data.shape[0])
+        return max(map(len, self._columns.values()), default=0)
+
+    def _evaluation(self, name: str, given: Any) -> tuple[Any, dict[str, Any]]:
+        if not isinstance(given, tuple):
+            return given, {}
+        if len(given) != 2:
+            raise ValueError(
+                f"evals[{name!r}] must be data, (data, label) or (data, {{role: values}})"
+            )
+        data, roles = given
+        values: dict[str, Any] = {}
+        for role, cells in (roles if isinstance(roles, dict) else {"label": roles}).items():
+            parts = _split(cells)
+            if len(parts) != len(self._roles.get(role, [])):
+                raise ValueError(f"evals[{name!r}] has a {role} unlike the training data's")
+            values.update(zip(self._roles[role], parts, strict=True))
+        return data, values
+
+    def _is_needed(self, name: str) -> bool:
+        if any(name in names for names in self._roles.values()):
+            return True
+        return name in self._features if self._features else name not in (self._ignore or [])
+
+    def _id_of(self, data: Any, values: dict[str, Any]) -> str:
+        if values and not is_in_memory(data):
+            raise ValueError(
+                f"for a file or a dataset, {next(iter(values))} must be the name of a column"
+            )
+        if is_sparse(data) and not set(values) <= set(_SPARSE_ROLES):
+            raise ValueError("with a sparse matrix there can be one label, a weight and a qid")
+        columns = self._columns_of(data)
+        if columns is not None:
+            data = {name: cells for name, cells in columns.items() if self._is_needed(name)}
+        return self._inputs.id_of(data, self._config.read_options, values)
+
+
+def _split(values: Any) -> list[Any]:
+    """One or several columns of values."""
+    is_flat = is_instance(values, "pyarrow", "Array", "ChunkedArray") or np.ndim(values) == 1
+    return [values] if is_flat else list(raw_columns(values).values())

@@ -1,0 +1,44 @@
+import os
+from collections.abc import Iterator
+
+import pytest
+
+from boostyard import TrainerClient
+from harness import COMMAND, Service, skip_unless_ci
+
+
+@pytest.fixture(scope="session", autouse=True)
+def starting_service(tmp_path_factory: pytest.TempPathFactory) -> Iterator[Service]:
+    """One for all tests. Those that need none run first, while it starts."""
+    assert COMMAND.exists(), "build the command first: ./boostyard --version"
+    service = Service(tmp_path_factory.mktemp("service"))
+    with pytest.MonkeyPatch.context() as patch:
+        for name in [name for name in os.environ if name.startswith("BOOSTYARD_")]:
+            patch.delenv(name)
+        patch.setenv("BOOSTYARD_HOME", str(service.home))
+        service.start()
+        try:
+            yield service
+        finally:
+            service.stop()
+
+
+@pytest.fixture(scope="session")
+def service(starting_service: Service) -> Service:
+    starting_service.await_agent("local")
+    return starting_service
+
+
+@pytest.fixture(scope="session")
+def client(service: Service) -> TrainerClient:
+    return TrainerClient()
+
+
+@pytest.fixture(scope="session")
+def sandbox(service: Service) -> None:
+    if service.await_agent("local")["code"] != "isolated":
+        skip_unless_ci("bubblewrap is not installed, or cannot make namespaces here")
+
+
+def pytest_collection_modifyitems(items: list[pytest.Function]) -> None:
+    items.sort(key=lambda item: "service" in item.fixturenames)

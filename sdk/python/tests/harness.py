@@ -1,0 +1,152 @@
+"""A real service, agents, and a link that breaks on request."""
+
+import contextlib
+import os
+import socket
+import subprocess
+import sys
+import threading
+import time
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+import httpx
+import pytest
+
+from boostyard import BackendConfig, TrainerClient, TrainJob
+
+CHECKOUT = Path(__file__).parents[3]
+CHURN = CHECKOUT / "examples/churn.csv"
+COMMAND = CHECKOUT / "cli/target/boostyard/bin/boostyard"
+PATIENCE = 180
+
+
+def eventually(condition: Callable[[], Any]) -> Any:
+    deadline = time.monotonic() + PATIENCE
+    while not (result := condition()):
+        assert time.monotonic() < deadline, "the condition never held"
+        time.sleep(0.05)
+    return result
+
+
+def ended(client: TrainerClient, name: str) -> TrainJob:
+    return client.wait_for_job_status(name, {"Complete", "Failed"}, PATIENCE, 0.05)
+
+
+def skip_unless_ci(reason: str) -> None:
+    if os.environ.get("CI") == "true":
+        pytest.fail(reason)
+    pytest.skip(reason)
+
+
+def processes_with(argument: str) -> list[Path]:
+    found = []
+    for file in Path("/proc").glob("[0-9]*/cmdline"):
+        with contextlib.suppress(OSError):
+            if argument.encode() in file.read_bytes().split(b"\0"):
+                found.append(file.parent)
+    return found
+
+
+class Service:
+    """`boostyard serve` with its local agent. It gets new ports at each start."""
+
+    def __init__(self, folder: Path) -> None:
+        self.home = folder / "home"
+        self.shared = folder
+        self.log = folder / "serve.log"
+        self.environment = {
+            **{k: v for k, v in os.environ.items() if not k.startswith("BOOSTYARD_")},
+            "BOOSTYARD_HOME": str(self.home),
+            "BOOSTYARD_PYTHON": sys.executable,
+            # The home lies within this, and must stay hidden.
+            "BOOSTYARD_CODE_PATH": str(self.shared),
+            "BOOSTYARD_JAVA_OPTS": "-XX:TieredStopAtLevel=1",
+            "AGENT_SECRET": "not for functions",
+        }
+
+    def start(self) -> None:
+        self.process = self.launch("serve", "--port=0", "--grpc-port=0")
+
+    def launch(self, *arguments: str, **variables: str) -> subprocess.Popen[bytes]:
+        with self.log.open("ab") as log:
+            return subprocess.Popen(
+                [COMMAND, *arguments], env=self.environment | variables, stdout=log, stderr=log
+            )
+
+    def await_agent(self, name: str) -> dict[str, Any]:
+        def connected() -> dict[str, Any] | None:
+            assert self.process.poll() is None, self.log.read_text()
+            with contextlib.suppress(OSError, httpx.TransportError):
+                agents = self.call("GET", "/agents")["items"]
+                return next((a for a in agents if a["name"] == name and a["connected"]), None)
+            return None
+
+        return dict(eventually(connected))
+
+    def stop(self) -> None:
+        self.process.terminate()
+        self.process.wait(PATIENCE)
+
+    @property
+    def url(self) -> str:
+        return (self.home / "url").read_text().strip()
+
+    @property
+    def token(self) -> str:
+        return (self.home / "token").read_text().strip()
+
+    def call(self, method: str, route: str, body: Any = None) -> Any:
+        answer = httpx.request(
+            method,
+            f"{self.url}/api/v1{route}",
+            json=body,
+            headers={"Authorization": f"Bearer {self.token}"},
+            timeout=PATIENCE,
+            trust_env=False,
+            verify=False,
+        )
+        return answer.raise_for_status().json()
+
+    def client_for(self, **token: Any) -> TrainerClient:
+        secret = self.call("POST", "/tokens", {"name": "test", **token})["secret"]
+        return TrainerClient(BackendConfig(token=secret))
+
+
+@contextlib.contextmanager
+def lossy_link(url: str, lost: list[bytes]) -> Iterator[str]:
+    """Yields a URL that leads to the given one, but loses one answer to each kind of request.
+
+    Each of `lost` is how such a request starts, and is taken off the list when it has struck.
+    """
+    target = urlsplit(url)
+
+    def relay(client: socket.socket) -> None:
+        upstream = socket.create_connection((str(target.hostname), target.port))
+        losing = threading.Event()
+
+        def answer() -> None:
+            with contextlib.suppress(OSError):
+                while (data := upstream.recv(1 << 16)) and not losing.is_set():
+                    client.sendall(data)
+                client.shutdown(socket.SHUT_RDWR)
+
+        threading.Thread(target=answer, daemon=True).start()
+        with client, upstream, contextlib.suppress(OSError):
+            while data := client.recv(1 << 16):
+                if lost and data.startswith(lost[0]):
+                    del lost[0]
+                    losing.set()
+                upstream.sendall(data)
+
+    def accept() -> None:
+        with contextlib.suppress(OSError):
+            while True:
+                threading.Thread(target=relay, args=[server.accept()[0]], daemon=True).start()
+
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        threading.Thread(target=accept, daemon=True).start()
+        yield f"http://127.0.0.1:{server.getsockname()[1]}"
+        server.shutdown(socket.SHUT_RDWR)
