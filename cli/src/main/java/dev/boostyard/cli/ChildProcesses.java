@@ -17,6 +17,7 @@ final class ChildProcesses {
     List<String> command = new ArrayList<>(IGNORING_CTRL_C);
     List<String> flags = new ArrayList<>(jvmFlags);
     flags.add("-XX:+ExitOnOutOfMemoryError"); // Or it would stay up with some threads dead.
+    flags.addAll(JavaCommand.startupCache(arguments.getFirst()));
     command.addAll(JavaCommand.of(flags, Boostyard.class, arguments));
     var process = new ProcessBuilder(command);
     process.environment().keySet().removeAll(List.of("BOOSTYARD_URL", "BOOSTYARD_TOKEN"));

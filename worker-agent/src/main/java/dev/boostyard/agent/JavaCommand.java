@@ -13,11 +13,13 @@ public final class JavaCommand {
 
   /**
    * For a node that trains at full speed; {@code bin/boostyard} gives {@code node} the same. Its
-   * large arrays live long, so the young generation is small. Vector kernels wait for the compiler:
-   * until it is done they are a hundred times slower, and only take its processor.
+   * large arrays live long, so the young generation is small, and are aligned so that no row or
+   * histogram slot lies across two cache lines. Vector kernels wait for the compiler: until it is
+   * done they are a hundred times slower, and only take its processor.
    */
   static final List<String> FULL_SPEED =
       List.of(
+          "-XX:ObjectAlignmentInBytes=32",
           "-XX:+UseParallelGC",
           "-XX:InitialRAMPercentage=10",
           "-XX:MaxNewSize=96m",
@@ -26,6 +28,20 @@ public final class JavaCommand {
           "-XX:CompileCommand=BackgroundCompilation,*.kernel.Vector*::*,false");
 
   private JavaCommand() {}
+
+  /**
+   * The flags for what {@code boostyard optimize} has cached of a program's start; none unless the
+   * launcher has found the caches current.
+   */
+  public static List<String> startupCache(String program) {
+    String folder = System.getProperty("boostyard.caches");
+    return folder == null
+        ? List.of()
+        : List.of(
+            "-Dboostyard.caches=" + folder,
+            "-XX:AOTCache=" + Path.of(folder, program + ".aot"),
+            "-Xlog:aot*=off");
+  }
 
   public static List<String> of(List<String> flags, Class<?> main, List<String> arguments) {
     List<String> command = new ArrayList<>();

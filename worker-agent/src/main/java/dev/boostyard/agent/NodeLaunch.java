@@ -29,8 +29,10 @@ record NodeLaunch(
   private static final double BRIEF_BYTE_ROUNDS = 64e6;
 
   ProcessBuilder process(Path socket) {
+    boolean isBrief = isBrief();
     List<String> flags =
-        new ArrayList<>(isBrief() ? JavaCommand.QUICK_START : JavaCommand.FULL_SPEED);
+        new ArrayList<>(isBrief ? JavaCommand.QUICK_START : JavaCommand.FULL_SPEED);
+    flags.addAll(JavaCommand.startupCache(isBrief ? "brief-node" : "node"));
     flags.add("-XX:ParallelGCThreads=" + threads());
     flags.add("-Xmx" + (heapBytes() >> 20) + "m");
     flags.add("-XX:+ExitOnOutOfMemoryError");

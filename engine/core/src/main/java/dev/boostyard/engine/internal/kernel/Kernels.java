@@ -33,7 +33,7 @@ public interface Kernels {
 
   /** Whether {@link #best} had to do without the Vector API. */
   static boolean fellBack() {
-    return !VectorApi.isPresent();
+    return VectorApi.isMissed();
   }
 
   void gatherPairs(long[] pairs, Picks picks, long[] into);

@@ -6,12 +6,23 @@ public final class VectorApi {
 
   /** Without the optimising compiler, the Vector API is far slower than a plain loop. */
   public static boolean isFast() {
-    return isPresent()
-        && !System.getProperty("java.vm.info", "").matches(".*(emulated-client|interpreted).*");
+    return optimises() && isPresent();
+  }
+
+  /** Whether the module is all that {@link #isFast} lacks. */
+  public static boolean isMissed() {
+    return optimises() && !isPresent();
+  }
+
+  /**
+   * Asked first, since Java cannot write a start-up cache from a run that loaded a vector class.
+   */
+  private static boolean optimises() {
+    return !System.getProperty("java.vm.info", "").matches(".*(emulated-client|interpreted).*");
   }
 
   /** Looks for a class, since a module that was loaded after start-up is not in the boot layer. */
-  public static boolean isPresent() {
+  private static boolean isPresent() {
     try {
       Class.forName("jdk.incubator.vector.Vector", false, VectorApi.class.getClassLoader());
       return true;

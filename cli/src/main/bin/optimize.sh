@@ -1,0 +1,76 @@
+# shellcheck shell=bash
+# `boostyard optimize`: runs a small job through each of Boostyard's programs, and has Java cache
+# the classes that they load and link. The launcher passes its Java, and the flags common to all.
+set -euo pipefail
+java=$1
+read -ra common <<<"$2"
+bin=${BASH_SOURCE[0]%/*}
+caches=$bin/../cache
+
+if [ $# -gt 2 ]; then
+  echo "Usage: boostyard optimize"
+  echo "Makes every command start sooner, from caches in this installation. Takes about a minute."
+  echo "Run it again after upgrading Boostyard or Java."
+  [[ $3 == --help || $3 == -h ]] && exit 0 || exit 2
+fi
+rm -rf "$caches"
+mkdir "$caches"
+
+work=$(mktemp -d)
+end_programs() {
+  for pid in $(jobs -p); do kill "$pid" 2>/dev/null || true; done
+  wait
+}
+finish() {
+  local status=$?
+  end_programs
+  [ -e "$caches/ready" ] || { tail -n 20 "$work"/*.log && echo "boostyard: optimize failed"; } >&2
+  rm -rf "$work"
+  exit "$status"
+}
+trap finish EXIT
+
+# The job runs in a home and a service of its own, whatever the caller's settings are.
+unset "${!BOOSTYARD_@}" "${!DMLC_@}"
+export BOOSTYARD_HOME=$work/home
+recording() { echo "-XX:AOTMode=record -XX:AOTConfiguration=$work/$1.conf"; }
+record() {
+  BOOSTYARD_JAVA_OPTS="$(recording "$1") -XX:+UseSerialGC -XX:-UseParallelGC -XX:TieredStopAtLevel=1" \
+    exec "$bin/boostyard" "${@:2}" >"$work/$1.log" 2>&1
+}
+
+awk 'BEGIN {
+  print "size,share,kind,label"
+  for (i = 0; i < 500; i++) print i % 97 "," (i % 11 ? i / 500 : "") ",k" i % 7 "," (i % 97 > 40 ? "yes" : "no")
+}' >"$work/rows.csv"
+job=("$work/rows.csv" --label label --valid "$work/rows.csv" --rounds 3 --out "$work/model.json")
+
+echo "boostyard: running a small job" >&2
+record serve serve --no-agent --port 0 --grpc-port 0 &
+service=$!
+(record node node "${job[@]}")
+until [ -s "$BOOSTYARD_HOME/url" ]; do
+  kill -0 "$service"
+  sleep 0.2
+done
+# The agent hands its environment on to its nodes.
+JDK_JAVA_OPTIONS=$(recording 'rank-%p') record agent agent --slots 2 --overcommit-cpu &
+(record client train "${job[@]}" --nodes 2)
+end_programs
+
+echo "boostyard: writing the caches" >&2
+create() {
+  # Without adapters a cache holds no machine code, and so suits any processor.
+  "$java" "${common[@]}" "${@:3}" -XX:TieredStopAtLevel=1 -XX:AOTMode=create \
+    -XX:+UnlockDiagnosticVMOptions -XX:-AOTAdapterCaching "-XX:AOTConfiguration=$2" \
+    "-XX:AOTCache=$caches/$1.aot" -cp "$bin/../lib/boostyard-cli.jar" >"$work/$1.log" 2>&1
+}
+create serve "$work/serve.conf" &
+service=$!
+create agent "$work/agent.conf"
+create client "$work/client.conf"
+create node "$work/node.conf" -XX:ObjectAlignmentInBytes=32
+ranks=("$work"/rank-*.conf) # Rank 0 is started first.
+create brief-node "${ranks[0]}"
+wait "$service"
+touch "$caches/ready"
