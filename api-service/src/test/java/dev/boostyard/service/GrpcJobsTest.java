@@ -4,6 +4,7 @@ import static io.grpc.Status.Code.ALREADY_EXISTS;
 import static io.grpc.Status.Code.FAILED_PRECONDITION;
 import static io.grpc.Status.Code.INVALID_ARGUMENT;
 import static io.grpc.Status.Code.NOT_FOUND;
+import static io.grpc.Status.Code.PERMISSION_DENIED;
 import static io.grpc.Status.Code.UNAVAILABLE;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -14,16 +15,19 @@ import com.google.protobuf.UnknownFieldSet;
 import dev.boostyard.api.Token;
 import dev.boostyard.grpc.v1.CancelJobRequest;
 import dev.boostyard.grpc.v1.DeleteJobRequest;
+import dev.boostyard.grpc.v1.DownloadJobArtifactRequest;
 import dev.boostyard.grpc.v1.DownloadJobModelRequest;
 import dev.boostyard.grpc.v1.FileChunk;
 import dev.boostyard.grpc.v1.GetJobMetricsRequest;
 import dev.boostyard.grpc.v1.GetJobRequest;
 import dev.boostyard.grpc.v1.Job;
+import dev.boostyard.grpc.v1.JobCode;
 import dev.boostyard.grpc.v1.JobData;
 import dev.boostyard.grpc.v1.JobEvent;
 import dev.boostyard.grpc.v1.JobServiceGrpc;
 import dev.boostyard.grpc.v1.JobSpec;
 import dev.boostyard.grpc.v1.JobStatus;
+import dev.boostyard.grpc.v1.ListJobArtifactsRequest;
 import dev.boostyard.grpc.v1.ListJobEventsRequest;
 import dev.boostyard.grpc.v1.ListJobsRequest;
 import dev.boostyard.grpc.v1.LogLine;
@@ -33,7 +37,9 @@ import dev.boostyard.grpc.v1.StepStatus;
 import dev.boostyard.grpc.v1.SubmitJobRequest;
 import dev.boostyard.grpc.v1.SuspendJobRequest;
 import dev.boostyard.grpc.v1.WatchJobRequest;
+import dev.boostyard.protocol.v1.CodeSupport;
 import dev.boostyard.protocol.v1.NodeId;
+import dev.boostyard.service.artifacts.ArtifactSweep;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
@@ -96,9 +102,7 @@ class GrpcJobsTest extends GrpcTestBase {
                 .getMetricsOrThrow("logloss")
                 .getValuesList())
         .containsExactly(0.5, Double.NaN);
-    var chunks = Iterators.transform(jobs.downloadJobModel(download), FileChunk::getData);
-    assertThat(ByteString.copyFrom(Lists.newArrayList(chunks)).toByteArray())
-        .isEqualTo(modelFile());
+    assertThat(joined(jobs.downloadJobModel(download)).toByteArray()).isEqualTo(modelFile());
   }
 
   @Test
@@ -120,6 +124,35 @@ class GrpcJobsTest extends GrpcTestBase {
     assertThat(submit(job.getSpec().toBuilder().setName("again")).getSpec().getParams())
         .isEqualTo(job.getSpec().getParams());
     refusal(ALREADY_EXISTS, "job_name_in_use", () -> submit(spec));
+  }
+
+  @Test
+  void codeNeedsItsRightAndLeavesArtifacts() throws Exception {
+    var code = JobSpec.newBuilder().setName("j").setCode(JobCode.newBuilder().addCommand("true"));
+    var member =
+        JobServiceGrpc.newBlockingStub(channelWith(api.newToken("'role': 'member'").secret()));
+    refusal(
+        PERMISSION_DENIED,
+        "forbidden",
+        () -> member.submitJob(SubmitJobRequest.newBuilder().setSpec(code).build()));
+    FakeAgent agent = newAgent("a", 1);
+    agent.hello.setCode(CodeSupport.CODE_ISOLATED);
+    agent.dial();
+    assertThat(submit(code).getSpec().getCode().getCommandList()).containsExactly("true");
+    String text = "0123456789".repeat(100_000);
+    agent.uploadArtifact(agent.awaitNodes(1).getFirst(), "out/a.txt", text);
+
+    var listed = jobs.listJobArtifacts(ListJobArtifactsRequest.newBuilder().setName("j").build());
+    var file =
+        DownloadJobArtifactRequest.newBuilder().setName("j").setPath(listed.getItems(0).getPath());
+
+    assertThat(joined(jobs.downloadJobArtifact(file.build())).toStringUtf8()).isEqualTo(text);
+    api.delete("/jobs/j").expect(204);
+    service.bean(ArtifactSweep.class).runOnce();
+  }
+
+  private static ByteString joined(Iterator<FileChunk> chunks) {
+    return ByteString.copyFrom(Lists.newArrayList(Iterators.transform(chunks, FileChunk::getData)));
   }
 
   @Test

@@ -6,6 +6,7 @@ import dev.boostyard.api.JobStatus;
 import dev.boostyard.api.ResumeRequest;
 import dev.boostyard.grpc.v1.CancelJobRequest;
 import dev.boostyard.grpc.v1.DeleteJobRequest;
+import dev.boostyard.grpc.v1.DownloadJobArtifactRequest;
 import dev.boostyard.grpc.v1.DownloadJobModelRequest;
 import dev.boostyard.grpc.v1.DownloadModelRequest;
 import dev.boostyard.grpc.v1.FileChunk;
@@ -14,6 +15,8 @@ import dev.boostyard.grpc.v1.GetJobRequest;
 import dev.boostyard.grpc.v1.Job;
 import dev.boostyard.grpc.v1.JobMetrics;
 import dev.boostyard.grpc.v1.JobServiceGrpc;
+import dev.boostyard.grpc.v1.ListJobArtifactsRequest;
+import dev.boostyard.grpc.v1.ListJobArtifactsResponse;
 import dev.boostyard.grpc.v1.ListJobEventsRequest;
 import dev.boostyard.grpc.v1.ListJobEventsResponse;
 import dev.boostyard.grpc.v1.ListJobsRequest;
@@ -25,13 +28,18 @@ import dev.boostyard.grpc.v1.SubmitJobRequest;
 import dev.boostyard.grpc.v1.SuspendJobRequest;
 import dev.boostyard.grpc.v1.WatchJobRequest;
 import dev.boostyard.service.access.Caller;
+import dev.boostyard.service.artifacts.Artifacts;
 import dev.boostyard.service.models.ModelRpcs;
+import dev.boostyard.service.rpc.FileChunks;
 import dev.boostyard.service.rpc.Messages;
 import dev.boostyard.service.rpc.Outbound;
 import dev.boostyard.service.rpc.Records;
 import dev.boostyard.service.rpc.Rpc;
 import dev.boostyard.service.rpc.Statuses;
+import dev.boostyard.service.support.Blobs;
 import dev.boostyard.service.web.ApiException;
+import dev.boostyard.store.BlobRef;
+import dev.boostyard.store.StepState;
 import io.grpc.stub.StreamObserver;
 import java.io.IOException;
 import java.util.UUID;
@@ -48,14 +56,24 @@ class JobRpcs extends JobServiceGrpc.JobServiceImplBase {
   private final JobWatch watch;
   private final LogFollower follower;
   private final ModelRpcs models;
+  private final Artifacts artifacts;
+  private final Blobs blobs;
 
   JobRpcs(
-      Submissions submissions, Jobs jobs, JobWatch watch, LogFollower follower, ModelRpcs models) {
+      Submissions submissions,
+      Jobs jobs,
+      JobWatch watch,
+      LogFollower follower,
+      ModelRpcs models,
+      Artifacts artifacts,
+      Blobs blobs) {
     this.submissions = submissions;
     this.jobs = jobs;
     this.watch = watch;
     this.follower = follower;
     this.models = models;
+    this.artifacts = artifacts;
+    this.blobs = blobs;
   }
 
   @Override
@@ -154,6 +172,31 @@ class JobRpcs extends JobServiceGrpc.JobServiceImplBase {
         chunks,
         (caller, out) ->
             models.send(caller, model.setId(jobs.modelId(caller, request.getName())).build(), out));
+  }
+
+  @Override
+  public void listJobArtifacts(
+      ListJobArtifactsRequest request, StreamObserver<ListJobArtifactsResponse> answer) {
+    var page = Records.page(request.getPageSize(), request.getPageToken());
+    Rpc.unary(
+        request,
+        answer,
+        ListJobArtifactsResponse.getDefaultInstance(),
+        caller ->
+            artifacts.list(caller, request.getName(), Records.orNull(request.getStep()), page));
+  }
+
+  @Override
+  public void downloadJobArtifact(
+      DownloadJobArtifactRequest request, StreamObserver<FileChunk> chunks) {
+    String step = request.getStep().isEmpty() ? StepState.nameOf(0) : request.getStep();
+    Rpc.sending(
+        request,
+        chunks,
+        (caller, out) -> {
+          BlobRef file = artifacts.find(caller, request.getName(), step, request.getPath());
+          FileChunks.send(blobs.read(file, 0, file.size()), out);
+        });
   }
 
   @Override
