@@ -1,5 +1,7 @@
 package dev.boostyard.api;
 
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -28,65 +30,71 @@ public record PredictRequest(
   }
 
   public Builder toBuilder() {
-    Builder builder = new Builder();
-    builder.rows = rows;
-    builder.margins = margins;
-    builder.leafIndices = leafIndices;
-    builder.contributions = contributions;
-    builder.waiveBaseMargin = waiveBaseMargin;
-    builder.refuseUnseen = refuseUnseen;
-    return builder;
+    return builder()
+        .rows(rows)
+        .margins(margins)
+        .leafIndices(leafIndices)
+        .contributions(contributions)
+        .waiveBaseMargin(waiveBaseMargin)
+        .refuseUnseen(refuseUnseen);
   }
 
   /** Builds a {@link PredictRequest}; what is left unset takes its default. */
   public static final class Builder {
+    // A common superclass would change these methods' return types for compiled callers.
+    private final BatchOptions.Builder options = BatchOptions.builder();
     private @Nullable List<Map<String, @Nullable Object>> rows;
-    private @Nullable Boolean margins;
-    private @Nullable Boolean leafIndices;
-    private @Nullable Boolean contributions;
-    private @Nullable Boolean waiveBaseMargin;
-    private @Nullable Boolean refuseUnseen;
 
     private Builder() {}
 
     public Builder rows(List<Map<String, @Nullable Object>> rows) {
-      this.rows = rows;
+      this.rows = new ArrayList<>(rows);
+      return this;
+    }
+
+    /** Adds one row. */
+    public Builder row(Map<String, ? extends @Nullable Object> cells) {
+      if (rows == null) {
+        rows = new ArrayList<>();
+      }
+      rows.add(new LinkedHashMap<>(cells));
       return this;
     }
 
     public Builder margins(@Nullable Boolean margins) {
-      this.margins = margins;
+      options.margins(margins);
       return this;
     }
 
     public Builder leafIndices(@Nullable Boolean leafIndices) {
-      this.leafIndices = leafIndices;
+      options.leafIndices(leafIndices);
       return this;
     }
 
     public Builder contributions(@Nullable Boolean contributions) {
-      this.contributions = contributions;
+      options.contributions(contributions);
       return this;
     }
 
     public Builder waiveBaseMargin(@Nullable Boolean waiveBaseMargin) {
-      this.waiveBaseMargin = waiveBaseMargin;
+      options.waiveBaseMargin(waiveBaseMargin);
       return this;
     }
 
     public Builder refuseUnseen(@Nullable Boolean refuseUnseen) {
-      this.refuseUnseen = refuseUnseen;
+      options.refuseUnseen(refuseUnseen);
       return this;
     }
 
     public PredictRequest build() {
+      BatchOptions set = options.build();
       return new PredictRequest(
-          Objects.requireNonNull(rows, "rows is not set"),
-          margins,
-          leafIndices,
-          contributions,
-          waiveBaseMargin,
-          refuseUnseen);
+          new ArrayList<>(Objects.requireNonNull(rows, "rows is not set")),
+          set.margins(),
+          set.leafIndices(),
+          set.contributions(),
+          set.waiveBaseMargin(),
+          set.refuseUnseen());
     }
   }
 }

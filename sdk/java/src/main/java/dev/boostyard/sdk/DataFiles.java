@@ -97,10 +97,7 @@ public final class DataFiles {
       return rest.upload(target, parts.values().iterator().next());
     }
     String boundary = UUID.randomUUID().toString();
-    return rest.patientRequest(target)
-        .expectContinue(true)
-        .header("Content-Type", "multipart/form-data; boundary=" + boundary)
-        .POST(form(boundary));
+    return rest.upload(target, "multipart/form-data; boundary=" + boundary, form(boundary));
   }
 
   private BodyPublisher form(String boundary) {

@@ -9,15 +9,17 @@ import dev.boostyard.api.DatasetStatus;
 import dev.boostyard.api.ReadOptions;
 import dev.boostyard.api.Registration;
 import dev.boostyard.api.SourceGrant;
+import java.io.InputStream;
+import java.net.http.HttpRequest.BodyPublisher;
+import java.net.http.HttpRequest.BodyPublishers;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 
 /** The team's datasets, and the places from which it may register them. */
 public final class DatasetClient {
-  private static final long LONGEST_POLL_MILLIS = 1000;
-
   private final Rest rest;
 
   DatasetClient(Rest rest) {
@@ -30,13 +32,35 @@ public final class DatasetClient {
   }
 
   public Dataset upload(DataFiles files, ReadOptions options) {
-    return rest.read(files.post(rest, "/datasets", options.toMap().entrySet()), Dataset.class);
+    return rest.create(
+        () -> files.post(rest, "/datasets", options.toMap().entrySet()), Dataset.class);
+  }
+
+  /**
+   * Uploads what is left in a stream as one file. If reading the stream fails, nothing is kept.
+   *
+   * @param filename what to call it in lists and errors
+   */
+  public Dataset upload(InputStream data, String filename, ReadOptions options) {
+    List<Map.Entry<String, String>> query = new ArrayList<>(options.toMap().entrySet());
+    query.add(Map.entry("filename", filename));
+    var source = new CallersStream(data);
+    BodyPublisher body = BodyPublishers.ofInputStream(() -> source);
+    try {
+      return rest.create(
+          () -> rest.upload("/datasets" + Query.of(query), "application/octet-stream", body),
+          Dataset.class);
+    } catch (BoostyardException e) {
+      source.rethrowFailure();
+      throw e;
+    }
   }
 
   /** Pins the files at an absolute path or an s3:// URI. They are scanned after this returns. */
   public Dataset register(String source, ReadOptions options) {
-    return rest.read(
-        Rest.post(rest.patientRequest("/datasets/register"), new Registration(source, options)),
+    return rest.create(
+        () ->
+            Rest.post(rest.patientRequest("/datasets/register"), new Registration(source, options)),
         Dataset.class);
   }
 
@@ -46,22 +70,18 @@ public final class DatasetClient {
    * @throws WaitTimeoutException if it is still being scanned
    */
   public Dataset waitForScan(String id, Duration timeout) {
-    Instant start = Instant.now();
-    Dataset dataset = get(id);
-    for (long pause = 20; dataset.status() == DatasetStatus.SCANNING; pause += pause / 2) {
-      if (Duration.between(start, Instant.now()).compareTo(timeout) >= 0) {
-        throw new WaitTimeoutException(
-            "dataset %s was not scanned within %d s".formatted(id, timeout.toSeconds()));
-      }
-      pause = Math.min(pause, LONGEST_POLL_MILLIS);
-      Rest.pause(Duration.ofMillis(pause));
-      dataset = get(id);
+    Dataset dataset =
+        Polling.until(
+            rest, route(id), Dataset.class, timeout, now -> now.status() != DatasetStatus.SCANNING);
+    if (dataset.status() == DatasetStatus.SCANNING) {
+      throw new WaitTimeoutException(
+          "dataset %s was not scanned within %d s".formatted(id, timeout.toSeconds()));
     }
     return dataset;
   }
 
   public Dataset get(String id) {
-    return rest.read(rest.request(route(id)), Dataset.class);
+    return rest.get(route(id), Dataset.class);
   }
 
   /** All datasets, newest first. */
@@ -71,12 +91,12 @@ public final class DatasetClient {
 
   /** Each column's type, missing count, and range or most frequent categories. */
   public DatasetDescription describe(String id) {
-    return rest.read(rest.request(route(id) + "/description"), DatasetDescription.class);
+    return rest.get(route(id) + "/description", DatasetDescription.class);
   }
 
   /** The text of the first rows. */
   public DatasetPreview preview(String id, int rows) {
-    return rest.read(rest.request(route(id) + "/preview?rows=" + rows), DatasetPreview.class);
+    return rest.get(route(id) + "/preview?rows=" + rows, DatasetPreview.class);
   }
 
   /** The files of a dataset, with the versions that are pinned. */
@@ -86,7 +106,7 @@ public final class DatasetClient {
 
   /** Deletes a dataset that no unfinished job needs. Registered files stay where they are. */
   public void delete(String id) {
-    rest.send(rest.request(route(id)).DELETE());
+    rest.delete(route(id));
   }
 
   /** The prefixes under which this team may register data; for an operator, every team's. */
@@ -96,13 +116,12 @@ public final class DatasetClient {
 
   /** Lets a team register what is under a folder or an s3:// prefix. For operators. */
   public AllowedSource allowSource(String team, String prefix) {
-    return rest.read(
-        Rest.post(rest.request("/sources"), new SourceGrant(prefix, team)), AllowedSource.class);
+    return rest.postRepeatably("/sources", new SourceGrant(prefix, team), AllowedSource.class);
   }
 
   /** Withdraws a prefix. Datasets under it can no longer be read. For operators. */
   public void withdrawSource(String id) {
-    rest.send(rest.request("/sources/" + Rest.escape(id)).DELETE());
+    rest.delete("/sources/" + Rest.escape(id));
   }
 
   private static String route(String id) {

@@ -10,10 +10,12 @@ import java.net.http.HttpResponse.BodySubscribers;
 import java.time.Duration;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
+import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Flow;
+import java.util.concurrent.Future;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import java.util.function.Consumer;
 
 /**
@@ -23,30 +25,48 @@ final class LogFollower {
   /** A stream this quiet may be dead, and opening it again costs nothing. */
   private static final Duration QUIET = Duration.ofMinutes(1);
 
-  private static final Duration LONGEST_OUTAGE = Duration.ofMinutes(5);
+  private static final Duration REOPENING_PAUSE = Duration.ofMillis(250);
 
   /** Ends the queue of lines; no line can equal it. */
   private static final String CLOSED = "\n";
+
+  private record Stream(Lines lines, Future<?> response) {}
 
   private final Rest rest;
   private final String route;
   private final Consumer<LogLine> consumer;
   private long lastNumber;
 
-  LogFollower(Rest rest, String route, Consumer<LogLine> consumer) {
+  LogFollower(Rest rest, String route, long after, Consumer<LogLine> consumer) {
+    this.lastNumber = after;
     this.rest = rest;
     this.route = route;
     this.consumer = consumer;
   }
 
   void follow() {
-    while (!Outage.outlast(LONGEST_OUTAGE, this::readStream)) {
-      Rest.pause(Outage.RETRY_PAUSE);
+    while (!readToEnd(open())) {
+      Rest.pause(REOPENING_PAUSE);
     }
   }
 
-  /** Returns true at the log's end, and false if the stream was cut before it. */
-  private boolean readStream() {
+  /** A log that has not ended has no "end" event, so here an unbroken answer is the whole. */
+  void catchUp() {
+    while (true) {
+      Stream stream = rest.retries().repeatable(this::tryToOpen);
+      if (readToEnd(stream) || stream.lines().isWhole) {
+        return;
+      }
+      Rest.pause(REOPENING_PAUSE);
+    }
+  }
+
+  /** Only opening is retried, so that what the consumer throws is never taken for an outage. */
+  private Stream open() {
+    return rest.retries().reconnecting(this::tryToOpen);
+  }
+
+  private Stream tryToOpen() {
     HttpRequest request =
         rest.patientRequest(route + "&after=" + lastNumber)
             .header("Accept", "text/event-stream, application/problem+json")
@@ -59,24 +79,39 @@ final class LogFollower {
                 head.statusCode() == 200
                     ? BodySubscribers.fromLineSubscriber(lines, all -> new byte[0], UTF_8, null)
                     : BodySubscribers.ofByteArray());
-    var closed = response.whenComplete((answer, failure) -> lines.queue.add(CLOSED));
+    var closed =
+        response.whenComplete(
+            (answer, failure) -> {
+              if (failure != null) {
+                lines.queue.add(CLOSED);
+              }
+            });
     try {
-      if (readEvents(lines)) {
-        return true;
-      }
+      CompletableFuture.anyOf(lines.subscription, closed).get(QUIET.toSeconds(), TimeUnit.SECONDS);
       if (!lines.subscription.isDone()) {
-        if (!response.isDone()) {
-          throw Rest.unreachable(request, new IOException("it does not answer"));
-        }
         throw Rest.refusal(request, closed.join().statusCode(), closed.join().body());
       }
-      return false;
+      return new Stream(lines, response);
+    } catch (InterruptedException e) {
+      response.cancel(true);
+      throw Rest.cancelled();
+    } catch (TimeoutException e) {
+      response.cancel(true);
+      throw Rest.unreachable(request, new IOException("it does not answer", e));
+    } catch (ExecutionException e) {
+      throw Rest.unreachable(request, e.getCause() == null ? e : e.getCause());
+    }
+  }
+
+  /** Returns true at the log's end, and false if the stream was cut before it. */
+  private boolean readToEnd(Stream stream) {
+    try {
+      return readEvents(stream.lines());
     } catch (InterruptedException e) {
       throw Rest.cancelled();
-    } catch (CompletionException e) {
-      throw Rest.unreachable(request, e.getCause() == null ? e : e.getCause());
     } finally {
-      response.cancel(true);
+      stream.lines().subscription.join().cancel();
+      stream.response().cancel(true);
     }
   }
 
@@ -110,6 +145,8 @@ final class LogFollower {
     final BlockingQueue<String> queue = new LinkedBlockingQueue<>();
     final CompletableFuture<Flow.Subscription> subscription = new CompletableFuture<>();
 
+    volatile boolean isWhole;
+
     String next() throws InterruptedException {
       String line = queue.poll(QUIET.toMillis(), TimeUnit.MILLISECONDS);
       if (line == null || line.equals(CLOSED)) {
@@ -137,6 +174,7 @@ final class LogFollower {
 
     @Override
     public void onComplete() {
+      isWhole = true;
       queue.add(CLOSED);
     }
   }

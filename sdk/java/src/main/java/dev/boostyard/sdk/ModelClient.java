@@ -6,20 +6,13 @@ import dev.boostyard.api.PredictRequest;
 import dev.boostyard.api.PredictResponse;
 import dev.boostyard.api.ReadOptions;
 import dev.boostyard.api.StoredModel;
-import java.io.IOException;
-import java.io.InputStream;
 import java.io.OutputStream;
-import java.io.UncheckedIOException;
+import java.net.http.HttpHeaders;
 import java.net.http.HttpRequest;
-import java.net.http.HttpRequest.BodyPublishers;
-import java.net.http.HttpResponse;
-import java.net.http.HttpResponse.BodyHandlers;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.Future;
+import java.util.function.Supplier;
 
 /** The team's stored models, and predictions from them. */
 public final class ModelClient {
@@ -31,12 +24,12 @@ public final class ModelClient {
 
   /** Stores a JSON or UBJSON file that XGBoost saved. */
   public StoredModel importFile(Path file) {
-    return rest.read(rest.upload("/models", file), StoredModel.class);
+    return rest.create(() -> rest.upload("/models", file), StoredModel.class);
   }
 
   /** A model's job, dataset hash, parameters, metrics and importances. */
   public StoredModel get(String id) {
-    return rest.read(rest.request(route(id)), StoredModel.class);
+    return rest.get(route(id), StoredModel.class);
   }
 
   /** All models, newest first, without their importances. */
@@ -45,17 +38,20 @@ public final class ModelClient {
   }
 
   public byte[] download(String id, ModelFileFormat format) {
-    String formatName = format.name().toLowerCase(Locale.ROOT);
-    return rest.send(rest.request(route(id) + "/file?format=" + formatName));
+    return rest.getBytes(route(id) + "/file" + format.query());
+  }
+
+  /** Saves a model: as JSON if the name ends in {@code .json}, and otherwise as UBJSON. */
+  public void download(String id, Path file) {
+    Downloads.toFile(rest, route(id) + "/file" + ModelFileFormat.of(file).query(), file);
   }
 
   public void delete(String id) {
-    rest.send(rest.request(route(id)).DELETE());
+    rest.delete(route(id));
   }
 
   public PredictResponse predict(String id, PredictRequest request) {
-    return rest.read(
-        Rest.post(rest.request(route(id) + "/predict"), request), PredictResponse.class);
+    return rest.postRepeatably(route(id) + "/predict", request, PredictResponse.class);
   }
 
   /** Writes a dataset's predictions as CSV, in its order, and returns the warnings. */
@@ -64,7 +60,7 @@ public final class ModelClient {
     List<Map.Entry<String, String>> query = Query.fieldsOf(options);
     query.add(Map.entry("dataset", dataset));
     String target = route(id) + "/batch-predict" + Query.of(query);
-    return stream(rest.patientRequest(target).POST(BodyPublishers.noBody()).build(), csv);
+    return stream(() -> Rest.post(rest.patientRequest(target), null), csv);
   }
 
   /** Does the same for local files, which the service does not keep. */
@@ -72,47 +68,15 @@ public final class ModelClient {
       String id, DataFiles files, ReadOptions reading, BatchOptions options, OutputStream csv) {
     List<Map.Entry<String, String>> query = Query.fieldsOf(options);
     query.addAll(reading.toMap().entrySet());
-    return stream(files.post(rest, route(id) + "/batch-predict", query).build(), csv);
+    return stream(() -> files.post(rest, route(id) + "/batch-predict", query), csv);
   }
 
-  private List<String> stream(HttpRequest request, OutputStream csv) {
-    HttpResponse<InputStream> response = answer(request);
-    try (InputStream body = response.body()) {
-      if (response.statusCode() != 200) {
-        throw Rest.refusal(request, response.statusCode(), body.readAllBytes());
-      }
-      byte[] buffer = new byte[1 << 16];
-      for (int count; (count = body.read(buffer)) >= 0; ) {
-        write(buffer, count, csv);
-      }
-    } catch (IOException e) {
-      throw Thread.currentThread().isInterrupted()
-          ? Rest.cancelled()
-          : new BoostyardException("the predictions were broken off before their end", e);
-    }
-    String warnings = response.headers().firstValue(BatchOptions.WARNINGS_HEADER).orElse("[]");
+  /** What has been written cannot be taken back, so this is not repeated. */
+  private List<String> stream(Supplier<HttpRequest.Builder> request, OutputStream csv) {
+    HttpHeaders headers =
+        rest.retries().unrepeatable(() -> Downloads.toStream(rest, request.get().build(), csv));
+    String warnings = headers.firstValue(BatchOptions.WARNINGS_HEADER).orElse("[]");
     return List.of(ApiJson.mapper().readValue(warnings, String[].class));
-  }
-
-  private HttpResponse<InputStream> answer(HttpRequest request) {
-    Future<HttpResponse<InputStream>> answer = rest.open(request, BodyHandlers.ofInputStream());
-    try {
-      return answer.get();
-    } catch (ExecutionException e) {
-      throw Rest.unreachable(request, e.getCause() == null ? e : e.getCause());
-    } catch (InterruptedException e) {
-      answer.cancel(true);
-      throw Rest.cancelled();
-    }
-  }
-
-  /** The caller's failure to write is not the service's to deliver. */
-  private static void write(byte[] buffer, int count, OutputStream csv) {
-    try {
-      csv.write(buffer, 0, count);
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
   }
 
   private static String route(String id) {

@@ -13,6 +13,7 @@ import java.net.URI;
 import java.net.URLEncoder;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
+import java.net.http.HttpRequest.BodyPublisher;
 import java.net.http.HttpRequest.BodyPublishers;
 import java.net.http.HttpResponse;
 import java.net.http.HttpResponse.BodyHandler;
@@ -20,22 +21,32 @@ import java.net.http.HttpResponse.BodyHandlers;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import javax.net.ssl.SSLHandshakeException;
+import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JavaType;
 
 /** Sends requests with the token, and turns every failure into a {@link BoostyardException}. */
 final class Rest {
-  private static final Duration ANSWER_TIMEOUT = Duration.ofMinutes(1);
-
   private final Settings settings;
+  private final Duration answerTimeout;
+  private final Retries retries;
   private final HttpClient http;
 
-  Rest(Settings settings) {
+  Rest(Settings settings, Duration answerTimeout, Retries retries) {
     this.settings = settings;
+    this.answerTimeout = answerTimeout;
+    this.retries = retries;
     HttpClient.Builder client =
         HttpClient.newBuilder()
             .version(HttpClient.Version.HTTP_1_1)
@@ -49,11 +60,57 @@ final class Rest {
     return URLEncoder.encode(text, UTF_8).replace("+", "%20");
   }
 
-  HttpRequest.Builder request(String route) {
-    return patientRequest(route).timeout(ANSWER_TIMEOUT);
+  /** Each try makes its request anew, since a local service may come back on another port. */
+  Retries retries() {
+    return retries;
   }
 
-  static HttpRequest.Builder post(HttpRequest.Builder request, Record body) {
+  <T> T get(String route, Class<T> type) {
+    return retries.repeatable(() -> read(request(route), type));
+  }
+
+  byte[] getBytes(String route) {
+    return retries.repeatable(() -> send(request(route)));
+  }
+
+  /** A POST that does no harm if it arrives twice. */
+  <T> T postRepeatably(String route, @Nullable Record body, Class<T> type) {
+    return retries.repeatable(() -> read(post(request(route), body), type));
+  }
+
+  /** A request that would make a second thing if it arrived twice. */
+  <T> T create(Supplier<HttpRequest.Builder> request, Class<T> type) {
+    return retries.unrepeatable(() -> read(request.get(), type));
+  }
+
+  void delete(String route) {
+    var mayHaveArrived = new AtomicBoolean();
+    retries.repeatable(
+        () -> {
+          try {
+            return send(request(route).DELETE());
+          } catch (BoostyardException e) {
+            if (e instanceof ApiException.NotFound && mayHaveArrived.get()) {
+              return new byte[0]; // An earlier try deleted it, and its answer was lost.
+            }
+            mayHaveArrived.compareAndSet(false, !Retries.wasNeverSent(e));
+            throw e;
+          }
+        });
+  }
+
+  HttpRequest.Builder request(String route) {
+    return request(route, answerTimeout);
+  }
+
+  HttpRequest.Builder request(String route, Duration atMost) {
+    return patientRequest(route).timeout(Collections.min(List.of(atMost, answerTimeout)));
+  }
+
+  static HttpRequest.Builder post(HttpRequest.Builder request, @Nullable Record body) {
+    if (body == null) {
+      return request.POST(BodyPublishers.noBody());
+    }
     return request
         .header("Content-Type", "application/json")
         .POST(BodyPublishers.ofByteArray(ApiJson.mapper().writeValueAsBytes(body)));
@@ -62,13 +119,17 @@ final class Rest {
   /** Streams a file. The answer has no deadline, as it comes once the service has read it all. */
   HttpRequest.Builder upload(String route, Path file) {
     try {
-      return patientRequest(route)
-          .expectContinue(true) // A refusal then comes before the file is sent.
-          .header("Content-Type", "application/octet-stream")
-          .POST(BodyPublishers.ofFile(file));
+      return upload(route, "application/octet-stream", BodyPublishers.ofFile(file));
     } catch (FileNotFoundException e) {
       throw new UncheckedIOException(e);
     }
+  }
+
+  HttpRequest.Builder upload(String route, String contentType, BodyPublisher body) {
+    return patientRequest(route)
+        .expectContinue(true) // A refusal then comes before the file is sent.
+        .header("Content-Type", contentType)
+        .POST(body);
   }
 
   HttpRequest.Builder patientRequest(String route) {
@@ -86,9 +147,13 @@ final class Rest {
   }
 
   <T> T read(HttpRequest.Builder request, Class<T> type) {
+    return read(request, body -> ApiJson.mapper().readValue(body, type));
+  }
+
+  <T> T read(HttpRequest.Builder request, Function<byte[], T> parser) {
     byte[] body = send(request);
     try {
-      return ApiJson.mapper().readValue(body, type);
+      return parser.apply(body);
     } catch (JacksonException e) {
       throw new BoostyardException(origin(request.build()) + " does not answer like Boostyard", e);
     }
@@ -96,27 +161,35 @@ final class Rest {
 
   /** Every item of a paged list. */
   <T> List<T> list(String route, Class<T> item) {
-    JavaType pageType = ApiJson.mapper().getTypeFactory().constructParametricType(Page.class, item);
-    List<T> items = new ArrayList<>();
-    String query = "";
-    while (true) {
-      Page<T> page = ApiJson.mapper().readValue(send(request(route + query)), pageType);
-      items.addAll(page.items());
-      if (page.nextPageToken() == null) {
-        return items;
-      }
-      query = (route.contains("?") ? "&" : "?") + "page_token=" + escape(page.nextPageToken());
-    }
+    return stream(route, item).collect(Collectors.toCollection(ArrayList::new));
+  }
+
+  /** The same, with each page fetched only when the stream gets to it. */
+  <T> Stream<T> stream(String route, Class<T> item) {
+    JavaType type = ApiJson.mapper().getTypeFactory().constructParametricType(Page.class, item);
+    Function<byte[], Page<T>> parser = ApiJson.mapper().readerFor(type)::readValue;
+    Function<String, Page<T>> fetch =
+        query -> retries.repeatable(() -> read(request(route + query), parser));
+    String next = (route.contains("?") ? "&" : "?") + "page_token=";
+    return Stream.iterate(
+            Optional.of(fetch.apply("")),
+            Optional::isPresent,
+            page -> page.map(Page::nextPageToken).map(token -> fetch.apply(next + escape(token))))
+        .flatMap(page -> page.orElseThrow().items().stream());
   }
 
   byte[] send(HttpRequest.Builder builder) {
     HttpRequest request = builder.build();
+    HttpResponse<byte[]> response = exchange(request, BodyHandlers.ofByteArray());
+    if (response.statusCode() / 100 != 2) {
+      throw refusal(request, response.statusCode(), response.body());
+    }
+    return response.body();
+  }
+
+  <T> HttpResponse<T> exchange(HttpRequest request, BodyHandler<T> body) {
     try {
-      HttpResponse<byte[]> response = http.send(request, BodyHandlers.ofByteArray());
-      if (response.statusCode() / 100 != 2) {
-        throw refusal(request, response.statusCode(), response.body());
-      }
-      return response.body();
+      return http.send(request, noting(body));
     } catch (IOException e) {
       throw unreachable(request, e);
     } catch (InterruptedException e) {
@@ -124,15 +197,22 @@ final class Rest {
     }
   }
 
-  <T> CompletableFuture<HttpResponse<T>> open(HttpRequest request, BodyHandler<T> body) {
-    return http.sendAsync(request, body);
+  private <T> BodyHandler<T> noting(BodyHandler<T> body) {
+    return head -> {
+      retries.noteAnswer();
+      return body.apply(head);
+    };
   }
 
-  static ApiException refusal(HttpRequest request, int status, byte[] body) {
+  <T> CompletableFuture<HttpResponse<T>> open(HttpRequest request, BodyHandler<T> body) {
+    return http.sendAsync(request, noting(body));
+  }
+
+  static ApiException refusal(HttpRequest request, int status, byte @Nullable [] body) {
     String detail = origin(request) + " answered with HTTP status " + status;
     Problem problem = new Problem("", status, "http_" + status, detail);
     try {
-      Problem given = ApiJson.mapper().readValue(body, Problem.class);
+      Problem given = body == null ? null : ApiJson.mapper().readValue(body, Problem.class);
       return ApiException.of(given != null && given.code() != null ? given : problem);
     } catch (JacksonException e) {
       return ApiException.of(problem); // A proxy's error page, most likely.

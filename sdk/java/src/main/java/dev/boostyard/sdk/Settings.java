@@ -16,6 +16,7 @@ import java.util.Set;
  */
 public final class Settings {
   static final String URL = "BOOSTYARD_URL";
+  static final String HOME = "BOOSTYARD_HOME";
   static final String TOKEN = "BOOSTYARD_TOKEN";
   static final String CA_CERTIFICATE = "BOOSTYARD_CA_CERTIFICATE";
   private static final Set<String> LOOPBACK = Set.of("localhost", "127.0.0.1", "[::1]");
@@ -36,7 +37,7 @@ public final class Settings {
   }
 
   public Path home() {
-    return variable("BOOSTYARD_HOME")
+    return variable(HOME)
         .map(Path::of)
         .orElseGet(() -> Path.of(System.getProperty("user.home"), ".boostyard"));
   }

@@ -14,7 +14,7 @@ public final class TokenClient {
 
   /** The answer is the only one that has the token's secret. */
   public Token create(TokenRequest request) {
-    return rest.read(Rest.post(rest.request("/tokens"), request), Token.class);
+    return rest.create(() -> Rest.post(rest.request("/tokens"), request), Token.class);
   }
 
   /** The tokens of the caller's team, or for an admin of the team "default" those of all. */
@@ -24,10 +24,10 @@ public final class TokenClient {
 
   /** The token that this client uses. */
   public Token self() {
-    return rest.read(rest.request("/tokens/self"), Token.class);
+    return rest.get("/tokens/self", Token.class);
   }
 
   public void revoke(String id) {
-    rest.send(rest.request("/tokens/" + Rest.escape(id)).DELETE());
+    rest.delete("/tokens/" + Rest.escape(id));
   }
 }
