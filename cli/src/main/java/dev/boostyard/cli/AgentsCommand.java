@@ -8,13 +8,12 @@ import dev.boostyard.api.Quantities;
 import dev.boostyard.sdk.BoostyardClient;
 import java.util.function.Function;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Option;
+import picocli.CommandLine.Mixin;
 
 /** {@code boostyard agents}. */
 @Command(description = "List the service's agents, and how much of each is in use.")
 final class AgentsCommand implements Runnable {
-  @Option(names = "--json", description = Listing.JSON_HELP)
-  private boolean json;
+  @Mixin private JsonFlag json = new JsonFlag();
 
   @Override
   public void run() {
@@ -25,8 +24,9 @@ final class AgentsCommand implements Runnable {
         .column("CPU", agent -> use(agent, Capacity::cpu))
         .column("MEMORY", agent -> use(agent, part -> Quantities.formatBytes(part.memoryBytes())))
         .column("GPU", agent -> use(agent, Capacity::gpu))
+        .column("CODE", Agent::code)
         .column("LABELS", AgentsCommand::labels)
-        .print(BoostyardClient.create().listAgents(), json);
+        .print(BoostyardClient.create().listAgents(), json.isSet());
   }
 
   private static String state(Agent agent) {

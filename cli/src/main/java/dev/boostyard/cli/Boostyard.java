@@ -3,9 +3,13 @@ package dev.boostyard.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.PrintWriter;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Model.CommandSpec;
@@ -25,6 +29,28 @@ import picocli.CommandLine.UnmatchedArgumentException;
     sortOptions = false,
     usageHelpWidth = 100)
 public final class Boostyard implements Callable<Integer> {
+  private static final Map<String, Class<?>> COMMANDS = new LinkedHashMap<>();
+
+  static {
+    COMMANDS.put("train", TrainCommand.class);
+    COMMANDS.put("submit", SubmitCommand.class);
+    for (String name : List.of("jobs", "logs", "watch", "suspend", "resume", "cancel")) {
+      COMMANDS.put(name, JobsCommand.class);
+    }
+    COMMANDS.put("datasets", DatasetsCommand.class);
+    COMMANDS.put("models", ModelsCommand.class);
+    COMMANDS.put("predict", PredictCommand.class);
+    COMMANDS.put("node", NodeCommand.class);
+    COMMANDS.put("serve", ServeCommand.class);
+    COMMANDS.put("agent", AgentCommand.class);
+    COMMANDS.put("agents", AgentsCommand.class);
+    COMMANDS.put("runtimes", RuntimesCommand.class);
+    COMMANDS.put("tokens", TokensCommand.class);
+    COMMANDS.put("sources", SourcesCommand.class);
+    COMMANDS.put("completion", CompletionCommand.class);
+    COMMANDS.put("optimize", OptimizeCommand.class);
+  }
+
   @Spec private CommandSpec spec = CommandSpec.create();
 
   private Boostyard() {}
@@ -34,29 +60,43 @@ public final class Boostyard implements Callable<Integer> {
   }
 
   private static int run(String[] arguments) {
-    var commandLine = new CommandLine(new Boostyard());
-    Map<String, Class<?>> commands = new LinkedHashMap<>();
-    commands.put("train", TrainCommand.class);
-    commands.put("jobs", JobsCommand.class);
-    commands.put("predict", PredictCommand.class);
-    commands.put("node", NodeCommand.class);
-    commands.put("serve", ServeCommand.class);
-    commands.put("agent", AgentCommand.class);
-    commands.put("agents", AgentsCommand.class);
-    commands.put("tokens", TokensCommand.class);
+    String first = arguments.length == 0 ? "" : arguments[0];
     // Inspecting a command's options takes time, so leave out those that cannot be meant.
-    if (arguments.length > 0 && commands.containsKey(arguments[0])) {
-      commands.keySet().removeIf(name -> !name.equals(arguments[0]));
-    }
-    commands.forEach(commandLine::addSubcommand);
+    CommandLine commandLine =
+        commandLine(name -> name.equals(first) || !COMMANDS.containsKey(first));
+    return commandLine.execute(withImpliedList(arguments, commandLine.getSubcommands().get(first)));
+  }
 
+  /** {@code boostyard jobs --json} means {@code boostyard jobs list --json}. */
+  private static String[] withImpliedList(String[] arguments, @Nullable CommandLine command) {
+    List<String> words = new ArrayList<>(List.of(arguments));
+    if (command != null
+        && command.getSubcommands().containsKey("list")
+        && (words.size() == 1
+            || (words.get(1).startsWith("-")
+                && command.getCommandSpec().findOption(words.get(1)) == null))) {
+      words.add(1, "list");
+    }
+    return words.toArray(String[]::new);
+  }
+
+  static CommandLine commandLine(Predicate<String> isWanted) {
+    var commandLine = new CommandLine(new Boostyard());
+    COMMANDS.forEach(
+        (name, command) -> {
+          if (isWanted.test(name)) {
+            boolean isShortcut = command == JobsCommand.class && !name.equals("jobs");
+            commandLine.addSubcommand(
+                name,
+                isShortcut ? CommandLine.getCommandMethods(command, name).getFirst() : command);
+          }
+        });
     return commandLine
         .setExpandAtFiles(false)
         .setCaseInsensitiveEnumValuesAllowed(true)
         .setOverwrittenOptionsAllowed(true)
         .setParameterExceptionHandler((error, _) -> explainUsage(error))
-        .setExecutionExceptionHandler((error, _, _) -> Failures.report(error))
-        .execute(arguments);
+        .setExecutionExceptionHandler((error, _, _) -> Failures.report(error));
   }
 
   private static int explainUsage(ParameterException error) {

@@ -19,6 +19,11 @@ final class CommandException extends RuntimeException {
     return new CommandException(Failures.FAILED, message);
   }
 
+  /** The reader of standard output, such as head, has all it wants. That is no failure. */
+  static CommandException outputClosed() {
+    return new CommandException(0, "the output was closed");
+  }
+
   static int requireAtLeastOne(String flag, int value) {
     if (value < 1) {
       throw badUsage(flag + " is " + value + "; choose 1 or more");

@@ -69,6 +69,13 @@ record DataArgument(List<String> words) {
     return words.stream().map(Path::of).map(ReadFlags::existing).toList();
   }
 
+  DataFiles localFiles() {
+    if (isS3()) {
+      throw CommandException.badUsage("add " + this + " with 'boostyard datasets upload' first");
+    }
+    return DataFiles.of(paths());
+  }
+
   /** Whether a file that exists is named here or is one of the parts. */
   boolean includes(Path file) throws IOException {
     if (isS3() || !Files.exists(file)) {
@@ -118,7 +125,7 @@ record DataArgument(List<String> words) {
   /** Uploads or registers the data, and returns once the service has read it. */
   Dataset sendTo(BoostyardClient client, ReadOptions options, boolean byReference) {
     if (!byReference && !isS3()) {
-      return client.datasets().upload(DataFiles.of(paths()), options);
+      return client.datasets().upload(localFiles(), options);
     }
     if (words.size() > 1) {
       throw CommandException.badUsage("--by-reference takes one path; name the parts' folder");

@@ -1,5 +1,6 @@
 package dev.boostyard.cli;
 
+import dev.boostyard.api.Progress;
 import dev.boostyard.node.RoundLine;
 import java.io.PrintStream;
 import java.time.Duration;
@@ -26,6 +27,7 @@ final class Display {
   private final PrintStream out;
   private final boolean isTerminal;
   private @Nullable String unprintedRound;
+  private boolean hasBar;
   private long lastPrinted = System.nanoTime();
   private long lastDrawn = System.nanoTime() - FRAME.toNanos();
 
@@ -43,6 +45,10 @@ final class Display {
     return CONTROL_CHARACTERS.matcher(text).replaceAll("?");
   }
 
+  boolean isTerminal() {
+    return isTerminal;
+  }
+
   /** Shows a line of a node's log. */
   synchronized void log(String prefix, String line) {
     RoundLine.parse(line)
@@ -58,6 +64,9 @@ final class Display {
   synchronized void finish() {
     if (unprintedRound != null) {
       print(unprintedRound);
+    } else if (hasBar) {
+      out.print(ERASE_LINE);
+      hasBar = false;
     }
   }
 
@@ -71,7 +80,20 @@ final class Display {
       return;
     }
     unprintedRound = line;
+    draw(round);
+  }
+
+  /** For a job whose log has no rounds: on a terminal, draws what it has reported. */
+  synchronized void progress(Progress progress) {
+    if (progress.total() > 0) {
+      draw(new RoundLine(progress.round(), progress.total(), ""));
+    }
+  }
+
+  private void draw(RoundLine round) {
+    long now = System.nanoTime();
     if (isTerminal && now - lastDrawn > FRAME.toNanos()) {
+      hasBar = true;
       lastDrawn = now;
       int done = (int) Math.min(BAR_WIDTH, (long) BAR_WIDTH * round.round() / round.total());
       String bar = "[" + "#".repeat(done) + ".".repeat(BAR_WIDTH - done) + "] ";
@@ -82,6 +104,7 @@ final class Display {
 
   private void print(String line) {
     out.println((isTerminal ? ERASE_LINE : "") + printable(line));
+    hasBar = false;
     unprintedRound = null;
     lastPrinted = System.nanoTime();
   }

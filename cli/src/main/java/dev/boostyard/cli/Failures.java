@@ -27,6 +27,10 @@ final class Failures {
           "invalid_request",
           "job_name_in_use",
           "job_not_found",
+          "dataset_not_found",
+          "model_not_found",
+          "source_not_found",
+          "artifact_not_found",
           "step_not_found",
           "token_not_found",
           "job_too_large");
@@ -34,6 +38,9 @@ final class Failures {
   private Failures() {}
 
   static int report(Throwable failure) {
+    if (failure instanceof CommandException end && end.exitCode() == 0) {
+      return 0;
+    }
     System.err.println("boostyard: " + Display.printable(describe(failure)));
     return switch (failure) {
       case CommandException e -> e.exitCode();

@@ -15,6 +15,7 @@ import java.util.concurrent.CancellationException;
 /** Shows a job's progress until it ends, through all of its attempts. */
 final class JobWatcher {
   private static final Duration POLL = Duration.ofSeconds(2);
+  private static final Duration PROGRESS_POLL = Duration.ofMillis(300);
 
   /** A job is final when its log ends; this is only a margin. */
   private static final Duration SETTLING = Duration.ofMinutes(1);
@@ -25,6 +26,7 @@ final class JobWatcher {
   private final BoostyardClient client;
   private final String name;
   private final Display display;
+  private boolean runsCode;
   private int attemptInLog = 1;
   private int eventsSeen;
   private String lastReason = "";
@@ -37,6 +39,7 @@ final class JobWatcher {
 
   /** Returns the job once it has ended. */
   Job watch() {
+    runsCode = client.getJob(name).spec().code() != null;
     Thread poller = Thread.ofPlatform().daemon().start(this::poll);
     try {
       client.followLogs(name, this::show);
@@ -47,7 +50,15 @@ final class JobWatcher {
     }
   }
 
-  static void requireComplete(Job job) {
+  static void watchToItsOutcome(BoostyardClient client, String name, JsonFlag json) {
+    Job job = new JobWatcher(client, name, Display.standardError()).watch();
+    requireComplete(job, json);
+    Display.standardError().say("job " + name + " is Complete");
+  }
+
+  /** A program gets the job however it has ended. */
+  static void requireComplete(Job job, JsonFlag json) {
+    json.print(job, () -> {});
     JobError error = job.error();
     if (job.status() == JobStatus.COMPLETE) {
       return;
@@ -66,6 +77,10 @@ final class JobWatcher {
       attemptInLog = line.attempt();
       explainInterruptions(line.attempt());
     }
+    if (runsCode) {
+      display.say("[" + line.step() + "] " + line.text());
+      return;
+    }
     boolean isOtherRanksTiming =
         !line.step().equals("node-0") && line.text().startsWith("seconds:");
     if (!line.level().equals("error") && !isOtherRanksTiming) {
@@ -76,7 +91,7 @@ final class JobWatcher {
   private void poll() {
     try {
       while (true) {
-        Thread.sleep(POLL);
+        Thread.sleep(runsCode && display.isTerminal() ? PROGRESS_POLL : POLL);
         explainWaiting();
       }
     } catch (InterruptedException | CancellationException _) {
@@ -89,6 +104,11 @@ final class JobWatcher {
       Job job = client.getJob(name);
       if (job.status() == JobStatus.CREATED || job.status() == JobStatus.SUSPENDED) {
         explainInterruptions(job.attempt());
+      }
+      if (runsCode
+          && job.status() == JobStatus.RUNNING
+          && !Thread.currentThread().isInterrupted()) {
+        display.progress(job.progress());
       }
       String reason = job.status() == JobStatus.CREATED && job.reason() != null ? job.reason() : "";
       if (!reason.isEmpty() && !reason.equals(lastReason)) {

@@ -3,21 +3,21 @@ package dev.boostyard.cli;
 import dev.boostyard.api.Job;
 import dev.boostyard.api.JobEvent;
 import dev.boostyard.api.JobStatus;
+import dev.boostyard.api.LogLine;
 import dev.boostyard.api.ResumeRequest;
 import dev.boostyard.api.Step;
 import dev.boostyard.sdk.BoostyardClient;
-import dev.boostyard.sdk.ModelFileFormat;
-import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.List;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 /** {@code boostyard jobs}. */
-@Command(description = "See and steer your team's jobs.")
+@Command(description = "See and steer your team's jobs.", subcommands = ArtifactsCommand.class)
 final class JobsCommand {
   private static Listing<Job> jobTable() {
     return new Listing<Job>()
@@ -35,19 +35,26 @@ final class JobsCommand {
   void list(
       @Option(names = "--status", paramLabel = "STATUS", description = "Such as Running or Failed.")
           @Nullable JobStatus status,
-      @Option(names = "--json", description = Listing.JSON_HELP) boolean json) {
+      @Option(names = "--limit", paramLabel = "N", description = "Only the newest N.")
+          @Nullable Integer limit,
+      @Mixin JsonFlag json) {
     BoostyardClient client = BoostyardClient.create();
-    jobTable().print(status == null ? client.listJobs() : client.listJobs(status), json);
+    long most =
+        limit == null ? Long.MAX_VALUE : CommandException.requireAtLeastOne("--limit", limit);
+    Stream<Job> jobs = status == null ? client.streamJobs() : client.streamJobs(status);
+    jobTable().print(jobs.limit(most).toList(), json.isSet());
   }
 
   @Command(name = "show", description = "Show a job, its nodes and what has happened to it.")
   void show(
       @Parameters(paramLabel = "NAME") String name,
-      @Option(names = "--json", description = Listing.JSON_HELP) boolean json) {
+      @Option(names = "--spec", description = "Print only its spec, as JSON that 'submit' takes.")
+          boolean spec,
+      @Mixin JsonFlag json) {
     BoostyardClient client = BoostyardClient.create();
     Job job = client.getJob(name);
-    if (json) {
-      Listing.printJson(job);
+    if (spec || json.isSet()) {
+      Listing.printJson(spec ? job.spec() : job);
       return;
     }
     jobTable().print(List.of(job), System.out);
@@ -60,13 +67,27 @@ final class JobsCommand {
         .column("DEVICE", Step::device)
         .print(job.steps(), System.out);
     System.out.println();
-    new Listing<JobEvent>()
+    eventTable().print(client.listEvents(name), System.out);
+  }
+
+  private static Listing<JobEvent> eventTable() {
+    return new Listing<JobEvent>()
         .column("TIME", JobEvent::time)
         .column("ATTEMPT", JobEvent::attempt)
         .column("EVENT", JobEvent::reason)
         .column("STEP", JobEvent::step)
-        .column("MESSAGE", JobEvent::message)
-        .print(client.listEvents(name), System.out);
+        .column("MESSAGE", JobEvent::message);
+  }
+
+  @Command(name = "events", description = "List what has happened to a job.")
+  void events(@Parameters(paramLabel = "NAME") String name, @Mixin JsonFlag json) {
+    eventTable().print(BoostyardClient.create().listEvents(name), json.isSet());
+  }
+
+  @Command(name = "metrics", description = "Show a job's metrics after each round.")
+  void metrics(@Parameters(paramLabel = "NAME") String name, @Mixin JsonFlag json) {
+    var metrics = BoostyardClient.create().getMetrics(name);
+    json.print(metrics, () -> MetricsTable.print(metrics, System.out));
   }
 
   @Command(name = "logs", description = "Print a job's log.")
@@ -77,55 +98,43 @@ final class JobsCommand {
       @Option(
               names = {"-f", "--follow"},
               description = "Go on until the job has ended.")
-          boolean follow) {
-    BoostyardClient client = BoostyardClient.create();
-    if (!follow) {
-      System.out.print(
-          Display.printable(step == null ? client.getLogs(name) : client.getLogs(name, step)));
-      return;
-    }
-    client.getJob(name); // Following outlasts an outage, which would hide a wrong address.
-    if (step == null) {
-      client.followLogs(name, line -> printLine("[" + line.step() + "] " + line.text()));
+          boolean follow,
+      @Option(names = "--json", description = "Print each line as JSON, with its number and time.")
+          boolean json) {
+    Consumer<LogLine> print =
+        line -> {
+          if (json) {
+            Listing.printJson(line);
+          } else {
+            System.out.println(
+                Display.printable((step == null ? "[" + line.step() + "] " : "") + line.text()));
+          }
+          if (System.out.checkError()) {
+            throw CommandException.outputClosed();
+          }
+        };
+    if (follow) {
+      BoostyardClient.create().followLogs(name, step, 0, print);
     } else {
-      client.followLogs(name, step, line -> printLine(line.text()));
-    }
-  }
-
-  private static void printLine(String line) {
-    System.out.println(Display.printable(line));
-    if (System.out.checkError()) {
-      throw CommandException.failure("the output was closed");
+      BoostyardClient.create().readLogs(name, step, 0, print);
     }
   }
 
   @Command(
       name = "watch",
       description = "Show a job's progress, and exit with its outcome. Ctrl-C leaves it running.")
-  void watch(@Parameters(paramLabel = "NAME") String name) {
-    BoostyardClient client = BoostyardClient.create();
-    var watcher = new JobWatcher(client, client.getJob(name).name(), Display.standardError());
-    JobWatcher.requireComplete(watcher.watch());
+  void watch(@Parameters(paramLabel = "NAME") String name, @Mixin JsonFlag json) {
+    JobWatcher.watchToItsOutcome(BoostyardClient.create(), name, json);
   }
 
   @Command(name = "download", description = "Save the model of a complete job.")
-  void download(
-      @Parameters(paramLabel = "NAME") String name,
-      @Option(
-              names = "--out",
-              paramLabel = "FILE",
-              defaultValue = "model.json",
-              description = "The model to write: .json, or .ubj for UBJSON. model.json by default.")
-          Path out)
-      throws IOException {
-    var format = out.toString().endsWith(".json") ? ModelFileFormat.JSON : ModelFileFormat.UBJSON;
-    Files.write(out, BoostyardClient.create().downloadModel(name, format));
-    Display.standardError().say("saved " + out);
+  void download(@Parameters(paramLabel = "NAME") String name, @Mixin ModelFileFlag out) {
+    out.save(file -> BoostyardClient.create().downloadModel(name, file));
   }
 
   @Command(name = "suspend", description = "Free a job's nodes, and keep its rounds so far.")
-  void suspend(@Parameters(paramLabel = "NAME") String name) {
-    tellStatus(BoostyardClient.create().suspendJob(name));
+  void suspend(@Parameters(paramLabel = "NAME") String name, @Mixin JsonFlag json) {
+    tellStatus(BoostyardClient.create().suspendJob(name), json);
   }
 
   @Command(name = "resume", description = "Queue a suspended job again.")
@@ -134,22 +143,23 @@ final class JobsCommand {
       @Option(names = "--nodes", paramLabel = "N", description = "Another size for its gang.")
           @Nullable Integer nodes,
       @Option(names = "--min-nodes", paramLabel = "N", description = QueueFlags.MIN_NODES_HELP)
-          @Nullable Integer minNodes) {
-    tellStatus(BoostyardClient.create().resumeJob(name, ResumeRequest.of(nodes, minNodes)));
+          @Nullable Integer minNodes,
+      @Mixin JsonFlag json) {
+    tellStatus(BoostyardClient.create().resumeJob(name, ResumeRequest.of(nodes, minNodes)), json);
   }
 
   @Command(name = "cancel", description = "Stop a job for good.")
-  void cancel(@Parameters(paramLabel = "NAME") String name) {
-    tellStatus(BoostyardClient.create().cancelJob(name));
+  void cancel(@Parameters(paramLabel = "NAME") String name, @Mixin JsonFlag json) {
+    tellStatus(BoostyardClient.create().cancelJob(name), json);
   }
 
-  @Command(name = "delete", description = "Stop a job and delete it. Its model stays.")
-  void delete(@Parameters(paramLabel = "NAME") String name) {
-    BoostyardClient.create().deleteJob(name);
-    Display.standardError().say("job " + name + " is deleted");
+  @Command(name = "delete", description = "Stop jobs and delete them. Their models stay.")
+  void delete(@Parameters(arity = "1..*", paramLabel = "NAME") List<String> names) {
+    Listing.deleteEach("job", names, BoostyardClient.create()::deleteJob);
   }
 
-  private static void tellStatus(Job job) {
-    Display.standardError().say("job " + job.name() + " is " + Listing.text(job.status()));
+  private static void tellStatus(Job job, JsonFlag json) {
+    String status = "job " + job.name() + " is " + Listing.text(job.status());
+    json.print(job, () -> Display.standardError().say(status));
   }
 }

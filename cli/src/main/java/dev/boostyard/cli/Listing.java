@@ -1,19 +1,19 @@
 package dev.boostyard.cli;
 
 import dev.boostyard.api.ApiJson;
+import dev.boostyard.node.RoundLine;
 import java.io.PrintStream;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Answers on standard output: aligned columns for people, or the API's JSON for programs. */
 final class Listing<T> {
-  static final String JSON_HELP = "Print the API's JSON instead.";
-
   private final List<String> headings = new ArrayList<>();
   private final List<Function<T, @Nullable Object>> columns = new ArrayList<>();
 
@@ -45,8 +45,17 @@ final class Listing<T> {
     }
   }
 
+  /** One line of UTF-8, whatever the locale. */
   static void printJson(Object answer) {
-    System.out.println(ApiJson.mapper().writeValueAsString(answer));
+    System.out.writeBytes(ApiJson.mapper().writeValueAsBytes(answer));
+    System.out.println();
+  }
+
+  static void deleteEach(String kind, List<String> names, Consumer<String> delete) {
+    for (String name : names) {
+      delete.accept(name);
+      Display.standardError().say(kind + " " + name + " is deleted");
+    }
   }
 
   /** A status or role is spelt as in the API. */
@@ -55,6 +64,7 @@ final class Listing<T> {
         switch (value) {
           case null -> "";
           case Instant time -> time.truncatedTo(ChronoUnit.SECONDS).toString();
+          case Double number -> RoundLine.format(number);
           case Enum<?> word -> ApiJson.mapper().convertValue(word, String.class);
           default -> value.toString();
         };

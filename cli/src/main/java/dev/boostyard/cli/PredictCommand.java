@@ -22,6 +22,7 @@ import java.util.Set;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.ArgGroup;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -44,22 +45,7 @@ final class PredictCommand implements Callable<Integer> {
       description = "The rows to predict: " + DataArgument.FORMS)
   private List<String> data = new ArrayList<>();
 
-  @Option(
-      names = "--keep",
-      split = ColumnFlags.COMMA,
-      splitSynopsisLabel = ",",
-      paramLabel = "COL",
-      description = "Columns to copy to the output, such as an id.")
-  private List<String> keep = new ArrayList<>();
-
-  @Option(names = "--margins", description = "Add the raw scores.")
-  private boolean margins;
-
-  @Option(names = "--leaves", description = "Add the leaf that each row reaches in each tree.")
-  private boolean leaves;
-
-  @Option(names = "--contributions", description = "Add each feature's SHAP value, and the bias.")
-  private boolean contributions;
+  @Mixin private PredictionFlags flags = new PredictionFlags();
 
   @Option(
       names = "--base-margin",
@@ -68,14 +54,6 @@ final class PredictCommand implements Callable<Integer> {
       paramLabel = "COL",
       description = "Starting margins. By default, the columns that the model was trained with.")
   private List<String> baseMargin = new ArrayList<>();
-
-  @Option(names = "--waive-base-margin", description = "Predict without those columns.")
-  private boolean waiveBaseMargin;
-
-  @Option(
-      names = "--refuse-unseen",
-      description = "Fail at a category that the model does not know, instead of warning.")
-  private boolean refuseUnseen;
 
   @Option(names = "--threads", paramLabel = "N", description = "All processors by default.")
   private int threads = Runtime.getRuntime().availableProcessors();
@@ -90,10 +68,10 @@ final class PredictCommand implements Callable<Integer> {
     Display display = Display.standardError();
     DataReader reader = reading.reader(new DataArgument(data)).threads(threads);
     Model model = Model.read(ReadFlags.existing(modelFile));
-    var batch = new BatchPrediction(model, this::configure, extras(), ColumnFlags.unescape(keep));
+    var batch = new BatchPrediction(model, this::configure, extras(), flags.keep());
     DataIndex index = batch.scan(reader);
     batch.notes(index).forEach(display::say);
-    if (refuseUnseen) {
+    if (flags.refuseUnseen) {
       batch.rehearse(reader, index);
     }
 
@@ -101,8 +79,8 @@ final class PredictCommand implements Callable<Integer> {
     try {
       batch.write(reader, index, out).forEach(warning -> display.say("warning: " + warning));
     } catch (UncheckedIOException e) {
-      if (e.getCause() != null && "Broken pipe".equals(e.getCause().getMessage())) {
-        return 0; // The reader, such as head, has all it wants.
+      if (PredictionFlags.isClosedPipe(e)) {
+        return 0;
       }
       throw e;
     }
@@ -110,11 +88,11 @@ final class PredictCommand implements Callable<Integer> {
   }
 
   private Predictor configure(Predictor plain) {
-    Predictor predictor = plain.threads(threads).refuseUnseenCategories(refuseUnseen);
+    Predictor predictor = plain.threads(threads).refuseUnseenCategories(flags.refuseUnseen);
     if (baseMargin.isEmpty()) {
-      return waiveBaseMargin ? predictor.withoutBaseMargin() : predictor;
+      return flags.waiveBaseMargin ? predictor.withoutBaseMargin() : predictor;
     }
-    if (waiveBaseMargin) {
+    if (flags.waiveBaseMargin) {
       throw CommandException.badUsage("choose one of --base-margin and --waive-base-margin");
     }
     return predictor.baseMargin(ColumnFlags.unescape(baseMargin).toArray(String[]::new));
@@ -122,13 +100,13 @@ final class PredictCommand implements Callable<Integer> {
 
   private Set<Extra> extras() {
     Set<Extra> extras = EnumSet.noneOf(Extra.class);
-    if (margins) {
+    if (flags.margins) {
       extras.add(Extra.MARGINS);
     }
-    if (leaves) {
+    if (flags.leaves) {
       extras.add(Extra.LEAVES);
     }
-    if (contributions) {
+    if (flags.contributions) {
       extras.add(Extra.CONTRIBUTIONS);
     }
     return extras;

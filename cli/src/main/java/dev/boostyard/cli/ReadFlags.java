@@ -8,6 +8,7 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
 /** How to read a file. Every command that reads one has these flags. */
@@ -111,6 +112,11 @@ final class ReadFlags {
       description = "Column types, such as zip:categorical,age:numeric.")
   void types(String value) {
     options.put("types", value);
+  }
+
+  /** A group of options is null where none of them was given. */
+  static ReadFlags orNone(@Nullable ReadFlags given) {
+    return given == null ? new ReadFlags() : given;
   }
 
   DataReader reader(DataArgument data) {

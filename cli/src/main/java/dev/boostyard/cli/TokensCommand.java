@@ -8,6 +8,7 @@ import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -65,7 +66,8 @@ final class TokensCommand {
               negatable = true,
               description =
                   "Let its jobs run functions and commands; by default only an admin's may.")
-          @Nullable Boolean allowCode) {
+          @Nullable Boolean allowCode,
+      @Mixin JsonFlag json) {
     TokenRequest request =
         TokenRequest.of(name, role)
             .withTeam(team)
@@ -74,18 +76,23 @@ final class TokensCommand {
             .withAllowCode(allowCode)
             .withExpiresInSeconds(TimeSpan.seconds(lifetime));
     Token token = BoostyardClient.create().tokens().create(request);
-    table().print(List.of(token), System.err);
-    System.out.println(token.secret());
+    json.print(
+        token,
+        () -> {
+          table().print(List.of(token), System.err);
+          System.out.println(token.secret());
+        });
   }
 
   @Command(name = "list", description = "List the tokens that you manage.")
-  void list(@Option(names = "--json", description = Listing.JSON_HELP) boolean json) {
-    table().print(BoostyardClient.create().tokens().list(), json);
+  void list(@Mixin JsonFlag json) {
+    table().print(BoostyardClient.create().tokens().list(), json.isSet());
   }
 
   @Command(name = "self", description = "Show the team and role of the token in use.")
-  void self() {
-    table().print(List.of(BoostyardClient.create().tokens().self()), System.out);
+  void self(@Mixin JsonFlag json) {
+    Token token = BoostyardClient.create().tokens().self();
+    json.print(token, () -> table().print(List.of(token), System.out));
   }
 
   @Command(name = "revoke", description = "End a token for good.")

@@ -1,16 +1,13 @@
 package dev.boostyard.cli;
 
 import dev.boostyard.agent.JavaCommand;
-import dev.boostyard.api.Dataset;
 import dev.boostyard.api.Job;
 import dev.boostyard.api.JobSpec;
-import dev.boostyard.api.ReadOptions;
 import dev.boostyard.api.Resources;
 import dev.boostyard.engine.Model;
 import dev.boostyard.engine.TrainingSpec;
 import dev.boostyard.node.VectorModule;
 import dev.boostyard.protocol.TrainingSpecs;
-import dev.boostyard.sdk.ApiException;
 import dev.boostyard.sdk.BoostyardClient;
 import dev.boostyard.sdk.ModelFileFormat;
 import dev.boostyard.sdk.ServiceUnreachableException;
@@ -18,7 +15,6 @@ import dev.boostyard.sdk.Settings;
 import dev.boostyard.tabular.DataIndex;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -69,15 +65,15 @@ final class TrainCommand implements Callable<Integer> {
   @Option(names = "--tag", paramLabel = "KEY=VALUE", description = "A note to keep with the job.")
   private Map<String, String> tags = new LinkedHashMap<>();
 
-  @Option(
-      names = "--by-reference",
-      description = "Upload nothing: the service and its agents read the paths themselves.")
+  @Option(names = "--by-reference", description = Inputs.BY_REFERENCE_HELP)
   private boolean byReference;
 
   @Option(
       names = "--detach",
       description = "Only submit the job, and print its name; see 'boostyard jobs'.")
   private boolean detach;
+
+  @Mixin private JsonFlag json = new JsonFlag();
 
   @ArgGroup(validate = false, heading = "%nQueueing and recovery:%n")
   private QueueFlags queue = new QueueFlags();
@@ -142,11 +138,11 @@ final class TrainCommand implements Callable<Integer> {
     display.say(
         "submitted job " + submitted.name() + " for " + nodes + (nodes == 1 ? " node" : " nodes"));
     if (results == null) {
-      System.out.println(submitted.name());
+      json.print(submitted, () -> System.out.println(submitted.name()));
       return 0;
     }
     Job job = follow(client, submitted.name());
-    JobWatcher.requireComplete(job);
+    JobWatcher.requireComplete(job, json);
     Model model = Model.read(client.downloadModel(job.name(), ModelFileFormat.UBJSON));
     results.saveModel(model, display);
     results.saveMetrics(() -> client.getMetrics(job.name()));
@@ -155,33 +151,18 @@ final class TrainCommand implements Callable<Integer> {
   }
 
   private Job submit(BoostyardClient client) {
-    ReadOptions options = flags.reading().forUpload();
-    Map<DataArgument, String> datasets = new HashMap<>();
-    try {
-      JobSpec.Builder spec =
-          flags.toSpec(file -> datasets.computeIfAbsent(file, _ -> upload(client, file, options)));
-      Path baseModel = flags.baseModelFile();
-      return client.submitJob(
-          queue
-              .addTo(spec)
-              .name(name)
-              .numNodes(nodes)
-              .resourcesPerNode(Resources.builder().cpu(cpu).memory(memory).build())
-              .continueFrom(baseModel == null ? null : client.importModel(baseModel).id())
-              .tags(tags)
-              .build());
-    } catch (ApiException refusal) {
-      datasets.values().forEach(client::deleteDataset);
-      throw refusal;
-    }
-  }
-
-  private String upload(BoostyardClient client, DataArgument data, ReadOptions options) {
-    Dataset dataset = data.sendTo(client, options, byReference);
-    int columns = dataset.columns().size() + dataset.sparseFeatures();
-    String verb = dataset.source() == null ? "uploaded" : "registered";
-    display.say("%s %s: %d rows, %d columns".formatted(verb, data, dataset.rows(), columns));
-    return dataset.id();
+    var inputs = new Inputs(client, flags.reading().forUpload(), byReference, display);
+    Path baseModel = flags.baseModelFile();
+    return inputs.submit(
+        () ->
+            queue
+                .addTo(flags.toSpec(inputs::datasetId))
+                .name(name)
+                .numNodes(nodes)
+                .resourcesPerNode(Resources.builder().cpu(cpu).memory(memory).build())
+                .continueFrom(baseModel == null ? null : inputs.modelId(baseModel))
+                .tags(tags)
+                .build());
   }
 
   private Job follow(BoostyardClient client, String job) {

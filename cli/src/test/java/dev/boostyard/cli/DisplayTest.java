@@ -3,6 +3,7 @@ package dev.boostyard.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.boostyard.api.Progress;
 import java.io.ByteArrayOutputStream;
 import java.io.PrintStream;
 import org.junit.jupiter.api.Test;
@@ -12,6 +13,21 @@ class DisplayTest {
 
   private Display display(boolean isTerminal) {
     return new Display(new PrintStream(output, true, UTF_8), isTerminal);
+  }
+
+  @Test
+  void reportedProgressIsABarOnlyOnATerminalAndLeavesNoTrace() {
+    display(false).progress(new Progress(1, 4));
+    Display terminal = display(true);
+    terminal.progress(new Progress(7, 0));
+    assertThat(output.toString(UTF_8)).isEmpty();
+
+    terminal.progress(new Progress(1, 4));
+    terminal.finish();
+
+    assertThat(output.toString(UTF_8))
+        .contains("[#####...............] round 1/4")
+        .endsWith("\r\033[K");
   }
 
   @Test

@@ -144,7 +144,7 @@ final class StrictJson {
       return "true or false";
     }
     if (type == String.class) {
-      return "a string";
+      return "a string, in quotes";
     }
     return type != null && Collection.class.isAssignableFrom(type) ? "a list" : "one JSON object";
   }
