@@ -82,6 +82,7 @@ final class AgentCommand implements Callable<Integer> {
   @Mixin private CacheFlags cache = new CacheFlags();
 
   @Mixin private CodeFlags code = new CodeFlags();
+  @Mixin private LocalDataFlags held = new LocalDataFlags();
 
   /** For the agent of {@code serve}, which must not outlive it however it ends. */
   @Option(names = "--until-input-ends", hidden = true)
@@ -95,7 +96,7 @@ final class AgentCommand implements Callable<Integer> {
             CommandException.requireAtLeastOne("--cpu", cpu),
             memory == null ? machineMemory() : parseMemory(memory));
     Settings service = Settings.fromEnvironment();
-    DataSettings data = cache.toSettings(service.home());
+    DataSettings data = cache.toSettings(service.home(), held.toDatasets());
     var settings =
         new AgentSettings(
             name == null ? hostName() : name,

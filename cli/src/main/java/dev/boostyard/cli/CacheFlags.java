@@ -2,7 +2,9 @@ package dev.boostyard.cli;
 
 import dev.boostyard.agent.DataSettings;
 import dev.boostyard.api.Quantities;
+import dev.boostyard.node.LocalDataset;
 import java.nio.file.Path;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -22,7 +24,7 @@ final class CacheFlags {
       description = "The most that the cache holds; 10Gi by default, and 0 for no cache.")
   private String size = "";
 
-  DataSettings toSettings(Path home) {
+  DataSettings toSettings(Path home, Map<String, LocalDataset> held) {
     long bytes;
     try {
       bytes = Quantities.parseBytes(size);
@@ -30,6 +32,6 @@ final class CacheFlags {
       throw CommandException.badUsage("--cache-size: " + e.getMessage());
     }
     return new DataSettings(
-        folder == null ? home.resolve("cache") : folder, bytes, DataArgument.s3Settings());
+        folder == null ? home.resolve("cache") : folder, bytes, DataArgument.s3Settings(), held);
   }
 }

@@ -119,14 +119,17 @@ final class ReadFlags {
     return given == null ? new ReadFlags() : given;
   }
 
+  Map<String, String> checked() {
+    return ReadOptions.of(options).toMap();
+  }
+
   DataReader reader(DataArgument data) {
     return data.reader().options(ReadOptions.of(options));
   }
 
   /** The same options for the service, checked here first for the sake of a clear error. */
   dev.boostyard.api.ReadOptions forUpload() {
-    Map<String, String> checked = ReadOptions.of(options).toMap();
-    Map<String, Object> fields = new HashMap<>(checked);
+    Map<String, Object> fields = new HashMap<>(checked());
     fields.computeIfPresent(MISSING, (_, spellings) -> List.of(spellings));
     return ApiJson.mapper().convertValue(fields, dev.boostyard.api.ReadOptions.class);
   }

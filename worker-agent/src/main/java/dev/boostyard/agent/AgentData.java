@@ -1,13 +1,20 @@
 package dev.boostyard.agent;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.boostyard.api.EvaluationSet;
+import dev.boostyard.api.JobData;
+import dev.boostyard.api.JobSpec;
 import dev.boostyard.blobs.Manifest;
 import dev.boostyard.blobs.Source;
 import dev.boostyard.blobs.Sources;
+import dev.boostyard.node.LocalDataset;
 import dev.boostyard.node.NodeMessage;
 import dev.boostyard.node.Pipe;
 import dev.boostyard.node.SourceReply;
 import dev.boostyard.node.SourceRequest;
 import dev.boostyard.node.StoredDataset;
+import dev.boostyard.protocol.LocalData;
 import dev.boostyard.protocol.v1.Assignment;
 import dev.boostyard.protocol.v1.Blob;
 import dev.boostyard.protocol.v1.DatasetFiles;
@@ -17,6 +24,7 @@ import java.io.InputStream;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Tells nodes where their data lies, and reads for them what is held by reference. */
@@ -34,6 +42,19 @@ final class AgentData {
 
   static NodeMessage.Blob blob(Blob blob) {
     return new NodeMessage.Blob(blob.getKey(), blob.getSizeBytes());
+  }
+
+  /** Of the data on this machine, what the job names. */
+  Map<String, LocalDataset> heldFor(JobSpec job) {
+    Map<String, LocalDataset> named = new HashMap<>();
+    if (job.data() instanceof JobData data && LocalData.isUsedBy(job)) {
+      named.putAll(settings.held());
+      Stream<String> evals = requireNonNull(data.evals()).stream().map(EvaluationSet::dataset);
+      named
+          .keySet()
+          .retainAll(Stream.concat(Stream.of(data.train()), evals).map(LocalData::nameOf).toList());
+    }
+    return named;
   }
 
   /** By the ids in the spec. */

@@ -7,6 +7,7 @@ import dev.boostyard.collective.ListenAddress;
 import dev.boostyard.collective.TrackerAddress;
 import dev.boostyard.node.ExitCodes;
 import dev.boostyard.node.GangSettings;
+import dev.boostyard.node.LocalDataset;
 import dev.boostyard.node.NodeFailure;
 import dev.boostyard.node.NodeMain;
 import dev.boostyard.node.NodeMessage.Work;
@@ -51,8 +52,10 @@ record NodeLaunch(
   private boolean isBrief() {
     Work work = work();
     double bytes = work.datasets().values().stream().mapToLong(StoredDataset::sizeBytes).sum();
+    double held = work.held().values().stream().mapToLong(LocalDataset::sizeBytes).sum();
     Integer rounds = work.spec().numBoostRound();
-    return rounds != null && bytes / assignment.getGangSize() * (rounds + 10) < BRIEF_BYTE_ROUNDS;
+    return rounds != null
+        && (held + bytes / assignment.getGangSize()) * (rounds + 10) < BRIEF_BYTE_ROUNDS;
   }
 
   private GangSettings gang() {
@@ -66,9 +69,11 @@ record NodeLaunch(
   }
 
   Work work() {
+    JobSpec spec = ApiJson.mapper().readValue(assignment.getSpecJson(), JobSpec.class);
     return new Work(
-        ApiJson.mapper().readValue(assignment.getSpecJson(), JobSpec.class),
+        spec,
         data.datasetsOf(assignment),
+        data.heldFor(spec),
         assignment.hasBaseModel() ? AgentData.blob(assignment.getBaseModel()) : null,
         threads(),
         listening,

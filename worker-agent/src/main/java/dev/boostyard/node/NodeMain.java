@@ -18,6 +18,7 @@ import dev.boostyard.node.NodeMessage.Saved;
 import dev.boostyard.node.NodeMessage.Success;
 import dev.boostyard.node.NodeMessage.TrackerListening;
 import dev.boostyard.node.NodeMessage.Work;
+import dev.boostyard.protocol.LocalData;
 import java.io.IOException;
 import java.io.ObjectStreamException;
 import java.nio.file.Path;
@@ -56,8 +57,12 @@ public final class NodeMain implements NodeListener {
   private NodeMessage attempt(Work work) {
     try {
       GangSettings gang = GangSettings.of(System.getenv());
-      var datasets = new AgentDatasets(socket, work, this::onLog);
-      Model base = work.baseModel() == null ? null : Model.read(datasets.readAll(work.baseModel()));
+      var stored = new AgentDatasets(socket, work, this::onLog);
+      Model base = work.baseModel() == null ? null : Model.read(stored.readAll(work.baseModel()));
+      Datasets datasets =
+          LocalData.isUsedBy(work.spec())
+              ? new LocalDatasets(work.held(), work.threads(), rank -> "node-" + rank)
+              : stored;
       var training = new NodeTraining(work.spec(), base, datasets, work.threads(), this);
       training.recoverWith(new Recovery(earlierCheckpoints(work), this::save));
       TrainingResult result =

@@ -41,12 +41,13 @@ public sealed interface NodeMessage
   record Checkpoints(List<byte[]> all) implements NodeMessage {}
 
   /**
-   * What the node is to do; datasets are by the ids in the spec, and a fresh job resumes after
-   * round 0.
+   * What the node is to do; datasets are by the ids in the spec, those held here by their names,
+   * and a fresh job resumes after round 0.
    */
   record Work(
       JobSpec spec,
       Map<String, StoredDataset> datasets,
+      Map<String, LocalDataset> held,
       @Nullable Blob baseModel,
       int threads,
       ListenAddress listening,

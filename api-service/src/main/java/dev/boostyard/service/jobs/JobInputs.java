@@ -8,6 +8,7 @@ import dev.boostyard.api.JobSpec;
 import dev.boostyard.engine.InvalidInputException;
 import dev.boostyard.engine.TrainingSpec;
 import dev.boostyard.engine.data.Schema;
+import dev.boostyard.protocol.LocalData;
 import dev.boostyard.service.access.Caller;
 import dev.boostyard.service.datasets.Datasets;
 import dev.boostyard.service.models.Models;
@@ -39,14 +40,8 @@ class JobInputs {
     DataIndex train = datasets.index(caller, data.train());
     Schema toRead = training.schemaToRead(train.schema());
     train.check(toRead);
-    List<EvaluationSet> evals = requireNonNull(data.evals());
-    if (evals.size() > MAX_EVALUATION_SETS) {
-      throw ApiException.invalid("a job may have %d evaluation sets", MAX_EVALUATION_SETS);
-    }
-    for (EvaluationSet set : evals) {
-      if (!Names.isValid(set.name())) {
-        throw ApiException.invalid("an evaluation set is named '%s'; %s", set.name(), Names.RULE);
-      }
+    checkEvaluationNames(data);
+    for (EvaluationSet set : requireNonNull(data.evals())) {
       try {
         DataIndex rows = datasets.index(caller, set.dataset());
         rows.check(training.evaluationSchema(toRead, rows.schema()));
@@ -55,6 +50,18 @@ class JobInputs {
       }
     }
     return train;
+  }
+
+  static void checkEvaluationNames(JobData data) {
+    List<EvaluationSet> evals = requireNonNull(data.evals());
+    if (evals.size() > MAX_EVALUATION_SETS) {
+      throw ApiException.invalid("a job may have %d evaluation sets", MAX_EVALUATION_SETS);
+    }
+    for (EvaluationSet set : evals) {
+      if (!Names.isValid(set.name())) {
+        throw ApiException.invalid("an evaluation set is named '%s'; %s", set.name(), Names.RULE);
+      }
+    }
   }
 
   /**
@@ -66,6 +73,7 @@ class JobInputs {
     Stream.concat(
             Stream.of(data.train()),
             requireNonNull(data.evals()).stream().map(EvaluationSet::dataset))
+        .filter(_ -> !LocalData.isUsedBy(spec))
         .sorted()
         .forEachOrdered(id -> inputs.add(datasets.lock(caller, id).id()));
     if (spec.continueFrom() != null) {

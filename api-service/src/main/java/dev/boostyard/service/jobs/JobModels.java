@@ -5,6 +5,7 @@ import dev.boostyard.api.JobData;
 import dev.boostyard.api.JobStatus;
 import dev.boostyard.api.StoredModel;
 import dev.boostyard.engine.ModelFormat;
+import dev.boostyard.protocol.LocalData;
 import dev.boostyard.service.support.Blobs;
 import dev.boostyard.store.BlobRef;
 import dev.boostyard.store.DatasetRepository;
@@ -48,7 +49,7 @@ class JobModels {
     UUID id = UUID.randomUUID();
     JobData data = job.spec().data();
     Dataset train =
-        data == null
+        data == null || LocalData.isUsedBy(job.spec())
             ? null
             : datasets.findById(UUID.fromString(data.train())).orElseThrow().description();
     JobEntity.FoundModel found = job.found();

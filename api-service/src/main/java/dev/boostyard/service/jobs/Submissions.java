@@ -5,7 +5,9 @@ import static java.util.Objects.requireNonNull;
 import dev.boostyard.api.Job;
 import dev.boostyard.api.JobSpec;
 import dev.boostyard.engine.Model;
+import dev.boostyard.engine.Parameters;
 import dev.boostyard.engine.TrainingSpec;
+import dev.boostyard.protocol.LocalData;
 import dev.boostyard.protocol.TrainingSpecs;
 import dev.boostyard.service.access.Caller;
 import dev.boostyard.service.models.Models;
@@ -94,11 +96,19 @@ class Submissions {
     }
     Model continued = spec.continueFrom() == null ? null : models.load(caller, spec.continueFrom());
     TrainingSpec training = TrainingSpecs.of(spec, continued);
-    DataIndex train = inputs.check(caller, requireNonNull(spec.data()), training);
-    NodeNeeds needs = sizes.needsOf(caller, spec, training, train);
+    NodeNeeds needs;
+    Map<String, Object> params;
+    if (LocalData.isUsedBy(spec)) {
+      LocalJobs.check(spec);
+      needs = LocalJobs.needsOf(spec);
+      params = Parameters.of(requireNonNull(spec.params())).withDefaults();
+    } else {
+      DataIndex train = inputs.check(caller, requireNonNull(spec.data()), training);
+      needs = sizes.needsOf(caller, spec, training, train);
+      params = training.parametersFor(train.schema()).withDefaults();
+    }
     JobSizes.requireEnoughMemory(needs, requireNonNull(spec.numNodes()));
     JobSpec filled = withEngineDefaults(spec, training);
-    Map<String, Object> params = training.parametersFor(train.schema()).withDefaults();
     return transaction.execute(
         _ -> {
           var job =
