@@ -23,6 +23,7 @@
     <module>api-service</module>
     <module>worker-agent</module>
     <module>sdk/java</module>
+    <module>web-ui</module>
     <module>cli</module>
     <module>e2e</module>
     <module>sdk/python</module>

@@ -70,6 +70,12 @@
     </dependency>
     <dependency>
       <groupId>dev.boostyard</groupId>
+      <artifactId>boostyard-web-ui</artifactId>
+      <version>${project.version}</version>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.boostyard</groupId>
       <artifactId>boostyard-test-support</artifactId>
       <version>${project.version}</version>
       <scope>test</scope>

@@ -10,6 +10,13 @@ require() {
   command -v "$1" >/dev/null || fail "$2 is missing: there is no '$1' on the PATH"
 }
 
+require_node() {
+  node -e 'const [major, minor] = process.versions.node.split(".").map(Number);
+    process.exit(major > 20 || (major === 20 && minor >= 19) ? 0 : 1)' 2>/dev/null ||
+    fail "Node.js 20.19 or newer is missing: it builds the web UI"
+  require npm npm
+}
+
 is_jdk_25() {
   [ -x "$1/bin/javac" ] && grep -qsE '^JAVA_VERSION="(2[5-9]|[3-9][0-9])' "$1/release"
 }

@@ -16,7 +16,7 @@ import picocli.CommandLine.Option;
 /** {@code boostyard serve}. */
 @Command(
     description = {
-      "Run the service, and one local agent.",
+      "Run the service with its web UI, and one local agent.",
       "",
       "Everything is kept in BOOSTYARD_HOME (~/.boostyard), or the jobs in the PostgreSQL database "
           + "at BOOSTYARD_DB_URL. The first start writes an admin token to 'token' in the home.",
@@ -114,6 +114,10 @@ final class ServeCommand implements Callable<Integer> {
     System.err.printf(
         "Boostyard is at %s, and its token in %s. Ctrl-C stops it.%n",
         service.url(), home.resolve("token"));
+    if (!temporary) {
+      System.err.printf(
+          "Sign in to the web UI (once, within 15 minutes): %s%n", service.newSignInLink());
+    }
     new CountDownLatch(1).await();
     return 0;
   }

@@ -1,0 +1,80 @@
+import { useMutation, useQuery } from "@tanstack/react-query";
+import { LogOut, Moon, Sun, Unplug } from "lucide-react";
+import { Link, NavLink, Outlet, ScrollRestoration, useLocation } from "react-router";
+import { api, read } from "../api/client";
+import { ownTokenQuery } from "../api/queries";
+import { csrfToken } from "../api/session";
+import logo from "./logo.svg";
+import { SignInPage } from "./SignInPage";
+import { toggleTheme, useTheme } from "./theme";
+
+const SECTIONS = ["Jobs", "Models", "Datasets", "Agents"];
+
+/** Signing in happens in place, so that a shared link still leads where it did. */
+export function Shell() {
+  return csrfToken.useValue() ? <SignedIn /> : <SignInPage />;
+}
+
+function SignedIn() {
+  const token = useQuery(ownTokenQuery);
+  const dark = useTheme() === "dark";
+  const { pathname } = useLocation();
+  const signOut = useMutation({
+    mutationFn: () => read(api.DELETE("/api/v1/session")),
+    onSuccess: () => csrfToken.set(""),
+  });
+  const themeAction = `Switch to the ${dark ? "light" : "dark"} theme`;
+  return (
+    <>
+      <header className="top-bar">
+        <a className="skip button" href="#main">
+          Skip to content
+        </a>
+        <Link to="/jobs" className="brand" aria-label="Boostyard">
+          <img src={logo} alt="" width={22} height={22} />
+          <span>Boostyard</span>
+        </Link>
+        <nav aria-label="Sections">
+          {SECTIONS.map((name) => (
+            <NavLink key={name} to={`/${name.toLowerCase()}`}>
+              {name}
+            </NavLink>
+          ))}
+        </nav>
+        {token.data && (
+          <span className="who muted">
+            {token.data.name} · {token.data.role} of {token.data.team}
+          </span>
+        )}
+        <button
+          type="button"
+          className="button icon quiet"
+          aria-label={themeAction}
+          title={themeAction}
+          onClick={toggleTheme}
+        >
+          {dark ? <Sun size={16} /> : <Moon size={16} />}
+        </button>
+        <button
+          type="button"
+          className="button icon quiet"
+          aria-label="Sign out"
+          title="Sign out"
+          onClick={() => signOut.mutate()}
+        >
+          <LogOut size={16} />
+        </button>
+      </header>
+      <main id="main" key={pathname.split("/", 3).join("/")}>
+        <Outlet />
+      </main>
+      {token.isError && (
+        <div className="toast" role="status">
+          <Unplug size={16} />
+          The service is not answering. This page will catch up when it does.
+        </div>
+      )}
+      <ScrollRestoration />
+    </>
+  );
+}

@@ -1,0 +1,159 @@
+import "uplot/dist/uPlot.min.css";
+import "./charts.css";
+import { useEffect, useRef, useState } from "react";
+import uPlot from "uplot";
+import { useTheme } from "../app/theme";
+import { count, number } from "../format/text";
+
+export interface Curve {
+  name: string;
+  /** Which of the theme's colours it has. */
+  colour: number;
+  values: (number | null)[];
+  bestRound?: number;
+}
+
+const COLOURS = 8;
+const colourOf = (index: number) => `--series-${index % COLOURS}`;
+const css = (name: string) => getComputedStyle(document.documentElement).getPropertyValue(name);
+
+export function Swatch({ colour }: { colour: number }) {
+  return <span className="swatch" style={{ background: `var(${colourOf(colour)})` }} />;
+}
+
+/** Values by round. The legend follows the pointer, and dragging zooms. */
+export function Curves({ title, curves, height = 230 }: { title: string; curves: Curve[]; height?: number }) {
+  const holder = useRef<HTMLDivElement>(null);
+  const plot = useRef<uPlot>(null);
+  const shown = useRef(curves);
+  const [pointed, setPointed] = useState<number | null>(null);
+  const [zoomed, setZoomed] = useState(false);
+  const theme = useTheme();
+  const colours = curves.map((curve) => curve.colour).join();
+  const rounds = Math.max(0, ...curves.map((curve) => curve.values.length));
+
+  // biome-ignore lint/correctness/useExhaustiveDependencies: a canvas is made anew for other colours
+  useEffect(() => {
+    const element = holder.current as HTMLElement;
+    const chart = new uPlot(
+      {
+        ...looks(shown.current),
+        width: element.clientWidth,
+        height,
+        hooks: {
+          draw: [(drawn) => markBestRounds(drawn, shown.current)],
+          setCursor: [({ cursor }) => setPointed(cursor.idx ?? null)],
+          setSelect: [() => setZoomed(true)],
+        },
+      },
+      columnsOf(shown.current),
+      element,
+    );
+    chart.over.addEventListener("dblclick", () => setZoomed(false));
+    const sizes = new ResizeObserver(() => chart.setSize({ width: element.clientWidth, height }));
+    sizes.observe(element);
+    plot.current = chart;
+    return () => {
+      sizes.disconnect();
+      chart.destroy();
+    };
+  }, [theme, colours, height]);
+
+  useEffect(() => {
+    const chart = plot.current;
+    if (chart?.series.length === curves.length + 1) {
+      chart.setData(columnsOf(curves), !zoomed);
+      if (zoomed) {
+        chart.redraw();
+      }
+    }
+  }, [curves, zoomed]);
+  shown.current = curves;
+
+  return (
+    <figure className="curves">
+      <figcaption>
+        <h3>{title}</h3>
+        {curves.map(({ name, colour, values }) => (
+          <span key={name} className="legend">
+            <Swatch colour={colour} />
+            <span className="muted clipped">{name}</span>
+            {number(pointed === null ? values.at(-1) : values[pointed])}
+          </span>
+        ))}
+        {zoomed && (
+          <button type="button" className="tag" onClick={() => setZoomed(false)}>
+            Reset zoom
+          </button>
+        )}
+      </figcaption>
+      <div ref={holder} className="plot" role="img" aria-label={`${title} over ${rounds} rounds`} />
+      <p className="axis-name">{pointed === null ? "round" : `round ${count(pointed + 1)}`}</p>
+    </figure>
+  );
+}
+
+function columnsOf(curves: Curve[]): uPlot.AlignedData {
+  const rounds = Math.max(0, ...curves.map((curve) => curve.values.length));
+  return [
+    Array.from({ length: rounds }, (_, index) => index + 1),
+    ...curves.map(({ values }) => values.concat(Array(rounds - values.length).fill(null))),
+  ];
+}
+
+function looks(curves: Curve[]) {
+  const axis = { stroke: css("--muted"), font: '11px "Inter Variable", sans-serif', ticks: { show: false } };
+  const wholeSteps = [0, 1, 2, 3, 4, 5, 6].flatMap((power) => [1, 2, 5].map((step) => step * 10 ** power));
+  return {
+    legend: { show: false },
+    padding: [10, 18, 0, 0],
+    cursor: { y: false, points: { size: 7 } },
+    scales: { x: { time: false, range: (_, min, max) => [min, Math.max(max, min + 1)] } },
+    axes: [
+      { ...axis, grid: { show: false }, size: 24, space: 64, incrs: wholeSteps },
+      {
+        ...axis,
+        grid: { stroke: css("--line"), width: 1 },
+        size: (_, labels) => 14 + 6.5 * Math.max(3, ...(labels ?? []).map((label) => label.length)),
+        values: (_, ticks) => ticks.map((tick) => number(tick)),
+      },
+    ],
+    series: [
+      {},
+      ...curves.map((curve) => ({ stroke: css(colourOf(curve.colour)), width: 1.75, points: { space: 24 } })),
+    ],
+  } satisfies Partial<uPlot.Options>;
+}
+
+function markBestRounds(chart: uPlot, curves: Curve[]) {
+  const { ctx: pen, bbox: box } = chart;
+  const pixel = devicePixelRatio;
+  const marked = curves.filter((curve) => curve.bestRound);
+  for (const { bestRound = 0, values, colour } of marked) {
+    const value = values[bestRound - 1];
+    const x = chart.valToPos(bestRound, "x", true);
+    if (typeof value !== "number" || x < box.left - 1 || x > box.left + box.width + 1) {
+      continue;
+    }
+    pen.save();
+    pen.strokeStyle = pen.fillStyle = css(colourOf(colour));
+    if (marked.length === 1) {
+      pen.lineWidth = pixel;
+      pen.setLineDash([3 * pixel, 3 * pixel]);
+      pen.stroke(new Path2D(`M${x} ${box.top}v${box.height}`));
+      pen.setLineDash([]);
+      const onRight = x > box.left + box.width / 2;
+      pen.font = `${11 * pixel}px "Inter Variable", sans-serif`;
+      pen.textAlign = onRight ? "right" : "left";
+      pen.textBaseline = "top";
+      pen.fillText(`best: round ${count(bestRound)}`, x + (onRight ? -6 : 6) * pixel, box.top + 4 * pixel);
+    }
+    pen.beginPath();
+    pen.arc(x, chart.valToPos(value, "y", true), 4 * pixel, 0, 2 * Math.PI);
+    pen.lineWidth = 2 * pixel;
+    pen.fillStyle = css("--surface");
+    pen.fill();
+    pen.stroke();
+    pen.restore();
+  }
+}

@@ -1,0 +1,105 @@
+import "./job.css";
+import { useQuery } from "@tanstack/react-query";
+import { useRef } from "react";
+import { Link, Outlet, useOutletContext, useParams } from "react-router";
+import { jobQuery, summaryQuery } from "../api/queries";
+import type { Job, JobSummary } from "../api/types";
+import { duration, sentence } from "../format/text";
+import { Best, JobMeter, Rounds } from "../jobs/marks";
+import { Ago, Elapsed, Status } from "../kit/marks";
+import { Facts, PageHeader, Tabs } from "../kit/page";
+import { Loaded, Notice } from "../kit/states";
+import { JobActions } from "./JobActions";
+import { Pace } from "./pace";
+
+export interface ShownJob {
+  job: Job;
+  summary: JobSummary;
+}
+
+/** The job of the page that a tab is on. */
+export function useShownJob(): ShownJob {
+  return useOutletContext();
+}
+
+export function JobPage() {
+  const { name = "" } = useParams();
+  const job = useQuery(jobQuery(name));
+  const summary = useQuery(summaryQuery(name));
+  return (
+    <Loaded query={job}>
+      {(loaded) => (
+        <Loaded query={summary}>
+          {(brief) => <JobView key={brief.id} job={loaded} summary={brief} readAt={summary.dataUpdatedAt} />}
+        </Loaded>
+      )}
+    </Loaded>
+  );
+}
+
+function JobView({ job, summary, readAt }: ShownJob & { readAt: number }) {
+  const pace = useRef(new Pace()).current;
+  const left = pace.millisLeft(summary, readAt);
+  const running = summary.status === "Running" && summary.progress.total > 0;
+  const tabs: [string, string][] = [
+    ["", "Overview"],
+    ["/logs", "Logs"],
+    ["/spec", "Spec"],
+  ];
+  return (
+    <>
+      <div className="job-header">
+        <PageHeader title={summary.name} parent="Jobs" badge={<Status status={summary.status} />}>
+          <JobActions job={job} summary={summary} />
+        </PageHeader>
+        <Facts
+          inline
+          facts={[
+            ["Round", <Rounds key="" job={summary} />],
+            [
+              job.early_stopping_rounds ? "Time left, at most" : "Time left",
+              running && (left === undefined ? "–" : duration(left)),
+            ],
+            ["Duration", <Elapsed key="" from={summary.first_started_at} to={summary.finished_at} />],
+            ["Best metric", <Best key="" best={summary.best} />],
+            ["Nodes", job.steps.length],
+            ["Attempt", summary.attempt],
+            ["Submitted", <Ago key="" time={summary.created_at} />],
+          ]}
+        />
+        <JobMeter job={summary} />
+        <Tabs
+          base={`/jobs/${summary.name}`}
+          tabs={job.code ? [...tabs, ["/artifacts", "Artifacts"]] : tabs}
+        />
+      </div>
+      <Verdict job={summary} />
+      <Outlet context={{ job, summary } satisfies ShownJob} />
+    </>
+  );
+}
+
+/** Why the job failed, or what it waits for. */
+function Verdict({ job: { error, reason, name } }: { job: JobSummary }) {
+  if (error) {
+    return (
+      <Notice tone="danger">
+        <strong>The job failed{error.step && ` on ${error.step}`}</strong>{" "}
+        <code className="muted">{error.code}</code>
+        {error.message.includes("\n") ? (
+          <pre tabIndex={0}>{error.message}</pre>
+        ) : (
+          <p>{sentence(error.message)}</p>
+        )}
+        {error.step && <Link to={`/jobs/${name}/logs?node=${error.step}`}>Read the log of {error.step}</Link>}
+      </Notice>
+    );
+  }
+  return (
+    reason && (
+      <Notice tone="warning">
+        <strong>Waiting.</strong> {sentence(reason)}
+      </Notice>
+    )
+  );
+}

@@ -1,0 +1,78 @@
+import type { UseQueryResult } from "@tanstack/react-query";
+import { CircleAlert, Info, type LucideIcon, SearchX, TriangleAlert } from "lucide-react";
+import type { ReactNode } from "react";
+import { ApiError } from "../api/client";
+import { sentence } from "../format/text";
+
+export function Empty(props: { icon: LucideIcon; title: string; children?: ReactNode; action?: ReactNode }) {
+  return (
+    <div className="empty">
+      <props.icon size={22} />
+      <strong>{props.title}</strong>
+      {props.children && <p>{props.children}</p>}
+      {props.action}
+    </div>
+  );
+}
+
+export function Loading({ rows = 4 }: { rows?: number }) {
+  return (
+    <div className="skeleton" role="status" aria-label="Loading">
+      {Array.from({ length: rows }, (_, row) => (
+        <span key={row} />
+      ))}
+    </div>
+  );
+}
+
+export function Failure({ error, retry }: { error: Error; retry: () => void }) {
+  const missing = error instanceof ApiError && error.status === 404;
+  return (
+    <div role="alert">
+      <Empty
+        icon={missing ? SearchX : CircleAlert}
+        title={missing ? "Not found" : "This could not be loaded"}
+        action={
+          !missing && (
+            <button type="button" className="button" onClick={retry}>
+              Try again
+            </button>
+          )
+        }
+      >
+        {sentence(error.message)}.
+      </Empty>
+    </div>
+  );
+}
+
+/** Shows a query's data, and keeps showing it while the service is away. */
+export function Loaded<T>({
+  query,
+  children,
+}: {
+  query: UseQueryResult<T>;
+  children: (data: T) => ReactNode;
+}) {
+  const { data, error } = query;
+  if (error && (data === undefined || (error instanceof ApiError && !error.isPassing))) {
+    return <Failure error={error} retry={() => void query.refetch()} />;
+  }
+  return data === undefined ? <Loading /> : children(data);
+}
+
+const NOTICE_ICONS = { info: Info, warning: TriangleAlert, danger: CircleAlert };
+
+export function Notice({ tone, children }: { tone: keyof typeof NOTICE_ICONS; children: ReactNode }) {
+  const Icon = NOTICE_ICONS[tone];
+  return (
+    <div className={`notice ${tone}`} role={tone === "danger" ? "alert" : "status"}>
+      <Icon size={16} />
+      <div>{children}</div>
+    </div>
+  );
+}
+
+export function Refusal({ error }: { error: Error | null }) {
+  return error && <Notice tone="danger">{sentence(error.message)}</Notice>;
+}

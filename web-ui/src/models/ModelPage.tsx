@@ -1,0 +1,113 @@
+import "./models.css";
+import { useQuery } from "@tanstack/react-query";
+import { Download, Trash2 } from "lucide-react";
+import { Link, Outlet, useNavigate, useOutletContext, useParams } from "react-router";
+import { api, read } from "../api/client";
+import { jobQuery, modelQuery, queryClient, signatureQuery } from "../api/queries";
+import type { Job, ModelSignature, StoredModel } from "../api/types";
+import { bytes, count } from "../format/text";
+import { Confirmed } from "../kit/Confirmed";
+import { useMayChange } from "../kit/hooks";
+import { Ago } from "../kit/marks";
+import { Facts, PageHeader, Tabs } from "../kit/page";
+import { Loaded } from "../kit/states";
+import { nameOf } from "./ModelsPage";
+
+interface ShownModel {
+  model: StoredModel;
+  signature: ModelSignature;
+  /** Absent if it was imported, or if its job has been deleted. */
+  job?: Job;
+}
+
+/** The model of the page that a tab is on. */
+export function useShownModel(): ShownModel {
+  return useOutletContext();
+}
+
+export function ModelPage() {
+  const { id = "" } = useParams();
+  const model = useQuery(modelQuery(id));
+  const signature = useQuery(signatureQuery(id));
+  return (
+    <Loaded query={model}>
+      {(stored) => (
+        <Loaded query={signature}>{(loaded) => <ModelView model={stored} signature={loaded} />}</Loaded>
+      )}
+    </Loaded>
+  );
+}
+
+function ModelView({ model, signature }: ShownModel) {
+  const { id } = model;
+  const name = nameOf(model);
+  const navigate = useNavigate();
+  const namesake = useQuery({
+    ...jobQuery(model.job ?? ""),
+    enabled: Boolean(model.job),
+    refetchInterval: false,
+  }).data;
+  const job = namesake?.id === model.job_id ? namesake : undefined;
+  const remove = async () => {
+    await read(api.DELETE("/api/v1/models/{id}", { params: { path: { id } } }));
+    await navigate("/models");
+    await queryClient.invalidateQueries({ queryKey: ["models"] });
+  };
+  return (
+    <>
+      <PageHeader title={name} parent="Models">
+        {useMayChange() && (
+          <Confirmed
+            icon={Trash2}
+            label="Delete"
+            question={`Delete the model ${name}?`}
+            confirm="Delete model"
+            action={remove}
+          >
+            It goes for good, and whatever predicts from it will fail.
+          </Confirmed>
+        )}
+        <a
+          className="button"
+          href={`/api/v1/models/${id}/file?format=ubjson`}
+          download
+          title="XGBoost's binary format"
+        >
+          <Download size={14} />
+          UBJSON
+        </a>
+        <a className="button primary" href={`/api/v1/models/${id}/file`} download>
+          <Download size={14} />
+          Download JSON
+        </a>
+      </PageHeader>
+      <Facts
+        inline
+        facts={[
+          ["Objective", signature.objective],
+          ["Rounds", count(model.rounds)],
+          ["Trees", count(signature.trees)],
+          ["Size", bytes(model.size_bytes)],
+          [
+            "Job",
+            job && (
+              <Link key="" to={`/jobs/${name}`}>
+                {name}
+              </Link>
+            ),
+          ],
+          ["Created", <Ago key="" time={model.created_at} />],
+        ]}
+      />
+      <Tabs
+        base={`/models/${id}`}
+        tabs={[
+          ["", "Overview"],
+          ["/trees", "Trees"],
+          ["/predict", "Try a prediction"],
+        ]}
+      />
+      <Outlet context={{ model, signature, job } satisfies ShownModel} />
+    </>
+  );
+}

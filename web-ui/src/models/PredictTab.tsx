@@ -1,0 +1,133 @@
+import { keepPreviousData, useQuery } from "@tanstack/react-query";
+import { Dices, Eraser } from "lucide-react";
+import { useState } from "react";
+import { api, read } from "../api/client";
+import { previewQuery } from "../api/queries";
+import type { ModelFeature } from "../api/types";
+import { Field, SearchBox } from "../kit/controls";
+import { useSettled } from "../kit/hooks";
+import { Card } from "../kit/page";
+import { Loading, Refusal } from "../kit/states";
+import { Explanation } from "./Explanation";
+import { useShownModel } from "./ModelPage";
+
+const MOST_FIELDS = 60;
+const MOST_MENU_ITEMS = 200;
+
+export function PredictTab() {
+  const { model, signature, job } = useShownModel();
+  const train = job?.data?.train ?? "";
+  const preview = useQuery({ ...previewQuery(train), enabled: train !== "" }).data;
+  const [sample, setSample] = useState<number | null>(0);
+  const [edits, setEdits] = useState(new Map<string, string>());
+  const [search, setSearch] = useState("");
+
+  const gain = new Map(Object.entries(model.importances?.total_gain ?? {}));
+  const features: ModelFeature[] = [
+    ...signature.base_margin_columns.map((name) => ({ name, type: "numeric", categories: [] })),
+    ...signature.features.toSorted((a, b) => (gain.get(b.name) ?? 0) - (gain.get(a.name) ?? 0)),
+  ];
+  const cells = sample === null ? undefined : preview?.rows[sample % preview.rows.length];
+  const sampled = new Map(cells?.map((cell, column) => [preview?.columns[column], cell]));
+  const textOf = (name: string) => edits.get(name) ?? sampled.get(name) ?? "";
+  const startFrom = (row: number | null) => {
+    setSample(row);
+    setEdits(new Map());
+  };
+
+  const settled = useSettled(JSON.stringify(features.map(({ name }) => [name, textOf(name) || null])));
+  const prediction = useQuery({
+    queryKey: ["prediction", model.id, settled],
+    queryFn: async () => {
+      const entries: [string, string | null][] = JSON.parse(settled);
+      const body = { rows: [Object.fromEntries(entries)], margins: true, contributions: true };
+      const answer = await read(
+        api.POST("/api/v1/models/{id}/predict", { params: { path: { id: model.id } }, body }),
+      );
+      return { row: new Map(entries), answer };
+    },
+    placeholderData: keepPreviousData,
+  });
+  const shown = features
+    .filter(({ name }) => name.toLowerCase().includes(search.toLowerCase()))
+    .slice(0, MOST_FIELDS);
+
+  return (
+    <div className="halves">
+      <Card
+        title="A row"
+        note={cells && edits.size === 0 && "from the training data"}
+        tools={
+          <>
+            {preview && (
+              <button type="button" className="button" onClick={() => startFrom((sample ?? -1) + 1)}>
+                <Dices size={14} />
+                Another row
+              </button>
+            )}
+            <button type="button" className="button" onClick={() => startFrom(null)}>
+              <Eraser size={14} />
+              Clear
+            </button>
+          </>
+        }
+      >
+        <div className="stack">
+          {features.length > MOST_FIELDS && (
+            <div className="toolbar">
+              <SearchBox
+                label={`Find among ${features.length} features`}
+                value={search}
+                onChange={setSearch}
+              />
+            </div>
+          )}
+          <div className="fields">
+            {shown.map((feature) => (
+              <FeatureField
+                key={feature.name}
+                feature={feature}
+                text={textOf(feature.name)}
+                onChange={(text) => setEdits(new Map(edits).set(feature.name, text))}
+              />
+            ))}
+          </div>
+          <p className="help">The most important features come first. An empty field is a missing value.</p>
+        </div>
+      </Card>
+      <Card title="Prediction">
+        <Refusal error={prediction.error} />
+        {prediction.isPending && <Loading />}
+        {prediction.data && <Explanation {...prediction.data} signature={signature} />}
+      </Card>
+    </div>
+  );
+}
+
+function FeatureField({
+  feature,
+  text,
+  onChange,
+}: {
+  feature: ModelFeature;
+  text: string;
+  onChange: (text: string) => void;
+}) {
+  const { name, type, categories } = feature;
+  const isMenu = type === "categorical" && categories.length <= MOST_MENU_ITEMS;
+  const choices = [...new Set(["", ...categories, text])];
+  return (
+    <Field
+      label={name}
+      value={text}
+      onChange={onChange}
+      placeholder="missing"
+      options={isMenu ? choices.map((choice) => [choice, choice || "missing"]) : undefined}
+      suggestions={
+        isMenu || type === "numeric"
+          ? undefined
+          : categories.filter((category) => category.startsWith(text)).slice(0, 50)
+      }
+    />
+  );
+}

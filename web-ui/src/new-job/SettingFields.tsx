@@ -1,0 +1,140 @@
+import { useQuery } from "@tanstack/react-query";
+import { recentDatasetsQuery } from "../api/queries";
+import { Field } from "../kit/controls";
+import { datasetOptions } from "./DataStep";
+import type { JobData, Setting, Settings } from "./draft";
+
+interface Form {
+  settings: Settings;
+  errors: Record<string, string>;
+  onChange: (settings: Settings) => void;
+}
+
+export function SettingField({
+  settings,
+  errors,
+  onChange,
+  name,
+  ...field
+}: Form & { name: Setting; label: string; help?: string; placeholder: string }) {
+  return (
+    <Field
+      {...field}
+      value={settings[name] ?? ""}
+      error={errors[name]}
+      onChange={(text) => onChange({ ...settings, [name]: text })}
+    />
+  );
+}
+
+export function RoundFields({
+  data,
+  onData,
+  ...form
+}: Form & { data: JobData; onData: (data: JobData) => void }) {
+  const datasets = useQuery(recentDatasetsQuery).data ?? [];
+  const evals = data.evals ?? [];
+  const last = evals.at(-1);
+  const validateOn = (dataset: string) => {
+    onData({
+      ...data,
+      evals: [...evals.slice(0, -1), ...(dataset ? [{ name: last?.name ?? "valid", dataset }] : [])],
+    });
+    form.onChange({ ...form.settings, validation_fraction: dataset ? "" : "0.2" });
+  };
+  return (
+    <div className="fields">
+      <SettingField
+        {...form}
+        name="num_boost_round"
+        label="Rounds"
+        placeholder="100"
+        help="Each round adds a tree."
+      />
+      <SettingField
+        {...form}
+        name="early_stopping_rounds"
+        label="Stop early after"
+        placeholder="never"
+        help="So many rounds without a better validation metric."
+      />
+      <SettingField
+        {...form}
+        name="validation_fraction"
+        label="Rows held out"
+        placeholder="none"
+        help="The share to validate on instead of training."
+      />
+      <Field
+        label="Validation dataset"
+        help="Other rows to validate on."
+        value={last?.dataset ?? ""}
+        options={[["", "None"], ...datasetOptions(datasets)]}
+        onChange={validateOn}
+      />
+    </div>
+  );
+}
+
+export function SizeFields(form: Form) {
+  return (
+    <div className="stack">
+      <div className="fields">
+        <SettingField
+          {...form}
+          name="num_nodes"
+          label="Nodes"
+          placeholder="1"
+          help="Processes that share the work."
+        />
+        <SettingField
+          {...form}
+          name="cpu"
+          label="CPUs per node"
+          placeholder="1"
+          help="Also its number of threads."
+        />
+        <SettingField
+          {...form}
+          name="memory"
+          label="Memory per node"
+          placeholder="estimated"
+          help="Such as 512Mi or 8Gi."
+        />
+      </div>
+      <details>
+        <summary>Queueing and retries</summary>
+        <div className="fields">
+          <SettingField
+            {...form}
+            name="min_nodes"
+            label="Fewest nodes"
+            placeholder="all"
+            help="Enough to start while there is no room for all."
+          />
+          <SettingField
+            {...form}
+            name="priority"
+            label="Priority"
+            placeholder="0"
+            help="A job may pre-empt those of a lower one."
+          />
+          <SettingField
+            {...form}
+            name="max_attempts"
+            label="Attempts"
+            placeholder="5"
+            help="How many may fail before the job does."
+          />
+          <SettingField
+            {...form}
+            name="deadline_seconds"
+            label="Deadline"
+            placeholder="none"
+            help="In seconds from submission."
+          />
+        </div>
+      </details>
+    </div>
+  );
+}

@@ -1,0 +1,144 @@
+import type { Job, JobSpec } from "../api/types";
+import { typed } from "../format/text";
+
+export type JobData = NonNullable<JobSpec["data"]>;
+
+/** Every field of a spec, with the value that goes without saying. */
+const UNSAID = {
+  name: null,
+  runtime: "hist",
+  num_nodes: 1,
+  min_nodes: null,
+  resources_per_node: null,
+  agent_labels: null,
+  priority: 0,
+  max_attempts: 5,
+  deadline_seconds: null,
+  data: null,
+  code: null,
+  params: null,
+  num_boost_round: null,
+  early_stopping_rounds: null,
+  keep_all_rounds: false,
+  continue_from: null,
+  tags: null,
+} satisfies Record<keyof JobSpec, unknown>;
+
+/** Leaves out what is null, empty or as in the defaults. */
+export function stated<T extends object>(
+  fields: T | null | undefined,
+  defaults: Record<string, unknown> = {},
+): T {
+  return Object.fromEntries(
+    Object.entries(fields ?? {}).filter(
+      ([name, value]) => !["", "{}", typed(defaults[name])].includes(typed(value)),
+    ),
+  ) as T;
+}
+
+/** The shortest spec that would make this job again. */
+export function specOf(job: Job, parameterDefaults: Record<string, unknown>): JobSpec {
+  const spec = Object.fromEntries(Object.entries(job).filter(([name]) => name in UNSAID)) as JobSpec;
+  return stated(
+    {
+      ...spec,
+      resources_per_node: stated(spec.resources_per_node, { cpu: 1, gpu: 0 }),
+      data: spec.data && stated(spec.data, { drop_missing_labels: false }),
+      code: spec.code && stated(spec.code),
+      params: stated(spec.params, parameterDefaults),
+    },
+    { ...UNSAID, min_nodes: spec.num_nodes },
+  );
+}
+
+/** Text that is no number is sent as it is, so that the service can say what it takes. */
+export function numberOrText(text: string): number | undefined {
+  return text.trim() ? (scalarOf(text) as number) : undefined;
+}
+
+function scalarOf(untrimmed: string): unknown {
+  const text = untrimmed.trim();
+  if (text === "true" || text === "false") {
+    return text === "true";
+  }
+  const isNumber = /^-?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?$/i.test(text);
+  // A seed of 19 digits would lose some.
+  return isNumber && Math.abs(Number(text)) <= Number.MAX_SAFE_INTEGER ? Number(text) : text;
+}
+
+/** What a person typed as a parameter's value, as JSON would have it. */
+export function typedValue(text: string): unknown {
+  if (/^\s*[[{(]/.test(text)) {
+    try {
+      return JSON.parse(text);
+    } catch {
+      return text.trim();
+    }
+  }
+  return text.includes(",")
+    ? text
+        .split(",")
+        .filter((item) => item.trim())
+        .map(scalarOf)
+    : scalarOf(text);
+}
+
+export function paramsOf(texts: Record<string, string>): Record<string, unknown> {
+  return stated(Object.fromEntries(Object.entries(texts).map(([name, text]) => [name, typedValue(text)])));
+}
+
+export function textsOf(values: object | null | undefined): Record<string, string> {
+  return Object.fromEntries(Object.entries(values ?? {}).map(([name, value]) => [name, typed(value)]));
+}
+
+const WHOLE_NUMBERS = [
+  "num_boost_round",
+  "early_stopping_rounds",
+  "num_nodes",
+  "min_nodes",
+  "priority",
+  "max_attempts",
+  "deadline_seconds",
+] as const;
+
+export const SETTINGS = [...WHOLE_NUMBERS, "name", "validation_fraction", "cpu", "memory"] as const;
+export type Setting = (typeof SETTINGS)[number];
+export type Settings = Partial<Record<Setting, string>>;
+
+export function settingsOf(spec: JobSpec): Settings {
+  const texts = textsOf({ ...spec, ...spec.resources_per_node, ...spec.data });
+  return Object.fromEntries(SETTINGS.map((name) => [name, texts[name]]));
+}
+
+/** Fields that the form does not show, such as a cloned job's tags, stay as they are in the spec. */
+export function withSettings(spec: JobSpec, settings: Settings): JobSpec {
+  const numeric = (name: Setting) => numberOrText(settings[name] ?? "");
+  const { name: _, data, params, code, ...rest } = spec;
+  return stated({
+    name: settings.name?.trim(),
+    data: data && stated({ ...data, validation_fraction: numeric("validation_fraction") }),
+    code,
+    params,
+    ...rest,
+    ...Object.fromEntries(WHOLE_NUMBERS.map((name) => [name, numeric(name)])),
+    resources_per_node: stated({
+      ...spec.resources_per_node,
+      cpu: numeric("cpu"),
+      memory: settings.memory?.trim(),
+    }),
+  });
+}
+
+/** churn → churn-2 → churn-3 */
+export function nextName(name: string): string {
+  const [, stem = name, number = "1"] = name.match(/^(.*)-(\d{1,6})$/) ?? [];
+  return `${stem.slice(0, 55)}-${Number(number) + 1}`;
+}
+
+/** The field that a refusal is about: the first that it names outside quotes. */
+export function fieldNamedIn(message: string, fields: readonly string[]): string | undefined {
+  return message
+    .replace(/'[^']*'/g, "")
+    .match(/\w+/g)
+    ?.find((word, index) => fields.includes(word) && (index < 2 || word.includes("_")));
+}

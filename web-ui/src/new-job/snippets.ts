@@ -1,0 +1,82 @@
+import type { JobSpec } from "../api/types";
+import { stated } from "./draft";
+
+/** The quoted here-document keeps the shell from expanding anything in users' names. */
+export function asCurl(spec: JobSpec, origin: string): string {
+  return [
+    `curl --fail-with-body '${origin}/api/v1/jobs' \\`,
+    `  -H "Authorization: Bearer $BOOSTYARD_TOKEN" \\`,
+    `  -H 'Content-Type: application/json' \\`,
+    `  --data-binary @- <<'JSON'`,
+    JSON.stringify(spec, null, 2),
+    "JSON",
+  ].join("\n");
+}
+
+export function asPython(spec: JobSpec): string {
+  return spec.code ? asTrainer(spec, spec.code) : asTrainCall(spec);
+}
+
+function asTrainCall({ data, params, runtime: _, ...rest }: JobSpec): string {
+  const { train, evals, ...roles } = data ?? {};
+  const sets = Object.fromEntries((evals ?? []).map((set) => [set.name, set.dataset]));
+  const keywords = keywordsOf({ ...roles, evals: sets, ...rest });
+  return `import boostyard\n\nresult = ${call("boostyard.train", [literal(params ?? {}), literal(train), ...keywords])}`;
+}
+
+const OPTIONS = {
+  name: "Name",
+  tags: "Labels",
+  deadline_seconds: "ActiveDeadlineSeconds",
+  priority: "Priority",
+  min_nodes: "MinNodes",
+  max_attempts: "MaxAttempts",
+  agent_labels: "AgentLabels",
+};
+
+function asTrainer(spec: JobSpec, code: NonNullable<JobSpec["code"]>): string {
+  const { source, function: name, command, ...settings } = code;
+  const trainer = name ? "CustomTrainer" : "CommandTrainer";
+  const what = name ? `func=${name}` : `command=${literal(command ?? ["python", "-c", source])}`;
+  const size = { num_nodes: spec.num_nodes, resources_per_node: spec.resources_per_node };
+  const options = Object.entries(OPTIONS)
+    .filter(([field]) => field in spec)
+    .map(([field, option]) => `options.${option}(${literal(spec[field as keyof JobSpec])})`);
+  const train = call("TrainerClient().train", [
+    'runtime="xgboost-distributed"',
+    `trainer=${call(trainer, [what, ...keywordsOf({ ...settings, ...size })])}`,
+    `options=[${options.join(", ")}]`,
+  ]);
+  return [
+    `from boostyard import ${trainer}, TrainerClient, options`,
+    name && source?.trimEnd(),
+    `name = ${train}`,
+  ]
+    .filter(Boolean)
+    .join("\n\n\n");
+}
+
+function keywordsOf(fields: object): string[] {
+  return Object.entries(stated(fields)).map(([name, value]) => `${name}=${literal(value)}`);
+}
+
+function call(name: string, args: string[]): string {
+  return `${name}(\n${args.map((arg) => `    ${arg.replaceAll("\n", "\n    ")},\n`).join("")})`;
+}
+
+function literal(value: unknown): string {
+  if (value === null || value === undefined) {
+    return "None";
+  }
+  if (typeof value === "boolean") {
+    return value ? "True" : "False";
+  }
+  if (Array.isArray(value)) {
+    return `[${value.map(literal).join(", ")}]`;
+  }
+  if (typeof value === "object") {
+    const entries = Object.entries(value).map(([key, item]) => `${literal(key)}: ${literal(item)}`);
+    return entries.join().length > 40 ? `{\n    ${entries.join(",\n    ")},\n}` : `{${entries.join(", ")}}`;
+  }
+  return JSON.stringify(value);
+}
