@@ -82,7 +82,7 @@
     </dependency>
   </dependencies>
 
-  <!-- Lays out target/boostyard, which runs wherever there is a Java 25. -->
+  <!-- Lays out target/boostyard, which runs wherever there is a Java 25, and packs it. -->
   <build>
     <plugins>
       <plugin>
@@ -131,6 +131,28 @@
                   <directory>src/main/bin</directory>
                 </resource>
               </resources>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-assembly-plugin</artifactId>
+        <version>3.8.0</version>
+        <executions>
+          <execution>
+            <id>release-archive</id>
+            <goals>
+              <goal>single</goal>
+            </goals>
+            <phase>package</phase>
+            <configuration>
+              <descriptors>
+                <descriptor>src/assembly/release.xml</descriptor>
+              </descriptors>
+              <finalName>boostyard-${project.version}</finalName>
+              <appendAssemblyId>false</appendAssemblyId>
+              <attach>false</attach>
+              <tarLongFileMode>posix</tarLongFileMode>
             </configuration>
           </execution>
         </executions>

@@ -41,6 +41,30 @@ paths:
       tags:
       - Agents
       x-role: viewer
+  /api/v1/archive:
+    get:
+      description: "Downloads the release that the service runs, for a machine that\
+        \ is to run an agent. Its bin/boostyard needs only Java 25."
+      operationId: downloadArchive
+      responses:
+        "200":
+          content:
+            application/zip:
+              schema:
+                type: string
+                format: binary
+          description: the folders bin and lib
+        default:
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: a refusal or a failure
+      summary: "Downloads the release that the service runs, for a machine that is\
+        \ to run an agent."
+      tags:
+      - Service
+      x-role: agent
   /api/v1/datasets:
     get:
       description: "Lists datasets, newest first."
@@ -559,6 +583,34 @@ paths:
       tags:
       - Jobs
       x-role: viewer
+  /api/v1/jobs/{name}/agent-token:
+    post:
+      description: "Creates a token for the agents of a job whose agents are \"own\"\
+        . They get no other job, and exit when this one has ended."
+      operationId: createAgentToken
+      parameters:
+      - in: path
+        name: name
+        required: true
+        schema:
+          type: string
+      responses:
+        "201":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Token"
+          description: Created
+        default:
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: a refusal or a failure
+      summary: Creates a token for the agents of a job whose agents are "own".
+      tags:
+      - Jobs
+      x-role: member
   /api/v1/jobs/{name}/artifacts:
     get:
       description: Lists a job's artifacts. They are the files that its code left
@@ -2093,6 +2145,14 @@ components:
           additionalProperties:
             type: string
           description: labels that the agents of its nodes must have
+        agents:
+          type:
+          - string
+          - "null"
+          description: "where its agents come from: shared (those that serve the team),\
+            \ kubernetes (pods that the service starts for it) or own (you start them,\
+            \ with a token for this job). By default, shared unless the service is\
+            \ set up for Kubernetes."
         attempt:
           type: integer
           format: int32
@@ -2455,6 +2515,14 @@ components:
           additionalProperties:
             type: string
           description: labels that the agents of its nodes must have
+        agents:
+          type:
+          - string
+          - "null"
+          description: "where its agents come from: shared (those that serve the team),\
+            \ kubernetes (pods that the service starts for it) or own (you start them,\
+            \ with a token for this job). By default, shared unless the service is\
+            \ set up for Kubernetes."
         code:
           anyOf:
           - $ref: "#/components/schemas/JobCode"
@@ -3359,6 +3427,12 @@ components:
           format: date-time
         id:
           type: string
+        job_id:
+          type:
+          - string
+          - "null"
+          description: "the one job that agents with this token work for, if it is\
+            \ made for one"
         max_priority:
           type: integer
           format: int32

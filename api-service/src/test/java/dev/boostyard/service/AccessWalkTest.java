@@ -70,7 +70,7 @@ class AccessWalkTest extends ServiceTestBase {
     /** The least role, which is otherwise viewer for GET and member for the rest. */
     Role needs() {
       return switch (method + " " + path.substring(API.length())) {
-        case "GET /info", "GET /tokens/self" -> Role.AGENT;
+        case "GET /info", "GET /archive", "GET /tokens/self" -> Role.AGENT;
         case "POST /models/{id}/predict",
             "POST /models/{id}/batch-predict",
             "POST /parameters/check",

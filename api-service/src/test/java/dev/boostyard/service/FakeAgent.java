@@ -60,6 +60,7 @@ final class FakeAgent implements AutoCloseable {
   private static final class Inbox implements StreamObserver<ServiceMessage> {
     final CompletableFuture<Long> welcome = new CompletableFuture<>();
     final CompletableFuture<Status> end = new CompletableFuture<>();
+    final CompletableFuture<Boolean> dismissal = new CompletableFuture<>();
     final BlockingQueue<Long> acknowledgements = new LinkedBlockingQueue<>();
     final BlockingQueue<Assignments> assignments = new LinkedBlockingQueue<>();
 
@@ -68,6 +69,7 @@ final class FakeAgent implements AutoCloseable {
       switch (message.getKindCase()) {
         case WELCOME -> welcome.complete(message.getWelcome().getAcknowledgedSequence());
         case ACKNOWLEDGEMENT -> acknowledgements.add(message.getAcknowledgement().getSequence());
+        case DISMISSAL -> dismissal.complete(true);
         default -> assignments.add(message.getAssignments());
       }
     }
@@ -155,6 +157,10 @@ final class FakeAgent implements AutoCloseable {
     List<CheckpointPart> parts = new ArrayList<>();
     AgentServiceGrpc.newBlockingStub(channel).readCheckpoints(node).forEachRemaining(parts::add);
     return parts;
+  }
+
+  void awaitDismissal() throws Exception {
+    result(inbox.dismissal);
   }
 
   Status awaitEnd() throws Exception {

@@ -33,8 +33,9 @@ import picocli.CommandLine.Option;
     description = {
       "Offer this machine to a service, and run the nodes that it assigns.",
       "",
-      "The service is at BOOSTYARD_URL, with the token BOOSTYARD_TOKEN; by default it is the local "
-          + "one. The agent waits for a service that is not there yet. SIGTERM drains it.",
+      "The service is at BOOSTYARD_URL, with the token BOOSTYARD_TOKEN; by default it is the local"
+          + " one. The agent waits for a service that is not there yet. SIGTERM drains it. With a"
+          + " token for one job, it exits when that job has ended.",
       ""
     })
 final class AgentCommand implements Callable<Integer> {
@@ -88,6 +89,10 @@ final class AgentCommand implements Callable<Integer> {
   @Option(names = "--until-input-ends", hidden = true)
   private boolean untilInputEnds;
 
+  /** For the pod of a Kubernetes Job, which is replaced only if it has failed. */
+  @Option(names = "--fail-if-stopped", hidden = true)
+  private boolean failIfStopped;
+
   @Override
   public Integer call() {
     var capacity =
@@ -118,8 +123,10 @@ final class AgentCommand implements Callable<Integer> {
         Thread.ofPlatform().daemon().start(AgentCommand::exitWhenInputEnds);
       }
       agent.await();
+      log("the job of agent " + settings.name() + " has ended");
     } catch (InterruptedException _) {
       log("agent " + settings.name() + " has stopped");
+      return failIfStopped ? Failures.FAILED : 0;
     }
     return 0;
   }

@@ -40,11 +40,18 @@ final class QueueFlags {
       description = "Run only on agents with this label.")
   private Map<String, String> agentLabels = new LinkedHashMap<>();
 
+  @Option(
+      names = "--agents",
+      paramLabel = "SOURCE",
+      description = "shared, kubernetes or own; the service chooses by default.")
+  private @Nullable String agents;
+
   JobSpec.Builder addTo(JobSpec.Builder spec) {
     return spec.minNodes(minNodes)
         .priority(priority)
         .maxAttempts(maxAttempts)
         .deadlineSeconds(TimeSpan.seconds(deadline))
-        .agentLabels(agentLabels);
+        .agentLabels(agentLabels)
+        .agents(agents);
   }
 }

@@ -84,6 +84,13 @@ final class TokensCommand {
         });
   }
 
+  @Command(
+      name = "for-job",
+      description = "Print a token for the agents of a job that was submitted with --agents own.")
+  void forJob(@Parameters(paramLabel = "JOB") String job) {
+    System.out.println(BoostyardClient.create().tokens().createForJob(job).secret());
+  }
+
   @Command(name = "list", description = "List the tokens that you manage.")
   void list(@Mixin JsonFlag json) {
     table().print(BoostyardClient.create().tokens().list(), json.isSet());

@@ -29,6 +29,7 @@ public class AgentEntity {
   private boolean overcommitsCpu;
   private Words labels;
   private Words teams;
+  private @Nullable UUID jobId;
 
   @Enumerated(EnumType.STRING)
   private CodeSupport codeSupport;
@@ -53,6 +54,7 @@ public class AgentEntity {
     this.labels = offer.labels();
     this.teams = offer.teams();
     this.codeSupport = offer.code();
+    this.jobId = offer.job();
   }
 
   public String name() {
@@ -66,7 +68,8 @@ public class AgentEntity {
         overcommitsCpu,
         labels,
         teams,
-        codeSupport);
+        codeSupport,
+        jobId);
   }
 
   public String instanceId() {

@@ -1,11 +1,14 @@
 package dev.boostyard.store;
 
 import dev.boostyard.api.Capacity;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What an agent offers, and to whom.
  *
  * @param teams those that its token lets it serve
+ * @param job the one job that it works for; null if it is shared
  */
 public record AgentOffer(
     String name,
@@ -13,19 +16,23 @@ public record AgentOffer(
     boolean overcommitsCpu,
     Words labels,
     Words teams,
-    CodeSupport code) {
+    CodeSupport code,
+    @Nullable UUID job) {
 
-  /** Of an agent that runs no code. */
+  /** Of a shared agent that runs no code. */
   public AgentOffer(
       String name, Capacity capacity, boolean overcommitsCpu, Words labels, Words teams) {
-    this(name, capacity, overcommitsCpu, labels, teams, CodeSupport.NONE);
+    this(name, capacity, overcommitsCpu, labels, teams, CodeSupport.NONE, null);
   }
 
   /**
    * Code that is not isolated can take the agent's token and data, so its author must already be in
-   * charge of every team that the agent serves.
+   * charge of every team that the agent serves. An agent of one job has nothing of another.
    */
   public boolean runsCodeBy(CodeAuthor author, String team) {
+    if (job != null && code != CodeSupport.NONE) {
+      return true;
+    }
     return switch (author) {
       case NOBODY -> true;
       case OPERATOR -> code != CodeSupport.NONE;

@@ -3,7 +3,6 @@ package dev.boostyard.store;
 import jakarta.persistence.LockModeType;
 import java.util.List;
 import java.util.Optional;
-import org.springframework.data.domain.Limit;
 import org.springframework.data.jpa.repository.JpaRepository;
 import org.springframework.data.jpa.repository.Lock;
 import org.springframework.data.jpa.repository.Query;
@@ -19,15 +18,15 @@ public interface AgentRepository extends JpaRepository<AgentEntity, String> {
       value = "select * from agents where name = any(:names) for update skip locked")
   List<AgentEntity> lockFree(String[] names);
 
-  List<AgentEntity> findByNameGreaterThanOrderByName(String after, Limit limit);
-
+  /** The agents that serve a team, or all for "*". One of a job is left out once it has gone. */
   @Query(
       nativeQuery = true,
       value =
           """
           select * from agents
           where name > :after
-            and (teams = '*' or position(',' || :team || ',' in ',' || teams || ',') > 0)
+            and (job_id is null or connection_id is not null)
+            and ('*' in (teams, :team) or position(',' || :team || ',' in ',' || teams || ',') > 0)
           order by name limit :limit\
           """)
   List<AgentEntity> findServing(String team, String after, int limit);

@@ -114,6 +114,14 @@ public class ClusterQueries {
         .list();
   }
 
+  /** Those of the jobs that have neither ended nor been deleted. */
+  public Set<UUID> unfinished(Collection<UUID> jobs) {
+    return sql.sql("select id from jobs where id = any(?) and finished_at is null")
+        .param(jobs.toArray(UUID[]::new))
+        .query((row, _) -> row.getObject(1, UUID.class))
+        .set();
+  }
+
   /** The name of an unfinished job that reads a dataset or a model, if there is one. */
   public Optional<String> unfinishedJobReading(UUID input) {
     return sql.sql(

@@ -43,6 +43,11 @@ public class JobEntity extends TeamEntity {
   private int priority;
   @Embedded private NodeNeeds needs;
 
+  @Enumerated(EnumType.STRING)
+  private AgentSource agentSource;
+
+  private @Nullable String agentsTrouble;
+
   @Embedded
   @EmbeddedColumnNaming("idempotency_%s")
   private @Nullable Idempotency idempotency;
@@ -145,6 +150,7 @@ public class JobEntity extends TeamEntity {
     this.paramsJson = ApiJson.mapper().writeValueAsString(params);
     this.priority = requireNonNull(spec.priority());
     this.needs = needs;
+    this.agentSource = AgentSource.of(spec);
     this.inputs = new HashSet<>(inputs);
     this.roundsPlanned = requireNonNullElse(spec.numBoostRound(), 0);
     this.reason = "waiting to be placed";
@@ -170,6 +176,10 @@ public class JobEntity extends TeamEntity {
     return needs;
   }
 
+  public AgentSource agentSource() {
+    return agentSource;
+  }
+
   public boolean runsCode() {
     return needs.codeAuthor() != CodeAuthor.NOBODY;
   }
@@ -183,6 +193,7 @@ public class JobEntity extends TeamEntity {
     return ApiJson.mapper().readValue(specJson, JobSpec.class).toBuilder()
         .numNodes(terms.numNodes())
         .minNodes(terms.minNodes())
+        .agents(agentSource.word())
         .build();
   }
 
@@ -224,7 +235,11 @@ public class JobEntity extends TeamEntity {
 
   /** What the job waits for, while it is queued. */
   public @Nullable String reason() {
-    return reason;
+    return reason == null || agentsTrouble == null ? reason : reason + "; " + agentsTrouble;
+  }
+
+  public void setAgentsTrouble(@Nullable String trouble) {
+    agentsTrouble = trouble;
   }
 
   public void setReason(@Nullable String reason) {

@@ -15,8 +15,23 @@ import org.springframework.stereotype.Component;
 /** What placing gangs reads and notes. It reads no entity, as the queue may be long. */
 @Component
 public class QueueQueries {
-  /** What makes queued jobs alike to the scheduler. */
-  public record Demand(String team, int priority, int numNodes, int minNodes, NodeNeeds needs) {}
+  /**
+   * What makes queued jobs alike to the scheduler.
+   *
+   * @param withOwnAgents the job's id, if it runs on agents of its own
+   */
+  public record Demand(
+      String team,
+      int priority,
+      int numNodes,
+      int minNodes,
+      NodeNeeds needs,
+      @Nullable UUID withOwnAgents) {
+    /** Of a job for shared agents. */
+    public Demand(String team, int priority, int numNodes, int minNodes, NodeNeeds needs) {
+      this(team, priority, numNodes, minNodes, needs, null);
+    }
+  }
 
   /**
    * A job that waits for a gang.
@@ -66,13 +81,16 @@ public class QueueQueries {
         .isEmpty();
   }
 
-  /** Oldest first. */
+  /** Oldest first. A job whose pods are on their way waits for all, and not for its min_nodes. */
   public List<QueuedJob> queue() {
     return sql.sql(
             """
-            select id, attempt, team, priority, num_nodes, min_nodes, cpu, gpu, memory_bytes,
+            select id, attempt, team, priority, num_nodes,
+              case when agent_source = 'KUBERNETES' and agents_trouble is null then num_nodes
+                else min_nodes end,
+              cpu, gpu, memory_bytes,
               estimate_fixed_bytes, estimate_shared_bytes, labels, holds_room, reason, retry_at,
-              code_author
+              code_author, case when agent_source <> 'SHARED' then id end as with_own_agents
             from jobs where\
             """
                 + QUEUED
@@ -93,7 +111,8 @@ public class QueueQueries {
                             row.getLong(9),
                             new MemoryEstimate(row.getLong(10), row.getLong(11)),
                             Words.parse(row.getString(12)),
-                            CodeAuthor.valueOf(row.getString("code_author")))),
+                            CodeAuthor.valueOf(row.getString("code_author"))),
+                        row.getObject("with_own_agents", UUID.class)),
                     Timestamps.readNullable(row, "retry_at"),
                     row.getBoolean(13),
                     row.getString(14)))
@@ -104,7 +123,7 @@ public class QueueQueries {
   public List<AgentOffer> offers(Instant now) {
     return sql.sql(
             "select name, slots, cpu, memory_bytes, gpu, overcommits_cpu, labels, teams,"
-                + " code_support from agents where not draining and"
+                + " code_support, job_id from agents where not draining and"
                 + CONNECTED
                 + "order by name")
         .param(Timestamps.of(now.minus(AgentEntity.UNRESPONSIVE_AFTER)))
@@ -116,7 +135,8 @@ public class QueueQueries {
                     row.getBoolean(6),
                     Words.parse(row.getString(7)),
                     Words.parse(row.getString(8)),
-                    CodeSupport.valueOf(row.getString(9))))
+                    CodeSupport.valueOf(row.getString(9)),
+                    row.getObject("job_id", UUID.class)))
         .list();
   }
 

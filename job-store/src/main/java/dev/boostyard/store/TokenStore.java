@@ -34,8 +34,8 @@ public class TokenStore {
             """
             insert into tokens
               (id, hash, name, team, role, serves_teams, max_priority, allow_code, created_at,
-               expires_at)
-            values (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)\
+               expires_at, job_id)
+            values (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)\
             """)
         .params(
             UUID.fromString(token.id()),
@@ -48,6 +48,7 @@ public class TokenStore {
             token.allowCode(),
             Timestamps.of(token.createdAt()))
         .param(token.expiresAt() == null ? null : Timestamps.of(token.expiresAt()))
+        .param(token.jobId() == null ? null : UUID.fromString(token.jobId()))
         .update();
   }
 
@@ -94,6 +95,21 @@ public class TokenStore {
         .update();
   }
 
+  public void expireThoseOfJob(UUID job, Instant time) {
+    sql.sql("update tokens set expires_at = ? where job_id = ?")
+        .params(Timestamps.of(time), job)
+        .update();
+  }
+
+  /** Deletes the expired tokens of jobs, and the agents that used them. */
+  public void forgetThoseOfEndedJobs(Instant now) {
+    String expired = " from tokens where job_id is not null and expires_at <= ?";
+    sql.sql("delete from agents where token_id in (select id" + expired + ")")
+        .param(Timestamps.of(now))
+        .update();
+    sql.sql("delete" + expired).param(Timestamps.of(now)).update();
+  }
+
   private static Token token(ResultSet row) throws SQLException {
     return new Token(
         row.getObject("id", UUID.class).toString(),
@@ -106,6 +122,7 @@ public class TokenStore {
         Timestamps.readNullable(row, "expires_at"),
         Timestamps.readNullable(row, "revoked_at"),
         null,
-        row.getBoolean("allow_code"));
+        row.getBoolean("allow_code"),
+        row.getString("job_id"));
   }
 }

@@ -29,6 +29,9 @@ import org.jspecify.annotations.Nullable;
  * @param continueFrom the id of a stored model to add rounds to
  * @param tags free text for your own use
  * @param code for the runtime xgboost-distributed: your own function or command
+ * @param agents where its agents come from: shared (those that serve the team), kubernetes (pods
+ *     that the service starts for it) or own (you start them, with a token for this job). By
+ *     default, shared unless the service is set up for Kubernetes.
  */
 public record JobSpec(
     @Nullable String name,
@@ -47,7 +50,8 @@ public record JobSpec(
     @Nullable Boolean keepAllRounds,
     @Nullable String continueFrom,
     @Nullable Map<String, String> tags,
-    @Nullable JobCode code) {
+    @Nullable JobCode code,
+    @Nullable String agents) {
 
   /** A job without code. */
   public JobSpec(
@@ -84,6 +88,7 @@ public record JobSpec(
         keepAllRounds,
         continueFrom,
         tags,
+        null,
         null);
   }
 
@@ -110,6 +115,7 @@ public record JobSpec(
     builder.continueFrom = continueFrom;
     builder.tags = tags;
     builder.code = code;
+    builder.agents = agents;
     return builder;
   }
 
@@ -132,6 +138,7 @@ public record JobSpec(
     private @Nullable String continueFrom;
     private @Nullable Map<String, String> tags;
     private @Nullable JobCode code;
+    private @Nullable String agents;
 
     private Builder() {}
 
@@ -220,6 +227,11 @@ public record JobSpec(
       return this;
     }
 
+    public Builder agents(@Nullable String agents) {
+      this.agents = agents;
+      return this;
+    }
+
     /** Adds one parameter. */
     public Builder param(String name, Object value) {
       params = params == null ? new LinkedHashMap<>() : new LinkedHashMap<>(params);
@@ -245,7 +257,8 @@ public record JobSpec(
           keepAllRounds,
           continueFrom,
           tags,
-          code);
+          code,
+          agents);
     }
   }
 }

@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param maxPriority the highest priority that its jobs may have
  * @param secret what to send as the bearer. Only the answer that creates the token has it.
  * @param allowCode whether its jobs may run code
+ * @param jobId the one job that agents with this token work for, if it is made for one
  */
 public record Token(
     String id,
@@ -24,7 +25,8 @@ public record Token(
     @Nullable Instant expiresAt,
     @Nullable Instant revokedAt,
     @Nullable String secret,
-    boolean allowCode) {
+    boolean allowCode,
+    @Nullable String jobId) {
 
   /** A token that may not run code. */
   public Token(
@@ -49,7 +51,8 @@ public record Token(
         expiresAt,
         revokedAt,
         secret,
-        false);
+        false,
+        null);
   }
 
   /** Leaves out the secret. */

@@ -43,6 +43,7 @@ public final class Agent implements AutoCloseable {
   private final Nodes nodes;
   private final Hello hello;
   private final CompletableFuture<RuntimeException> refusal = new CompletableFuture<>();
+  private final CompletableFuture<Boolean> dismissal = new CompletableFuture<>();
   private final Thread dialler;
   private String lastNews = "";
 
@@ -101,10 +102,14 @@ public final class Agent implements AutoCloseable {
     return code.isolates() ? CodeSupport.CODE_ISOLATED : CodeSupport.CODE_UNISOLATED;
   }
 
-  /** Waits for as long as the agent can work, then throws what stopped it. */
+  /**
+   * Returns when the one job that the agent works for has ended, and throws whatever else stops it.
+   */
   public void await() throws InterruptedException {
     try {
-      throw refusal.get();
+      if (CompletableFuture.anyOf(dismissal, refusal).get() instanceof RuntimeException why) {
+        throw why;
+      }
     } catch (ExecutionException e) {
       throw new IllegalStateException(e.getCause());
     }
@@ -132,7 +137,8 @@ public final class Agent implements AutoCloseable {
       Endpoint endpoint = proven == null ? locator.locate() : proven;
       proven = null;
       nodes.listenOn(settings.network().beside(endpoint));
-      try (var connection = new Connection(endpoint, outbox, nodes, draining)) {
+      try (var connection =
+          new Connection(endpoint, outbox, nodes, draining, () -> dismissal.complete(true))) {
         files.use(connection.channel());
         Status end = connection.run(hello, () -> announce(endpoint));
         String why = Objects.requireNonNullElse(end.getDescription(), end.getCode().name());

@@ -39,15 +39,17 @@ final class Connection implements AutoCloseable {
   private final Outbox outbox;
   private final Nodes nodes;
   private final Draining draining;
+  private final Runnable onDismissal;
   private final CompletableFuture<Long> welcome = new CompletableFuture<>();
   private final CompletableFuture<Status> end = new CompletableFuture<>();
   private volatile long lastHeard = System.nanoTime();
 
-  Connection(Endpoint endpoint, Outbox outbox, Nodes nodes, Draining draining)
+  Connection(Endpoint endpoint, Outbox outbox, Nodes nodes, Draining draining, Runnable onDismissal)
       throws IOException, InterruptedException {
     this.outbox = outbox;
     this.nodes = nodes;
     this.draining = draining;
+    this.onDismissal = onDismissal;
     var headers = new Metadata();
     headers.put(AgentProtocol.AUTHORIZATION, "Bearer " + endpoint.token());
     transport = Transports.open(endpoint);
@@ -122,6 +124,7 @@ final class Connection implements AutoCloseable {
       }
       case ACKNOWLEDGEMENT -> outbox.acknowledge(message.getAcknowledgement().getSequence());
       case ASSIGNMENTS -> nodes.reconcile(message.getAssignments().getNodesList());
+      case DISMISSAL -> onDismissal.run();
       case KIND_NOT_SET -> {} // From a later release, which an older agent may ignore.
     }
   }

@@ -7,14 +7,22 @@ import dev.boostyard.store.Words;
 import java.util.Locale;
 import java.util.Set;
 import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Who sent a request. Routes receive it as the request attribute "caller".
  *
  * @param servedTeams the teams whose jobs an agent with this token may run
+ * @param job the only one of those jobs that it may run, if the token is made for one
  */
 public record Caller(
-    UUID tokenId, String team, Role role, Words servedTeams, int maxPriority, boolean allowsCode) {
+    UUID tokenId,
+    String team,
+    Role role,
+    Words servedTeams,
+    int maxPriority,
+    boolean allowsCode,
+    @Nullable UUID job) {
   /** The team that runs the service. */
   static final String OPERATORS = "default";
 
@@ -25,7 +33,8 @@ public record Caller(
         token.role(),
         new Words(Set.copyOf(token.servesTeams())),
         token.maxPriority(),
-        token.allowCode());
+        token.allowCode(),
+        token.jobId() == null ? null : UUID.fromString(token.jobId()));
   }
 
   public boolean isOperator() {

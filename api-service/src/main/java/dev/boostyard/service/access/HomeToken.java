@@ -60,7 +60,8 @@ class HomeToken implements InitializingBean {
             null,
             null,
             null,
-            true);
+            true,
+            null);
     try {
       store.add(token, Authenticator.hashOf(secret));
     } catch (DuplicateKeyException _) {

@@ -64,7 +64,8 @@ class Tokens {
             seconds == null ? null : now.plusSeconds(seconds),
             null,
             secret,
-            allowsCode(creator, request, team));
+            allowsCode(creator, request, team),
+            null);
     store.add(token, Authenticator.hashOf(secret));
     LOG.info("{} was created by token {}", token, creator.tokenId());
     return token;

@@ -4,6 +4,7 @@ import dev.boostyard.protocol.v1.Acknowledgement;
 import dev.boostyard.protocol.v1.AgentMessage;
 import dev.boostyard.protocol.v1.Assignment;
 import dev.boostyard.protocol.v1.Assignments;
+import dev.boostyard.protocol.v1.Dismissal;
 import dev.boostyard.protocol.v1.Heartbeat;
 import dev.boostyard.protocol.v1.NodeId;
 import dev.boostyard.protocol.v1.Report;
@@ -67,6 +68,7 @@ final class AgentSession {
   private volatile @Nullable Status end;
   private volatile Set<LiveNode> nodesSent = Set.of();
   private @Nullable Assignments sent;
+  private volatile boolean dismissed;
   private volatile boolean draining;
   private volatile boolean storedDraining;
   private volatile long stored;
@@ -148,6 +150,11 @@ final class AgentSession {
     changes.nudge();
   }
 
+  void dismiss() {
+    dismissed = true;
+    changes.signal();
+  }
+
   void compareAssignments(Set<LiveNode> current) {
     if (!current.equals(nodesSent)) {
       changes.signal();
@@ -215,6 +222,9 @@ final class AgentSession {
       }
       if (changed || sent == null) {
         sendAssignments();
+      }
+      if (changed && dismissed) {
+        send(ServiceMessage.newBuilder().setDismissal(Dismissal.getDefaultInstance()));
       }
       changed = changes.await(SILENCE_CHECK);
     }

@@ -13,6 +13,7 @@ import dev.boostyard.store.CodeSupport;
 import dev.boostyard.store.Words;
 import io.grpc.Status;
 import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 
 /** One stream of one agent process, as its Hello and its token describe it. */
 public record AgentStream(UUID id, AgentOffer offer, String instanceId, UUID tokenId) {
@@ -49,7 +50,7 @@ public record AgentStream(UUID id, AgentOffer offer, String instanceId, UUID tok
     return new AgentStream(
         UUID.randomUUID(),
         new AgentOffer(
-            hello.getName(),
+            nameOf(hello, caller.job()),
             new Capacity(hello.getSlots(), hello.getCpu(), hello.getMemoryBytes(), hello.getGpus()),
             hello.getOvercommitCpu(),
             Words.ofLabels(hello.getLabelsMap()),
@@ -58,9 +59,15 @@ public record AgentStream(UUID id, AgentOffer offer, String instanceId, UUID tok
               case CODE_ISOLATED -> CodeSupport.ISOLATED;
               case CODE_UNISOLATED -> CodeSupport.UNISOLATED;
               case CODE_NONE, UNRECOGNIZED -> CodeSupport.NONE;
-            }),
+            },
+            caller.job()),
         hello.getInstanceId(),
         caller.tokenId());
+  }
+
+  /** Any member may start agents for a job, so their names must be unable to take another's. */
+  private static String nameOf(Hello hello, @Nullable UUID job) {
+    return job == null ? hello.getName() : hello.getName() + "@" + job.toString().substring(0, 8);
   }
 
   String agent() {

@@ -8,6 +8,7 @@ import dev.boostyard.service.web.PageRequest;
 import dev.boostyard.store.AgentEntity;
 import dev.boostyard.store.AgentRepository;
 import dev.boostyard.store.ClusterQueries;
+import dev.boostyard.store.Words;
 import java.time.Clock;
 import java.time.Instant;
 import java.util.List;
@@ -30,9 +31,10 @@ class Agents {
 
   Page<Agent> list(Caller caller, PageRequest request) {
     List<AgentEntity> found =
-        caller.isOperator()
-            ? agents.findByNameGreaterThanOrderByName(request.lastName(), request.limit())
-            : agents.findServing(caller.team(), request.lastName(), request.limit().max());
+        agents.findServing(
+            caller.isOperator() ? Words.ANY_TEAM : caller.team(),
+            request.lastName(),
+            request.limit().max());
     Map<String, Capacity> usage = cluster.usageOf(found.stream().map(AgentEntity::name).toList());
     Instant now = clock.instant();
     return request.page(

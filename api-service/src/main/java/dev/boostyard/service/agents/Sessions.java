@@ -12,6 +12,7 @@ import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Clock;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -98,6 +99,21 @@ public class Sessions extends Routine {
       } else {
         session.compareAssignments(assigned.getOrDefault(session.stream().agent(), Set.of()));
       }
+    }
+    dismissAgentsOfEndedJobs(sessions);
+  }
+
+  private void dismissAgentsOfEndedJobs(List<AgentSession> sessions) {
+    Map<UUID, List<AgentSession>> byJob = new HashMap<>();
+    for (AgentSession session : sessions) {
+      UUID job = session.stream().offer().job();
+      if (job != null) {
+        byJob.computeIfAbsent(job, _ -> new ArrayList<>()).add(session);
+      }
+    }
+    if (!byJob.isEmpty()) {
+      byJob.keySet().removeAll(cluster.unfinished(byJob.keySet()));
+      byJob.values().forEach(agents -> agents.forEach(AgentSession::dismiss));
     }
   }
 

@@ -1,5 +1,6 @@
 package dev.boostyard.service.jobs;
 
+import dev.boostyard.service.access.JobTokens;
 import dev.boostyard.service.home.Settings;
 import dev.boostyard.service.support.Routine;
 import dev.boostyard.store.ClusterQueries;
@@ -13,12 +14,14 @@ public class Cleanup extends Routine {
   private static final Duration AGENTS_KEPT = Duration.ofDays(1);
 
   private final ClusterQueries cluster;
+  private final JobTokens tokens;
   private final Duration jobsKept;
   private final Clock clock;
 
-  Cleanup(ClusterQueries cluster, Settings settings, Clock clock) {
+  Cleanup(ClusterQueries cluster, JobTokens tokens, Settings settings, Clock clock) {
     super("cleanup");
     this.cluster = cluster;
+    this.tokens = tokens;
     this.jobsKept = settings.retention();
     this.clock = clock;
   }
@@ -26,6 +29,7 @@ public class Cleanup extends Routine {
   @Override
   public void runOnce() {
     cluster.forgetIdleAgentsNotHeardSince(clock.instant().minus(AGENTS_KEPT));
+    tokens.forgetEnded();
     boolean more = !jobsKept.isZero();
     while (more && isRunning()) {
       more = cluster.deleteSomeJobsEndedBefore(clock.instant().minus(jobsKept)) > 0;

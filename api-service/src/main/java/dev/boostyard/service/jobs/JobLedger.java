@@ -2,9 +2,11 @@ package dev.boostyard.service.jobs;
 
 import dev.boostyard.api.JobEvent;
 import dev.boostyard.api.Progress;
+import dev.boostyard.service.access.JobTokens;
 import dev.boostyard.service.support.Secrets;
 import dev.boostyard.service.support.Transactions;
 import dev.boostyard.service.support.Wakeups;
+import dev.boostyard.store.AgentSource;
 import dev.boostyard.store.ArtifactStore;
 import dev.boostyard.store.Checkpoints;
 import dev.boostyard.store.JobEntity;
@@ -32,6 +34,7 @@ public class JobLedger {
   private final Checkpoints checkpoints;
   private final JobModels jobModels;
   private final ArtifactStore artifacts;
+  private final JobTokens tokens;
   private final Wakeups wakeups;
   private final MeterRegistry meters;
   private final TransactionTemplate transaction;
@@ -43,6 +46,7 @@ public class JobLedger {
       Checkpoints checkpoints,
       JobModels jobModels,
       ArtifactStore artifacts,
+      JobTokens tokens,
       Wakeups wakeups,
       MeterRegistry meters,
       TransactionTemplate transaction,
@@ -52,6 +56,7 @@ public class JobLedger {
     this.checkpoints = checkpoints;
     this.jobModels = jobModels;
     this.artifacts = artifacts;
+    this.tokens = tokens;
     this.wakeups = wakeups;
     this.meters = meters;
     this.transaction = transaction;
@@ -88,6 +93,9 @@ public class JobLedger {
     }
     if (job.runsCode() && after.attempt().number() != before.attempt().number()) {
       startOver(job);
+    }
+    if (after.status().isFinal() && job.agentSource() != AgentSource.SHARED) {
+      tokens.jobEnded(job.id());
     }
     var history = new JobHistory(before, change, after, job.checkpointRound(), now);
     job.setReason(history.reason());

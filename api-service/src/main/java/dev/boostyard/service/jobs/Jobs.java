@@ -187,7 +187,8 @@ public class Jobs {
     return job;
   }
 
-  private JobEntity lockUnfinished(Caller caller, String name) {
+  @Transactional
+  JobEntity lockUnfinished(Caller caller, String name) {
     JobEntity job = lock(caller, name);
     JobStatus status = job.state().status();
     if (status.isFinal()) {

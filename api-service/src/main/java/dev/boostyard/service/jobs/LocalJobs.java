@@ -10,6 +10,7 @@ import dev.boostyard.api.Resources;
 import dev.boostyard.protocol.LocalData;
 import dev.boostyard.service.support.Names;
 import dev.boostyard.service.web.ApiException;
+import dev.boostyard.store.AgentSource;
 import dev.boostyard.store.MemoryEstimate;
 import dev.boostyard.store.NodeNeeds;
 import dev.boostyard.store.Words;
@@ -22,6 +23,9 @@ final class LocalJobs {
   private LocalJobs() {}
 
   static void check(JobSpec spec) {
+    if (AgentSource.of(spec) != AgentSource.OWN) {
+      throw ApiException.invalid("data that lies at the agents needs agents set to own");
+    }
     JobData data = requireNonNull(spec.data());
     JobInputs.checkEvaluationNames(data);
     Names.require("the name in data.train", LocalData.nameOf(data.train()));

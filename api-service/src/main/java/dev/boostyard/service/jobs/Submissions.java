@@ -29,6 +29,7 @@ import org.springframework.transaction.support.TransactionTemplate;
 class Submissions {
   private final JobInputs inputs;
   private final JobSizes sizes;
+  private final AgentSources agents;
   private final IdempotencyKeys keys;
   private final Models models;
   private final Jobs jobs;
@@ -38,6 +39,7 @@ class Submissions {
   Submissions(
       JobInputs inputs,
       JobSizes sizes,
+      AgentSources agents,
       IdempotencyKeys keys,
       Models models,
       Jobs jobs,
@@ -45,6 +47,7 @@ class Submissions {
       Clock clock) {
     this.inputs = inputs;
     this.sizes = sizes;
+    this.agents = agents;
     this.keys = keys;
     this.models = models;
     this.jobs = jobs;
@@ -60,7 +63,7 @@ class Submissions {
     if (earlier.isPresent()) {
       return earlier.get();
     }
-    JobSpec spec = JobDefaults.complete(submitted);
+    JobSpec spec = agents.complete(JobDefaults.complete(submitted));
     try {
       return accept(caller, spec, key);
     } catch (DataIntegrityViolationException e) {

@@ -9,11 +9,14 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.Deque;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.PriorityQueue;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -54,13 +57,21 @@ final class FairOrder {
 
   FairOrder(Placement.Cluster cluster) {
     queue = cluster.queue();
+    // Shares are of the shared agents.
+    Set<UUID> withOwnAgents = new HashSet<>();
     for (AgentOffer agent : cluster.agents()) {
+      if (agent.job() != null) {
+        withOwnAgents.add(agent.job());
+        continue;
+      }
       allCpu += agent.capacity().cpu();
       allMemory += (double) agent.capacity().memoryBytes();
       allGpu += agent.capacity().gpu();
     }
     for (Gang gang : cluster.gangs()) {
-      charge(gang.team(), gang.perNode(), gang.agents().size());
+      if (!withOwnAgents.contains(gang.id())) {
+        charge(gang.team(), gang.perNode(), gang.agents().size());
+      }
     }
     cluster.lastTurns().forEach((name, last) -> team(name).lastTurn = last);
     turn = cluster.lastTurns().values().stream().mapToLong(last -> last).max().orElse(0);

@@ -4,6 +4,7 @@ import dev.boostyard.api.Capacity;
 import dev.boostyard.store.AgentOffer;
 import dev.boostyard.store.CodeSupport;
 import dev.boostyard.store.QueueQueries;
+import java.util.Objects;
 
 /** An agent and what is left of it, during one round of planning. */
 final class Host {
@@ -44,6 +45,11 @@ final class Host {
     return offer.capacity();
   }
 
+  /** A job has either agents of its own, or the shared ones. */
+  boolean isFor(QueueQueries.Demand job) {
+    return Objects.equals(offer.job(), job.withOwnAgents());
+  }
+
   boolean serves(String team) {
     return offer.teams().includesTeam(team);
   }
@@ -57,7 +63,8 @@ final class Host {
   }
 
   boolean accepts(QueueQueries.Demand job) {
-    return serves(job.team())
+    return isFor(job)
+        && serves(job.team())
         && runsCodeOf(job)
         && offer.labels().all().containsAll(job.needs().labels().all());
   }

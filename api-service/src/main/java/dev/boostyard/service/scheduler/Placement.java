@@ -105,7 +105,9 @@ final class Placement {
     if (nodes > 0) {
       plan.changes()
           .put(job.id(), new Change.Placed(job.attempt(), Fit.spread(demand, nodes, open)));
-      order.placed(demand.team(), demand.needs().inGangOf(nodes), nodes);
+      if (demand.withOwnAgents() == null) {
+        order.placed(demand.team(), demand.needs().inGangOf(nodes), nodes);
+      }
       return;
     }
     List<Host> idle = idleHosts.stream().filter(host -> host.accepts(demand)).toList();

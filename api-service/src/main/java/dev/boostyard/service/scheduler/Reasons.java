@@ -15,7 +15,13 @@ final class Reasons {
   private Reasons() {}
 
   /** For a job that its agents, which are given idle, could never hold. */
-  static String tooLarge(Demand job, List<Host> all, List<Host> idle) {
+  static String tooLarge(Demand job, List<Host> hosts, List<Host> idle) {
+    List<Host> all = hosts.stream().filter(host -> host.isFor(job)).toList();
+    if (job.withOwnAgents() != null
+        && all.size() < Fit.fewestNodes(job)
+        && all.size() == Fit.room(idle, Fit.largestNode(job))) {
+      return "%d of its %s joined".formatted(all.size(), Plural.of(job.numNodes(), "agent"));
+    }
     if (all.isEmpty()) {
       return "no agent is connected";
     }

@@ -17,6 +17,12 @@ public final class TokenClient {
     return rest.create(() -> Rest.post(rest.request("/tokens"), request), Token.class);
   }
 
+  /** A token for the agents of a job whose {@code agents} are "own". It ends with the job. */
+  public Token createForJob(String name) {
+    String path = "/jobs/" + Rest.escape(name) + "/agent-token";
+    return rest.create(() -> Rest.post(rest.request(path), null), Token.class);
+  }
+
   /** The tokens of the caller's team, or for an admin of the team "default" those of all. */
   public List<Token> list() {
     return rest.list("/tokens", Token.class);
