@@ -54,7 +54,8 @@ public interface Collective extends AutoCloseable {
 
   /**
    * Whether values of single rows may be sent to other nodes: to gather a query, or to rank all
-   * scores.
+   * scores. If not, such metrics come from a histogram, and no error's message quotes a cell,
+   * though its cause may.
    */
   default boolean mayMoveRows() {
     return true;

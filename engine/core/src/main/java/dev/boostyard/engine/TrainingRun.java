@@ -17,10 +17,15 @@ import dev.boostyard.engine.internal.device.Device;
 import dev.boostyard.engine.internal.device.GpuProvider;
 import dev.boostyard.engine.internal.kernel.Kernels;
 import dev.boostyard.engine.internal.math.Randomness;
+import dev.boostyard.engine.internal.metric.Metric;
+import dev.boostyard.engine.internal.metric.ScoreHistogram;
 import dev.boostyard.engine.internal.model.Ensemble;
 import dev.boostyard.engine.internal.model.SavedRounds.Round;
 import dev.boostyard.engine.internal.objective.Objective;
+import dev.boostyard.engine.internal.params.MetricName;
+import dev.boostyard.engine.internal.params.ObjectiveSettings;
 import dev.boostyard.engine.internal.params.ParameterTable;
+import dev.boostyard.engine.internal.params.Settings;
 import dev.boostyard.engine.internal.support.Team;
 import dev.boostyard.engine.internal.support.Workers;
 import java.util.LinkedHashMap;
@@ -95,6 +100,7 @@ final class TrainingRun {
                 listener.onNote(
                     "%s has no effect on %s".formatted(name, data.settings().objective().id())));
 
+    noteBinnedMetrics(data.settings());
     Objective objective = Objective.of(data.settings(), data.training().targets(), team);
     Ensemble start =
         continued
@@ -103,6 +109,17 @@ final class TrainingRun {
     var history = new History(spec, start, data.training().targets().totalRows());
     setup.resumed.forEach(checkpoint -> history.restore(checkpoint.saved()));
     return new Prepared(new Booster(data, objective, history.ensemble(), devices, team), history);
+  }
+
+  private void noteBinnedMetrics(Settings settings) {
+    for (MetricName metric : ObjectiveSettings.metrics(settings)) {
+      if (!team.nodes().mayMoveRows()
+          && Metric.ranksAllRows(metric, spec.roles().qid().isPresent())) {
+        listener.onNote(
+            "%s is approximate: scores stay at their sites, so it comes from a histogram of %s bins"
+                .formatted(metric.text(), ScoreHistogram.BINS));
+      }
+    }
   }
 
   /** Nodes started by hand with different flags would otherwise fail obscurely, or not at all. */

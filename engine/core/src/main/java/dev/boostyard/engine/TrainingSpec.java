@@ -14,6 +14,7 @@ import dev.boostyard.engine.internal.model.ModelHeader;
 import dev.boostyard.engine.internal.model.ObjectiveKind;
 import dev.boostyard.engine.internal.params.Compatibility;
 import dev.boostyard.engine.internal.params.Constraints;
+import dev.boostyard.engine.internal.params.MetricName;
 import dev.boostyard.engine.internal.params.ObjectiveSettings;
 import dev.boostyard.engine.internal.params.Parameter;
 import dev.boostyard.engine.internal.params.ParameterTable;
@@ -164,6 +165,26 @@ public final class TrainingSpec {
     boolean copiesRows = validationFraction > 0 || dropMissingLabels || roles.qid().isPresent();
     return MemoryEstimate.of(settled, training, outputs, rows, sparseEntries)
         + (copiesRows ? MemoryEstimate.ofRawValues(training, rows, sparseEntries) : 0);
+  }
+
+  /**
+   * Checks that a gang could train this without {@linkplain Collective#mayMoveRows moving rows}.
+   *
+   * @throws InvalidInputException naming the objective or metric that could not
+   */
+  public void checkRowsMayStay() {
+    if (settings.findObjective().equals(Optional.of(ObjectiveKind.COX))) {
+      throw PARAMETER.error(
+          "survival:cox compares the rows of all sites, which may not leave them; use"
+              + " survival:aft");
+    }
+    for (MetricName metric : ObjectiveSettings.metrics(settings)) {
+      if (metric.kind().scoresQueries() && roles.qid().isEmpty()) {
+        throw PARAMETER.error(
+            "%s without a qid ranks the rows of all sites, which may not leave them"
+                .formatted(metric.text()));
+      }
+    }
   }
 
   Settings settings() {

@@ -141,8 +141,8 @@ class BadRowsTest {
   }
 
   @Test
-  void aucIsRefusedWhereRowsMayNotMove() {
-    var parameters = Parameters.of(Map.of("objective", "binary:logistic", "eval_metric", "auc"));
+  void coxIsRefusedWhereRowsMayNotMove() {
+    var parameters = Parameters.of(Map.of("objective", "survival:cox"));
     var trainer = new Trainer(TrainingSpec.builder(ColumnRoles.withLabel("y"), parameters).build());
 
     assertThat(
@@ -155,7 +155,8 @@ class BadRowsTest {
                         () -> trainer.collective(gang).train(Shards.share(table("y", 1), gang)))))
         .allSatisfy(
             failure ->
-                assertThat(failure).hasMessageStartingWith("auc needs values of single rows"));
+                assertThat(failure)
+                    .hasMessageStartingWith("Cox regression needs values of single rows"));
   }
 
   @Test

@@ -3,6 +3,7 @@ package dev.boostyard.engine.internal.dataset;
 import static dev.boostyard.engine.Collective.Reduction.MIN;
 import static dev.boostyard.engine.InvalidInputException.Kind.DATA;
 
+import dev.boostyard.engine.InvalidInputException;
 import dev.boostyard.engine.internal.support.Team;
 import java.util.List;
 import java.util.function.Supplier;
@@ -32,8 +33,18 @@ final class BadRows {
   synchronized void failIfAny(Team team) {
     long first = team.nodes().allreduce(firstRow, MIN);
     if (first != Long.MAX_VALUE) {
+      if (!team.nodes().mayMoveRows()) {
+        throw withheld(first);
+      }
       List<String> problems = team.gather(first == firstRow ? List.of(problem) : List.of());
       throw DATA.error("row %s of %s: %s".formatted(first + 1, source, problems.getFirst()));
     }
+  }
+
+  /** The problem may quote a cell, so only the row's own node has it, and only as the cause. */
+  private InvalidInputException withheld(long first) {
+    String message =
+        "row %s of %s cannot be used; the log at its site says why".formatted(first + 1, source);
+    return first == firstRow ? DATA.error(message, DATA.error(problem)) : DATA.error(message);
   }
 }

@@ -3,6 +3,7 @@ package dev.boostyard.engine.internal.dataset;
 import static dev.boostyard.engine.InvalidInputException.Kind.DATA;
 import static dev.boostyard.engine.internal.params.ParameterTable.NUM_CLASS;
 
+import dev.boostyard.engine.InvalidInputException;
 import dev.boostyard.engine.data.ColumnType;
 import dev.boostyard.engine.internal.matrix.Dictionary;
 import dev.boostyard.engine.internal.model.ObjectiveKind;
@@ -34,11 +35,11 @@ record Classes(List<String> labels, Settings settings) {
     String column = labelColumns.getFirst();
     int position = shard.position(column);
     return shard.schema().fields().get(position).type() == ColumnType.CATEGORICAL
-        ? ofText(column, distinct(column, shard.usedNames(position), team), settings)
+        ? ofText(column, distinct(column, shard.usedNames(position), team), settings, team)
         : ofNumbers(column, shard.numbers(column), settings, team);
   }
 
-  private static Classes ofText(String column, Set<String> names, Settings given) {
+  private static Classes ofText(String column, Set<String> names, Settings given, Team team) {
     List<String> labels = Dictionary.sorted(names).names();
     boolean binary = labels.size() <= 2 && !given.has(NUM_CLASS);
     Settings settings =
@@ -49,10 +50,11 @@ record Classes(List<String> labels, Settings settings) {
       needed = settings.get(NUM_CLASS);
     }
     if (labels.size() != needed) {
-      throw DATA.error(
-          "%s needs %s classes here, but label '%s' has %s: %s"
-              .formatted(
-                  settings.objective().id(), needed, column, labels.size(), preview(labels)));
+      String counted =
+          "%s needs %s classes here, but label '%s' has %s"
+              .formatted(settings.objective().id(), needed, column, labels.size());
+      InvalidInputException named = DATA.error(counted + ": " + preview(labels));
+      throw team.nodes().mayMoveRows() ? named : DATA.error(counted, named);
     }
     return new Classes(labels, settings);
   }

@@ -3,7 +3,6 @@ package dev.boostyard.engine.internal.metric;
 import static dev.boostyard.engine.Collective.Reduction.SUM;
 
 import dev.boostyard.engine.internal.dataset.Targets;
-import dev.boostyard.engine.internal.dataset.WholeSet;
 import dev.boostyard.engine.internal.math.FixedPoint;
 import dev.boostyard.engine.internal.math.FloatKeys;
 import dev.boostyard.engine.internal.params.MetricName;
@@ -11,6 +10,7 @@ import dev.boostyard.engine.internal.support.Team;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.IntToDoubleFunction;
+import org.jspecify.annotations.Nullable;
 
 /**
  * {@code auc} and {@code aucpr} of the whole set, not a mean of the nodes' own.
@@ -29,9 +29,12 @@ final class AreaUnderCurve implements Metric {
   private final Targets targets;
   private final Team team;
   private final FixedPoint scale;
+  private final @Nullable ScoreHistogram histogram;
 
-  AreaUnderCurve(MetricName.Kind kind, Targets targets, Team team) {
-    WholeSet.requireSharing(team, kind.id());
+  /** With a histogram, the steps are its bins, and no score leaves its node. */
+  AreaUnderCurve(
+      MetricName.Kind kind, Targets targets, Team team, @Nullable ScoreHistogram histogram) {
+    this.histogram = histogram;
     this.precisionRecall = kind == MetricName.Kind.AUCPR;
     this.targets = targets;
     this.team = team;
@@ -49,7 +52,10 @@ final class AreaUnderCurve implements Metric {
       float[] labels = targets.labelOf(output);
       IntToDoubleFunction positiveShare =
           classes ? row -> (int) labels[row] == output ? 1 : 0 : row -> labels[row];
-      Curve curve = trace(localSteps(predictions[output], positiveShare));
+      Curve curve =
+          histogram == null
+              ? trace(localSteps(predictions[output], positiveShare))
+              : traceBins(histogram, predictions[output], positiveShare);
       double weight = classes && !precisionRecall ? curve.positives() : 1;
       sum += weight * curve.area();
       weights += weight;
@@ -67,10 +73,27 @@ final class AreaUnderCurve implements Metric {
         steps[last] = key;
       }
       double share = positiveShare.applyAsDouble(row);
-      steps[last + 1] += scale.roundKeepingPositive((float) (targets.weight(row) * share));
-      steps[last + 2] += scale.roundKeepingPositive((float) (targets.weight(row) * (1 - share)));
+      steps[last + 1] += weigh(row, share);
+      steps[last + 2] += weigh(row, 1 - share);
     }
     return Arrays.copyOf(steps, last + STEP);
+  }
+
+  private long weigh(int row, double share) {
+    return scale.roundKeepingPositive((float) (targets.weight(row) * share));
+  }
+
+  private Curve traceBins(ScoreHistogram bins, float[] scores, IntToDoubleFunction positiveShare) {
+    long[][] sums =
+        bins.sum(
+            scores,
+            row -> weigh(row, positiveShare.applyAsDouble(row)),
+            row -> weigh(row, 1 - positiveShare.applyAsDouble(row)));
+    var curve = new Curve(precisionRecall);
+    for (int bin = 0; bin < ScoreHistogram.BINS; bin++) {
+      curve.advance(scale.toDouble(sums[0][bin]), scale.toDouble(sums[1][bin]));
+    }
+    return curve;
   }
 
   private Curve trace(long[] steps) {

@@ -11,7 +11,7 @@ import dev.boostyard.engine.internal.support.Team;
  * A ratio of 0 or 1 takes the best threshold.
  */
 final class MedianSignificance implements Metric {
-  private static final double BACKGROUND_PRIOR = 10;
+  static final double BACKGROUND_PRIOR = 10;
 
   private final float ratio;
   private final WholeSet set;
@@ -45,7 +45,7 @@ final class MedianSignificance implements Metric {
     return searches ? best : significance(signal, background);
   }
 
-  private static double significance(double signal, double background) {
+  static double significance(double signal, double background) {
     double excess = (signal + background) * PortableMath.log(1 + signal / background) - signal;
     return Math.sqrt(2 * Math.max(excess, 0));
   }

@@ -9,18 +9,33 @@ import dev.boostyard.engine.internal.support.Team;
 /** A metric of one set. Every node must evaluate it at the same time, and gets the same value. */
 public interface Metric {
   static Metric of(MetricName name, Settings settings, Targets targets, Team team) {
+    ScoreHistogram histogram =
+        team.nodes().mayMoveRows() ? null : new ScoreHistogram(settings.objective().link(), team);
     return switch (name.kind()) {
       case AUC, AUCPR ->
           targets.queries() == null
-              ? new AreaUnderCurve(name.kind(), targets, team)
+              ? new AreaUnderCurve(name.kind(), targets, team, histogram)
               : QueryMetric.of(name, settings, targets, team);
       case NDCG, MAP, PRE -> QueryMetric.of(name, settings, targets, team);
-      case AMS -> new MedianSignificance(name.argument().orElseThrow(), targets, team);
+      case AMS ->
+          histogram == null
+              ? new MedianSignificance(name.argument().orElseThrow(), targets, team)
+              : new BinnedSignificance(
+                  name.argument().orElseThrow(), targets, targets.weightScale(team), histogram);
       case COX_NLOGLIK -> {
         var risk = new RiskSets(targets, team);
         yield (margins, _) -> risk.negativeLogLikelihood(margins[0]);
       }
       default -> MeanLoss.of(name, settings, targets, team);
+    };
+  }
+
+  /** Whether it would rank all of a set's rows together. */
+  static boolean ranksAllRows(MetricName name, boolean hasQueries) {
+    return switch (name.kind()) {
+      case AUC, AUCPR -> !hasQueries;
+      case AMS -> true;
+      default -> false;
     };
   }
 
