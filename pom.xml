@@ -14,6 +14,7 @@
     <module>engine/core</module>
     <module>engine/tabular</module>
     <module>engine/collective</module>
+    <module>engine/federated</module>
     <module>engine/cuda</module>
     <module>openapi</module>
     <module>openapi/grpc</module>

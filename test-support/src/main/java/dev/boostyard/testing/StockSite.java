@@ -1,0 +1,52 @@
+package dev.boostyard.testing;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+
+/** A process of the XGBoost that {@code scripts/federated-referee} installs. */
+public final class StockSite implements AutoCloseable {
+  private final Process process;
+
+  /** The arguments are those of {@code stock_site.py}. */
+  public StockSite(Object... arguments) throws IOException {
+    Path xgboost = Checkout.root().resolve(".venv/federated");
+    Checkout.requireProgram(
+        Files.exists(xgboost),
+        "XGBoost's federated plugin is missing: run scripts/federated-referee");
+    List<String> command = new ArrayList<>();
+    command.add(Checkout.root().resolve(".venv/bin/python").toString());
+    command.add(
+        Checkout.root().resolve("engine/federated/src/test/python/stock_site.py").toString());
+    for (Object argument : arguments) {
+      command.add(argument.toString());
+    }
+    var builder = new ProcessBuilder(command).redirectErrorStream(true);
+    builder.environment().put("PYTHONPATH", xgboost.toString());
+    builder.environment().put("OPENBLAS_NUM_THREADS", "1");
+    builder.environment().put("no_grpc_proxy", "127.0.0.1");
+    process = builder.start();
+  }
+
+  /** Waits for a site to finish its training. */
+  public double[] predictions() throws IOException, InterruptedException {
+    String output = new String(process.getInputStream().readAllBytes(), UTF_8);
+    if (process.waitFor() != 0) {
+      throw new AssertionError("stock XGBoost failed:\n" + output);
+    }
+    return output
+        .lines()
+        .filter(line -> line.startsWith("p="))
+        .mapToDouble(line -> Double.parseDouble(line.substring(2)))
+        .toArray();
+  }
+
+  @Override
+  public void close() {
+    process.destroyForcibly();
+  }
+}
