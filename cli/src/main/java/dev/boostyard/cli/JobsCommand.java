@@ -16,7 +16,7 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-/** {@code boostyard jobs}. */
+/** {@code boostyard jobs}. The static ones are also commands of their own. */
 @Command(description = "See and steer your team's jobs.", subcommands = ArtifactsCommand.class)
 final class JobsCommand {
   private static Listing<Job> jobTable() {
@@ -91,7 +91,7 @@ final class JobsCommand {
   }
 
   @Command(name = "logs", description = "Print a job's log.")
-  void logs(
+  static void logs(
       @Parameters(paramLabel = "NAME") String name,
       @Option(names = "--step", paramLabel = "STEP", description = "Only this one, such as node-0.")
           @Nullable String step,
@@ -123,7 +123,7 @@ final class JobsCommand {
   @Command(
       name = "watch",
       description = "Show a job's progress, and exit with its outcome. Ctrl-C leaves it running.")
-  void watch(@Parameters(paramLabel = "NAME") String name, @Mixin JsonFlag json) {
+  static void watch(@Parameters(paramLabel = "NAME") String name, @Mixin JsonFlag json) {
     JobWatcher.watchToItsOutcome(BoostyardClient.create(), name, json);
   }
 
@@ -133,12 +133,12 @@ final class JobsCommand {
   }
 
   @Command(name = "suspend", description = "Free a job's nodes, and keep its rounds so far.")
-  void suspend(@Parameters(paramLabel = "NAME") String name, @Mixin JsonFlag json) {
+  static void suspend(@Parameters(paramLabel = "NAME") String name, @Mixin JsonFlag json) {
     tellStatus(BoostyardClient.create().suspendJob(name), json);
   }
 
   @Command(name = "resume", description = "Queue a suspended job again.")
-  void resume(
+  static void resume(
       @Parameters(paramLabel = "NAME") String name,
       @Option(names = "--nodes", paramLabel = "N", description = "Another size for its gang.")
           @Nullable Integer nodes,
@@ -149,7 +149,7 @@ final class JobsCommand {
   }
 
   @Command(name = "cancel", description = "Stop a job for good.")
-  void cancel(@Parameters(paramLabel = "NAME") String name, @Mixin JsonFlag json) {
+  static void cancel(@Parameters(paramLabel = "NAME") String name, @Mixin JsonFlag json) {
     tellStatus(BoostyardClient.create().cancelJob(name), json);
   }
 

@@ -1,25 +1,22 @@
 package dev.boostyard.e2e;
 
-import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.boostyard.api.Job;
 import dev.boostyard.e2e.harness.Churn;
 import dev.boostyard.e2e.harness.Cluster;
 import dev.boostyard.e2e.harness.Command;
+import dev.boostyard.e2e.harness.Manual;
 import dev.boostyard.e2e.harness.Running;
 import dev.boostyard.engine.Model;
 import dev.boostyard.node.RoundLine;
 import dev.boostyard.sdk.BoostyardClient;
 import dev.boostyard.sdk.ModelFileFormat;
-import dev.boostyard.testing.Checkout;
 import dev.boostyard.testing.Postgres;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -30,8 +27,6 @@ import org.junit.jupiter.api.io.TempDir;
  */
 @Tag("long")
 class DurabilityTest {
-  private static final Pattern BASH_BLOCK = Pattern.compile("(?ms)^```bash\n(.*?)^```");
-
   @TempDir Path folder;
 
   @Test
@@ -58,9 +53,7 @@ class DurabilityTest {
   }
 
   private void runTheDocs(Cluster cluster) throws IOException {
-    String page = Files.readString(Checkout.root().resolve("docs/rest-api.md"));
-    String script =
-        BASH_BLOCK.matcher(page).results().map(block -> block.group(1)).collect(joining());
+    String script = Manual.code("rest-api.md", "bash");
     Churn.copyTo(folder);
 
     String output =
