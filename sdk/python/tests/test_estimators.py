@@ -38,6 +38,13 @@ def test_parameters_follow_scikit_learns_rules(estimator: BoostyardRegressor) ->
         estimator.get_booster()
 
 
+def test_a_malformed_eval_set_is_named() -> None:
+    with pytest.raises(ValueError, match="a list of pairs"):
+        BoostyardRegressor().fit(X, SCORE, eval_set=(X, SCORE))
+    with pytest.raises(ValueError, match="one entry for each"):
+        BoostyardRegressor().fit(X, SCORE, eval_set=[(X, SCORE)], sample_weight_eval_set=WEIGHTS)
+
+
 def test_the_classifier_stops_early_and_pickles_with_its_model(
     client: TrainerClient, monkeypatch: pytest.MonkeyPatch, tmp_path: Path
 ) -> None:
@@ -71,7 +78,7 @@ def test_the_classifier_stops_early_and_pickles_with_its_model(
 
 @pytest.mark.usefixtures("service")
 def test_the_regressor_fits_weighted_rows_as_xgboost_does() -> None:
-    settings = {"n_estimators": 5, "max_depth": 3, "random_state": 1}
+    settings = {"n_estimators": 5, "max_depth": 3, "random_state": 1, "missing": np.nan}
     y = np.column_stack([SCORE, -SCORE])
     ours = BoostyardRegressor(**settings).fit(X, y, sample_weight=WEIGHTS)
     theirs = xgboost.XGBRegressor(**settings, n_jobs=1).fit(X, y, sample_weight=WEIGHTS)

@@ -95,6 +95,24 @@ def test_predictions_are_xgboosts(result: TrainResult, tmp_path: Path) -> None:
     assert result.predict(rows.head(1)).shape == (1, 3)
 
 
+def test_records_predict_as_their_frame_does(result: TrainResult) -> None:
+    rows = FRAME.drop(columns=["notes", "when", 7]).head(20).assign(when=19800.5, **{"7": 0.5})
+    sparse_records = [row.dropna().to_dict() for _, row in rows.iterrows()]
+
+    for data in (sparse_records, rows.astype({"store": object}).to_records(index=False)):
+        assert_array_equal(result.predict(data), result.predict(rows))
+
+
+def test_pairs_of_parameters_may_name_several_metrics(client: TrainerClient, service: Any) -> None:
+    pairs: Any = [("eval_metric", "mae"), ("eta", 1), ("eval_metric", ["rmse"]), ("eta", 0.5)]
+    config = HistConfig({"x": [1, 2], "y": [3, 4]}, "y", pairs)
+    name = client.train(trainer=BuiltinTrainer(config), options=[options.AgentLabels({"a": "b"})])
+
+    params = service.call("GET", f"/jobs/{name}")["params"]
+    assert (params["eval_metric"], params["eta"]) == (["mae", "rmse"], 0.5)
+    client.delete_job(name)
+
+
 def test_an_unseen_category_is_missing_or_refused(result: TrainResult) -> None:
     unseen, missing = FRAME.head(9).assign(region="Mars"), FRAME.head(9).assign(region=None)
 
@@ -201,6 +219,7 @@ def test_a_repeat_with_the_same_key_is_the_same_job(client: TrainerClient, tmp_p
         ({"ignore": ["z"]}, "'z'"),
         ({"data": FRAME}, "'notes' holds a list"),
         ({"data": np.ones(3)}, "1 dimensions"),
+        ({"data": xgboost.DMatrix(np.ones((3, 1)))}, "is a DMatrix"),
         ({"data": pd.DataFrame([[1, 2]], columns=["y", "y "])}, "two columns are named 'y'"),
         ({"data": CHURN, "label": np.ones(3000)}, "must be the name of a column"),
     ],

@@ -49,6 +49,11 @@ def raw_columns(data: Any) -> dict[str, Any]:
     """The columns of a dense table by name, not yet converted. An array's are f0, f1 and so on."""
     if is_instance(data, "pandas", "DataFrame") or isinstance(data, Mapping):
         pairs = list(data.items())
+    elif isinstance(data, (list, tuple)) and data and all(isinstance(r, Mapping) for r in data):
+        names = dict.fromkeys(name for row in data for name in row)
+        pairs = [(name, [row.get(name) for row in data]) for name in names]
+    elif isinstance(data, np.ndarray) and data.dtype.names:
+        pairs = [(name, data[name]) for name in data.dtype.names]
     elif hasattr(data, "__arrow_c_stream__") and hasattr(data, "schema"):
         import pyarrow
 

@@ -62,6 +62,7 @@ class _Estimator(BaseEstimator):  # type: ignore[misc]
     min_child_weight: float | None = None
     max_delta_step: float | None = None
     subsample: float | None = None
+    sampling_method: str | None = None
     colsample_bytree: float | None = None
     colsample_bylevel: float | None = None
     colsample_bynode: float | None = None
@@ -76,7 +77,9 @@ class _Estimator(BaseEstimator):  # type: ignore[misc]
     max_cat_threshold: int | None = None
     random_state: Any = None
     device: str | None = None
+    booster: str | None = None
     tree_method: str | None = None
+    missing: float | None = None
     enable_categorical: bool | None = None
     verbosity: int | None = None
     n_jobs: int | None = None
@@ -106,13 +109,7 @@ class _Estimator(BaseEstimator):  # type: ignore[misc]
         self._learn_target(y)
         if sample_weight is None and sample_weight_eval_set is not None:
             sample_weight = np.ones(X.shape[0])
-        evals = {}
-        weights = sample_weight_eval_set or [None] * len(eval_set or [])
-        for at, ((rows, target), weight) in enumerate(zip(eval_set or [], weights, strict=True)):
-            roles = {"label": self._encoded(target)}
-            if weight is not None:
-                roles["weight"] = _weights(weight, rows)
-            evals[f"validation_{at}"] = (self._checked(rows, reset=False), roles)
+        evals = self._evals(eval_set or [], sample_weight_eval_set)
         config = HistConfig(
             X,
             self._encoded(y),
@@ -157,6 +154,21 @@ class _Estimator(BaseEstimator):  # type: ignore[misc]
         super().__setstate__(state)
         if hasattr(self, "model_"):
             reconnect(self.model_, Transport(self.backend_config or BackendConfig()))
+
+    def _evals(
+        self, sets: Sequence[tuple[Any, Any]], weights: Sequence[Any] | None
+    ) -> dict[str, Any]:
+        if not all(isinstance(pair, (tuple, list)) and len(pair) == 2 for pair in sets):
+            raise ValueError("eval_set must be a list of pairs, such as [(X_valid, y_valid)]")
+        if weights is not None and len(weights) != len(sets):
+            raise ValueError("sample_weight_eval_set needs one entry for each pair in eval_set")
+        evals = {}
+        for at, (rows, target) in enumerate(sets):
+            roles = {"label": self._encoded(target)}
+            if weights is not None and weights[at] is not None:
+                roles["weight"] = _weights(weights[at], rows)
+            evals[f"validation_{at}"] = (self._checked(rows, reset=False), roles)
+        return evals
 
     def _learn_target(self, y: Any) -> None:
         pass

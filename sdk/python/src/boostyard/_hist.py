@@ -28,13 +28,15 @@ _SPARSE_ROLES = ("label", "weight", "qid")
 
 
 def hist_spec(config: HistConfig, inputs: JobInputs) -> dict[str, Any]:
+    if is_instance(config.data, "xgboost", "DMatrix"):
+        raise ValueError("data is a DMatrix; give the frame, array or file that it was made from")
     if config.label is None and config.label_lower_bound is None:
         raise ValueError("label is missing: name the column to predict, or give its values")
     if not isinstance(config.evals or {}, Mapping):
         raise ValueError('evals must be a dict of data by name, such as {"valid": frame}')
     model = config.continue_from
     spec = {
-        "params": {name: _parameter(value) for name, value in dict(config.params or {}).items()},
+        "params": _parameters(config.params or {}),
         "num_boost_round": config.num_boost_round,
         "early_stopping_rounds": config.early_stopping_rounds,
         "keep_all_rounds": config.keep_all_rounds,
@@ -43,6 +45,16 @@ def hist_spec(config: HistConfig, inputs: JobInputs) -> dict[str, Any]:
         "resources_per_node": resources_spec(config.resources_per_node),
     }
     return {**spec, "data": _Tables(config, inputs).upload()}
+
+
+def _parameters(given: Mapping[str, Any] | Iterable[tuple[str, Any]]) -> dict[str, Any]:
+    """As in XGBoost, a list of pairs may name several metrics."""
+    pairs = list(given.items() if isinstance(given, Mapping) else given)
+    parameters = {name: _parameter(value) for name, value in pairs}
+    metrics = [value for name, value in pairs if name == "eval_metric"]
+    if len(metrics) > 1:
+        parameters["eval_metric"] = [name for each in metrics for name in _names(each) or []]
+    return parameters
 
 
 def _parameter(value: Any) -> Any:

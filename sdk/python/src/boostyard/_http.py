@@ -164,6 +164,8 @@ class Transport:
 
     def download(self, route: str, target: Path, **params: Any) -> None:
         """The file appears whole or not at all."""
+        if not target.parent.is_dir():
+            raise FileNotFoundError(f"there is no folder {target.parent} to save {target.name} in")
         partial = target.with_name(f".{os.urandom(8).hex()}.partial")
 
         def attempt() -> None:
