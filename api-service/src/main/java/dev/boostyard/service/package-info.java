@@ -1,4 +1,4 @@
-/** The service: REST for users, gRPC for agents, and the scheduler between them. */
+/** The service: REST and gRPC for users, gRPC for agents, and the scheduler between them. */
 @NullMarked
 package dev.boostyard.service;
 
