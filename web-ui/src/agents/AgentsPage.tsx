@@ -1,3 +1,4 @@
+import "./agents.css";
 import { useQuery } from "@tanstack/react-query";
 import { Server } from "lucide-react";
 import { Link } from "react-router";
@@ -54,7 +55,7 @@ function AgentRow({ agent, jobs }: { agent: Agent; jobs?: Job[] }) {
     .filter(({ nodes }) => nodes.length > 0);
   const others = used.slots - here.reduce((sum, { nodes }) => sum + nodes.length, 0);
   return (
-    <tr>
+    <tr className="agent-row card-row">
       <td>
         <span className="name">{agent.name}</span>
         <div>
@@ -73,7 +74,7 @@ function AgentRow({ agent, jobs }: { agent: Agent; jobs?: Job[] }) {
       />
       <Usage label="Memory" used={used.memory_bytes} of={capacity.memory_bytes} format={bytes} />
       <Usage label="GPUs" used={used.gpu} of={capacity.gpu} />
-      <td>
+      <td data-label="Running">
         {here.map(({ name, nodes }) => (
           <div key={name} className="clipped">
             <Link to={`/jobs/${name}`}>{name}</Link>{" "}
@@ -83,7 +84,7 @@ function AgentRow({ agent, jobs }: { agent: Agent; jobs?: Job[] }) {
         {jobs && others > 0 && <div className="muted">{plural(others, "other node")}</div>}
         {used.slots === 0 && here.length === 0 && <span className="muted">Nothing</span>}
       </td>
-      <td className="numeric muted">
+      <td className="numeric muted" data-label="Last heard from">
         <Ago time={agent.last_heard_at} />
       </td>
     </tr>
@@ -99,9 +100,9 @@ function Usage(props: {
 }) {
   const { label, used, of, note, format = count } = props;
   return of === 0 ? (
-    <td className="muted">None</td>
+    <td className="muted" data-label={label}>None</td>
   ) : (
-    <td>
+    <td data-label={label}>
       {format(used)}{" "}
       <span className="muted">
         of {format(of)}

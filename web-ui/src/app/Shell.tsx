@@ -9,6 +9,7 @@ import { SignInPage } from "./SignInPage";
 import { toggleTheme, useTheme } from "./theme";
 
 const SECTIONS = ["Jobs", "Models", "Datasets", "Agents"];
+const BELOW_JOBS = ["/new-job", "/compare"];
 
 /** Signing in happens in place, so that a shared link still leads where it did. */
 export function Shell() {
@@ -36,7 +37,11 @@ function SignedIn() {
         </Link>
         <nav aria-label="Sections">
           {SECTIONS.map((name) => (
-            <NavLink key={name} to={`/${name.toLowerCase()}`}>
+            <NavLink
+              key={name}
+              to={`/${name.toLowerCase()}`}
+              className={name === "Jobs" && BELOW_JOBS.includes(pathname) ? "active" : undefined}
+            >
               {name}
             </NavLink>
           ))}

@@ -4,6 +4,7 @@ import { useEffect, useRef, useState } from "react";
 import uPlot from "uplot";
 import { useTheme } from "../app/theme";
 import { count, number } from "../format/text";
+import { useShownShare } from "./RoundRange";
 
 export interface Curve {
   name: string;
@@ -13,6 +14,7 @@ export interface Curve {
   bestRound?: number;
 }
 
+const HEIGHT = 260;
 const COLOURS = 8;
 const colourOf = (index: number) => `--series-${index % COLOURS}`;
 const css = (name: string) => getComputedStyle(document.documentElement).getPropertyValue(name);
@@ -22,13 +24,14 @@ export function Swatch({ colour }: { colour: number }) {
 }
 
 /** Values by round. The legend follows the pointer, and dragging zooms. */
-export function Curves({ title, curves, height = 230 }: { title: string; curves: Curve[]; height?: number }) {
+export function Curves({ title, curves }: { title: string; curves: Curve[] }) {
   const holder = useRef<HTMLDivElement>(null);
   const plot = useRef<uPlot>(null);
   const shown = useRef(curves);
   const [pointed, setPointed] = useState<number | null>(null);
   const [zoomed, setZoomed] = useState(false);
   const theme = useTheme();
+  const share = useShownShare();
   const colours = curves.map((curve) => curve.colour).join();
   const rounds = Math.max(0, ...curves.map((curve) => curve.values.length));
 
@@ -39,35 +42,35 @@ export function Curves({ title, curves, height = 230 }: { title: string; curves:
       {
         ...looks(shown.current),
         width: element.clientWidth,
-        height,
+        height: HEIGHT,
         hooks: {
           draw: [(drawn) => markBestRounds(drawn, shown.current)],
-          setCursor: [({ cursor }) => setPointed(cursor.idx ?? null)],
+          setCursor: [({ cursor, data }) => setPointed(data[0][cursor.idx ?? -1] ?? null)],
           setSelect: [() => setZoomed(true)],
         },
       },
-      columnsOf(shown.current),
+      columnsOf(shown.current, share),
       element,
     );
     chart.over.addEventListener("dblclick", () => setZoomed(false));
-    const sizes = new ResizeObserver(() => chart.setSize({ width: element.clientWidth, height }));
+    const sizes = new ResizeObserver(() => chart.setSize({ width: element.clientWidth, height: HEIGHT }));
     sizes.observe(element);
     plot.current = chart;
     return () => {
       sizes.disconnect();
       chart.destroy();
     };
-  }, [theme, colours, height]);
+  }, [theme, colours]);
 
   useEffect(() => {
     const chart = plot.current;
     if (chart?.series.length === curves.length + 1) {
-      chart.setData(columnsOf(curves), !zoomed);
+      chart.setData(columnsOf(curves, share), !zoomed);
       if (zoomed) {
         chart.redraw();
       }
     }
-  }, [curves, zoomed]);
+  }, [curves, share, zoomed]);
   shown.current = curves;
 
   return (
@@ -78,7 +81,7 @@ export function Curves({ title, curves, height = 230 }: { title: string; curves:
           <span key={name} className="legend">
             <Swatch colour={colour} />
             <span className="muted clipped">{name}</span>
-            {number(pointed === null ? values.at(-1) : values[pointed])}
+            {number(pointed === null ? values.at(-1) : values[pointed - 1])}
           </span>
         ))}
         {zoomed && (
@@ -88,16 +91,17 @@ export function Curves({ title, curves, height = 230 }: { title: string; curves:
         )}
       </figcaption>
       <div ref={holder} className="plot" role="img" aria-label={`${title} over ${rounds} rounds`} />
-      <p className="axis-name">{pointed === null ? "round" : `round ${count(pointed + 1)}`}</p>
+      <p className="axis-name">{pointed === null ? "round" : `round ${count(pointed)}`}</p>
     </figure>
   );
 }
 
-function columnsOf(curves: Curve[]): uPlot.AlignedData {
+function columnsOf(curves: Curve[], share: number): uPlot.AlignedData {
   const rounds = Math.max(0, ...curves.map((curve) => curve.values.length));
+  const first = Math.floor(rounds * (1 - share));
   return [
-    Array.from({ length: rounds }, (_, index) => index + 1),
-    ...curves.map(({ values }) => values.concat(Array(rounds - values.length).fill(null))),
+    Array.from({ length: rounds - first }, (_, index) => first + index + 1),
+    ...curves.map(({ values }) => values.concat(Array(rounds - values.length).fill(null)).slice(first)),
   ];
 }
 
@@ -120,7 +124,12 @@ function looks(curves: Curve[]) {
     ],
     series: [
       {},
-      ...curves.map((curve) => ({ stroke: css(colourOf(curve.colour)), width: 1.75, points: { space: 24 } })),
+      ...curves.map((curve) => ({
+        stroke: css(colourOf(curve.colour)),
+        width: 1.75,
+        pxAlign: 0,
+        points: { space: 24 },
+      })),
     ],
   } satisfies Partial<uPlot.Options>;
 }

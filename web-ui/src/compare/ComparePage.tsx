@@ -6,6 +6,7 @@ import { jobQuery, metricsQuery, summaryQuery } from "../api/queries";
 import type { JobSummary } from "../api/types";
 import { Curves, Swatch } from "../charts/Curves";
 import { curvesOf, distinct } from "../charts/metrics";
+import { RoundRange } from "../charts/RoundRange";
 import type { ShownJob } from "../job/JobPage";
 import { Best, Rounds } from "../jobs/marks";
 import { Segments } from "../kit/controls";
@@ -86,12 +87,16 @@ function Overlays({ jobs }: { jobs: JobSummary[] }) {
       bestRound: best?.set === set && best.metric === metric ? best.round : undefined,
     })),
   );
-  // Sets that were not trained on come last in a job, and matter most here.
-  const titles = distinct(curves.map((curve) => curve.title)).reverse();
+  const named = (title: string) => curves.filter((curve) => curve.title === title);
+  // What most of the jobs share leads, and then the sets that were not trained on, which a job has last.
+  const titles = distinct(curves.map((curve) => curve.title))
+    .reverse()
+    .sort((a, b) => named(b).length - named(a).length);
   return (
     <Card
       title="Metrics"
       note={curves.some((curve) => curve.bestRound) && "A ring marks a job's best round."}
+      tools={titles.length > 0 && <RoundRange />}
     >
       {titles.length === 0 &&
         (metrics.some((query) => query.isPending) ? (
@@ -101,7 +106,7 @@ function Overlays({ jobs }: { jobs: JobSummary[] }) {
         ))}
       <div className="halves pairs">
         {titles.map((title) => (
-          <Curves key={title} title={title} curves={curves.filter((curve) => curve.title === title)} />
+          <Curves key={title} title={title} curves={named(title)} />
         ))}
       </div>
     </Card>

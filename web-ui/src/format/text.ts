@@ -23,7 +23,7 @@ export function number(value: number | null | undefined, digits = 5): string {
 }
 
 export function signed(value: number): string {
-  return `${value < 0 ? "−" : "+"}${number(Math.abs(value), 3)}`;
+  return `${value < 0 ? "−" : value > 0 ? "+" : ""}${number(Math.abs(value), 3)}`;
 }
 
 export function bytes(size: number): string {
@@ -70,4 +70,10 @@ export function typed(value: unknown): string {
     return value.join(", ");
   }
   return typeof value === "object" ? JSON.stringify(value) : String(value);
+}
+
+/** A message in one line: its first, and where that introduces some output, the end of the output. */
+export function gist(message: string): string {
+  const [first = "", ...rest] = message.trim().split("\n");
+  return sentence(first.endsWith(":") ? `${first} ${rest.at(-1) ?? ""}` : first);
 }

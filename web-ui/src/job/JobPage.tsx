@@ -1,16 +1,17 @@
 import "./job.css";
 import { useQuery } from "@tanstack/react-query";
 import { useRef } from "react";
-import { Link, Outlet, useOutletContext, useParams } from "react-router";
+import { Outlet, useOutletContext, useParams } from "react-router";
 import { jobQuery, summaryQuery } from "../api/queries";
 import type { Job, JobSummary } from "../api/types";
-import { duration, sentence } from "../format/text";
+import { duration } from "../format/text";
 import { Best, JobMeter, Rounds } from "../jobs/marks";
 import { Ago, Elapsed, Status } from "../kit/marks";
 import { Facts, PageHeader, Tabs } from "../kit/page";
-import { Loaded, Notice } from "../kit/states";
+import { Loaded } from "../kit/states";
 import { JobActions } from "./JobActions";
 import { Pace } from "./pace";
+import { Verdict } from "./Verdict";
 
 export interface ShownJob {
   job: Job;
@@ -25,7 +26,8 @@ export function useShownJob(): ShownJob {
 export function JobPage() {
   const { name = "" } = useParams();
   const job = useQuery(jobQuery(name));
-  const summary = useQuery(summaryQuery(name));
+  // The title of a hidden tab still tells how far the job is.
+  const summary = useQuery({ ...summaryQuery(name), refetchIntervalInBackground: true });
   return (
     <Loaded query={job}>
       {(loaded) => (
@@ -41,6 +43,9 @@ function JobView({ job, summary, readAt }: ShownJob & { readAt: number }) {
   const pace = useRef(new Pace()).current;
   const left = pace.millisLeft(summary, readAt);
   const running = summary.status === "Running" && summary.progress.total > 0;
+  const state = running
+    ? `${Math.floor((100 * summary.progress.round) / summary.progress.total)}%`
+    : summary.status;
   const tabs: [string, string][] = [
     ["", "Overview"],
     ["/logs", "Logs"],
@@ -49,7 +54,12 @@ function JobView({ job, summary, readAt }: ShownJob & { readAt: number }) {
   return (
     <>
       <div className="job-header">
-        <PageHeader title={summary.name} parent="Jobs" badge={<Status status={summary.status} />}>
+        <PageHeader
+          title={summary.name}
+          state={state}
+          parent="Jobs"
+          badge={<Status status={summary.status} />}
+        >
           <JobActions job={job} summary={summary} />
         </PageHeader>
         <Facts
@@ -76,30 +86,5 @@ function JobView({ job, summary, readAt }: ShownJob & { readAt: number }) {
       <Verdict job={summary} />
       <Outlet context={{ job, summary } satisfies ShownJob} />
     </>
-  );
-}
-
-/** Why the job failed, or what it waits for. */
-function Verdict({ job: { error, reason, name } }: { job: JobSummary }) {
-  if (error) {
-    return (
-      <Notice tone="danger">
-        <strong>The job failed{error.step && ` on ${error.step}`}</strong>{" "}
-        <code className="muted">{error.code}</code>
-        {error.message.includes("\n") ? (
-          <pre tabIndex={0}>{error.message}</pre>
-        ) : (
-          <p>{sentence(error.message)}</p>
-        )}
-        {error.step && <Link to={`/jobs/${name}/logs?node=${error.step}`}>Read the log of {error.step}</Link>}
-      </Notice>
-    );
-  }
-  return (
-    reason && (
-      <Notice tone="warning">
-        <strong>Waiting.</strong> {sentence(reason)}
-      </Notice>
-    )
   );
 }

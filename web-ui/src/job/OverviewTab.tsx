@@ -4,7 +4,8 @@ import { Link } from "react-router";
 import { metricsQuery } from "../api/queries";
 import { hasEnded, type Job, type JobSummary, type Metrics } from "../api/types";
 import { Curves } from "../charts/Curves";
-import { curvesOf, distinct } from "../charts/metrics";
+import { curvesOf, distinct, roundsOf } from "../charts/metrics";
+import { RoundRange } from "../charts/RoundRange";
 import { plural } from "../format/text";
 import { Elapsed, Status } from "../kit/marks";
 import { Card, Table } from "../kit/page";
@@ -18,7 +19,7 @@ export function OverviewTab() {
   return (
     <div className="split">
       <div className="stack">
-        <Card title="Metrics">
+        <Card title="Metrics" tools={roundsOf(metrics.data ?? {}) > 0 && <RoundRange />}>
           <Loaded query={metrics}>{(loaded) => <Charts metrics={loaded} job={summary} />}</Loaded>
         </Card>
         <Card title="Nodes" note={`attempt ${job.attempt}`} flush>

@@ -1,10 +1,7 @@
-import { useQuery } from "@tanstack/react-query";
-import { Link } from "react-router";
-import { datasetQuery } from "../api/queries";
-import type { JobSpec } from "../api/types";
 import { typed } from "../format/text";
 import { CodeBlock } from "../kit/controls";
 import { Card, type Fact, Facts } from "../kit/page";
+import { DataFacts } from "../new-job/DataFacts";
 import { specOf } from "../new-job/draft";
 import { ParameterFacts, useParameterDefaults } from "../new-job/ParameterFacts";
 import { RequestCard } from "../new-job/RequestCard";
@@ -54,21 +51,4 @@ export function SpecTab() {
       <RequestCard spec={spec} />
     </div>
   );
-}
-
-function DataFacts({ data: { train, evals, ...roles } }: { data: NonNullable<JobSpec["data"]> }) {
-  const sets = [{ name: "train", dataset: train }, ...(evals ?? [])];
-  return (
-    <Facts
-      facts={[
-        ...sets.map(({ name, dataset }): Fact => [name, <DatasetLink key={name} id={dataset} />]),
-        ...factsOf(roles),
-      ]}
-    />
-  );
-}
-
-function DatasetLink({ id }: { id: string }) {
-  const { data, isError } = useQuery(datasetQuery(id));
-  return isError ? id : <Link to={`/datasets/${id}`}>{data?.filename ?? id}</Link>;
 }

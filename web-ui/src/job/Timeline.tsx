@@ -1,7 +1,7 @@
 import { useQuery } from "@tanstack/react-query";
 import { eventsQuery } from "../api/queries";
 import type { JobEvent, JobSummary } from "../api/types";
-import { sentence, timeOfDay } from "../format/text";
+import { gist, timeOfDay } from "../format/text";
 import { useNow } from "../kit/hooks";
 import { Elapsed } from "../kit/marks";
 import { Loaded } from "../kit/states";
@@ -61,7 +61,7 @@ function EventView({ event }: { event: JobEvent }) {
       <time className="muted" dateTime={event.time} title={new Date(event.time).toLocaleString()}>
         {timeOfDay(event.time)}
       </time>
-      <p className="muted">{sentence(message.trim().split("\n").at(-1) ?? "")}</p>
+      <p className="muted">{gist(message)}</p>
     </li>
   );
 }

@@ -5,7 +5,7 @@ import { Link, useNavigate } from "react-router";
 import { api, read } from "../api/client";
 import { LIVE_MS } from "../api/queries";
 import type { JobStatus, JobSummary } from "../api/types";
-import { sentence } from "../format/text";
+import { gist } from "../format/text";
 import { SearchBox, Segments } from "../kit/controls";
 import { useMayChange, useSettled, useUrlState } from "../kit/hooks";
 import { Ago, Elapsed, Status } from "../kit/marks";
@@ -35,7 +35,7 @@ export function JobsPage() {
   return (
     <>
       <PageHeader title="Jobs">{newJob}</PageHeader>
-      <div className="toolbar">
+      <div className="toolbar job-filters">
         <SearchBox
           label="Search by name"
           value={text}
@@ -109,10 +109,9 @@ function JobRow({
   chosen: boolean;
   toggle: (name: string) => void;
 }) {
-  // The last line of a traceback is its cause.
-  const why = job.error?.message.trim().split("\n").at(-1) ?? job.reason;
+  const why = job.error?.message ?? job.reason;
   return (
-    <tr className="job-row">
+    <tr className="job-row card-row">
       <td>
         <input
           type="checkbox"
@@ -127,8 +126,8 @@ function JobRow({
         </Link>
         <Pairs pairs={Object.fromEntries(Object.entries(job.tags).slice(0, 2))} />
         {why && (
-          <p className="muted clipped" title={why}>
-            {sentence(why)}
+          <p className="muted" title={why}>
+            {gist(why)}
           </p>
         )}
       </td>

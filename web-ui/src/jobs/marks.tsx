@@ -27,7 +27,7 @@ export function Rounds({ job: { progress, status } }: { job: JobSummary }) {
   return (
     <>
       {count(progress.round)}{" "}
-      <span className="muted">{early ? "stopped early" : `of ${count(progress.total)}`}</span>
+      <span className="muted">{early ? "(stopped early)" : `of ${count(progress.total)}`}</span>
     </>
   );
 }

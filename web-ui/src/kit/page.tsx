@@ -8,13 +8,15 @@ export function Title({ children }: { children: string }) {
 /** The heading of a page, with the list that it belongs to and its actions. */
 export function PageHeader(props: {
   title: string;
+  /** Leads the title of the browser's tab. */
+  state?: string;
   parent?: "Jobs" | "Models" | "Datasets";
   badge?: ReactNode;
   children?: ReactNode;
 }) {
   return (
     <div className="page-header">
-      <Title>{props.title}</Title>
+      <Title>{props.state ? `${props.state} · ${props.title}` : props.title}</Title>
       <div className="page-title">
         {props.parent && <Link to={`/${props.parent.toLowerCase()}`}>{props.parent}</Link>}
         <h1>{props.title}</h1>

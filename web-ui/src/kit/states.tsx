@@ -1,6 +1,7 @@
 import type { UseQueryResult } from "@tanstack/react-query";
 import { CircleAlert, Info, type LucideIcon, SearchX, TriangleAlert } from "lucide-react";
 import type { ReactNode } from "react";
+import { Link, useLocation } from "react-router";
 import { ApiError } from "../api/client";
 import { sentence } from "../format/text";
 
@@ -27,13 +28,18 @@ export function Loading({ rows = 4 }: { rows?: number }) {
 
 export function Failure({ error, retry }: { error: Error; retry: () => void }) {
   const missing = error instanceof ApiError && error.status === 404;
+  const section = useLocation().pathname.match(/^\/(models|datasets)\//)?.[1] ?? "jobs";
   return (
     <div role="alert">
       <Empty
         icon={missing ? SearchX : CircleAlert}
         title={missing ? "Not found" : "This could not be loaded"}
         action={
-          !missing && (
+          missing ? (
+            <Link className="button" to={`/${section}`}>
+              Go to the {section}
+            </Link>
+          ) : (
             <button type="button" className="button" onClick={retry}>
               Try again
             </button>

@@ -31,21 +31,25 @@ export function Explanation({
   const contributions = answer.contributions?.[0]?.[output];
   const areProbabilities = ["binary:logistic", "multi:softprob"].includes(signature.objective);
 
-  const outputs = values.map((value, index) => ({ value, index }));
-  const facts = (areProbabilities ? outputs.toSorted((a, b) => b.value - a.value) : outputs)
-    .slice(0, MOST_OUTPUTS)
-    .map(
-      ({ value, index }): Fact =>
-        areProbabilities
-          ? [`Probability of ${nameOf(index)}`, `${number(100 * value, 3)}%`]
-          : [values.length > 1 ? `Output ${index}` : "Value", number(value)],
-    );
+  const percent = (value: number) => `${number(100 * value, 3)}%`;
+  const likeliest = values
+    .map((value, index) => ({ name: nameOf(index), value, text: percent(value) }))
+    .sort((a, b) => b.value - a.value)
+    .slice(0, MOST_OUTPUTS);
+  const facts: Fact[] = areProbabilities
+    ? likeliest
+        .slice(0, 1)
+        .map(({ name, text }) => [values.length > 1 ? "Probability" : `Probability of ${name}`, text])
+    : values
+        .slice(0, MOST_OUTPUTS)
+        .map((value, index) => [values.length > 1 ? `Output ${index}` : "Value", number(value)]);
 
   return (
     <div className="stack">
       <div className="prediction" role="status">
         <Facts inline facts={[["Class", typed(answer.predicted_labels?.[0])], ...facts]} />
       </div>
+      {areProbabilities && values.length > 1 && <Bars label="Probabilities" bars={likeliest} />}
       {answer.warnings.map((warning) => (
         <Notice key={warning} tone="warning">
           {sentence(warning)}

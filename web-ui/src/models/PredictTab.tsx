@@ -8,6 +8,7 @@ import { Field, SearchBox } from "../kit/controls";
 import { useSettled } from "../kit/hooks";
 import { Card } from "../kit/page";
 import { Loading, Refusal } from "../kit/states";
+import { isLocal } from "../new-job/draft";
 import { Explanation } from "./Explanation";
 import { useShownModel } from "./ModelPage";
 
@@ -17,7 +18,7 @@ const MOST_MENU_ITEMS = 200;
 export function PredictTab() {
   const { model, signature, job } = useShownModel();
   const train = job?.data?.train ?? "";
-  const preview = useQuery({ ...previewQuery(train), enabled: train !== "" }).data;
+  const preview = useQuery({ ...previewQuery(train), enabled: train !== "" && !isLocal(train) }).data;
   const [sample, setSample] = useState<number | null>(0);
   const [edits, setEdits] = useState(new Map<string, string>());
   const [search, setSearch] = useState("");

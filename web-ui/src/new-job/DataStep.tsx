@@ -9,15 +9,16 @@ import { Field, Segments } from "../kit/controls";
 import { Card } from "../kit/page";
 import { Loaded, Notice } from "../kit/states";
 import { ColumnRoles } from "./ColumnRoles";
-import type { JobData } from "./draft";
+import { isLocal, type JobData } from "./draft";
 import { guessRoles, listOf, looksBinary, withOnlyLabel } from "./roles";
 
 /** A dataset's roles: as edited, or carried over from a dataset with the same label, or guessed. */
 export function useJobData(id: string, edited: JobData | undefined) {
-  const description = useQuery({ ...descriptionQuery(id), enabled: id !== "" }).data;
-  const preview = useQuery({ ...previewQuery(id), enabled: id !== "" }).data;
+  const enabled = id !== "" && !isLocal(id);
+  const description = useQuery({ ...descriptionQuery(id), enabled }).data;
+  const preview = useQuery({ ...previewQuery(id), enabled }).data;
   if (!description) {
-    return {};
+    return { data: isLocal(id) ? edited : undefined };
   }
   const { columns, rows } = description;
   const has = (name: string) => columns.some((column) => column.name === name);
@@ -52,6 +53,9 @@ export function DataStep(props: {
   const description = useQuery({ ...descriptionQuery(id), enabled: id !== "" });
   const datasets = dataset && !recent.some((other) => other.id === id) ? [dataset, ...recent] : recent;
   const labels = listOf(data?.label);
+  const notes = dataset?.notes.filter(
+    (note) => !listOf(data?.ignore).some((name) => note.includes(`column '${name}'`)),
+  );
   return (
     <Card
       flush
@@ -87,7 +91,7 @@ export function DataStep(props: {
             )}
           </div>
         )}
-        {dataset?.notes.map((note) => (
+        {notes?.map((note) => (
           <Notice key={note} tone="info">
             {sentence(note)}
           </Notice>

@@ -8,8 +8,9 @@ import { useSettled, useUrlState } from "../kit/hooks";
 import { Card } from "../kit/page";
 import { Refusal } from "../kit/states";
 import { CodeStep } from "./CodeStep";
+import { DataFacts } from "./DataFacts";
 import { DataStep, useJobData } from "./DataStep";
-import { fieldNamedIn, paramsOf, SETTINGS, settingsOf, textsOf, withSettings } from "./draft";
+import { fieldNamedIn, isLocal, paramsOf, SETTINGS, settingsOf, textsOf, withSettings } from "./draft";
 import { ParameterFields } from "./ParameterFields";
 import { RequestCard } from "./RequestCard";
 import { RoundFields, SettingField, SizeFields } from "./SettingFields";
@@ -49,6 +50,10 @@ export function JobForm({ start, parameters }: { start: JobSpec; parameters: Tra
       <div className="stack">
         {code ? (
           <CodeStep code={code} onChange={setCode} />
+        ) : data && isLocal(dataset) ? (
+          <Card title="Data" note="It lies at the agents, and is used as before.">
+            <DataFacts data={data} />
+          </Card>
         ) : (
           <DataStep
             id={dataset}

@@ -2,7 +2,7 @@ import { useQuery } from "@tanstack/react-query";
 import { parametersQuery } from "../api/queries";
 import type { TrainingParameter } from "../api/types";
 import { Facts } from "../kit/page";
-import { stated, textsOf } from "./draft";
+import { chosenParams, textsOf } from "./draft";
 
 export function defaultsOf(parameters: TrainingParameter[]): Record<string, unknown> {
   return Object.fromEntries(parameters.map((parameter) => [parameter.name, parameter.default_value]));
@@ -14,7 +14,7 @@ export function useParameterDefaults(): Record<string, unknown> {
 
 /** The parameters that were chosen, and folded away, those that were not. */
 export function ParameterFacts({ params }: { params: Record<string, unknown> }) {
-  const chosen = stated(params, useParameterDefaults());
+  const chosen = chosenParams(params, useParameterDefaults());
   const others = Object.entries(textsOf(params)).filter(([name]) => !(name in chosen));
   return (
     <div className="stack">

@@ -2,7 +2,7 @@ import { useQuery } from "@tanstack/react-query";
 import { recentDatasetsQuery } from "../api/queries";
 import { Field } from "../kit/controls";
 import { datasetOptions } from "./DataStep";
-import type { JobData, Setting, Settings } from "./draft";
+import { isLocal, type JobData, type Setting, type Settings } from "./draft";
 
 interface Form {
   settings: Settings;
@@ -65,13 +65,15 @@ export function RoundFields({
         placeholder="none"
         help="The share to validate on instead of training."
       />
-      <Field
-        label="Validation dataset"
-        help="Other rows to validate on."
-        value={last?.dataset ?? ""}
-        options={[["", "None"], ...datasetOptions(datasets)]}
-        onChange={validateOn}
-      />
+      {!isLocal(data.train) && (
+        <Field
+          label="Validation dataset"
+          help="Other rows to validate on."
+          value={last?.dataset ?? ""}
+          options={[["", "None"], ...datasetOptions(datasets)]}
+          onChange={validateOn}
+        />
+      )}
     </div>
   );
 }

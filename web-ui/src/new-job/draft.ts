@@ -36,6 +36,14 @@ export function stated<T extends object>(
   ) as T;
 }
 
+/** The parameters that are not at their defaults, of which one depends on the objective. */
+export function chosenParams(params: Record<string, unknown>, defaults: Record<string, unknown>) {
+  return stated(params, { ...defaults, max_delta_step: params.objective === "count:poisson" ? 0.7 : 0 });
+}
+
+/** Such data lies at the agents, so the service knows nothing of its columns. */
+export const isLocal = (dataset: string) => dataset.startsWith("local:");
+
 /** The shortest spec that would make this job again. */
 export function specOf(job: Job, parameterDefaults: Record<string, unknown>): JobSpec {
   const spec = Object.fromEntries(Object.entries(job).filter(([name]) => name in UNSAID)) as JobSpec;
@@ -45,7 +53,7 @@ export function specOf(job: Job, parameterDefaults: Record<string, unknown>): Jo
       resources_per_node: stated(spec.resources_per_node, { cpu: 1, gpu: 0 }),
       data: spec.data && stated(spec.data, { drop_missing_labels: false }),
       code: spec.code && stated(spec.code),
-      params: stated(spec.params, parameterDefaults),
+      params: chosenParams(spec.params ?? {}, parameterDefaults),
     },
     { ...UNSAID, min_nodes: spec.num_nodes },
   );

@@ -4,7 +4,8 @@ import { stated } from "./draft";
 /** The quoted here-document keeps the shell from expanding anything in users' names. */
 export function asCurl(spec: JobSpec, origin: string): string {
   return [
-    `curl --fail-with-body '${origin}/api/v1/jobs' \\`,
+    "curl --fail-with-body \\",
+    `  '${origin}/api/v1/jobs' \\`,
     `  -H "Authorization: Bearer $BOOSTYARD_TOKEN" \\`,
     `  -H 'Content-Type: application/json' \\`,
     `  --data-binary @- <<'JSON'`,

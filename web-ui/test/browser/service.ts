@@ -1,0 +1,136 @@
+import { spawn } from "node:child_process";
+import { randomInt } from "node:crypto";
+import { once } from "node:events";
+import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { createServer } from "node:net";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+
+export const CHECKOUT = join(import.meta.dirname, "../../..");
+export const PYTHON = join(CHECKOUT, ".venv/bin/python");
+const COMMAND = join(CHECKOUT, "cli/target/boostyard/bin/boostyard");
+
+/** Below the range that the system hands out, so that nothing takes it during a restart. */
+async function freePort() {
+  const server = createServer().listen(randomInt(10_000, 20_000), "127.0.0.1");
+  try {
+    await once(server, "listening");
+  } catch {
+    return freePort();
+  }
+  const { port } = server.address();
+  await once(server.close(), "close");
+  return port;
+}
+
+async function stop(child) {
+  if (child && child.exitCode === null && child.signalCode === null) {
+    child.kill();
+    await once(child, "exit");
+  }
+}
+
+/** The built `boostyard serve`, and an agent that outlives its restarts. */
+export class Service {
+  folder = mkdtempSync(join(tmpdir(), "boostyard-ui-"));
+  /** Jobs' code can see this folder. */
+  shared = join(this.folder, "shared");
+  environment = {
+    ...Object.fromEntries(Object.entries(process.env).filter(([name]) => !name.startsWith("BOOSTYARD_"))),
+    BOOSTYARD_HOME: join(this.folder, "home"),
+    BOOSTYARD_JAVA_OPTS: "-XX:TieredStopAtLevel=1",
+    BOOSTYARD_PYTHON: PYTHON,
+    BOOSTYARD_CODE_PATH: this.shared,
+  };
+  output = "";
+
+  async start() {
+    mkdirSync(this.shared);
+    this.ports = [`--port=${await freePort()}`, `--grpc-port=${await freePort()}`];
+    await this.startServing();
+    this.token = readFileSync(join(this.environment.BOOSTYARD_HOME, "token"), "utf8").trim();
+    this.agent = this.#launch(
+      "agent",
+      "--name=desk",
+      "--slots=8",
+      "--address=127.0.0.1",
+      "--bind=127.0.0.1",
+      "--overcommit-cpu",
+      "--allow-code",
+      "--drain-timeout=0",
+    );
+  }
+
+  async startServing() {
+    this.server = this.#launch("serve", "--no-agent", ...this.ports);
+    this.signInLink = await new Promise((resolve, reject) => {
+      let printed = "";
+      this.server.stderr.on("data", (text) => {
+        printed += text;
+        const link = printed.match(/(http\S+sign-in#\S+)\n/);
+        if (link) {
+          resolve(link[1]);
+        }
+      });
+      this.server.on("exit", () => reject(new Error(`the service ended:\n${this.output}`)));
+    });
+    this.url = new URL(this.signInLink).origin;
+  }
+
+  stopServing() {
+    return stop(this.server);
+  }
+
+  async close() {
+    await stop(this.agent);
+    await stop(this.server);
+    rmSync(this.folder, { recursive: true });
+  }
+
+  async call(method, path, body) {
+    const isFile = typeof body === "string";
+    const answer = await fetch(`${this.url}/api/v1${path}`, {
+      method,
+      headers: {
+        Authorization: `Bearer ${this.token}`,
+        "Content-Type": isFile ? "text/csv" : "application/json",
+      },
+      body: isFile ? body : JSON.stringify(body),
+    });
+    const text = await answer.text();
+    if (!answer.ok) {
+      throw new Error(`${method} ${path}: ${text}`);
+    }
+    return text && JSON.parse(text);
+  }
+
+  /** The process of one of the agent's nodes, whose command line ends with its job and step. */
+  nodePid(job, step) {
+    const threads = `/proc/${this.agent.pid}/task`;
+    // Threads and processes may end while they are listed.
+    const read = (path) => {
+      try {
+        return readFileSync(path, "utf8");
+      } catch {
+        return "";
+      }
+    };
+    const pid = readdirSync(threads)
+      .flatMap((thread) => read(`${threads}/${thread}/children`).match(/\d+/g) ?? [])
+      .find((child) => read(`/proc/${child}/cmdline`).endsWith(`\0${job}/${step}\0`));
+    if (!pid) {
+      throw new Error(`${job} has no process for ${step}`);
+    }
+    return Number(pid);
+  }
+
+  #launch(...words) {
+    const child = spawn(COMMAND, words, { env: this.environment, stdio: ["ignore", "pipe", "pipe"] });
+    for (const stream of [child.stdout, child.stderr]) {
+      stream.on("data", (text) => {
+        this.output += text;
+      });
+    }
+    return child;
+  }
+}

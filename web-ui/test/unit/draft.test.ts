@@ -1,0 +1,75 @@
+import { expect, test } from "vitest";
+import {
+  fieldNamedIn,
+  nextName,
+  paramsOf,
+  settingsOf,
+  specOf,
+  textsOf,
+  withSettings,
+} from "../../src/new-job/draft";
+import { guessRoles, roleOf, withOnlyLabel, withRole } from "../../src/new-job/roles";
+
+test("parameters survive the form's text fields", () => {
+  const params = {
+    eta: 1e-7,
+    eval_metric: ["auc", "error@0.7"],
+    monotone_constraints: { age: -1 },
+    interaction_constraints: [["a", "b"], ["c"]],
+    seed: "9007199254740993",
+    disable_default_eval_metric: true,
+  };
+  expect(paramsOf(textsOf(params))).toEqual(params);
+});
+
+test("a clone leaves out defaults and results, and keeps what the form does not show", () => {
+  const chosen = { name: "j", num_nodes: 3, tags: { a: "b" }, data: { train: "d", label: "y" } };
+  const job = {
+    ...chosen,
+    status: "Complete",
+    min_nodes: 3,
+    max_attempts: 5,
+    params: { eta: 0.3, max_delta_step: 0, gamma: 1 },
+  };
+  const spec = specOf(job, { eta: 0.3, gamma: 0 });
+  expect(withSettings(spec, settingsOf(spec))).toEqual({ ...chosen, params: { gamma: 1 } });
+});
+
+test("a clone keeps a step of 0 where that is not the objective's default", () => {
+  const params = { objective: "count:poisson", max_delta_step: 0 };
+  expect(specOf({ params }, {}).params).toEqual(params);
+});
+
+test("a clone's name counts on, within the limit", () => {
+  expect(["churn", "churn-9"].map(nextName)).toEqual(["churn-2", "churn-10"]);
+  expect(nextName("a".repeat(63)).length).toBeLessThanOrEqual(63);
+});
+
+test("a refusal goes to the field that it names, and not to one that a column is called after", () => {
+  const fields = ["eta", "label", "num_nodes"];
+  expect(fieldNamedIn("num_nodes is 0; choose at least 1", fields)).toBe("num_nodes");
+  expect(fieldNamedIn("'eta' is in the data twice", fields)).toBeUndefined();
+});
+
+test("ids are left out, and the label is the column called so or else the last", () => {
+  const numeric = (name) => ({ name, type: "numeric", missing_count: 0 });
+  const email = { name: "email", type: "categorical", missing_count: 0, distinct_count: 100 };
+  expect(guessRoles("d", [numeric("ID"), numeric("x"), numeric("y"), email], 100)).toEqual({
+    train: "d",
+    label: "y",
+    ignore: ["ID", "email"],
+  });
+  expect(guessRoles("d", [numeric("Target"), numeric("x")], 100).label).toBe("Target");
+});
+
+test("a column has one role at a time", () => {
+  const start = { train: "d", label: "y", weight: "w", ignore: ["id"], categorical: ["zip"] };
+  const data = withRole(withOnlyLabel(start, "id"), "zip", "weight");
+  expect(["y", "w", "id", "zip"].map((column) => roleOf(data, column))).toEqual([
+    "feature",
+    "feature",
+    "label",
+    "weight",
+  ]);
+  expect(data).toMatchObject({ ignore: [], categorical: [] });
+});
