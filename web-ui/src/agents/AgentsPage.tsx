@@ -100,7 +100,9 @@ function Usage(props: {
 }) {
   const { label, used, of, note, format = count } = props;
   return of === 0 ? (
-    <td className="muted" data-label={label}>None</td>
+    <td className="muted" data-label={label}>
+      None
+    </td>
   ) : (
     <td data-label={label}>
       {format(used)}{" "}

@@ -72,7 +72,7 @@ function JobView({ job, summary, readAt }: ShownJob & { readAt: number }) {
             ],
             ["Duration", <Elapsed key="" from={summary.first_started_at} to={summary.finished_at} />],
             ["Best metric", <Best key="" best={summary.best} />],
-            ["Nodes", job.steps.length],
+            ["Nodes", job.steps.filter((step) => step.name.startsWith("node-")).length],
             ["Attempt", summary.attempt],
             ["Submitted", <Ago key="" time={summary.created_at} />],
           ]}

@@ -37,6 +37,7 @@ export function JobForm({ start, parameters }: { start: JobSpec; parameters: Tra
   const refusal = JSON.stringify(submit.variables) === JSON.stringify(spec) ? submit.error : null;
   const refused = refusal && refusedField(refusal, parameters);
   const errors = { ...useParameterErrors(spec.params ?? {}), ...(refused && { [refused]: refusal.message }) };
+  const ready = Boolean(data) || !start.data;
   const form = { settings, errors, onChange: setSettings };
 
   return (
@@ -48,13 +49,13 @@ export function JobForm({ start, parameters }: { start: JobSpec; parameters: Tra
       }}
     >
       <div className="stack">
-        {code ? (
-          <CodeStep code={code} onChange={setCode} />
-        ) : data && isLocal(dataset) ? (
+        {code && <CodeStep code={code} onChange={setCode} />}
+        {data && isLocal(dataset) && (
           <Card title="Data" note="It lies at the agents, and is used as before.">
             <DataFacts data={data} />
           </Card>
-        ) : (
+        )}
+        {start.data && !isLocal(dataset) && (
           <DataStep
             id={dataset}
             data={data}
@@ -78,7 +79,7 @@ export function JobForm({ start, parameters }: { start: JobSpec; parameters: Tra
             </Card>
           </>
         )}
-        {(data || code) && (
+        {ready && (
           <Card title="Machines">
             <SizeFields {...form} />
           </Card>
@@ -88,15 +89,15 @@ export function JobForm({ start, parameters }: { start: JobSpec; parameters: Tra
         <div className="card card-body stack">
           <SettingField {...form} name="name" label="Name" placeholder="made up if left empty" />
           {refused !== "name" && <Refusal error={refusal} />}
-          <button type="submit" className="button primary" disabled={!(data || code) || submit.isPending}>
+          <button type="submit" className="button primary" disabled={!ready || submit.isPending}>
             <Play size={14} />
             Start job
           </button>
-          {!(data || code) && (
+          {!ready && (
             <p className="help">Choose the data first. The rest has defaults, which you can then change.</p>
           )}
         </div>
-        {(data || code) && <RequestCard spec={spec} />}
+        {ready && <RequestCard spec={spec} />}
       </div>
     </form>
   );

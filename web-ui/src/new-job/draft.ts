@@ -11,6 +11,7 @@ const UNSAID = {
   min_nodes: null,
   resources_per_node: null,
   agent_labels: null,
+  agents: "shared",
   priority: 0,
   max_attempts: 5,
   deadline_seconds: null,
@@ -41,8 +42,8 @@ export function chosenParams(params: Record<string, unknown>, defaults: Record<s
   return stated(params, { ...defaults, max_delta_step: params.objective === "count:poisson" ? 0.7 : 0 });
 }
 
-/** Such data lies at the agents, so the service knows nothing of its columns. */
-export const isLocal = (dataset: string) => dataset.startsWith("local:");
+/** Data with a name in place of an id lies at the agents, so the service knows nothing of its columns. */
+export const isLocal = (dataset: string) => dataset !== "" && !/^\w{8}(-\w{4}){3}-\w{12}$/.test(dataset);
 
 /** The shortest spec that would make this job again. */
 export function specOf(job: Job, parameterDefaults: Record<string, unknown>): JobSpec {
