@@ -14,8 +14,11 @@ public final class AgentProtocol {
 
   public static final Duration HEARTBEAT_INTERVAL = Duration.ofSeconds(1);
 
-  /** The most bytes of a file that one message carries. */
-  public static final int PART_BYTES = 1 << 20;
+  /**
+   * The most bytes of a file that one message carries. Several fit in a stream's window, so that
+   * sending overlaps with receiving.
+   */
+  public static final int PART_BYTES = 256 << 10;
 
   /** The most bytes of a checkpoint that one report carries. */
   public static final int CHECKPOINT_PART_BYTES = 256 << 10;

@@ -1,5 +1,6 @@
 package dev.boostyard.node;
 
+import java.io.BufferedInputStream;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.Closeable;
@@ -31,6 +32,8 @@ public final class Pipe implements Closeable {
   private static final ObjectInputFilter PLAIN_DATA =
       ObjectInputFilter.Config.createFilter(
           "dev.boostyard.**;java.lang.*;java.util.*;java.math.*;!*");
+
+  private static final int RAW_BUFFER_BYTES = 256 << 10;
 
   private final SocketChannel channel;
   private final DataInputStream in;
@@ -69,8 +72,9 @@ public final class Pipe implements Closeable {
     }
   }
 
+  /** Buffered, since parsers read a few kilobytes at a time and each read wakes the agent. */
   InputStream rawInput() {
-    return in;
+    return new BufferedInputStream(in, RAW_BUFFER_BYTES);
   }
 
   public OutputStream rawOutput() {

@@ -113,9 +113,9 @@ public class AssignmentBook {
 
   /** A blob of a live node's assignment. */
   public BlobRef blobFor(Caller caller, NodeId node, String key) {
-    Assignment.Builder files = Assignment.newBuilder();
-    inputs.addTo(files, liveJob(caller, node).inputs());
-    return AssignedInputs.blob(files.build(), key)
+    JobEntity job = liveJob(caller, node);
+    var stage = new Stage(job.id(), node.getAttempt(), job.tracker() != null);
+    return AssignedInputs.blob(commonParts.get(stage, _ -> commonPart(job)), key)
         .orElseThrow(
             () ->
                 Status.PERMISSION_DENIED

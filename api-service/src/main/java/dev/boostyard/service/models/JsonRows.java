@@ -15,7 +15,6 @@ import dev.boostyard.engine.data.Schema;
 import dev.boostyard.engine.data.SparseRows;
 import dev.boostyard.engine.data.Table;
 import dev.boostyard.tabular.CellReader;
-import dev.boostyard.tabular.ReadOptions;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -36,7 +35,7 @@ final class JsonRows {
   JsonRows(List<Map<String, @Nullable Object>> rows, ServedModel served) {
     this.rows = rows;
     model = served.model();
-    cells = new CellReader(ReadOptions.of(served.missing()));
+    cells = new CellReader(served.cells());
     rows.forEach(row -> names.addAll(row.keySet()));
   }
 

@@ -21,6 +21,7 @@ import dev.boostyard.store.BlobRef;
 import dev.boostyard.store.ClusterQueries;
 import dev.boostyard.store.ModelEntity;
 import dev.boostyard.store.ModelRepository;
+import dev.boostyard.tabular.ReadOptions;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -45,7 +46,12 @@ public class Models {
 
   private record Key(String team, String id) {}
 
-  private record Found(BlobRef file, Map<String, String> missing) {}
+  private record Found(BlobRef file, Map<String, String> missing, ReadOptions cells) {
+    static Found of(ModelEntity model) {
+      Map<String, String> missing = ServedModel.missingOf(model.description());
+      return new Found(model.file(), missing, ReadOptions.of(missing));
+    }
+  }
 
   private final Recent<Key, Found> recent;
   private final ModelRepository models;
@@ -64,9 +70,7 @@ public class Models {
             key ->
                 Names.id(key.id())
                     .flatMap(id -> models.findByTeamAndId(key.team(), id))
-                    .map(
-                        model ->
-                            new Found(model.file(), ServedModel.missingOf(model.description()))));
+                    .map(Found::of));
     parsed =
         Caffeine.newBuilder()
             .maximumWeight(CACHE_BYTES)
@@ -127,7 +131,7 @@ public class Models {
             .find(new Key(caller.team(), id))
             .orElseThrow(() -> ApiException.notFound("model", id));
 
-    return new ServedModel(id, parsed.get(found.file()), found.missing());
+    return new ServedModel(id, parsed.get(found.file()), found.missing(), found.cells());
   }
 
   public Page<StoredModel> list(Caller caller, PageRequest page) {

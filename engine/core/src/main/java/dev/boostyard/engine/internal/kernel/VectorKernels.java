@@ -1,5 +1,6 @@
 package dev.boostyard.engine.internal.kernel;
 
+import dev.boostyard.engine.internal.math.PortableMath;
 import jdk.incubator.vector.LongVector;
 import jdk.incubator.vector.VectorSpecies;
 
@@ -10,6 +11,8 @@ import jdk.incubator.vector.VectorSpecies;
 final class VectorKernels implements Kernels {
   /** A gradient and its hessian, added in one instruction. */
   private static final VectorSpecies<Long> PAIR = LongVector.SPECIES_128;
+
+  private static final int FEWEST_VALUES = 8;
 
   private final ThreadLocal<VectorMath> math = ThreadLocal.withInitial(VectorMath::new);
   private final Outlined<byte[]> narrowLoop = new Outlined<>(VectorKernels::sumNarrow);
@@ -103,7 +106,14 @@ final class VectorKernels implements Kernels {
 
   @Override
   public void exp(float[] values, int from, int to) {
-    math.get().exp(values, from, to);
+    // One row's prediction, on a thread of its own, would pay more for the buffers than for this.
+    if (to - from < FEWEST_VALUES) {
+      for (int i = from; i < to; i++) {
+        values[i] = PortableMath.exp(values[i]);
+      }
+    } else {
+      math.get().exp(values, from, to);
+    }
   }
 
   @Override
