@@ -24,6 +24,16 @@ final class Notes {
 
   private static final Pattern ID_NAME = Pattern.compile("(?i:(.*[_ .-])?id)|.*\\p{Lower}I[dD]");
 
+  private static final Pattern DATE_NAME =
+      Pattern.compile(
+          "(?i:(.*[_ .-])?(date|datum|day|time(stamp)?|datetime)([_ .-].*)?|.*[_ .-](at|on))"
+              + "|.*\\p{Lower}(Date|Time|At)");
+
+  /** A spreadsheet's numbers for days in 1954 and 2064. */
+  private static final int FIRST_SERIAL = 20_000;
+
+  private static final int LAST_SERIAL = 60_000;
+
   /** Fewer, such as 36 months and 60 months, are as good as categories. */
   private static final int AMOUNTS_TO_SUSPECT_NUMBERS = 10;
 
@@ -71,6 +81,14 @@ final class Notes {
     if (TypeInference.family(cells) == CellKind.Family.DATE) {
       return Optional.of(
           "column %s holds dates or times, read as days since 1970-01-01 UTC"
+              .formatted(Cells.quote(name)));
+    }
+    if (cells.min >= FIRST_SERIAL
+        && cells.min <= cells.max
+        && cells.max <= LAST_SERIAL
+        && DATE_NAME.matcher(name).matches()) {
+      return Optional.of(
+          "column %s looks like a spreadsheet's numbers for dates; they are read as they stand, 25569 more than written dates, so save all files for one model alike"
               .formatted(Cells.quote(name)));
     }
     boolean whole =

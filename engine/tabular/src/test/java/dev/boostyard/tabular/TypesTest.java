@@ -137,6 +137,19 @@ class TypesTest {
   }
 
   @ParameterizedTest
+  @ValueSource(strings = {"date", "Date Egg", "signup_date", "created_at", "orderDate"})
+  void notesASpreadsheetsNumbersForDates(String name) {
+    String text = name + ",salary,day\n45322,45322,31\n45323.75,45323,1\n";
+
+    assertThat(read(text)).endsWith("45323.75|45323|1");
+    assertThat(scan(text).notes())
+        .singleElement()
+        .asString()
+        .contains("'" + name + "' looks like a spreadsheet's numbers for dates", "25569 more");
+    assertThat(read("date\n2024-01-31\n")).endsWith(String.valueOf(45322 - 25569));
+  }
+
+  @ParameterizedTest
   @ValueSource(strings = {"LE MANS", "Le\u00a0Mans", "Le  Mans", "Le Mans.", "\uff2ce Mans"})
   void notesCategoriesThatAreNearlyTheSame(String twin) {
     assertThat(scan("city,n\nLe Mans,1\n" + twin + ",2\n").notes())
