@@ -32,6 +32,10 @@ final class CacheFlags {
       throw CommandException.badUsage("--cache-size: " + e.getMessage());
     }
     return new DataSettings(
-        folder == null ? home.resolve("cache") : folder, bytes, DataArgument.s3Settings(), held);
+        folder == null ? home.resolve("cache") : folder,
+        bytes,
+        DataArgument.s3Settings(),
+        held,
+        home.resolve("blobs"));
   }
 }

@@ -21,6 +21,8 @@ import dev.boostyard.protocol.v1.DatasetFiles;
 import dev.boostyard.protocol.v1.Reference;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -41,7 +43,16 @@ final class AgentData {
   }
 
   static NodeMessage.Blob blob(Blob blob) {
-    return new NodeMessage.Blob(blob.getKey(), blob.getSizeBytes());
+    return new NodeMessage.Blob(blob.getKey(), blob.getSizeBytes(), null);
+  }
+
+  /** Keys are random, so a file under the key is the blob. Its node need not fetch it then. */
+  private NodeMessage.Blob upload(Blob blob) {
+    Path folder = settings.sharedBlobs();
+    Path file = folder == null ? null : folder.resolve(blob.getKey()).toAbsolutePath();
+    return file != null && Files.isReadable(file) && file.toFile().length() == blob.getSizeBytes()
+        ? new NodeMessage.Blob(blob.getKey(), blob.getSizeBytes(), file.toString())
+        : blob(blob);
   }
 
   /** Of the data on this machine, what the job names. */
@@ -69,7 +80,7 @@ final class AgentData {
                     new StoredDataset(
                         files.getFilename(),
                         files.getSizeBytes(),
-                        files.hasSource() ? blob(files.getSource()) : null,
+                        files.hasSource() ? upload(files.getSource()) : null,
                         files.hasManifest() ? blob(files.getManifest()) : null,
                         blob(files.getScan()),
                         cacheOf(assignment.getTeam(), files))));

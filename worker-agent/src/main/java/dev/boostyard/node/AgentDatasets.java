@@ -99,22 +99,26 @@ final class AgentDatasets implements Datasets {
   }
 
   private DataReader reader(String id, Manifest manifest) {
-    Blob upload = stored(id).source();
-    List<ByteSource> files =
-        manifest.map(
-            (file, start) ->
-                ByteSource.of(
-                    file.name(),
-                    file.size(),
-                    (offset, length) ->
-                        upload != null
-                            ? open(upload, start + offset, length)
-                            : ask(
-                                new SourceRequest.Read(
-                                    id, manifest.isFolder(), file, offset, length))));
+    List<ByteSource> files = manifest.map((file, start) -> source(id, manifest, file, start));
+
     return manifest.isFolder()
         ? DataReader.of(displayName(id), files)
         : DataReader.of(files.getFirst());
+  }
+
+  /** An upload's files lie end to end, and this one begins at {@code start}. */
+  private ByteSource source(String id, Manifest manifest, Manifest.Entry file, long start) {
+    Blob upload = stored(id).source();
+    if (upload != null && upload.file() != null) {
+      return ByteSource.of(file.name(), Path.of(upload.file()), start, file.size());
+    }
+    return ByteSource.of(
+        file.name(),
+        file.size(),
+        (offset, length) ->
+            upload != null
+                ? open(upload, start + offset, length)
+                : ask(new SourceRequest.Read(id, manifest.isFolder(), file, offset, length)));
   }
 
   private InputStream open(Blob blob, long offset, long length) throws IOException {

@@ -54,8 +54,12 @@ public sealed interface NodeMessage
       int resumeRound)
       implements NodeMessage {}
 
-  /** A file that the service holds. */
-  record Blob(String key, long size) {}
+  /**
+   * A file that the service holds.
+   *
+   * @param file where it lies, if that is on this machine
+   */
+  record Blob(String key, long size, @Nullable String file) {}
 
   /** Rank 0 has bound the tracker's port. */
   record TrackerListening(int port) implements NodeMessage {}
