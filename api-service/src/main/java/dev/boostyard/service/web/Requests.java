@@ -37,7 +37,7 @@ public final class Requests {
       JsonMapper json, Map<String, @Nullable Object> fields, Class<T> type) {
     try {
       T request = json.convertValue(fields, type);
-      StrictJson.requireFields(request, "");
+      RequiredFields.check(request, "");
       return request;
     } catch (JacksonException e) {
       throw ApiException.invalid("%s", StrictJson.explain(e).detail());

@@ -24,7 +24,7 @@ class RequiredFieldsAdvice extends RequestBodyAdviceAdapter {
       Type type,
       Class<? extends HttpMessageConverter<?>> converter) {
     if (body instanceof Record request) {
-      StrictJson.requireFields(request, "");
+      RequiredFields.check(request, "");
     }
     return body;
   }

@@ -5,16 +5,11 @@ import dev.boostyard.api.ApiJson;
 import dev.boostyard.api.Problem;
 import dev.boostyard.api.Quantities;
 import dev.boostyard.engine.internal.support.Spelling;
-import java.lang.reflect.AnnotatedParameterizedType;
 import java.lang.reflect.AnnotatedType;
-import java.lang.reflect.RecordComponent;
 import java.util.Collection;
-import java.util.List;
-import java.util.Map;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.springframework.core.NestedExceptionUtils;
-import org.springframework.util.ReflectionUtils;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.StreamReadConstraints;
 import tools.jackson.core.StreamReadFeature;
@@ -55,34 +50,6 @@ final class StrictJson {
 
   static boolean isNullable(AnnotatedType type) {
     return type.isAnnotationPresent(Nullable.class);
-  }
-
-  /** Refuses a request with a null wherever its record has no {@code @Nullable}. */
-  static void requireFields(Record request, String prefix) {
-    for (RecordComponent field : request.getClass().getRecordComponents()) {
-      require(
-          ReflectionUtils.invokeMethod(field.getAccessor(), request),
-          field.getAnnotatedType(),
-          prefix + jsonName(field.getName()));
-    }
-  }
-
-  private static void require(@Nullable Object value, AnnotatedType type, String path) {
-    if (value == null && !isNullable(type)) {
-      throw ApiException.invalid("%s needs a value", path);
-    } else if (value instanceof Record nested) {
-      requireFields(nested, path + ".");
-    } else if (type instanceof AnnotatedParameterizedType container) {
-      AnnotatedType[] arguments = container.getAnnotatedActualTypeArguments();
-      AnnotatedType content = arguments[arguments.length - 1];
-      if (value instanceof List<?> list) {
-        for (int i = 0; i < list.size(); i++) {
-          require(list.get(i), content, path + "[" + i + "]");
-        }
-      } else if (value instanceof Map<?, ?> map && !isNullable(content)) {
-        map.forEach((key, entry) -> require(entry, content, path + "." + key));
-      }
-    }
   }
 
   static Problem explain(JacksonException failure) {
