@@ -1,6 +1,8 @@
 package dev.boostyard.service.home;
 
 import com.zaxxer.hikari.HikariDataSource;
+import com.zaxxer.hikari.SQLExceptionOverride;
+import java.sql.SQLException;
 import java.time.Duration;
 import org.springframework.boot.flyway.autoconfigure.FlywayConfigurationCustomizer;
 import org.springframework.context.annotation.Bean;
@@ -29,6 +31,8 @@ class DatabaseConfiguration {
       // A replica that freezes must not keep its locks, nor a cut link its thread.
       pool.setConnectionInitSql("set idle_in_transaction_session_timeout = '10s'");
       pool.addDataSourceProperty("socketTimeout", "60");
+    } else {
+      pool.setExceptionOverride(new ReopenH2(pool));
     }
     return pool;
   }
@@ -43,5 +47,19 @@ class DatabaseConfiguration {
       // An older release must not write to tables that it does not understand.
       flyway.ignoreMigrationPatterns(new String[0]);
     };
+  }
+
+  /** H2 closes when it cannot write, as on a full disk. Only a new connection opens it again. */
+  private record ReopenH2(HikariDataSource pool) implements SQLExceptionOverride {
+    private static final int DATABASE_IS_CLOSED = 90098;
+
+    @java.lang.Override
+    public Override adjudicate(SQLException failure) {
+      if (failure.getErrorCode() != DATABASE_IS_CLOSED) {
+        return Override.CONTINUE_EVICT;
+      }
+      pool.getHikariPoolMXBean().softEvictConnections();
+      return Override.MUST_EVICT;
+    }
   }
 }
