@@ -160,4 +160,35 @@
     </plugins>
     <finalName>boostyard-cli</finalName>
   </build>
+
+  <profiles>
+    <!-- The tests of later modules start hundreds of JVMs, which repays the caches twice over. -->
+    <profile>
+      <id>optimize</id>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>exec-maven-plugin</artifactId>
+            <version>3.6.4</version>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>exec</goal>
+                </goals>
+                <phase>pre-integration-test</phase>
+                <configuration>
+                  <executable>${distribution}/bin/boostyard</executable>
+                  <arguments>
+                    <argument>optimize</argument>
+                  </arguments>
+                  <skip>${skipTests}</skip>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

@@ -12,11 +12,6 @@
   <artifactId>boostyard-e2e</artifactId>
   <description>Tests of the whole system</description>
 
-  <properties>
-    <!-- Scenarios of minutes each, for which CI has no time. -DexcludedGroups=none runs them too. -->
-    <excludedGroups>long</excludedGroups>
-  </properties>
-
   <dependencies>
     <dependency>
       <groupId>dev.boostyard</groupId>

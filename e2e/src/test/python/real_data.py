@@ -1,10 +1,11 @@
-"""Holds models of a real dataset to stock XGBoost: real_data.py DATASET FOLDER PARAMS_JSON ROUNDS.
+"""Holds models of real datasets to stock XGBoost: real_data.py ROUNDS (DATASET FOLDER PARAMS_JSON)…
 
-In FOLDER, whole.json was trained on all of DATASET and predicted whole.csv for it, and part.json
-was trained on the file "part". XGBoost must predict as we did, in a batch and a row at a time.
-Prints the metric on the file "held-out" of part.json, and of what XGBoost trains on "part".
+In FOLDER, model.json was trained on the file "part", and predicted whole.csv for all of DATASET.
+XGBoost must predict as we did, in a batch and a row at a time. Prints a line for each dataset: the
+metric on the file "held-out" of model.json, and of what XGBoost trains on "part".
 """
 
+import itertools
 import json
 import sys
 from collections.abc import Callable
@@ -86,26 +87,27 @@ def matrix(data: Data, training: Data, rows: slice = slice(None)) -> xgb.DMatrix
     return xgb.DMatrix(features if named else features.to_numpy(), enable_categorical=True, **roles)
 
 
-def check_predictions(whole: Data, folder: Path) -> None:
-    booster = xgb.Booster(model_file=folder / "whole.json")
+def check_predictions(whole: Data, part: Data, folder: Path) -> None:
+    booster = xgb.Booster(model_file=folder / "model.json")
     ours = pd.read_csv(folder / "whole.csv").filter(regex="^prediction").to_numpy(np.float32)
     singles = np.linspace(0, len(ours) - 1, SINGLE_ROWS, dtype=int)
     for rows in [slice(None), *(slice(row, row + 1) for row in singles)]:
-        theirs = booster.predict(matrix(whole, whole, rows), strict_shape=True)
+        theirs = booster.predict(matrix(whole, part, rows), strict_shape=True)
         np.testing.assert_allclose(ours[rows], theirs, rtol=1e-6, atol=0, strict=True)
 
 
-def main(dataset: Path, folder: Path, params: dict[str, Any], rounds: int) -> None:
+def judge(dataset: Path, folder: Path, params: dict[str, Any], rounds: int) -> None:
     xgb.set_config(nthread=1)
     read = READERS[dataset.name]
-    check_predictions(read(dataset), folder)
 
     part = read(folder / "part")
+    check_predictions(read(dataset), part, folder)
     held_out = matrix(read(folder / "held-out"), part)
-    ours = xgb.Booster(params, model_file=folder / "part.json")
+    ours = xgb.Booster(params, model_file=folder / "model.json")
     theirs = xgb.train(params, matrix(part, part), rounds)
     print(*(booster.eval(held_out).split(":")[-1] for booster in (ours, theirs)))
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]), Path(sys.argv[2]), json.loads(sys.argv[3]), int(sys.argv[4]))
+    for file, folder, params in itertools.batched(sys.argv[2:], 3):
+        judge(Path(file), Path(folder), json.loads(params), int(sys.argv[1]))

@@ -2,12 +2,14 @@ package dev.boostyard.e2e;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.boostyard.api.Agent;
 import dev.boostyard.api.Job;
 import dev.boostyard.e2e.harness.Churn;
 import dev.boostyard.e2e.harness.Cluster;
 import dev.boostyard.e2e.harness.Command;
 import dev.boostyard.e2e.harness.Manual;
 import dev.boostyard.e2e.harness.Running;
+import dev.boostyard.e2e.harness.SharedCluster;
 import dev.boostyard.engine.Model;
 import dev.boostyard.node.RoundLine;
 import dev.boostyard.sdk.BoostyardClient;
@@ -18,37 +20,34 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
 
-/**
- * On either database, the documented curl session works, and a crash of the service loses nothing.
- */
-@Tag("long")
+/** On either database, a crash of the service loses nothing. The documented curl session works. */
+@ExtendWith(SharedCluster.class)
 class DurabilityTest {
   @TempDir Path folder;
 
   @Test
-  void onH2() throws IOException {
-    runTheDocsAndCrash(Map.of());
-    assertThat(Command.home(folder).resolve("database")).isNotEmptyDirectory();
+  void onH2(Cluster cluster) {
+    crashAndRestart(cluster);
+    assertThat(cluster.home().resolve("database")).isNotEmptyDirectory();
+    // The next test finds both agents again.
+    Running.waitUntil(
+        "the agents",
+        () -> cluster.client().listAgents().stream().filter(Agent::connected).count() == 2);
   }
 
   @Test
   void onPostgres() throws IOException {
-    try (var postgres = Postgres.start()) {
-      runTheDocsAndCrash(Map.of("BOOSTYARD_DB_URL", postgres.url()));
-    }
-    assertThat(Command.home(folder).resolve("database")).isEmptyDirectory();
-  }
-
-  private void runTheDocsAndCrash(Map<String, String> environment) throws IOException {
-    try (var cluster = new Cluster(folder, environment)) {
+    try (var postgres = Postgres.start();
+        var cluster = new Cluster(folder, Map.of("BOOSTYARD_DB_URL", postgres.url()))) {
       cluster.startAgent("only", 4);
       cluster.startService("--no-agent");
       runTheDocs(cluster);
       crashAndRestart(cluster);
+      assertThat(cluster.home().resolve("database")).isEmptyDirectory();
     }
   }
 

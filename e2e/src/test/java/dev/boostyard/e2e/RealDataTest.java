@@ -4,32 +4,29 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
 import dev.boostyard.api.ApiJson;
+import dev.boostyard.api.BatchOptions;
 import dev.boostyard.api.JobData;
 import dev.boostyard.api.JobSpec;
 import dev.boostyard.api.ReadOptions;
 import dev.boostyard.e2e.harness.Cluster;
-import dev.boostyard.e2e.harness.Command;
 import dev.boostyard.e2e.harness.SharedCluster;
 import dev.boostyard.sdk.BoostyardClient;
 import dev.boostyard.sdk.ModelFileFormat;
 import dev.boostyard.testing.Checkout;
 import dev.boostyard.testing.Referee;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.MethodSource;
 
 /** Public datasets, as they were published, on three nodes and with XGBoost as the referee. */
 @ExtendWith(SharedCluster.class)
-@Tag("long")
 class RealDataTest {
   private static final int ROUNDS = 50;
 
@@ -42,17 +39,15 @@ class RealDataTest {
    * @param roles the job's {@code data}, as JSON
    * @param params the same JSON for us and for XGBoost
    */
-  record Case(String file, int headerLines, String roles, String params) {
-    @Override
-    public String toString() {
-      return file;
-    }
-  }
+  record Case(String file, int headerLines, String roles, String params) {}
+
+  /** A job on part of a dataset, and the id of the whole file as it was published. */
+  private record Run(Case dataset, Path folder, String whole, String job) {}
 
   @TempDir Path folder;
 
-  static Stream<Case> datasets() {
-    return Stream.of(
+  private static List<Case> datasets() {
+    return List.of(
         new Case("adult.data", 0, "'label': 'f14'", "'objective': 'binary:logistic'"),
         new Case("diamonds.csv", 1, "'label': 'price'", "'objective': 'reg:squarederror'"),
         new Case(
@@ -79,36 +74,55 @@ class RealDataTest {
         new Case("agaricus.txt.train", 0, "'label': 'label'", "'objective': 'binary:logistic'"));
   }
 
-  @ParameterizedTest
-  @MethodSource("datasets")
-  void trainsAsWellAsXgboost(Case dataset, Cluster cluster) throws Exception {
-    Path file = Checkout.sharedData(dataset.file());
-    split(file, dataset.headerLines());
+  @Test
+  void trainsAsWellAsXgboostAndPredictsAsItDoes(Cluster cluster) throws Exception {
     BoostyardClient client = cluster.client();
-    String whole = submit(client, dataset, data(client, dataset, file));
-    String heldOut = upload(client, folder.resolve("held-out"));
-    String part =
-        submit(client, dataset, data(client, dataset, folder.resolve("part")).eval("out", heldOut));
-    download(cluster, whole, "whole.json");
-    download(cluster, part, "part.json");
-    Files.writeString(
-        folder.resolve("whole.csv"),
-        Command.boostyard(folder, "predict", "whole.json", file, "--missing=?")
-            .run()
-            .succeeded()
-            .out());
+    List<Run> runs = new ArrayList<>();
+    for (Case dataset : datasets()) {
+      runs.add(start(client, dataset));
+    }
+    List<Object> arguments = new ArrayList<>(List.of(ROUNDS));
+    for (Run run : runs) {
+      String model = cluster.awaitComplete(run.job()).model();
+      Files.write(
+          run.folder().resolve("model.json"),
+          client.downloadModel(run.job(), ModelFileFormat.JSON));
+      try (OutputStream csv = Files.newOutputStream(run.folder().resolve("whole.csv"))) {
+        client.models().predictDataset(model, run.whole(), BatchOptions.builder().build(), csv);
+      }
+      arguments.addAll(
+          List.of(
+              Checkout.sharedData(run.dataset().file()),
+              run.folder(),
+              json(run.dataset().params())));
+    }
 
-    String[] scores =
-        Referee.run(
-                "e2e/src/test/python/real_data.py", file, folder, json(dataset.params()), ROUNDS)
-            .split("\\s", -1);
+    List<String> verdicts =
+        Referee.run("e2e/src/test/python/real_data.py", arguments.toArray()).lines().toList();
 
-    double ours = Double.parseDouble(scores[0]);
-    double theirs = Double.parseDouble(scores[1]);
-    var reported = client.getMetrics(part).get("out").entrySet().iterator().next();
-    System.out.printf("%s %s: ours %s, XGBoost's %s%n", dataset, reported.getKey(), ours, theirs);
-    assertThat(reported.getValue().getLast()).isCloseTo(ours, withinPercentage(0.01));
-    assertThat(loss(reported.getKey(), ours)).isLessThan(1.02 * loss(reported.getKey(), theirs));
+    assertThat(verdicts).hasSameSizeAs(runs);
+    for (int i = 0; i < runs.size(); i++) {
+      String file = runs.get(i).dataset().file();
+      String[] scores = verdicts.get(i).split(" ", -1);
+      double ours = Double.parseDouble(scores[0]);
+      double theirs = Double.parseDouble(scores[1]);
+      var reported = client.getMetrics(runs.get(i).job()).get("out").entrySet().iterator().next();
+      System.out.printf("%s %s: ours %s, XGBoost's %s%n", file, reported.getKey(), ours, theirs);
+      assertThat(reported.getValue().getLast()).as(file).isCloseTo(ours, withinPercentage(0.01));
+      assertThat(loss(reported.getKey(), ours))
+          .as(file)
+          .isLessThan(1.02 * loss(reported.getKey(), theirs));
+    }
+  }
+
+  private Run start(BoostyardClient client, Case dataset) throws IOException {
+    Path file = Checkout.sharedData(dataset.file());
+    Path parts = Files.createDirectory(folder.resolve(dataset.file()));
+    split(file, dataset.headerLines(), parts);
+    String heldOut = upload(client, parts.resolve("held-out"));
+    String job =
+        submit(client, dataset, data(client, dataset, parts.resolve("part")).eval("out", heldOut));
+    return new Run(dataset, parts, upload(client, file), job);
   }
 
   private static double loss(String metric, double score) {
@@ -116,7 +130,7 @@ class RealDataTest {
   }
 
   /** Deals the file's lines, unchanged, to the files "part" and "held-out". */
-  private void split(Path file, int headerLines) throws IOException {
+  private static void split(Path file, int headerLines, Path folder) throws IOException {
     List<String> lines = Files.readAllLines(file);
     List<String> part = new ArrayList<>(lines.subList(0, headerLines));
     List<String> heldOut = new ArrayList<>(part);
@@ -141,11 +155,6 @@ class RealDataTest {
     Map<?, ?> params = ApiJson.mapper().readValue(json(dataset.params()), Map.class);
     params.forEach((name, value) -> spec.param(name.toString(), value));
     return client.submitJob(spec.build()).name();
-  }
-
-  private void download(Cluster cluster, String job, String file) throws IOException {
-    cluster.awaitComplete(job);
-    Files.write(folder.resolve(file), cluster.client().downloadModel(job, ModelFileFormat.JSON));
   }
 
   private static String json(String fields) {

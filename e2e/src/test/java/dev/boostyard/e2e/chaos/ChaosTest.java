@@ -16,7 +16,6 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.condition.EnabledOnOs;
@@ -25,7 +24,6 @@ import org.junit.jupiter.api.parallel.Execution;
 /** A few faults of {@link ChaosRun}, or with {@code -Dchaos.faults=200} the full run. */
 @EnabledOnOs(value = LINUX, disabledReason = "needs network namespaces")
 @Execution(CONCURRENT)
-@Tag("long")
 class ChaosTest {
   private static final String SHORT_FORM =
       "KILL_NODE,RESTART_POSTGRES,KILL_REPLICA,FREEZE_NODE,KILL_AGENT,FREEZE_AGENT,"
@@ -49,10 +47,12 @@ class ChaosTest {
     Path folder = Files.createTempDirectory(Path.of("target").toAbsolutePath(), "chaos");
     Outcome probe =
         Command.of(folder, inNamespaces(), "sh", "-c")
-            .with("ip link add hub type bridge && curl -V && ls /usr/lib/postgresql/*/bin/initdb")
+            .with(
+                "ip link add hub type bridge && tc qdisc add dev hub root tbf rate 1mbit burst 32k"
+                    + " limit 1m && curl -V && ls /usr/lib/postgresql/*/bin/initdb")
             .run();
     Checkout.requireProgram(
-        probe.exitCode() == 0, "needs namespaces, ip, curl and PostgreSQL: " + probe.err());
+        probe.exitCode() == 0, "needs namespaces, ip, tc, curl and PostgreSQL: " + probe.err());
     List<String> flags = new ArrayList<>(JavaCommand.QUICK_START);
     flags.add("-Dboostyard.checkout=" + Checkout.root());
     String seed = System.getProperty("chaos.seed", "1");

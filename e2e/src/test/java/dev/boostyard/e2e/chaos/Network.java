@@ -13,6 +13,9 @@ import java.util.List;
 final class Network {
   static final String HUB = "10.77.0.1";
 
+  /** On slow links a job lasts by waiting for its histograms, and leaves the processors free. */
+  private static final String SPEED_LIMIT = "tbf rate 12mbit burst 32k limit 2m";
+
   private static final int CURL_REFUSED = 7;
   private static final int CURL_TIMED_OUT = 28;
 
@@ -46,6 +49,7 @@ final class Network {
     var machine = new Machine("10.77.0." + (10 + machines), "port" + machines, holder);
     run("ip link add %s type veth peer name eth0 netns %d".formatted(machine.bridgePort, holder));
     run("ip link set " + machine.bridgePort + " master hub up");
+    run("tc qdisc add dev " + machine.bridgePort + " root " + SPEED_LIMIT);
     for (String step :
         List.of(
             "link set lo up",
@@ -55,6 +59,10 @@ final class Network {
     }
     awaitProbe(machine, HUB, CURL_REFUSED);
     return machine;
+  }
+
+  void liftSpeedLimit(Machine machine) {
+    run("tc qdisc delete dev " + machine.bridgePort + " root");
   }
 
   /** Returns what mends the cut, as the next two methods do. */

@@ -11,12 +11,17 @@ import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.stream.Stream;
 
-/** PostgreSQL, two replicas behind a balancer, and three agents on machines of their own. */
+/**
+ * PostgreSQL, two replicas behind a balancer, and for each lane three agents on machines of their
+ * own.
+ */
 final class Site implements AutoCloseable {
   private static final List<String> AGENTS = List.of("ash", "birch", "cedar");
   private static final List<String> REPLICAS = List.of("127.0.0.2", "127.0.0.3");
@@ -30,23 +35,29 @@ final class Site implements AutoCloseable {
 
   private final Path folder;
   private final String token;
-  private final List<Running> replicas = new ArrayList<>();
+  private final List<Running> replicas = new CopyOnWriteArrayList<>();
   private final Map<String, Machine> machines = new HashMap<>();
-  private final Map<String, Running> agents = new HashMap<>();
+  private final Map<String, Running> agents = new ConcurrentHashMap<>();
 
-  Site(Path folder) throws IOException {
+  Site(Path folder, List<String> lanes) throws IOException {
     this.folder = folder;
     network = new Network(folder);
     postgres = Postgres.start();
     Balancer.start(Network.HUB, REST_PORT, REPLICAS);
     Balancer.start(Network.HUB, GRPC_PORT, REPLICAS);
     REPLICAS.forEach(address -> replicas.add(launchReplica(address)));
-    AGENTS.forEach(name -> machines.put(name, network.addMachine()));
+    lanes.stream()
+        .flatMap(Site::agentsOf)
+        .forEach(name -> machines.put(name, network.addMachine()));
     replicas.forEach(replica -> replica.awaitErr(Running.SERVICE_READY));
     token = Files.readString(Command.home(folder).resolve("token")).strip();
     client = BoostyardClient.create(URL, token);
-    AGENTS.forEach(this::startAgent);
+    machines.keySet().forEach(this::startAgent);
     agents.values().forEach(agent -> agent.awaitErr(Running.AGENT_READY));
+  }
+
+  private static Stream<String> agentsOf(String lane) {
+    return AGENTS.stream().map(name -> lane + "-" + name);
   }
 
   private Running launchReplica(String address) {
@@ -66,6 +77,7 @@ final class Site implements AutoCloseable {
   }
 
   boolean areReplicasReady() {
+    requireReplicasAlive();
     return replicas.stream().allMatch(replica -> replica.err().contains(Running.SERVICE_READY));
   }
 
@@ -74,6 +86,7 @@ final class Site implements AutoCloseable {
         name,
         Command.of(folder, machines.get(name).entry(), Command.BOOSTYARD, "agent", "--name", name)
             .with("--slots=2", "--cpu=2", "--ports=29500-29503", "--drain-timeout=0")
+            .with("--label=lane=" + name.substring(0, name.indexOf('-')))
             .env("BOOSTYARD_HOME", folder.resolve(name))
             .env("BOOSTYARD_URL", URL)
             .env("BOOSTYARD_TOKEN", token)
@@ -89,13 +102,21 @@ final class Site implements AutoCloseable {
     return machines.get(agent);
   }
 
+  void liftSpeedLimits(String lane) {
+    agentsOf(lane).map(machines::get).forEach(network::liftSpeedLimit);
+  }
+
+  void requireAgentsAlive(String lane) {
+    agentsOf(lane).map(agents::get).forEach(Site::requireAlive);
+  }
+
+  void requireReplicasAlive() {
+    replicas.forEach(Site::requireAlive);
+  }
+
   /** No fault may bring down a process that it was not aimed at. */
-  void requireAllAlive() {
-    List<Running> all = new ArrayList<>(replicas);
-    all.addAll(agents.values());
-    for (Running process : all) {
-      assertThat(process.handle().isAlive()).as(() -> "alive, after:\n" + process.err()).isTrue();
-    }
+  private static void requireAlive(Running process) {
+    assertThat(process.handle().isAlive()).as(() -> "alive, after:\n" + process.err()).isTrue();
   }
 
   boolean hasNodes() {

@@ -37,7 +37,7 @@ final class Strike {
   private final Step victim;
   private final int replica;
   private final Duration pause;
-  private final Instant time = Instant.now();
+  private Instant time;
 
   Strike(Site site, Job job, Random random, Tally tally) {
     this.tally = tally;
@@ -64,6 +64,7 @@ final class Strike {
     if (node == null) {
       return Optional.empty();
     }
+    time = Instant.now();
     return switch (fault) {
       case KILL_NODE -> {
         node.destroyForcibly();

@@ -20,25 +20,29 @@ final class Tally {
   private long resumptions;
 
   /** Returns the fault's number. */
-  int addFault(Fault fault, Duration noticed) {
+  synchronized int addFault(Fault fault, Duration noticed) {
     noticedAfter.computeIfAbsent(fault, _ -> new ArrayList<>()).add(noticed);
     attemptsEndedOnPurpose += fault.endsAttempt ? 1 : 0;
     return ++faults;
   }
 
-  void addMisnamed(String complaint) {
+  synchronized void addMisnamed(String complaint) {
     misnamed++;
     System.out.println(complaint);
   }
 
-  void addJob(Job job, AttemptLogs logs) {
+  synchronized void addJob(Job job, AttemptLogs logs) {
     jobs++;
     attempts += job.attempt();
     boostingLost.addAll(logs.verify());
     resumptions += logs.resumptions();
   }
 
-  void print(Duration length) {
+  synchronized int jobs() {
+    return jobs;
+  }
+
+  synchronized void print(Duration length) {
     noticedAfter.forEach(
         (fault, times) ->
             System.out.printf(

@@ -13,6 +13,7 @@ import dev.boostyard.e2e.harness.Running;
 import dev.boostyard.sdk.BoostyardClient;
 import dev.boostyard.sdk.BoostyardException;
 import dev.boostyard.sdk.ModelFileFormat;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -24,7 +25,7 @@ import org.awaitility.Awaitility;
 
 /** Runs one job after another, and holds each to the same job on one undisturbed thread. */
 final class Workload {
-  private static final int ROUNDS = 250;
+  private static final int ROUNDS = 120;
   private static final double HELD_OUT = 0.2;
 
   /** Sampling and early stopping are where a resumed run could go astray. */
@@ -32,19 +33,21 @@ final class Workload {
 
   private static final List<Recipe> RECIPES =
       List.of(
-          new Recipe(Map.of("subsample", "0.7", "colsample_bynode", "0.6", "eta", "0.05"), 100),
-          new Recipe(Map.of("eval_metric", "auc,logloss", "eta", "0.005"), ROUNDS),
-          new Recipe(Map.of("grow_policy", "lossguide", "max_leaves", "8", "eta", "0.03"), 50));
+          new Recipe(Map.of("subsample", "0.7", "colsample_bynode", "0.6", "eta", "0.1"), 50),
+          new Recipe(Map.of("eval_metric", "auc,logloss", "eta", "0.01"), ROUNDS),
+          new Recipe(Map.of("grow_policy", "lossguide", "max_leaves", "8", "eta", "0.06"), 25));
 
   private record Submitted(String name, FutureTask<List<LogLine>> followedLog) {}
 
   private final Path folder;
+  private final String lane;
   private final BoostyardClient client;
   private final JobSpec template;
   private final List<Submitted> jobs = new ArrayList<>();
   private final Tally tally;
 
-  Workload(Path folder, BoostyardClient client, Tally tally) {
+  Workload(Path folder, String lane, BoostyardClient client, Tally tally) {
+    this.lane = lane;
     this.tally = tally;
     this.folder = folder;
     this.client = client;
@@ -53,6 +56,7 @@ final class Workload {
         churn.toBuilder()
             .data(churn.data().toBuilder().validationFraction(HELD_OUT).build())
             .numBoostRound(ROUNDS)
+            .agentLabels(Map.of("lane", lane))
             .build();
     submit();
   }
@@ -68,7 +72,7 @@ final class Workload {
   }
 
   private void submit() {
-    String name = "job-" + jobs.size();
+    String name = lane + "-" + jobs.size();
     Recipe recipe = RECIPES.get(jobs.size() % RECIPES.size());
     JobSpec.Builder spec = template.toBuilder().name(name);
     recipe.params().forEach(spec.earlyStoppingRounds(recipe.earlyStoppingRounds())::param);
@@ -98,18 +102,18 @@ final class Workload {
   /** Lets the last job end. */
   void finish() throws Exception {
     verify(jobs.size() - 1);
-    List<Job> stored = ask(client::listJobs);
-    assertThat(stored).hasSameSizeAs(jobs);
   }
 
   private void verify(int index) throws Exception {
     String name = jobs.get(index).name();
-    Job job = client.waitForJob(name, Running.PATIENCE);
+    Job job = ask(() -> client.waitForJob(name, Running.PATIENCE));
     assertThat(job.status()).as("%s", job).isEqualTo(JobStatus.COMPLETE);
 
     int recipe = index % RECIPES.size();
-    if (index == recipe) {
-      trainUndisturbed(recipe);
+    synchronized (RECIPES) {
+      if (!Files.exists(folder.resolve("model-" + recipe + ".json"))) {
+        trainUndisturbed(recipe);
+      }
     }
     assertThat(folder.resolve("model-" + recipe + ".json"))
         .as("the model of %s", name)

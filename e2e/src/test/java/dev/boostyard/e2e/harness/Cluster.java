@@ -40,6 +40,10 @@ public final class Cluster implements AutoCloseable {
     return service.awaitErr(Running.SERVICE_READY);
   }
 
+  public Path home() {
+    return Command.home(folder);
+  }
+
   public Running service() {
     return service;
   }
