@@ -6,6 +6,7 @@ import static dev.boostyard.engine.InvalidInputException.Kind.PARAMETER;
 import dev.boostyard.engine.TrainingListener.Phase;
 import dev.boostyard.engine.data.Schema;
 import dev.boostyard.engine.data.Table;
+import dev.boostyard.engine.internal.boosting.BinnedData;
 import dev.boostyard.engine.internal.boosting.Booster;
 import dev.boostyard.engine.internal.boosting.History;
 import dev.boostyard.engine.internal.boosting.StartingPoint;
@@ -38,7 +39,10 @@ import java.util.function.Supplier;
 
 /** One call of {@link Trainer#train}, on one node: read, prepare, bin, boost. */
 final class TrainingRun {
-  private record Prepared(Booster booster, History history) {}
+  private record Prepared(BinnedData data, History history) {}
+
+  /** From this many cells on, a collection costs less than the fresh memory that it saves. */
+  private static final long CELLS_WORTH_COLLECTING = 1 << 26;
 
   private final TrainingSpec spec;
   private final Setup setup;
@@ -64,7 +68,10 @@ final class TrainingRun {
     try (var threads = new Workers(Math.min(setup.threads, limit))) {
       var run = new TrainingRun(spec, setup, threads);
       Prepared prepared = run.prepare(training, evaluationSet);
-      try (Booster booster = prepared.booster) {
+      if (prepared.data.workload().rows().cells() >= CELLS_WORTH_COLLECTING) {
+        System.gc(); // Or the heap would grow for the device's arrays, beside the raw values.
+      }
+      try (var booster = new Booster(prepared.data, run.devices, run.team)) {
         return run.boost(booster, prepared.history);
       }
     }
@@ -108,7 +115,7 @@ final class TrainingRun {
             .orElseGet(() -> StartingPoint.fresh(data, spec.roles(), objective));
     var history = new History(spec, start, data.training().targets().totalRows());
     setup.resumed.forEach(checkpoint -> history.restore(checkpoint.saved()));
-    return new Prepared(new Booster(data, objective, history.ensemble(), devices, team), history);
+    return new Prepared(BinnedData.of(data, objective, history.ensemble(), team), history);
   }
 
   private void noteBinnedMetrics(Settings settings) {

@@ -1,10 +1,11 @@
 package dev.boostyard.engine.internal.binning;
 
-import java.util.Arrays;
-
 /** This node's training rows as bin numbers. */
 public sealed interface BinnedRows {
   int rows();
+
+  /** How many bins are stored. */
+  long cells();
 
   /** A row's bin in a column; the column's number of bins if the value is missing. */
   int bin(int row, int column);
@@ -18,6 +19,11 @@ public sealed interface BinnedRows {
   record Dense(int rows, byte[][] narrow, char[][] wide) implements BinnedRows {
     public static boolean isNarrow(BinLayout layout, int column) {
       return layout.slotsOf(column) <= 256;
+    }
+
+    @Override
+    public long cells() {
+      return (long) rows * narrow.length;
     }
 
     @Override
@@ -36,12 +42,24 @@ public sealed interface BinnedRows {
     }
 
     @Override
+    public long cells() {
+      return slots.length;
+    }
+
+    @Override
     public int bin(int row, int column) {
       int first = layout.firstSlots()[column];
-      int found = Arrays.binarySearch(slots, offsets[row], offsets[row + 1], first);
-      int entry = found >= 0 ? found : -found - 1;
       int bins = layout.bins()[column];
-      return entry < offsets[row + 1] ? Math.min(slots[entry] - first, bins) : bins;
+      int entry = offsets[row];
+      if (entry == offsets[row + 1]) {
+        return bins;
+      }
+      // Finds the row's last slot below the column's end. With no branch to mispredict, the cache
+      // misses of several rows overlap.
+      for (int size = offsets[row + 1] - entry; size > 1; size -= size >> 1) {
+        entry += size >> 1 & (slots[entry + (size >> 1)] - first - bins) >> 31;
+      }
+      return Math.min(slots[entry] - first & Integer.MAX_VALUE, bins);
     }
   }
 }

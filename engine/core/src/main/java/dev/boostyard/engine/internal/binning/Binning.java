@@ -8,23 +8,16 @@ import static dev.boostyard.engine.internal.params.ParameterTable.MOST_BINS;
 
 import dev.boostyard.engine.internal.dataset.Rows;
 import dev.boostyard.engine.internal.dataset.Targets;
-import dev.boostyard.engine.internal.math.FixedPoint;
-import dev.boostyard.engine.internal.math.FloatKeys;
 import dev.boostyard.engine.internal.matrix.FeatureSet;
 import dev.boostyard.engine.internal.support.Team;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Queue;
-import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.stream.IntStream;
 
 /** Agrees on every feature's bins with the other nodes, and bins this node's rows. */
 public final class Binning {
-  /** About how many sorted values a node holds at a time, at 12 bytes each. */
+  /** About how many sorted values a node holds at a time, at 4 bytes each, or 12 with weights. */
   private static final long BATCH_VALUES = 1 << 21;
-
-  /** Per value while it is sorted: two buffers, and its place in a distribution. */
-  private static final int SORTING_BYTES = 28;
 
   /** A histogram is one array, of two longs a slot. */
   private static final int MOST_SLOTS = 1 << 28;
@@ -35,7 +28,6 @@ public final class Binning {
   private final FeatureSet features;
   private final FeatureValues values;
   private final Targets targets;
-  private final FixedPoint weightScale;
   private final boolean sparse;
   private final int maxBin;
   private final Team team;
@@ -43,14 +35,10 @@ public final class Binning {
   /** By feature, over all nodes. */
   private final long[] counts;
 
-  /** Pairs of arrays to sort in, which no thread is using. */
-  private final Queue<long[][]> buffers = new ConcurrentLinkedQueue<>();
-
   private Binning(Rows rows, FeatureSet features, boolean sparse, int maxBin, Team team) {
     this.features = features;
     this.values = FeatureValues.of(rows, features.count(), sparse, team.threads());
     this.targets = rows.targets();
-    this.weightScale = targets.weightScale(team);
     this.sparse = sparse;
     this.maxBin = maxBin;
     this.team = team;
@@ -98,7 +86,7 @@ public final class Binning {
   private float[][] findCuts(int[] numeric) {
     long leastFeatures = featuresSortedAtOnce();
     float[][] cuts = new float[numeric.length][];
-    List<Distribution> batch = List.of();
+    var sorter = new Sorter(targets.weights(), targets.weightScale(team));
     for (int from = 0, to = 0; from < numeric.length; from = to) {
       long room = BATCH_VALUES * team.nodes().size();
       long messageRoom = BATCH_VALUES; // Every node is sent every node's smallest values.
@@ -108,8 +96,9 @@ public final class Binning {
         room -= count;
         messageRoom -= Math.min(count, (maxBin + 1L) * team.nodes().size());
       }
-      batch = distributions(Arrays.copyOfRange(numeric, from, to), batch);
+      List<Distribution> batch = distributions(Arrays.copyOfRange(numeric, from, to), sorter);
       System.arraycopy(Cuts.find(batch, maxBin, team), 0, cuts, from, to - from);
+      batch.forEach(sorter::recycle);
     }
     return cuts;
   }
@@ -117,26 +106,23 @@ public final class Binning {
   /** One for each thread, as far as a quarter of every node's heap allows. */
   private long featuresSortedAtOnce() {
     long longest = IntStream.range(0, counts.length).map(values::count).max().orElse(0);
-    long affordable = Runtime.getRuntime().maxMemory() / 4 / (SORTING_BYTES * longest + 1);
+    long affordable =
+        Runtime.getRuntime().maxMemory() / 4 / (Sorter.MOST_BYTES_PER_VALUE * longest + 1);
     return Math.clamp(
         team.nodes().allreduce(affordable, MIN),
         1,
         team.nodes().allreduce(team.threads().count(), MAX));
   }
 
-  private List<Distribution> distributions(int[] batch, List<Distribution> spent) {
+  private List<Distribution> distributions(int[] batch, Sorter sorter) {
     Distribution[] distributions = new Distribution[batch.length];
     team.threads()
         .forEach(
             batch.length,
-            (i, _) -> {
-              int size = values.count(batch[i]);
-              long[][] pair = borrowEntries(batch[i]);
-              long[] sorted = FloatKeys.sort(pair[0], size, pair[1]);
-              Distribution old = i < spent.size() ? spent.get(i) : Distribution.EMPTY;
-              distributions[i] = old.refill(sorted, size, targets, weightScale);
-              buffers.add(pair);
-            });
+            (i, _) ->
+                distributions[i] =
+                    sorter.sort(
+                        values.count(batch[i]), (keys, rows) -> values.copy(batch[i], keys, rows)));
     return Arrays.asList(distributions);
   }
 
@@ -154,15 +140,5 @@ public final class Binning {
       }
     }
     return Arrays.stream(largest).mapToInt(code -> (int) code + 1).toArray();
-  }
-
-  /** A pair of buffers, with the feature's entries in the first. */
-  private long[][] borrowEntries(int feature) {
-    long[][] pair = buffers.poll();
-    if (pair == null || pair[0].length < values.count(feature)) {
-      pair = new long[2][values.count(feature)];
-    }
-    values.copyEntries(feature, pair[0]);
-    return pair;
   }
 }

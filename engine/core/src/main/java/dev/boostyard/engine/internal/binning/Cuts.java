@@ -53,11 +53,14 @@ final class Cuts {
 
   /** Each column's smallest distinct keys over all nodes, at most {@code limit} of them. */
   private static int[][] smallestKeys(List<Distribution> columns, int limit, Team team) {
+    if (team.nodes().size() == 1) {
+      return columns.stream().map(column -> column.smallest(limit)).toArray(int[][]::new);
+    }
     LongStream.Builder message = LongStream.builder();
     for (Distribution column : columns) {
-      int count = Math.min(limit, column.size());
-      message.add(count);
-      Arrays.stream(column.keys(), 0, count).forEach(message::add);
+      int[] keys = column.smallest(limit);
+      message.add(keys.length);
+      Arrays.stream(keys).forEach(message::add);
     }
     List<LongBuffer> received =
         team.gather(message.build().toArray()).stream().map(LongBuffer::wrap).toList();

@@ -5,6 +5,7 @@ import dev.boostyard.engine.internal.math.FloatKeys;
 import dev.boostyard.engine.internal.matrix.FeatureBlock;
 import dev.boostyard.engine.internal.support.Workers;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** The values of dense blocks, which are stored by feature already. */
 final class DenseValues implements FeatureValues {
@@ -40,11 +41,11 @@ final class DenseValues implements FeatureValues {
   }
 
   @Override
-  public void copyEntries(int feature, long[] entries) {
+  public void copy(int feature, int[] keys, int @Nullable [] rowsOfKeys) {
     int size = 0;
     int offset = 0;
     for (FeatureBlock block : rows.blocks()) {
-      size = copyPresent(column(block, feature), offset, entries, size);
+      size = copyPresent(column(block, feature), offset, keys, rowsOfKeys, size);
       offset += block.rows();
     }
   }
@@ -92,19 +93,33 @@ final class DenseValues implements FeatureValues {
   private static int countPresent(float[] values) {
     int count = 0;
     for (float value : values) {
-      count += Float.isNaN(value) ? 0 : 1;
+      count += isPresent(value);
     }
     return count;
   }
 
-  private static int copyPresent(float[] values, int firstRow, long[] entries, int start) {
+  /** Every value is written, and a missing one then overwritten: a branch would be mispredicted. */
+  static int copyPresent(
+      float[] values, int firstRow, int[] keys, int @Nullable [] rows, int start) {
+    int end = values.length;
+    while (end > 0 && Float.isNaN(values[end - 1])) {
+      end--;
+    }
     int size = start;
-    for (int row = 0; row < values.length; row++) {
-      if (!Float.isNaN(values[row])) {
-        entries[size++] = FloatKeys.pack(FloatKeys.key(values[row]), firstRow + row);
+    for (int row = 0; row < end; row++) {
+      keys[size] = FloatKeys.key(values[row]);
+      if (rows != null) {
+        rows[size] = firstRow + row;
       }
+      size += isPresent(values[row]);
     }
     return size;
+  }
+
+  /** 0 for NaN, else 1. */
+  private static int isPresent(float value) {
+    int magnitude = Float.floatToRawIntBits(value) & Integer.MAX_VALUE;
+    return (magnitude - Float.floatToRawIntBits(Float.POSITIVE_INFINITY) - 1) >>> 31;
   }
 
   private static float[] column(FeatureBlock block, int feature) {

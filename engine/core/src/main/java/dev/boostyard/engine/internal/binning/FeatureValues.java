@@ -2,11 +2,14 @@ package dev.boostyard.engine.internal.binning;
 
 import dev.boostyard.engine.internal.dataset.Rows;
 import dev.boostyard.engine.internal.support.Workers;
+import org.jspecify.annotations.Nullable;
 
 /** This node's raw training values, feature by feature. */
 sealed interface FeatureValues permits DenseValues, SparseValues {
   static FeatureValues of(Rows rows, int features, boolean sparse, Workers threads) {
-    return sparse ? new SparseValues(rows, features) : new DenseValues(rows, features, threads);
+    return sparse
+        ? new SparseValues(rows, features, threads)
+        : new DenseValues(rows, features, threads);
   }
 
   /** How many values the feature has here that are not missing. */
@@ -20,8 +23,8 @@ sealed interface FeatureValues permits DenseValues, SparseValues {
     return value < 0 ? Long.MAX_VALUE : (long) value;
   }
 
-  /** Writes those values, each as a key packed with its row, in row order. */
-  void copyEntries(int feature, long[] entries);
+  /** Writes those values, as keys and, if asked, their rows. */
+  void copy(int feature, int[] keys, int @Nullable [] rows);
 
   /** The last call: it may use the values up. */
   BinnedRows bin(BinLayout layout, Workers threads);

@@ -7,42 +7,45 @@ import dev.boostyard.engine.internal.matrix.FeatureBlock;
 import dev.boostyard.engine.internal.support.Workers;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.ObjIntConsumer;
+import org.jspecify.annotations.Nullable;
 
-/** The values of sparse blocks, transposed once so that each feature's lie together. */
+/** The values of sparse blocks, with a transposed copy in which each feature's lie together. */
 final class SparseValues implements FeatureValues {
-  private static final int COLUMNS_PER_TASK = 64;
+  /** Each thread that transposes needs a counter for every feature. */
+  private static final int MOST_COUNTERS = 1 << 24;
 
+  private final List<Rows.Stretch> stretches;
+  private final int features;
   private final int[] rowOffsets;
   private final int[] featureOffsets;
-  private final long[] byFeature;
+  private int[] keysByFeature;
 
-  private interface EntryVisitor {
-    void visit(int row, int feature, float value);
-  }
+  /** Only weights need them. */
+  private int @Nullable [] rowsByFeature;
 
-  SparseValues(Rows rows, int features) {
+  SparseValues(Rows rows, int features, Workers threads) {
+    this.stretches = rows.stretches();
+    this.features = features;
     rowOffsets = new int[rows.targets().rows() + 1];
     featureOffsets = new int[features + 1];
-    List<Rows.Stretch> stretches = rows.stretches();
-    for (Rows.Stretch stretch : stretches) {
-      visit(
-          stretch,
-          (row, feature, _) -> {
-            rowOffsets[row + 1]++;
-            featureOffsets[feature + 1]++;
-          });
+    int[][] next =
+        new int[Math.clamp(MOST_COUNTERS / (features + 1), 1, threads.count())][features];
+    inParts(next.length, threads, (stretch, part) -> count(stretch, next[part]));
+    for (int row = 1; row < rowOffsets.length; row++) {
+      rowOffsets[row] = Math.addExact(rowOffsets[row], rowOffsets[row - 1]);
     }
-    accumulate(rowOffsets);
-    accumulate(featureOffsets);
-
-    byFeature = new long[featureOffsets[features]];
-    int[] next = featureOffsets.clone();
-    for (Rows.Stretch stretch : stretches) {
-      visit(
-          stretch,
-          (row, feature, value) ->
-              byFeature[next[feature]++] = FloatKeys.pack(FloatKeys.key(value), row));
+    for (int feature = 0, start = 0; feature < features; feature++) {
+      for (int[] ofPart : next) {
+        int count = ofPart[feature];
+        ofPart[feature] = start;
+        start += count;
+      }
+      featureOffsets[feature + 1] = start;
     }
+    keysByFeature = new int[featureOffsets[features]];
+    rowsByFeature = rows.targets().weights() == null ? null : new int[keysByFeature.length];
+    inParts(next.length, threads, (stretch, part) -> transpose(stretch, next[part]));
   }
 
   @Override
@@ -52,62 +55,90 @@ final class SparseValues implements FeatureValues {
 
   @Override
   public long largestCode(int feature) {
-    return Arrays.stream(byFeature, featureOffsets[feature], featureOffsets[feature + 1])
-        .map(entry -> FeatureValues.asCode(FloatKeys.value(FloatKeys.keyOf(entry))))
+    return Arrays.stream(keysByFeature, featureOffsets[feature], featureOffsets[feature + 1])
+        .mapToLong(key -> FeatureValues.asCode(FloatKeys.value(key)))
         .max()
         .orElse(0);
   }
 
   @Override
-  public void copyEntries(int feature, long[] entries) {
-    System.arraycopy(byFeature, featureOffsets[feature], entries, 0, count(feature));
+  public void copy(int feature, int[] keys, int @Nullable [] rows) {
+    System.arraycopy(keysByFeature, featureOffsets[feature], keys, 0, count(feature));
+    if (rows != null && rowsByFeature != null) {
+      System.arraycopy(rowsByFeature, featureOffsets[feature], rows, 0, count(feature));
+    }
   }
 
-  /** Bins feature by feature, while its cuts are in the cache, and then transposes back. */
   @Override
   public BinnedRows bin(BinLayout layout, Workers threads) {
-    threads.forRanges(
-        layout.columns(),
-        COLUMNS_PER_TASK,
-        (from, to, _) -> {
-          for (int column = from; column < to; column++) {
-            replaceKeysWithSlots(layout, column);
-          }
-        });
-    int[] slots = new int[byFeature.length];
-    int[] next = Arrays.copyOf(rowOffsets, rowOffsets.length - 1);
-    for (long entry : byFeature) {
-      slots[next[FloatKeys.positionOf(entry)]++] = FloatKeys.keyOf(entry);
+    int[] columnOf = new int[features];
+    for (int column = 0; column < layout.columns(); column++) {
+      columnOf[layout.features()[column]] = column;
     }
+    int[] slots = keysByFeature; // It has just the right length, and has served.
+    keysByFeature = new int[0];
+    rowsByFeature = null;
+    threads.forEach(stretches.size(), (i, _) -> bin(stretches.get(i), layout, columnOf, slots));
     return new BinnedRows.Sparse(layout, rowOffsets, slots);
   }
 
-  private void replaceKeysWithSlots(BinLayout layout, int column) {
-    int feature = layout.features()[column];
-    for (int i = featureOffsets[feature]; i < featureOffsets[feature + 1]; i++) {
-      int bin = layout.binOf(column, FloatKeys.value(FloatKeys.keyOf(byFeature[i])));
-      byFeature[i] =
-          FloatKeys.pack(layout.firstSlots()[column] + bin, FloatKeys.positionOf(byFeature[i]));
+  private void bin(Rows.Stretch stretch, BinLayout layout, int[] columnOf, int[] slots) {
+    SparseRows entries = entriesOf(stretch);
+    int at = rowOffsets[stretch.offset() + stretch.from()];
+    int end = entries.offsets()[stretch.to()];
+    for (int entry = entries.offsets()[stretch.from()]; entry < end; entry++) {
+      if (isPresent(entries, entry)) {
+        int column = columnOf[entries.features()[entry]];
+        slots[at++] = layout.firstSlots()[column] + layout.binOf(column, entries.values()[entry]);
+      }
     }
   }
 
-  /** Visits the values that are not missing, row by row. */
-  private void visit(Rows.Stretch stretch, EntryVisitor visitor) {
-    SparseRows entries = ((FeatureBlock.Sparse) stretch.block()).entries();
-    int features = featureOffsets.length - 1;
+  /** Gives each part a run of stretches, in order. */
+  private void inParts(int parts, Workers threads, ObjIntConsumer<Rows.Stretch> task) {
+    long size = stretches.size();
+    threads.forEach(
+        parts,
+        (part, _) ->
+            stretches
+                .subList((int) (size * part / parts), (int) (size * (part + 1) / parts))
+                .forEach(stretch -> task.accept(stretch, part)));
+  }
+
+  private void count(Rows.Stretch stretch, int[] byFeature) {
+    SparseRows entries = entriesOf(stretch);
+    for (int row = stretch.from(); row < stretch.to(); row++) {
+      int present = 0;
+      for (int entry = entries.offsets()[row]; entry < entries.offsets()[row + 1]; entry++) {
+        if (isPresent(entries, entry)) {
+          byFeature[entries.features()[entry]]++;
+          present++;
+        }
+      }
+      rowOffsets[stretch.offset() + row + 1] = present;
+    }
+  }
+
+  private void transpose(Rows.Stretch stretch, int[] next) {
+    SparseRows entries = entriesOf(stretch);
     for (int row = stretch.from(); row < stretch.to(); row++) {
       for (int entry = entries.offsets()[row]; entry < entries.offsets()[row + 1]; entry++) {
-        int feature = entries.features()[entry];
-        if (feature < features && !Float.isNaN(entries.values()[entry])) {
-          visitor.visit(stretch.offset() + row, feature, entries.values()[entry]);
+        if (isPresent(entries, entry)) {
+          int at = next[entries.features()[entry]]++;
+          keysByFeature[at] = FloatKeys.key(entries.values()[entry]);
+          if (rowsByFeature != null) {
+            rowsByFeature[at] = stretch.offset() + row;
+          }
         }
       }
     }
   }
 
-  private static void accumulate(int[] counts) {
-    for (int i = 1; i < counts.length; i++) {
-      counts[i] = Math.addExact(counts[i], counts[i - 1]);
-    }
+  private boolean isPresent(SparseRows entries, int entry) {
+    return entries.features()[entry] < features && !Float.isNaN(entries.values()[entry]);
+  }
+
+  private static SparseRows entriesOf(Rows.Stretch stretch) {
+    return ((FeatureBlock.Sparse) stretch.block()).entries();
   }
 }

@@ -9,16 +9,18 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Dense bins, row by row, packed into 64-bit words of eight narrow or four wide columns. A row of a
+ * Dense bins, row by row: two bytes for each wide column, then one for each narrow one. A row of a
  * panel is about one cache line long at most.
  *
  * <p>A node's rows are scattered, so a batch of them is first gathered into small buffers, one
  * slice at a time. Each {@link Pass} then adds the batch to four columns.
  */
 final class DensePanel implements Panel {
-  private static final int MOST_WORDS = 8;
+  private static final int MOST_BYTES = 64;
+  private static final int ROWS_PACKED_AT_ONCE = 512;
 
   /** A batch's rows in one lane. */
   private record Piece(int lane, Picks picks) {}
@@ -31,8 +33,8 @@ final class DensePanel implements Panel {
   private final int width;
   private final List<Pass> passes = new ArrayList<>();
 
-  /** By lane: word {@code w} of the lane's row {@code r} is at {@code r * width + w}. */
-  private final long[][] words;
+  /** By lane: the lane's row {@code r} starts at {@code r * width}. */
+  private final byte[][] bins;
 
   private List<Pass> usedPasses = passes;
 
@@ -43,16 +45,16 @@ final class DensePanel implements Panel {
     this.kernels = kernels;
     firstSlot = layout.firstSlots()[firstColumn];
     endSlot = layout.firstSlots()[endColumn];
-    for (boolean narrow : new boolean[] {true, false}) {
+    for (boolean narrow : new boolean[] {false, true}) {
       int[] columns =
           IntStream.range(firstColumn, endColumn)
               .filter(column -> BinnedRows.Dense.isNarrow(layout, column) == narrow)
               .toArray();
-      int nextWord = passes.isEmpty() ? 0 : passes.getLast().word() + 1;
-      passes.addAll(Pass.over(columns, narrow, nextWord, layout));
+      passes.addAll(
+          Pass.over(columns, narrow, passes.isEmpty() ? 0 : passes.getLast().end(), layout));
     }
-    width = passes.getLast().word() + 1;
-    words = new long[lists.lanes()][];
+    width = Math.ceilDiv(passes.getLast().end(), Long.BYTES) * Long.BYTES;
+    bins = new byte[lists.lanes()][];
   }
 
   /** Cuts the columns into panels and packs their bins. */
@@ -64,7 +66,7 @@ final class DensePanel implements Panel {
         boolean isNarrow = BinnedRows.Dense.isNarrow(layout, end);
         narrow += isNarrow ? 1 : 0;
         wide += isNarrow ? 0 : 1;
-        if (Math.ceilDiv(narrow, 8) + Math.ceilDiv(wide, 4) > MOST_WORDS) {
+        if (4 * Math.ceilDiv(narrow, 4) + 8 * Math.ceilDiv(wide, 4) > MOST_BYTES) {
           break;
         }
       }
@@ -78,42 +80,39 @@ final class DensePanel implements Panel {
   private void packLane(BinnedRows.Dense rows, int lane) {
     int firstRow = lists.firstRow(lane);
     int size = lists.firstRow(lane + 1) - firstRow;
-    long[] packed = new long[size * width + 1]; // A slice may reach one word past its row.
-    int[] bins = new int[Scratch.BATCH];
-    for (int from = 0; from < size; from += Scratch.BATCH) {
-      int to = Math.min(size, from + Scratch.BATCH);
+    byte[] packed = new byte[size * width + Kernels.SLICE]; // A slice may reach past its row.
+    for (int from = 0; from < size; from += ROWS_PACKED_AT_ONCE) {
+      int count = Math.min(ROWS_PACKED_AT_ONCE, size - from);
       for (Pass pass : passes) {
-        for (int place = 0; place < Pass.PLACES; place++) {
-          readBins(rows, pass, place, firstRow + from, to - from, bins);
-          int shift = (pass.place() + place) * pass.bits() % Long.SIZE;
-          insert(bins, to - from, shift, packed, from * width + pass.word());
-        }
+        pack(rows, pass, firstRow + from, count, packed, from * width + pass.offset());
       }
     }
-    words[lane] = packed;
+    bins[lane] = packed;
   }
 
-  private static void readBins(
-      BinnedRows.Dense rows, Pass pass, int place, int firstRow, int count, int[] bins) {
-    int start = pass.narrow() ? 0 : pass.starts()[place];
-    if (place >= pass.columns().length) {
-      Arrays.fill(bins, start);
-    } else if (pass.narrow()) {
-      byte[] column = rows.narrow()[pass.columns()[place]];
-      for (int i = 0; i < count; i++) {
-        bins[i] = column[firstRow + i] & 0xff;
-      }
-    } else {
-      char[] column = rows.wide()[pass.columns()[place]];
-      for (int i = 0; i < count; i++) {
-        bins[i] = start + column[firstRow + i];
+  private void pack(BinnedRows.Dense rows, Pass pass, int row, int count, byte[] packed, int at) {
+    for (int place = 0; place < Pass.PLACES; place++) {
+      boolean used = place < pass.columns().length;
+      if (!pass.narrow()) {
+        char[] column = used ? rows.wide()[pass.columns()[place]] : null;
+        spread(column, pass.starts()[place], row, count, packed, at + 2 * place);
+      } else if (used) {
+        spread(rows.narrow()[pass.columns()[place]], row, count, packed, at + place);
       }
     }
   }
 
-  private void insert(int[] bins, int count, int shift, long[] packed, int firstWord) {
+  private void spread(byte[] column, int row, int count, byte[] packed, int at) {
     for (int i = 0; i < count; i++) {
-      packed[firstWord + i * width] |= (long) bins[i] << shift;
+      packed[at + i * width] = column[row + i];
+    }
+  }
+
+  private void spread(
+      char @Nullable [] column, int firstSlot, int row, int count, byte[] packed, int at) {
+    for (int i = 0; i < count; i++) {
+      int slot = firstSlot + (column == null ? 0 : column[row + i]);
+      Kernels.WIDE.set(packed, at + i * width, (char) slot);
     }
   }
 
@@ -189,10 +188,11 @@ final class DensePanel implements Panel {
         gatherSlice(batch, pass, scratch);
       }
       long[] sums = scratch.histogram(number, pass.slots());
+      int place = pass.offset() - gathered;
       if (pass.narrow()) {
-        kernels.addNarrow(scratch.narrow, pass.place(), scratch.pairs, rows, sums);
+        kernels.addNarrow(scratch.slices, place, scratch.pairs, rows, sums);
       } else {
-        kernels.addWide(scratch.wide, pass.place(), scratch.pairs, rows, sums);
+        kernels.addWide(scratch.slices, place, scratch.pairs, rows, sums);
       }
     }
   }
@@ -200,11 +200,7 @@ final class DensePanel implements Panel {
   private void gatherSlice(List<Piece> batch, Pass pass, Scratch scratch) {
     for (Piece piece : batch) {
       int offset = pass.slice() - lists.firstRow(piece.lane) * width;
-      if (pass.narrow()) {
-        kernels.gatherNarrow(words[piece.lane], width, offset, piece.picks, scratch.narrow);
-      } else {
-        kernels.gatherWide(words[piece.lane], width, offset, piece.picks, scratch.wide);
-      }
+      kernels.gatherSlices(bins[piece.lane], width, offset, piece.picks, scratch.slices);
     }
   }
 }

@@ -10,8 +10,7 @@ final class Scratch {
   static final int BATCH = 1024;
 
   final long[] pairs = new long[2 * BATCH];
-  final byte[] narrow = new byte[Kernels.NARROW_PER_SLICE * BATCH];
-  final char[] wide = new char[Kernels.WIDE_PER_SLICE * BATCH];
+  final byte[] slices = new byte[Kernels.SLICE * BATCH];
 
   private final List<long[]> histograms = new ArrayList<>();
 

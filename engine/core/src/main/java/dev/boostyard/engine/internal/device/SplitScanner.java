@@ -14,6 +14,8 @@ public final class SplitScanner {
   /** Far more than the rounding of a gain's few float operations. */
   private static final double SLACK = 1 - 1e-5;
 
+  private static final int FEW_BINS = 64;
+
   private final BinLayout layout;
   private final SplitRules rules;
   private final SplitQuery query;
@@ -24,6 +26,9 @@ public final class SplitScanner {
   private final double hessianUnit;
   private final float parentScore;
   private final boolean screens;
+
+  /** Where columns have few bins, most of them are mostly missing, as in sparse data. */
+  private final boolean skipsRare;
 
   private float bestGain = SplitRules.LEAST_GAIN;
   private long bestLeftGradient;
@@ -59,6 +64,7 @@ public final class SplitScanner {
         rules.score(gradient, hessian, query.bounds().clamp(rules.weight(gradient, hessian)));
     // With such sums a weight's square may underflow, and its score exceed the bound.
     this.screens = screens && hessian + rules.lambda() < 1e20;
+    skipsRare = this.screens && layout.slots() < FEW_BINS * (long) layout.columns();
     raiseBar();
   }
 
@@ -68,7 +74,9 @@ public final class SplitScanner {
       int column = query.columns()[i];
       int direction = rules.monotone()[layout.features()[column]];
       if (!layout.categorical()[column]) {
-        scanNumeric(column, direction);
+        if (!skipsRare || mayWin(column)) {
+          scanNumeric(column, direction);
+        }
       } else if (layout.bins()[column] < rules.oneHotBelow()) {
         scanEachCategory(column, direction);
       } else {
@@ -76,6 +84,30 @@ public final class SplitScanner {
       }
     }
     return Optional.ofNullable(best);
+  }
+
+  /**
+   * Bounds all of a column's splits at once. One side of each holds only present values, so its
+   * gradient lies between the sums of the negative and of the positive bins.
+   */
+  private boolean mayWin(int column) {
+    int first = 2 * layout.firstSlots()[column];
+    long sum = 0;
+    long negative = 0;
+    long hessian = 0;
+    for (int at = first, end = first + 2 * layout.bins()[column]; at < end; at += 2) {
+      sum += histogram[at];
+      negative += histogram[at] & histogram[at] >> 63;
+      hessian += histogram[at + 1];
+    }
+    long positive = sum - negative;
+    double g = (double) Math.max(positive, -negative) * gradientUnit;
+    double h = rules.minChildWeight() + rules.lambda();
+    double otherG =
+        (double) Math.max(Math.abs(totalGradient - positive), Math.abs(totalGradient - negative))
+            * gradientUnit;
+    double otherH = (double) (totalHessian - hessian) * hessianUnit + rules.lambda();
+    return !(g * g * otherH + otherG * otherG * h < bar * h * otherH);
   }
 
   /** Upwards with missing values on the right; then, if there are any, downwards with them left. */

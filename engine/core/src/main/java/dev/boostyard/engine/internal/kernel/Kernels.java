@@ -1,6 +1,9 @@
 package dev.boostyard.engine.internal.kernel;
 
 import dev.boostyard.engine.internal.support.VectorApi;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
 
 /**
  * The loops in which training spends its time. Both implementations give the same bits.
@@ -10,10 +13,11 @@ import dev.boostyard.engine.internal.support.VectorApi;
  * {@code VECTOR_ACCESS_OOB_CHECK=0}; bins come from {@code BinLayout}, which keeps them there.
  */
 public interface Kernels {
-  /** Rows are gathered two words at a time: a <i>slice</i> of 16 narrow or 8 wide bins. */
-  int NARROW_PER_SLICE = 16;
+  /** Rows are gathered this many bytes at a time: a <i>slice</i> of 16 narrow or 8 wide bins. */
+  int SLICE = 16;
 
-  int WIDE_PER_SLICE = 8;
+  /** Reads and writes a wide bin, at its first byte. */
+  VarHandle WIDE = MethodHandles.byteArrayViewVarHandle(char[].class, ByteOrder.nativeOrder());
 
   /** The slots of each column in the histogram of {@link #addNarrow}. */
   int NARROW_SLOTS = 256;
@@ -38,23 +42,15 @@ public interface Kernels {
 
   void gatherPairs(long[] pairs, Picks picks, long[] into);
 
-  /** Gathers the slice at {@code words[row * width + offset]} of each row, lowest bits first. */
-  void gatherNarrow(long[] words, int width, int offset, Picks picks, byte[] into);
+  /** Gathers the slice at {@code bins[row * width + offset]} of each row. */
+  void gatherSlices(byte[] bins, int width, int offset, Picks picks, byte[] into);
 
-  void gatherWide(long[] words, int width, int offset, Picks picks, char[] into);
-
-  /** Adds gathered rows to the histograms of the four columns from {@code place} in the slice. */
+  /** Adds gathered rows to the histograms of the four columns from byte {@code place} on. */
   void addNarrow(byte[] slices, int place, long[] pairs, int rows, long[] histogram);
 
   /** The same for wide bins, which are slot numbers in {@code histogram} already. */
-  void addWide(char[] slices, int place, long[] pairs, int rows, long[] histogram);
+  void addWide(byte[] slices, int place, long[] pairs, int rows, long[] histogram);
 
   /** Adds the pair of one row to the slots {@code slots[from]} to {@code slots[to - 1]}. */
   void addSparse(int[] slots, int from, int to, long[] pairs, int row, long[] histogram);
-
-  /** Replaces values with their {@code PortableMath.exp}. */
-  void exp(float[] values, int from, int to);
-
-  /** Replaces values, which are all finite and normal, with their {@code PortableMath.log}. */
-  void log(double[] values);
 }

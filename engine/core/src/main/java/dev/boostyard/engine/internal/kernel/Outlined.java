@@ -10,16 +10,16 @@ import java.lang.reflect.UndeclaredThrowableException;
  * Keeps the JIT from inlining a histogram loop into its callers, where it runs out of registers and
  * takes a third longer. The JIT does not see through a method handle in an instance field.
  */
-final class Outlined<B> {
-  interface Loop<B> {
-    void run(B bins, int place, long[] pairs, int rows, long[] histogram);
+final class Outlined {
+  interface Loop {
+    void run(byte[] bins, int place, long[] pairs, int rows, long[] histogram);
   }
 
   private final MethodHandle handle;
 
-  Outlined(Loop<B> loop) {
+  Outlined(Loop loop) {
     var type =
-        methodType(void.class, Object.class, int.class, long[].class, int.class, long[].class);
+        methodType(void.class, byte[].class, int.class, long[].class, int.class, long[].class);
     try {
       handle = MethodHandles.lookup().findVirtual(Loop.class, "run", type).bindTo(loop);
     } catch (ReflectiveOperationException e) {
@@ -27,7 +27,7 @@ final class Outlined<B> {
     }
   }
 
-  void call(B bins, int place, long[] pairs, int rows, long[] histogram) {
+  void call(byte[] bins, int place, long[] pairs, int rows, long[] histogram) {
     try {
       handle.invokeExact(bins, place, pairs, rows, histogram);
     } catch (RuntimeException | Error e) {

@@ -1,6 +1,6 @@
 package dev.boostyard.engine.internal.kernel;
 
-import dev.boostyard.engine.internal.math.PortableMath;
+import jdk.incubator.vector.ByteVector;
 import jdk.incubator.vector.LongVector;
 import jdk.incubator.vector.VectorSpecies;
 
@@ -12,13 +12,10 @@ final class VectorKernels implements Kernels {
   /** A gradient and its hessian, added in one instruction. */
   private static final VectorSpecies<Long> PAIR = LongVector.SPECIES_128;
 
-  private static final int FEWEST_VALUES = 8;
+  private final Outlined narrowLoop = new Outlined(VectorKernels::sumNarrow);
+  private final Outlined wideLoop = new Outlined(VectorKernels::sumWide);
 
-  private final ThreadLocal<VectorMath> math = ThreadLocal.withInitial(VectorMath::new);
-  private final Outlined<byte[]> narrowLoop = new Outlined<>(VectorKernels::sumNarrow);
-  private final Outlined<char[]> wideLoop = new Outlined<>(VectorKernels::sumWide);
-
-  // Loops as small as these three keep many cache misses in flight at once.
+  // Loops as small as these two keep many cache misses in flight at once.
 
   @Override
   public void gatherPairs(long[] pairs, Picks picks, long[] into) {
@@ -30,24 +27,12 @@ final class VectorKernels implements Kernels {
   }
 
   @Override
-  public void gatherNarrow(long[] words, int width, int offset, Picks picks, byte[] into) {
+  public void gatherSlices(byte[] bins, int width, int offset, Picks picks, byte[] into) {
     int[] order = picks.order();
     int shift = picks.at() - picks.from();
     for (int i = picks.from(), end = picks.to(); i < end; i++) {
-      LongVector.fromArray(PAIR, words, order[i] * width + offset)
-          .reinterpretAsBytes()
-          .intoArray(into, NARROW_PER_SLICE * (i + shift));
-    }
-  }
-
-  @Override
-  public void gatherWide(long[] words, int width, int offset, Picks picks, char[] into) {
-    int[] order = picks.order();
-    int shift = picks.at() - picks.from();
-    for (int i = picks.from(), end = picks.to(); i < end; i++) {
-      LongVector.fromArray(PAIR, words, order[i] * width + offset)
-          .reinterpretAsShorts()
-          .intoCharArray(into, WIDE_PER_SLICE * (i + shift));
+      ByteVector.fromArray(ByteVector.SPECIES_128, bins, order[i] * width + offset)
+          .intoArray(into, SLICE * (i + shift));
     }
   }
 
@@ -60,14 +45,14 @@ final class VectorKernels implements Kernels {
   }
 
   @Override
-  public void addWide(char[] slices, int place, long[] pairs, int rows, long[] histogram) {
+  public void addWide(byte[] slices, int place, long[] pairs, int rows, long[] histogram) {
     wideLoop.call(slices, place, pairs, rows, histogram);
   }
 
   private static void sumNarrow(
       byte[] slices, int place, long[] pairs, int rows, long[] histogram) {
     for (int row = 0; row < rows; row++) {
-      int first = place + NARROW_PER_SLICE * row;
+      int first = place + SLICE * row;
       LongVector pair = LongVector.fromArray(PAIR, pairs, 2 * row);
       int a = 2 * (slices[first] & 0xff);
       LongVector.fromArray(PAIR, histogram, a).add(pair).intoArray(histogram, a);
@@ -80,17 +65,17 @@ final class VectorKernels implements Kernels {
     }
   }
 
-  private static void sumWide(char[] slices, int place, long[] pairs, int rows, long[] histogram) {
+  private static void sumWide(byte[] slices, int place, long[] pairs, int rows, long[] histogram) {
     for (int row = 0; row < rows; row++) {
-      int first = place + WIDE_PER_SLICE * row;
+      int first = place + SLICE * row;
       LongVector pair = LongVector.fromArray(PAIR, pairs, 2 * row);
-      int a = 2 * slices[first];
+      int a = 2 * (char) WIDE.get(slices, first);
       LongVector.fromArray(PAIR, histogram, a).add(pair).intoArray(histogram, a);
-      int b = 2 * slices[first + 1];
+      int b = 2 * (char) WIDE.get(slices, first + 2);
       LongVector.fromArray(PAIR, histogram, b).add(pair).intoArray(histogram, b);
-      int c = 2 * slices[first + 2];
+      int c = 2 * (char) WIDE.get(slices, first + 4);
       LongVector.fromArray(PAIR, histogram, c).add(pair).intoArray(histogram, c);
-      int d = 2 * slices[first + 3];
+      int d = 2 * (char) WIDE.get(slices, first + 6);
       LongVector.fromArray(PAIR, histogram, d).add(pair).intoArray(histogram, d);
     }
   }
@@ -102,22 +87,5 @@ final class VectorKernels implements Kernels {
       int index = 2 * slots[entry];
       LongVector.fromArray(PAIR, histogram, index).add(pair).intoArray(histogram, index);
     }
-  }
-
-  @Override
-  public void exp(float[] values, int from, int to) {
-    // One row's prediction, on a thread of its own, would pay more for the buffers than for this.
-    if (to - from < FEWEST_VALUES) {
-      for (int i = from; i < to; i++) {
-        values[i] = PortableMath.exp(values[i]);
-      }
-    } else {
-      math.get().exp(values, from, to);
-    }
-  }
-
-  @Override
-  public void log(double[] values) {
-    math.get().log(values);
   }
 }

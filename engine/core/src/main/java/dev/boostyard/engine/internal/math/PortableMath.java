@@ -57,7 +57,7 @@ public final class PortableMath {
     return Math.fma(r, sum, 1.0);
   }
 
-  private static double powerOfTwo(double shifted) {
+  static double powerOfTwo(double shifted) {
     return Double.longBitsToDouble((Double.doubleToRawLongBits(shifted) + 1023) << 52);
   }
 

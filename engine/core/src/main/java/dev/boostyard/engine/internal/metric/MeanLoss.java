@@ -7,7 +7,7 @@ import static dev.boostyard.engine.internal.params.ParameterTable.HUBER_SLOPE;
 import static dev.boostyard.engine.internal.params.ParameterTable.QUANTILE_ALPHA;
 
 import dev.boostyard.engine.internal.dataset.Targets;
-import dev.boostyard.engine.internal.kernel.Kernels;
+import dev.boostyard.engine.internal.math.BatchMath;
 import dev.boostyard.engine.internal.math.ExactSum;
 import dev.boostyard.engine.internal.math.SpecialFunctions;
 import dev.boostyard.engine.internal.objective.AftLikelihood;
@@ -165,7 +165,7 @@ public final class MeanLoss implements Metric {
         losses[row - from] =
             floored(labels[row] * predicted[row] + (1 - labels[row]) * (1 - predicted[row]));
       }
-      Kernels.best().log(losses);
+      BatchMath.log(losses);
       for (int i = 0; i < losses.length; i++) {
         losses[i] = -losses[i];
       }

@@ -1,6 +1,6 @@
 package dev.boostyard.engine.internal.model;
 
-import dev.boostyard.engine.internal.kernel.Kernels;
+import dev.boostyard.engine.internal.math.BatchMath;
 import dev.boostyard.engine.internal.math.PortableMath;
 import java.util.Arrays;
 
@@ -26,7 +26,7 @@ public enum Link {
     switch (this) {
       case IDENTITY -> {}
       case LOGIT -> Arrays.stream(values).forEach(output -> sigmoid(output, from, to));
-      case LOG -> Arrays.stream(values).forEach(output -> Kernels.best().exp(output, from, to));
+      case LOG -> Arrays.stream(values).forEach(output -> BatchMath.exp(output, from, to));
       case STEP -> Arrays.stream(values).forEach(output -> step(output, from, to));
       case SOFTMAX -> softmax(values, from, to);
       case SORTED -> sort(values, from, to);
@@ -64,7 +64,7 @@ public enum Link {
     for (int row = from; row < to; row++) {
       values[row] = -values[row];
     }
-    Kernels.best().exp(values, from, to);
+    BatchMath.exp(values, from, to);
     for (int row = from; row < to; row++) {
       values[row] = 1 / (values[row] + 1);
     }
@@ -88,7 +88,7 @@ public enum Link {
       for (int i = 0; i < largest.length; i++) {
         output[from + i] -= largest[i];
       }
-      Kernels.best().exp(output, from, to);
+      BatchMath.exp(output, from, to);
       for (int i = 0; i < sums.length; i++) {
         sums[i] += output[from + i];
       }
