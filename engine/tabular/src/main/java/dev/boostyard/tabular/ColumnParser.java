@@ -12,6 +12,7 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.IntToDoubleFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Takes the cells of one column of one batch: keeps what is wanted, and gathers evidence. */
@@ -78,7 +79,7 @@ final class ColumnParser {
     mayExpectDecimals = !reading.decimalComma() && texts == null;
   }
 
-  /** Whether {@link #addNumber} would lose something. */
+  /** Whether {@link #addNumbers} would lose something. */
   boolean needsText() {
     return readsCategories || texts != null;
   }
@@ -142,8 +143,36 @@ final class ColumnParser {
     store(scanner.value());
   }
 
-  /** Adds a cell that its file has typed as a number, boolean or date. NaN is missing. */
-  void addNumber(double value, CellKind kind, long line) {
+  /** Adds cells that their file has typed as numbers, booleans or dates. NaN is missing. */
+  void addNumbers(IntToDoubleFunction values, int from, int to, CellKind kind) {
+    for (int row = from; row < to; ) {
+      addNumber(values.applyAsDouble(row), kind, ++row - from);
+      if (kind == CellKind.PLAIN && numbers != null && evidence.has(kind)) {
+        row = addPresent(values, row, Math.min(to, row + numbers.length - size), numbers);
+      }
+    }
+  }
+
+  /**
+   * Once there is an example, plain numbers need only counting. Returns the row that it ends at.
+   */
+  private int addPresent(IntToDoubleFunction values, int from, int to, float[] into) {
+    int shift = size - from;
+    int row = from;
+    for (; row < to; row++) {
+      double value = values.applyAsDouble(row);
+      if (Double.isNaN(value) || missing.includes(value)) {
+        break;
+      }
+      evidence.addInteger(value);
+      into[row + shift] = Cells.narrow(value);
+    }
+    size = row + shift;
+    evidence.add(CellKind.PLAIN, row - from);
+    return row;
+  }
+
+  private void addNumber(double value, CellKind kind, long line) {
     boolean isMissing = Double.isNaN(value) || (kind == CellKind.PLAIN && missing.includes(value));
     CellKind found = isMissing ? CellKind.EMPTY : kind;
     if (evidence.add(found, 1)) {

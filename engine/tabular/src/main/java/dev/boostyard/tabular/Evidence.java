@@ -87,7 +87,9 @@ final class Evidence {
 
   void addInteger(double value) {
     steps += value == lastInteger + 1 ? 1 : 0;
-    firstInteger = Double.isNaN(firstInteger) ? value : firstInteger;
+    if (Double.isNaN(firstInteger)) {
+      firstInteger = value;
+    }
     lastInteger = value;
   }
 

@@ -223,13 +223,19 @@ record ParquetCells(
   }
 
   void addTo(ColumnParser parser, Rows window) {
-    boolean asText = parser.needsText();
+    if (number != null && !parser.needsText()) {
+      IntToDoubleFunction present = number;
+      parser.addNumbers(
+          validity.hasNulls()
+              ? row -> validity.isNull(row) ? Double.NaN : present.applyAsDouble(row)
+              : present,
+          (int) window.from(),
+          (int) window.to(),
+          kind);
+      return;
+    }
     for (int row = (int) window.from(); row < window.to(); row++) {
       long line = row - window.from() + 1;
-      if (number != null && !asText) {
-        parser.addNumber(validity.isNull(row) ? Double.NaN : number.applyAsDouble(row), kind, line);
-        continue;
-      }
       String cell = validity.isNull(row) ? "" : text.apply(row);
       if (cell.length() > Limits.FIELD_CHARACTERS) {
         throw new MalformedLine(

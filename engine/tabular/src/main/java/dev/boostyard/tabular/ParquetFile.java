@@ -20,6 +20,8 @@ import java.io.DataInputStream;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
@@ -27,7 +29,9 @@ import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.Queue;
 import java.util.concurrent.Callable;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.logging.Level;
 import java.util.logging.Logger;
 import java.util.stream.IntStream;
@@ -59,6 +63,7 @@ final class ParquetFile implements AutoCloseable {
   private final ByteSource source;
   private final HardwoodContext context;
   private final ParquetFileReader reader;
+  private final Queue<MemorySegment> mapped = new ConcurrentLinkedQueue<>();
   private volatile @Nullable Exception sourceFailure;
 
   ParquetFile(ByteSource source, int threads) throws IOException {
@@ -183,6 +188,10 @@ final class ParquetFile implements AutoCloseable {
         }
       }
     }
+    // They would count as this process's memory until a full collection.
+    for (MemorySegment range = mapped.poll(); range != null; range = mapped.poll()) {
+      range.unload();
+    }
   }
 
   /** Refuses what would exhaust the heap, which in the service would harm every other request. */
@@ -249,7 +258,7 @@ final class ParquetFile implements AutoCloseable {
     private ByteBuffer fetch(long offset, int length) throws IOException {
       if (source instanceof LocalFile local && length > LARGEST_HEAP_RANGE) {
         try (FileChannel file = FileChannel.open(local.path())) {
-          return file.map(READ_ONLY, local.start() + offset, length);
+          return map(file, local.start() + offset, length);
         }
       }
       try (InputStream in =
@@ -264,9 +273,15 @@ final class ParquetFile implements AutoCloseable {
           if (in.transferTo(Channels.newOutputStream(copy)) < length) {
             throw new EOFException(source.name() + " ends early");
           }
-          return copy.map(READ_ONLY, 0, length);
+          return map(copy, 0, length);
         }
       }
+    }
+
+    private ByteBuffer map(FileChannel file, long offset, int length) throws IOException {
+      MemorySegment range = file.map(READ_ONLY, offset, length, Arena.ofAuto());
+      mapped.add(range);
+      return range.asByteBuffer();
     }
 
     @Override

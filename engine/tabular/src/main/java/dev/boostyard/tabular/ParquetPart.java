@@ -14,7 +14,9 @@ import org.jspecify.annotations.Nullable;
 /** Reads a Parquet file through Hardwood, which decodes on threads of its own. */
 final class ParquetPart implements PartReader {
   private static final int SAMPLE_ROWS = 1_000;
-  private static final int BATCH_CELLS = 1 << 21;
+
+  /** Few, as the batches under way at a collection end up in the old generation. */
+  private static final int BATCH_CELLS = 1 << 19;
 
   /** How pandas stores an index that has no name. */
   private static final Pattern UNNAMED_INDEX = Pattern.compile("__index_level_\\d+__");
