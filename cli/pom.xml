@@ -130,6 +130,9 @@
                 <resource>
                   <directory>src/main/bin</directory>
                 </resource>
+                <resource>
+                  <directory>../worker-agent/src/main/jvm</directory>
+                </resource>
               </resources>
             </configuration>
           </execution>

@@ -63,6 +63,10 @@
   <build>
     <resources>
       <resource>
+        <directory>src/main/jvm</directory>
+        <targetPath>dev/boostyard/agent</targetPath>
+      </resource>
+      <resource>
         <directory>src/main/python</directory>
         <targetPath>dev/boostyard/agent/code</targetPath>
         <includes>

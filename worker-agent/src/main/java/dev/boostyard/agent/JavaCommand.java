@@ -1,6 +1,10 @@
 package dev.boostyard.agent;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.boostyard.node.VectorModule;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -11,23 +15,30 @@ public final class JavaCommand {
   public static final List<String> QUICK_START =
       List.of("-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1");
 
-  /**
-   * For a node that trains at full speed; {@code bin/boostyard} gives {@code node} the same. Its
-   * large arrays live long, so the young generation is small, and are aligned so that no row or
-   * histogram slot lies across two cache lines. Vector kernels wait for the compiler: until it is
-   * done they are a hundred times slower, and only take its processor.
-   */
-  static final List<String> FULL_SPEED =
-      List.of(
-          "-XX:ObjectAlignmentInBytes=32",
-          "-XX:+UseParallelGC",
-          "-XX:InitialRAMPercentage=10",
-          "-XX:MaxNewSize=96m",
-          "-XX:MaxTenuringThreshold=1",
-          "-XX:CompileCommand=quiet",
-          "-XX:CompileCommand=BackgroundCompilation,*.kernel.Vector*::*,false");
+  /** Below this, the usual young generation would crowd out the data. */
+  private static final long SMALL_HEAP_BYTES = 1L << 30;
 
   private JavaCommand() {}
+
+  /** For a node that trains at full speed; {@code bin/boostyard} gives {@code node} the same. */
+  static List<String> fullSpeed(long heapBytes) {
+    List<String> flags = new ArrayList<>();
+    try (var file = JavaCommand.class.getResourceAsStream("node.flags")) {
+      new String(file.readAllBytes(), UTF_8)
+          .lines()
+          .filter(l -> l.startsWith("-"))
+          .forEach(flags::add);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    if (heapBytes < SMALL_HEAP_BYTES) {
+      flags.add("-XX:MaxNewSize=" + heapBytes / 6);
+    }
+    if (System.getProperty("os.name").equals("Linux")) {
+      flags.addAll(List.of("-XX:+UseTransparentHugePages", "-Xlog:pagesize=off"));
+    }
+    return flags;
+  }
 
   /**
    * The flags for what {@code boostyard optimize} has cached of a program's start; none unless the

@@ -32,12 +32,11 @@ record NodeLaunch(
   ProcessBuilder process(Path socket) {
     boolean isBrief = isBrief();
     List<String> flags =
-        new ArrayList<>(isBrief ? JavaCommand.QUICK_START : JavaCommand.FULL_SPEED);
+        new ArrayList<>(isBrief ? JavaCommand.QUICK_START : JavaCommand.fullSpeed(heapBytes()));
     flags.addAll(JavaCommand.startupCache(isBrief ? "brief-node" : "node"));
     flags.add("-XX:ParallelGCThreads=" + threads());
     flags.add("-Xmx" + (heapBytes() >> 20) + "m");
     flags.add("-XX:+ExitOnOutOfMemoryError");
-    flags.add("-Djdk.incubator.vector.VECTOR_ACCESS_OOB_CHECK=0");
     // The last argument is for people who read the list of processes.
     String title = assignment.getJobName() + "/node-" + assignment.getNode().getRank();
     var process =
