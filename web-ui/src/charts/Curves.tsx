@@ -14,6 +14,9 @@ export interface Curve {
   bestRound?: number;
 }
 
+/** The first and the last round in view. */
+type Span = [first: number, last: number];
+
 const HEIGHT = 260;
 const COLOURS = 8;
 const colourOf = (index: number) => `--series-${index % COLOURS}`;
@@ -29,11 +32,12 @@ export function Curves({ title, curves }: { title: string; curves: Curve[] }) {
   const plot = useRef<uPlot>(null);
   const shown = useRef(curves);
   const [pointed, setPointed] = useState<number | null>(null);
-  const [zoomed, setZoomed] = useState(false);
+  const [zoom, setZoom] = useState<Span>();
   const theme = useTheme();
   const share = useShownShare();
   const colours = curves.map((curve) => curve.colour).join();
   const rounds = Math.max(0, ...curves.map((curve) => curve.values.length));
+  const [first, last] = zoom ?? [Math.floor(rounds * (1 - share)) + 1, rounds];
 
   // biome-ignore lint/correctness/useExhaustiveDependencies: a canvas is made anew for other colours
   useEffect(() => {
@@ -46,13 +50,13 @@ export function Curves({ title, curves }: { title: string; curves: Curve[] }) {
         hooks: {
           draw: [(drawn) => markBestRounds(drawn, shown.current)],
           setCursor: [({ cursor, data }) => setPointed(data[0][cursor.idx ?? -1] ?? null)],
-          setSelect: [() => setZoomed(true)],
+          setSelect: [(dragged) => setZoom(takeSelection(dragged))],
         },
       },
-      columnsOf(shown.current, share),
+      columnsOf(shown.current, first, last),
       element,
     );
-    chart.over.addEventListener("dblclick", () => setZoomed(false));
+    chart.over.addEventListener("dblclick", () => setZoom(undefined));
     const sizes = new ResizeObserver(() => chart.setSize({ width: element.clientWidth, height: HEIGHT }));
     sizes.observe(element);
     plot.current = chart;
@@ -65,12 +69,9 @@ export function Curves({ title, curves }: { title: string; curves: Curve[] }) {
   useEffect(() => {
     const chart = plot.current;
     if (chart?.series.length === curves.length + 1) {
-      chart.setData(columnsOf(curves, share), !zoomed);
-      if (zoomed) {
-        chart.redraw();
-      }
+      chart.setData(columnsOf(curves, first, last));
     }
-  }, [curves, share, zoomed]);
+  }, [curves, first, last]);
   shown.current = curves;
 
   return (
@@ -84,8 +85,8 @@ export function Curves({ title, curves }: { title: string; curves: Curve[] }) {
             {number(pointed === null ? values.at(-1) : values[pointed - 1])}
           </span>
         ))}
-        {zoomed && (
-          <button type="button" className="tag" onClick={() => setZoomed(false)}>
+        {zoom && (
+          <button type="button" className="tag" onClick={() => setZoom(undefined)}>
             Reset zoom
           </button>
         )}
@@ -96,13 +97,17 @@ export function Curves({ title, curves }: { title: string; curves: Curve[] }) {
   );
 }
 
-function columnsOf(curves: Curve[], share: number): uPlot.AlignedData {
-  const rounds = Math.max(0, ...curves.map((curve) => curve.values.length));
-  const first = Math.floor(rounds * (1 - share));
-  return [
-    Array.from({ length: rounds - first }, (_, index) => first + index + 1),
-    ...curves.map(({ values }) => values.concat(Array(rounds - values.length).fill(null)).slice(first)),
-  ];
+function takeSelection(chart: uPlot): Span | undefined {
+  const { left, width } = chart.select;
+  chart.setSelect({ left: 0, top: 0, width: 0, height: 0 }, false);
+  return width > 0
+    ? [Math.floor(chart.posToVal(left, "x")), Math.ceil(chart.posToVal(left + width, "x"))]
+    : undefined;
+}
+
+function columnsOf(curves: Curve[], first: number, last: number): uPlot.AlignedData {
+  const rounds = Array.from({ length: last - first + 1 }, (_, index) => first + index);
+  return [rounds, ...curves.map(({ values }) => rounds.map((round) => values[round - 1] ?? null))];
 }
 
 function looks(curves: Curve[]) {
@@ -111,7 +116,7 @@ function looks(curves: Curve[]) {
   return {
     legend: { show: false },
     padding: [10, 18, 0, 0],
-    cursor: { y: false, points: { size: 7 } },
+    cursor: { y: false, drag: { setScale: false, dist: 4 }, points: { size: 7 } },
     scales: { x: { time: false, range: (_, min, max) => [min, Math.max(max, min + 1)] } },
     axes: [
       { ...axis, grid: { show: false }, size: 24, space: 64, incrs: wholeSteps },

@@ -45,13 +45,15 @@ function AttemptView({ attempt, job }: { attempt: Attempt; job: JobSummary }) {
         )}
       </div>
       <ol reversed>
-        {attempt.events.map((event, index) => <EventView key={index} event={event} />).reverse()}
+        {attempt.events
+          .map((event, index) => <EventView key={index} event={event} before={attempt.events[index - 1]} />)
+          .reverse()}
       </ol>
     </div>
   );
 }
 
-function EventView({ event }: { event: JobEvent }) {
+function EventView({ event, before }: { event: JobEvent; before?: JobEvent }) {
   // A retry's message repeats its cause, which is the event before it.
   const message =
     event.reason === "Retrying" ? event.message.replace(/(of at most \d+): .*/s, "$1") : event.message;
@@ -61,7 +63,7 @@ function EventView({ event }: { event: JobEvent }) {
       <time className="muted" dateTime={event.time} title={new Date(event.time).toLocaleString()}>
         {timeOfDay(event.time)}
       </time>
-      <p className="muted">{gist(message)}</p>
+      {message !== before?.message && <p className="muted">{gist(message)}</p>}
     </li>
   );
 }

@@ -1,3 +1,4 @@
+import { createParser, type EventSourceMessage } from "eventsource-parser";
 import type { LogLine } from "../api/types";
 import { withoutAnsi } from "./ansi";
 
@@ -27,7 +28,7 @@ export class LogStream {
   #state = this.#log.state;
   #gathered: Line[] = [];
   #last = 0;
-  #source?: EventSource;
+  #connection?: AbortController;
   #retry?: ReturnType<typeof setTimeout>;
 
   constructor(job: string, step: string) {
@@ -53,31 +54,50 @@ export class LogStream {
     if (document.hidden || this.#state === "ended") {
       return;
     }
-    this.#source = new EventSource(`${this.#url}&after=${this.#last}`);
-    this.#source.addEventListener("open", () => {
-      this.#state = "live";
+    this.#connection = new AbortController();
+    const { signal } = this.#connection;
+    const reconnect = () => {
+      if (!signal.aborted && this.#state !== "ended") {
+        this.#state = "reconnecting";
+        this.#retry = setTimeout(this.#connect, RETRY_MS);
+      }
+    };
+    this.#read(signal).then(reconnect, reconnect);
+  };
+
+  /** EventSource would make a task of each line, and gives up for good at a proxy's first 502. */
+  async #read(signal: AbortSignal) {
+    const answer = await fetch(`${this.#url}&after=${this.#last}`, {
+      headers: { Accept: "text/event-stream" },
+      signal,
     });
-    this.#source.addEventListener("log", ({ data }) => {
-      const line: Line = JSON.parse(data);
+    if (!answer.ok || !answer.body) {
+      return;
+    }
+    this.#state = "live";
+    const { feed } = createParser({ onEvent: this.#take });
+    await answer.body
+      .pipeThrough(new TextDecoderStream())
+      .pipeTo(new WritableStream({ write: feed }), { signal });
+  }
+
+  readonly #take = ({ event, data }: EventSourceMessage) => {
+    if (event === "end") {
+      this.#state = "ended";
+      return;
+    }
+    const line: Line = JSON.parse(data);
+    // An old connection's last chunk may overlap the new one's first.
+    if (line.number > this.#last) {
       line.plain = withoutAnsi(line.text);
       this.#gathered.push(line);
       this.#last = line.number;
-    });
-    this.#source.addEventListener("end", () => {
-      this.#disconnect();
-      this.#state = "ended";
-    });
-    // The browser's own reconnecting gives up for good at a proxy's first 502.
-    this.#source.addEventListener("error", () => {
-      this.#disconnect();
-      this.#state = "reconnecting";
-      this.#retry = setTimeout(this.#connect, RETRY_MS);
-    });
+    }
   };
 
   #disconnect() {
     clearTimeout(this.#retry);
-    this.#source?.close();
+    this.#connection?.abort();
   }
 
   #publish(): boolean {

@@ -29,7 +29,7 @@ export function PredictTab() {
     ...signature.features.toSorted((a, b) => (gain.get(b.name) ?? 0) - (gain.get(a.name) ?? 0)),
   ];
   const cells = sample === null ? undefined : preview?.rows[sample % preview.rows.length];
-  const sampled = new Map(cells?.map((cell, column) => [preview?.columns[column], cell]));
+  const sampled = valuesOf(preview?.columns ?? [], cells ?? []);
   const textOf = (name: string) => edits.get(name) ?? sampled.get(name) ?? "";
   const startFrom = (row: number | null) => {
     setSample(row);
@@ -102,6 +102,17 @@ export function PredictTab() {
         {prediction.data && <Explanation {...prediction.data} signature={signature} />}
       </Card>
     </div>
+  );
+}
+
+/** A row by its features' names. A sparse one has them all in one cell, as in "3:1.5 10:1". */
+function valuesOf(columns: string[], cells: string[]): Map<string, string> {
+  return new Map(
+    cells.flatMap((cell, column): [string, string][] => {
+      const name = columns[column] ?? "";
+      const pairs = name === "features" ? [...cell.matchAll(/(\d+):(\S+)/g)] : [];
+      return [[name, cell], ...pairs.map(([, index, value = ""]): [string, string] => [`f${index}`, value])];
+    }),
   );
 }
 

@@ -25,10 +25,14 @@ export function useJobData(id: string, edited: JobData | undefined) {
   const fits =
     edited &&
     (edited.train === id || (edited.label && [...listOf(edited.label), ...listOf(edited.ignore)].every(has)));
-  const data = fits ? { ...edited, train: id } : guessRoles(id, columns, rows);
+  const data: JobData = fits ? { ...edited, train: id } : guessRoles(id, columns, rows);
   const label = columns.find((column) => column.name === data.label);
   const place = preview?.columns.indexOf(label?.name ?? "") ?? -1;
-  return { data, isBinary: looksBinary(label, preview?.rows.map((row) => row[place] ?? "") ?? [""]) };
+  const drop_missing_labels = data.drop_missing_labels ?? (label?.missing_count ? true : undefined);
+  return {
+    data: { ...data, drop_missing_labels },
+    isBinary: looksBinary(label, preview?.rows.map((row) => row[place] ?? "") ?? [""]),
+  };
 }
 
 export const datasetOptions = (datasets: Dataset[]) =>
@@ -53,6 +57,7 @@ export function DataStep(props: {
   const description = useQuery({ ...descriptionQuery(id), enabled: id !== "" });
   const datasets = dataset && !recent.some((other) => other.id === id) ? [dataset, ...recent] : recent;
   const labels = listOf(data?.label);
+  const unlabelled = description.data?.columns.find(({ name }) => name === data?.label)?.missing_count ?? 0;
   const notes = dataset?.notes.filter(
     (note) => !listOf(data?.ignore).some((name) => note.includes(`column '${name}'`)),
   );
@@ -90,6 +95,16 @@ export function DataStep(props: {
               />
             )}
           </div>
+        )}
+        {data && unlabelled > 0 && (
+          <label className="toolbar">
+            <input
+              type="checkbox"
+              checked={data.drop_missing_labels ?? false}
+              onChange={(event) => onChange({ ...data, drop_missing_labels: event.target.checked })}
+            />
+            Leave out the {plural(unlabelled, "row")} without a label, instead of failing
+          </label>
         )}
         {notes?.map((note) => (
           <Notice key={note} tone="info">

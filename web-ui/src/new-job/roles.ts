@@ -57,11 +57,13 @@ export function looksLikeId(column: ColumnDescription, rows: number): boolean {
   return values >= 20 && (column.distinct_count ?? values) >= 0.95 * values;
 }
 
-/** The label is the column that is called so, or else the last one. */
+/** The label is the column that is called so, or else the last one that is mostly filled in. */
 export function guessRoles(train: string, columns: ColumnDescription[], rows: number): JobData {
   const ids = columns.filter((column) => looksLikeId(column, rows));
   const others = columns.filter((column) => !ids.includes(column));
-  const label = others.find((column) => /^(label|target|class)$/i.test(column.name)) ?? others.at(-1);
+  const label =
+    others.find((column) => /^(label|target|class)$/i.test(column.name)) ??
+    others.findLast((column) => column.missing_count <= rows / 2);
   return { train, label: label?.name, ignore: ids.map((column) => column.name) };
 }
 

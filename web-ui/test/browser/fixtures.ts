@@ -103,4 +103,5 @@ export async function expectSound(page) {
   await expect.poll(() => root.evaluate((html) => html.scrollWidth - html.clientWidth)).toBe(0);
   await page.setViewportSize(size);
   await page.emulateMedia({ colorScheme: "light" });
+  await expect(root).toHaveAttribute("data-theme", "light");
 }

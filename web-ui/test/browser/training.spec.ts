@@ -8,12 +8,13 @@ import { CHECKOUT, PYTHON } from "./service";
 skipWithoutChromium();
 test.describe.configure({ mode: "serial" });
 
-const ROUNDS = 600;
+const ROUNDS = 400;
 // Code on the page must also keep a shell and Python from making anything of a name.
 const ID_COLUMN = "$(exit 1) it's `id`";
 const CATEGORY = "<b>monthly</b>";
 const CHURN = readFileSync(join(CHECKOUT, "examples/churn.csv"), "utf8")
   .replace("customer_id", ID_COLUMN)
+  .replace(",no\n", ",\n")
   .replace("contract", MARKUP)
   .replaceAll(",monthly,", `,${CATEGORY},`);
 
@@ -49,6 +50,7 @@ test("a dropped file trains on three nodes, outlives one of them, and gives a mo
     await page.getByText("Drop a file here").dispatchEvent("drop", { dataTransfer });
 
     await expect(page.getByLabel("Label", { exact: true })).toHaveValue("churned");
+    await expect(page.getByLabel("Leave out the 1 row without a label")).toBeChecked();
     await expect(page.getByLabel(`Use ${ID_COLUMN} as`)).toHaveValue("ignore");
     await expect(page.getByRole("row", { name: MARKUP })).toContainText(`Categories`);
     await page.getByLabel("subsample").fill("1.5");
@@ -122,6 +124,22 @@ test("a dropped file trains on three nodes, outlives one of them, and gives a mo
       String(Number(Math.min(...logloss).toPrecision(5))),
     );
     await expectSound(page);
+  });
+
+  await test.step("curves leave out their start, and zoom", async () => {
+    const plot = page.locator(".u-over");
+    const at = async (share) => ({ x: share * (await plot.evaluate((area) => area.clientWidth)), y: 100 });
+    const roundAt = async (share) => {
+      await plot.hover({ position: await at(share + 0.01) });
+      await plot.hover({ position: await at(share) });
+      return Number((await page.locator(".axis-name").textContent()).slice("round".length));
+    };
+    await page.getByRole("button", { name: "Last half" }).click();
+    await expect.poll(() => roundAt(0.5)).toBeCloseTo(0.75 * ROUNDS, -1);
+    await plot.dragTo(plot, { sourcePosition: await at(0.6), targetPosition: await at(0.8) });
+    await expect.poll(() => roundAt(0.5)).toBeCloseTo(0.85 * ROUNDS, -1);
+    await page.getByRole("button", { name: "Reset zoom" }).click();
+    await expect.poll(() => roundAt(0.5)).toBeCloseTo(0.75 * ROUNDS, -1);
   });
 
   recoveredModel = await download(page, "Download model");
