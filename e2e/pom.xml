@@ -26,6 +26,13 @@
       <scope>test</scope>
     </dependency>
     <dependency>
+      <groupId>dev.boostyard</groupId>
+      <artifactId>boostyard-federated</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>org.awaitility</groupId>
       <artifactId>awaitility</artifactId>
       <scope>test</scope>

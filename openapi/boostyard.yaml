@@ -1541,6 +1541,91 @@ paths:
       tags:
       - Session
       x-role: viewer
+  /api/v1/sites:
+    get:
+      description: "Lists, by name, the sites whose agents serve your team. An operator\
+        \ sees all."
+      operationId: listSites
+      parameters:
+      - description: "how many items, up to 1000; 100 by default"
+        in: query
+        name: page_size
+        schema:
+          type: integer
+          format: int32
+      - description: the next_page_token of the part before
+        in: query
+        name: page_token
+        schema:
+          type: string
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/PageSite"
+          description: OK
+        default:
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: a refusal or a failure
+      summary: "Lists, by name, the sites whose agents serve your team."
+      tags:
+      - Sites
+      x-role: viewer
+    post:
+      description: "Adds a site, or renews one that is revoked or has expired. For\
+        \ operators."
+      operationId: addSite
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/SiteRequest"
+        required: true
+      responses:
+        "201":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/SiteCredentials"
+          description: Created
+        default:
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: a refusal or a failure
+      summary: "Adds a site, or renews one that is revoked or has expired."
+      tags:
+      - Sites
+      x-role: admin
+  /api/v1/sites/{name}:
+    delete:
+      description: "Revokes a site's token and certificate, and fails its unfinished\
+        \ jobs. For operators."
+      operationId: revokeSite
+      parameters:
+      - in: path
+        name: name
+        required: true
+        schema:
+          type: string
+      responses:
+        "204":
+          description: No Content
+        default:
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: a refusal or a failure
+      summary: "Revokes a site's token and certificate, and fails its unfinished jobs."
+      tags:
+      - Sites
+      x-role: admin
   /api/v1/sources:
     get:
       description: "Lists the team's prefixes, newest first. An operator sees those\
@@ -2274,6 +2359,11 @@ components:
           - string
           - "null"
           description: what a queued job waits for
+        relay:
+          anyOf:
+          - $ref: "#/components/schemas/Relay"
+          - type: "null"
+          description: of a federated job
         resources_per_node:
           anyOf:
           - $ref: "#/components/schemas/Resources"
@@ -2283,8 +2373,24 @@ components:
           type:
           - string
           - "null"
-          description: "what the nodes run; hist by default, or xgboost-distributed\
-            \ for code"
+          description: "what the nodes run; hist by default, xgboost-distributed for\
+            \ code, or xgboost-federated for sites that run their own XGBoost"
+        site_timeout_seconds:
+          type:
+          - integer
+          - "null"
+          format: int32
+          description: how long a site may be silent once all have joined; 600 by
+            default
+        sites:
+          type:
+          - array
+          - "null"
+          description: "makes the job federated: the sites by rank, which is the order\
+            \ of their rows. The datasets are then names that the sites list, and\
+            \ agent_labels choose the relay's agent."
+          items:
+            type: string
         started_at:
           type:
           - string
@@ -2295,7 +2401,8 @@ components:
           $ref: "#/components/schemas/JobStatus"
         steps:
           type: array
-          description: "one per node of the current attempt, by rank"
+          description: "one per node of the current attempt, by rank, and then any\
+            \ relay"
           items:
             $ref: "#/components/schemas/Step"
         tags:
@@ -2613,8 +2720,24 @@ components:
           type:
           - string
           - "null"
-          description: "what the nodes run; hist by default, or xgboost-distributed\
-            \ for code"
+          description: "what the nodes run; hist by default, xgboost-distributed for\
+            \ code, or xgboost-federated for sites that run their own XGBoost"
+        site_timeout_seconds:
+          type:
+          - integer
+          - "null"
+          format: int32
+          description: how long a site may be silent once all have joined; 600 by
+            default
+        sites:
+          type:
+          - array
+          - "null"
+          description: "makes the job federated: the sites by rank, which is the order\
+            \ of their rows. The datasets are then names that the sites list, and\
+            \ agent_labels choose the relay's agent."
+          items:
+            type: string
         tags:
           type:
           - object
@@ -2928,6 +3051,21 @@ components:
           description: pass this as page_token for the next part; null on the last
       required:
       - items
+    PageSite:
+      type: object
+      description: Part of a list.
+      properties:
+        items:
+          type: array
+          items:
+            $ref: "#/components/schemas/Site"
+        next_page_token:
+          type:
+          - string
+          - "null"
+          description: pass this as page_token for the next part; null on the last
+      required:
+      - items
     PageStoredModel:
       type: object
       description: Part of a list.
@@ -3214,6 +3352,28 @@ components:
             \ an allowed prefix"
       required:
       - source
+    Relay:
+      type: object
+      description: "Where the sites of a federated job meet, in its current attempt."
+      properties:
+        address:
+          type:
+          - string
+          - "null"
+          description: "host:port, while it listens"
+        awaited:
+          type: array
+          description: those that have not
+          items:
+            type: string
+        joined:
+          type: array
+          description: the sites that have called it
+          items:
+            type: string
+      required:
+      - awaited
+      - joined
     Resources:
       type: object
       description: What one node reserves on its agent.
@@ -3277,6 +3437,76 @@ components:
       required:
       - grpc_port
       - version
+    Site:
+      type: object
+      description: "An organisation that trains with others, and keeps its rows."
+      properties:
+        connected:
+          type: boolean
+          description: whether its agent is. A site that runs stock XGBoost has none.
+        created_at:
+          type: string
+          format: date-time
+        expires_at:
+          type: string
+          format: date-time
+        name:
+          type: string
+        revoked_at:
+          type:
+          - string
+          - "null"
+          format: date-time
+        teams:
+          type: array
+          description: those that its agent last let train on it
+          items:
+            type: string
+      required:
+      - connected
+      - created_at
+      - expires_at
+      - name
+      - teams
+    SiteCredentials:
+      type: object
+      description: "With the site's private key, its kit."
+      properties:
+        authority:
+          type: string
+          description: "the certificate that it checks a relay's against, as PEM"
+        certificate:
+          type: string
+          description: "what the site shows a relay, as PEM"
+        site:
+          $ref: "#/components/schemas/Site"
+        token:
+          type: string
+          description: what its agent joins the service with. It cannot be had again.
+      required:
+      - authority
+      - certificate
+      - site
+      - token
+    SiteRequest:
+      type: object
+      description: A site to add.
+      properties:
+        expires_in_seconds:
+          type:
+          - integer
+          - "null"
+          format: int32
+          description: a year by default
+        name:
+          type: string
+          description: "up to 63 letters, digits, '.', '_' and '-'"
+        public_key:
+          type: string
+          description: "an EC key, as PEM. The service never has the private one."
+      required:
+      - name
+      - public_key
     SourceGrant:
       type: object
       description: Lets a team register data.
@@ -3312,7 +3542,7 @@ components:
           format: date-time
         name:
           type: string
-          description: '"node-" and the rank'
+          description: "\"node-\" and the rank, or \"relay\""
         phase:
           type:
           - string

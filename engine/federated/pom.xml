@@ -12,6 +12,11 @@
   <artifactId>boostyard-federated</artifactId>
   <description>XGBoost's federated protocol: the relay, its clients and their certificates</description>
 
+  <properties>
+    <!-- Only the optimising compiler uses the processor's AES instructions. -->
+    <test.jvm.compiler/>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.boostyard</groupId>

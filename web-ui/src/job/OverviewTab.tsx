@@ -25,6 +25,11 @@ export function OverviewTab() {
         <Card title="Nodes" note={`attempt ${job.attempt}`} flush>
           <Nodes job={job} />
         </Card>
+        {job.relay && (
+          <Card title="Sites" note={job.relay.address ? `relay at ${job.relay.address}` : undefined} flush>
+            <Sites sites={job.sites ?? []} joined={job.relay.joined} />
+          </Card>
+        )}
       </div>
       <Card title="Timeline" flush>
         <Timeline job={summary} />
@@ -88,6 +93,20 @@ function Nodes({ job }: { job: Job }) {
           <td className="numeric">
             <Elapsed from={step.started_at} to={step.finished_at} />
           </td>
+        </tr>
+      ))}
+    </Table>
+  );
+}
+
+function Sites({ sites, joined }: { sites: string[]; joined: string[] }) {
+  return (
+    <Table label="Sites" className="short" headings={["Site", "At the relay", "#Rank"]}>
+      {sites.map((site, rank) => (
+        <tr key={site}>
+          <td>{site}</td>
+          <td>{joined.includes(site) ? "Joined" : "Awaited"}</td>
+          <td className="numeric">{rank}</td>
         </tr>
       ))}
     </Table>

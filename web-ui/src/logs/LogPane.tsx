@@ -133,7 +133,7 @@ const Row = memo(function Row(props: {
         {line.number}
       </Link>
       <time dateTime={line.time}>{timeOfDay(line.time)}</time>
-      <span className="log-node" data-tint={Number(line.step.slice("node-".length)) % 4}>
+      <span className="log-node" data-tint={Number(line.step.replace(/\D/g, "")) % 4}>
         {line.step}
       </span>
       <span className="log-text">

@@ -12,6 +12,8 @@ const UNSAID = {
   resources_per_node: null,
   agent_labels: null,
   agents: "shared",
+  sites: null,
+  site_timeout_seconds: 600,
   priority: 0,
   max_attempts: 5,
   deadline_seconds: null,

@@ -8,9 +8,9 @@ public final class LocalData {
 
   private LocalData() {}
 
-  /** A job's datasets are all local, or none is. */
+  /** A job's datasets are all local, or none is. Those of sites need no prefix. */
   public static boolean isUsedBy(JobSpec job) {
-    return job.data() != null && job.data().train().startsWith(PREFIX);
+    return job.data() != null && (job.sites() != null || job.data().train().startsWith(PREFIX));
   }
 
   /** What agents call a dataset of such a job. */

@@ -80,6 +80,8 @@ class AccessWalkTest extends ServiceTestBase {
         case "GET /tokens",
             "POST /tokens",
             "DELETE /tokens/{id}",
+            "POST /sites",
+            "DELETE /sites/{name}",
             "POST /sources",
             "DELETE /sources/{id}" ->
             Role.ADMIN;
@@ -115,6 +117,7 @@ class AccessWalkTest extends ServiceTestBase {
     things.put("datasets", job.spec().data().train());
     things.put("models", api.upload("/models", modelFile()).as(StoredModel.class).id());
     things.put("tokens", token.id());
+    things.put("sites", "own-site");
     things.put(
         "sources",
         api.post("/sources", "{'prefix': '%s'}".formatted(folder)).as(AllowedSource.class).id());
@@ -165,10 +168,10 @@ class AccessWalkTest extends ServiceTestBase {
     for (Route route : apiRoutes()) {
       Api.Answer answer = call(route, token, fill(route));
       if (route.path().contains("{")) {
-        // Only operators withdraw sources, so there the answer tells nothing either.
+        // Only operators withdraw sources and sites, so there the answer tells nothing either.
         assertThat(answer.status())
             .as("%s", route)
-            .isEqualTo(route.path().contains("/sources/") ? 403 : 404);
+            .isEqualTo(route.path().matches(".*/(sources|sites)/.*") ? 403 : 404);
         assertThat(answer.json().get("code"))
             .isEqualTo(call(route, token, unknown(route)).json().get("code"));
       } else {

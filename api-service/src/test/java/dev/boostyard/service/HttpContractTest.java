@@ -55,6 +55,7 @@ class HttpContractTest extends ServiceTestBase {
 
   @Test
   void runtimesAreListed() throws Exception {
-    assertThat(api.listed("/runtimes", "name")).containsExactly("hist", "xgboost-distributed");
+    assertThat(api.listed("/runtimes", "name"))
+        .containsExactly("hist", "xgboost-distributed", "xgboost-federated");
   }
 }

@@ -6,6 +6,8 @@ import dev.boostyard.agent.AgentSettings;
 import dev.boostyard.agent.DataSettings;
 import dev.boostyard.agent.ServiceLocator;
 import dev.boostyard.agent.ServiceLocator.Endpoint;
+import dev.boostyard.agent.SiteSettings;
+import dev.boostyard.agent.code.CodeSettings;
 import dev.boostyard.api.Capacity;
 import dev.boostyard.api.Quantities;
 import dev.boostyard.sdk.ApiException;
@@ -83,6 +85,7 @@ final class AgentCommand implements Callable<Integer> {
   @Mixin private CacheFlags cache = new CacheFlags();
 
   @Mixin private CodeFlags code = new CodeFlags();
+  @Mixin private SiteFlags site = new SiteFlags();
   @Mixin private LocalDataFlags held = new LocalDataFlags();
 
   /** For the agent of {@code serve}, which must not outlive it however it ends. */
@@ -100,18 +103,21 @@ final class AgentCommand implements Callable<Integer> {
             slots == null ? cpu : CommandException.requireAtLeastOne("--slots", slots),
             CommandException.requireAtLeastOne("--cpu", cpu),
             memory == null ? machineMemory() : parseMemory(memory));
-    Settings service = Settings.fromEnvironment();
+    Settings service = site.service();
     DataSettings data = cache.toSettings(service.home(), held.toDatasets());
+    CodeSettings forCode = code.toSettings(service.home(), data.cacheFolder());
+    SiteSettings asSite = site.toSettings(!data.held().isEmpty(), forCode != null);
     var settings =
         new AgentSettings(
-            name == null ? hostName() : name,
+            asSite != null ? asSite.name() : name == null ? hostName() : name,
             capacity,
             overcommitCpu,
             labels,
             network.toNetwork(capacity.slots()),
             drainTimeout,
             data,
-            code.toSettings(service.home(), data.cacheFolder()));
+            forCode,
+            asSite);
     BoostyardClient client = BoostyardClient.create(service);
 
     return CtrlC.interrupting(drainTimeout, () -> run(settings, () -> locate(service, client)));

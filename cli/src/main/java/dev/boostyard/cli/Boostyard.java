@@ -47,6 +47,8 @@ public final class Boostyard implements Callable<Integer> {
     COMMANDS.put("runtimes", RuntimesCommand.class);
     COMMANDS.put("tokens", TokensCommand.class);
     COMMANDS.put("sources", SourcesCommand.class);
+    COMMANDS.put("sites", SitesCommand.class);
+    COMMANDS.put("adaptor", AdaptorCommand.class);
     COMMANDS.put("completion", CompletionCommand.class);
     COMMANDS.put("optimize", OptimizeCommand.class);
   }

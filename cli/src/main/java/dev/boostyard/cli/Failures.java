@@ -33,6 +33,7 @@ final class Failures {
           "artifact_not_found",
           "step_not_found",
           "token_not_found",
+          "site_not_found",
           "job_too_large");
 
   private Failures() {}

@@ -4,6 +4,7 @@ import dev.boostyard.api.Job;
 import dev.boostyard.api.JobEvent;
 import dev.boostyard.api.JobStatus;
 import dev.boostyard.api.LogLine;
+import dev.boostyard.api.Relay;
 import dev.boostyard.api.ResumeRequest;
 import dev.boostyard.api.Step;
 import dev.boostyard.sdk.BoostyardClient;
@@ -24,7 +25,10 @@ final class JobsCommand {
         .column("NAME", Job::name)
         .column("STATUS", Job::status)
         .column("ROUND", job -> job.progress().round() + "/" + job.progress().total())
-        .column("NODES", job -> job.steps().size())
+        .column(
+            "NODES",
+            job ->
+                job.relay() == null ? Integer.valueOf(job.steps().size()) : job.spec().numNodes())
         .column("ATTEMPT", Job::attempt)
         .column("PRIORITY", job -> job.spec().priority())
         .column("CREATED", Job::createdAt)
@@ -67,6 +71,14 @@ final class JobsCommand {
         .column("DEVICE", Step::device)
         .print(job.steps(), System.out);
     System.out.println();
+    if (job.relay() instanceof Relay relay) {
+      new Listing<Relay>()
+          .column("RELAY", Relay::address)
+          .column("JOINED", each -> String.join(",", each.joined()))
+          .column("AWAITED", each -> String.join(",", each.awaited()))
+          .print(List.of(relay), System.out);
+      System.out.println();
+    }
     eventTable().print(client.listEvents(name), System.out);
   }
 

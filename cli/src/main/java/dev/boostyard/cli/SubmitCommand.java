@@ -112,7 +112,7 @@ final class SubmitCommand implements Callable<Integer> {
       sent.continueFrom(inputs.modelId(ReadFlags.existing(beside(base))));
     }
     JobData data = spec.data();
-    if (data != null) {
+    if (data != null && spec.sites() == null) {
       JobData.Builder ids = data.toBuilder().train(datasetId(data.train(), inputs)).evals(null);
       for (EvaluationSet set : data.evals() == null ? List.<EvaluationSet>of() : data.evals()) {
         ids.eval(set.name(), datasetId(set.dataset(), inputs));

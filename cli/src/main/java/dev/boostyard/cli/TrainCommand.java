@@ -15,6 +15,7 @@ import dev.boostyard.sdk.Settings;
 import dev.boostyard.tabular.DataIndex;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -65,6 +66,22 @@ final class TrainCommand implements Callable<Integer> {
   @Option(names = "--tag", paramLabel = "KEY=VALUE", description = "A note to keep with the job.")
   private Map<String, String> tags = new LinkedHashMap<>();
 
+  @Option(
+      names = "--sites",
+      paramLabel = "SITE",
+      split = ",",
+      description =
+          "Train federated, at these sites in this order. DATA and --valid then name their"
+              + " datasets.")
+  private @Nullable List<String> sites;
+
+  @Option(
+      names = "--site-timeout",
+      paramLabel = "TIME",
+      converter = TimeSpan.class,
+      description = "How long a site may be silent; 10m by default.")
+  private @Nullable Duration siteTimeout;
+
   @Option(names = "--by-reference", description = Inputs.BY_REFERENCE_HELP)
   private boolean byReference;
 
@@ -89,12 +106,13 @@ final class TrainCommand implements Callable<Integer> {
     VectorModule.load();
     CommandException.requireAtLeastOne("--nodes", nodes);
     JobSpec draft = flags.toSpec(DataArgument::toString).build();
-    boolean isSmall = DataArgument.haveAtMost(SMALL_DATA_BYTES, flags.dataFiles(), byReference);
+    boolean isSmall =
+        sites == null && DataArgument.haveAtMost(SMALL_DATA_BYTES, flags.dataFiles(), byReference);
     Results results = detach ? null : flags.results();
     Settings settings = Settings.fromEnvironment();
     BoostyardClient client = BoostyardClient.create(settings);
 
-    if (settings.namesService()) {
+    if (settings.namesService() || sites != null) {
       return run(client, results);
     }
     try (var local = new LocalService(settings)) {
@@ -135,8 +153,9 @@ final class TrainCommand implements Callable<Integer> {
 
   private int run(BoostyardClient client, @Nullable Results results) throws IOException {
     Job submitted = submit(client);
+    int size = sites == null ? nodes : sites.size();
     display.say(
-        "submitted job " + submitted.name() + " for " + nodes + (nodes == 1 ? " node" : " nodes"));
+        "submitted job " + submitted.name() + " for " + size + (size == 1 ? " node" : " nodes"));
     if (results == null) {
       json.print(submitted, () -> System.out.println(submitted.name()));
       return 0;
@@ -152,13 +171,21 @@ final class TrainCommand implements Callable<Integer> {
 
   private Job submit(BoostyardClient client) {
     var inputs = new Inputs(client, flags.reading().forUpload(), byReference, display);
+    if (sites != null
+        && (!flags.reading().checked().isEmpty() || flags.data().words().size() > 1)) {
+      throw CommandException.badUsage(
+          "with --sites, DATA is one name, and each site's agent has the flags for reading its"
+              + " files");
+    }
     Path baseModel = flags.baseModelFile();
     return inputs.submit(
         () ->
             queue
-                .addTo(flags.toSpec(inputs::datasetId))
+                .addTo(flags.toSpec(sites == null ? inputs::datasetId : DataArgument::toString))
                 .name(name)
-                .numNodes(nodes)
+                .numNodes(sites != null && nodes == 1 ? null : Integer.valueOf(nodes))
+                .sites(sites)
+                .siteTimeoutSeconds(TimeSpan.seconds(siteTimeout))
                 .resourcesPerNode(Resources.builder().cpu(cpu).memory(memory).build())
                 .continueFrom(baseModel == null ? null : inputs.modelId(baseModel))
                 .tags(tags)

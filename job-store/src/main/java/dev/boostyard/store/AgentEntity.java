@@ -30,6 +30,7 @@ public class AgentEntity {
   private Words labels;
   private Words teams;
   private @Nullable UUID jobId;
+  private boolean runsRelays;
 
   @Enumerated(EnumType.STRING)
   private CodeSupport codeSupport;
@@ -55,6 +56,7 @@ public class AgentEntity {
     this.teams = offer.teams();
     this.codeSupport = offer.code();
     this.jobId = offer.job();
+    this.runsRelays = offer.runsRelays();
   }
 
   public String name() {
@@ -69,7 +71,8 @@ public class AgentEntity {
         labels,
         teams,
         codeSupport,
-        jobId);
+        jobId,
+        runsRelays);
   }
 
   public String instanceId() {

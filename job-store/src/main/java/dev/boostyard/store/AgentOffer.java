@@ -17,12 +17,17 @@ public record AgentOffer(
     Words labels,
     Words teams,
     CodeSupport code,
-    @Nullable UUID job) {
+    @Nullable UUID job,
+    boolean runsRelays) {
 
   /** Of a shared agent that runs no code. */
   public AgentOffer(
       String name, Capacity capacity, boolean overcommitsCpu, Words labels, Words teams) {
-    this(name, capacity, overcommitsCpu, labels, teams, CodeSupport.NONE, null);
+    this(name, capacity, overcommitsCpu, labels, teams, CodeSupport.NONE, null, true);
+  }
+
+  public boolean isSite() {
+    return name.startsWith(SiteStore.PREFIX);
   }
 
   /**

@@ -30,7 +30,11 @@ public class ClusterQueries {
 
   /** A node that has been placed and has not ended. */
   public record LiveNode(
-      UUID jobId, int attempt, int nodeRank, String agent, boolean knowsTracker) {}
+      UUID jobId, int attempt, int nodeRank, String agent, boolean knowsTracker, boolean isRelay) {
+    public String step() {
+      return StepState.nameOf(nodeRank, isRelay);
+    }
+  }
 
   /**
    * A live node whose agent is not being heard.
@@ -46,9 +50,12 @@ public class ClusterQueries {
 
   static final String LIVE_STEPS =
       " from steps s join jobs j on j.id = s.job_id where s.status in ('PENDING', 'RUNNING') ";
+  static final String IS_RELAY = " coalesce(s.node_rank = j.relay_rank, false) as is_relay";
+
   private static final String LIVE_NODE =
       "select s.job_id, j.attempt, s.node_rank, s.agent, j.tracker_port is not null and not"
-          + " j.preparing";
+          + " j.preparing,"
+          + IS_RELAY;
 
   private final JdbcClient sql;
 
@@ -60,9 +67,15 @@ public class ClusterQueries {
   public Map<String, Capacity> usageOf(Collection<String> agents) {
     Map<String, Capacity> usage = new HashMap<>();
     sql.sql(
-            "select s.agent, count(*), sum(j.cpu), sum(j.reserved_bytes), sum(j.gpu)"
+            """
+            select s.agent, count(*),
+              sum(case when s.node_rank = j.relay_rank then ? else j.cpu end),
+              sum(case when s.node_rank = j.relay_rank then ? else j.reserved_bytes end),
+              sum(case when s.node_rank = j.relay_rank then 0 else j.gpu end)\
+            """
                 + LIVE_STEPS
                 + "and s.agent = any(?) group by s.agent")
+        .params(NodeNeeds.RELAY.cpu(), NodeNeeds.RELAY.memoryBytes())
         .param(agents.toArray(String[]::new))
         .query(
             row -> {
@@ -182,6 +195,7 @@ public class ClusterQueries {
         row.getInt(2),
         row.getInt(3),
         row.getString(4),
-        row.getBoolean(5));
+        row.getBoolean(5),
+        row.getBoolean(6));
   }
 }

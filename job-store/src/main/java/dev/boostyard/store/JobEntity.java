@@ -93,6 +93,8 @@ public class JobEntity extends TeamEntity {
   private @Nullable Tracker tracker;
 
   private boolean preparing;
+  private String sites;
+  private Words joinedSites = Words.NONE;
   private int metricReports;
   private int resumeRound;
   private int checkpointRound;
@@ -150,6 +152,7 @@ public class JobEntity extends TeamEntity {
     this.paramsJson = ApiJson.mapper().writeValueAsString(params);
     this.priority = requireNonNull(spec.priority());
     this.needs = needs;
+    this.sites = String.join(",", requireNonNullElse(spec.sites(), List.of()));
     this.agentSource = AgentSource.of(spec);
     this.inputs = new HashSet<>(inputs);
     this.roundsPlanned = requireNonNullElse(spec.numBoostRound(), 0);
@@ -161,7 +164,34 @@ public class JobEntity extends TeamEntity {
                 requireNonNull(spec.minNodes()),
                 requireNonNull(spec.maxAttempts()),
                 spec.deadlineSeconds() == null ? null : now.plusSeconds(spec.deadlineSeconds()),
-                spec.code() != null)));
+                spec.code() != null,
+                relayRankOf(spec))));
+  }
+
+  /** Sites that run their own XGBoost have no nodes here, and such a job has no data. */
+  private static @Nullable Integer relayRankOf(JobSpec spec) {
+    if (spec.sites() == null) {
+      return null;
+    }
+    return spec.data() == null ? 0 : spec.sites().size();
+  }
+
+  static List<String> parseSites(String column) {
+    return column.isEmpty() ? List.of() : List.of(column.split(",", -1));
+  }
+
+  /** By rank; none unless the job is federated. */
+  public List<String> sites() {
+    return parseSites(sites);
+  }
+
+  /** Those that have called the relay of the current attempt, or of the last. */
+  public Set<String> joinedSites() {
+    return joinedSites.all();
+  }
+
+  public void setJoinedSites(Set<String> joined) {
+    joinedSites = new Words(joined);
   }
 
   public String name() {
@@ -259,6 +289,9 @@ public class JobEntity extends TeamEntity {
   public void endAttempt() {
     secret = null;
     tracker = null;
+    if (!status.isFinal()) {
+      joinedSites = Words.NONE;
+    }
   }
 
   public @Nullable String secret() {

@@ -25,6 +25,7 @@ public record JobState(
    * What the job asks for.
    *
    * @param needsEveryNode whether all nodes must succeed, and not only rank 0
+   * @param relayRank of a federated job, where its relay stands among its steps: after any nodes
    */
   @Embeddable
   public record Terms(
@@ -32,9 +33,23 @@ public record JobState(
       int minNodes,
       int maxAttempts,
       @Nullable Instant deadlineAt,
-      boolean needsEveryNode) {
+      boolean needsEveryNode,
+      @Nullable Integer relayRank) {
     public Terms(int numNodes, int minNodes, int maxAttempts, @Nullable Instant deadlineAt) {
-      this(numNodes, minNodes, maxAttempts, deadlineAt, false);
+      this(numNodes, minNodes, maxAttempts, deadlineAt, false, null);
+    }
+
+    public boolean isRelay(int rank) {
+      return relayRank != null && relayRank == rank;
+    }
+
+    /** How many steps a full attempt has. */
+    public int steps() {
+      return relayRank == null ? numNodes : relayRank + 1;
+    }
+
+    public String nameOfStep(int rank) {
+      return StepState.nameOf(rank, isRelay(rank));
     }
   }
 

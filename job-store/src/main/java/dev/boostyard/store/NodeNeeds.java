@@ -21,6 +21,9 @@ public record NodeNeeds(
     Words labels,
     @Enumerated(EnumType.STRING) CodeAuthor codeAuthor) {
 
+  /** What the relay of a federated job reserves. */
+  public static final Capacity RELAY = new Capacity(1, 1, 256 << 20, 0);
+
   /** Of a job without code. */
   public NodeNeeds(int cpu, int gpu, long memoryBytes, MemoryEstimate estimate, Words labels) {
     this(cpu, gpu, memoryBytes, estimate, labels, CodeAuthor.NOBODY);

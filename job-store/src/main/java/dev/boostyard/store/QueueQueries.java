@@ -1,6 +1,8 @@
 package dev.boostyard.store;
 
 import dev.boostyard.api.Capacity;
+import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -19,6 +21,7 @@ public class QueueQueries {
    * What makes queued jobs alike to the scheduler.
    *
    * @param withOwnAgents the job's id, if it runs on agents of its own
+   * @param siteNodes null, unless it needs a relay: then the sites that each run one of its nodes
    */
   public record Demand(
       String team,
@@ -26,10 +29,15 @@ public class QueueQueries {
       int numNodes,
       int minNodes,
       NodeNeeds needs,
-      @Nullable UUID withOwnAgents) {
+      @Nullable UUID withOwnAgents,
+      @Nullable List<String> siteNodes) {
     /** Of a job for shared agents. */
     public Demand(String team, int priority, int numNodes, int minNodes, NodeNeeds needs) {
-      this(team, priority, numNodes, minNodes, needs, null);
+      this(team, priority, numNodes, minNodes, needs, null, null);
+    }
+
+    public boolean isFederated() {
+      return siteNodes != null;
     }
   }
 
@@ -90,7 +98,8 @@ public class QueueQueries {
                 else min_nodes end,
               cpu, gpu, memory_bytes,
               estimate_fixed_bytes, estimate_shared_bytes, labels, holds_room, reason, retry_at,
-              code_author, case when agent_source <> 'SHARED' then id end as with_own_agents
+              code_author, case when agent_source <> 'SHARED' then id end as with_own_agents,
+              sites, relay_rank
             from jobs where\
             """
                 + QUEUED
@@ -112,18 +121,26 @@ public class QueueQueries {
                             new MemoryEstimate(row.getLong(10), row.getLong(11)),
                             Words.parse(row.getString(12)),
                             CodeAuthor.valueOf(row.getString("code_author"))),
-                        row.getObject("with_own_agents", UUID.class)),
+                        row.getObject("with_own_agents", UUID.class),
+                        siteNodes(row)),
                     Timestamps.readNullable(row, "retry_at"),
                     row.getBoolean(13),
                     row.getString(14)))
         .list();
   }
 
+  private static @Nullable List<String> siteNodes(ResultSet row) throws SQLException {
+    Integer relayRank = row.getObject("relay_rank", Integer.class);
+    return relayRank == null
+        ? null
+        : JobEntity.parseSites(row.getString("sites")).subList(0, relayRank);
+  }
+
   /** The agents that take new nodes, by name. */
   public List<AgentOffer> offers(Instant now) {
     return sql.sql(
             "select name, slots, cpu, memory_bytes, gpu, overcommits_cpu, labels, teams,"
-                + " code_support, job_id from agents where not draining and"
+                + " code_support, job_id, runs_relays from agents where not draining and"
                 + CONNECTED
                 + "order by name")
         .param(Timestamps.of(now.minus(AgentEntity.UNRESPONSIVE_AFTER)))
@@ -136,20 +153,25 @@ public class QueueQueries {
                     Words.parse(row.getString(7)),
                     Words.parse(row.getString(8)),
                     CodeSupport.valueOf(row.getString(9)),
-                    row.getObject("job_id", UUID.class)))
+                    row.getObject("job_id", UUID.class),
+                    row.getBoolean("runs_relays")))
         .list();
   }
 
+  /** A relay needs other room than its job's nodes, so it is listed as a gang of its own. */
   public List<Gang> gangs() {
-    Map<UUID, Gang> gangs = new LinkedHashMap<>();
+    record Key(UUID job, boolean isRelay) {}
+    Map<Key, Gang> gangs = new LinkedHashMap<>();
     sql.sql(
             "select j.id, j.attempt, j.team, j.priority, j.cpu, j.reserved_bytes, j.gpu, s.agent,"
-                + " j.started_at"
+                + " j.started_at,"
+                + ClusterQueries.IS_RELAY
                 + ClusterQueries.LIVE_STEPS)
         .query(
             row -> {
               UUID id = row.getObject(1, UUID.class);
-              Gang gang = gangs.get(id);
+              var key = new Key(id, row.getBoolean("is_relay"));
+              Gang gang = gangs.get(key);
               if (gang == null) {
                 gang =
                     new Gang(
@@ -158,9 +180,11 @@ public class QueueQueries {
                         row.getString(3),
                         row.getInt(4),
                         Timestamps.read(row, "started_at"),
-                        new Capacity(1, row.getInt(5), row.getLong(6), row.getInt(7)),
+                        key.isRelay()
+                            ? NodeNeeds.RELAY
+                            : new Capacity(1, row.getInt(5), row.getLong(6), row.getInt(7)),
                         new ArrayList<>());
-                gangs.put(id, gang);
+                gangs.put(key, gang);
               }
               gang.agents().add(row.getString(8));
             });

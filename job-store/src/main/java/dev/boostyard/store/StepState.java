@@ -24,6 +24,10 @@ public record StepState(
     return "node-" + rank;
   }
 
+  public static String nameOf(int rank, boolean isRelay) {
+    return isRelay ? "relay" : nameOf(rank);
+  }
+
   public static StepState pending(String agent) {
     return new StepState(StepStatus.PENDING, null, agent, null, null);
   }

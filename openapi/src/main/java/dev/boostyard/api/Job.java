@@ -16,8 +16,9 @@ import org.jspecify.annotations.Nullable;
  * @param bestIteration the best round under early stopping, from 0 as in XGBoost
  * @param model the id of the model, once the job is complete. Code need not leave one.
  * @param error why the job failed
- * @param steps one per node of the current attempt, by rank
+ * @param steps one per node of the current attempt, by rank, and then any relay
  * @param startedAt when the current attempt was placed
+ * @param relay of a federated job
  */
 public record Job(
     String id,
@@ -33,7 +34,42 @@ public record Job(
     List<Step> steps,
     Instant createdAt,
     @Nullable Instant startedAt,
-    @Nullable Instant finishedAt) {
+    @Nullable Instant finishedAt,
+    @Nullable Relay relay) {
+  /** A job that is not federated. */
+  public Job(
+      String id,
+      JobSpec spec,
+      String team,
+      JobStatus status,
+      @Nullable String reason,
+      int attempt,
+      Progress progress,
+      @Nullable Integer bestIteration,
+      @Nullable String model,
+      @Nullable JobError error,
+      List<Step> steps,
+      Instant createdAt,
+      @Nullable Instant startedAt,
+      @Nullable Instant finishedAt) {
+    this(
+        id,
+        spec,
+        team,
+        status,
+        reason,
+        attempt,
+        progress,
+        bestIteration,
+        model,
+        error,
+        steps,
+        createdAt,
+        startedAt,
+        finishedAt,
+        null);
+  }
+
   public String name() {
     return Objects.requireNonNull(spec.name());
   }

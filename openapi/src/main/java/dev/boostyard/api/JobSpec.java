@@ -1,6 +1,7 @@
 package dev.boostyard.api;
 
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -9,7 +10,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param name unique among the team's jobs: up to 63 letters, digits, '.', '_' and '-'. Made up
  *     when absent.
- * @param runtime what the nodes run; hist by default, or xgboost-distributed for code
+ * @param runtime what the nodes run; hist by default, xgboost-distributed for code, or
+ *     xgboost-federated for sites that run their own XGBoost
  * @param numNodes the size of the gang; 1 by default
  * @param minNodes the smallest gang that will do while there is no room for a full one; num_nodes
  *     by default
@@ -32,6 +34,9 @@ import org.jspecify.annotations.Nullable;
  * @param agents where its agents come from: shared (those that serve the team), kubernetes (pods
  *     that the service starts for it) or own (you start them, with a token for this job). By
  *     default, shared unless the service is set up for Kubernetes.
+ * @param sites makes the job federated: the sites by rank, which is the order of their rows. The
+ *     datasets are then names that the sites list, and agent_labels choose the relay's agent.
+ * @param siteTimeoutSeconds how long a site may be silent once all have joined; 600 by default
  */
 public record JobSpec(
     @Nullable String name,
@@ -51,8 +56,9 @@ public record JobSpec(
     @Nullable String continueFrom,
     @Nullable Map<String, String> tags,
     @Nullable JobCode code,
-    @Nullable String agents) {
-
+    @Nullable String agents,
+    @Nullable List<String> sites,
+    @Nullable Integer siteTimeoutSeconds) {
   /** A job without code. */
   public JobSpec(
       @Nullable String name,
@@ -89,6 +95,8 @@ public record JobSpec(
         continueFrom,
         tags,
         null,
+        null,
+        null,
         null);
   }
 
@@ -116,6 +124,8 @@ public record JobSpec(
     builder.tags = tags;
     builder.code = code;
     builder.agents = agents;
+    builder.sites = sites;
+    builder.siteTimeoutSeconds = siteTimeoutSeconds;
     return builder;
   }
 
@@ -139,6 +149,8 @@ public record JobSpec(
     private @Nullable Map<String, String> tags;
     private @Nullable JobCode code;
     private @Nullable String agents;
+    private @Nullable List<String> sites;
+    private @Nullable Integer siteTimeoutSeconds;
 
     private Builder() {}
 
@@ -232,6 +244,16 @@ public record JobSpec(
       return this;
     }
 
+    public Builder sites(@Nullable List<String> sites) {
+      this.sites = sites;
+      return this;
+    }
+
+    public Builder siteTimeoutSeconds(@Nullable Integer siteTimeoutSeconds) {
+      this.siteTimeoutSeconds = siteTimeoutSeconds;
+      return this;
+    }
+
     /** Adds one parameter. */
     public Builder param(String name, Object value) {
       params = params == null ? new LinkedHashMap<>() : new LinkedHashMap<>(params);
@@ -258,7 +280,9 @@ public record JobSpec(
           continueFrom,
           tags,
           code,
-          agents);
+          agents,
+          sites,
+          siteTimeoutSeconds);
     }
   }
 }

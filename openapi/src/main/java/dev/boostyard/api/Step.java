@@ -6,7 +6,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * The status of one node.
  *
- * @param name "node-" and the rank
+ * @param name "node-" and the rank, or "relay"
  * @param phase what a running node is doing
  * @param agent where it was placed
  */

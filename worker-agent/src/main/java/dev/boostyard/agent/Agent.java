@@ -11,6 +11,7 @@ import io.grpc.Status;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Duration;
+import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.UUID;
@@ -66,6 +67,7 @@ public final class Agent implements AutoCloseable {
             files,
             new AgentData(settings.data()),
             code,
+            settings.site(),
             draining,
             log);
     hello =
@@ -81,6 +83,9 @@ public final class Agent implements AutoCloseable {
             .setOvercommitCpu(settings.overcommitCpu())
             .setCode(supportBy(code))
             .putAllLabels(settings.labels())
+            .setRunsRelays(settings.site() == null)
+            .setSite(settings.site() == null ? "" : settings.site().name())
+            .addAllSiteTeams(settings.site() == null ? List.of() : settings.site().teams())
             .build();
     dialler = Thread.ofPlatform().daemon().name("agent-dialler").start(this::keepDialling);
   }

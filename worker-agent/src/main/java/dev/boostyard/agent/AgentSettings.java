@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param labels what jobs can choose it by
  * @param drainTimeout how long its nodes get to finish when it stops
  * @param code null if it runs no code of users
+ * @param site null unless it is a federated site's
  */
 public record AgentSettings(
     String name,
@@ -22,4 +23,5 @@ public record AgentSettings(
     NodeNetwork network,
     Duration drainTimeout,
     DataSettings data,
-    @Nullable CodeSettings code) {}
+    @Nullable CodeSettings code,
+    @Nullable SiteSettings site) {}

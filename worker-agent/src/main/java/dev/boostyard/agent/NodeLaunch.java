@@ -5,21 +5,30 @@ import dev.boostyard.api.Capacity;
 import dev.boostyard.api.JobSpec;
 import dev.boostyard.collective.ListenAddress;
 import dev.boostyard.collective.TrackerAddress;
+import dev.boostyard.federated.Identity;
+import dev.boostyard.federated.Relay;
 import dev.boostyard.node.ExitCodes;
 import dev.boostyard.node.GangSettings;
 import dev.boostyard.node.LocalDataset;
+import dev.boostyard.node.Meeting;
 import dev.boostyard.node.NodeFailure;
 import dev.boostyard.node.NodeMain;
 import dev.boostyard.node.NodeMessage.Work;
 import dev.boostyard.node.StoredDataset;
 import dev.boostyard.protocol.v1.Assignment;
+import dev.boostyard.protocol.v1.Federation;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** How the process for an assignment is started, and what its exit means. */
 record NodeLaunch(
-    Assignment assignment, Capacity machine, ListenAddress listening, AgentData data) {
+    Assignment assignment,
+    Capacity machine,
+    ListenAddress listening,
+    AgentData data,
+    @Nullable SiteSettings site) {
   /** The exit code of {@code -XX:+ExitOnOutOfMemoryError}. */
   private static final int OUT_OF_MEMORY = 3;
 
@@ -28,6 +37,15 @@ record NodeLaunch(
 
   /** A node's bytes of data times its rounds, reading counted as ten: about a second of work. */
   private static final double BRIEF_BYTE_ROUNDS = 64e6;
+
+  static boolean isRelay(Assignment assignment) {
+    return assignment.hasFederation()
+        && assignment.getFederation().getRelayRank() == assignment.getNode().getRank();
+  }
+
+  static String stepOf(Assignment assignment) {
+    return isRelay(assignment) ? "relay" : "node-" + assignment.getNode().getRank();
+  }
 
   ProcessBuilder process(Path socket) {
     boolean isBrief = isBrief();
@@ -38,7 +56,7 @@ record NodeLaunch(
     flags.add("-Xmx" + (heapBytes() >> 20) + "m");
     flags.add("-XX:+ExitOnOutOfMemoryError");
     // The last argument is for people who read the list of processes.
-    String title = assignment.getJobName() + "/node-" + assignment.getNode().getRank();
+    String title = assignment.getJobName() + "/" + stepOf(assignment);
     var process =
         new ProcessBuilder(
             JavaCommand.of(flags, NodeMain.class, List.of(socket.toString(), title)));
@@ -49,6 +67,9 @@ record NodeLaunch(
 
   /** Whether the node would be done before the optimising compiler had paid for itself. */
   private boolean isBrief() {
+    if (assignment.hasFederation()) {
+      return false; // Only that compiler makes TLS fast.
+    }
     Work work = work();
     double bytes = work.datasets().values().stream().mapToLong(StoredDataset::sizeBytes).sum();
     double held = work.held().values().stream().mapToLong(LocalDataset::sizeBytes).sum();
@@ -65,6 +86,24 @@ record NodeLaunch(
             : new TrackerAddress(
                 assignment.getTracker().getHost(), assignment.getTracker().getPort());
     return new GangSettings(rank, assignment.getGangSize(), tracker, assignment.getSecret());
+  }
+
+  Meeting meeting(Identity own) {
+    Federation federation = assignment.getFederation();
+    return new Meeting(
+        isRelay(assignment),
+        federation.getRelayName(),
+        assignment.getTracker().getHost(),
+        assignment.getTracker().getPort(),
+        own,
+        federation.getSitesList().stream()
+            .map(each -> new Relay.Site(each.getName(), each.getCertificate()))
+            .toList(),
+        federation.getPatienceSeconds());
+  }
+
+  int gpus() {
+    return isRelay(assignment) ? 0 : assignment.getGpus();
   }
 
   Work work() {
@@ -87,7 +126,9 @@ record NodeLaunch(
   /** A node that reserved no memory shares all of its agent's. */
   private long heapBytes() {
     long memory =
-        assignment.getMemoryBytes() > 0 ? assignment.getMemoryBytes() : machine.memoryBytes();
+        assignment.getMemoryBytes() > 0 && !isRelay(assignment)
+            ? assignment.getMemoryBytes()
+            : machine.memoryBytes();
     return Math.max(memory / 2, memory - memory / 10 - OVERHEAD_BYTES);
   }
 

@@ -13,6 +13,7 @@ import dev.boostyard.node.NodeMessage.ReadBlob;
 import dev.boostyard.node.NodeMessage.ReadCheckpoints;
 import dev.boostyard.node.NodeMessage.Round;
 import dev.boostyard.node.NodeMessage.Saved;
+import dev.boostyard.node.NodeMessage.SiteJoined;
 import dev.boostyard.node.NodeMessage.Success;
 import dev.boostyard.node.NodeMessage.TrackerListening;
 import dev.boostyard.node.Pipe;
@@ -35,6 +36,7 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.RejectedExecutionException;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Runs one node's process to its end: serves it, relays what it says, and reports its outcome. */
@@ -50,6 +52,7 @@ final class NodeProcess {
   private final StepReporter reporter;
   private final ServiceFiles files;
   private final Draining draining;
+  private final Consumer<String> agentLog;
   private final FreezeWatch freezeWatch = new FreezeWatch();
   private final List<String> lastOutput = new ArrayList<>();
   private final CountDownLatch reportsRead = new CountDownLatch(1);
@@ -57,7 +60,13 @@ final class NodeProcess {
   private volatile @Nullable NodeMessage outcome;
 
   NodeProcess(
-      NodeLaunch launch, Gpus gpus, StepReporter reporter, ServiceFiles files, Draining draining) {
+      NodeLaunch launch,
+      Gpus gpus,
+      StepReporter reporter,
+      ServiceFiles files,
+      Draining draining,
+      Consumer<String> agentLog) {
+    this.agentLog = agentLog;
     this.id = launch.assignment().getNode();
     this.launch = launch;
     this.gpus = gpus;
@@ -100,7 +109,7 @@ final class NodeProcess {
   private int runProcess() throws IOException, InterruptedException {
     Path folder = Files.createTempDirectory("boostyard-node");
     Path socket = folder.resolve("agent");
-    try (Gpus.Loan loan = gpus.lend(launch.assignment().getGpus());
+    try (Gpus.Loan loan = gpus.lend(launch.gpus());
         var server = ServerSocketChannel.open(StandardProtocolFamily.UNIX);
         ExecutorService helpers = Executors.newVirtualThreadPerTaskExecutor()) {
       server.bind(UnixDomainSocketAddress.of(socket));
@@ -141,6 +150,11 @@ final class NodeProcess {
   private void relayOutput(Process process) {
     try (BufferedReader output = process.inputReader(UTF_8)) {
       for (String line; (line = output.readLine()) != null; ) {
+        if (launch.site() != null) {
+          // It may quote the site's cells.
+          agentLog.accept("job %s: %s".formatted(launch.assignment().getJobName(), line));
+          continue;
+        }
         reporter.awaitRoom();
         reporter.log(Level.WARNING, line);
         lastOutput.add(line);
@@ -190,10 +204,18 @@ final class NodeProcess {
     }
   }
 
-  private void relayReports(Pipe pipe) throws IOException, InterruptedException {
+  private void relayReports(Pipe pipe) throws IOException, InterruptedException, StatusException {
     attached = true;
     try {
       pipe.send(launch.work());
+      if (launch.assignment().hasFederation()) {
+        SiteSettings site = launch.site();
+        pipe.send(
+            launch.meeting(
+                site != null
+                    ? site.identity()
+                    : files.certifyRelay(id, launch.listening().host())));
+      }
       while (true) {
         reporter.awaitRoom();
         NodeMessage message = pipe.receive();
@@ -204,6 +226,7 @@ final class NodeProcess {
           case TrackerListening tracker ->
               reporter.tracker(launch.listening().host(), tracker.port());
           case PhaseEntered entered -> reporter.phase(entered.phase());
+          case SiteJoined joined -> reporter.siteJoined(joined.site());
           case Log log -> reporter.log(Level.INFO, log.line());
           case Round round -> reporter.round(round);
           case NodeMessage last -> outcome = last;

@@ -33,6 +33,7 @@ final class Nodes {
   private final ServiceFiles files;
   private final AgentData data;
   private final @Nullable CodeRunner code;
+  private final @Nullable SiteSettings site;
   private final Draining draining;
   private final Consumer<String> log;
   private final ExecutorService supervisors = Executors.newVirtualThreadPerTaskExecutor();
@@ -50,6 +51,7 @@ final class Nodes {
       ServiceFiles files,
       AgentData data,
       @Nullable CodeRunner code,
+      @Nullable SiteSettings site,
       Draining draining,
       Consumer<String> log) {
     this.machine = machine;
@@ -58,6 +60,7 @@ final class Nodes {
     this.files = files;
     this.data = data;
     this.code = code;
+    this.site = site;
     this.draining = draining;
     this.log = log;
   }
@@ -84,7 +87,11 @@ final class Nodes {
     started.keySet().retainAll(assigned);
 
     for (Assignment assignment : assignments) {
-      boolean knowsTracker = assignment.getNode().getRank() == 0 || assignment.hasTracker();
+      boolean hostsTracker =
+          assignment.hasFederation()
+              ? NodeLaunch.isRelay(assignment)
+              : assignment.getNode().getRank() == 0;
+      boolean knowsTracker = hostsTracker || assignment.hasTracker();
       if (draining.hasBegun()) {
         started.computeIfAbsent(assignment.getNode(), id -> turnAway(id, draining.eviction()));
       } else if (knowsTracker || assignment.getRunsCode()) {
@@ -98,13 +105,22 @@ final class Nodes {
   }
 
   private Started start(Assignment assignment) {
+    if (site != null && !site.admits(assignment)) {
+      log.accept(
+          "refusing job %s of team %s".formatted(assignment.getJobName(), assignment.getTeam()));
+      return turnAway(
+          assignment.getNode(),
+          new NodeFailure(
+              NodeFailure.Category.USER,
+              "site_refused",
+              "site '%s' does not take this job".formatted(site.name())));
+    }
     log.accept(
-        "starting node-%d of job %s"
-            .formatted(assignment.getNode().getRank(), assignment.getJobName()));
+        "starting %s of job %s".formatted(NodeLaunch.stepOf(assignment), assignment.getJobName()));
     var reporter = new StepReporter(assignment.getNode(), outbox);
-    var launch = new NodeLaunch(assignment, machine, requireNonNull(listening), data);
+    var launch = new NodeLaunch(assignment, machine, requireNonNull(listening), data, site);
     if (!assignment.getRunsCode()) {
-      var process = new NodeProcess(launch, gpus, reporter, files, draining);
+      var process = new NodeProcess(launch, gpus, reporter, files, draining, log);
       return new Started(reporter, supervisors.submit(process::run), _ -> {});
     }
     CodeRunner runner = code;

@@ -1,6 +1,8 @@
 package dev.boostyard.agent;
 
 import com.google.protobuf.ByteString;
+import dev.boostyard.federated.Identity;
+import dev.boostyard.federated.Keys;
 import dev.boostyard.node.NodeMessage.ReadBlob;
 import dev.boostyard.protocol.AgentProtocol;
 import dev.boostyard.protocol.v1.AgentServiceGrpc;
@@ -10,6 +12,8 @@ import dev.boostyard.protocol.v1.CheckpointPart;
 import dev.boostyard.protocol.v1.ModelPart;
 import dev.boostyard.protocol.v1.NodeId;
 import dev.boostyard.protocol.v1.ReadBlobRequest;
+import dev.boostyard.protocol.v1.RelayCertificate;
+import dev.boostyard.protocol.v1.RelayKey;
 import io.grpc.Channel;
 import io.grpc.Status;
 import io.grpc.StatusException;
@@ -98,6 +102,17 @@ final class ServiceFiles {
           }
         });
     return checkpoints;
+  }
+
+  /** A relay's key is made here, and never travels. */
+  Identity certifyRelay(NodeId node, String host)
+      throws StatusException, IOException, InterruptedException {
+    Keys keys = Keys.generate();
+    RelayKey request =
+        RelayKey.newBuilder().setNode(node).setHost(host).setPublicKey(keys.publicKey()).build();
+    RelayCertificate.Builder issued = RelayCertificate.newBuilder();
+    retry(service -> issued.mergeFrom(service.certifyRelay(request)));
+    return new Identity(issued.getCertificate(), keys.privateKey(), issued.getAuthority());
   }
 
   void uploadModel(NodeId node, Content model)

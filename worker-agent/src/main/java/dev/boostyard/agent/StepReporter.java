@@ -15,6 +15,7 @@ import dev.boostyard.protocol.v1.Metric;
 import dev.boostyard.protocol.v1.NodeId;
 import dev.boostyard.protocol.v1.Report;
 import dev.boostyard.protocol.v1.RoundFinished;
+import dev.boostyard.protocol.v1.SiteJoined;
 import dev.boostyard.protocol.v1.StepFailed;
 import dev.boostyard.protocol.v1.StepRunning;
 import dev.boostyard.protocol.v1.StepSucceeded;
@@ -38,6 +39,10 @@ final class StepReporter {
 
   void tracker(String host, int port) {
     add(Report.newBuilder().setTracker(TrackerAddress.newBuilder().setHost(host).setPort(port)));
+  }
+
+  void siteJoined(String site) {
+    add(Report.newBuilder().setSiteJoined(SiteJoined.newBuilder().setSite(site)));
   }
 
   void log(LogEntry.Level level, String text) {

@@ -3,6 +3,7 @@ package dev.boostyard.node;
 import static dev.boostyard.engine.InvalidInputException.Kind.DATA;
 
 import dev.boostyard.engine.Collective;
+import dev.boostyard.engine.InvalidInputException;
 import dev.boostyard.engine.data.Chunk;
 import dev.boostyard.engine.data.Schema;
 import dev.boostyard.engine.data.Table;
@@ -12,20 +13,21 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
-import java.util.function.IntFunction;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /** Datasets of which each node's agent holds its own rows. */
 final class LocalDatasets implements Datasets {
   private final Map<String, LocalDataset> held;
   private final int threads;
-  private final IntFunction<String> holder;
+  private final @Nullable Meeting federation;
 
-  /** {@code holder} says what errors call a rank. */
-  LocalDatasets(Map<String, LocalDataset> held, int threads, IntFunction<String> holder) {
+  /** In a federation, nothing that the reader says leaves the site: it may quote cells. */
+  LocalDatasets(Map<String, LocalDataset> held, int threads, @Nullable Meeting federation) {
     this.held = held;
     this.threads = threads;
-    this.holder = holder;
+    this.federation = federation;
   }
 
   @Override
@@ -41,22 +43,40 @@ final class LocalDatasets implements Datasets {
     if (mine == null) {
       throw DATA.error(
           "%s has no dataset '%s'; its agent lists them with --data NAME=PATH"
-              .formatted(holder.apply(gang.rank()), name));
+              .formatted(holder(gang.rank()), name));
     }
-    List<Piece> pieces = Piece.scan(mine, threads);
-    var pooled = new PooledTable(name, Holding.exchange(pieces, gang), holder);
+    List<Piece> pieces = reading(name, gang, () -> Piece.scan(mine, threads));
+    var pooled = new PooledTable(name, Holding.exchange(pieces, gang), this::holder);
     Schema wanted = choose.apply(pooled.schema());
     pooled.check(wanted);
     List<Chunk> chunks = new ArrayList<>();
     for (Piece piece : pieces) {
       if (piece.index() != null) {
-        piece.index().notes().forEach(notes);
+        piece.index().notes().forEach(federation == null ? notes : SiteLog::keep);
       }
       pooled
           .firstRowOf(gang.rank(), piece.number())
-          .ifPresent(firstRow -> chunks.addAll(piece.read(wanted, firstRow)));
+          .ifPresent(
+              firstRow -> chunks.addAll(reading(name, gang, () -> piece.read(wanted, firstRow))));
     }
     chunks.sort(Comparator.comparingLong(Chunk::firstRow));
     return new Table(wanted, chunks);
+  }
+
+  private <T> T reading(String name, Collective gang, Supplier<T> read) {
+    try {
+      return read.get();
+    } catch (InvalidInputException e) {
+      throw federation == null
+          ? e
+          : DATA.error(
+              "%s cannot read its dataset '%s'; the site's own log says why"
+                  .formatted(holder(gang.rank()), name),
+              e);
+    }
+  }
+
+  private String holder(int rank) {
+    return federation == null ? "node-" + rank : federation.siteAt(rank);
   }
 }

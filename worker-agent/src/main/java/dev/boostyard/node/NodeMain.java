@@ -26,6 +26,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.OptionalInt;
 import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
 
 /** The process that an agent starts for a node. Its first argument is the agent's socket file. */
 public final class NodeMain implements NodeListener {
@@ -46,30 +47,39 @@ public final class NodeMain implements NodeListener {
     VectorModule.load();
     var node = new NodeMain(Path.of(arguments[0]));
     Work work = (Work) node.agent.receive();
+    Meeting meeting = work.spec().sites() == null ? null : (Meeting) node.agent.receive();
     Thread.ofPlatform().daemon().name("agent-lifeline").start(node::dieWithAgent);
     Thread.ofPlatform().daemon().name("agent-pulse").start(node::showLife);
 
-    NodeMessage outcome = node.attempt(work);
+    NodeMessage outcome = node.attempt(work, meeting);
     node.send(outcome);
     Runtime.getRuntime().halt(outcome instanceof Success ? 0 : 1);
   }
 
-  private NodeMessage attempt(Work work) {
+  private NodeMessage attempt(Work work, @Nullable Meeting meeting) {
     try {
+      if (meeting != null && meeting.isRelay()) {
+        return new RelayStep(meeting, work.spec().data() != null, this::send).run(work.listening());
+      }
       GangSettings gang = GangSettings.of(System.getenv());
       var stored = new AgentDatasets(socket, work, this::onLog);
       Model base = work.baseModel() == null ? null : Model.read(stored.readAll(work.baseModel()));
       Datasets datasets =
           LocalData.isUsedBy(work.spec())
-              ? new LocalDatasets(work.held(), work.threads(), rank -> "node-" + rank)
+              ? new LocalDatasets(work.held(), work.threads(), meeting)
               : stored;
       var training = new NodeTraining(work.spec(), base, datasets, work.threads(), this);
       training.recoverWith(new Recovery(earlierCheckpoints(work), this::save));
       TrainingResult result =
-          gang.size() == 1 ? training.runAlone() : training.run(placeIn(gang, work));
+          meeting != null
+              ? training.runAtSite(meeting)
+              : gang.size() == 1 ? training.runAlone() : training.run(placeIn(gang, work));
       return new Success(gang.rank() == 0 ? describe(result) : null);
     } catch (IOException | RuntimeException | OutOfMemoryError e) {
       NodeFailure failure = Recovery.explain(e, work.resumeRound());
+      if (meeting != null && !meeting.isRelay()) {
+        return SiteLog.withhold(e, failure);
+      }
       if (failure.category() == NodeFailure.Category.INTERNAL) {
         e.printStackTrace(); // The agent adds standard error to the step's log.
       }

@@ -25,6 +25,8 @@ public sealed interface NodeMessage
         NodeMessage.ReadCheckpoints,
         NodeMessage.Checkpoints,
         NodeMessage.Success,
+        NodeMessage.SiteJoined,
+        Meeting,
         SourceRequest,
         NodeFailure {
 
@@ -61,8 +63,11 @@ public sealed interface NodeMessage
    */
   record Blob(String key, long size, @Nullable String file) {}
 
-  /** Rank 0 has bound the tracker's port. */
+  /** Rank 0 has bound the tracker's port, or a relay its own. */
   record TrackerListening(int port) implements NodeMessage {}
+
+  /** From a relay. */
+  record SiteJoined(String site) implements NodeMessage {}
 
   /** The node has begun another phase. */
   record PhaseEntered(String phase) implements NodeMessage {}

@@ -12,6 +12,8 @@ import dev.boostyard.engine.TrainingResult;
 import dev.boostyard.engine.TrainingSpec;
 import dev.boostyard.engine.data.Schema;
 import dev.boostyard.engine.data.Table;
+import dev.boostyard.federated.RelayCollective;
+import dev.boostyard.federated.RelayLink;
 import dev.boostyard.protocol.TrainingSpecs;
 import java.util.List;
 import java.util.Locale;
@@ -59,6 +61,28 @@ public final class NodeTraining {
         return train(gang);
       } catch (RuntimeException | OutOfMemoryError e) {
         gang.abort(NodeFailure.of(e).message());
+        throw e;
+      }
+    }
+  }
+
+  /** Trains as a federated site. If it fails, the other sites learn only that. */
+  TrainingResult runAtSite(Meeting meeting) {
+    enter("joining");
+    var link =
+        new RelayLink(
+            meeting.host(),
+            meeting.port(),
+            meeting.relayName(),
+            meeting.identity(),
+            listener::onLog);
+    try (var gang = new RelayCollective(link)) {
+      try {
+        // A site joins with its first exchange, which should not wait until its data is read.
+        long _ = gang.allreduce(0, Reduction.SUM);
+        return train(gang);
+      } catch (RuntimeException | OutOfMemoryError e) {
+        gang.abort();
         throw e;
       }
     }

@@ -38,6 +38,7 @@ class AgentTest {
         NodeNetwork.DEFAULT,
         drainTimeout,
         DataSettings.none(),
+        null,
         null);
   }
 

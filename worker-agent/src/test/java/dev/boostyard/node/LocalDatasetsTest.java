@@ -45,7 +45,7 @@ class LocalDatasetsTest {
             byRank.length,
             rank -> {
               var held = Map.of("rows", new LocalDataset(byRank[rank].toString(), Map.of()));
-              var datasets = new LocalDatasets(held, 1, each -> "node-" + each);
+              var datasets = new LocalDatasets(held, 1, null);
               return new NodeTraining(job, null, datasets, 1, _ -> {})
                   .run(SocketCollective.builder(rank, byRank.length, tracker));
             })

@@ -3,6 +3,7 @@ package dev.boostyard.service.access;
 import dev.boostyard.api.Role;
 import dev.boostyard.api.Token;
 import dev.boostyard.service.web.ApiException;
+import dev.boostyard.store.SiteStore;
 import dev.boostyard.store.Words;
 import java.util.Locale;
 import java.util.Set;
@@ -14,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param servedTeams the teams whose jobs an agent with this token may run
  * @param job the only one of those jobs that it may run, if the token is made for one
+ * @param site the site whose token it is, if any
  */
 public record Caller(
     UUID tokenId,
@@ -22,7 +24,8 @@ public record Caller(
     Words servedTeams,
     int maxPriority,
     boolean allowsCode,
-    @Nullable UUID job) {
+    @Nullable UUID job,
+    @Nullable String site) {
   /** The team that runs the service. */
   static final String OPERATORS = "default";
 
@@ -34,7 +37,10 @@ public record Caller(
         new Words(Set.copyOf(token.servesTeams())),
         token.maxPriority(),
         token.allowCode(),
-        token.jobId() == null ? null : UUID.fromString(token.jobId()));
+        token.jobId() == null ? null : UUID.fromString(token.jobId()),
+        token.name().startsWith(SiteStore.PREFIX)
+            ? token.name().substring(SiteStore.PREFIX.length())
+            : null);
   }
 
   public boolean isOperator() {

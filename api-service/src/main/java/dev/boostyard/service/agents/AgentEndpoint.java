@@ -10,10 +10,13 @@ import dev.boostyard.protocol.v1.ModelPart;
 import dev.boostyard.protocol.v1.ModelReceived;
 import dev.boostyard.protocol.v1.NodeId;
 import dev.boostyard.protocol.v1.ReadBlobRequest;
+import dev.boostyard.protocol.v1.RelayCertificate;
+import dev.boostyard.protocol.v1.RelayKey;
 import dev.boostyard.protocol.v1.ServiceMessage;
 import dev.boostyard.service.access.Caller;
 import dev.boostyard.service.access.GrpcCaller;
 import dev.boostyard.service.jobs.NodeReports;
+import dev.boostyard.service.sites.Certificates;
 import dev.boostyard.service.support.Blobs;
 import dev.boostyard.store.BlobRef;
 import dev.boostyard.store.Checkpoints;
@@ -29,6 +32,7 @@ import org.springframework.stereotype.Service;
 class AgentEndpoint extends AgentServiceGrpc.AgentServiceImplBase {
   private final AgentSession.Services services;
   private final Blobs blobs;
+  private final Certificates certificates;
   private final NodeReports reports;
   private final Checkpoints checkpoints;
   private final ArtifactUploads artifacts;
@@ -38,7 +42,9 @@ class AgentEndpoint extends AgentServiceGrpc.AgentServiceImplBase {
       Blobs blobs,
       NodeReports reports,
       Checkpoints checkpoints,
-      ArtifactUploads artifacts) {
+      ArtifactUploads artifacts,
+      Certificates certificates) {
+    this.certificates = certificates;
     this.artifacts = artifacts;
     this.checkpoints = checkpoints;
     this.services = services;
@@ -92,6 +98,17 @@ class AgentEndpoint extends AgentServiceGrpc.AgentServiceImplBase {
           .start();
     } catch (RuntimeException e) {
       parts.onError(GrpcErrors.of(e));
+    }
+  }
+
+  @Override
+  public void certifyRelay(RelayKey key, StreamObserver<RelayCertificate> answer) {
+    try {
+      answer.onNext(
+          certificates.certifyRelay(services.book().liveJob(GrpcCaller.get(), key.getNode()), key));
+      answer.onCompleted();
+    } catch (RuntimeException e) {
+      answer.onError(GrpcErrors.of(e));
     }
   }
 }

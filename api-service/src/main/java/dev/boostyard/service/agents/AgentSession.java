@@ -272,12 +272,22 @@ final class AgentSession {
                   node.getRank(),
                   Change.Fault.PASSING,
                   "node_lost",
-                  "agent '%s' did not take on %s"
-                      .formatted(stream.agent(), StepState.nameOf(node.getRank()))));
+                  "agent '%s' did not take on %s".formatted(stream.agent(), stepOf(node))));
     }
     if (missing.any()) {
       sent = null;
     }
+  }
+
+  private String stepOf(NodeId node) {
+    return StepState.nameOf(
+        node.getRank(),
+        nodesSent.stream()
+            .anyMatch(
+                live ->
+                    live.isRelay()
+                        && live.nodeRank() == node.getRank()
+                        && live.jobId().toString().equals(node.getJobId())));
   }
 
   private static List<NodeId> nodesOf(Assignments assignments) {

@@ -10,14 +10,17 @@ import dev.boostyard.service.support.Names;
 import dev.boostyard.store.AgentEntity;
 import dev.boostyard.store.AgentOffer;
 import dev.boostyard.store.CodeSupport;
+import dev.boostyard.store.SiteStore;
 import dev.boostyard.store.Words;
 import io.grpc.Status;
+import java.util.Set;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /** One stream of one agent process, as its Hello and its token describe it. */
 public record AgentStream(UUID id, AgentOffer offer, String instanceId, UUID tokenId) {
   private static final int MOST_OF_ANYTHING = 1 << 20;
+  private static final int MOST_SITE_TEAMS = 1000;
 
   /** Refuses an agent that cannot work for this service. */
   static AgentStream of(Hello hello, Caller caller) {
@@ -47,20 +50,22 @@ public record AgentStream(UUID id, AgentOffer offer, String instanceId, UUID tok
     require(
         Math.max(hello.getSlots(), Math.max(hello.getCpu(), hello.getGpus())) <= MOST_OF_ANYTHING,
         "an agent may have up to %d slots, CPUs and GPUs".formatted(MOST_OF_ANYTHING));
+    boolean isSite = checkSite(hello, caller);
     return new AgentStream(
         UUID.randomUUID(),
         new AgentOffer(
-            nameOf(hello, caller.job()),
+            isSite ? SiteStore.PREFIX + hello.getSite() : nameOf(hello, caller.job()),
             new Capacity(hello.getSlots(), hello.getCpu(), hello.getMemoryBytes(), hello.getGpus()),
             hello.getOvercommitCpu(),
             Words.ofLabels(hello.getLabelsMap()),
-            caller.servedTeams(),
+            isSite ? new Words(Set.copyOf(hello.getSiteTeamsList())) : caller.servedTeams(),
             switch (hello.getCode()) {
               case CODE_ISOLATED -> CodeSupport.ISOLATED;
               case CODE_UNISOLATED -> CodeSupport.UNISOLATED;
               case CODE_NONE, UNRECOGNIZED -> CodeSupport.NONE;
             },
-            caller.job()),
+            caller.job(),
+            hello.getRunsRelays()),
         hello.getInstanceId(),
         caller.tokenId());
   }
@@ -68,6 +73,24 @@ public record AgentStream(UUID id, AgentOffer offer, String instanceId, UUID tok
   /** Any member may start agents for a job, so their names must be unable to take another's. */
   private static String nameOf(Hello hello, @Nullable UUID job) {
     return job == null ? hello.getName() : hello.getName() + "@" + job.toString().substring(0, 8);
+  }
+
+  /** A site's token is limited to no team, so it must never serve as an ordinary agent's. */
+  private static boolean checkSite(Hello hello, Caller caller) {
+    String site = caller.site();
+    if (site == null) {
+      require(hello.getSite().isEmpty(), "a site's agent needs the token of the site's kit");
+      return false;
+    }
+    require(
+        site.equals(hello.getSite()),
+        "this token is only for the agent of site '%s'".formatted(site));
+    require(
+        hello.getSiteTeamsCount() <= MOST_SITE_TEAMS
+            && hello.getSiteTeamsList().stream().allMatch(Names::isValid),
+        "a site may serve up to %d teams; for their names, %s"
+            .formatted(MOST_SITE_TEAMS, Names.RULE));
+    return true;
   }
 
   String agent() {

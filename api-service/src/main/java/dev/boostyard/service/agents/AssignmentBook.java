@@ -12,6 +12,7 @@ import dev.boostyard.protocol.v1.TrackerAddress;
 import dev.boostyard.service.access.Caller;
 import dev.boostyard.service.datasets.AssignedInputs;
 import dev.boostyard.service.jobs.NodeReports;
+import dev.boostyard.service.sites.Certificates;
 import dev.boostyard.service.support.Names;
 import dev.boostyard.store.AgentOffer;
 import dev.boostyard.store.AgentRepository;
@@ -53,9 +54,15 @@ public class AssignmentBook {
   private final JobRepository jobs;
   private final AgentRepository agents;
   private final AssignedInputs inputs;
+  private final Certificates certificates;
 
   AssignmentBook(
-      ClusterQueries cluster, JobRepository jobs, AgentRepository agents, AssignedInputs inputs) {
+      ClusterQueries cluster,
+      JobRepository jobs,
+      AgentRepository agents,
+      AssignedInputs inputs,
+      Certificates certificates) {
+    this.certificates = certificates;
     this.cluster = cluster;
     this.jobs = jobs;
     this.agents = agents;
@@ -146,6 +153,9 @@ public class AssignmentBook {
             .setResumeRound(job.resumeRound());
     if (job.tracker() instanceof JobEntity.Tracker(String host, Integer port)) {
       assignment.setTracker(TrackerAddress.newBuilder().setHost(host).setPort(port));
+    }
+    if (!job.sites().isEmpty()) {
+      assignment.setFederation(certificates.federationOf(job));
     }
     inputs.addTo(assignment, job.inputs());
     return assignment.build();

@@ -1,7 +1,7 @@
 package dev.boostyard.service.jobs;
 
+import dev.boostyard.api.JobError;
 import dev.boostyard.store.ClusterQueries;
-import dev.boostyard.store.StepState;
 import java.util.List;
 
 /** Something that may move a job on. */
@@ -37,8 +37,7 @@ public sealed interface Change {
           node.nodeRank(),
           draining ? Fault.EVICTION : Fault.PASSING,
           "agent_lost",
-          "agent '%s', which ran %s, %s"
-              .formatted(node.agent(), StepState.nameOf(node.nodeRank()), how));
+          "agent '%s', which ran %s, %s".formatted(node.agent(), node.step(), how));
     }
   }
 
@@ -50,6 +49,9 @@ public sealed interface Change {
 
   /** Time has passed, so the job may be due to settle, or past its deadline. */
   record TimePassed(int attempt) implements Change {}
+
+  /** Its agents can never run it. */
+  record Doomed(int attempt, JobError error) implements Change {}
 
   record Suspended(int attempt) implements Change {}
 

@@ -45,13 +45,7 @@ final class CodeChecks {
       throw ApiException.invalid(
           "code needs a value: it is what the runtime xgboost-distributed runs");
     }
-    refuseForHist("data", spec.data());
-    refuseForHist(
-        "params", spec.params() == null || spec.params().isEmpty() ? null : spec.params());
-    refuseForHist("num_boost_round", spec.numBoostRound());
-    refuseForHist("early_stopping_rounds", spec.earlyStoppingRounds());
-    refuseForHist("keep_all_rounds", spec.keepAllRounds());
-    refuseForHist("continue_from", spec.continueFrom());
+    refuseTraining(spec, "a job with code has no use for it");
     if (ApiJson.mapper().writeValueAsBytes(given).length > MAX_BYTES) {
       throw ApiException.invalid(
           "code may have %s; let it fetch its data, or install it as a package",
@@ -137,10 +131,20 @@ final class CodeChecks {
     return texts;
   }
 
-  private static void refuseForHist(String field, @Nullable Object value) {
+  /** Refuses the fields that only our engine reads. */
+  static void refuseTraining(JobSpec spec, String why) {
+    refuseForHist("data", spec.data(), why);
+    refuseForHist(
+        "params", spec.params() == null || spec.params().isEmpty() ? null : spec.params(), why);
+    refuseForHist("num_boost_round", spec.numBoostRound(), why);
+    refuseForHist("early_stopping_rounds", spec.earlyStoppingRounds(), why);
+    refuseForHist("keep_all_rounds", spec.keepAllRounds(), why);
+    refuseForHist("continue_from", spec.continueFrom(), why);
+  }
+
+  private static void refuseForHist(String field, @Nullable Object value, String why) {
     if (value != null) {
-      throw ApiException.invalid(
-          "%s is for the runtime hist; a job with code has no use for it", field);
+      throw ApiException.invalid("%s is for the runtime hist; %s", field, why);
     }
   }
 }

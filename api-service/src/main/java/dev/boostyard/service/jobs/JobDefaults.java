@@ -33,8 +33,12 @@ public final class JobDefaults {
           "xgboost-distributed",
           "Your own Python function or command on each node, with the DMLC_* variables");
 
+  private static final TrainingRuntime STOCK =
+      new TrainingRuntime(
+          FederatedJobs.STOCK, "A relay for sites that run their own federated XGBoost");
+
   /** In the order of their names. */
-  static final List<TrainingRuntime> RUNTIMES = List.of(HIST, CODE);
+  static final List<TrainingRuntime> RUNTIMES = List.of(HIST, CODE, STOCK);
 
   private static final int MAX_CPU = 1024;
   private static final int MAX_GPU = 64;
@@ -58,6 +62,10 @@ public final class JobDefaults {
     if (runsCode) {
       completed.code(CodeChecks.complete(spec)).params(Map.of());
       gpus = within("resources_per_node.gpu", requireNonNullElse(resources.gpu(), 0), 0, MAX_GPU);
+    } else if (runtime.equals(STOCK.name())) {
+      CodeChecks.refuseTraining(spec, "its sites choose that themselves");
+      completed.params(Map.of());
+      gpus = 0;
     } else {
       Map<String, @Nullable Object> params = params(spec, resources);
       completed.data(data(spec)).params(params);

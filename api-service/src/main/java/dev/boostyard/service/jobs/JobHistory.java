@@ -8,7 +8,6 @@ import dev.boostyard.api.JobEvent;
 import dev.boostyard.api.JobStatus;
 import dev.boostyard.service.support.Plural;
 import dev.boostyard.store.JobState;
-import dev.boostyard.store.StepState;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -29,7 +28,7 @@ record JobHistory(
           event(
               failure.fault() == Change.Fault.EVICTION ? "Evicted" : "StepFailed",
               failure.message(),
-              StepState.nameOf(failure.rank())));
+              before.terms().nameOfStep(failure.rank())));
     } else if (change instanceof Change.Preempted(_, int priority) && after.isQueued()) {
       events.add(event("Preempted", "a job of priority " + priority + " needs the room", null));
     } else if (change instanceof Change.Resumed(_, int nodes, _)) {
@@ -66,7 +65,7 @@ record JobHistory(
   }
 
   private String describePlacement(List<String> agents) {
-    int wanted = after.terms().numNodes();
+    int wanted = after.terms().steps();
     return "placed on "
         + String.join(", ", new TreeSet<>(agents))
         + (agents.size() < wanted ? ", with %d of %d nodes".formatted(agents.size(), wanted) : "")
@@ -89,9 +88,11 @@ record JobHistory(
 
   private String describe(JobStatus status) {
     return switch (status) {
-      case RUNNING -> "every node has started";
+      case RUNNING -> after.terms().isRelay(0) ? "the relay has started" : "every node has started";
       case COMPLETE ->
-          after.terms().needsEveryNode() ? "every node has succeeded" : "the model is stored";
+          after.terms().isRelay(0)
+              ? "every site has finished"
+              : after.terms().needsEveryNode() ? "every node has succeeded" : "the model is stored";
       default -> "the job is " + nameOf(status).toLowerCase(Locale.ROOT);
     };
   }

@@ -1,5 +1,6 @@
 package dev.boostyard.service.jobs;
 
+import dev.boostyard.api.JobError;
 import dev.boostyard.api.JobEvent;
 import dev.boostyard.api.Progress;
 import dev.boostyard.service.access.JobTokens;
@@ -72,6 +73,15 @@ public class JobLedger {
   public void apply(UUID jobId, Change change) {
     transaction.executeWithoutResult(
         _ -> jobs.findLockedById(jobId).ifPresent(job -> apply(job, change)));
+  }
+
+  /** Ends a job for a cause outside it, whichever attempt it has reached. */
+  public void fail(UUID jobId, JobError error) {
+    transaction.executeWithoutResult(
+        _ ->
+            jobs.findLockedById(jobId)
+                .ifPresent(
+                    job -> apply(job, new Change.Doomed(job.state().attempt().number(), error))));
   }
 
   /** Applies a change to a job whose row the current transaction has locked. */

@@ -6,7 +6,6 @@ import dev.boostyard.api.StepStatus;
 import dev.boostyard.store.JobState;
 import dev.boostyard.store.JobState.Setbacks;
 import dev.boostyard.store.JobState.Terms;
-import dev.boostyard.store.StepState;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -42,6 +41,8 @@ public final class JobMachine {
           job.isPlaced() ? job.with(new Setbacks(job.setbacks().failures(), 0, null)) : job;
       case Change.Preempted _ -> job.isPlaced() ? interrupt(job, job.requeued(), now) : job;
       case Change.TimePassed _ -> enforceDeadline(settleIfDue(job, now), now);
+      case Change.Doomed(_, JobError error) ->
+          interrupt(job, job.ended(JobStatus.FAILED, error, now), now);
       case Change.Suspended _ ->
           interrupt(job, (job.isPlaced() ? job.requeued() : job).with(JobStatus.SUSPENDED), now);
       case Change.Resumed resumed ->
@@ -56,7 +57,9 @@ public final class JobMachine {
 
   /** A gang may have been planned before the job was resumed at another size. */
   private static boolean allows(Terms terms, int nodes) {
-    return nodes >= terms.minNodes() && nodes <= terms.numNodes();
+    return terms.relayRank() != null
+        ? nodes == terms.steps()
+        : nodes >= terms.minNodes() && nodes <= terms.numNodes();
   }
 
   private static JobState markRunning(JobState job) {
@@ -80,7 +83,7 @@ public final class JobMachine {
       return settleIfDue(job, now);
     }
     JobError error =
-        new JobError(failure.code(), failure.message(), StepState.nameOf(failure.rank()));
+        new JobError(failure.code(), failure.message(), job.terms().nameOfStep(failure.rank()));
     return switch (failure.fault()) {
       case PERMANENT -> job.ended(JobStatus.FAILED, error, now);
       case PASSING -> retry(job.with(error), now);
@@ -136,7 +139,8 @@ public final class JobMachine {
                 size.minNodes(),
                 old.maxAttempts(),
                 old.deadlineAt(),
-                old.needsEveryNode()))
+                old.needsEveryNode(),
+                old.relayRank()))
         .with(new Setbacks(job.setbacks().failures(), 0, null));
   }
 

@@ -2,6 +2,7 @@ package dev.boostyard.service.jobs;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.boostyard.api.Capacity;
 import dev.boostyard.api.Job;
 import dev.boostyard.api.JobEvent;
 import dev.boostyard.api.JobStatus;
@@ -66,8 +67,8 @@ public class Jobs {
   public UUID idOfJobWithStep(Caller caller, String name, @Nullable String step) {
     JobEntity job = find(caller, name);
     List<String> steps =
-        IntStream.range(0, Math.max(job.state().terms().numNodes(), job.logBytes().length))
-            .mapToObj(StepState::nameOf)
+        IntStream.range(0, Math.max(job.state().terms().steps(), job.logBytes().length))
+            .mapToObj(job.state().terms()::nameOfStep)
             .toList();
     if (step != null && !steps.contains(step)) {
       throw new ApiException(
@@ -114,7 +115,9 @@ public class Jobs {
       throw new ApiException(
           HttpStatus.NOT_FOUND,
           "model_not_found",
-          "job '%s' left no XGBoost model in its working folders".formatted(name));
+          job.runsCode()
+              ? "job '%s' left no XGBoost model in its working folders".formatted(name)
+              : "the model of job '%s' is at its sites".formatted(name));
     }
     throw ApiException.conflict(
         "model_not_ready",
@@ -158,6 +161,10 @@ public class Jobs {
         requireNonNullElse(
             request.minNodes(),
             old.minNodes() < old.numNodes() ? Math.min(old.minNodes(), nodes) : nodes);
+    if (!job.sites().isEmpty()) {
+      FederatedJobs.requireSize("num_nodes", nodes, job.sites().size());
+      FederatedJobs.requireSize("min_nodes", fewest, job.sites().size());
+    }
     JobDefaults.within("num_nodes", nodes, 1, JobDefaults.MAX_NODES);
     JobDefaults.within("min_nodes", fewest, 1, nodes);
     JobSizes.requireEnoughMemory(job.needs(), nodes);
@@ -221,19 +228,20 @@ public class Jobs {
         job.bestIteration(),
         Objects.toString(job.modelId(), null),
         state.status() == JobStatus.FAILED ? state.error() : null,
-        IntStream.range(
-                0, state.steps().isEmpty() ? state.terms().numNodes() : state.steps().size())
+        IntStream.range(0, state.steps().isEmpty() ? state.terms().steps() : state.steps().size())
             .mapToObj(rank -> describeStep(state, rank, job.needs()))
             .toList(),
         job.createdAt(),
         state.attempt().startedAt(),
-        state.finishedAt());
+        state.finishedAt(),
+        FederatedJobs.relayOf(job));
   }
 
   private static Step describeStep(JobState job, int rank, NodeNeeds needs) {
-    String name = StepState.nameOf(rank);
-    String device = needs.gpu() > 0 ? "gpu" : "cpu";
-    int count = needs.gpu() > 0 ? needs.gpu() : needs.cpu();
+    String name = job.terms().nameOfStep(rank);
+    Capacity takes = job.terms().isRelay(rank) ? NodeNeeds.RELAY : needs.inGangOf(1);
+    String device = takes.gpu() > 0 ? "gpu" : "cpu";
+    int count = takes.gpu() > 0 ? takes.gpu() : takes.cpu();
     if (job.steps().isEmpty()) {
       return job.status().isFinal()
           ? new Step(

@@ -23,14 +23,14 @@ final class LocalJobs {
   private LocalJobs() {}
 
   static void check(JobSpec spec) {
-    if (AgentSource.of(spec) != AgentSource.OWN) {
-      throw ApiException.invalid("data that lies at the agents needs agents set to own");
+    if (spec.sites() == null && AgentSource.of(spec) != AgentSource.OWN) {
+      throw ApiException.invalid("data that lies at the agents needs sites, or agents set to own");
     }
     JobData data = requireNonNull(spec.data());
     JobInputs.checkEvaluationNames(data);
     Names.require("the name in data.train", LocalData.nameOf(data.train()));
     for (EvaluationSet set : requireNonNull(data.evals())) {
-      if (!set.dataset().startsWith(LocalData.PREFIX)) {
+      if (spec.sites() == null && !set.dataset().startsWith(LocalData.PREFIX)) {
         throw ApiException.invalid(
             "the training data lies at the agents, so evaluation set '%s' must too", set.name());
       }

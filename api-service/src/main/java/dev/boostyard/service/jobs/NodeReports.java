@@ -2,8 +2,10 @@ package dev.boostyard.service.jobs;
 
 import static dev.boostyard.service.jobs.StepLogs.storable;
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.collect.Maps;
+import com.google.common.collect.Sets;
 import dev.boostyard.api.ApiJson;
 import dev.boostyard.api.Progress;
 import dev.boostyard.engine.Model;
@@ -226,7 +228,8 @@ public class NodeReports {
         }
       }
       case TRACKER -> {
-        if (rank == 0 && job.tracker() == null) {
+        if (rank == requireNonNullElse(job.state().terms().relayRank(), 0)
+            && job.tracker() == null) {
           job.setTracker(
               new JobEntity.Tracker(
                   storable(report.getTracker().getHost()), report.getTracker().getPort()));
@@ -236,11 +239,18 @@ public class NodeReports {
       case SUCCEEDED ->
           ledger.apply(
               job,
-              rank == 0 && !job.runsCode()
+              rank == 0 && !job.runsCode() && !job.state().terms().isRelay(0)
                   ? takeResult(job, attempt, report.getSucceeded())
                   : new Change.NodeSucceeded(attempt, rank));
+      case SITE_JOINED -> noteJoined(job, rank, report.getSiteJoined().getSite());
       case FAILED -> fail(job, report.getNode(), report.getFailed());
       default -> {} // A kind of report from a later release.
+    }
+  }
+
+  private static void noteJoined(JobEntity job, int rank, String site) {
+    if (job.state().terms().isRelay(rank) && job.sites().contains(site)) {
+      job.setJoinedSites(Sets.union(job.joinedSites(), Set.of(site)));
     }
   }
 

@@ -8,8 +8,8 @@ import dev.boostyard.api.Quantities;
 import dev.boostyard.protocol.v1.NodeId;
 import dev.boostyard.protocol.v1.Report;
 import dev.boostyard.store.JobEntity;
+import dev.boostyard.store.JobState;
 import dev.boostyard.store.JournalBatch;
-import dev.boostyard.store.StepState;
 import java.time.Instant;
 
 /** Gathers a locked job's new log lines, and holds each step to its limit. */
@@ -24,6 +24,7 @@ final class StepLogs {
 
   private final JobEntity job;
   private final long limit;
+  private final JobState.Terms terms;
   private final JournalBatch batch;
   private long[] bytesByRank;
 
@@ -31,6 +32,7 @@ final class StepLogs {
     this.batch = batch;
     this.job = job;
     this.limit = limit;
+    this.terms = job.state().terms();
     this.bytesByRank = job.logBytes();
   }
 
@@ -85,7 +87,7 @@ final class StepLogs {
             job.nextLogLine(),
             time,
             node.getAttempt(),
-            StepState.nameOf(node.getRank()),
+            terms.nameOfStep(node.getRank()),
             level,
             text));
   }

@@ -30,6 +30,7 @@ class Submissions {
   private final JobInputs inputs;
   private final JobSizes sizes;
   private final AgentSources agents;
+  private final FederatedJobs federated;
   private final IdempotencyKeys keys;
   private final Models models;
   private final Jobs jobs;
@@ -40,6 +41,7 @@ class Submissions {
       JobInputs inputs,
       JobSizes sizes,
       AgentSources agents,
+      FederatedJobs federated,
       IdempotencyKeys keys,
       Models models,
       Jobs jobs,
@@ -48,6 +50,7 @@ class Submissions {
     this.inputs = inputs;
     this.sizes = sizes;
     this.agents = agents;
+    this.federated = federated;
     this.keys = keys;
     this.models = models;
     this.jobs = jobs;
@@ -63,7 +66,7 @@ class Submissions {
     if (earlier.isPresent()) {
       return earlier.get();
     }
-    JobSpec spec = agents.complete(JobDefaults.complete(submitted));
+    JobSpec spec = agents.complete(JobDefaults.complete(federated.complete(submitted)));
     try {
       return accept(caller, spec, key);
     } catch (DataIntegrityViolationException e) {
@@ -85,13 +88,13 @@ class Submissions {
           "priority is %d, but the token allows at most %d"
               .formatted(spec.priority(), caller.maxPriority()));
     }
-    if (spec.code() != null) {
+    if (spec.data() == null) {
       var job =
           new JobEntity(
               caller.team(),
               spec,
               Map.of(),
-              CodeChecks.needsOf(caller, spec),
+              spec.code() == null ? LocalJobs.needsOf(spec) : CodeChecks.needsOf(caller, spec),
               Set.of(),
               clock.instant());
       job.setIdempotency(key);
@@ -99,6 +102,9 @@ class Submissions {
     }
     Model continued = spec.continueFrom() == null ? null : models.load(caller, spec.continueFrom());
     TrainingSpec training = TrainingSpecs.of(spec, continued);
+    if (spec.sites() != null) {
+      training.checkRowsMayStay();
+    }
     NodeNeeds needs;
     Map<String, Object> params;
     if (LocalData.isUsedBy(spec)) {

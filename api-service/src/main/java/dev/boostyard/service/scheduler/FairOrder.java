@@ -4,6 +4,7 @@ import dev.boostyard.api.Capacity;
 import dev.boostyard.store.AgentOffer;
 import dev.boostyard.store.QueueQueries.Gang;
 import dev.boostyard.store.QueueQueries.QueuedJob;
+import dev.boostyard.store.SiteStore;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -64,12 +65,16 @@ final class FairOrder {
         withOwnAgents.add(agent.job());
         continue;
       }
+      if (agent.isSite()) {
+        continue;
+      }
       allCpu += agent.capacity().cpu();
       allMemory += (double) agent.capacity().memoryBytes();
       allGpu += agent.capacity().gpu();
     }
     for (Gang gang : cluster.gangs()) {
-      if (!withOwnAgents.contains(gang.id())) {
+      if (!withOwnAgents.contains(gang.id())
+          && gang.agents().stream().noneMatch(agent -> agent.startsWith(SiteStore.PREFIX))) {
         charge(gang.team(), gang.perNode(), gang.agents().size());
       }
     }

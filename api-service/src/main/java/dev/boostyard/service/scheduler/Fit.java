@@ -30,6 +30,9 @@ final class Fit {
 
   /** The size of the largest gang that fits and that the job accepts, or 0. */
   static int largestGang(Demand job, List<Host> hosts) {
+    if (job.isFederated()) {
+      return SiteFit.steps(job, hosts);
+    }
     int nodes = job.numNodes();
     while (nodes >= fewestNodes(job)) {
       long room = room(hosts, job.needs().inGangOf(nodes));
@@ -47,6 +50,9 @@ final class Fit {
    * fewest, then where it would waste no GPUs, then where the load is least.
    */
   static List<String> spread(Demand job, int nodes, List<Host> hosts) {
+    if (job.isFederated()) {
+      return SiteFit.take(job, hosts);
+    }
     record Candidate(Host host, int taken) {}
     Capacity node = job.needs().inGangOf(nodes);
     PriorityQueue<Candidate> candidates =

@@ -4,6 +4,7 @@ import dev.boostyard.api.Capacity;
 import dev.boostyard.store.AgentOffer;
 import dev.boostyard.store.CodeSupport;
 import dev.boostyard.store.QueueQueries;
+import dev.boostyard.store.Words;
 import java.util.Objects;
 
 /** An agent and what is left of it, during one round of planning. */
@@ -45,9 +46,9 @@ final class Host {
     return offer.capacity();
   }
 
-  /** A job has either agents of its own, or the shared ones. */
+  /** A job has either agents of its own, or the shared ones. Sites are for federated jobs. */
   boolean isFor(QueueQueries.Demand job) {
-    return Objects.equals(offer.job(), job.withOwnAgents());
+    return Objects.equals(offer.job(), job.withOwnAgents()) && (job.isFederated() || !isSite());
   }
 
   boolean serves(String team) {
@@ -65,8 +66,21 @@ final class Host {
   boolean accepts(QueueQueries.Demand job) {
     return isFor(job)
         && serves(job.team())
-        && runsCodeOf(job)
-        && offer.labels().all().containsAll(job.needs().labels().all());
+        && (job.isFederated()
+            ? SiteFit.mayUse(job, this)
+            : runsCodeOf(job) && has(job.needs().labels()));
+  }
+
+  boolean has(Words labels) {
+    return offer.labels().all().containsAll(labels.all());
+  }
+
+  boolean isSite() {
+    return offer.isSite();
+  }
+
+  boolean runsRelays() {
+    return offer.runsRelays();
   }
 
   /** How many more such nodes it could take. */

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.boostyard.api.Capacity;
 import dev.boostyard.service.jobs.Change;
 import dev.boostyard.store.AgentOffer;
+import dev.boostyard.store.NodeNeeds;
 import dev.boostyard.store.QueueQueries.Demand;
 import dev.boostyard.store.QueueQueries.Gang;
 import dev.boostyard.store.QueueQueries.QueuedJob;
@@ -105,7 +106,9 @@ final class Placement {
     if (nodes > 0) {
       plan.changes()
           .put(job.id(), new Change.Placed(job.attempt(), Fit.spread(demand, nodes, open)));
-      if (demand.withOwnAgents() == null) {
+      if (demand.isFederated()) {
+        order.placed(demand.team(), NodeNeeds.RELAY, 1);
+      } else if (demand.withOwnAgents() == null) {
         order.placed(demand.team(), demand.needs().inGangOf(nodes), nodes);
       }
       return;
@@ -151,6 +154,11 @@ final class Placement {
    * they would do when idle. Later plans thus choose alike, and the room that is kept only grows.
    */
   private static List<Host> reserve(Demand job, List<Host> open) {
+    if (job.isFederated()) {
+      List<Host> needed = SiteFit.toReserve(job, open);
+      needed.forEach(Host::reserve);
+      return needed;
+    }
     Capacity node = job.needs().inGangOf(job.numNodes());
     List<Host> reserved = new ArrayList<>();
     List<Host> whenIdle = new ArrayList<>();

@@ -17,6 +17,9 @@ final class Reasons {
   /** For a job that its agents, which are given idle, could never hold. */
   static String tooLarge(Demand job, List<Host> hosts, List<Host> idle) {
     List<Host> all = hosts.stream().filter(host -> host.isFor(job)).toList();
+    if (job.isFederated()) {
+      return SiteFit.whyNever(job, all, idle);
+    }
     if (job.withOwnAgents() != null
         && all.size() < Fit.fewestNodes(job)
         && all.size() == Fit.room(idle, Fit.largestNode(job))) {
@@ -57,6 +60,9 @@ final class Reasons {
 
   /** For a job that is first in line for its agents. */
   static String noRoom(Demand job, List<Host> hosts) {
+    if (job.isFederated()) {
+      return SiteFit.whyNotYet(job, hosts);
+    }
     return "needs %s, but only %d can be placed until other jobs end, for lack of %s"
         .formatted(describe(job), Fit.room(hosts, Fit.largestNode(job)), lacking(job, hosts));
   }
@@ -93,7 +99,7 @@ final class Reasons {
 
   /** Such as "3 nodes of 2 CPUs, 1 GPU and about 4Gi". */
   private static String describe(Demand job) {
-    return describe(job, Fit.fewestNodes(job));
+    return job.isFederated() ? "a relay and its sites" : describe(job, Fit.fewestNodes(job));
   }
 
   private static String describe(Demand job, int nodes) {

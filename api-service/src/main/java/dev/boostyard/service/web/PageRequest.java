@@ -3,11 +3,11 @@ package dev.boostyard.service.web;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.boostyard.api.Page;
-import dev.boostyard.service.support.Names;
 import dev.boostyard.store.TeamEntity;
 import dev.boostyard.store.TeamRepository;
 import java.util.List;
 import java.util.function.Function;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.springframework.data.domain.Limit;
 
@@ -20,6 +20,9 @@ import org.springframework.data.domain.Limit;
 public record PageRequest(@Nullable Integer pageSize, @Nullable String pageToken) {
   private static final int DEFAULT_SIZE = 100;
   private static final int MAX_SIZE = 1000;
+
+  /** The service adds to the names of some agents. */
+  private static final Pattern NAME = Pattern.compile("[\\w.:@-]{1,100}");
 
   /** How many rows to fetch: one more than the page holds, to learn whether another follows. */
   public Limit limit() {
@@ -37,7 +40,7 @@ public record PageRequest(@Nullable Integer pageSize, @Nullable String pageToken
 
   /** The name in the last row of the page before, or "". */
   public String lastName() {
-    if (pageToken != null && !pageToken.isEmpty() && !Names.isValid(pageToken)) {
+    if (pageToken != null && !pageToken.isEmpty() && !NAME.matcher(pageToken).matches()) {
       throw badToken();
     }
     return requireNonNullElse(pageToken, "");

@@ -115,7 +115,8 @@ final class SimulatedService {
       for (int rank = 0; rank < job.state.steps().size(); rank++) {
         if (JobMachine.isLive(job.state, rank)) {
           nodes.add(
-              new LiveNode(job.id, job.attempt(), rank, job.state.steps().get(rank).agent(), true));
+              new LiveNode(
+                  job.id, job.attempt(), rank, job.state.steps().get(rank).agent(), true, false));
         }
       }
     }

@@ -29,7 +29,7 @@ public record ListenAddress(String host, String bind, int firstPort, int lastPor
   }
 
   /** Starts anywhere in the range, so that the ranks of one machine seldom try the same port. */
-  List<Integer> portsToTry() {
+  public List<Integer> portsToTry() {
     int count = lastPort - firstPort + 1;
     int start = ThreadLocalRandom.current().nextInt(count);
     return IntStream.range(0, count).mapToObj(i -> firstPort + (start + i) % count).toList();

@@ -2,6 +2,7 @@ package dev.boostyard.federated;
 
 import java.io.IOException;
 import java.math.BigInteger;
+import java.security.NoSuchAlgorithmException;
 import java.security.SecureRandom;
 import java.time.Duration;
 import java.time.Instant;
@@ -19,6 +20,7 @@ import org.bouncycastle.asn1.x509.KeyPurposeId;
 import org.bouncycastle.asn1.x509.KeyUsage;
 import org.bouncycastle.cert.CertIOException;
 import org.bouncycastle.cert.X509v3CertificateBuilder;
+import org.bouncycastle.cert.jcajce.JcaX509ExtensionUtils;
 import org.bouncycastle.cert.jcajce.JcaX509v3CertificateBuilder;
 import org.bouncycastle.operator.OperatorCreationException;
 import org.bouncycastle.operator.jcajce.JcaContentSignerBuilder;
@@ -49,15 +51,14 @@ public record Authority(String certificate, String privateKey) {
             root.addExtension(Extension.basicConstraints, true, new BasicConstraints(0))
                 .addExtension(Extension.keyUsage, true, new KeyUsage(KeyUsage.keyCertSign));
     return new Authority(
-        sign(
-            NAME, keys.publicKey(), Instant.now().plus(LIFE), signsCertificates, keys.privateKey()),
+        sign(NAME, keys.publicKey(), Instant.now().plus(LIFE), signsCertificates, keys),
         keys.privateKey());
   }
 
   /** Throws {@link IllegalArgumentException} for what is no public key. */
   public String certifySite(String site, String publicKey, Instant expiry) {
     return sign(
-        site, publicKey, expiry, leaf -> limit(leaf, KeyPurposeId.id_kp_clientAuth), privateKey);
+        site, publicKey, expiry, leaf -> limit(leaf, KeyPurposeId.id_kp_clientAuth), keys());
   }
 
   /** Stock clients look for the host that they dial, and ours for the relay's name. */
@@ -73,7 +74,12 @@ public record Authority(String certificate, String privateKey) {
         leaf ->
             limit(leaf, KeyPurposeId.id_kp_serverAuth)
                 .addExtension(Extension.subjectAlternativeName, false, new GeneralNames(names));
-    return sign("relay", publicKey, Instant.now().plus(RELAY_LIFE), listens, privateKey);
+    return sign("relay", publicKey, Instant.now().plus(RELAY_LIFE), listens, keys());
+  }
+
+  private Keys keys() {
+    return new Keys(
+        Pem.of("PUBLIC KEY", Pem.certificate(certificate).getPublicKey().getEncoded()), privateKey);
   }
 
   private static X509v3CertificateBuilder limit(X509v3CertificateBuilder leaf, KeyPurposeId use)
@@ -84,7 +90,7 @@ public record Authority(String certificate, String privateKey) {
   }
 
   private static String sign(
-      String subject, String publicKey, Instant expiry, Extensions extensions, String signingKey) {
+      String subject, String publicKey, Instant expiry, Extensions extensions, Keys issuer) {
     var certificate =
         new JcaX509v3CertificateBuilder(
             named(NAME),
@@ -95,9 +101,21 @@ public record Authority(String certificate, String privateKey) {
             Pem.publicKey(publicKey));
     try {
       extensions.addTo(certificate);
-      var signer = new JcaContentSignerBuilder("SHA256withECDSA").build(Pem.privateKey(signingKey));
+      // Every service's authority has the same name, so a client that trusts two goes by these.
+      var ids = new JcaX509ExtensionUtils();
+      certificate
+          .addExtension(
+              Extension.subjectKeyIdentifier,
+              false,
+              ids.createSubjectKeyIdentifier(Pem.publicKey(publicKey)))
+          .addExtension(
+              Extension.authorityKeyIdentifier,
+              false,
+              ids.createAuthorityKeyIdentifier(Pem.publicKey(issuer.publicKey())));
+      var signer =
+          new JcaContentSignerBuilder("SHA256withECDSA").build(Pem.privateKey(issuer.privateKey()));
       return Pem.of("CERTIFICATE", certificate.build(signer).getEncoded());
-    } catch (IOException | OperatorCreationException e) {
+    } catch (IOException | NoSuchAlgorithmException | OperatorCreationException e) {
       throw new IllegalStateException(e);
     }
   }

@@ -46,16 +46,14 @@ public final class MeddlingProxy implements AutoCloseable {
     SWALLOW_REPLY
   }
 
-  /** A buffer that a site has sent. */
-  public record Sent(int rank, String operation, ByteString buffer) {}
-
   private static final int CALLS_PER_FAULT = 5;
 
   private final List<ManagedChannel> upstream = new ArrayList<>();
   private final Server server;
   private final AtomicInteger calls = new AtomicInteger();
   private final Set<Fault> caused = ConcurrentHashMap.newKeySet();
-  private final Queue<Sent> recording = new ConcurrentLinkedQueue<>();
+  private final Queue<ByteString> recording = new ConcurrentLinkedQueue<>();
+  private volatile int usualDelayMillis;
 
   /** It shows sites the identity {@code own}, and shows the relay theirs. */
   public MeddlingProxy(
@@ -98,13 +96,17 @@ public final class MeddlingProxy implements AutoCloseable {
     return Set.copyOf(caused);
   }
 
-  /** Replies are made of these alone. */
-  public List<Sent> recording() {
+  public void delayEveryCallBy(int millis) {
+    usualDelayMillis = millis;
+  }
+
+  /** The buffers that sites have sent, of which alone replies are made. */
+  public List<ByteString> recording() {
     return List.copyOf(recording);
   }
 
   private CompletableFuture<ByteString> meddle(Call call) {
-    recording.add(new Sent(call.rank(), call.operation().describe(), call.buffer()));
+    recording.add(call.buffer());
     int number = calls.incrementAndGet();
     Fault fault = Fault.values()[number / CALLS_PER_FAULT % Fault.values().length];
     // A swallowed call costs its site a second, so each kind comes once.
@@ -131,7 +133,7 @@ public final class MeddlingProxy implements AutoCloseable {
     var relay = FederatedGrpc.newBlockingStub(upstream.get(Gate.rank()));
     return CompletableFuture.supplyAsync(
         () -> {
-          LockSupport.parkNanos(delayMillis * 1_000_000L);
+          LockSupport.parkNanos((usualDelayMillis + delayMillis) * 1_000_000L);
           return call.send(relay);
         },
         Thread::startVirtualThread);

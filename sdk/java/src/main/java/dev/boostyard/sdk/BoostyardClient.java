@@ -128,6 +128,11 @@ public final class BoostyardClient {
     return models().importFile(file);
   }
 
+  /** The sites of federated jobs. */
+  public SiteClient sites() {
+    return new SiteClient(rest);
+  }
+
   /** Teams' and agents' tokens. */
   public TokenClient tokens() {
     return new TokenClient(rest);

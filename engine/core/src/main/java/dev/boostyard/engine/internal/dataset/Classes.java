@@ -77,7 +77,7 @@ record Classes(List<String> labels, Settings settings) {
       }
     }
     List<Float> sorted =
-        team.gather(seen.stream().map(String::valueOf).toList()).stream()
+        team.gather(seen.stream().map(value -> tell(value, team)).toList()).stream()
             .map(Float::valueOf)
             .distinct()
             .sorted(Comparator.naturalOrder())
@@ -95,6 +95,13 @@ record Classes(List<String> labels, Settings settings) {
       throw tooMany(column);
     }
     return new Classes(renumber ? labels : List.of(), settings);
+  }
+
+  /**
+   * A fraction is no class but one row's label. Where rows stay, any fraction does in its place.
+   */
+  private static String tell(float label, Team team) {
+    return String.valueOf(team.nodes().mayMoveRows() || label == Math.rint(label) ? label : 0.5f);
   }
 
   private static Set<String> distinct(String column, Set<String> local, Team team) {
