@@ -1,99 +1,112 @@
-"""Times `boostyard node` and XGBoost in turn on the same cores, and prints medians of ratios."""
+"""Times Boostyard, XGBoost and LightGBM in turn on the same cores, and prints medians of ratios."""
 
 import argparse
-import os
-import re
-import subprocess
 import sys
-import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
-from statistics import median
+from statistics import geometric_mean, median
 
-from stock_xgboost import held_out_loss
+import chart
+import stock_lightgbm
+import stock_xgboost
+from timing import FOLDER, Run, keep_to_cores, measure, node_command
 from workloads import WORKLOADS
 
-ROOT = Path(__file__).resolve().parent.parent
-FOLDER = ROOT / "target" / "bench"
+US = "boostyard"
+RIVALS = {"xgboost": "XGBoost", "lightgbm": "LightGBM", "quantized": "LightGBM, quantized"}
 
 
 @dataclass(frozen=True)
-class Run:
-    seconds: dict[str, float]
-    peak_mib: float
+class Ratios:
+    """Boostyard's figures as multiples of a rival's."""
+
+    whole_speed: float
+    boosting_speed: float
+    memory: float
+    loss: float
 
     def __str__(self) -> str:
-        phases = ", ".join(f"{phase} {seconds:.2f} s" for phase, seconds in self.seconds.items())
-        return f"{phases}, {self.peak_mib:.0f} MiB"
+        speeds = f"{self.whole_speed:.2f} | {self.boosting_speed:.2f}"
+        return f"{speeds} | {self.memory:.2f} | {self.loss:.3f}"
 
 
-def measure(*command: object) -> Run:
-    """A program that reports no total is charged for its whole life, start-up included."""
-    start = time.perf_counter()
-    with subprocess.Popen(
-        [str(word) for word in command], stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True
-    ) as process:
-        assert process.stdout
-        output = process.stdout.read()
-        _, status, usage = os.wait4(process.pid, 0)
-    wall = time.perf_counter() - start
-    if status != 0:
-        sys.exit(f"{command[0]} failed:\n{output}")
-    times = output[output.index("seconds:") :].splitlines()[0]
-    seconds = {phase: float(value) for phase, value in re.findall(r"(\w+)=(\S+)", times)}
-    seconds.setdefault("total", wall)
-    return Run(seconds, usage.ru_maxrss / 1024)
+def model_of(trainer: str) -> Path:
+    return FOLDER / f"{trainer}.json"
 
 
-def run_boostyard(name: str, data: Path, model: Path, threads: int) -> Run:
-    workload = WORKLOADS[name]
-    flags = [f"-p{key}={value}" for key, value in workload.parameters().items()]
-    flags += [f"--rounds={workload.rounds}", f"--threads={threads}", f"--out={model}"]
-    flags += ["--label=y" if data.suffix == ".csv" else "--label=label"]
-    flags += ["--weight=weight"] if workload.weighted else []
-    return measure(ROOT / "cli/target/boostyard/bin/boostyard", "node", data, *flags)
+def train(trainer: str, name: str, data: Path, threads: int) -> Run:
+    model = model_of(trainer)
+    if trainer == US:
+        run = measure(*node_command(WORKLOADS[name], data, model, threads))
+    else:
+        program = stock_xgboost if trainer == "xgboost" else stock_lightgbm
+        run = measure(sys.executable, program.__file__, name, data, model, threads, trainer)
+    print(f"{name}, {trainer}: {run}", file=sys.stderr)
+    return run
 
 
-def run_xgboost(name: str, data: Path, model: Path, threads: int) -> Run:
-    return measure(sys.executable, ROOT / "bench/stock_xgboost.py", name, data, model, threads)
+def held_out_loss(trainer: str, rows: Path) -> float:
+    scorer = stock_xgboost if trainer in (US, "xgboost") else stock_lightgbm
+    return float(scorer.held_out_loss(model_of(trainer), rows))
 
 
-def compare(name: str, pairs: int, threads: int, scale: float) -> str:
-    data, held_out = WORKLOADS[name].files(FOLDER, scale)
-    our_model, their_model = FOLDER / "boostyard.json", FOLDER / "xgboost.json"
-    runs = []
-    for _ in range(pairs):
-        ours = run_boostyard(name, data, our_model, threads)
-        theirs = run_xgboost(name, data, their_model, threads)
-        print(f"{name}: Boostyard {ours}\n{name}: XGBoost   {theirs}", file=sys.stderr)
-        runs.append((ours, theirs))
+def compare(name: str, options: argparse.Namespace) -> dict[str, Ratios]:
+    data, held_out = WORKLOADS[name].files(FOLDER, options.scale)
+    turns = [
+        {trainer: train(trainer, name, data, options.threads) for trainer in (US, *options.rivals)}
+        for _ in range(options.turns)
+    ]
+    our_loss = held_out_loss(US, held_out)
 
-    def ratio(figure: Callable[[Run], float]) -> float:
-        return median(figure(theirs) / figure(ours) for ours, theirs in runs)
+    def theirs_to_ours(rival: str, figure: Callable[[Run], float]) -> float:
+        return median(figure(turn[rival]) / figure(turn[US]) for turn in turns)
 
-    loss = held_out_loss(our_model, held_out) / held_out_loss(their_model, held_out)
-    return (
-        f"| {name} | {ratio(lambda run: run.seconds['total']):.2f} "
-        f"| {ratio(lambda run: run.seconds['boosting']):.2f} "
-        f"| {1 / ratio(lambda run: run.peak_mib):.2f} | {loss:.3f} |"
-    )
+    return {
+        rival: Ratios(
+            theirs_to_ours(rival, lambda run: run.seconds["total"]),
+            theirs_to_ours(rival, lambda run: run.seconds["boosting"]),
+            1 / theirs_to_ours(rival, lambda run: run.peak_mib),
+            our_loss / held_out_loss(rival, held_out),
+        )
+        for rival in options.rivals
+    }
+
+
+def print_table(title: str, rows: dict[str, Ratios]) -> None:
+    print(f"\n| Against {title} | Speed, file to model | Speed, boosting | Memory | Loss |")
+    print("|---|---|---|---|---|")
+    means = Ratios(*map(geometric_mean, zip(*(vars(r).values() for r in rows.values()), strict=True)))
+    for name, ratios in (rows | {"Geometric mean": means}).items():
+        print(f"| {name} | {ratios} |")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("workloads", nargs="*", choices=list(WORKLOADS), help="all by default")
-    parser.add_argument("--pairs", type=int, default=3, help="runs of each side")
+    parser.add_argument("--rivals", nargs="+", choices=list(RIVALS), default=list(RIVALS))
+    parser.add_argument("--turns", "--pairs", type=int, default=3, help="runs of each trainer")
     parser.add_argument("--threads", type=int, default=2)
     parser.add_argument("--scale", type=float, default=1, help="multiplies the rows")
+    parser.add_argument("--chart", type=Path, default=FOLDER / "speed.svg")
     options = parser.parse_args()
 
-    if hasattr(os, "sched_setaffinity"):  # Inherited, so the JIT and the collector share them too.
-        os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[: options.threads])
-    print("| Workload | Speed, file to model | Speed, boosting | Peak memory | Held-out loss |")
-    print("|---|---|---|---|---|")
-    for name in options.workloads or WORKLOADS:
-        print(compare(name, options.pairs, options.threads, options.scale), flush=True)
+    keep_to_cores(options.threads)
+    results = {name: compare(name, options) for name in options.workloads or WORKLOADS}
+    for rival in options.rivals:
+        print_table(RIVALS[rival], {name: ratios[rival] for name, ratios in results.items()})
+    if {"lightgbm", "quantized"} <= set(options.rivals):
+        faster = {
+            name: min(ratios["lightgbm"], ratios["quantized"], key=lambda r: r.whole_speed)
+            for name, ratios in results.items()
+        }
+        print_table("the faster LightGBM", faster)
+    times = {
+        name: {"Boostyard": 1.0} | {RIVALS[rival]: r.whole_speed for rival, r in ratios.items()}
+        for name, ratios in results.items()
+    }
+    options.chart.write_text(chart.draw(times))
+    print(f"\nThe chart is in {options.chart}")
 
 
 if __name__ == "__main__":

@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 import pyarrow as pa
 import pyarrow.csv
+import pyarrow.parquet
 from numpy.typing import NDArray
 
 Floats = NDArray[np.float64]
@@ -58,13 +59,17 @@ def coin(logit: Floats, random: np.random.Generator) -> NDArray[np.int8]:
     return (logit + random.logistic(size=len(logit)) > 0).astype(np.int8)
 
 
-def write_csv(path: Path, features: Floats, **others: object) -> None:
+def to_table(features: Floats, **others: object) -> pa.Table:
     numbers = {
         f"x{i}": pa.array(column.astype(np.float32), from_pandas=True)
         for i, column in enumerate(features.T)
     }
+    return pa.table(numbers | others)
+
+
+def write_csv(path: Path, features: Floats, **others: object) -> None:
     options = pyarrow.csv.WriteOptions(quoting_style="none")
-    pyarrow.csv.write_csv(pa.table(numbers | others), path, options)
+    pyarrow.csv.write_csv(to_table(features, **others), path, options)
 
 
 def dense(width: int) -> Writer:
@@ -73,6 +78,11 @@ def dense(width: int) -> Writer:
         write_csv(path, features, y=coin(signal(features), random))
 
     return write
+
+
+def large(path: Path, rows: int, random: np.random.Generator) -> None:
+    features = random.normal(size=(rows, 28))
+    pyarrow.parquet.write_table(to_table(features, y=coin(signal(features), random)), path)
 
 
 def multiclass(path: Path, rows: int, random: np.random.Generator) -> None:
@@ -114,6 +124,7 @@ WORKLOADS = {
         dense(28),
         {"grow_policy": "lossguide", "max_leaves": "255", "max_depth": "0"},
     ),
+    "large": Workload("large.parquet", 10_000_000, large, {"max_depth": "8"}, rounds=30),
     "wide": Workload("wide.csv", 100_000, dense(1000), rounds=30),
     "business": Workload("business.csv", 1_000_000, business, weighted=True),
     "sparse": Workload("sparse.libsvm", 500_000, sparse, rounds=30),

@@ -1,0 +1,83 @@
+"""Times what a user waits for beside training: starts, small jobs, and the service's overhead."""
+
+import argparse
+import os
+import subprocess
+import time
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from statistics import median
+
+from local_service import Service, serving
+from timing import BOOSTYARD, FOLDER, keep_to_cores, measure, node_command
+from workloads import WORKLOADS, Workload
+
+SMALL = replace(WORKLOADS["dense"], rows=10_000, rounds=50)
+
+
+def seconds(action: Callable[[], object]) -> float:
+    start = time.perf_counter()
+    action()
+    return time.perf_counter() - start
+
+
+def train(service: Service, workload: Workload, dataset: str, nodes: int, cpu: int) -> None:
+    """From submission until the model is downloaded."""
+    spec = {
+        "data": {"train": dataset, "label": "y"},
+        "params": workload.parameters() | {"disable_default_eval_metric": "1"},
+        "num_boost_round": workload.rounds,
+        "num_nodes": nodes,
+        "resources_per_node": {"cpu": cpu},
+    }
+    job = service.call("POST", "/jobs", spec)
+    while job["status"] in ("Created", "Running"):
+        time.sleep(0.02 if workload is SMALL else 0.2)
+        job = service.call("GET", f"/jobs/{job['name']}")
+    if job["status"] != "Complete":
+        raise RuntimeError(job["error"])
+    service.call("GET", f"/jobs/{job['name']}/model")
+
+
+def list_jobs(service: Service) -> None:
+    environment = os.environ | {"BOOSTYARD_HOME": str(service.home)}
+    subprocess.run([BOOSTYARD, "jobs", "list"], env=environment, capture_output=True, check=True)
+
+
+def overhead(service: Service, turns: int) -> float:
+    large = WORKLOADS["large"]
+    data, _ = large.files(FOLDER, 1)
+    dataset = service.call("POST", "/datasets?name=large.parquet", data)["id"]
+    alone = node_command(large, data, FOLDER / "boostyard.json", 2)
+    return median(
+        seconds(partial(train, service, large, dataset, 1, 2)) / measure(*alone).seconds["total"]
+        for _ in range(turns)
+    )
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--turns", type=int, default=9, help="of each small measure")
+    parser.add_argument("--large-turns", type=int, default=3, help="0 leaves the overhead out")
+    options = parser.parse_args()
+
+    def show(what: str, action: Callable[[], object]) -> None:
+        times = [seconds(action) for _ in range(options.turns)]
+        print(f"| {what} | {median(times):.2f} s; the first, {times[0]:.2f} s |", flush=True)
+
+    keep_to_cores(2)
+    print("| Measure | Median |\n|---|---|")
+    start = time.perf_counter()
+    with serving("") as service:
+        print(f"| `boostyard serve` ready, in a new home | {time.perf_counter() - start:.1f} s |")
+        dataset = service.call("POST", "/datasets", SMALL.files(FOLDER, 1)[0])["id"]
+        show("A small job on one node", partial(train, service, SMALL, dataset, 1, 1))
+        show("A small job on three nodes", partial(train, service, SMALL, dataset, 3, 1))
+        show("`boostyard jobs list`", partial(list_jobs, service))
+        if options.large_turns:
+            print(f"| Large, service over node | {overhead(service, options.large_turns):.2f} |")
+
+
+if __name__ == "__main__":
+    main()

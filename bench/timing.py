@@ -1,0 +1,62 @@
+"""Runs a trainer as a process, and takes its phases' times and its peak memory."""
+
+import os
+import re
+import subprocess
+import sys
+import time
+from dataclasses import dataclass
+from pathlib import Path
+
+from workloads import Workload
+
+ROOT = Path(__file__).resolve().parent.parent
+FOLDER = ROOT / "target" / "bench"
+BOOSTYARD = ROOT / "cli/target/boostyard/bin/boostyard"
+
+
+@dataclass(frozen=True)
+class Run:
+    seconds: dict[str, float]
+    peak_mib: float
+
+    def __str__(self) -> str:
+        phases = ", ".join(f"{phase} {seconds:.2f} s" for phase, seconds in self.seconds.items())
+        return f"{phases}, {self.peak_mib:.0f} MiB"
+
+
+def measure(*command: object) -> Run:
+    """A program that reports no total is charged for its whole life, start-up included."""
+    start = time.perf_counter()
+    with subprocess.Popen(
+        [str(word) for word in command], stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True
+    ) as process:
+        assert process.stdout
+        output = process.stdout.read()
+        _, status, usage = os.wait4(process.pid, 0)
+    wall = time.perf_counter() - start
+    if status != 0:
+        sys.exit(f"{command[0]} failed:\n{output}")
+    times = output[output.index("seconds:") :].splitlines()[0]
+    seconds = {phase: float(value) for phase, value in re.findall(r"(\w+)=(\S+)", times)}
+    seconds.setdefault("total", wall)
+    return Run(seconds, usage.ru_maxrss / 1024)
+
+
+def node_command(workload: Workload, data: Path, model: Path, threads: int) -> list[object]:
+    """Like its rivals, it is asked for no metric."""
+    parameters = workload.parameters() | {"disable_default_eval_metric": "1"}
+    flags = [f"-p{key}={value}" for key, value in parameters.items()]
+    flags += [f"--rounds={workload.rounds}", f"--threads={threads}", f"--out={model}"]
+    flags += ["--label=label" if data.suffix == ".libsvm" else "--label=y"]
+    flags += ["--weight=weight"] if workload.weighted else []
+    return [BOOSTYARD, "node", data, *flags]
+
+
+def keep_to_cores(count: int) -> list[int]:
+    """Children inherit it, so the JIT and the collector share these cores too."""
+    if not hasattr(os, "sched_setaffinity"):
+        return []
+    cores = sorted(os.sched_getaffinity(0))[:count]
+    os.sched_setaffinity(0, cores)
+    return cores
