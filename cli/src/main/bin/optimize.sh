@@ -32,8 +32,11 @@ trap finish EXIT
 
 # The job runs in a home and a service of its own, whatever the caller's settings are.
 unset "${!BOOSTYARD_@}" "${!DMLC_@}"
-export BOOSTYARD_HOME=$work/home
-recording() { echo "-XX:AOTMode=record -XX:AOTConfiguration=$work/$1.conf"; }
+export BOOSTYARD_HOME=$work/home BOOSTYARD_KEEP_WARM_SECONDS=0 # Nodes record as they end.
+# A cache holds no machine code, and so suits any processor. It holds no profiles either: those of
+# so short a job would keep the code that is hot in a real one from the optimising compiler.
+classes_only=(-XX:+UnlockDiagnosticVMOptions -XX:-AOTAdapterCaching -XX:-AOTRecordTraining)
+recording() { echo "${classes_only[*]} -XX:AOTMode=record -XX:AOTConfiguration=$work/$1.conf"; }
 record() {
   BOOSTYARD_JAVA_OPTS="$(recording "$1") -XX:+UseSerialGC -XX:-UseParallelGC -XX:TieredStopAtLevel=1" \
     exec "$bin/boostyard" "${@:2}" >"$work/$1.log" 2>&1
@@ -60,16 +63,15 @@ end_programs
 
 echo "boostyard: writing the caches" >&2
 create() {
-  # Without adapters a cache holds no machine code, and so suits any processor.
   "$java" "${common[@]}" "${@:3}" -XX:TieredStopAtLevel=1 -XX:AOTMode=create \
-    -XX:+UnlockDiagnosticVMOptions -XX:-AOTAdapterCaching "-XX:AOTConfiguration=$2" \
+    "${classes_only[@]}" "-XX:AOTConfiguration=$2" \
     "-XX:AOTCache=$caches/$1.aot" -cp "$bin/../lib/boostyard-cli.jar" >"$work/$1.log" 2>&1
 }
 create serve "$work/serve.conf" &
 service=$!
 create agent "$work/agent.conf"
 create client "$work/client.conf"
-create node "$work/node.conf" -XX:ObjectAlignmentInBytes=32
+create node "$work/node.conf" -XX:ObjectAlignmentInBytes=64
 ranks=("$work"/rank-*.conf) # Rank 0 is started first.
 create brief-node "${ranks[0]}"
 wait "$service"

@@ -20,6 +20,10 @@ import org.jspecify.annotations.Nullable;
  */
 final class DensePanel implements Panel {
   private static final int MOST_BYTES = 64;
+
+  /** With an array's header this fills a cache line, so that a node's rows start where lines do. */
+  private static final int LEAD = 48;
+
   private static final int ROWS_PACKED_AT_ONCE = 512;
 
   /** A batch's rows in one lane. */
@@ -33,7 +37,7 @@ final class DensePanel implements Panel {
   private final int width;
   private final List<Pass> passes = new ArrayList<>();
 
-  /** By lane: the lane's row {@code r} starts at {@code r * width}. */
+  /** By lane: the lane's row {@code r} starts at {@code LEAD + r * width}. */
   private final byte[][] bins;
 
   private List<Pass> usedPasses = passes;
@@ -53,7 +57,8 @@ final class DensePanel implements Panel {
       passes.addAll(
           Pass.over(columns, narrow, passes.isEmpty() ? 0 : passes.getLast().end(), layout));
     }
-    width = Math.ceilDiv(passes.getLast().end(), Long.BYTES) * Long.BYTES;
+    int bytes = passes.getLast().end();
+    width = bytes > MOST_BYTES * 3 / 4 ? MOST_BYTES : Math.ceilDiv(bytes, Long.BYTES) * Long.BYTES;
     bins = new byte[lists.lanes()][];
   }
 
@@ -80,11 +85,11 @@ final class DensePanel implements Panel {
   private void packLane(BinnedRows.Dense rows, int lane) {
     int firstRow = lists.firstRow(lane);
     int size = lists.firstRow(lane + 1) - firstRow;
-    byte[] packed = new byte[size * width + Kernels.SLICE]; // A slice may reach past its row.
+    byte[] packed = new byte[LEAD + size * width + Kernels.SLICE]; // A slice may reach past its row.
     for (int from = 0; from < size; from += ROWS_PACKED_AT_ONCE) {
       int count = Math.min(ROWS_PACKED_AT_ONCE, size - from);
       for (Pass pass : passes) {
-        pack(rows, pass, firstRow + from, count, packed, from * width + pass.offset());
+        pack(rows, pass, firstRow + from, count, packed, LEAD + from * width + pass.offset());
       }
     }
     bins[lane] = packed;
@@ -199,7 +204,7 @@ final class DensePanel implements Panel {
 
   private void gatherSlice(List<Piece> batch, Pass pass, Scratch scratch) {
     for (Piece piece : batch) {
-      int offset = pass.slice() - lists.firstRow(piece.lane) * width;
+      int offset = LEAD + pass.slice() - lists.firstRow(piece.lane) * width;
       kernels.gatherSlices(bins[piece.lane], width, offset, piece.picks, scratch.slices);
     }
   }
