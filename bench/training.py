@@ -76,7 +76,9 @@ def compare(name: str, options: argparse.Namespace) -> dict[str, Ratios]:
 def print_table(title: str, rows: dict[str, Ratios]) -> None:
     print(f"\n| Against {title} | Speed, file to model | Speed, boosting | Memory | Loss |")
     print("|---|---|---|---|---|")
-    means = Ratios(*map(geometric_mean, zip(*(vars(r).values() for r in rows.values()), strict=True)))
+    means = Ratios(
+        *map(geometric_mean, zip(*(vars(r).values() for r in rows.values()), strict=True))
+    )
     for name, ratios in (rows | {"Geometric mean": means}).items():
         print(f"| {name} | {ratios} |")
 

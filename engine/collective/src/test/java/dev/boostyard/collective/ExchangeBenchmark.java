@@ -27,7 +27,8 @@ class ExchangeBenchmark {
       for (int ranks = 2; ranks <= 64; ranks *= 2) {
         Traffic round = LoopbackGang.run(ranks, gang -> lastRound(gang, depth)).getFirst();
         IO.println(
-            "| %d | %d | %d | %.1f |".formatted(ranks, depth, round.messages(), round.bytes() / 1e6));
+            "| %d | %d | %d | %.1f |"
+                .formatted(ranks, depth, round.messages(), round.bytes() / 1e6));
       }
     }
   }
