@@ -2,7 +2,6 @@ package dev.boostyard.collective;
 
 import dev.boostyard.collective.SocketCollective.Traffic;
 import dev.boostyard.engine.ColumnRoles;
-import dev.boostyard.engine.MetricValue;
 import dev.boostyard.engine.Parameters;
 import dev.boostyard.engine.Trainer;
 import dev.boostyard.engine.TrainingListener;
