@@ -15,7 +15,9 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
@@ -31,8 +33,8 @@ class LeakTest {
 
   /** Every port is a descriptor. */
   private record Usage(long threads, long descriptors) {
-    static Usage of(Running process) throws IOException {
-      Path proc = Path.of("/proc", String.valueOf(process.handle().pid()));
+    static Usage of(ProcessHandle process) throws IOException {
+      Path proc = Path.of("/proc", String.valueOf(process.pid()));
       try (Stream<Path> threads = Files.list(proc.resolve("task"));
           Stream<Path> descriptors = Files.list(proc.resolve("fd"))) {
         return new Usage(threads.count(), descriptors.count());
@@ -44,18 +46,13 @@ class LeakTest {
   void twentyJobsInARowAndTwoAtOnceLeaveNothingBehind(Cluster cluster) throws IOException {
     BoostyardClient client = cluster.client();
     JobSpec spec = Churn.job(client).numNodes(2).numBoostRound(2).build();
-    List<Running> processes = new ArrayList<>(cluster.agents());
-    processes.add(cluster.service());
 
     List<Job> together = List.of(client.submitJob(spec), client.submitJob(spec));
     List<Job> done = together.stream().map(job -> cluster.awaitComplete(job.name())).toList();
     assertThat(done.get(1).startedAt()).isBefore(done.get(0).finishedAt());
     byte[] model = client.downloadModel(done.get(0).name(), ModelFileFormat.JSON);
     assertThat(client.downloadModel(done.get(1).name(), ModelFileFormat.JSON)).isEqualTo(model);
-    List<Usage> before = new ArrayList<>();
-    for (Running process : processes) {
-      before.add(Usage.of(process));
-    }
+    Map<ProcessHandle, Usage> before = usageOf(cluster);
 
     for (int i = 0; i < JOBS; i++) {
       String name = cluster.train(spec).name();
@@ -63,12 +60,46 @@ class LeakTest {
       client.deleteJob(name);
     }
 
-    for (int i = 0; i < processes.size(); i++) {
-      Usage after = Usage.of(processes.get(i));
-      assertThat(after.threads()).isLessThanOrEqualTo(before.get(i).threads() + SLACK);
-      assertThat(after.descriptors()).isLessThanOrEqualTo(before.get(i).descriptors() + SLACK);
-      assertThat(processes.get(i).handle().children()).isEmpty();
+    Map<ProcessHandle, Usage> after = usageOf(cluster);
+    assertThat(after.keySet()).as("warm nodes took every job").isSubsetOf(before.keySet());
+    after.forEach(
+        (process, usage) -> {
+          assertThat(usage.threads()).isLessThanOrEqualTo(before.get(process).threads() + SLACK);
+          assertThat(usage.descriptors())
+              .isLessThanOrEqualTo(before.get(process).descriptors() + SLACK);
+        });
+
+    // Warm nodes make way for a job that is not small, and its nodes are not kept.
+    cluster.train(spec.toBuilder().numBoostRound(101).build());
+    for (Running agent : cluster.agents()) {
+      assertThat(agent.handle().children()).isEmpty();
     }
     assertThat(client.listAgents()).allMatch(agent -> agent.used().slots() == 0);
+  }
+
+  @Test
+  void aWarmNodeThatDiedCostsNoAttempt(Cluster cluster) {
+    JobSpec spec = Churn.job(cluster.client()).numNodes(2).numBoostRound(2).maxAttempts(1).build();
+    cluster.train(spec);
+    List<ProcessHandle> warm = nodesOf(cluster).toList();
+    assertThat(warm).hasSizeGreaterThanOrEqualTo(2).allMatch(ProcessHandle::destroyForcibly);
+    Running.waitUntil("the nodes to end", () -> nodesOf(cluster).findAny().isEmpty());
+
+    cluster.train(spec);
+  }
+
+  private static Stream<ProcessHandle> nodesOf(Cluster cluster) {
+    return cluster.agents().stream().flatMap(agent -> agent.handle().children());
+  }
+
+  private static Map<ProcessHandle, Usage> usageOf(Cluster cluster) throws IOException {
+    List<ProcessHandle> processes = new ArrayList<>(nodesOf(cluster).toList());
+    cluster.agents().forEach(agent -> processes.add(agent.handle()));
+    processes.add(cluster.service().handle());
+    Map<ProcessHandle, Usage> usage = new HashMap<>();
+    for (ProcessHandle process : processes) {
+      usage.put(process, Usage.of(process));
+    }
+    return usage;
   }
 }

@@ -11,6 +11,7 @@ import dev.boostyard.node.ExitCodes;
 import dev.boostyard.node.GangSettings;
 import dev.boostyard.node.LocalDataset;
 import dev.boostyard.node.Meeting;
+import dev.boostyard.node.NextJob;
 import dev.boostyard.node.NodeFailure;
 import dev.boostyard.node.NodeMain;
 import dev.boostyard.node.NodeMessage.Work;
@@ -36,7 +37,10 @@ record NodeLaunch(
   private static final long OVERHEAD_BYTES = 128L << 20;
 
   /** A node's bytes of data times its rounds, reading counted as ten: about a second of work. */
-  private static final double BRIEF_BYTE_ROUNDS = 64e6;
+  private static final double BRIEF_BYTE_ROUNDS = 256e6;
+
+  /** However little data a job has, each round takes its time. */
+  private static final int MOST_WARM_ROUNDS = 100;
 
   static boolean isRelay(Assignment assignment) {
     return assignment.hasFederation()
@@ -47,19 +51,38 @@ record NodeLaunch(
     return isRelay(assignment) ? "relay" : "node-" + assignment.getNode().getRank();
   }
 
-  ProcessBuilder process(Path socket) {
+  /** Whether the node is so soon done that starting its process would be most of its time. */
+  boolean suitsWarmProcess() {
+    Integer rounds = work().spec().numBoostRound();
+    return rounds != null && rounds <= MOST_WARM_ROUNDS && gpus() == 0 && isBrief();
+  }
+
+  WarmNodes.Kind kind() {
+    return new WarmNodes.Kind(assignment.getTeam(), flags());
+  }
+
+  NextJob asNextJob(Path socket) {
+    return new NextJob(socket, gang().toEnvironment());
+  }
+
+  private List<String> flags() {
     boolean isBrief = isBrief();
     List<String> flags =
         new ArrayList<>(isBrief ? JavaCommand.QUICK_START : JavaCommand.fullSpeed(heapBytes()));
     flags.addAll(JavaCommand.startupCache(isBrief ? "brief-node" : "node"));
     flags.add("-XX:ParallelGCThreads=" + threads());
-    flags.add("-Xmx" + (heapBytes() >> 20) + "m");
+    // Rounded for a warm process, so that it suits jobs whose estimates differ a little.
+    long mebibytes = heapBytes() >> 20;
+    flags.add("-Xmx" + (suitsWarmProcess() ? Math.ceilDiv(mebibytes, 128) * 128 : mebibytes) + "m");
     flags.add("-XX:+ExitOnOutOfMemoryError");
-    // The last argument is for people who read the list of processes.
-    String title = assignment.getJobName() + "/" + stepOf(assignment);
+    return flags;
+  }
+
+  ProcessBuilder process(Path socket, boolean staysWarm) {
+    String title = staysWarm ? NodeMain.WARM : assignment.getJobName() + "/" + stepOf(assignment);
     var process =
         new ProcessBuilder(
-            JavaCommand.of(flags, NodeMain.class, List.of(socket.toString(), title)));
+            JavaCommand.of(flags(), NodeMain.class, List.of(socket.toString(), title)));
     process.environment().keySet().removeIf(name -> name.startsWith("BOOSTYARD_"));
     process.environment().putAll(gang().toEnvironment());
     return process.redirectErrorStream(true);

@@ -3,6 +3,7 @@ package dev.boostyard.agent;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.boostyard.node.ExitCodes;
+import dev.boostyard.node.NextJob;
 import dev.boostyard.node.NodeFailure;
 import dev.boostyard.node.NodeMessage;
 import dev.boostyard.node.NodeMessage.Checkpoints;
@@ -49,6 +50,7 @@ final class NodeProcess {
   private final NodeId id;
   private final NodeLaunch launch;
   private final Gpus gpus;
+  private final WarmNodes warm;
   private final StepReporter reporter;
   private final ServiceFiles files;
   private final Draining draining;
@@ -57,11 +59,13 @@ final class NodeProcess {
   private final List<String> lastOutput = new ArrayList<>();
   private final CountDownLatch reportsRead = new CountDownLatch(1);
   private volatile boolean attached;
+  private volatile boolean isReadyForMore;
   private volatile @Nullable NodeMessage outcome;
 
   NodeProcess(
       NodeLaunch launch,
       Gpus gpus,
+      WarmNodes warm,
       StepReporter reporter,
       ServiceFiles files,
       Draining draining,
@@ -70,12 +74,13 @@ final class NodeProcess {
     this.id = launch.assignment().getNode();
     this.launch = launch;
     this.gpus = gpus;
+    this.warm = warm;
     this.reporter = reporter;
     this.files = files;
     this.draining = draining;
   }
 
-  /** Interrupting kills the process. Either way, it is gone when this returns. */
+  /** Interrupting kills the process. Either way, it is gone or idle when this returns. */
   void run() {
     try {
       int exitCode = runProcess();
@@ -113,20 +118,24 @@ final class NodeProcess {
         var server = ServerSocketChannel.open(StandardProtocolFamily.UNIX);
         ExecutorService helpers = Executors.newVirtualThreadPerTaskExecutor()) {
       server.bind(UnixDomainSocketAddress.of(socket));
-      Process process = loan.confine(launch.process(socket)).start();
+      Process process = start(socket, loan);
+      boolean isKept = false;
       try {
-        process.getOutputStream().close();
         // A platform thread, since reading a process's output would block a virtual one's carrier.
         Thread output = Thread.ofPlatform().daemon().start(() -> relayOutput(process));
         helpers.execute(() -> acceptPipes(server, helpers, process));
-        int exitCode = awaitExit(process);
-        output.join();
+        int exitCode = awaitEnd(process, output);
         if (attached) {
           reportsRead.await();
         }
+        isKept = isReadyForMore;
         return exitCode;
       } finally {
-        process.destroyForcibly().onExit().join();
+        if (isKept) {
+          warm.keep(launch.kind(), process);
+        } else {
+          process.destroyForcibly().onExit().join();
+        }
         helpers.shutdownNow();
       }
     } finally {
@@ -135,8 +144,19 @@ final class NodeProcess {
     }
   }
 
-  private int awaitExit(Process process) throws InterruptedException {
-    while (!process.waitFor(FreezeWatch.TICK)) {
+  private Process start(Path socket, Gpus.Loan loan) throws IOException {
+    boolean staysWarm = warm.isOn() && launch.suitsWarmProcess();
+    if (!staysWarm) {
+      warm.endAll();
+    }
+    Process woken =
+        staysWarm ? warm.wake(launch.kind(), launch.asNextJob(socket)).orElse(null) : null;
+    return woken != null ? woken : loan.confine(launch.process(socket, staysWarm)).start();
+  }
+
+  /** A job's output ends when the process does, or turns idle. */
+  private int awaitEnd(Process process, Thread output) throws InterruptedException {
+    while (!output.join(FreezeWatch.TICK)) {
       if (!reporter.isHeldBack() && freezeWatch.isFrozen(process.toHandle())) {
         String message =
             "the node's process has been frozen for %d s".formatted(FreezeWatch.LIMIT.toSeconds());
@@ -144,12 +164,17 @@ final class NodeProcess {
         process.destroyForcibly();
       }
     }
-    return process.exitValue();
+    return isReadyForMore ? 0 : process.waitFor();
   }
 
   private void relayOutput(Process process) {
-    try (BufferedReader output = process.inputReader(UTF_8)) {
+    BufferedReader output = process.inputReader(UTF_8); // It closes with the process.
+    try {
       for (String line; (line = output.readLine()) != null; ) {
+        if (line.equals(NextJob.READY)) {
+          isReadyForMore = true;
+          return;
+        }
         if (launch.site() != null) {
           // It may quote the site's cells.
           agentLog.accept("job %s: %s".formatted(launch.assignment().getJobName(), line));

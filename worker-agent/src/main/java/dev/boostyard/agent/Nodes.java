@@ -36,6 +36,7 @@ final class Nodes {
   private final @Nullable SiteSettings site;
   private final Draining draining;
   private final Consumer<String> log;
+  private final WarmNodes warm = WarmNodes.fromEnvironment();
   private final ExecutorService supervisors = Executors.newVirtualThreadPerTaskExecutor();
 
   /** Ended nodes stay until they leave the list, so that a repeated list cannot restart them. */
@@ -120,13 +121,14 @@ final class Nodes {
     var reporter = new StepReporter(assignment.getNode(), outbox);
     var launch = new NodeLaunch(assignment, machine, requireNonNull(listening), data, site);
     if (!assignment.getRunsCode()) {
-      var process = new NodeProcess(launch, gpus, reporter, files, draining, log);
+      var process = new NodeProcess(launch, gpus, warm, reporter, files, draining, log);
       return new Started(reporter, supervisors.submit(process::run), _ -> {});
     }
     CodeRunner runner = code;
     if (runner == null) {
       return turnAway(assignment.getNode(), NodeFailure.internal("the agent does not allow code"));
     }
+    warm.endAll();
     var node = new CodeNode(launch, gpus, reporter, files, draining);
     return new Started(reporter, supervisors.submit(() -> node.run(runner)), node::update);
   }
@@ -158,6 +160,7 @@ final class Nodes {
         supervisors.shutdownNow();
       }
       supervisors.close();
+      warm.endAll();
     }
   }
 }

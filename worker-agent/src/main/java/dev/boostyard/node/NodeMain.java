@@ -19,41 +19,67 @@ import dev.boostyard.node.NodeMessage.Success;
 import dev.boostyard.node.NodeMessage.TrackerListening;
 import dev.boostyard.node.NodeMessage.Work;
 import dev.boostyard.protocol.LocalData;
+import java.io.EOFException;
 import java.io.IOException;
 import java.io.ObjectStreamException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.OptionalInt;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
-/** The process that an agent starts for a node. Its first argument is the agent's socket file. */
+/**
+ * The process that an agent starts for a node. Its first argument is the agent's socket file, and
+ * its second a title for the list of processes.
+ */
 public final class NodeMain implements NodeListener {
+  /** The title of a process that waits for another job after each that succeeds. */
+  public static final String WARM = "warm-node";
+
   private static final Duration PULSE = Duration.ofMillis(500);
 
   /** Only rank 0 has to wait for others: the rest start once its tracker listens. */
   private static final Duration TRACKER_PATIENCE = Duration.ofSeconds(15);
 
   private final Path socket;
+  private final Map<String, String> variables;
   private final Pipe agent;
+  private volatile boolean isDone;
 
-  private NodeMain(Path socket) throws IOException {
-    this.socket = socket;
+  private NodeMain(NextJob job) throws IOException {
+    this.socket = job.socket();
+    this.variables = job.variables();
     this.agent = Pipe.open(socket, new Attach());
   }
 
   public static void main(String[] arguments) throws IOException {
     VectorModule.load();
-    var node = new NodeMain(Path.of(arguments[0]));
-    Work work = (Work) node.agent.receive();
-    Meeting meeting = work.spec().sites() == null ? null : (Meeting) node.agent.receive();
-    Thread.ofPlatform().daemon().name("agent-lifeline").start(node::dieWithAgent);
-    Thread.ofPlatform().daemon().name("agent-pulse").start(node::showLife);
+    boolean succeeded = new NodeMain(new NextJob(Path.of(arguments[0]), System.getenv())).run();
+    try {
+      while (succeeded && arguments[1].equals(WARM)) {
+        IO.println(NextJob.READY);
+        succeeded = new NodeMain(NextJob.read(System.in)).run();
+      }
+    } catch (EOFException _) {
+      // The agent is gone.
+    }
+    Runtime.getRuntime().halt(succeeded ? 0 : 1);
+  }
 
-    NodeMessage outcome = node.attempt(work, meeting);
-    node.send(outcome);
-    Runtime.getRuntime().halt(outcome instanceof Success ? 0 : 1);
+  private boolean run() throws IOException {
+    try (agent) {
+      Work work = (Work) agent.receive();
+      Meeting meeting = work.spec().sites() == null ? null : (Meeting) agent.receive();
+      Thread.ofPlatform().daemon().name("agent-lifeline").start(this::dieWithAgent);
+      Thread.ofPlatform().daemon().name("agent-pulse").start(this::showLife);
+
+      NodeMessage outcome = attempt(work, meeting);
+      send(outcome);
+      isDone = true;
+      return outcome instanceof Success;
+    }
   }
 
   private NodeMessage attempt(Work work, @Nullable Meeting meeting) {
@@ -61,7 +87,7 @@ public final class NodeMain implements NodeListener {
       if (meeting != null && meeting.isRelay()) {
         return new RelayStep(meeting, work.spec().data() != null, this::send).run(work.listening());
       }
-      GangSettings gang = GangSettings.of(System.getenv());
+      GangSettings gang = GangSettings.of(variables);
       var stored = new AgentDatasets(socket, work, this::onLog);
       Model base = work.baseModel() == null ? null : Model.read(stored.readAll(work.baseModel()));
       Datasets datasets =
@@ -116,7 +142,7 @@ public final class NodeMain implements NodeListener {
   }
 
   private void showLife() {
-    while (true) {
+    while (!isDone) {
       LockSupport.parkNanos(PULSE.toNanos());
       send(new Pulse());
     }
@@ -132,6 +158,9 @@ public final class NodeMain implements NodeListener {
   }
 
   private void abandon() {
+    if (isDone) {
+      return; // This process closed the pipe itself.
+    }
     Path folder = socket.toAbsolutePath().resolveSibling("");
     boolean _ = socket.toFile().delete() && folder.toFile().delete();
     Runtime.getRuntime().halt(1);
