@@ -71,7 +71,8 @@ final class JobsCommand {
         .column("DEVICE", Step::device)
         .print(job.steps(), System.out);
     System.out.println();
-    if (job.relay() instanceof Relay relay) {
+    Relay relay = job.relay();
+    if (relay != null) {
       new Listing<Relay>()
           .column("RELAY", Relay::address)
           .column("JOINED", each -> String.join(",", each.joined()))

@@ -58,7 +58,8 @@ final class AgentData {
   /** Of the data on this machine, what the job names. */
   Map<String, LocalDataset> heldFor(JobSpec job) {
     Map<String, LocalDataset> named = new HashMap<>();
-    if (job.data() instanceof JobData data && LocalData.isUsedBy(job)) {
+    JobData data = job.data();
+    if (data != null && LocalData.isUsedBy(job)) {
       named.putAll(settings.held());
       Stream<String> evals = requireNonNull(data.evals()).stream().map(EvaluationSet::dataset);
       named

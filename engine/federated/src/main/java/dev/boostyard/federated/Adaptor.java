@@ -12,6 +12,7 @@ import io.grpc.ServerInterceptor;
 import io.grpc.Status;
 import io.grpc.netty.NettyServerBuilder;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
@@ -33,7 +34,8 @@ public final class Adaptor implements AutoCloseable {
     this.link = link;
     server =
         NettyServerBuilder.forAddress(
-                new InetSocketAddress(HOST, port), InsecureServerCredentials.create())
+                new InetSocketAddress(InetAddress.ofLiteral(HOST), port),
+                InsecureServerCredentials.create())
             .addService(new FederatedEndpoint(this::forward))
             .addTransportFilter(new HangUps())
             .intercept(new EndOnHangUp())

@@ -5,6 +5,7 @@ import io.grpc.ChannelCredentials;
 import io.grpc.Grpc;
 import io.grpc.ManagedChannel;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.time.Instant;
@@ -40,7 +41,7 @@ final class Federation implements AutoCloseable {
     relay =
         new Relay(
             new Relay.Settings(NAME, server(NAME), roster, limits),
-            new InetSocketAddress(HOST, 0),
+            new InetSocketAddress(InetAddress.ofLiteral(HOST), 0),
             joined::add);
     watcher =
         Thread.ofPlatform()

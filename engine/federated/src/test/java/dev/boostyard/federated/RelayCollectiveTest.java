@@ -10,6 +10,7 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 import dev.boostyard.engine.Collective.Reduction;
 import dev.boostyard.engine.CollectiveException;
 import dev.boostyard.testing.Gang;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.util.Arrays;
 import java.util.List;
@@ -26,9 +27,9 @@ class RelayCollectiveTest {
     try (var federation = new Federation();
         var proxy =
             new MeddlingProxy(
-                new InetSocketAddress(HOST, 0),
+                new InetSocketAddress(InetAddress.ofLiteral(HOST), 0),
                 Federation.server(NAME),
-                new InetSocketAddress(HOST, federation.relay.port()),
+                new InetSocketAddress(InetAddress.ofLiteral(HOST), federation.relay.port()),
                 NAME,
                 SITES)) {
       Gang.run(

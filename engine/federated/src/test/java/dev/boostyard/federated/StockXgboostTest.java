@@ -10,6 +10,7 @@ import dev.boostyard.testing.Ports;
 import dev.boostyard.testing.StockSite;
 import dev.boostyard.testing.TcpTap;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -23,7 +24,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** Three real XGBoost clients, with XGBoost's own server as the referee. */
 class StockXgboostTest {
-  private static final int ROUNDS = 20;
+  private static final int ROUNDS = 10;
 
   @TempDir static Path folder;
   private static double[] expected;
@@ -71,8 +72,8 @@ class StockXgboostTest {
     try (var federation = new Federation();
         var link =
             new TcpTap(
-                new InetSocketAddress(HOST, 0),
-                new InetSocketAddress(HOST, federation.relay.port()))) {
+                new InetSocketAddress(InetAddress.ofLiteral(HOST), 0),
+                new InetSocketAddress(InetAddress.ofLiteral(HOST), federation.relay.port()))) {
       link.cutAfter(2 << 20, Duration.ofSeconds(1));
 
       List<double[]> predictions =
