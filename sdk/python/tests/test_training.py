@@ -209,6 +209,21 @@ def test_a_repeat_with_the_same_key_is_the_same_job(client: TrainerClient, tmp_p
     client.delete_job(name)
 
 
+def test_no_part_of_a_folder_is_passed_over(client: TrainerClient, tmp_path: Path) -> None:
+    for folder in ("table/_day=1", "table/_logs", "elsewhere"):
+        (tmp_path / folder).mkdir(parents=True)
+        (tmp_path / folder / "a.csv").write_text("x,y\n1,2\n")
+    (tmp_path / "table/_day=2").symlink_to(tmp_path / "elsewhere")
+    assert client.upload_dataset(tmp_path / "table").rows == 2
+
+    (tmp_path / "elsewhere/gone.csv").symlink_to("nowhere")
+    with pytest.raises(FileNotFoundError, match="gone"):
+        client.upload_dataset(tmp_path / "table")
+    (tmp_path / "elsewhere/up").symlink_to(tmp_path / "table")
+    with pytest.raises(ValueError, match="a folder that holds it"):
+        client.upload_dataset(tmp_path / "table")
+
+
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [

@@ -23,6 +23,8 @@ from boostyard._records import Dataset
 from boostyard._writers import write_libsvm, write_table
 
 _ID = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}")
+# Such as .git and _SUCCESS, but not the partition _year=2024.
+_MARKER = re.compile(r"\..*|_[^=]*")
 _CHUNK_BYTES = 1 << 20
 _DATASETS_SEARCHED = 1000
 _SCAN_POLL_SECONDS = 0.25
@@ -199,15 +201,23 @@ def _chunks(file: Path) -> Iterator[bytes]:
             yield chunk
 
 
+def _parts(folder: Path, above: frozenset[Path]) -> Iterator[Path]:
+    """Follows links, and leaves out only what the service would skip."""
+    if folder.resolve() in above:
+        raise ValueError(f"{folder} is a link to a folder that holds it")
+    for path in sorted(folder.iterdir()):
+        if _MARKER.fullmatch(path.name):
+            continue
+        yield from _parts(path, above | {folder.resolve()}) if path.is_dir() else [path]
+
+
 def _form(folder: Path, boundary: str) -> Iterator[bytes]:
     """Opens one part at a time, of which there may be thousands."""
-    for file in sorted(folder.rglob("*")):
-        steps = file.relative_to(folder).parts
-        if file.is_file() and not any(step.startswith((".", "_")) for step in steps):
-            yield (
-                f'--{boundary}\r\nContent-Disposition: form-data; name="file"; '
-                f"filename*=UTF-8''{quote('/'.join(steps), safe='')}\r\n\r\n"
-            ).encode()
-            yield from _chunks(file)
-            yield b"\r\n"
+    for file in list(_parts(folder, frozenset())):
+        yield (
+            f'--{boundary}\r\nContent-Disposition: form-data; name="file"; '
+            f"filename*=UTF-8''{quote(file.relative_to(folder).as_posix(), safe='')}\r\n\r\n"
+        ).encode()
+        yield from _chunks(file)
+        yield b"\r\n"
     yield f"--{boundary}--\r\n".encode()
