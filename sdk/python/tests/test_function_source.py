@@ -60,11 +60,16 @@ def test_names_that_do_not_travel_are_warned_of() -> None:
         function_code(leaky, None)
 
 
+def generator() -> Any:
+    yield
+
+
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
         ({"trainer": CustomTrainer(lambda: 1)}, "defined with def"),
         ({"trainer": CustomTrainer(functools.partial(echo, 1))}, "defined with def"),
+        ({"trainer": CustomTrainer(generator)}, "would run nothing"),
         ({"trainer": CustomTrainer(echo, {"valu": 1})}, "func_args do not fit"),
         ({"trainer": CustomTrainer(echo, {"value": np.ones(2)})}, "holds a ndarray"),
         ({"trainer": CustomTrainer(echo, {"value": 1}, image="a/b")}, "packages_to_install"),

@@ -245,7 +245,9 @@ def test_packages_are_installed_once_for_each_team(client: TrainerClient, servic
 
         import tiny
 
-        assert os.getcwd() == "/workspace"
+        with open("/workspace/fetched.py", "w") as module:
+            module.write("NAME = 'fetched'")
+        assert __import__("fetched").NAME == "fetched" and os.getcwd() == "/workspace"
         assert not os.access(os.path.dirname(tiny.__file__), os.W_OK)
 
     index = service.shared / "index"

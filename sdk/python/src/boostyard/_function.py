@@ -22,6 +22,8 @@ _CALLER_OF_TRAIN = 6
 def function_code(func: Callable[..., Any], arguments: Mapping[str, Any] | None) -> dict[str, Any]:
     if not inspect.isfunction(func) or func.__name__ == "<lambda>":
         raise ValueError(f"func must be a function that was defined with def, but it is {func!r}")
+    if inspect.isgeneratorfunction(func) or inspect.isasyncgenfunction(func):
+        raise ValueError(f"{func.__name__} is a generator, so calling it would run nothing")
     source = _source_of(func)
     name = inspect.unwrap(func).__code__.co_name
     _warn_of_outer_names(source, name)

@@ -50,7 +50,9 @@ def describe(error: BaseException) -> str:
 
 
 def main() -> None:
-    sys.path[0] = folder = sys.argv.pop()
+    folder = sys.argv.pop()
+    # As for a script in the working folder, what the code fetches there can be imported.
+    sys.path[:1] = [folder, os.getcwd()]
     reports = os.environ["BOOSTYARD_REPORTS"]
     own_process = os.getpid()
     try:
