@@ -13,7 +13,8 @@ paths:
       description: "Lists the agents that serve your team, by name."
       operationId: listAgents
       parameters:
-      - description: "how many items, up to 1000; 100 by default"
+      - allowEmptyValue: true
+        description: "how many items, up to 1000; 100 by default"
         in: query
         name: page_size
         schema:
@@ -70,7 +71,8 @@ paths:
       description: "Lists datasets, newest first."
       operationId: listDatasets
       parameters:
-      - description: "how many items, up to 1000; 100 by default"
+      - allowEmptyValue: true
+        description: "how many items, up to 1000; 100 by default"
         in: query
         name: page_size
         schema:
@@ -116,7 +118,8 @@ paths:
         name: format
         schema:
           type: string
-      - description: "whether the first row holds the column names; without one they\
+      - allowEmptyValue: true
+        description: "whether the first row holds the column names; without one they\
           \ are f0, f1, …"
         in: query
         name: header
@@ -134,7 +137,8 @@ paths:
           type: array
           items:
             type: string
-      - description: "whether the usual spellings, such as NA, are missing too"
+      - allowEmptyValue: true
+        description: "whether the usual spellings, such as NA, are missing too"
         in: query
         name: default_missing
         schema:
@@ -154,7 +158,8 @@ paths:
         name: date_order
         schema:
           type: string
-      - description: how many lines come before the table
+      - allowEmptyValue: true
+        description: how many lines come before the table
         in: query
         name: skip_rows
         schema:
@@ -321,7 +326,8 @@ paths:
         required: true
         schema:
           type: string
-      - description: "how many items, up to 1000; 100 by default"
+      - allowEmptyValue: true
+        description: "how many items, up to 1000; 100 by default"
         in: query
         name: page_size
         schema:
@@ -359,7 +365,8 @@ paths:
         required: true
         schema:
           type: string
-      - description: "how many, up to 1000; fewer are given of a very wide dataset"
+      - allowEmptyValue: true
+        description: "how many, up to 1000; fewer are given of a very wide dataset"
         in: query
         name: rows
         required: false
@@ -426,7 +433,8 @@ paths:
           type:
           - string
           - "null"
-      - description: "how many items, up to 1000; 100 by default"
+      - allowEmptyValue: true
+        description: "how many items, up to 1000; 100 by default"
         in: query
         name: page_size
         schema:
@@ -467,7 +475,8 @@ paths:
           type:
           - string
           - "null"
-      - description: "how many items, up to 1000; 100 by default"
+      - allowEmptyValue: true
+        description: "how many items, up to 1000; 100 by default"
         in: query
         name: page_size
         schema:
@@ -630,7 +639,8 @@ paths:
           type:
           - string
           - "null"
-      - description: "how many items, up to 1000; 100 by default"
+      - allowEmptyValue: true
+        description: "how many items, up to 1000; 100 by default"
         in: query
         name: page_size
         schema:
@@ -735,7 +745,8 @@ paths:
         required: true
         schema:
           type: string
-      - description: "how many items, up to 1000; 100 by default"
+      - allowEmptyValue: true
+        description: "how many items, up to 1000; 100 by default"
         in: query
         name: page_size
         schema:
@@ -784,7 +795,8 @@ paths:
           type:
           - string
           - "null"
-      - description: "wait for more lines until the job has ended, through all its\
+      - allowEmptyValue: true
+        description: "wait for more lines until the job has ended, through all its\
           \ attempts"
         in: query
         name: follow
@@ -792,7 +804,8 @@ paths:
         schema:
           type: boolean
           default: false
-      - description: only lines with a higher number
+      - allowEmptyValue: true
+        description: only lines with a higher number
         in: query
         name: after
         required: false
@@ -839,7 +852,8 @@ paths:
         required: true
         schema:
           type: string
-      - description: "leave out this many rounds, which the client has already"
+      - allowEmptyValue: true
+        description: "leave out this many rounds, which the client has already"
         in: query
         name: after
         required: false
@@ -1004,7 +1018,8 @@ paths:
       description: "Lists models, newest first."
       operationId: listModels
       parameters:
-      - description: "how many items, up to 1000; 100 by default"
+      - allowEmptyValue: true
+        description: "how many items, up to 1000; 100 by default"
         in: query
         name: page_size
         schema:
@@ -1146,28 +1161,33 @@ paths:
           type: array
           items:
             type: string
-      - description: also give the raw scores
+      - allowEmptyValue: true
+        description: also give the raw scores
         in: query
         name: margins
         schema:
           type: boolean
-      - description: also give the leaf that each row reaches in each tree
+      - allowEmptyValue: true
+        description: also give the leaf that each row reaches in each tree
         in: query
         name: leaf_indices
         schema:
           type: boolean
-      - description: also give SHAP contributions
+      - allowEmptyValue: true
+        description: also give SHAP contributions
         in: query
         name: contributions
         schema:
           type: boolean
-      - description: predict without the base margin column that the model was trained
+      - allowEmptyValue: true
+        description: predict without the base margin column that the model was trained
           with
         in: query
         name: waive_base_margin
         schema:
           type: boolean
-      - description: "fail at a category that the model does not know, instead of\
+      - allowEmptyValue: true
+        description: "fail at a category that the model does not know, instead of\
           \ warning"
         in: query
         name: refuse_unseen
@@ -1178,7 +1198,8 @@ paths:
         name: format
         schema:
           type: string
-      - description: "whether the first row holds the column names; without one they\
+      - allowEmptyValue: true
+        description: "whether the first row holds the column names; without one they\
           \ are f0, f1, …"
         in: query
         name: header
@@ -1196,7 +1217,8 @@ paths:
           type: array
           items:
             type: string
-      - description: "whether the usual spellings, such as NA, are missing too"
+      - allowEmptyValue: true
+        description: "whether the usual spellings, such as NA, are missing too"
         in: query
         name: default_missing
         schema:
@@ -1216,7 +1238,8 @@ paths:
         name: date_order
         schema:
           type: string
-      - description: how many lines come before the table
+      - allowEmptyValue: true
+        description: how many lines come before the table
         in: query
         name: skip_rows
         schema:
@@ -1382,7 +1405,8 @@ paths:
         required: true
         schema:
           type: string
-      - description: "from 0, in the order of the model file"
+      - allowEmptyValue: true
+        description: "from 0, in the order of the model file"
         in: query
         name: index
         required: false
@@ -1413,7 +1437,8 @@ paths:
         \ and help."
       operationId: listParameters
       parameters:
-      - description: "how many items, up to 1000; 100 by default"
+      - allowEmptyValue: true
+        description: "how many items, up to 1000; 100 by default"
         in: query
         name: page_size
         schema:
@@ -1475,7 +1500,8 @@ paths:
       description: Lists what nodes can run.
       operationId: listRuntimes
       parameters:
-      - description: "how many items, up to 1000; 100 by default"
+      - allowEmptyValue: true
+        description: "how many items, up to 1000; 100 by default"
         in: query
         name: page_size
         schema:
@@ -1547,7 +1573,8 @@ paths:
         \ sees all."
       operationId: listSites
       parameters:
-      - description: "how many items, up to 1000; 100 by default"
+      - allowEmptyValue: true
+        description: "how many items, up to 1000; 100 by default"
         in: query
         name: page_size
         schema:
@@ -1632,7 +1659,8 @@ paths:
         \ of all teams."
       operationId: listSources
       parameters:
-      - description: "how many items, up to 1000; 100 by default"
+      - allowEmptyValue: true
+        description: "how many items, up to 1000; 100 by default"
         in: query
         name: page_size
         schema:
@@ -1716,7 +1744,8 @@ paths:
         default\" sees every team's."
       operationId: listTokens
       parameters:
-      - description: "how many items, up to 1000; 100 by default"
+      - allowEmptyValue: true
+        description: "how many items, up to 1000; 100 by default"
         in: query
         name: page_size
         schema:

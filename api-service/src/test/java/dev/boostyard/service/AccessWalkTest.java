@@ -335,7 +335,9 @@ class AccessWalkTest extends ServiceTestBase {
       for (var route : mapping.getHandlerMethods().keySet()) {
         assertThat(route.getMethodsCondition().getMethods()).as("%s", route).isNotEmpty();
         for (var method : route.getMethodsCondition().getMethods()) {
-          route.getPatternValues().forEach(path -> routes.add(new Route(method.name(), path)));
+          route.getPatternValues().stream()
+              .map(path -> path.replaceAll(":[^}]*", ""))
+              .forEach(path -> routes.add(new Route(method.name(), path)));
         }
       }
     }

@@ -20,7 +20,7 @@ import org.junit.jupiter.api.io.TempDir;
 /**
  * Runs schemathesis against openapi/boostyard.yaml. No agent is connected meanwhile, so nothing
  * that it submits runs. For a deeper run: {@code -Dfuzz.phases=coverage,fuzzing,stateful
- * -Dfuzz.examples=200 -Dfuzz.seed=2 -Dfuzz.database=H2}.
+ * -Dfuzz.examples=50 -Dfuzz.seed=2 -Dfuzz.database=H2}.
  */
 class FuzzTest extends ServiceTestBase {
   private static final Path SETTINGS = Checkout.root().resolve("api-service/src/test/python/fuzz");
@@ -52,8 +52,8 @@ class FuzzTest extends ServiceTestBase {
                 "--url=" + service.url(),
                 "--checks=all",
                 "--exclude-checks=positive_data_acceptance",
-                "--phases=" + System.getProperty("fuzz.phases", "fuzzing"),
-                "--max-examples=" + System.getProperty("fuzz.examples", "10"),
+                "--phases=" + System.getProperty("fuzz.phases", "coverage,fuzzing"),
+                "--max-examples=" + System.getProperty("fuzz.examples", "5"),
                 "--seed=" + System.getProperty("fuzz.seed", "1"))
             .directory(folder.toFile())
             .redirectErrorStream(true)

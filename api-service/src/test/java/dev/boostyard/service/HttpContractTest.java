@@ -39,6 +39,9 @@ class HttpContractTest extends ServiceTestBase {
     api.get("/jobs?page_token=%FF").problem(400, "invalid_request");
     api.get("/jobs?page_token=x").problem(400, "invalid_request");
     api.get("/jobs?page_size=0").problem(400, "invalid_request");
+    api.get("/jobs?page_size=null").problem(400, "invalid_request");
+    api.get("/jobs?page_size=").expect(200);
+    api.delete("/tokens/self").problem(405, "method_not_allowed");
     api.get("/jobs/j/logs?follow=perhaps").problem(400, "invalid_request");
     api.post("/jobs", "").problem(400, "invalid_request");
     api.post("/jobs", "null").problem(400, "invalid_request");

@@ -52,7 +52,7 @@ class TokenController {
   }
 
   /** Revokes a token. Its agents and log streams are cut off, and it stays in the list. */
-  @DeleteMapping("/{id}")
+  @DeleteMapping("/{id:(?!self$).*}")
   @Needs(Role.ADMIN)
   @ResponseStatus(HttpStatus.NO_CONTENT)
   void revokeToken(@RequestAttribute Caller caller, @PathVariable String id) {

@@ -33,6 +33,9 @@ import org.springframework.web.bind.annotation.RestController;
 @RequestMapping("/api/v1/datasets")
 @Tag(name = "Datasets")
 class DatasetController {
+  /** Not /register, which has other methods. */
+  private static final String ONE = "/{id:(?!register$).*}";
+
   private final Datasets datasets;
   private final NewDatasets additions;
   private final Uploads uploads;
@@ -84,7 +87,7 @@ class DatasetController {
   }
 
   /** Gets a dataset. */
-  @GetMapping("/{id}")
+  @GetMapping(ONE)
   Dataset getDataset(@RequestAttribute Caller caller, @PathVariable String id) {
     return datasets.get(caller, id);
   }
@@ -116,7 +119,7 @@ class DatasetController {
   }
 
   /** Deletes a dataset. It is refused while an unfinished job needs it. */
-  @DeleteMapping("/{id}")
+  @DeleteMapping(ONE)
   @ResponseStatus(HttpStatus.NO_CONTENT)
   void deleteDataset(@RequestAttribute Caller caller, @PathVariable String id) {
     datasets.delete(caller, id);

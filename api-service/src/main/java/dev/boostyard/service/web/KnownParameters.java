@@ -16,7 +16,10 @@ final class KnownParameters implements HandlerInterceptor {
   @Override
   public boolean preHandle(
       HttpServletRequest request, HttpServletResponse response, Object handler) {
-    if (handler instanceof HandlerMethod route && !request.getParameterMap().isEmpty()) {
+    // OPTIONS asks about the other methods, whose parameters its own handler lacks.
+    if (handler instanceof HandlerMethod route
+        && !request.getParameterMap().isEmpty()
+        && !request.getMethod().equals("OPTIONS")) {
       List<String> known =
           Arrays.stream(route.getMethod().getParameters())
               .flatMap(KnownParameters::namesOf)

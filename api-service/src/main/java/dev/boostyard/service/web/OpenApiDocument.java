@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.swagger.v3.oas.models.Components;
 import io.swagger.v3.oas.models.OpenAPI;
+import io.swagger.v3.oas.models.Operation;
 import io.swagger.v3.oas.models.info.Info;
 import io.swagger.v3.oas.models.media.Content;
 import io.swagger.v3.oas.models.media.MediaType;
@@ -15,6 +16,7 @@ import java.lang.reflect.Parameter;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.springdoc.core.customizers.OpenApiCustomizer;
 import org.springdoc.core.customizers.OperationCustomizer;
 import org.springframework.context.annotation.Bean;
@@ -56,6 +58,7 @@ class OpenApiDocument {
           RecordSchemas.queryParameters(parameter.getType()).forEach(operation::addParametersItem);
         }
       }
+      allowEmptyValues(operation);
       operation
           .getResponses()
           .addApiResponse(
@@ -69,6 +72,21 @@ class OpenApiDocument {
                               new MediaType().schema(RecordSchemas.reference("Problem")))));
       return operation;
     };
+  }
+
+  /** An empty number or switch, as from an unset shell variable, counts as left out. */
+  private static void allowEmptyValues(Operation operation) {
+    if (operation.getParameters() == null) {
+      return;
+    }
+    for (var parameter : operation.getParameters()) {
+      Set<?> types = parameter.getSchema().getTypes();
+      if (parameter.getIn().equals("query")
+          && types != null
+          && (types.contains("integer") || types.contains("boolean"))) {
+        parameter.setAllowEmptyValue(true);
+      }
+    }
   }
 
   @Bean

@@ -37,6 +37,10 @@ final class QueryRecordResolver implements HandlerMethodArgumentResolver {
       String name = StrictJson.jsonName(field.getName());
       String[] given = request.getParameterValues(name);
       if (given != null) {
+        boolean isText = field.getType() == String.class || field.getType() == List.class;
+        if (!isText && given[0].strip().equals("null")) { // Jackson would take it for no value.
+          throw ApiException.invalid("%s is 'null'; leave it out, or give a value", name);
+        }
         values.put(
             name, field.getType() == List.class || given.length > 1 ? List.of(given) : given[0]);
       }
