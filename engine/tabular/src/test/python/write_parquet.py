@@ -69,6 +69,8 @@ def write_flat_types(folder: Path) -> None:
 def write_other_shapes(folder: Path) -> None:
     nested = {"tags": [[1, 2], []], "a.b": [1, 2], "a": [{"b": 5, "c": 6}, None], "y.z": [3, 4]}
     pq.write_table(pa.table(nested), folder / "nested.parquet")
+    as_text = {"size": ["1.5", "?", "3"], "zip": ["01234", "10115", "80331"]}
+    pq.write_table(pa.table(as_text), folder / "as_text.parquet")
     numbers = np.arange(80_000)
     long = {"n": numbers, "text": pa.array(numbers.astype(str), mask=numbers % 7 == 0)}
     pq.write_table(pa.table(long), folder / "long.parquet", row_group_size=70_000)

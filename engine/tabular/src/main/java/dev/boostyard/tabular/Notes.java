@@ -115,14 +115,21 @@ final class Notes {
               .formatted(
                   Cells.quote(name), Cells.quote(cells.categories.keySet().iterator().next())));
     }
+    boolean inferred = !layout.options().types.containsKey(name);
+    boolean isMostlyValues = 2 * cells.count(TypeInference.family(cells)) >= cells.present();
+    boolean isCode = cells.has(CellKind.ZERO_PADDED) || ID_NAME.matcher(name).matches();
+    if (inferred && isMostlyValues && column.isText() && !isCode) {
+      return Optional.of(
+          "column %s holds numbers or dates, but is stored as text and so read as categories; to use their values, make it numeric with the option types"
+              .formatted(Cells.quote(name)));
+    }
     boolean allDifferent =
         cells.categories.size() >= ROWS_TO_SUSPECT_ID
             && cells.categories.values().stream().allMatch(count -> count == 1);
     if (allDifferent || ID_NAME.matcher(name).matches()) {
       return Optional.of(id(name));
     }
-    boolean inferred = !column.isText() && !layout.options().types.containsKey(name);
-    if (inferred && 2 * cells.count(TypeInference.family(cells)) >= cells.present()) {
+    if (inferred && isMostlyValues && !column.isText()) {
       return Optional.of(
           "column %s is read as categories, because %s"
               .formatted(Cells.quote(name), reading.problem()));

@@ -52,6 +52,18 @@ class ParquetTest {
   }
 
   @Test
+  void notesNumbersThatAreStoredAsText() {
+    assertThat(reader("as_text.parquet").scan().notes())
+        .singleElement()
+        .asString()
+        .contains("'size' holds numbers or dates, but is stored as text", "option types");
+
+    var options = Fixtures.options("types=size:numeric", "missing=?");
+    assertThat(read(reader("as_text.parquet").options(options)))
+        .containsExactly("size|zip", "1.5|'01234'", "-|'10115'", "3|'80331'");
+  }
+
+  @Test
   void readsSomeColumnsInAnyOrder() {
     Schema wanted = Schema.dense(List.of(Field.numeric("sold"), Field.categorical("count")));
     UnaryOperator<Schema> choose = _ -> wanted;
