@@ -105,6 +105,21 @@ class SubmissionTest extends ServiceTestBase {
   }
 
   @Test
+  void theEstimateCountsTheClassesOfTextLabels() throws Exception {
+    var rows = new StringBuilder("x,many,two\n");
+    for (int row = 0; row < 50_000; row++) {
+      rows.append("1,c" + row % 500 + ",c" + row % 2 + "\n");
+    }
+    String spec =
+        "{'resources_per_node': {'memory': '384Mi'}, 'data': {'label': '%s', 'train': '"
+            + upload(rows.toString())
+            + "'}}";
+
+    api.post("/jobs", spec.formatted("many")).problem(400, "job_too_large");
+    api.post("/jobs", spec.formatted("two")).expect(201);
+  }
+
+  @Test
   void anEvaluationSetMustHaveTheTrainingColumns() throws Exception {
     String spec =
         "{'data': {'train': '%s', 'label': 'churned', 'evals': [{'name': 'valid', 'dataset':"

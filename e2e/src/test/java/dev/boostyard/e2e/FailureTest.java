@@ -75,11 +75,12 @@ class FailureTest {
   void aNodeOutOfMemoryFailsItsJobAtOnceAndItsAgentLivesOn(Cluster cluster) throws Exception {
     BoostyardClient client = cluster.client();
     Path large = folder.resolve("large.csv");
-    // The estimate counts one class, since it is made before anyone has counted them.
+    // The estimate counts one class, since nobody has yet counted those that are numbers.
     String classes =
-        IntStream.range(0, 500).mapToObj(i -> "c" + i + ",1\n").collect(Collectors.joining());
+        IntStream.range(0, 500).mapToObj(i -> i + ",1\n").collect(Collectors.joining());
     Files.writeString(large, "y,a\n" + classes.repeat(400));
     var spec = JobSpec.builder().resourcesPerNode(Resources.builder().memory("384Mi").build());
+    spec.param("objective", "multi:softprob");
     spec.data(JobData.builder().train(client.uploadDataset(large).id()).labelColumn("y").build());
 
     Job job = client.waitForJob(client.submitJob(spec.build()).name(), Running.PATIENCE);

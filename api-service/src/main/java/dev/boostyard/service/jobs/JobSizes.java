@@ -16,6 +16,8 @@ import dev.boostyard.store.MemoryEstimate;
 import dev.boostyard.store.NodeNeeds;
 import dev.boostyard.store.Words;
 import dev.boostyard.tabular.DataIndex;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 import org.springframework.http.HttpStatus;
 import org.springframework.stereotype.Component;
 
@@ -50,9 +52,10 @@ class JobSizes {
     Schema columns = training.schemaToRead(train.schema());
     // A straight line through the engine's estimates for this gang and for one of twice the size.
     int nodes = requireNonNull(spec.numNodes());
-    long heap = training.estimateMemory(columns, rows / nodes, entries / nodes);
-    long forRows =
-        2 * (heap - training.estimateMemory(columns, rows / nodes / 2, entries / nodes / 2));
+    int classes = classesOf(train, requireNonNull(spec.data()).label());
+    long heap = training.estimateMemory(columns, rows / nodes, entries / nodes, classes);
+    long half = training.estimateMemory(columns, rows / nodes / 2, entries / nodes / 2, classes);
+    long forRows = 2 * (heap - half);
     Resources asked = requireNonNull(spec.resourcesPerNode());
     return new NodeNeeds(
         requireNonNull(asked.cpu()),
@@ -61,6 +64,15 @@ class JobSizes {
         new MemoryEstimate(
             memoryFor(Math.max(0, heap - forRows) + PROCESS_BYTES), memoryFor(forRows * nodes)),
         Words.ofLabels(requireNonNull(spec.agentLabels())));
+  }
+
+  /** A scan counts a column's categories, but not its distinct numbers. */
+  private static int classesOf(DataIndex train, @Nullable List<String> label) {
+    return train.columns().stream()
+        .filter(column -> List.of(column.name()).equals(label))
+        .mapToInt(column -> (int) column.distinctCount().orElse(1))
+        .findAny()
+        .orElse(1);
   }
 
   static void requireEnoughMemory(NodeNeeds needs, int nodes) {

@@ -159,9 +159,17 @@ public final class TrainingSpec {
    * @param sparseEntries the entries of those rows; 0 for dense data
    */
   public long estimateMemory(Schema training, long rows, long sparseEntries) {
+    return estimateMemory(training, rows, sparseEntries, 1);
+  }
+
+  /** The same, where the labels are known to have so many classes. */
+  public long estimateMemory(Schema training, long rows, long sparseEntries, int classes) {
     Settings settled = settingsFor(plan(training).schema());
+    int chosen = classes > 2 ? classes : 1;
     int outputs =
-        settled.findObjective().isEmpty() ? 1 : Compatibility.outputs(settled, roles).orElse(1);
+        settled.findObjective().isEmpty()
+            ? chosen
+            : Compatibility.outputs(settled, roles).orElse(classes);
     boolean copiesRows = validationFraction > 0 || dropMissingLabels || roles.qid().isPresent();
     return MemoryEstimate.of(settled, training, outputs, rows, sparseEntries)
         + (copiesRows ? MemoryEstimate.ofRawValues(training, rows, sparseEntries) : 0);
