@@ -90,8 +90,8 @@ record NodeLaunch(
 
   /** Whether the node would be done before the optimising compiler had paid for itself. */
   private boolean isBrief() {
-    if (assignment.hasFederation()) {
-      return false; // Only that compiler makes TLS fast.
+    if (isRelay(assignment)) {
+      return false; // Its traffic is unknown, and only that compiler makes TLS fast.
     }
     Work work = work();
     double bytes = work.datasets().values().stream().mapToLong(StoredDataset::sizeBytes).sum();

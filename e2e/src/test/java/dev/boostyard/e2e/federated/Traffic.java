@@ -1,0 +1,57 @@
+package dev.boostyard.e2e.federated;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+
+/** Recorded bytes, to be searched for values. */
+final class Traffic {
+  private final List<String> texts;
+
+  /** The four bytes at every offset, sorted. */
+  private final int[] words;
+
+  private final int[] decimals;
+
+  Traffic(List<byte[]> messages) {
+    texts = messages.stream().map(bytes -> new String(bytes, ISO_8859_1)).toList();
+    words =
+        messages.stream()
+            .flatMapToInt(
+                bytes -> IntStream.range(0, bytes.length - 3).map(ByteBuffer.wrap(bytes)::getInt))
+            .filter(word -> word != 0)
+            .sorted()
+            .toArray();
+    Pattern decimal = Pattern.compile("\\d\\.\\d{5,}([eE]-?\\d)?");
+    decimals =
+        texts.stream()
+            .flatMap(text -> decimal.matcher(text).results())
+            .mapToInt(number -> Float.floatToIntBits(Float.parseFloat(number.group())))
+            .sorted()
+            .toArray();
+  }
+
+  boolean has(String text) {
+    return texts.stream().anyMatch(message -> message.contains(text));
+  }
+
+  /**
+   * How many of these positive floats occur: as text, or as bits in either byte order, plain or
+   * inverted as the exact auc sends them. A few in a thousand do by chance.
+   */
+  long count(float[] values) {
+    return IntStream.range(0, values.length)
+        .map(i -> Float.floatToIntBits(values[i]))
+        .filter(
+            bits ->
+                Arrays.binarySearch(decimals, bits) >= 0
+                    || IntStream.of(
+                            bits, ~bits, Integer.reverseBytes(bits), Integer.reverseBytes(~bits))
+                        .anyMatch(word -> Arrays.binarySearch(words, word) >= 0))
+        .count();
+  }
+}
