@@ -9,6 +9,8 @@ import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import org.springframework.boot.context.event.ApplicationReadyEvent;
+import org.springframework.context.event.EventListener;
 import org.springframework.stereotype.Component;
 
 /** Acts on leases and deadlines. They are all in the database, so they outlive the service. */
@@ -19,6 +21,7 @@ public class Watchdog extends Routine {
   private final JobLedger ledger;
   private final Clock clock;
   private final Verdicts verdicts = new Verdicts();
+  private boolean isServing;
 
   Watchdog(ClusterQueries cluster, Sessions sessions, JobLedger ledger, Clock clock) {
     super("watchdog");
@@ -28,9 +31,19 @@ public class Watchdog extends Routine {
     this.clock = clock;
   }
 
+  /** Agents cannot dial before this, however long the start has taken. */
+  @EventListener(ApplicationReadyEvent.class)
+  synchronized void startListening() {
+    verdicts.checking(clock.instant());
+    isServing = true;
+  }
+
   @Override
   public synchronized void runOnce() {
     sessions.renewLeases();
+    if (!isServing) {
+      return;
+    }
     Instant now = clock.instant();
     List<ClusterQueries.SilentNode> silent =
         cluster.nodesNotHeardSince(now.minus(Verdicts.SILENT_AFTER));
