@@ -25,8 +25,18 @@ class Run:
         return f"{phases}, {self.peak_mib:.0f} MiB"
 
 
+def load_into_page_cache(path: Path) -> None:
+    """Or the first trainer to read a file would wait for the disk on behalf of the others."""
+    with path.open("rb", buffering=0) as file:
+        while file.read(1 << 20):
+            pass
+
+
 def measure(*command: object) -> Run:
     """A program that reports no total is charged for its whole life, start-up included."""
+    for word in command:
+        if isinstance(word, Path) and word.is_file():
+            load_into_page_cache(word)
     start = time.perf_counter()
     with subprocess.Popen(
         [str(word) for word in command], stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True
