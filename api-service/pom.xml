@@ -12,6 +12,10 @@
   <artifactId>boostyard-api-service</artifactId>
   <description>REST, gRPC, the scheduler and access control</description>
 
+  <properties>
+    <fabric8.version>8.0.0</fabric8.version>
+  </properties>
+
   <!-- What is excluded is unused, and would be loaded at each start. -->
   <dependencies>
     <dependency>
@@ -87,6 +91,23 @@
       <groupId>org.springdoc</groupId>
       <artifactId>springdoc-openapi-starter-webmvc-ui</artifactId>
       <version>3.2.0</version>
+    </dependency>
+    <dependency>
+      <groupId>io.fabric8</groupId>
+      <artifactId>kubernetes-client</artifactId>
+      <version>${fabric8.version}</version>
+      <exclusions>
+        <exclusion>
+          <groupId>io.fabric8</groupId>
+          <artifactId>kubernetes-httpclient-vertx-5</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>io.fabric8</groupId>
+      <artifactId>kubernetes-httpclient-jdk</artifactId>
+      <version>${fabric8.version}</version>
+      <scope>runtime</scope>
     </dependency>
     <dependency>
       <groupId>com.github.ben-manes.caffeine</groupId>

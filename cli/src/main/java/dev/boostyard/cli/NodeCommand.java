@@ -1,16 +1,20 @@
 package dev.boostyard.cli;
 
 import dev.boostyard.engine.Collective;
+import dev.boostyard.engine.TrainingListener.MetricValue;
 import dev.boostyard.engine.TrainingResult;
 import dev.boostyard.engine.data.Schema;
 import dev.boostyard.engine.data.Table;
 import dev.boostyard.node.Datasets;
 import dev.boostyard.node.GangSettings;
+import dev.boostyard.node.KubeflowStatus;
 import dev.boostyard.node.NodeFailure;
+import dev.boostyard.node.NodeListener;
 import dev.boostyard.node.NodeTraining;
 import dev.boostyard.node.VectorModule;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
@@ -67,14 +71,27 @@ final class NodeCommand implements Callable<Integer>, Datasets {
 
   private TrainingResult train(GangSettings gang, Display display) throws IOException {
     String prefix = gang.size() == 1 ? "" : "[node-" + gang.rank() + "] ";
+    var kubeflow = new KubeflowStatus(System.getenv(), display::say);
+    var listener =
+        new NodeListener() {
+          @Override
+          public void onLog(String line) {
+            display.log(prefix, line);
+          }
+
+          @Override
+          public void onRound(int round, int total, List<MetricValue> metrics) {
+            kubeflow.onRound(round, total, metrics);
+          }
+        };
     var training =
         new NodeTraining(
             job.toSpec(DataArgument::toString).build(),
             job.readBaseModel(),
             this,
             threads,
-            line -> display.log(prefix, line));
-    try {
+            listener);
+    try (kubeflow) {
       if (gang.size() == 1) {
         return training.runAlone();
       }

@@ -114,7 +114,8 @@ final class ServeCommand implements Callable<Integer> {
     System.err.printf(
         "Boostyard is at %s, and its token in %s. Ctrl-C stops it.%n",
         service.url(), home.resolve("token"));
-    if (!temporary) {
+    // A deployment's log has more readers than its admin token.
+    if (!temporary && System.getenv("BOOSTYARD_ADMIN_TOKEN") == null) {
       System.err.printf(
           "Sign in to the web UI (once, within 15 minutes): %s%n", service.newSignInLink());
     }

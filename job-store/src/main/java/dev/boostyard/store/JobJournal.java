@@ -117,6 +117,13 @@ public class JobJournal {
         .update();
   }
 
+  public List<String> messagesOfEvents(UUID job, String reason) {
+    return sql.sql("select message from job_events where job_id = ? and reason = ?")
+        .params(job, reason)
+        .query((row, _) -> row.getString(1))
+        .list();
+  }
+
   public List<NumberedEvent> events(UUID job, long after, int limit) {
     return sql.sql(
             "select * from job_events where job_id = ? and ordinal > ? order by ordinal limit ?")

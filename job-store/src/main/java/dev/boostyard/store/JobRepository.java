@@ -14,6 +14,9 @@ public interface JobRepository extends TeamRepository<JobEntity> {
 
   Optional<JobEntity> findByTeamAndIdempotencyKey(String team, String key);
 
+  List<JobEntity> findByAgentSourceAndStatusInOrderByPriorityDescOrdinalAsc(
+      AgentSource source, List<JobStatus> statuses);
+
   long countByTeamAndStatus(String team, JobStatus status);
 
   @Lock(LockModeType.PESSIMISTIC_WRITE)

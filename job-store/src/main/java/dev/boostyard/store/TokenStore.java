@@ -14,6 +14,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
+import org.springframework.dao.DuplicateKeyException;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Component;
 
@@ -50,6 +51,17 @@ public class TokenStore {
         .param(token.expiresAt() == null ? null : Timestamps.of(token.expiresAt()))
         .param(token.jobId() == null ? null : UUID.fromString(token.jobId()))
         .update();
+  }
+
+  /** For a secret that several replicas are given, at each of their starts. */
+  public void addIfAbsent(Token token, String hash) {
+    try {
+      if (findByHash(hash).isEmpty()) {
+        add(token, hash);
+      }
+    } catch (DuplicateKeyException _) {
+      // Another replica was quicker.
+    }
   }
 
   public Optional<Token> findByHash(String hash) {

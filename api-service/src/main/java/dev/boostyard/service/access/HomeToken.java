@@ -4,18 +4,14 @@ import dev.boostyard.api.Role;
 import dev.boostyard.api.Token;
 import dev.boostyard.service.home.Home;
 import dev.boostyard.store.TokenStore;
-import dev.boostyard.store.Words;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Clock;
-import java.util.List;
 import java.util.Optional;
-import java.util.UUID;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.beans.factory.InitializingBean;
-import org.springframework.dao.DuplicateKeyException;
 import org.springframework.stereotype.Component;
 
 /**
@@ -27,17 +23,23 @@ class HomeToken implements InitializingBean {
 
   private final Home home;
   private final TokenStore store;
+  private final PresetTokens presets;
   private final Clock clock;
 
-  HomeToken(Home home, TokenStore store, Clock clock) {
+  HomeToken(Home home, TokenStore store, PresetTokens presets, Clock clock) {
     this.home = home;
     this.store = store;
+    this.presets = presets;
     this.clock = clock;
   }
 
   @Override
   public void afterPropertiesSet() throws IOException {
     Path file = home.tokenFile();
+    if (!Files.exists(file) && !presets.secretOf(Role.ADMIN).isEmpty()) {
+      // Or each start of a container, with its empty home, would add an admin.
+      home.write(file, presets.secretOf(Role.ADMIN));
+    }
     String secret = Files.exists(file) ? Files.readString(file).strip() : "";
     Optional<Token> known = store.findByHash(Authenticator.hashOf(secret));
     boolean revoked = known.map(Token::revokedAt).isPresent();
@@ -45,27 +47,8 @@ class HomeToken implements InitializingBean {
       secret = Tokens.newSecret();
       home.write(file, secret);
       LOG.info("A new admin token is in {}", file);
-    } else if (known.isPresent()) {
-      return;
     }
-    Token token =
-        new Token(
-            UUID.randomUUID().toString(),
-            "home",
-            Caller.OPERATORS,
-            Role.ADMIN,
-            List.of(Words.ANY_TEAM),
-            Tokens.HIGHEST_PRIORITY,
-            clock.instant(),
-            null,
-            null,
-            null,
-            true,
-            null);
-    try {
-      store.add(token, Authenticator.hashOf(secret));
-    } catch (DuplicateKeyException _) {
-      // A replica with the same file was quicker.
-    }
+    store.addIfAbsent(
+        Tokens.forAllTeams("home", Role.ADMIN, clock.instant()), Authenticator.hashOf(secret));
   }
 }

@@ -41,6 +41,24 @@ class Tokens {
     return "by_" + Secrets.randomHex(24);
   }
 
+  /** A lasting token of the operators' team. */
+  static Token forAllTeams(String name, Role role, Instant now) {
+    boolean isAdmin = role == Role.ADMIN;
+    return new Token(
+        UUID.randomUUID().toString(),
+        name,
+        Caller.OPERATORS,
+        role,
+        List.of(Words.ANY_TEAM),
+        isAdmin ? HIGHEST_PRIORITY : 0,
+        now,
+        null,
+        null,
+        null,
+        isAdmin,
+        null);
+  }
+
   Token create(Caller creator, TokenRequest request) {
     String team = Names.require("team", requireNonNullElse(request.team(), creator.team()));
     if (!team.equals(creator.team())) {
