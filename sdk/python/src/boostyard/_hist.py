@@ -14,7 +14,7 @@ from boostyard._model import Model, stored_id
 from boostyard._submission import resources_spec
 from boostyard._trainers import HistConfig
 
-_ROLES = (
+ROLES = (
     "label",
     "weight",
     "base_margin",
@@ -79,7 +79,7 @@ class _Tables:
         self._columns = self._columns_of(config.data)
         self._roles: dict[str, list[str]] = {}
         self._values: dict[str, Any] = {}
-        for role in _ROLES:
+        for role in ROLES:
             if getattr(config, role) is not None:
                 self._assign(role, getattr(config, role))
 
@@ -111,7 +111,7 @@ class _Tables:
     def _assign(self, role: str, given: Any) -> None:
         names = self._named_by(given)
         if names is None:
-            parts = _split(given)
+            parts = split_columns(given)
             names = [role] if len(parts) == 1 else [f"{role}_{i}" for i in range(len(parts))]
             while any(name in (self._columns or {}) for name in names):
                 names = [name + "_" for name in names]
@@ -153,7 +153,7 @@ class _Tables:
         data, roles = given
         values: dict[str, Any] = {}
         for role, cells in (roles if isinstance(roles, dict) else {"label": roles}).items():
-            parts = _split(cells)
+            parts = split_columns(cells)
             if len(parts) != len(self._roles.get(role, [])):
                 raise ValueError(f"evals[{name!r}] has a {role} unlike the training data's")
             values.update(zip(self._roles[role], parts, strict=True))
@@ -177,7 +177,7 @@ class _Tables:
         return self._inputs.id_of(data, self._config.read_options, values)
 
 
-def _split(values: Any) -> list[Any]:
+def split_columns(values: Any) -> list[Any]:
     """One or several columns of values."""
     is_flat = is_instance(values, "pyarrow", "Array", "ChunkedArray") or np.ndim(values) == 1
     return [values] if is_flat else list(raw_columns(values).values())

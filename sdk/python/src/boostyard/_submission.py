@@ -45,6 +45,8 @@ def submission_with(given: Iterable[options.Option]) -> Submission:
                 spec["max_attempts"] = attempts
             case options.AgentLabels(labels):
                 spec["agent_labels"] = labels
+            case options.Agents(source):
+                spec["agents"] = source
             case options.IdempotencyKey(key):
                 if not (key.isascii() and key.isprintable() and key and " " not in key):
                     raise ValueError(f"the key is {key!r}; use visible ASCII characters")

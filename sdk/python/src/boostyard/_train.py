@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import dataclasses
 import itertools
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 from boostyard import options
@@ -13,6 +13,7 @@ from boostyard._datasets import JobInputs
 from boostyard._http import Transport, segment
 from boostyard._model import Model
 from boostyard._progress import ProgressBar
+from boostyard._records import TrainJob
 from boostyard._trainers import BuiltinTrainer, Data, HistConfig, Role
 from boostyard._waiting import wait_for
 
@@ -78,6 +79,7 @@ def train(
     max_attempts: int | None = None,
     deadline_seconds: int | None = None,
     agent_labels: dict[str, str] | None = None,
+    agents: str | None = None,
     idempotency_key: str | None = None,
     progress: bool | None = None,
     client: TrainerClient | None = None,
@@ -90,18 +92,23 @@ def train(
     """
     arguments = dict(locals())
     config = HistConfig(**{f.name: arguments[f.name] for f in dataclasses.fields(HistConfig)})
-    settings: list[tuple[Any, Any]] = [
-        (options.Name, name),
-        (options.Labels, tags),
-        (options.MinNodes, min_nodes),
-        (options.Priority, priority),
-        (options.MaxAttempts, max_attempts),
-        (options.ActiveDeadlineSeconds, deadline_seconds),
-        (options.AgentLabels, agent_labels),
-        (options.IdempotencyKey, idempotency_key),
-    ]
-    chosen = [option(value) for option, value in settings if value is not None]
+    chosen = options_among(arguments)
     return run(client or TrainerClient(), config, chosen, progress=progress, keep_data=True)
+
+
+def options_among(arguments: Mapping[str, Any]) -> list[options.Option]:
+    kinds: dict[str, Any] = {
+        "name": options.Name,
+        "tags": options.Labels,
+        "min_nodes": options.MinNodes,
+        "priority": options.Priority,
+        "max_attempts": options.MaxAttempts,
+        "deadline_seconds": options.ActiveDeadlineSeconds,
+        "agent_labels": options.AgentLabels,
+        "agents": options.Agents,
+        "idempotency_key": options.IdempotencyKey,
+    }
+    return [kinds[name](arguments[name]) for name in kinds if arguments.get(name) is not None]
 
 
 def run(
@@ -119,8 +126,7 @@ def run(
     try:
         bar.show("uploading")
         name = submit(inputs, None, BuiltinTrainer(config), chosen)
-        pauses = (min(0.05 + 0.01 * poll, 1.0) for poll in itertools.count())
-        job = wait_for(transport, name, {"Complete"}, None, pauses, [bar])
+        return await_result(client, name, [bar])
     except KeyboardInterrupt:
         if name is not None:
             client.cancel_job(name)
@@ -129,5 +135,13 @@ def run(
         bar.close()
         if not keep_data:
             inputs.delete_added()
+
+
+def await_result(
+    client: TrainerClient, name: str, callbacks: Sequence[Callable[[TrainJob], None]]
+) -> TrainResult:
+    transport = transport_of(client)
+    pauses = (min(0.05 + 0.01 * poll, 1.0) for poll in itertools.count())
+    job = wait_for(transport, name, {"Complete"}, None, pauses, callbacks)
     description = transport.get(f"/models/{segment(str(job.model))}")
     return TrainResult(transport, description, client.get_job_metrics(name))

@@ -8,6 +8,7 @@ from typing import TypeAlias
 __all__ = [
     "ActiveDeadlineSeconds",
     "AgentLabels",
+    "Agents",
     "Annotations",
     "IdempotencyKey",
     "Labels",
@@ -96,6 +97,13 @@ class AgentLabels:
 
 
 @dataclass
+class Agents:
+    """Where the job's agents come from: "shared", "kubernetes" or "own"."""
+
+    source: str
+
+
+@dataclass
 class IdempotencyKey:
     """With the same key and settings, a second submission gives the first one's job."""
 
@@ -113,5 +121,6 @@ Option: TypeAlias = (
     | MinNodes
     | MaxAttempts
     | AgentLabels
+    | Agents
     | IdempotencyKey
 )

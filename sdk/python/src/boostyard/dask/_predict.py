@@ -1,0 +1,122 @@
+"""Prediction on Dask collections."""
+
+from __future__ import annotations
+
+import csv
+import io
+import subprocess
+import warnings
+from collections.abc import Mapping
+from typing import Any
+
+import dask
+import dask.array as da
+import numpy as np
+import pandas as pd
+from distributed import Client, default_client
+from numpy.typing import NDArray
+
+from boostyard._columns import convert
+from boostyard._errors import BoostyardError
+from boostyard._model import Model
+from boostyard.dask._command import Service, command, require_java, scratch
+from boostyard.dask._tables import READ_FLAGS, by_rows, sample_of, write_columns
+
+_FLAGS = {
+    "margins": "--margins",
+    "leaf_indices": "--leaves",
+    "contributions": "--contributions",
+    "refuse_unseen": "--refuse-unseen",
+    "waive_base_margin": "--waive-base-margin",
+}
+
+
+def predict(
+    client: Client | None,
+    model: Model,
+    data: Any,
+    *,
+    output_margin: bool = False,
+    pred_leaf: bool = False,
+    pred_contribs: bool = False,
+    refuse_unseen: bool = False,
+    waive_base_margin: bool = False,
+) -> Any:
+    """A lazy collection of what `model.predict` gives, computed where each partition lies.
+
+    A frame gives a series or a frame with its index. An array gives an array, as does any result
+    of three dimensions.
+    """
+    data = by_rows(data, "the data")
+    flags = {
+        "output_margin": output_margin,
+        "pred_leaf": pred_leaf,
+        "pred_contribs": pred_contribs,
+        "waive_base_margin": waive_base_margin,
+    }
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        shape = model.predict(sample_of(data), read_options=None, **flags).shape[1:]
+    require_java(client or default_client())
+    on_worker = dask.delayed(
+        _WorkerModel(model, shape, {**flags, "refuse_unseen": refuse_unseen}), traverse=False
+    )
+    is_frame = hasattr(data, "columns")
+    if is_frame and len(shape) < 2:
+        meta = _indexed(np.empty((0, *shape), np.float32), data._meta)
+        return data.map_partitions(_predict_frame, on_worker, meta=meta)
+    lengths = [np.nan] * data.npartitions if is_frame else data.chunks[0]
+    parts = data.to_delayed() if is_frame else data.to_delayed().ravel()
+    return da.concatenate(
+        [
+            da.from_delayed(on_worker.predict_partition(part), (rows, *shape), np.float32)
+            for part, rows in zip(parts, lengths, strict=True)
+        ]
+    )
+
+
+class _WorkerModel(Model):
+    """Asks the worker's own `boostyard predict` where a model would ask the service."""
+
+    def __init__(self, model: Model, shape: tuple[int, ...], flags: dict[str, bool]) -> None:
+        super().__init__(model._transport, model._description)
+        self._file = model._json()
+        self._service = Service.behind(model._transport)
+        self._shape = shape
+        self._flags = flags
+
+    def predict_partition(self, data: Any) -> NDArray[np.float32]:
+        if len(data) == 0:
+            return np.empty((0, *self._shape), np.float32)
+        return self.predict(data, read_options=None, **self._flags)
+
+    def _batch(
+        self, data: Any, read_options: Mapping[str, Any] | None, **params: bool
+    ) -> tuple[list[str], str]:
+        signature = self._signature()
+        flags = [_FLAGS[name] for name, is_set in params.items() if is_set]
+        with scratch() as folder:
+            (folder / "model.json").write_bytes(self._json())
+            columns = convert(signature.select(data, also=signature.base_margin))
+            write_columns(columns, folder / "data.parquet")
+            words = [command(self._service), "predict", "model.json", "data.parquet", "--threads=1"]
+            done = subprocess.run(
+                [*words, *READ_FLAGS, *flags], cwd=folder, capture_output=True, encoding="utf-8"
+            )
+        if done.returncode:
+            raise BoostyardError(done.stderr.strip())
+        for line in done.stderr.splitlines():
+            if line.startswith("warning: "):
+                warnings.warn(line.removeprefix("warning: "), stacklevel=1)
+        lines = io.StringIO(done.stdout, newline="")
+        return next(csv.reader(lines)), lines.read()
+
+
+def _predict_frame(frame: pd.DataFrame, model: _WorkerModel) -> Any:
+    return _indexed(model.predict_partition(frame), frame)
+
+
+def _indexed(values: NDArray[np.float32], frame: pd.DataFrame) -> Any:
+    if values.ndim == 1:
+        return pd.Series(values, frame.index, name="prediction")
+    return pd.DataFrame(values, frame.index)
