@@ -14,7 +14,7 @@ import dask.dataframe as dd
 import numpy as np
 import pandas as pd
 import pytest
-from distributed import Client, LocalCluster
+from distributed import Client, LocalCluster, wait
 
 import boostyard
 import boostyard.dask
@@ -92,8 +92,10 @@ def test_eight_workers_give_the_files_model_though_one_is_killed(
 ) -> None:
     workers = addresses(dask_client)
     frame = placed(dask_client, churn, workers[::-1] + workers[2:5])
-    features = frame.drop(columns=["churned", "importance"])
-    rounds = 200
+    features = frame.drop(columns=["churned", "importance"]).persist()
+    wait(features)
+    assert set().union(*dask_client.who_has(features).values()) == set(workers)
+    rounds = 150
 
     with ThreadPoolExecutor() as threads:
         training = threads.submit(

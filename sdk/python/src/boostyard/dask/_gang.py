@@ -9,7 +9,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from distributed import Client, Future, KilledWorker, fire_and_forget, wait
+from distributed import CancelledError, Client, Future, KilledWorker, fire_and_forget, wait
 
 from boostyard._errors import BoostyardError
 from boostyard.dask._command import Service
@@ -18,7 +18,7 @@ from boostyard.dask._tables import Partition
 
 _POLL_SECONDS = 0.05
 _LEAVING_SECONDS = 10
-_GONE = "{} is lost, and Dask cannot compute it again; scattered data has no recipe"
+_GONE = "a partition is lost, and Dask cannot compute it again; scattered data has no recipe"
 
 
 @dataclass
@@ -87,14 +87,18 @@ class Gang:
     def _house_those_computed(self) -> None:
         if not self._homeless:
             return
-        holders = self._client.who_has([partition.data for partition in self._homeless])
+        try:
+            holders = self._client.who_has([partition.data for partition in self._homeless])
+        except CancelledError as error:
+            raise BoostyardError(_GONE) from error
         waiting, self._homeless = self._homeless, []
         for partition in waiting:
             addresses = holders.get(partition.data.key)
             if addresses:
                 self._house(partition, min(addresses, key=self._load))
             else:
-                _raise_if_gone(partition)
+                if partition.data.status == "error":
+                    partition.data.result()
                 self._homeless.append(partition)
 
     def _load(self, address: str) -> int:
@@ -118,7 +122,7 @@ class Gang:
 def _is_lost(member: _Member) -> bool:
     for task in member.tasks():
         if task.status == "cancelled":
-            raise BoostyardError(_GONE.format(f"a partition on the Dask worker {member.address}"))
+            raise BoostyardError(_GONE)
         error = task.exception() if task.status == "error" else None
         if isinstance(error, (SeatLostError, KilledWorker)):
             return True
@@ -126,10 +130,3 @@ def _is_lost(member: _Member) -> bool:
             kind = ValueError if isinstance(error, ValueError) else BoostyardError
             raise kind(f"on the Dask worker {member.address}, {error}") from error
     return member.agent is not None and member.agent.status == "finished"
-
-
-def _raise_if_gone(partition: Partition) -> None:
-    if partition.data.status == "error":
-        partition.data.result()
-    if partition.data.status == "cancelled":
-        raise BoostyardError(_GONE.format(f"a partition of the {partition.table.name} data"))

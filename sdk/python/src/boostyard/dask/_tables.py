@@ -91,7 +91,7 @@ class Table:
 
     def partitions(self, client: Client) -> list[Partition]:
         """Computes the collections. They may be cut differently, as long as their rows agree."""
-        collections = client.persist([self.data, *self.values.values()])
+        collections = _persisted(client, [self.data, *self.values.values()])
         futures = [sorted(futures_of(each), key=lambda f: f.key[1:]) for each in collections]
         lengths = client.gather([client.map(len, each) for each in futures])
         for role, counts in zip(self.values, lengths[1:], strict=True):
@@ -133,7 +133,7 @@ class LocalInputs(JobInputs):
 def by_rows(collection: Any, what: str) -> Any:
     if not dask.is_dask_collection(collection) or not hasattr(collection, "npartitions"):
         raise ValueError(f"{what} is a {type(collection).__name__}; give a Dask frame or array")
-    is_matrix = is_instance(collection, "dask.array", "Array") and collection.ndim == 2
+    is_matrix = _is_array(collection) and collection.ndim == 2
     return collection.rechunk({1: -1}) if is_matrix and collection.numblocks[1] > 1 else collection
 
 
@@ -163,6 +163,19 @@ def write_partition(
 def write_columns(columns: Mapping[str, Column], file: Path) -> None:
     with tempfile.TemporaryDirectory(prefix=".", dir=file.parent) as draft:
         write_table(columns, Path(draft))[0].replace(file)
+
+
+def _persisted(client: Client, collections: list[Any]) -> list[Any]:
+    """Together, so that common work is done once; but Dask cannot merge frames with arrays."""
+    kinds: dict[bool, list[Any]] = {}
+    for each in collections:
+        kinds.setdefault(_is_array(each), []).append(each)
+    persisted = {kind: iter(client.persist(group)) for kind, group in kinds.items()}
+    return [next(persisted[_is_array(each)]) for each in collections]
+
+
+def _is_array(collection: Any) -> bool:
+    return is_instance(collection, "dask.array", "Array")
 
 
 def _joined(stretches: list[tuple[Any, int, int]]) -> Any:
