@@ -57,8 +57,10 @@ final class DensePanel implements Panel {
       passes.addAll(
           Pass.over(columns, narrow, passes.isEmpty() ? 0 : passes.getLast().end(), layout));
     }
+    // Padding a row that nearly fills a cache line keeps it from lying across two.
     int bytes = passes.getLast().end();
-    width = bytes > MOST_BYTES * 3 / 4 ? MOST_BYTES : Math.ceilDiv(bytes, Long.BYTES) * Long.BYTES;
+    int unit = bytes > MOST_BYTES * 3 / 4 ? MOST_BYTES : Long.BYTES;
+    width = Math.ceilDiv(bytes, unit) * unit;
     bins = new byte[lists.lanes()][];
   }
 
@@ -85,7 +87,8 @@ final class DensePanel implements Panel {
   private void packLane(BinnedRows.Dense rows, int lane) {
     int firstRow = lists.firstRow(lane);
     int size = lists.firstRow(lane + 1) - firstRow;
-    byte[] packed = new byte[LEAD + size * width + Kernels.SLICE]; // A slice may reach past its row.
+    byte[] packed =
+        new byte[LEAD + size * width + Kernels.SLICE]; // A slice may reach past its row.
     for (int from = 0; from < size; from += ROWS_PACKED_AT_ONCE) {
       int count = Math.min(ROWS_PACKED_AT_ONCE, size - from);
       for (Pass pass : passes) {
