@@ -1,13 +1,12 @@
 package dev.boostyard.agent;
 
+import com.google.common.util.concurrent.Uninterruptibles;
 import dev.boostyard.node.NextJob;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.TimeUnit;
 import java.util.function.Predicate;
 
 /**
@@ -73,8 +72,12 @@ final class WarmNodes {
     if (idle.size() > MOST_IDLE) {
       end(idle.removeFirst().process);
     }
-    CompletableFuture.delayedExecutor(patience.toMillis(), TimeUnit.MILLISECONDS)
-        .execute(() -> retire(kept::equals));
+    // Not on the common pool, which must stay free to tell of a process's exit.
+    Thread.startVirtualThread(
+        () -> {
+          Uninterruptibles.sleepUninterruptibly(patience);
+          retire(kept::equals);
+        });
   }
 
   /** Ends every waiting process. No job has reserved their memory, so a large one may need it. */

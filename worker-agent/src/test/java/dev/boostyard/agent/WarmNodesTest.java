@@ -44,12 +44,16 @@ class WarmNodesTest {
   }
 
   @Test
-  void aProcessThatGetsNoJobEnds() throws IOException, InterruptedException {
-    var impatient = new WarmNodes(Duration.ofMillis(1));
-    Process process = process();
-    impatient.keep(KIND, process);
+  void processesThatGetNoJobEndEvenAllAtOnce() throws IOException, InterruptedException {
+    var impatient = new WarmNodes(Duration.ofMillis(100));
+    for (int i = 0; i < 8; i++) {
+      process();
+    }
+    started.forEach(process -> impatient.keep(KIND, process));
 
-    assertThat(process.waitFor(Duration.ofMinutes(1))).isTrue();
+    for (Process process : started) {
+      assertThat(process.waitFor(Duration.ofMinutes(1))).isTrue();
+    }
     assertThat(impatient.wake(KIND, JOB)).isEmpty();
   }
 
