@@ -223,8 +223,8 @@ class Model:
 
         text, notes = self._call(lambda route: self._transport.outlast(lambda: attempt(route)))
         for note in json.loads(notes):
-            # The rest are about how a file was read.
-            if is_file or "the model" in note:
+            # The rest are about how a file was read, where the model decides what is a category.
+            if "the model" in note or (is_file and "read as categories" not in note):
                 warnings.warn(note, stacklevel=4)
         lines = io.StringIO(text, newline="")
         return next(csv.reader(lines)), lines.read()
