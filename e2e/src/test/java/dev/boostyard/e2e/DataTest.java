@@ -53,12 +53,14 @@ import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.awaitility.Awaitility;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.api.parallel.Execution;
 
 /** Folders, S3 and prediction, with a service whose blobs are in S3 and whose disk is small. */
 @Execution(CONCURRENT)
+@Tag("long")
 class DataTest {
   private static final ReadOptions PLAIN = ReadOptions.builder().build();
   private static final int MIB = 1 << 20;
@@ -318,8 +320,6 @@ class DataTest {
       Job withoutRoom = client.waitForJob(client.submitJob(job).name(), Running.PATIENCE);
       assertThat(withoutRoom.error().message()).contains("disk is full");
 
-      // Another program takes the reserve too. The database has some room within its file.
-      leaveFree(0);
       JobSpec bulky =
           job.toBuilder()
               .agentLabels(Map.of("zone", "moon"))
@@ -328,11 +328,16 @@ class DataTest {
                       .boxed()
                       .collect(Collectors.toMap(String::valueOf, _ -> "x".repeat(4000))))
               .build();
-      List<String> accepted = new ArrayList<>();
+      List<String> accepted = List.of(client.submitJob(bulky).name());
+
+      // Another program takes the reserve too. The database has some room within its file.
+      leaveFree(0);
+      assertStorageFull(() -> client.submitJob(bulky));
       assertStorageFull(
           () -> {
-            while (accepted.size() < 500) {
-              accepted.add(client.submitJob(bulky).name());
+            for (int i = 0; i < 500; i++) {
+              client.suspendJob(accepted.getFirst());
+              client.resumeJob(accepted.getFirst());
             }
           });
       leaveFree(Long.MAX_VALUE);

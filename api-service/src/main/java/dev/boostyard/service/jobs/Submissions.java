@@ -10,6 +10,7 @@ import dev.boostyard.engine.TrainingSpec;
 import dev.boostyard.protocol.LocalData;
 import dev.boostyard.protocol.TrainingSpecs;
 import dev.boostyard.service.access.Caller;
+import dev.boostyard.service.home.DatabaseRoom;
 import dev.boostyard.service.models.Models;
 import dev.boostyard.service.web.ApiException;
 import dev.boostyard.store.JobEntity;
@@ -34,6 +35,7 @@ class Submissions {
   private final IdempotencyKeys keys;
   private final Models models;
   private final Jobs jobs;
+  private final DatabaseRoom room;
   private final TransactionTemplate transaction;
   private final Clock clock;
 
@@ -45,6 +47,7 @@ class Submissions {
       IdempotencyKeys keys,
       Models models,
       Jobs jobs,
+      DatabaseRoom room,
       TransactionTemplate transaction,
       Clock clock) {
     this.inputs = inputs;
@@ -54,6 +57,7 @@ class Submissions {
     this.keys = keys;
     this.models = models;
     this.jobs = jobs;
+    this.room = room;
     this.transaction = transaction;
     this.clock = clock;
   }
@@ -66,6 +70,7 @@ class Submissions {
     if (earlier.isPresent()) {
       return earlier.get();
     }
+    room.require();
     JobSpec spec = agents.complete(JobDefaults.complete(federated.complete(submitted)));
     try {
       return accept(caller, spec, key);
