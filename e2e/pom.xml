@@ -12,6 +12,11 @@
   <artifactId>boostyard-e2e</artifactId>
   <description>Tests of the whole system</description>
 
+  <properties>
+    <!-- Scenarios of minutes each, for which CI has no time. scripts/test can run them too. -->
+    <excludedGroups>long</excludedGroups>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.boostyard</groupId>

@@ -21,12 +21,14 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Public datasets, as they were published, on three nodes and with XGBoost as the referee. */
 @ExtendWith(SharedCluster.class)
+@Tag("long")
 class RealDataTest {
   private static final int ROUNDS = 50;
 
