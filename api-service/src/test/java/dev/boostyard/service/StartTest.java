@@ -8,9 +8,16 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.springframework.boot.diagnostics.FailureAnalysis;
+import org.springframework.boot.web.server.context.WebServerInitializedEvent;
+import org.springframework.context.ApplicationListener;
+import org.springframework.context.ConfigurableApplicationContext;
+import org.springframework.data.repository.Repository;
 import org.springframework.jdbc.core.simple.JdbcClient;
 
 class StartTest {
@@ -61,6 +68,33 @@ class StartTest {
           .asString()
           .contains("another release", "999");
     }
+  }
+
+  @Test
+  void everyRepositoryIsMadeBeforeARequestCanAskForOne(@TempDir Path home) {
+    Map<String, Boolean> made = new HashMap<>();
+    var onListening =
+        new ApplicationListener<WebServerInitializedEvent>() {
+          @Override
+          public void onApplicationEvent(WebServerInitializedEvent event) {
+            var beans =
+                ((ConfigurableApplicationContext) event.getApplicationContext()).getBeanFactory();
+            for (String name : beans.getBeanNamesForType(Repository.class)) {
+              made.put(name, beans.containsSingleton(name));
+            }
+          }
+        };
+
+    BoostyardService.start(
+            List.of(onListening),
+            "--boostyard.home=" + home,
+            "--boostyard.port=0",
+            "--boostyard.grpc-port=0",
+            "--boostyard.db-url=",
+            "--logging.level.dev.boostyard=warn")
+        .close();
+
+    assertThat(made).isNotEmpty().doesNotContainValue(false);
   }
 
   private static long schedulers() {
