@@ -4,7 +4,6 @@ import os
 import re
 import subprocess
 import sys
-import time
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -37,20 +36,16 @@ def measure(*command: object) -> Run:
     for word in command:
         if isinstance(word, Path) and word.is_file():
             load_into_page_cache(word)
-    start = time.perf_counter()
-    with subprocess.Popen(
-        [str(word) for word in command], stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True
-    ) as process:
-        assert process.stdout
-        output = process.stdout.read()
-        _, status, usage = os.wait4(process.pid, 0)
-    wall = time.perf_counter() - start
-    if status != 0:
+    words = [str(word) for word in (sys.executable, ROOT / "bench/stopwatch.py", *command)]
+    process = subprocess.run(words, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
+    output = process.stdout
+    if process.returncode != 0:
         sys.exit(f"{command[0]} failed:\n{output}")
+    wall, peak_kib = map(float, output.splitlines()[-1].split())
     times = output[output.index("seconds:") :].splitlines()[0]
     seconds = {phase: float(value) for phase, value in re.findall(r"(\w+)=(\S+)", times)}
     seconds.setdefault("total", wall)
-    return Run(seconds, usage.ru_maxrss / 1024)
+    return Run(seconds, peak_kib / 1024)
 
 
 def node_command(workload: Workload, data: Path, model: Path, threads: int) -> list[object]:
