@@ -17,6 +17,7 @@ import dev.boostyard.engine.internal.tree.TreeGrower;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -54,6 +55,21 @@ class WideDataTest {
   public static void main(String[] arguments) {
     Model model = new Trainer(wideSpec()).threads(2).train(wide()).model();
     System.out.println("depth " + model.ensemble().members().getFirst().tree().depth());
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {1, 3})
+  void rowsCutIntoBandsOfColumnsGiveThePlainModel(int threads) {
+    var spec =
+        TrainingSpec.builder(ColumnRoles.withLabel("y"), Parameters.of(Map.of("max_depth", 4)))
+            .rounds(2)
+            .build();
+    Table table = fourBandsWide();
+
+    TrainingResult banded = new Trainer(spec).threads(threads).train(table);
+
+    TrainingResult plain = new Trainer(spec).devices(PlainDevice::new).train(table);
+    assertThat(SameModelTest.json(banded)).isEqualTo(SameModelTest.json(plain));
   }
 
   @Test
@@ -129,6 +145,31 @@ class WideDataTest {
   private static TrainingSpec wideSpec() {
     return TrainingSpec.builder(ColumnRoles.withLabel("y"), Parameters.of(Map.of("max_depth", 9)))
         .rounds(1)
+        .build();
+  }
+
+  /** 800 columns of 256 bins. Every tenth row is empty, and the label draws on each band. */
+  private static Table fourBandsWide() {
+    var random = new Random(0);
+    int width = 800;
+    int[] cells =
+        IntStream.range(0, 7_000 * width)
+            .filter(cell -> cell / width % 10 > 0 && random.nextBoolean())
+            .toArray();
+    float[] values = Samples.floats(cells.length, _ -> random.nextGaussian());
+    float[] labels = new float[7_000];
+    int[] offsets = new int[labels.length + 1];
+    for (int entry = 0; entry < cells.length; entry++) {
+      int column = cells[entry] % width;
+      boolean isAtAnEdge = column % 200 == 0 || column % 200 == 199;
+      labels[cells[entry] / width] += isAtAnEdge ? values[entry] : 0;
+      offsets[cells[entry] / width + 1]++;
+    }
+    Arrays.parallelPrefix(offsets, Integer::sum);
+    int[] features = IntStream.of(cells).map(cell -> cell % width).toArray();
+    return Table.builder()
+        .sparse(width, new SparseRows(offsets, features, values))
+        .numbers("y", labels)
         .build();
   }
 

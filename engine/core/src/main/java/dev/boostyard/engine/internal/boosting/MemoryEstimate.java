@@ -19,7 +19,7 @@ public final class MemoryEstimate {
   /** A margin, a prediction, a gradient and a hessian. */
   private static final int PER_OUTPUT = 4 * Float.BYTES;
 
-  /** A sparse entry as transposed to find cuts, and as binned. */
+  /** A sparse entry as transposed to find cuts, and later as binned by row and by band. */
   private static final int PER_ENTRY = Long.BYTES + Integer.BYTES;
 
   private static final int PER_SPARSE_FEATURE = 64;

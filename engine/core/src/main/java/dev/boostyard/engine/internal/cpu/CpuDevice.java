@@ -41,13 +41,17 @@ public final class CpuDevice implements Device {
     layout = workload.layout();
     gradients = new Gradients(workload.margins().length, workload.rows().rows());
     treeGradients = new TreeGradients(gradients, workload.targets().ids(), workload.threads());
-    lists = new RowLists(layout, workload.rows(), workload.threads());
-    panels =
-        switch (workload.rows()) {
-          case BinnedRows.Dense dense ->
-              DensePanel.pack(layout, dense, lists, kernels, workload.threads());
-          case BinnedRows.Sparse sparse -> List.of(new SparsePanel(sparse, lists, kernels));
-        };
+    switch (workload.rows()) {
+      case BinnedRows.Dense dense -> {
+        lists = new RowLists(layout, dense.rows(), _ -> dense, workload.threads());
+        panels = DensePanel.pack(layout, dense, lists, kernels, workload.threads());
+      }
+      case BinnedRows.Sparse sparse -> {
+        var bands = new SparseBands(sparse, workload.threads());
+        lists = new RowLists(layout, sparse.rows(), bands::holding, workload.threads());
+        panels = bands.panels(lists, kernels);
+      }
+    }
     shelves = new HistogramShelves(panels, layout.slots(), lists, workload.threads());
   }
 

@@ -6,6 +6,7 @@ import dev.boostyard.engine.internal.device.Device.Division;
 import dev.boostyard.engine.internal.support.Workers;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.IntFunction;
 
 /**
  * Which rows each tree node holds.
@@ -29,7 +30,7 @@ final class RowLists {
   private static final int PARALLEL_ROWS = 1 << 12;
 
   private final BinLayout layout;
-  private final BinnedRows rows;
+  private final IntFunction<BinnedRows> rowsHolding;
   private final Workers threads;
   private final int laneRows;
   private final int lanes;
@@ -39,14 +40,14 @@ final class RowLists {
   /** By node: lane {@code l}'s part of {@code order} runs from {@code [2l]} to {@code [2l + 1]}. */
   private final List<int[]> ranges = new ArrayList<>();
 
-  RowLists(BinLayout layout, BinnedRows rows, Workers threads) {
+  /** {@code rowsHolding} gives the rows in which a column's bins are found soonest. */
+  RowLists(BinLayout layout, int rows, IntFunction<BinnedRows> rowsHolding, Workers threads) {
     this.layout = layout;
-    this.rows = rows;
+    this.rowsHolding = rowsHolding;
     this.threads = threads;
-    laneRows =
-        Math.clamp(Math.ceilDiv(rows.rows(), 4 * threads.count()), LEAST_LANE_ROWS, MOST_LANE_ROWS);
-    lanes = Math.ceilDiv(rows.rows(), laneRows);
-    order = new int[rows.rows()];
+    laneRows = Math.clamp(Math.ceilDiv(rows, 4 * threads.count()), LEAST_LANE_ROWS, MOST_LANE_ROWS);
+    lanes = Math.ceilDiv(rows, laneRows);
+    order = new int[rows];
     spare = new int[threads.count()][laneRows];
   }
 
@@ -121,6 +122,7 @@ final class RowLists {
     int from = from(division.node(), lane);
     int to = to(division.node(), lane);
     int column = division.split().column();
+    BinnedRows rows = rowsHolding.apply(column);
     int right;
     if (!(rows instanceof BinnedRows.Dense dense)) {
       right = divide(rows, column, sides, order, from, to, rightRows);

@@ -4,18 +4,10 @@ import dev.boostyard.engine.internal.binning.BinnedRows;
 import dev.boostyard.engine.internal.kernel.Kernels;
 import java.util.Arrays;
 
-/** All columns of sparse data: a row's entries are slot numbers already. */
-record SparsePanel(BinnedRows.Sparse rows, RowLists lists, Kernels kernels) implements Panel {
-  @Override
-  public int firstSlot() {
-    return 0;
-  }
-
-  @Override
-  public int endSlot() {
-    return rows.layout().slots();
-  }
-
+/** A band of sparse data: a row's entries are slot numbers already. */
+record SparsePanel(
+    BinnedRows.Sparse rows, int firstSlot, int endSlot, RowLists lists, Kernels kernels)
+    implements Panel {
   @Override
   public int work() {
     return 1 + rows.slots().length / Math.max(1, rows.rows());
@@ -27,12 +19,13 @@ record SparsePanel(BinnedRows.Sparse rows, RowLists lists, Kernels kernels) impl
 
   @Override
   public void deliver(Scratch scratch, Sink sink) {
-    sink.take(scratch.histogram(0, endSlot()), 0, 0, 2 * endSlot());
+    sink.take(
+        scratch.histogram(0, endSlot), 2 * firstSlot, 2 * firstSlot, 2 * (endSlot - firstSlot));
   }
 
   @Override
   public void sum(int node, int firstLane, int endLane, long[] pairs, Scratch scratch) {
-    sumInto(scratch.histogram(0, endSlot()), node, firstLane, endLane, pairs);
+    sumInto(scratch.histogram(0, endSlot), node, firstLane, endLane, pairs);
   }
 
   /** A scratch as large as the histogram, for each thread, is more than wide data can afford. */
@@ -42,7 +35,7 @@ record SparsePanel(BinnedRows.Sparse rows, RowLists lists, Kernels kernels) impl
   }
 
   private void sumInto(long[] histogram, int node, int firstLane, int endLane, long[] pairs) {
-    Arrays.fill(histogram, 0);
+    Arrays.fill(histogram, 2 * firstSlot, 2 * endSlot, 0);
     int[] order = lists.order();
     int[] offsets = rows.offsets();
     for (int lane = firstLane; lane < endLane; lane++) {

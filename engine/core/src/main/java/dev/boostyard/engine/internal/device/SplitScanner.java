@@ -38,6 +38,14 @@ public final class SplitScanner {
   /** What the children's scores must add up to, at least, for a split to have a chance. */
   private double bar;
 
+  // The same and lambda in fixed-point units, which are powers of two and so change no rounding.
+  private double barUnits;
+  private final double lambdaUnits;
+
+  // The left side of the numeric split being tried.
+  private long sweptGradient;
+  private long sweptHessian;
+
   /**
    * Starts a search.
    *
@@ -58,6 +66,7 @@ public final class SplitScanner {
     totalHessian = query.total().hessian();
     gradientUnit = scale.gradient().unit();
     hessianUnit = scale.hessian().unit();
+    lambdaUnits = rules.lambda() / hessianUnit;
     double gradient = (double) totalGradient * gradientUnit;
     double hessian = (double) totalHessian * hessianUnit;
     parentScore =
@@ -112,37 +121,57 @@ public final class SplitScanner {
 
   /** Upwards with missing values on the right; then, if there are any, downwards with them left. */
   private void scanNumeric(int column, int direction) {
-    int first = 2 * layout.firstSlots()[column];
-    int bins = layout.bins()[column];
-    long gradient = 0;
-    long hessian = 0;
-    int found = -1;
-    for (int bin = 0; bin < bins; bin++) {
-      gradient += histogram[first + 2 * bin];
-      hessian += histogram[first + 2 * bin + 1];
-      if (improves(gradient, hessian, direction)) {
-        found = bin;
-      }
-    }
+    int first = layout.firstSlots()[column];
+    int end = first + layout.bins()[column];
+    sweptGradient = 0;
+    sweptHessian = 0;
+    int found = sweep(first, end, 1, direction);
     if (found >= 0) {
-      keep(column, found, null, false);
+      keep(column, found - first, null, false);
     }
-    if (hessian == 0 || (gradient == totalGradient && hessian == totalHessian)) {
+    if (sweptHessian == 0 || (sweptGradient == totalGradient && sweptHessian == totalHessian)) {
       return;
     }
-    gradient = totalGradient;
-    hessian = totalHessian;
-    found = -1;
-    for (int bin = bins - 1; bin >= 0; bin--) {
-      gradient -= histogram[first + 2 * bin];
-      hessian -= histogram[first + 2 * bin + 1];
-      if (improves(gradient, hessian, direction)) {
-        found = bin;
+    sweptGradient = totalGradient;
+    sweptHessian = totalHessian;
+    found = sweep(end - 1, first - 1, -1, direction);
+    if (found >= 0) {
+      keep(column, found - first - 1, null, true);
+    }
+  }
+
+  /**
+   * Moves slots to the left side (step 1) or from it (step -1), and returns the last that improved
+   * on the best split, or -1.
+   */
+  private int sweep(int from, int stop, int step, int direction) {
+    int found = -1;
+    int slot = moveToChance(from, stop, step);
+    for (; slot != stop; slot = moveToChance(slot + step, stop, step)) {
+      found = improves(sweptGradient, sweptHessian, direction) ? slot : found;
+    }
+    return found;
+  }
+
+  /** Returns the first slot whose move gives a split with a chance. The loop calls nothing. */
+  private int moveToChance(int from, int stop, int step) {
+    long gradient = sweptGradient;
+    long hessian = sweptHessian;
+    int slot = from;
+    for (; slot != stop; slot += step) {
+      gradient += step * histogram[2 * slot];
+      hessian += step * histogram[2 * slot + 1];
+      double gl = (double) gradient;
+      double gr = (double) (totalGradient - gradient);
+      double left = (double) hessian + lambdaUnits;
+      double right = (double) (totalHessian - hessian) + lambdaUnits;
+      if (!(gl * gl * right + gr * gr * left < barUnits * left * right)) {
+        break;
       }
     }
-    if (found >= 0) {
-      keep(column, found - 1, null, true);
-    }
+    sweptGradient = gradient;
+    sweptHessian = hessian;
+    return slot;
   }
 
   /** Each category goes right in turn: alone, then with the missing values. */
@@ -239,6 +268,7 @@ public final class SplitScanner {
 
   private void raiseBar() {
     bar = screens && parentScore >= 0 ? ((double) bestGain + parentScore) * SLACK : 0;
+    barUnits = bar * hessianUnit / gradientUnit / gradientUnit;
   }
 
   private void keep(

@@ -17,14 +17,17 @@ public final class PlainKernels implements Kernels {
     }
   }
 
+  /** Written out, since the quick compiler of a small job's node unrolls no loops. */
   @Override
   public void addNarrow(byte[] slices, int place, long[] pairs, int rows, long[] histogram) {
     for (int row = 0; row < rows; row++) {
-      for (int column = 0; column < 4; column++) {
-        int slot = column * NARROW_SLOTS + (slices[row * SLICE + place + column] & 0xff);
-        histogram[2 * slot] += pairs[2 * row];
-        histogram[2 * slot + 1] += pairs[2 * row + 1];
-      }
+      int first = row * SLICE + place;
+      long gradient = pairs[2 * row];
+      long hessian = pairs[2 * row + 1];
+      add(gradient, hessian, slices[first] & 0xff, histogram);
+      add(gradient, hessian, (slices[first + 1] & 0xff) + NARROW_SLOTS, histogram);
+      add(gradient, hessian, (slices[first + 2] & 0xff) + 2 * NARROW_SLOTS, histogram);
+      add(gradient, hessian, (slices[first + 3] & 0xff) + 3 * NARROW_SLOTS, histogram);
     }
   }
 
@@ -45,5 +48,10 @@ public final class PlainKernels implements Kernels {
       histogram[2 * slots[entry]] += pairs[2 * row];
       histogram[2 * slots[entry] + 1] += pairs[2 * row + 1];
     }
+  }
+
+  private static void add(long gradient, long hessian, int slot, long[] histogram) {
+    histogram[2 * slot] += gradient;
+    histogram[2 * slot + 1] += hessian;
   }
 }
