@@ -5,12 +5,17 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.boostyard.api.Token;
 import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.HttpURLConnection;
 import java.net.InetAddress;
 import java.net.ServerSocket;
+import java.net.URI;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.springframework.boot.diagnostics.FailureAnalysis;
@@ -85,16 +90,47 @@ class StartTest {
           }
         };
 
+    startAndStop(home, onListening);
+
+    assertThat(made).isNotEmpty().doesNotContainValue(false);
+  }
+
+  @Test
+  void infoIsUnavailableUntilItCanNameTheGrpcPort(@TempDir Path home) {
+    var status = new AtomicInteger();
+    var onListening =
+        new ApplicationListener<WebServerInitializedEvent>() {
+          @Override
+          public void onApplicationEvent(WebServerInitializedEvent event) {
+            try {
+              var info =
+                  URI.create(
+                      "http://127.0.0.1:%d/api/v1/info".formatted(event.getWebServer().getPort()));
+              var call = (HttpURLConnection) info.toURL().openConnection();
+              call.setRequestProperty(
+                  "Authorization", "Bearer " + Files.readString(home.resolve("token")).strip());
+              status.set(call.getResponseCode());
+              call.disconnect();
+            } catch (IOException e) {
+              throw new UncheckedIOException(e);
+            }
+          }
+        };
+
+    startAndStop(home, onListening);
+
+    assertThat(status).hasValue(503);
+  }
+
+  private static void startAndStop(Path home, ApplicationListener<?> listener) {
     BoostyardService.start(
-            List.of(onListening),
+            List.of(listener),
             "--boostyard.home=" + home,
             "--boostyard.port=0",
             "--boostyard.grpc-port=0",
             "--boostyard.db-url=",
             "--logging.level.dev.boostyard=warn")
         .close();
-
-    assertThat(made).isNotEmpty().doesNotContainValue(false);
   }
 
   private static long schedulers() {

@@ -5,8 +5,10 @@ import static java.util.Objects.requireNonNullElse;
 import dev.boostyard.api.Role;
 import dev.boostyard.api.ServiceInfo;
 import dev.boostyard.service.access.Needs;
+import dev.boostyard.service.web.ApiException;
 import io.swagger.v3.oas.annotations.tags.Tag;
 import org.springframework.grpc.server.lifecycle.GrpcServerLifecycle;
+import org.springframework.http.HttpStatus;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.RestController;
 
@@ -28,6 +30,11 @@ class InfoController {
   @GetMapping("/api/v1/info")
   @Needs(Role.AGENT)
   ServiceInfo getInfo() {
-    return new ServiceInfo(VERSION, grpc.getPort());
+    int port = grpc.getPort();
+    if (port <= 0) { // REST starts a moment before gRPC.
+      throw new ApiException(
+          HttpStatus.SERVICE_UNAVAILABLE, "unavailable", "the service is starting");
+    }
+    return new ServiceInfo(VERSION, port);
   }
 }

@@ -35,7 +35,8 @@ class ProblemAdvice {
       throw failure;
     }
     Problem problem = problemFor(failure);
-    if (problem.status() >= 500) {
+    boolean asksToRetry = failure instanceof ApiException && problem.status() == 503;
+    if (problem.status() >= 500 && !asksToRetry) {
       Failures.log(LOG, request.getMethod() + " " + request.getRequestURI() + " failed", failure);
     }
     response.reset();
