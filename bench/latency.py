@@ -48,7 +48,7 @@ def list_jobs(service: Service) -> None:
 def overhead(service: Service, turns: int) -> float:
     large = WORKLOADS["large"]
     data, _ = large.files(FOLDER, 1)
-    dataset = service.call("POST", "/datasets?name=large.parquet", data)["id"]
+    dataset = service.call("POST", "/datasets?filename=large.parquet", data)["id"]
     alone = node_command(large, data, FOLDER / "boostyard.json", 2)
     return median(
         seconds(partial(train, service, large, dataset, 1, 2)) / measure(*alone).seconds["total"]

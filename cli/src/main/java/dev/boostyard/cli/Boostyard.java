@@ -58,14 +58,23 @@ public final class Boostyard implements Callable<Integer> {
   private Boostyard() {}
 
   public static void main(String[] arguments) {
-    System.exit(run(arguments));
+    int exitCode = run(arguments);
+    endHttpClients();
+    System.exit(exitCode);
+  }
+
+  /** Java waits 0.3 s at exit for a thread in a system call, where an idle HTTP client's sits. */
+  private static void endHttpClients() {
+    Thread.getAllStackTraces().keySet().stream()
+        .filter(thread -> thread.getName().matches("HttpClient-.*-SelectorManager"))
+        .forEach(Thread::interrupt);
   }
 
   private static int run(String[] arguments) {
     String first = arguments.length == 0 ? "" : arguments[0];
     // Inspecting a command's options takes time, so leave out those that cannot be meant.
-    CommandLine commandLine =
-        commandLine(name -> name.equals(first) || !COMMANDS.containsKey(first));
+    boolean needsAll = !COMMANDS.containsKey(first) && !first.equals("--version");
+    CommandLine commandLine = commandLine(name -> needsAll || name.equals(first));
     return commandLine.execute(withImpliedList(arguments, commandLine.getSubcommands().get(first)));
   }
 
