@@ -45,15 +45,16 @@ def list_jobs(service: Service) -> None:
     subprocess.run([BOOSTYARD, "jobs", "list"], env=environment, capture_output=True, check=True)
 
 
-def overhead(service: Service, turns: int) -> float:
+def overheads(service: Service, turns: int) -> list[float]:
+    """The first job also fetches the dataset and fills the agent's cache."""
     large = WORKLOADS["large"]
     data, _ = large.files(FOLDER, 1)
     dataset = service.call("POST", "/datasets?filename=large.parquet", data)["id"]
     alone = node_command(large, data, FOLDER / "boostyard.json", 2)
-    return median(
+    return [
         seconds(partial(train, service, large, dataset, 1, 2)) / measure(*alone).seconds["total"]
         for _ in range(turns)
-    )
+    ]
 
 
 def main() -> None:
@@ -62,9 +63,12 @@ def main() -> None:
     parser.add_argument("--large-turns", type=int, default=3, help="0 leaves the overhead out")
     options = parser.parse_args()
 
+    def report(what: str, figures: list[float], unit: str) -> None:
+        usual, first = median(figures), figures[0]
+        print(f"| {what} | {usual:.2f}{unit}; the first, {first:.2f}{unit} |", flush=True)
+
     def show(what: str, action: Callable[[], object]) -> None:
-        times = [seconds(action) for _ in range(options.turns)]
-        print(f"| {what} | {median(times):.2f} s; the first, {times[0]:.2f} s |", flush=True)
+        report(what, [seconds(action) for _ in range(options.turns)], " s")
 
     keep_to_cores(2)
     print("| Measure | Median |\n|---|---|")
@@ -76,7 +80,7 @@ def main() -> None:
         show("A small job on three nodes", partial(train, service, SMALL, dataset, 3, 1))
         show("`boostyard jobs list`", partial(list_jobs, service))
         if options.large_turns:
-            print(f"| Large, service over node | {overhead(service, options.large_turns):.2f} |")
+            report("Large, service over node", overheads(service, options.large_turns), "")
 
 
 if __name__ == "__main__":
