@@ -30,6 +30,7 @@ final class DensePanel implements Panel {
   private record Piece(int lane, Picks picks) {}
 
   private final BinLayout layout;
+  private final byte[][] narrowColumns;
   private final RowLists lists;
   private final Kernels kernels;
   private final int firstSlot;
@@ -43,8 +44,14 @@ final class DensePanel implements Panel {
   private List<Pass> usedPasses = passes;
 
   private DensePanel(
-      BinLayout layout, int firstColumn, int endColumn, RowLists lists, Kernels kernels) {
+      BinLayout layout,
+      BinnedRows.Dense rows,
+      int firstColumn,
+      int endColumn,
+      RowLists lists,
+      Kernels kernels) {
     this.layout = layout;
+    this.narrowColumns = rows.narrow();
     this.lists = lists;
     this.kernels = kernels;
     firstSlot = layout.firstSlots()[firstColumn];
@@ -77,7 +84,7 @@ final class DensePanel implements Panel {
           break;
         }
       }
-      var panel = new DensePanel(layout, first, end, lists, kernels);
+      var panel = new DensePanel(layout, rows, first, end, lists, kernels);
       threads.forEach(lists.lanes(), (lane, _) -> panel.packLane(rows, lane));
       panels.add(panel);
     }
@@ -150,6 +157,28 @@ final class DensePanel implements Panel {
   @Override
   public void sum(int node, int firstLane, int endLane, long[] pairs, Scratch scratch) {
     deliver(scratch, (sums, from, _, length) -> Arrays.fill(sums, from, from + length, 0));
+    boolean isAllNarrow = passes.getFirst().narrow();
+    if (node == 0 && isAllNarrow) {
+      sumRoot(lists.firstRow(firstLane), lists.firstRow(endLane), pairs, scratch);
+    } else {
+      sumScattered(node, firstLane, endLane, pairs, scratch);
+    }
+  }
+
+  /** The root holds every row, so nothing need be gathered, and memory is read while adding. */
+  private void sumRoot(int firstRow, int endRow, long[] pairs, Scratch scratch) {
+    byte[][] four = new byte[Pass.PLACES][];
+    for (int from = firstRow, to; from < endRow; from = to) {
+      to = from + Math.min(Scratch.BATCH, endRow - from);
+      for (int number = 0; number < usedPasses.size(); number++) {
+        Pass pass = usedPasses.get(number);
+        Arrays.setAll(four, place -> narrowColumns[pass.columns()[place % pass.columns().length]]);
+        kernels.addColumns(four, pairs, from, to, scratch.histogram(number, pass.slots()));
+      }
+    }
+  }
+
+  private void sumScattered(int node, int firstLane, int endLane, long[] pairs, Scratch scratch) {
     List<Piece> batch = new ArrayList<>();
     int rows = 0;
     for (int lane = firstLane; lane < endLane; lane++) {

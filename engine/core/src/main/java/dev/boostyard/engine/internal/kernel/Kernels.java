@@ -51,6 +51,9 @@ public interface Kernels {
   /** The same for wide bins, which are slot numbers in {@code histogram} already. */
   void addWide(byte[] slices, int place, long[] pairs, int rows, long[] histogram);
 
+  /** As {@link #addNarrow}, for rows that lie side by side in four columns and in {@code pairs}. */
+  void addColumns(byte[][] columns, long[] pairs, int from, int to, long[] histogram);
+
   /** Adds the pair of one row to the slots {@code slots[from]} to {@code slots[to - 1]}. */
   void addSparse(int[] slots, int from, int to, long[] pairs, int row, long[] histogram);
 }

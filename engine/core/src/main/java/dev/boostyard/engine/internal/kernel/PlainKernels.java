@@ -43,6 +43,20 @@ public final class PlainKernels implements Kernels {
   }
 
   @Override
+  public void addColumns(byte[][] columns, long[] pairs, int from, int to, long[] histogram) {
+    for (int place = 0; place < 4; place++) {
+      byte[] bins = columns[place];
+      for (int row = from; row < to; row++) {
+        add(
+            pairs[2 * row],
+            pairs[2 * row + 1],
+            place * NARROW_SLOTS + (bins[row] & 0xff),
+            histogram);
+      }
+    }
+  }
+
+  @Override
   public void addSparse(int[] slots, int from, int to, long[] pairs, int row, long[] histogram) {
     for (int entry = from; entry < to; entry++) {
       histogram[2 * slots[entry]] += pairs[2 * row];

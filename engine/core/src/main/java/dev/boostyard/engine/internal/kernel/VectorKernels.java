@@ -81,6 +81,25 @@ final class VectorKernels implements Kernels {
   }
 
   @Override
+  public void addColumns(byte[][] columns, long[] pairs, int from, int to, long[] histogram) {
+    byte[] first = columns[0];
+    byte[] second = columns[1];
+    byte[] third = columns[2];
+    byte[] fourth = columns[3];
+    for (int row = from; row < to; row++) {
+      LongVector pair = LongVector.fromArray(PAIR, pairs, 2 * row);
+      int a = 2 * (first[row] & 0xff);
+      LongVector.fromArray(PAIR, histogram, a).add(pair).intoArray(histogram, a);
+      int b = 2 * (second[row] & 0xff) + 2 * NARROW_SLOTS;
+      LongVector.fromArray(PAIR, histogram, b).add(pair).intoArray(histogram, b);
+      int c = 2 * (third[row] & 0xff) + 4 * NARROW_SLOTS;
+      LongVector.fromArray(PAIR, histogram, c).add(pair).intoArray(histogram, c);
+      int d = 2 * (fourth[row] & 0xff) + 6 * NARROW_SLOTS;
+      LongVector.fromArray(PAIR, histogram, d).add(pair).intoArray(histogram, d);
+    }
+  }
+
+  @Override
   public void addSparse(int[] slots, int from, int to, long[] pairs, int row, long[] histogram) {
     LongVector pair = LongVector.fromArray(PAIR, pairs, 2 * row);
     for (int entry = from; entry < to; entry++) {

@@ -41,6 +41,10 @@ class KernelsTest {
     assertTwins(
         () -> new long[2_048],
         (kernels, sums) -> kernels.addNarrow(slices, 4 * (size % 4), pairs, size, sums));
+    byte[][] columns = {bins, slices, Arrays.copyOfRange(bins, 1, size + 1), slices};
+    assertTwins(
+        () -> new long[2_048],
+        (kernels, sums) -> kernels.addColumns(columns, pairs, size / 3, size, sums));
     assertTwins(
         () -> new long[1 << 17],
         (kernels, sums) -> kernels.addWide(slices, 8 * (size % 2), pairs, size, sums));
