@@ -20,14 +20,12 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
 
 /** On either database, a crash of the service loses nothing. The documented curl session works. */
 @ExtendWith(SharedCluster.class)
-@Tag("long")
 class DurabilityTest {
   @TempDir Path folder;
 
