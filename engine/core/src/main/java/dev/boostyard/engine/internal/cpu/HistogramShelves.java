@@ -78,9 +78,9 @@ final class HistogramShelves {
       long size = lists.size(node.node());
       for (Panel panel : panels) {
         long work = size * panel.work();
-        // A part must outweigh the merging of its sums.
-        long least = Math.max(share, 4L * (panel.endSlot() - panel.firstSlot()));
-        int parts = Math.clamp(work / least, 1, Math.max(1, lists.lanes()));
+        int parts =
+            Math.clamp(
+                Math.min(work / share, mostParts(panel, work)), 1, Math.max(1, lists.lanes()));
         if (parts > 1) {
           Arrays.fill(get(node.shelf()), 2 * panel.firstSlot(), 2 * panel.endSlot(), 0);
         }
@@ -97,6 +97,12 @@ final class HistogramShelves {
     }
     tasks.sort(Comparator.comparingLong(Task::work).reversed());
     return tasks;
+  }
+
+  /** A part must outweigh the merging of its sums, and by far once every thread has one. */
+  private long mostParts(Panel panel, long work) {
+    long merges = work / Math.max(1, panel.endSlot() - panel.firstSlot());
+    return Math.min(merges / 4, threads.count() * Math.max(1, merges / 64 / threads.count()));
   }
 
   private void run(Task task, long[] pairs, Scratch buffers) {

@@ -27,7 +27,7 @@ final class RowLists {
   private static final int LEAST_LANE_ROWS = 1 << 11;
 
   /** Below this many rows, one thread is done before another has woken. */
-  private static final int PARALLEL_ROWS = 1 << 12;
+  private static final int PARALLEL_ROWS = 1 << 10;
 
   private final BinLayout layout;
   private final IntFunction<BinnedRows> rowsHolding;
