@@ -43,12 +43,12 @@ public final class CpuDevice implements Device {
     treeGradients = new TreeGradients(gradients, workload.targets().ids(), workload.threads());
     switch (workload.rows()) {
       case BinnedRows.Dense dense -> {
-        lists = new RowLists(layout, dense.rows(), _ -> dense, workload.threads());
+        lists = new RowLists(layout, dense.rows(), _ -> dense, kernels, workload.threads());
         panels = DensePanel.pack(layout, dense, lists, kernels, workload.threads());
       }
       case BinnedRows.Sparse sparse -> {
         var bands = new SparseBands(sparse, workload.threads());
-        lists = new RowLists(layout, sparse.rows(), bands::holding, workload.threads());
+        lists = new RowLists(layout, sparse.rows(), bands::holding, kernels, workload.threads());
         panels = bands.panels(lists, kernels);
       }
     }

@@ -26,6 +26,9 @@ final class DensePanel implements Panel {
 
   private static final int ROWS_PACKED_AT_ONCE = 512;
 
+  /** Runs of a column that are long enough to be prefetched, with pairs that stay in cache. */
+  private static final int ROOT_BATCH = 8192;
+
   /** A batch's rows in one lane. */
   private record Piece(int lane, Picks picks) {}
 
@@ -169,7 +172,7 @@ final class DensePanel implements Panel {
   private void sumRoot(int firstRow, int endRow, long[] pairs, Scratch scratch) {
     byte[][] four = new byte[Pass.PLACES][];
     for (int from = firstRow, to; from < endRow; from = to) {
-      to = from + Math.min(Scratch.BATCH, endRow - from);
+      to = from + Math.min(ROOT_BATCH, endRow - from);
       for (int number = 0; number < usedPasses.size(); number++) {
         Pass pass = usedPasses.get(number);
         Arrays.setAll(four, place -> narrowColumns[pass.columns()[place % pass.columns().length]]);
@@ -214,30 +217,27 @@ final class DensePanel implements Panel {
   }
 
   private void addBatch(List<Piece> batch, int rows, long[] pairs, Scratch scratch) {
-    for (Piece piece : batch) {
-      kernels.gatherPairs(pairs, piece.picks, scratch.pairs);
-    }
     int gathered = -1;
     for (int number = 0; number < usedPasses.size(); number++) {
       Pass pass = usedPasses.get(number);
       if (pass.slice() != gathered) {
         gathered = pass.slice();
-        gatherSlice(batch, pass, scratch);
+        gather(batch, pass, pairs, scratch);
       }
       long[] sums = scratch.histogram(number, pass.slots());
       int place = pass.offset() - gathered;
       if (pass.narrow()) {
-        kernels.addNarrow(scratch.slices, place, scratch.pairs, rows, sums);
+        kernels.addNarrow(scratch.rows.slices(), place, scratch.rows.pairs(), rows, sums);
       } else {
-        kernels.addWide(scratch.slices, place, scratch.pairs, rows, sums);
+        kernels.addWide(scratch.rows.slices(), place, scratch.rows.pairs(), rows, sums);
       }
     }
   }
 
-  private void gatherSlice(List<Piece> batch, Pass pass, Scratch scratch) {
+  private void gather(List<Piece> batch, Pass pass, long[] pairs, Scratch scratch) {
     for (Piece piece : batch) {
       int offset = LEAD + pass.slice() - lists.firstRow(piece.lane) * width;
-      kernels.gatherSlices(bins[piece.lane], width, offset, piece.picks, scratch.slices);
+      kernels.gather(pairs, bins[piece.lane], width, offset, piece.picks, scratch.rows);
     }
   }
 }

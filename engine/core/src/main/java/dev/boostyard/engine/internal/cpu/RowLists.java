@@ -3,6 +3,8 @@ package dev.boostyard.engine.internal.cpu;
 import dev.boostyard.engine.internal.binning.BinLayout;
 import dev.boostyard.engine.internal.binning.BinnedRows;
 import dev.boostyard.engine.internal.device.Device.Division;
+import dev.boostyard.engine.internal.device.Split;
+import dev.boostyard.engine.internal.kernel.Kernels;
 import dev.boostyard.engine.internal.support.Workers;
 import java.util.ArrayList;
 import java.util.List;
@@ -31,6 +33,7 @@ final class RowLists {
 
   private final BinLayout layout;
   private final IntFunction<BinnedRows> rowsHolding;
+  private final Kernels kernels;
   private final Workers threads;
   private final int laneRows;
   private final int lanes;
@@ -41,9 +44,15 @@ final class RowLists {
   private final List<int[]> ranges = new ArrayList<>();
 
   /** {@code rowsHolding} gives the rows in which a column's bins are found soonest. */
-  RowLists(BinLayout layout, int rows, IntFunction<BinnedRows> rowsHolding, Workers threads) {
+  RowLists(
+      BinLayout layout,
+      int rows,
+      IntFunction<BinnedRows> rowsHolding,
+      Kernels kernels,
+      Workers threads) {
     this.layout = layout;
     this.rowsHolding = rowsHolding;
+    this.kernels = kernels;
     this.threads = threads;
     laneRows = Math.clamp(Math.ceilDiv(rows, 4 * threads.count()), LEAST_LANE_ROWS, MOST_LANE_ROWS);
     lanes = Math.ceilDiv(rows, laneRows);
@@ -121,15 +130,21 @@ final class RowLists {
   private void divide(Division division, byte[] sides, int lane, int[] rightRows) {
     int from = from(division.node(), lane);
     int to = to(division.node(), lane);
-    int column = division.split().column();
+    Split split = division.split();
+    int column = split.column();
     BinnedRows rows = rowsHolding.apply(column);
     int right;
     if (!(rows instanceof BinnedRows.Dense dense)) {
       right = divide(rows, column, sides, order, from, to, rightRows);
-    } else if (BinnedRows.Dense.isNarrow(layout, column)) {
+    } else if (!BinnedRows.Dense.isNarrow(layout, column)) {
+      right = divide(dense.wide()[column], sides, order, from, to, rightRows);
+    } else if (split.rightCategories() != null) {
       right = divide(dense.narrow()[column], sides, order, from, to, rightRows);
     } else {
-      right = divide(dense.wide()[column], sides, order, from, to, rightRows);
+      int missingBin = layout.bins()[column];
+      var threshold =
+          new Kernels.Threshold(split.lastLeftBin(), split.missingGoesLeft() ? missingBin : -1);
+      right = kernels.divide(dense.narrow()[column], threshold, order, from, to, rightRows);
     }
     int middle = to - right;
     System.arraycopy(rightRows, 0, order, middle, right);

@@ -9,8 +9,8 @@ final class Scratch {
   /** How many rows are gathered at a time. */
   static final int BATCH = 1024;
 
-  final long[] pairs = new long[2 * BATCH];
-  final byte[] slices = new byte[Kernels.SLICE * BATCH];
+  final Kernels.Gathered rows =
+      new Kernels.Gathered(new long[2 * BATCH], new byte[Kernels.SLICE * BATCH]);
 
   private final List<long[]> histograms = new ArrayList<>();
 

@@ -13,8 +13,8 @@ import java.nio.ByteOrder;
  * {@code VECTOR_ACCESS_OOB_CHECK=0}; bins come from {@code BinLayout}, which keeps them there.
  */
 public interface Kernels {
-  /** Rows are gathered this many bytes at a time: a <i>slice</i> of 16 narrow or 8 wide bins. */
-  int SLICE = 16;
+  /** Rows are gathered this many bytes at a time: a <i>slice</i> of 32 narrow or 16 wide bins. */
+  int SLICE = 32;
 
   /** Reads and writes a wide bin, at its first byte. */
   VarHandle WIDE = MethodHandles.byteArrayViewVarHandle(char[].class, ByteOrder.nativeOrder());
@@ -30,6 +30,12 @@ public interface Kernels {
    */
   record Picks(int[] order, int from, int to, int at) {}
 
+  /** Rows side by side: a pair and a slice each. */
+  record Gathered(long[] pairs, byte[] slices) {}
+
+  /** Bins up to {@code lastLeft} go left, and so does {@code alsoLeft}, which is -1 for none. */
+  record Threshold(int lastLeft, int alsoLeft) {}
+
   /** The Vector API where the JVM was started with its module, else plain loops. */
   static Kernels best() {
     return KernelChoice.BEST;
@@ -40,10 +46,8 @@ public interface Kernels {
     return VectorApi.isMissed();
   }
 
-  void gatherPairs(long[] pairs, Picks picks, long[] into);
-
-  /** Gathers the slice at {@code bins[row * width + offset]} of each row. */
-  void gatherSlices(byte[] bins, int width, int offset, Picks picks, byte[] into);
+  /** Gathers each row's pair, and its slice at {@code bins[row * width + offset]}. */
+  void gather(long[] pairs, byte[] bins, int width, int offset, Picks picks, Gathered into);
 
   /** Adds gathered rows to the histograms of the four columns from byte {@code place} on. */
   void addNarrow(byte[] slices, int place, long[] pairs, int rows, long[] histogram);
@@ -56,4 +60,11 @@ public interface Kernels {
 
   /** Adds the pair of one row to the slots {@code slots[from]} to {@code slots[to - 1]}. */
   void addSparse(int[] slots, int from, int to, long[] pairs, int row, long[] histogram);
+
+  /**
+   * Divides the rows {@code order[from]} to {@code order[to - 1]} by their bins, keeping their
+   * order. Those that go left move up to {@code from}, and the others to {@code rightRows}, which
+   * has room for all. Returns how many went right; what lies past either side is undefined.
+   */
+  int divide(byte[] bins, Threshold threshold, int[] order, int from, int to, int[] rightRows);
 }

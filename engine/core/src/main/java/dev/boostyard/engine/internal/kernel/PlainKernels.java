@@ -3,17 +3,12 @@ package dev.boostyard.engine.internal.kernel;
 /** The fallback, and the definition of what {@link VectorKernels} must compute. */
 public final class PlainKernels implements Kernels {
   @Override
-  public void gatherPairs(long[] pairs, Picks picks, long[] into) {
+  public void gather(long[] pairs, byte[] bins, int width, int offset, Picks picks, Gathered into) {
     for (int i = picks.from(), at = picks.at(); i < picks.to(); i++, at++) {
-      into[2 * at] = pairs[2 * picks.order()[i]];
-      into[2 * at + 1] = pairs[2 * picks.order()[i] + 1];
-    }
-  }
-
-  @Override
-  public void gatherSlices(byte[] bins, int width, int offset, Picks picks, byte[] into) {
-    for (int i = picks.from(), at = picks.at(); i < picks.to(); i++, at++) {
-      System.arraycopy(bins, picks.order()[i] * width + offset, into, SLICE * at, SLICE);
+      int row = picks.order()[i];
+      into.pairs()[2 * at] = pairs[2 * row];
+      into.pairs()[2 * at + 1] = pairs[2 * row + 1];
+      System.arraycopy(bins, row * width + offset, into.slices(), SLICE * at, SLICE);
     }
   }
 
@@ -62,6 +57,27 @@ public final class PlainKernels implements Kernels {
       histogram[2 * slots[entry]] += pairs[2 * row];
       histogram[2 * slots[entry] + 1] += pairs[2 * row + 1];
     }
+  }
+
+  @Override
+  public int divide(
+      byte[] bins, Threshold threshold, int[] order, int from, int to, int[] rightRows) {
+    return divideRest(bins, threshold, order, from, to, rightRows, 0);
+  }
+
+  /** Goes on after {@code right} rows went right. A branch would often be mispredicted. */
+  static int divideRest(
+      byte[] bins, Threshold threshold, int[] order, int from, int to, int[] rightRows, int right) {
+    int lastLeft = threshold.lastLeft();
+    int alsoLeft = threshold.alsoLeft();
+    for (int i = from; i < to; i++) {
+      int row = order[i];
+      order[i - right] = row;
+      rightRows[right] = row;
+      int bin = bins[row] & 0xff;
+      right += ((lastLeft - bin) & ((alsoLeft - bin) | (bin - alsoLeft))) >>> 31;
+    }
+    return right;
   }
 
   private static void add(long gradient, long hessian, int slot, long[] histogram) {

@@ -1,7 +1,9 @@
 package dev.boostyard.engine.internal.kernel;
 
 import jdk.incubator.vector.ByteVector;
+import jdk.incubator.vector.IntVector;
 import jdk.incubator.vector.LongVector;
+import jdk.incubator.vector.VectorMask;
 import jdk.incubator.vector.VectorSpecies;
 
 /**
@@ -12,28 +14,50 @@ final class VectorKernels implements Kernels {
   /** A gradient and its hessian, added in one instruction. */
   private static final VectorSpecies<Long> PAIR = LongVector.SPECIES_128;
 
+  /** A slice, or half of one where vectors are no wider, as with ARM's NEON. */
+  private static final VectorSpecies<Byte> BYTES =
+      ByteVector.SPECIES_PREFERRED.length() < SLICE
+          ? ByteVector.SPECIES_128
+          : ByteVector.SPECIES_256;
+
+  private static final VectorSpecies<Integer> ROWS = IntVector.SPECIES_PREFERRED;
+
+  /** SSE and NEON have no instruction that packs chosen lanes, and Java's stand-in is slow. */
+  private static final boolean COMPRESSES = ROWS.vectorBitSize() >= 256;
+
   private final Outlined narrowLoop = new Outlined(VectorKernels::sumNarrow);
   private final Outlined wideLoop = new Outlined(VectorKernels::sumWide);
 
-  // Loops as small as these two keep many cache misses in flight at once.
-
   @Override
-  public void gatherPairs(long[] pairs, Picks picks, long[] into) {
+  public void gather(long[] pairs, byte[] bins, int width, int offset, Picks picks, Gathered into) {
     int[] order = picks.order();
+    long[] gatheredPairs = into.pairs();
+    byte[] slices = into.slices();
     int shift = picks.at() - picks.from();
+    if (picks.from() < picks.to()) { // Stored, so that the JIT keeps the loads.
+      gatheredPairs[2 * picks.at()] = prefetch(pairs, bins, width, offset, picks);
+    }
     for (int i = picks.from(), end = picks.to(); i < end; i++) {
-      LongVector.fromArray(PAIR, pairs, 2 * order[i]).intoArray(into, 2 * (i + shift));
+      int row = order[i];
+      int first = row * width + offset;
+      int at = i + shift;
+      LongVector.fromArray(PAIR, pairs, 2 * row).intoArray(gatheredPairs, 2 * at);
+      ByteVector.fromArray(BYTES, bins, first).intoArray(slices, SLICE * at);
+      if (BYTES.length() < SLICE) {
+        ByteVector.fromArray(BYTES, bins, first + SLICE / 2)
+            .intoArray(slices, SLICE * at + SLICE / 2);
+      }
     }
   }
 
-  @Override
-  public void gatherSlices(byte[] bins, int width, int offset, Picks picks, byte[] into) {
+  /** Java has no instruction for it, but a loop of bare loads keeps many cache misses in flight. */
+  private static long prefetch(long[] pairs, byte[] bins, int width, int offset, Picks picks) {
     int[] order = picks.order();
-    int shift = picks.at() - picks.from();
+    long sum = 0;
     for (int i = picks.from(), end = picks.to(); i < end; i++) {
-      ByteVector.fromArray(ByteVector.SPECIES_128, bins, order[i] * width + offset)
-          .intoArray(into, SLICE * (i + shift));
+      sum += pairs[2 * order[i]] + bins[order[i] * width + offset];
     }
+    return sum;
   }
 
   // With one load per bin and constant strides, an update is four instructions. Shifting bins out
@@ -106,5 +130,37 @@ final class VectorKernels implements Kernels {
       int index = 2 * slots[entry];
       LongVector.fromArray(PAIR, histogram, index).add(pair).intoArray(histogram, index);
     }
+  }
+
+  @Override
+  public int divide(
+      byte[] bins, Threshold threshold, int[] order, int from, int to, int[] rightRows) {
+    int end = COMPRESSES ? from + ROWS.loopBound(to - from) : from;
+    lookUp(bins, order, from, end, rightRows);
+    int right = compress(threshold, order, from, end, rightRows);
+    return PlainKernels.divideRest(bins, threshold, order, end, to, rightRows, right);
+  }
+
+  private static void lookUp(byte[] bins, int[] order, int from, int to, int[] into) {
+    for (int i = from; i < to; i++) {
+      into[i - from] = bins[order[i]] & 0xff;
+    }
+  }
+
+  /** Each whole vector that is stored covers only rows and bins that have been read. */
+  private static int compress(
+      Threshold threshold, int[] order, int from, int to, int[] binsThenRightRows) {
+    int lastLeft = threshold.lastLeft();
+    int alsoLeft = threshold.alsoLeft();
+    int right = 0;
+    for (int i = from; i < to; i += ROWS.length()) {
+      IntVector rows = IntVector.fromArray(ROWS, order, i);
+      IntVector bins = IntVector.fromArray(ROWS, binsThenRightRows, i - from);
+      VectorMask<Integer> goLeft = bins.lt(lastLeft + 1).or(bins.eq(alsoLeft));
+      rows.compress(goLeft).intoArray(order, i - right);
+      rows.compress(goLeft.not()).intoArray(binsThenRightRows, right);
+      right += ROWS.length() - goLeft.trueCount();
+    }
+    return right;
   }
 }

@@ -3,12 +3,17 @@ package dev.boostyard.engine.internal.kernel;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.boostyard.engine.Samples;
+import dev.boostyard.engine.internal.kernel.Kernels.Gathered;
+import dev.boostyard.engine.internal.kernel.Kernels.Threshold;
 import dev.boostyard.engine.internal.math.BatchMath;
 import dev.boostyard.engine.internal.math.PortableMath;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Random;
 import java.util.function.BiConsumer;
+import java.util.function.IntPredicate;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -21,7 +26,7 @@ class KernelsTest {
   @ValueSource(ints = {0, 1, 3, 4, 5, 8, 9, 511, 512, 513, 1_024})
   void bothGiveTheSameBits(int size) {
     var random = new Random(size);
-    byte[] bins = new byte[24 * (size + 1)];
+    byte[] bins = new byte[40 * (size + 2)];
     random.nextBytes(bins);
     long[] pairs = random.longs(2L * size + 2).toArray();
     int[] slots = random.ints(size, 0, 300).toArray();
@@ -33,21 +38,27 @@ class KernelsTest {
         random.doubles(size, 1, 2).map(x -> Math.scalb(x, random.nextInt(-60, 3))).toArray();
 
     var picks = new Kernels.Picks(random.ints(size, 0, size + 1).toArray(), size / 3, size, 1);
-    byte[] slices = new byte[16 * (size + 1)];
+    byte[] slices = new byte[Kernels.SLICE * (size + 1)];
     random.nextBytes(slices);
 
-    assertTwins(pairs::clone, (kernels, into) -> kernels.gatherPairs(pairs, picks, into));
-    assertTwins(slices::clone, (kernels, into) -> kernels.gatherSlices(bins, 24, 8, picks, into));
+    assertTwins(
+        pairs::clone,
+        (kernels, into) ->
+            kernels.gather(pairs, bins, 40, 8, picks, new Gathered(into, slices.clone())));
+    assertTwins(
+        slices::clone,
+        (kernels, into) ->
+            kernels.gather(pairs, bins, 40, 8, picks, new Gathered(pairs.clone(), into)));
     assertTwins(
         () -> new long[2_048],
-        (kernels, sums) -> kernels.addNarrow(slices, 4 * (size % 4), pairs, size, sums));
+        (kernels, sums) -> kernels.addNarrow(slices, 4 * (size % 8), pairs, size, sums));
     byte[][] columns = {bins, slices, Arrays.copyOfRange(bins, 1, size + 1), slices};
     assertTwins(
         () -> new long[2_048],
         (kernels, sums) -> kernels.addColumns(columns, pairs, size / 3, size, sums));
     assertTwins(
         () -> new long[1 << 17],
-        (kernels, sums) -> kernels.addWide(slices, 8 * (size % 2), pairs, size, sums));
+        (kernels, sums) -> kernels.addWide(slices, 8 * (size % 4), pairs, size, sums));
     assertTwins(
         () -> new long[600],
         (kernels, sums) -> kernels.addSparse(slots, size / 3, size, pairs, size / 2, sums));
@@ -61,6 +72,38 @@ class KernelsTest {
     double[] logarithms = Arrays.stream(positives).map(PortableMath::log).toArray();
     BatchMath.log(positives);
     assertThat(positives).isEqualTo(logarithms);
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {0, 1, 7, 8, 15, 16, 17, 33, 1_000})
+  void bothDivideRowsInOrderAndLeaveTheirNeighboursAlone(int size) {
+    var random = new Random(size);
+    byte[] bins = new byte[4_000];
+    random.nextBytes(bins);
+    int[] rows = random.ints(size + 6, 0, bins.length).toArray();
+    for (int lastLeft : new int[] {-1, 0, 100, 200, 255}) {
+      for (int alsoLeft : new int[] {-1, bins[rows[3]] & 0xff, 256}) {
+        IntPredicate goesLeft =
+            row -> (bins[row] & 0xff) <= lastLeft || (bins[row] & 0xff) == alsoLeft;
+        int[] expected =
+            Stream.of(
+                    Arrays.stream(rows, 0, 3),
+                    Arrays.stream(rows, 3, 3 + size).filter(goesLeft),
+                    Arrays.stream(rows, 3, 3 + size).filter(goesLeft.negate()),
+                    Arrays.stream(rows, 3 + size, rows.length))
+                .flatMapToInt(part -> part)
+                .toArray();
+        for (Kernels kernels : List.of(new PlainKernels(), new VectorKernels())) {
+          int[] order = rows.clone();
+          int[] rightRows = new int[size];
+          int right =
+              kernels.divide(
+                  bins, new Threshold(lastLeft, alsoLeft), order, 3, 3 + size, rightRows);
+          System.arraycopy(rightRows, 0, order, 3 + size - right, right);
+          assertThat(order).isEqualTo(expected);
+        }
+      }
+    }
   }
 
   private static <T> void assertTwins(Supplier<T> input, BiConsumer<Kernels, T> kernel) {
