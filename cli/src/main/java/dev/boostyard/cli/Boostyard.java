@@ -58,6 +58,8 @@ public final class Boostyard implements Callable<Integer> {
   private Boostyard() {}
 
   public static void main(String[] arguments) {
+    // Or picocli looks for Groovy, which opens every jar on the class path.
+    System.setProperty("picocli.disable.closures", "true");
     int exitCode = run(arguments);
     endHttpClients();
     System.exit(exitCode);
