@@ -45,17 +45,17 @@
     </dependency>
     <dependency>
       <groupId>dev.boostyard</groupId>
+      <artifactId>boostyard-sdk</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.boostyard</groupId>
       <artifactId>boostyard-agent-protocol</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>
       <groupId>dev.boostyard</groupId>
       <artifactId>boostyard-worker-agent</artifactId>
-      <version>${project.version}</version>
-    </dependency>
-    <dependency>
-      <groupId>dev.boostyard</groupId>
-      <artifactId>boostyard-sdk</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>

@@ -113,7 +113,10 @@ final class TreeGradients {
   private static int largestBits(float[] values, int from, int to) {
     int largest = 0;
     for (int row = from; row < to; row++) {
-      largest = Math.max(largest, Float.floatToRawIntBits(values[row]) & Integer.MAX_VALUE);
+      int bits = Float.floatToRawIntBits(values[row]) & Integer.MAX_VALUE;
+      if (bits > largest) { // Seldom true, whereas each Math.max would wait for the one before.
+        largest = bits;
+      }
     }
     return largest;
   }
