@@ -41,7 +41,7 @@ final class Membership {
   private volatile @Nullable Wait wait;
   private volatile @Nullable List<InetSocketAddress> peers;
   private volatile @Nullable Verdict verdict;
-  private volatile boolean trackerGone;
+  private volatile @Nullable Wait sinceTrackerLeft;
 
   Membership(Hello hello, ControlLink link, Selector selector, Timeouts timeouts) {
     this.rank = hello.rank();
@@ -67,7 +67,7 @@ final class Membership {
       if (verdict == null) {
         verdict = Verdict.fatal(link.describeLoss(0, e));
       }
-      trackerGone = true;
+      sinceTrackerLeft = new Wait(0, step.get(), System.nanoTime());
       selector.wakeup();
     }
   }
@@ -112,13 +112,23 @@ final class Membership {
       current = new Wait(peer, step.get(), System.nanoTime());
       wait = current;
     }
-    // The tracker keeps the deadline of calls. It leaves only once all ranks are in the last one,
-    // and neither then nor while joining has a peer any reason to be busy.
-    boolean shouldBePrompt = trackerGone || call.equals(Call.JOINING);
-    if (shouldBePrompt && current.millis() > timeouts.silence().toMillis()) {
+    if (unexcusedMillis(current) > timeouts.silence().toMillis()) {
       throw new CollectiveException("rank %d got no answer from rank %d".formatted(rank, peer));
     }
     sleep();
+  }
+
+  /**
+   * The part of a wait in which the peer had no reason to be busy: while joining, or since the
+   * tracker left, which it does only once all ranks are in the last call. Until then the tracker
+   * keeps the deadline of calls.
+   */
+  private long unexcusedMillis(Wait current) {
+    if (call.equals(Call.JOINING)) {
+      return current.millis();
+    }
+    Wait unwatched = sinceTrackerLeft;
+    return unwatched == null ? 0 : Math.min(current.millis(), unwatched.millis());
   }
 
   void progressed() {
@@ -132,7 +142,7 @@ final class Membership {
   CollectiveException explainLoss(int peer, IOException cause) throws IOException {
     selector.keys().stream().filter(key -> key.isValid()).forEach(key -> key.interestOps(0));
     Wait patience = new Wait(peer, step.get(), System.nanoTime());
-    while (!trackerGone && patience.millis() < VERDICT_PATIENCE.toMillis()) {
+    while (sinceTrackerLeft == null && patience.millis() < VERDICT_PATIENCE.toMillis()) {
       sleep();
     }
     requireGang();
