@@ -21,29 +21,31 @@ class DatabaseConfiguration {
   @Bean
   HikariDataSource dataSource(DatabaseAddress address) {
     var pool = new HikariDataSource();
-    pool.setJdbcUrl(address.jdbcUrl());
-    pool.setUsername(address.user());
-    pool.setPassword(address.password());
     pool.setMaximumPoolSize(CONNECTIONS);
     pool.setMinimumIdle(2);
     pool.setConnectionTimeout(WAIT_FOR_CONNECTION.toMillis());
     if (address.isPostgres()) {
+      pool.setJdbcUrl(address.jdbcUrl());
+      pool.setUsername(address.user());
+      pool.setPassword(address.password());
       // A replica that freezes must not keep its locks, nor a cut link its thread.
       pool.setConnectionInitSql("set idle_in_transaction_session_timeout = '10s'");
       pool.addDataSourceProperty("socketTimeout", "60");
     } else {
+      pool.setDataSource(new SingleWriter(address));
       pool.setExceptionOverride(new ReopenH2(pool));
     }
     return pool;
   }
 
-  /** A migration may take longer than the pool's connections are allowed to. */
+  /**
+   * A migration may take longer than the pool's connections are allowed to, and writes through two
+   * at once.
+   */
   @Bean
   FlywayConfigurationCustomizer patientMigrations(DatabaseAddress address) {
     return flyway -> {
-      if (address.isPostgres()) {
-        flyway.dataSource(address.jdbcUrl(), address.user(), address.password());
-      }
+      flyway.dataSource(address.jdbcUrl(), address.user(), address.password());
       // An older release must not write to tables that it does not understand.
       flyway.ignoreMigrationPatterns(new String[0]);
     };
