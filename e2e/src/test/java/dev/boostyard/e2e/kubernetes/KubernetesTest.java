@@ -31,12 +31,14 @@ import java.util.stream.Collectors;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.api.parallel.Execution;
 
 /** Jobs on the pods of a real control plane. Every test must leave nothing of its jobs behind. */
 @Execution(CONCURRENT)
+@Tag("long")
 class KubernetesTest {
   private static final String JOB_LABEL = "boostyard.dev/job";
   private static final int ROUNDS = 2000;
