@@ -52,6 +52,12 @@
         <type>pom</type>
         <scope>import</scope>
       </dependency>
+      <!-- Spring Boot's choice, 2.5, forgets its last commit after a crash: see CrashImageTest. -->
+      <dependency>
+        <groupId>com.h2database</groupId>
+        <artifactId>h2</artifactId>
+        <version>2.6.260</version>
+      </dependency>
     </dependencies>
   </dependencyManagement>
 
