@@ -41,12 +41,14 @@ import java.util.Set;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Federated jobs, from the sites' kits to the model. */
 @ExtendWith(SharedCluster.class)
+@Tag("long")
 class FederatedTest {
   private static final int PATIENTS = 3000;
   private static final int MAX_BIN = 16;
