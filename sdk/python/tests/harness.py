@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import re
 import socket
 import subprocess
 import sys
@@ -21,6 +22,12 @@ CHECKOUT = Path(__file__).parents[3]
 CHURN = CHECKOUT / "examples/churn.csv"
 COMMAND = CHECKOUT / "cli/target/boostyard/bin/boostyard"
 PATIENCE = 180
+
+
+def blocks(page: str, language: str) -> str:
+    found = re.findall(rf"^```{language}\n(.*?)^```", (CHECKOUT / page).read_text(), re.M | re.S)
+    assert found, f"{page} has no {language}"
+    return "\n".join(found)
 
 
 def eventually(condition: Callable[[], Any]) -> Any:

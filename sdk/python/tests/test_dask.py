@@ -19,7 +19,7 @@ from distributed import Client, LocalCluster, wait
 import boostyard
 import boostyard.dask
 from boostyard import BoostyardError, JobFailedError, Model, TrainerClient
-from harness import CHURN, COMMAND, PATIENCE, eventually
+from harness import CHECKOUT, CHURN, COMMAND, PATIENCE, blocks, eventually
 
 # Sampling draws by row number, so rows in another order would give another model.
 PARAMS = {"subsample": 0.7, "max_depth": 3}
@@ -182,6 +182,16 @@ def test_two_jobs_at_once_after_the_cluster_has_shrunk_and_grown(
     np.testing.assert_array_equal(predictions, of_frame.predict(kept))
     shares = boostyard.dask.predict(None, of_array, da.from_array(X, (300, 2)), pred_contribs=True)
     np.testing.assert_array_equal(shares.compute(), of_array.predict(X, pred_contribs=True))
+
+
+def test_the_page_on_dask(dask_client: Client, capsys: Any) -> None:
+    code = blocks("docs/dask.md", "python").replace("examples/", f"{CHECKOUT}/examples/")
+    page = {"__name__": "__main__", "given": dask_client}
+
+    exec(code.replace("Client()", "given"), page)
+
+    assert len(page["model"].metrics) == 50
+    assert "logloss" in capsys.readouterr().out
 
 
 def test_a_worker_without_java_is_named_before_the_start(

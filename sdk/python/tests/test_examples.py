@@ -14,7 +14,7 @@ import xgboost
 from numpy.testing import assert_allclose
 
 from boostyard import TrainerClient
-from harness import CHECKOUT, CHURN, COMMAND, PATIENCE, Service
+from harness import CHECKOUT, CHURN, COMMAND, PATIENCE, Service, blocks
 
 
 @pytest.fixture(autouse=True)
@@ -23,12 +23,6 @@ def like_the_checkout(service: Service, tmp_path: Path, monkeypatch: pytest.Monk
         (tmp_path / folder).symlink_to(CHECKOUT / folder)
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("PATH", f"{COMMAND.parent}:{Path(sys.executable).parent}", prepend=":")
-
-
-def blocks(page: str, language: str) -> str:
-    found = re.findall(rf"^```{language}\n(.*?)^```", (CHECKOUT / page).read_text(), re.M | re.S)
-    assert found, f"{page} has no {language}"
-    return "\n".join(found)
 
 
 def run_python(page: str, **given: Any) -> dict[str, Any]:

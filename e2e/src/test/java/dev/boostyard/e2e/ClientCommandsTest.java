@@ -7,10 +7,9 @@ import dev.boostyard.api.Job;
 import dev.boostyard.api.JobStatus;
 import dev.boostyard.e2e.harness.Churn;
 import dev.boostyard.e2e.harness.Cluster;
-import dev.boostyard.e2e.harness.Command;
-import dev.boostyard.e2e.harness.Manual;
 import dev.boostyard.e2e.harness.Outcome;
 import dev.boostyard.e2e.harness.SharedCluster;
+import dev.boostyard.e2e.manual.Block;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -38,9 +37,9 @@ class ClientCommandsTest {
     Churn.copyTo(folder);
 
     Outcome page =
-        Command.of(folder, "bash", "-euo", "pipefail", "-c")
-            .with(Manual.code("cli.md", "bash") + COMPLETING)
-            .env("PATH", Command.BOOSTYARD.getParent() + ":" + System.getenv("PATH"))
+        Block.all("docs/cli.md", "bash")
+            .followedBy(COMPLETING)
+            .inShell(folder)
             .env(cluster.clientEnvironment())
             .run()
             .succeeded();

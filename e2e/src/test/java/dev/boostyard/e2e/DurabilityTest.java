@@ -6,10 +6,9 @@ import dev.boostyard.api.Agent;
 import dev.boostyard.api.Job;
 import dev.boostyard.e2e.harness.Churn;
 import dev.boostyard.e2e.harness.Cluster;
-import dev.boostyard.e2e.harness.Command;
-import dev.boostyard.e2e.harness.Manual;
 import dev.boostyard.e2e.harness.Running;
 import dev.boostyard.e2e.harness.SharedCluster;
+import dev.boostyard.e2e.manual.Block;
 import dev.boostyard.engine.Model;
 import dev.boostyard.node.RoundLine;
 import dev.boostyard.sdk.BoostyardClient;
@@ -52,11 +51,11 @@ class DurabilityTest {
   }
 
   private void runTheDocs(Cluster cluster) throws IOException {
-    String script = Manual.code("rest-api.md", "bash");
     Churn.copyTo(folder);
 
     String output =
-        Command.of(folder, "bash", "-euo", "pipefail", "-c", script)
+        Block.all("docs/rest-api.md", "bash")
+            .inShell(folder)
             .env(cluster.clientEnvironment())
             .run()
             .succeeded()

@@ -6,6 +6,7 @@ import dev.boostyard.e2e.harness.Churn;
 import dev.boostyard.e2e.harness.Command;
 import dev.boostyard.e2e.harness.Outcome;
 import dev.boostyard.e2e.harness.Running;
+import dev.boostyard.e2e.manual.Example;
 import dev.boostyard.testing.Checkout;
 import dev.boostyard.testing.Referee;
 import java.nio.file.Path;
@@ -16,7 +17,7 @@ import org.junit.jupiter.api.io.TempDir;
 /** What a new user does first, through the checkout's launcher and with no service running. */
 class ExampleTest {
   private static final String FIRST_COMMAND =
-      "train examples/churn.csv --label churned --ignore customer_id --nodes 3";
+      Example.FIRST_COMMANDS.block().code().replaceAll("(?s)^./boostyard (.*?) +#.*", "$1");
 
   @TempDir Path folder;
 

@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.boostyard.e2e.harness.Churn;
 import dev.boostyard.e2e.harness.Cluster;
 import dev.boostyard.e2e.harness.Command;
-import dev.boostyard.e2e.harness.Manual;
 import dev.boostyard.e2e.harness.SharedCluster;
+import dev.boostyard.e2e.manual.Block;
 import dev.boostyard.engine.Model;
 import dev.boostyard.testing.Checkout;
 import java.io.IOException;
@@ -29,9 +29,9 @@ class OutsideProjectTest {
     Optional<Path> java17 = findJava17();
     Checkout.requireProgram(
         java17.isPresent(), "there is no JDK 17; OLDEST_JAVA_HOME can name one");
-    Files.writeString(folder.resolve("pom.xml"), Manual.code("java.md", "xml"));
+    Files.writeString(folder.resolve("pom.xml"), Block.all("docs/java.md", "xml").code());
     Path sources = Files.createDirectories(folder.resolve("src/main/java"));
-    Files.writeString(sources.resolve("Churn.java"), Manual.code("java.md", "java"));
+    Files.writeString(sources.resolve("Churn.java"), Block.all("docs/java.md", "java").code());
 
     String output =
         Command.of(folder, "mvn", "--batch-mode", "--quiet", "--show-version")

@@ -7,6 +7,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 
 /** A process of the XGBoost that {@code scripts/federated-referee} installs. */
 public final class StockSite implements AutoCloseable {
@@ -14,22 +15,35 @@ public final class StockSite implements AutoCloseable {
 
   /** The arguments are those of {@code stock_site.py}. */
   public StockSite(Object... arguments) throws IOException {
-    Path xgboost = Checkout.root().resolve(".venv/federated");
-    Checkout.requireProgram(
-        Files.exists(xgboost),
-        "XGBoost's federated plugin is missing: run scripts/federated-referee");
     List<String> command = new ArrayList<>();
-    command.add(Checkout.root().resolve(".venv/bin/python").toString());
+    command.add(python().toString());
     command.add(
         Checkout.root().resolve("engine/federated/src/test/python/stock_site.py").toString());
     for (Object argument : arguments) {
       command.add(argument.toString());
     }
     var builder = new ProcessBuilder(command).redirectErrorStream(true);
-    builder.environment().put("PYTHONPATH", xgboost.toString());
-    builder.environment().put("OPENBLAS_NUM_THREADS", "1");
-    builder.environment().put("no_grpc_proxy", "127.0.0.1");
+    builder.environment().putAll(environment());
     process = builder.start();
+  }
+
+  public static Path python() {
+    return Checkout.root().resolve(".venv/bin/python");
+  }
+
+  /** What makes {@link #python} import that XGBoost. */
+  public static Map<String, String> environment() {
+    Path xgboost = Checkout.root().resolve(".venv/federated");
+    Checkout.requireProgram(
+        Files.exists(xgboost),
+        "XGBoost's federated plugin is missing: run scripts/federated-referee");
+    return Map.of(
+        "PYTHONPATH",
+        xgboost.toString(),
+        "OPENBLAS_NUM_THREADS",
+        "1",
+        "no_grpc_proxy",
+        "127.0.0.1");
   }
 
   /** Waits for a site to finish its training. */

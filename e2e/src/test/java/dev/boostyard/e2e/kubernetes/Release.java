@@ -1,6 +1,7 @@
 package dev.boostyard.e2e.kubernetes;
 
 import dev.boostyard.e2e.harness.Running;
+import dev.boostyard.e2e.manual.Example;
 import dev.boostyard.sdk.BoostyardClient;
 import dev.boostyard.testing.Checkout;
 import dev.boostyard.testing.Ports;
@@ -40,8 +41,7 @@ final class Release implements AutoCloseable {
     Files.writeString(
         folder.resolve("values.yaml"),
         """
-        database: {url: "%s"}
-        s3: {blobs: "%s/blobs", endpoint: "%s", accessKey: "%s", secretKey: "%s"}
+        s3: {endpoint: "%s"}
         agents: {serviceUrl: "%s", drainSeconds: 0}
         standingAgents: {replicas: 1, cpu: 1, memoryGi: 1, labels: {rack: 7}}
         service:
@@ -51,16 +51,26 @@ final class Release implements AutoCloseable {
           env: {BOOSTYARD_BIND: 127.0.0.1, BOOSTYARD_KUBERNETES_CONFIG: "%s"}
         """
             .formatted(
-                postgres.url(),
-                S3Server.BUCKET,
                 s3.get("BOOSTYARD_S3_ENDPOINT"),
-                s3.get("BOOSTYARD_S3_ACCESS_KEY"),
-                s3.get("BOOSTYARD_S3_SECRET_KEY"),
                 url,
                 port,
                 Ports.free(),
                 folder.resolve("account.kubeconfig")));
-    plane.tool("helm", "install", "boostyard", CHART, "--values=values.yaml").run().succeeded();
+    String install =
+        Example.HELM
+            .block()
+            .with("deploy/helm/boostyard", "\"$chart\" --values values.yaml")
+            .with("s3://bucket", S3Server.BUCKET)
+            .code();
+    plane
+        .tool("bash", "-euc", install)
+        .env("chart", CHART)
+        .env("IMAGE_REPOSITORY", "boostyard")
+        .env("DATABASE_URL", postgres.url())
+        .env("ACCESS_KEY", s3.get("BOOSTYARD_S3_ACCESS_KEY"))
+        .env("SECRET_KEY", s3.get("BOOSTYARD_S3_SECRET_KEY"))
+        .run()
+        .succeeded();
     // A kubelet would mount this token, so no pod may run before it is there.
     plane.kubeconfig("account", plane.kubectl("create", "token", "boostyard").strip());
     kubelet = keep(new Kubelet(plane.admin(), folder));
