@@ -137,6 +137,7 @@ class AgainstXgboostTest {
           refereed(REAL, "max_leaves=11"),
           refereed(REAL, "grow_policy=lossguide max_leaves=9"),
           refereed(REAL, "grow_policy=lossguide max_leaves=25 max_depth=0"),
+          refereed(REAL, "grow_policy=lossguide max_leaves=48 max_depth=7 min_child_weight=8"),
           refereed(REAL, "max_depth=0 min_child_weight=30"),
           refereed(REAL, "max_bin=8", WEIGHTS),
           refereed(REAL, "max_bin=200", MANY_VALUES),

@@ -47,6 +47,11 @@ final class ColumnChoice {
     return ofTree;
   }
 
+  /** Whether {@link #of} must wait until a node has its number. */
+  boolean dependsOnNumbers() {
+    return settings.getFloat(COLSAMPLE_BYNODE) < 1;
+  }
+
   int[] of(Node node) {
     int[] level =
         ofLevel.computeIfAbsent(
@@ -58,7 +63,9 @@ final class ColumnChoice {
                     random.split(LEVEL_COLUMNS).split(depth)));
     int[] sampled =
         sample(
-            level, settings.getFloat(COLSAMPLE_BYNODE), random.split(NODE_COLUMNS).split(node.id));
+            level,
+            settings.getFloat(COLSAMPLE_BYNODE),
+            random.split(NODE_COLUMNS).split(node.number));
     if (constraints.interactions().isEmpty() || node.depth == 0) {
       return sampled;
     }

@@ -11,7 +11,10 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 
-/** The nodes of one tree, numbered as XGBoost does: each split takes the next two ids. */
+/**
+ * The nodes of one tree. A node may be divided on trial; only the splits that are then kept make
+ * the model, numbered as XGBoost does: each takes the next two numbers.
+ */
 final class GrowingTree {
   /** What XGBoost stores in place of a threshold at a categorical split. */
   private static final float NO_THRESHOLD = Float.MIN_VALUE;
@@ -21,6 +24,9 @@ final class GrowingTree {
   private final GradientScale scale;
   private final List<Node> nodes = new ArrayList<>();
 
+  /** By number. */
+  private final List<Node> kept = new ArrayList<>();
+
   GrowingTree(
       BinLayout layout, SplitRules rules, GradientScale scale, GradientSum total, long rows) {
     this.layout = layout;
@@ -28,6 +34,7 @@ final class GrowingTree {
     this.scale = scale;
     nodes.add(new Node(0, 0, total, Bounds.NONE, new int[0]));
     nodes.getFirst().rows = rows;
+    kept.add(nodes.getFirst());
   }
 
   Node node(int id) {
@@ -35,17 +42,24 @@ final class GrowingTree {
   }
 
   int leaves() {
-    return (nodes.size() + 1) / 2;
+    return (kept.size() + 1) / 2;
   }
 
   double hessian(Node node) {
     return scale.hessian().toDouble(node.sum.hessian());
   }
 
-  /**
-   * Makes the node's split. Under a monotone constraint, the children part at their mean weight.
-   */
-  void split(Node parent) {
+  List<Node> children(Node parent) {
+    return List.of(nodes.get(parent.left), nodes.get(parent.left + 1));
+  }
+
+  /** The nodes that hold the rows now. */
+  List<Node> undivided() {
+    return nodes.stream().filter(node -> !node.isDivided()).toList();
+  }
+
+  /** Gives a node children. Under a monotone constraint, they part at their mean weight. */
+  void divide(Node parent) {
     Split split = parent.split();
     int feature = layout.features()[split.column()];
     GradientSum right = parent.sum.minus(split.left());
@@ -74,10 +88,19 @@ final class GrowingTree {
             right,
             direction == 0 ? bounds : direction > 0 ? above : below,
             path));
+    children(parent).forEach(child -> child.number = parent.number);
+  }
+
+  /** Puts the split of a divided node in the model. */
+  void keep(Node parent) {
+    for (Node child : children(parent)) {
+      child.number = kept.size();
+      kept.add(child);
+    }
   }
 
   Tree finish(float learningRate) {
-    int size = nodes.size();
+    int size = kept.size();
     var tree =
         new Tree(
             new int[size],
@@ -91,19 +114,20 @@ final class GrowingTree {
             new float[size],
             1,
             new float[0]);
-    for (Node node : nodes) {
-      int id = node.id;
+    for (Node node : kept) {
+      int id = node.number;
       float weight = weight(node.sum, node.bounds);
       tree.hessianSums()[id] = (float) hessian(node);
-      tree.left()[id] = node.left;
-      if (node.isLeaf()) {
+      if (!node.isDivided() || node(node.left).number == id) {
+        tree.left()[id] = Tree.NONE;
         tree.right()[id] = Tree.NONE;
         tree.conditions()[id] = weight * learningRate;
         tree.baseWeights()[id] = id == 0 ? weight : weight * learningRate;
         continue;
       }
       Split split = node.split();
-      tree.right()[id] = node.left + 1;
+      tree.left()[id] = node(node.left).number;
+      tree.right()[id] = node(node.left + 1).number;
       tree.features()[id] = layout.features()[split.column()];
       tree.conditions()[id] =
           split.rightCategories() == null

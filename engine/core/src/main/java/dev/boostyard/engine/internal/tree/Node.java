@@ -12,7 +12,9 @@ import org.jspecify.annotations.Nullable;
 final class Node {
   static final int NO_SHELF = -1;
 
+  /** What the device calls it: nodes count up as their parents are divided. */
   final int id;
+
   final int depth;
   final GradientSum sum;
   final Bounds bounds;
@@ -20,13 +22,16 @@ final class Node {
   /** The features that were split on to get here. */
   final int[] path;
 
+  /** Its place in the model; until its parent's split is kept, that of the parent. */
+  int number;
+
   long rows;
   int shelf = NO_SHELF;
 
   /** The best split, once it has been searched for and if it gains enough. */
   @Nullable Split split;
 
-  /** The left child, once that split has been made. */
+  /** The id of the left child, once the node has been divided by that split. */
   int left = Tree.NONE;
 
   Node(int id, int depth, GradientSum sum, Bounds bounds, int[] path) {
@@ -37,8 +42,8 @@ final class Node {
     this.path = path;
   }
 
-  boolean isLeaf() {
-    return left == Tree.NONE;
+  boolean isDivided() {
+    return left != Tree.NONE;
   }
 
   Split split() {

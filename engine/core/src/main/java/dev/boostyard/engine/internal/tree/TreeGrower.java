@@ -27,10 +27,9 @@ import dev.boostyard.engine.internal.tree.Histograms.Family;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.NavigableSet;
 import java.util.Optional;
-import java.util.PriorityQueue;
-import java.util.Queue;
-import java.util.stream.IntStream;
+import java.util.TreeSet;
 import java.util.stream.Stream;
 
 /**
@@ -38,9 +37,12 @@ import java.util.stream.Stream;
  * nothing but sums is ever exchanged.
  */
 public final class TreeGrower {
-  private static final Comparator<Node> BY_ID = Comparator.comparingInt(node -> node.id);
+  private static final Comparator<Node> BY_NUMBER = Comparator.comparingInt(node -> node.number);
   private static final Comparator<Node> BY_GAIN =
-      Comparator.<Node>comparingDouble(node -> -node.split().gain()).thenComparing(BY_ID);
+      Comparator.<Node>comparingDouble(node -> -node.split().gain()).thenComparing(BY_NUMBER);
+
+  /** Looking further ahead divides more leaves in vain than it saves waits. */
+  private static final int SPLITS_LEFT_PER_TRIAL = 8;
 
   private final Device device;
   private final Collective gang;
@@ -81,15 +83,15 @@ public final class TreeGrower {
             layout, rules, scale, new GradientSum(total[0], total[1]), rowSampler.totalRows());
     new Growth(growing, columns).run();
     Tree tree = growing.finish(settings.getFloat(ETA) / settings.get(NUM_PARALLEL_TREE));
-    addToMargins(tree, output);
+    addToMargins(tree, growing.undivided(), output);
     return tree;
   }
 
-  private void addToMargins(Tree tree, int output) {
-    int[] leaves = IntStream.range(0, tree.size()).filter(tree::isLeaf).toArray();
+  private void addToMargins(Tree tree, List<Node> holders, int output) {
+    int[] leaves = holders.stream().mapToInt(node -> node.id).toArray();
     float[] values = new float[leaves.length];
     for (int i = 0; i < leaves.length; i++) {
-      values[i] = tree.conditions()[leaves[i]];
+      values[i] = tree.conditions()[holders.get(i).number];
       if (!Float.isFinite(values[i]) || !Float.isFinite(tree.hessianSums()[0])) {
         throw DATA.error(overflow("leaves"));
       }
@@ -112,7 +114,7 @@ public final class TreeGrower {
     private final ColumnChoice columns;
 
     /** The leaves that have a split worth making. */
-    private final Queue<Node> candidates = new PriorityQueue<>(bestFirst ? BY_GAIN : BY_ID);
+    private final NavigableSet<Node> candidates = new TreeSet<>(bestFirst ? BY_GAIN : BY_NUMBER);
 
     Growth(GrowingTree tree, ColumnChoice columns) {
       this.tree = tree;
@@ -122,35 +124,64 @@ public final class TreeGrower {
     void run() {
       histograms.buildRoot(tree.node(0));
       findSplits(List.of(tree.node(0)));
+      nominate(tree.node(0));
       while (!candidates.isEmpty() && tree.leaves() < maxLeaves) {
-        List<Family> families = split(nextBatch());
-        while (!families.isEmpty()) {
-          int built = histograms.buildChildren(families);
-          findSplits(
-              families.stream()
-                  .limit(built)
-                  .flatMap(f -> Stream.of(f.smaller(), f.larger()))
-                  .toList());
-          families = families.subList(built, families.size());
+        List<Node> due = nextBatch();
+        List<Node> dividing = due.getFirst().isDivided() ? List.of() : withLikelyNext(due);
+        dividing.forEach(tree::divide);
+        due.forEach(tree::keep);
+        if (!dividing.isEmpty()) {
+          searchChildren(partition(dividing));
         }
+        due.forEach(parent -> tree.children(parent).forEach(this::nominate));
+      }
+    }
+
+    private void nominate(Node leaf) {
+      if (leaf.split != null) {
+        candidates.add(leaf);
+      }
+    }
+
+    /**
+     * One leaf at a time would have threads, nodes and GPUs wait for each other at every split. So
+     * the runners-up are divided on trial, and their results are there when their turn comes.
+     */
+    private List<Node> withLikelyNext(List<Node> due) {
+      if (!bestFirst || columns.dependsOnNumbers()) {
+        return due;
+      }
+      Stream<Node> runnersUp =
+          candidates.stream().limit((maxLeaves - tree.leaves()) / SPLITS_LEFT_PER_TRIAL);
+      return Stream.concat(due.stream(), runnersUp.filter(node -> !node.isDivided())).toList();
+    }
+
+    private void searchChildren(List<Family> families) {
+      while (!families.isEmpty()) {
+        int built = histograms.buildChildren(families);
+        findSplits(
+            families.stream()
+                .limit(built)
+                .flatMap(f -> Stream.of(f.smaller(), f.larger()))
+                .toList());
+        families = families.subList(built, families.size());
       }
     }
 
     /** The best leaf, or else the whole level. */
     private List<Node> nextBatch() {
       int size = bestFirst ? 1 : Math.min(candidates.size(), maxLeaves - tree.leaves());
-      return Stream.generate(candidates::remove).limit(size).toList();
+      return Stream.generate(candidates::removeFirst).limit(size).toList();
     }
 
-    /** Makes the nodes' splits, and returns the families whose children may split in turn. */
-    private List<Family> split(List<Node> parents) {
-      parents.forEach(tree::split);
+    /** Moves the nodes' rows, and returns the families whose children may split in turn. */
+    private List<Family> partition(List<Node> parents) {
       long[] leftRows =
           device.partition(
               parents.stream()
                   .map(node -> new Division(node.id, node.left, node.split()))
                   .toList());
-      if (parents.getFirst().depth + 1 < maxDepth) {
+      if (parents.stream().anyMatch(parent -> parent.depth + 1 < maxDepth)) {
         gang.allreduce(leftRows, SUM);
       }
       List<Family> families = new ArrayList<>();
@@ -193,9 +224,6 @@ public final class TreeGrower {
             splits.get(i).filter(split -> split.gain() >= leastGain).orElse(null);
       }
       for (Node node : nodes) {
-        if (node.split != null) {
-          candidates.add(node);
-        }
         if (node.split == null || node.depth + 1 == maxDepth) {
           histograms.release(node);
         }

@@ -1,0 +1,71 @@
+package dev.boostyard.engine;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.boostyard.engine.data.Table;
+import dev.boostyard.engine.internal.cpu.CpuDevice;
+import dev.boostyard.engine.internal.device.Device;
+import java.lang.reflect.Proxy;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import org.junit.jupiter.api.Test;
+
+/** Leaves that are divided on trial save waits, and leave no trace. */
+class BestFirstTest {
+  private static final int ROWS = 20_000;
+  private static final int LEAVES = 255;
+
+  @Test
+  void aTreeTakesFarFewerStepsThanItHasSplits() {
+    var random = new Random(0);
+    // Even rows have so little to gain that their leaf, once a runner-up, never gets its turn.
+    Table table =
+        Table.builder()
+            .numbers("parity", Samples.floats(ROWS, row -> row % 2))
+            .numbers("x", Samples.floats(ROWS, _ -> random.nextDouble()))
+            .numbers("z", Samples.floats(ROWS, _ -> random.nextDouble()))
+            .numbers(
+                "y",
+                Samples.floats(
+                    ROWS, row -> row % 2 * 30 + random.nextGaussian() * (row % 2 * 10 + 1)))
+            .build();
+    var parameters =
+        Parameters.of(Map.of("grow_policy", "lossguide", "max_leaves", LEAVES, "max_depth", 0));
+    var spec = TrainingSpec.builder(ColumnRoles.withLabel("y"), parameters).rounds(1).build();
+    List<Integer> steps = new ArrayList<>();
+    List<float[]> margins = new ArrayList<>();
+
+    Model model =
+        new Trainer(spec)
+            .devices(
+                workload -> {
+                  margins.add(workload.margins()[0]);
+                  return notingPartitions(new CpuDevice(workload), steps);
+                })
+            .train(table)
+            .model();
+
+    assertThat(model.ensemble().members().getFirst().tree().size()).isEqualTo(2 * LEAVES - 1);
+    assertThat(steps).hasSizeLessThan(LEAVES / 3);
+    assertThat(steps.stream().mapToInt(Integer::intValue).sum())
+        .as("leaves divided, some of them in vain")
+        .isBetween(LEAVES, LEAVES * 11 / 10);
+    Prediction predicted = model.predict(table);
+    assertThat(margins.getFirst()).containsExactly(Samples.floats(ROWS, predicted::value));
+  }
+
+  private static Device notingPartitions(Device device, List<Integer> sizes) {
+    return (Device)
+        Proxy.newProxyInstance(
+            Device.class.getClassLoader(),
+            new Class<?>[] {Device.class},
+            (_, method, arguments) -> {
+              if (method.getName().equals("partition")) {
+                sizes.add(((List<?>) arguments[0]).size());
+              }
+              return method.invoke(device, arguments);
+            });
+  }
+}
