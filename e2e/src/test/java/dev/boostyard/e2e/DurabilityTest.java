@@ -18,6 +18,8 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
@@ -73,6 +75,13 @@ class DurabilityTest {
     byte[] model = client.downloadModel(done.name(), ModelFileFormat.JSON);
     String running = Churn.startEndless(client, 2);
     List<ProcessHandle> nodes = cluster.nodes(running);
+    List<String> followed = new CopyOnWriteArrayList<>();
+    var following =
+        CompletableFuture.runAsync(
+            () ->
+                client.followLogs(
+                    running, line -> followed.add("[" + line.step() + "] " + line.text())));
+    Running.waitUntil("the follower's first line", () -> !followed.isEmpty());
 
     cluster.service().kill();
     cluster.startService("--no-agent");
@@ -89,8 +98,12 @@ class DurabilityTest {
     Running.waitUntil("more rounds", () -> client.getJob(running).progress().round() > stored);
     assertThat(cluster.nodes(running)).hasSize(2).isEqualTo(nodes);
     client.cancelJob(running);
+    assertThat(following).succeedsWithin(Running.PATIENCE);
+    // Nodes log a little more after the cancellation, which has ended the follower.
+    List<String> whole = cluster.log(running);
+    assertThat(followed).hasSizeGreaterThan(stored).isEqualTo(whole.subList(0, followed.size()));
     List<Integer> rounds =
-        cluster.log(running).stream()
+        whole.stream()
             .flatMap(line -> RoundLine.parse(line.replace("[node-0] ", "")).stream())
             .map(RoundLine::round)
             .toList();

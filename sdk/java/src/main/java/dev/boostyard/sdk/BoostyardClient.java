@@ -353,7 +353,10 @@ public final class BoostyardClient {
       return this;
     }
 
-    /** How long one try waits for an answer; a minute by default. Uploads have no limit. */
+    /**
+     * How long one try waits for an answer, or for more of it; a minute by default. Uploads and
+     * batch predictions have no limit.
+     */
     public Builder requestTimeout(Duration timeout) {
       if (timeout.isNegative() || timeout.isZero()) {
         throw new IllegalArgumentException("the timeout is " + timeout + "; choose a positive one");

@@ -17,21 +17,24 @@ import java.net.http.HttpRequest.BodyPublisher;
 import java.net.http.HttpRequest.BodyPublishers;
 import java.net.http.HttpResponse;
 import java.net.http.HttpResponse.BodyHandler;
-import java.net.http.HttpResponse.BodyHandlers;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLHandshakeException;
+import javax.net.ssl.SSLParameters;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JavaType;
@@ -41,18 +44,31 @@ final class Rest {
   private final Settings settings;
   private final Duration answerTimeout;
   private final Retries retries;
-  private final HttpClient http;
+  private final Optional<SSLContext> trusted;
+  private final Map<String, HttpClient> clientsByScheme = new ConcurrentHashMap<>();
 
   Rest(Settings settings, Duration answerTimeout, Retries retries) {
     this.settings = settings;
     this.answerTimeout = answerTimeout;
     this.retries = retries;
+    trusted = settings.caCertificate().map(Trust::only);
+  }
+
+  private HttpClient clientFor(HttpRequest request) {
+    return clientsByScheme.computeIfAbsent(request.uri().getScheme(), this::newClient);
+  }
+
+  private HttpClient newClient(String scheme) {
     HttpClient.Builder client =
         HttpClient.newBuilder()
             .version(HttpClient.Version.HTTP_1_1)
             .connectTimeout(Duration.ofSeconds(10));
-    settings.caCertificate().map(Trust::only).ifPresent(client::sslContext);
-    http = client.build();
+    if (scheme.equals("http")) {
+      // Java would take a tenth of a second to load its authorities all the same.
+      return client.sslContext(Trust.nobody()).sslParameters(new SSLParameters()).build();
+    }
+    trusted.ifPresent(client::sslContext);
+    return client.build();
   }
 
   /** Makes any text safe as one path segment or query value. */
@@ -178,23 +194,25 @@ final class Rest {
         .flatMap(page -> page.orElseThrow().items().stream());
   }
 
-  byte[] send(HttpRequest.Builder builder) {
-    HttpRequest request = builder.build();
-    HttpResponse<byte[]> response = exchange(request, BodyHandlers.ofByteArray());
-    if (response.statusCode() / 100 != 2) {
-      throw refusal(request, response.statusCode(), response.body());
-    }
-    return response.body();
+  byte[] send(HttpRequest.Builder request) {
+    return exchange(request.build()).body().readAll();
   }
 
-  <T> HttpResponse<T> exchange(HttpRequest request, BodyHandler<T> body) {
+  /** Returns a success as soon as its headers are there. */
+  HttpResponse<Body> exchange(HttpRequest request) {
+    HttpResponse<Body> answer;
     try {
-      return http.send(request, noting(body));
+      answer = clientFor(request).send(request, noting(head -> new Body(request.timeout())));
     } catch (IOException e) {
       throw unreachable(request, e);
     } catch (InterruptedException e) {
       throw cancelled();
     }
+    if (answer.statusCode() / 100 != 2) {
+      Body body = answer.body();
+      throw refusal(request, answer.statusCode(), body == null ? null : body.readAll());
+    }
+    return answer;
   }
 
   private <T> BodyHandler<T> noting(BodyHandler<T> body) {
@@ -205,7 +223,7 @@ final class Rest {
   }
 
   <T> CompletableFuture<HttpResponse<T>> open(HttpRequest request, BodyHandler<T> body) {
-    return http.sendAsync(request, noting(body));
+    return clientFor(request).sendAsync(request, noting(body));
   }
 
   static ApiException refusal(HttpRequest request, int status, byte @Nullable [] body) {

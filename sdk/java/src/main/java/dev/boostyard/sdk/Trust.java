@@ -6,6 +6,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.GeneralSecurityException;
 import java.security.KeyStore;
+import java.security.NoSuchAlgorithmException;
 import java.security.cert.Certificate;
 import java.security.cert.CertificateException;
 import java.security.cert.CertificateFactory;
@@ -15,6 +16,15 @@ import javax.net.ssl.TrustManagerFactory;
 /** Whose certificates the client accepts. */
 final class Trust {
   private Trust() {}
+
+  /** A context that was never set up, and so fails if it is used. */
+  static SSLContext nobody() {
+    try {
+      return SSLContext.getInstance("TLS");
+    } catch (NoSuchAlgorithmException e) {
+      throw new IllegalStateException("every Java has TLS", e);
+    }
+  }
 
   static SSLContext only(Path pemFile) {
     try (InputStream in = Files.newInputStream(pemFile)) {

@@ -46,6 +46,9 @@ class BoostyardClientTest {
   /** Ends a body that is shorter than its stated length. */
   private static final String CUT = "<cut>";
 
+  /** Ends a body after which the connection stays open and silent. */
+  private static final String STALL = "<stall>";
+
   private final Queue<Answer> answers = new ConcurrentLinkedQueue<>();
   private final List<String> requests = new CopyOnWriteArrayList<>();
   private final List<String> idempotencyKeys = new CopyOnWriteArrayList<>();
@@ -68,7 +71,9 @@ class BoostyardClientTest {
           exchange.sendResponseHeaders(answer.status(), answer.body().endsWith(CUT) ? 1 << 20 : 0);
           exchange.getResponseBody().write(answer.body().getBytes(UTF_8));
           exchange.getResponseBody().flush();
-          exchange.close();
+          if (!answer.body().endsWith(STALL)) {
+            exchange.close();
+          }
         });
     server.start();
     URI url = URI.create("http://127.0.0.1:" + server.getAddress().getPort());
@@ -258,6 +263,25 @@ class BoostyardClientTest {
     assertThat(file).hasContent("new");
     assertThat(folder.toFile().list()).containsExactly("model.ubj");
     assertThat(requests).containsOnly("/api/v1/jobs/job/model?format=ubjson");
+  }
+
+  @Test
+  void anAnswerThatStallsIsAskedForAgain(@TempDir Path folder) {
+    Path file = folder.resolve("model.ubj");
+    BoostyardClient impatient =
+        BoostyardClient.builder()
+            .url(URI.create("http://127.0.0.1:" + server.getAddress().getPort()))
+            .home(folder)
+            .requestTimeout(Duration.ofSeconds(2))
+            .build();
+    List<Answer> stalledThenWhole = List.of(new Answer(200, "ne" + STALL), new Answer(200, "new"));
+
+    answers.addAll(stalledThenWhole);
+    impatient.downloadModel("job", file);
+    answers.addAll(stalledThenWhole);
+    byte[] bytes = impatient.downloadModel("job", ModelFileFormat.JSON);
+
+    assertThat(file).hasContent("new").hasBinaryContent(bytes);
   }
 
   @Test
