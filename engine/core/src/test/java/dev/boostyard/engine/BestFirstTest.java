@@ -20,19 +20,21 @@ class BestFirstTest {
   @Test
   void aTreeTakesFarFewerStepsThanItHasSplits() {
     var random = new Random(0);
+    float[] x = Samples.floats(ROWS, _ -> random.nextDouble());
+    float[] z = Samples.floats(ROWS, _ -> random.nextDouble());
     // Even rows have so little to gain that their leaf, once a runner-up, never gets its turn.
+    float[] y =
+        Samples.floats(ROWS, row -> row % 2 * (200 + 100 * (x[row] + z[row])) + x[row] / 10);
     Table table =
         Table.builder()
             .numbers("parity", Samples.floats(ROWS, row -> row % 2))
-            .numbers("x", Samples.floats(ROWS, _ -> random.nextDouble()))
-            .numbers("z", Samples.floats(ROWS, _ -> random.nextDouble()))
-            .numbers(
-                "y",
-                Samples.floats(
-                    ROWS, row -> row % 2 * 30 + random.nextGaussian() * (row % 2 * 10 + 1)))
+            .numbers("x", x)
+            .numbers("z", z)
+            .numbers("y", y)
             .build();
     var parameters =
-        Parameters.of(Map.of("grow_policy", "lossguide", "max_leaves", LEAVES, "max_depth", 0));
+        Parameters.of(
+            Map.of("grow_policy", "lossguide", "max_leaves", LEAVES, "max_depth", 0, "lambda", 0));
     var spec = TrainingSpec.builder(ColumnRoles.withLabel("y"), parameters).rounds(1).build();
     List<Integer> steps = new ArrayList<>();
     List<float[]> margins = new ArrayList<>();
