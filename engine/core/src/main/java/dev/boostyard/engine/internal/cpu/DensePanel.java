@@ -237,7 +237,11 @@ final class DensePanel implements Panel {
   private void gather(List<Piece> batch, Pass pass, long[] pairs, Scratch scratch) {
     for (Piece piece : batch) {
       int offset = LEAD + pass.slice() - lists.firstRow(piece.lane) * width;
-      kernels.gather(pairs, bins[piece.lane], width, offset, piece.picks, scratch.rows);
+      if (pass.slice() == usedPasses.getFirst().slice()) {
+        kernels.gather(pairs, bins[piece.lane], width, offset, piece.picks, scratch.rows);
+      } else {
+        kernels.gatherSlices(bins[piece.lane], width, offset, piece.picks, scratch.rows.slices());
+      }
     }
   }
 }

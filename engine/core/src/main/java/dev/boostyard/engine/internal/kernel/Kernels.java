@@ -49,6 +49,9 @@ public interface Kernels {
   /** Gathers each row's pair, and its slice at {@code bins[row * width + offset]}. */
   void gather(long[] pairs, byte[] bins, int width, int offset, Picks picks, Gathered into);
 
+  /** Gathers another slice of the same rows, whose pairs are there and whose bins are in cache. */
+  void gatherSlices(byte[] bins, int width, int offset, Picks picks, byte[] slices);
+
   /** Adds gathered rows to the histograms of the four columns from byte {@code place} on. */
   void addNarrow(byte[] slices, int place, long[] pairs, int rows, long[] histogram);
 

@@ -14,6 +14,13 @@ public final class PlainKernels implements Kernels {
 
   /** Written out, since the quick compiler of a small job's node unrolls no loops. */
   @Override
+  public void gatherSlices(byte[] bins, int width, int offset, Picks picks, byte[] slices) {
+    for (int i = picks.from(), at = picks.at(); i < picks.to(); i++, at++) {
+      System.arraycopy(bins, picks.order()[i] * width + offset, slices, SLICE * at, SLICE);
+    }
+  }
+
+  @Override
   public void addNarrow(byte[] slices, int place, long[] pairs, int rows, long[] histogram) {
     for (int row = 0; row < rows; row++) {
       int first = row * SLICE + place;

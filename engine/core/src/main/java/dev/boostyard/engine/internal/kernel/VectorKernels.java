@@ -50,6 +50,20 @@ final class VectorKernels implements Kernels {
     }
   }
 
+  @Override
+  public void gatherSlices(byte[] bins, int width, int offset, Picks picks, byte[] slices) {
+    int[] order = picks.order();
+    int shift = picks.at() - picks.from();
+    for (int i = picks.from(), end = picks.to(); i < end; i++) {
+      int first = order[i] * width + offset;
+      int at = SLICE * (i + shift);
+      ByteVector.fromArray(BYTES, bins, first).intoArray(slices, at);
+      if (BYTES.length() < SLICE) {
+        ByteVector.fromArray(BYTES, bins, first + SLICE / 2).intoArray(slices, at + SLICE / 2);
+      }
+    }
+  }
+
   /** Java has no instruction for it, but a loop of bare loads keeps many cache misses in flight. */
   private static long prefetch(long[] pairs, byte[] bins, int width, int offset, Picks picks) {
     int[] order = picks.order();

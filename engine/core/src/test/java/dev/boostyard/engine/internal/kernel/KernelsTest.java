@@ -49,6 +49,7 @@ class KernelsTest {
         slices::clone,
         (kernels, into) ->
             kernels.gather(pairs, bins, 40, 8, picks, new Gathered(pairs.clone(), into)));
+    assertTwins(slices::clone, (kernels, into) -> kernels.gatherSlices(bins, 40, 8, picks, into));
     assertTwins(
         () -> new long[2_048],
         (kernels, sums) -> kernels.addNarrow(slices, 4 * (size % 8), pairs, size, sums));
