@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -61,13 +62,17 @@ public final class Boostyard implements Callable<Integer> {
     // Or picocli looks for Groovy, which opens every jar on the class path.
     System.setProperty("picocli.disable.closures", "true");
     int exitCode = run(arguments);
-    endHttpClients();
-    System.exit(exitCode);
+    Set<Thread> threads = Thread.getAllStackTraces().keySet();
+    endHttpClients(threads);
+    // So does System.exit, in search of a logger. It is spared where Java ends by itself.
+    if (exitCode != 0 || threads.stream().filter(thread -> !thread.isDaemon()).count() > 1) {
+      System.exit(exitCode);
+    }
   }
 
   /** Java waits 0.3 s at exit for a thread in a system call, where an idle HTTP client's sits. */
-  private static void endHttpClients() {
-    Thread.getAllStackTraces().keySet().stream()
+  private static void endHttpClients(Set<Thread> threads) {
+    threads.stream()
         .filter(thread -> thread.getName().matches("HttpClient-.*-SelectorManager"))
         .forEach(Thread::interrupt);
   }
