@@ -44,9 +44,10 @@ record() {
 
 awk 'BEGIN {
   print "size,share,kind,label"
-  for (i = 0; i < 500; i++) print i % 97 "," (i % 11 ? i / 500 : "") ",k" i % 7 "," (i % 97 > 40 ? "yes" : "no")
+  for (i = 0; i < 500; i++) print i % 97 "," (i % 11 ? i / 499 : "") ",k" i % 7 "," (i % 97 > 40 ? "yes" : "no")
 }' >"$work/rows.csv"
-job=("$work/rows.csv" --label label --valid "$work/rows.csv" --rounds 3 --out "$work/model.json")
+job=("$work/rows.csv" --label label --valid "$work/rows.csv" --rounds 3 -p eta=0.1 -p max_depth=4
+  --out "$work/model.json")
 
 echo "boostyard: running a small job" >&2
 record serve serve --no-agent --port 0 --grpc-port 0 &
