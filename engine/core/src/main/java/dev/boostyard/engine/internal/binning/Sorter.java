@@ -35,11 +35,13 @@ final class Sorter {
     if (weights != null && weightBits != null) {
       replaceRowsWithWeights(weightBits, size, weights);
     }
-    int varying = varyingBits(keys, size);
     int bits = size < 64 ? 4 : size < 4096 ? 8 : 11; // Few values must not pay for many counters.
     for (int shift = 0; shift < Integer.SIZE; shift += bits) {
-      if ((varying >>> shift & (1 << bits) - 1) != 0) {
-        int[] starts = starts(keys, size, shift, 1 << bits);
+      int[] starts = new int[1 << bits];
+      count(keys, size, shift, starts);
+      boolean digitsDiffer = size > 0 && starts[digit(keys[0], shift, starts)] < size;
+      if (digitsDiffer) {
+        countsToStarts(starts);
         if (weightBits != null) {
           weightBits = reorder(weightBits, keys, size, shift, starts.clone());
         }
@@ -64,24 +66,13 @@ final class Sorter {
     }
   }
 
-  private static int varyingBits(int[] keys, int size) {
-    int varying = 0;
-    for (int i = 0; i < size; i++) {
-      varying |= keys[i] ^ keys[0];
-    }
-    return varying;
-  }
-
-  /** Where each digit's keys start, once they are in the order of that digit. */
-  private static int[] starts(int[] keys, int size, int shift, int digits) {
-    int[] starts = new int[digits];
-    count(keys, size, shift, starts);
-    for (int digit = 0, start = 0; digit < digits; digit++) {
-      int count = starts[digit];
-      starts[digit] = start;
+  /** Leaves where each digit's keys start, once they are in the order of that digit. */
+  private static void countsToStarts(int[] counts) {
+    for (int digit = 0, start = 0; digit < counts.length; digit++) {
+      int count = counts[digit];
+      counts[digit] = start;
       start += count;
     }
-    return starts;
   }
 
   private static void count(int[] keys, int size, int shift, int[] counts) {

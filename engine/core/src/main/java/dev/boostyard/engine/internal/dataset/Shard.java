@@ -11,6 +11,7 @@ import dev.boostyard.engine.data.Schema;
 import dev.boostyard.engine.data.Table;
 import dev.boostyard.engine.internal.support.Team;
 import java.nio.FloatBuffer;
+import java.nio.LongBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -115,7 +116,9 @@ record Shard(String source, Schema schema, List<RowBatch> batches) {
   }
 
   long[] ids() {
-    return batches.stream().flatMapToLong(batch -> Arrays.stream(batch.ids())).toArray();
+    var ids = LongBuffer.allocate(rows());
+    batches.forEach(batch -> ids.put(batch.ids()));
+    return ids.array();
   }
 
   /** A numeric column, over all batches. */

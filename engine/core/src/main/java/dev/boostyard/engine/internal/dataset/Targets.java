@@ -53,9 +53,9 @@ public record Targets(
 
   /** The scale at which all nodes turn weights into integers. */
   public FixedPoint weightScale(Team team) {
-    float largest = 0;
-    for (int row = 0; row < rows(); row++) {
-      largest = Math.max(largest, weight(row));
+    float largest = weights == null && rows() > 0 ? 1 : 0;
+    for (int row = 0; weights != null && row < rows(); row++) {
+      largest = Math.max(largest, weights[row]);
     }
     return FixedPoint.covering(team.largest(largest), totalRows);
   }

@@ -4,6 +4,7 @@ import java.lang.reflect.Array;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.IntConsumer;
 
 /** Writes a document (see {@link Section}) in the part of JSON that XGBoost reads back intact. */
 final class JsonEncoder {
@@ -44,15 +45,19 @@ final class JsonEncoder {
       // Java specifies a float's spelling to the digit, and it always has the point or exponent
       // by which XGBoost tells floats from integers. Both spell infinity the same way.
       case Number number -> text.append(number);
-      default -> {
-        text.append('[');
-        for (int i = 0, length = Array.getLength(value); i < length; i++) {
-          write(Array.get(value, i));
-          text.append(',');
-        }
-        close(']');
-      }
+      case float[] numbers -> writeArray(numbers.length, i -> text.append(numbers[i]));
+      case int[] numbers -> writeArray(numbers.length, i -> text.append(numbers[i]));
+      default -> writeArray(Array.getLength(value), i -> write(Array.get(value, i)));
     }
+  }
+
+  private void writeArray(int length, IntConsumer writeItem) {
+    text.append('[');
+    for (int i = 0; i < length; i++) {
+      writeItem.accept(i);
+      text.append(',');
+    }
+    close(']');
   }
 
   /** XGBoost knows these five escapes, and takes every other character only as it is. */

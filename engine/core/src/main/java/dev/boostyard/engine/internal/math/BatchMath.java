@@ -44,8 +44,8 @@ public final class BatchMath {
     BatchMath math = OF_THREAD.get();
     for (int start = from; start < to; start += BATCH) {
       int count = Math.min(BATCH, to - start);
-      math.bound(values, start, count);
-      math.reduceForExp(count);
+      bound(values, start, start + count);
+      math.reduceForExp(values, start, count);
       math.sumSeries(EXP_SERIES, count);
       math.finishExp(values, start, count);
     }
@@ -63,16 +63,17 @@ public final class BatchMath {
     }
   }
 
-  private void bound(float[] values, int start, int count) {
-    for (int i = 0; i < count; i++) {
-      arguments[i] = Math.min(Math.max(values[start + i], -EXP_LIMIT), EXP_LIMIT);
+  private static void bound(float[] values, int from, int to) {
+    for (int i = from; i < to; i++) {
+      values[i] = Math.min(Math.max(values[i], -EXP_LIMIT), EXP_LIMIT);
     }
   }
 
-  private void reduceForExp(int count) {
+  private void reduceForExp(float[] values, int start, int count) {
     for (int i = 0; i < count; i++) {
-      double shifted = Math.fma(arguments[i], LOG2_E, ROUNDER);
-      arguments[i] = Math.fma(shifted - ROUNDER, -LN2, arguments[i]);
+      double value = values[start + i];
+      double shifted = Math.fma(value, LOG2_E, ROUNDER);
+      arguments[i] = Math.fma(shifted - ROUNDER, -LN2, value);
       exponents[i] = shifted;
     }
   }
