@@ -90,6 +90,9 @@ final class TrainingRun {
     spec.evaluationSets().forEach(name -> evaluation.put(name, evaluationSet.apply(name)));
 
     listener.onPhase(Phase.BINNING);
+    if (spec.gpu().isEmpty()) {
+      Kernels.prepare(); // The checks that follow leave a processor free.
+    }
     if (Kernels.fellBack()) {
       listener.onNote("Training without SIMD; start Java with --add-modules=jdk.incubator.vector");
     }

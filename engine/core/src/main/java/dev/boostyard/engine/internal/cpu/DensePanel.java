@@ -1,5 +1,10 @@
 package dev.boostyard.engine.internal.cpu;
 
+import static dev.boostyard.engine.internal.kernel.Kernels.COLUMN_PLACES;
+import static dev.boostyard.engine.internal.kernel.Kernels.NARROW_PLACES;
+import static dev.boostyard.engine.internal.kernel.Kernels.SLICE;
+import static dev.boostyard.engine.internal.kernel.Kernels.WIDE_PLACES;
+
 import dev.boostyard.engine.internal.binning.BinLayout;
 import dev.boostyard.engine.internal.binning.BinnedRows;
 import dev.boostyard.engine.internal.kernel.Kernels;
@@ -8,6 +13,7 @@ import dev.boostyard.engine.internal.support.Workers;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -16,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * panel is about one cache line long at most.
  *
  * <p>A node's rows are scattered, so a batch of them is first gathered into small buffers, one
- * slice at a time. Each {@link Pass} then adds the batch to four columns.
+ * slice at a time. Each {@link Pass} then adds the batch to a few columns.
  */
 final class DensePanel implements Panel {
   private static final int MOST_BYTES = 64;
@@ -41,10 +47,14 @@ final class DensePanel implements Panel {
   private final int width;
   private final List<Pass> passes = new ArrayList<>();
 
+  /** The root's passes, which read the columns as they lie; none if any column is wide. */
+  private final List<Pass> columnPasses;
+
   /** By lane: the lane's row {@code r} starts at {@code LEAD + r * width}. */
   private final byte[][] bins;
 
   private List<Pass> usedPasses = passes;
+  private List<Pass> usedColumnPasses;
 
   private DensePanel(
       BinLayout layout,
@@ -59,18 +69,17 @@ final class DensePanel implements Panel {
     this.kernels = kernels;
     firstSlot = layout.firstSlots()[firstColumn];
     endSlot = layout.firstSlots()[endColumn];
-    for (boolean narrow : new boolean[] {false, true}) {
-      int[] columns =
-          IntStream.range(firstColumn, endColumn)
-              .filter(column -> BinnedRows.Dense.isNarrow(layout, column) == narrow)
-              .toArray();
-      passes.addAll(
-          Pass.over(columns, narrow, passes.isEmpty() ? 0 : passes.getLast().end(), layout));
-    }
+    IntPredicate isNarrow = column -> BinnedRows.Dense.isNarrow(layout, column);
+    int[] wide = IntStream.range(firstColumn, endColumn).filter(isNarrow.negate()).toArray();
+    int[] narrow = IntStream.range(firstColumn, endColumn).filter(isNarrow).toArray();
+    passes.addAll(Pass.overWide(wide, layout));
+    passes.addAll(Pass.overNarrow(narrow, NARROW_PLACES, Pass.end(passes)));
+    columnPasses = wide.length == 0 ? Pass.overNarrow(narrow, COLUMN_PLACES, 0) : List.of();
+    usedColumnPasses = columnPasses;
     // Padding a row that nearly fills a cache line keeps it from lying across two.
-    int bytes = passes.getLast().end();
+    int bytes = Pass.end(passes);
     int unit = bytes > MOST_BYTES * 3 / 4 ? MOST_BYTES : Long.BYTES;
-    width = Math.ceilDiv(bytes, unit) * unit;
+    width = roundUp(bytes, unit);
     bins = new byte[lists.lanes()][];
   }
 
@@ -83,7 +92,8 @@ final class DensePanel implements Panel {
         boolean isNarrow = BinnedRows.Dense.isNarrow(layout, end);
         narrow += isNarrow ? 1 : 0;
         wide += isNarrow ? 0 : 1;
-        if (4 * Math.ceilDiv(narrow, 4) + 8 * Math.ceilDiv(wide, 4) > MOST_BYTES) {
+        if (roundUp(narrow, NARROW_PLACES) + Character.BYTES * roundUp(wide, WIDE_PLACES)
+            > MOST_BYTES) {
           break;
         }
       }
@@ -94,11 +104,14 @@ final class DensePanel implements Panel {
     return panels;
   }
 
+  private static int roundUp(int count, int unit) {
+    return Math.ceilDiv(count, unit) * unit;
+  }
+
   private void packLane(BinnedRows.Dense rows, int lane) {
     int firstRow = lists.firstRow(lane);
     int size = lists.firstRow(lane + 1) - firstRow;
-    byte[] packed =
-        new byte[LEAD + size * width + Kernels.SLICE]; // A slice may reach past its row.
+    byte[] packed = new byte[LEAD + size * width + SLICE]; // A slice may reach past its row.
     for (int from = 0; from < size; from += ROWS_PACKED_AT_ONCE) {
       int count = Math.min(ROWS_PACKED_AT_ONCE, size - from);
       for (Pass pass : passes) {
@@ -109,7 +122,7 @@ final class DensePanel implements Panel {
   }
 
   private void pack(BinnedRows.Dense rows, Pass pass, int row, int count, byte[] packed, int at) {
-    for (int place = 0; place < Pass.PLACES; place++) {
+    for (int place = 0; place < pass.starts().length; place++) {
       boolean used = place < pass.columns().length;
       if (!pass.narrow()) {
         char[] column = used ? rows.wide()[pass.columns()[place]] : null;
@@ -146,37 +159,40 @@ final class DensePanel implements Panel {
 
   @Override
   public int work() {
-    return Pass.PLACES * usedPasses.size();
+    return usedPasses.stream().mapToInt(pass -> pass.columns().length).sum();
   }
 
   @Override
   public void use(boolean[] columns) {
-    usedPasses =
-        passes.stream()
-            .filter(pass -> Arrays.stream(pass.columns()).anyMatch(c -> columns[c]))
-            .toList();
+    usedPasses = passes.stream().filter(pass -> pass.hasAny(columns)).toList();
+    usedColumnPasses = columnPasses.stream().filter(pass -> pass.hasAny(columns)).toList();
   }
 
   @Override
   public void sum(int node, int firstLane, int endLane, long[] pairs, Scratch scratch) {
-    deliver(scratch, (sums, from, _, length) -> Arrays.fill(sums, from, from + length, 0));
-    boolean isAllNarrow = passes.getFirst().narrow();
-    if (node == 0 && isAllNarrow) {
+    deliver(node, scratch, (sums, from, _, length) -> Arrays.fill(sums, from, from + length, 0));
+    if (readsColumns(node)) {
       sumRoot(lists.firstRow(firstLane), lists.firstRow(endLane), pairs, scratch);
     } else {
       sumScattered(node, firstLane, endLane, pairs, scratch);
     }
   }
 
+  private boolean readsColumns(int node) {
+    return node == 0 && !columnPasses.isEmpty();
+  }
+
   /** The root holds every row, so nothing need be gathered, and memory is read while adding. */
   private void sumRoot(int firstRow, int endRow, long[] pairs, Scratch scratch) {
-    byte[][] four = new byte[Pass.PLACES][];
+    byte[][] columns = new byte[COLUMN_PLACES][];
     for (int from = firstRow, to; from < endRow; from = to) {
       to = from + Math.min(ROOT_BATCH, endRow - from);
-      for (int number = 0; number < usedPasses.size(); number++) {
-        Pass pass = usedPasses.get(number);
-        Arrays.setAll(four, place -> narrowColumns[pass.columns()[place % pass.columns().length]]);
-        kernels.addColumns(four, pairs, from, to, scratch.histogram(number, pass.slots()));
+      for (int number = 0; number < usedColumnPasses.size(); number++) {
+        Pass pass = usedColumnPasses.get(number);
+        for (int place = 0; place < COLUMN_PLACES; place++) {
+          columns[place] = narrowColumns[pass.columns()[place % pass.columns().length]];
+        }
+        kernels.addColumns(columns, pairs, from, to, scratch.histogram(number, pass.slots()));
       }
     }
   }
@@ -201,9 +217,10 @@ final class DensePanel implements Panel {
   }
 
   @Override
-  public void deliver(Scratch scratch, Sink sink) {
-    for (int number = 0; number < usedPasses.size(); number++) {
-      Pass pass = usedPasses.get(number);
+  public void deliver(int node, Scratch scratch, Sink sink) {
+    List<Pass> summed = readsColumns(node) ? usedColumnPasses : usedPasses;
+    for (int number = 0; number < summed.size(); number++) {
+      Pass pass = summed.get(number);
       long[] sums = scratch.histogram(number, pass.slots());
       for (int place = 0; place < pass.columns().length; place++) {
         int column = pass.columns()[place];
@@ -217,30 +234,35 @@ final class DensePanel implements Panel {
   }
 
   private void addBatch(List<Piece> batch, int rows, long[] pairs, Scratch scratch) {
-    int gathered = -1;
+    Kernels.Gathered gathered = scratch.rows;
+    int slice = 0;
     for (int number = 0; number < usedPasses.size(); number++) {
       Pass pass = usedPasses.get(number);
-      if (pass.slice() != gathered) {
-        gathered = pass.slice();
-        gather(batch, pass, pairs, scratch);
+      if (number == 0 || pass.end() > slice + SLICE) {
+        // A slice that reached into the next row would cost another cache line.
+        slice = Math.min(pass.offset(), Math.max(0, width - SLICE));
+        gather(batch, slice, number == 0 ? pairs : null, gathered);
       }
       long[] sums = scratch.histogram(number, pass.slots());
-      int place = pass.offset() - gathered;
+      int place = pass.offset() - slice;
       if (pass.narrow()) {
-        kernels.addNarrow(scratch.rows.slices(), place, scratch.rows.pairs(), rows, sums);
+        kernels.addNarrow(
+            gathered.slices(), place, pass.columns().length, gathered.pairs(), rows, sums);
       } else {
-        kernels.addWide(scratch.rows.slices(), place, scratch.rows.pairs(), rows, sums);
+        kernels.addWide(gathered.slices(), place, gathered.pairs(), rows, sums);
       }
     }
   }
 
-  private void gather(List<Piece> batch, Pass pass, long[] pairs, Scratch scratch) {
+  /** Gathers the slice that starts at a row's byte {@code slice}, and the pairs if given. */
+  private void gather(
+      List<Piece> batch, int slice, long @Nullable [] pairs, Kernels.Gathered into) {
     for (Piece piece : batch) {
-      int offset = LEAD + pass.slice() - lists.firstRow(piece.lane) * width;
-      if (pass.slice() == usedPasses.getFirst().slice()) {
-        kernels.gather(pairs, bins[piece.lane], width, offset, piece.picks, scratch.rows);
+      int offset = LEAD + slice - lists.firstRow(piece.lane) * width;
+      if (pairs != null) {
+        kernels.gather(pairs, bins[piece.lane], width, offset, piece.picks, into);
       } else {
-        kernels.gatherSlices(bins[piece.lane], width, offset, piece.picks, scratch.rows.slices());
+        kernels.gatherSlices(bins[piece.lane], width, offset, piece.picks, into.slices());
       }
     }
   }

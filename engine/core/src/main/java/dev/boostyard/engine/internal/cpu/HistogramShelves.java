@@ -113,7 +113,10 @@ final class HistogramShelves {
     }
     task.panel.sum(task.target.node(), task.firstLane, task.endLane, pairs, buffers);
     synchronized (histogram) {
-      task.panel.deliver(buffers, (sums, from, to, count) -> add(sums, from, histogram, to, count));
+      task.panel.deliver(
+          task.target.node(),
+          buffers,
+          (sums, from, to, count) -> add(sums, from, histogram, to, count));
     }
   }
 

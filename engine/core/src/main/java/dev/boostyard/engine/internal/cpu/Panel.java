@@ -25,11 +25,14 @@ interface Panel {
   void sum(int node, int firstLane, int endLane, long[] pairs, Scratch scratch);
 
   /** Hands over what {@link #sum} left in the scratch. */
-  void deliver(Scratch scratch, Sink sink);
+  void deliver(int node, Scratch scratch, Sink sink);
 
   /** Replaces the panel's part of a histogram with the sums of a node's rows in all lanes. */
   default void sumWhole(int node, int lanes, long[] pairs, Scratch scratch, long[] histogram) {
     sum(node, 0, lanes, pairs, scratch);
-    deliver(scratch, (sums, from, to, count) -> System.arraycopy(sums, from, histogram, to, count));
+    deliver(
+        node,
+        scratch,
+        (sums, from, to, count) -> System.arraycopy(sums, from, histogram, to, count));
   }
 }

@@ -9,8 +9,9 @@ final class Scratch {
   /** How many rows are gathered at a time. */
   static final int BATCH = 1024;
 
+  /** With a slice to spare, since a pass's empty places may lie past its row's. */
   final Kernels.Gathered rows =
-      new Kernels.Gathered(new long[2 * BATCH], new byte[Kernels.SLICE * BATCH]);
+      new Kernels.Gathered(new long[2 * BATCH], new byte[Kernels.SLICE * (BATCH + 1)]);
 
   private final List<long[]> histograms = new ArrayList<>();
 

@@ -18,7 +18,7 @@ record SparsePanel(
   public void use(boolean[] columns) {}
 
   @Override
-  public void deliver(Scratch scratch, Sink sink) {
+  public void deliver(int node, Scratch scratch, Sink sink) {
     sink.take(
         scratch.histogram(0, endSlot), 2 * firstSlot, 2 * firstSlot, 2 * (endSlot - firstSlot));
   }

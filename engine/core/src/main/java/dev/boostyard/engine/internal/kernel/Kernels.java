@@ -22,6 +22,15 @@ public interface Kernels {
   /** The slots of each column in the histogram of {@link #addNarrow}. */
   int NARROW_SLOTS = 256;
 
+  /** The most columns of {@link #addNarrow}: their histograms take 28 of the cache's 32 KiB. */
+  int NARROW_PLACES = 7;
+
+  /** The columns of {@link #addWide}, whose histograms are larger. */
+  int WIDE_PLACES = 4;
+
+  /** The columns of {@link #addColumns}, each of which takes a register. */
+  int COLUMN_PLACES = 4;
+
   /**
    * Which rows to gather, and where to.
    *
@@ -41,6 +50,11 @@ public interface Kernels {
     return KernelChoice.BEST;
   }
 
+  /** Gets {@link #best} ready on a thread of its own, which then ends. */
+  static void prepare() {
+    Thread.ofPlatform().name("boostyard-rehearsal").daemon().start(Kernels::best);
+  }
+
   /** Whether {@link #best} had to do without the Vector API. */
   static boolean fellBack() {
     return VectorApi.isMissed();
@@ -52,10 +66,13 @@ public interface Kernels {
   /** Gathers another slice of the same rows, whose pairs are there and whose bins are in cache. */
   void gatherSlices(byte[] bins, int width, int offset, Picks picks, byte[] slices);
 
-  /** Adds gathered rows to the histograms of the four columns from byte {@code place} on. */
-  void addNarrow(byte[] slices, int place, long[] pairs, int rows, long[] histogram);
+  /**
+   * Adds gathered rows to the histograms of the columns from byte {@code place} on. It fills four
+   * places, or seven for more {@code columns} than four, whatever bytes lie there.
+   */
+  void addNarrow(byte[] slices, int place, int columns, long[] pairs, int rows, long[] histogram);
 
-  /** The same for wide bins, which are slot numbers in {@code histogram} already. */
+  /** The same for four wide bins, which are slot numbers in {@code histogram} already. */
   void addWide(byte[] slices, int place, long[] pairs, int rows, long[] histogram);
 
   /** As {@link #addNarrow}, for rows that lie side by side in four columns and in {@code pairs}. */

@@ -12,14 +12,15 @@ import java.lang.reflect.UndeclaredThrowableException;
  */
 final class Outlined {
   interface Loop {
-    void run(byte[] bins, int place, long[] pairs, int rows, long[] histogram);
+    void run(byte[] bins, int place, int columns, long[] pairs, int rows, long[] histogram);
   }
 
   private final MethodHandle handle;
 
   Outlined(Loop loop) {
     var type =
-        methodType(void.class, byte[].class, int.class, long[].class, int.class, long[].class);
+        methodType(
+            void.class, byte[].class, int.class, int.class, long[].class, int.class, long[].class);
     try {
       handle = MethodHandles.lookup().findVirtual(Loop.class, "run", type).bindTo(loop);
     } catch (ReflectiveOperationException e) {
@@ -27,9 +28,9 @@ final class Outlined {
     }
   }
 
-  void call(byte[] bins, int place, long[] pairs, int rows, long[] histogram) {
+  void call(byte[] bins, int place, int columns, long[] pairs, int rows, long[] histogram) {
     try {
-      handle.invokeExact(bins, place, pairs, rows, histogram);
+      handle.invokeExact(bins, place, columns, pairs, rows, histogram);
     } catch (RuntimeException | Error e) {
       throw e;
     } catch (Throwable e) {

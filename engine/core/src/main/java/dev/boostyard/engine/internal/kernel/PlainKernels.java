@@ -21,7 +21,8 @@ public final class PlainKernels implements Kernels {
   }
 
   @Override
-  public void addNarrow(byte[] slices, int place, long[] pairs, int rows, long[] histogram) {
+  public void addNarrow(
+      byte[] slices, int place, int columns, long[] pairs, int rows, long[] histogram) {
     for (int row = 0; row < rows; row++) {
       int first = row * SLICE + place;
       long gradient = pairs[2 * row];
@@ -30,13 +31,18 @@ public final class PlainKernels implements Kernels {
       add(gradient, hessian, (slices[first + 1] & 0xff) + NARROW_SLOTS, histogram);
       add(gradient, hessian, (slices[first + 2] & 0xff) + 2 * NARROW_SLOTS, histogram);
       add(gradient, hessian, (slices[first + 3] & 0xff) + 3 * NARROW_SLOTS, histogram);
+      if (columns > 4) {
+        add(gradient, hessian, (slices[first + 4] & 0xff) + 4 * NARROW_SLOTS, histogram);
+        add(gradient, hessian, (slices[first + 5] & 0xff) + 5 * NARROW_SLOTS, histogram);
+        add(gradient, hessian, (slices[first + 6] & 0xff) + 6 * NARROW_SLOTS, histogram);
+      }
     }
   }
 
   @Override
   public void addWide(byte[] slices, int place, long[] pairs, int rows, long[] histogram) {
     for (int row = 0; row < rows; row++) {
-      for (int column = 0; column < 4; column++) {
+      for (int column = 0; column < WIDE_PLACES; column++) {
         int slot = (char) WIDE.get(slices, row * SLICE + place + 2 * column);
         histogram[2 * slot] += pairs[2 * row];
         histogram[2 * slot + 1] += pairs[2 * row + 1];
@@ -46,7 +52,7 @@ public final class PlainKernels implements Kernels {
 
   @Override
   public void addColumns(byte[][] columns, long[] pairs, int from, int to, long[] histogram) {
-    for (int place = 0; place < 4; place++) {
+    for (int place = 0; place < COLUMN_PLACES; place++) {
       byte[] bins = columns[place];
       for (int row = from; row < to; row++) {
         add(

@@ -78,20 +78,21 @@ final class VectorKernels implements Kernels {
   // of a word, or adding a variable start, took half as long again.
 
   @Override
-  public void addNarrow(byte[] slices, int place, long[] pairs, int rows, long[] histogram) {
-    narrowLoop.call(slices, place, pairs, rows, histogram);
+  public void addNarrow(
+      byte[] slices, int place, int columns, long[] pairs, int rows, long[] histogram) {
+    narrowLoop.call(slices, place, columns, pairs, rows, histogram);
   }
 
   @Override
   public void addWide(byte[] slices, int place, long[] pairs, int rows, long[] histogram) {
-    wideLoop.call(slices, place, pairs, rows, histogram);
+    wideLoop.call(slices, place, WIDE_PLACES, pairs, rows, histogram);
   }
 
   private static void sumNarrow(
-      byte[] slices, int place, long[] pairs, int rows, long[] histogram) {
-    for (int row = 0; row < rows; row++) {
-      int first = place + SLICE * row;
-      LongVector pair = LongVector.fromArray(PAIR, pairs, 2 * row);
+      byte[] slices, int place, int columns, long[] pairs, int rows, long[] histogram) {
+    for (int at = 0; at < 2 * rows; at += 2) {
+      int first = place + SLICE / 2 * at;
+      LongVector pair = LongVector.fromArray(PAIR, pairs, at);
       int a = 2 * (slices[first] & 0xff);
       LongVector.fromArray(PAIR, histogram, a).add(pair).intoArray(histogram, a);
       int b = 2 * (slices[first + 1] & 0xff) + 2 * NARROW_SLOTS;
@@ -100,13 +101,22 @@ final class VectorKernels implements Kernels {
       LongVector.fromArray(PAIR, histogram, c).add(pair).intoArray(histogram, c);
       int d = 2 * (slices[first + 3] & 0xff) + 6 * NARROW_SLOTS;
       LongVector.fromArray(PAIR, histogram, d).add(pair).intoArray(histogram, d);
+      if (columns > 4) {
+        int e = 2 * (slices[first + 4] & 0xff) + 8 * NARROW_SLOTS;
+        LongVector.fromArray(PAIR, histogram, e).add(pair).intoArray(histogram, e);
+        int f = 2 * (slices[first + 5] & 0xff) + 10 * NARROW_SLOTS;
+        LongVector.fromArray(PAIR, histogram, f).add(pair).intoArray(histogram, f);
+        int g = 2 * (slices[first + 6] & 0xff) + 12 * NARROW_SLOTS;
+        LongVector.fromArray(PAIR, histogram, g).add(pair).intoArray(histogram, g);
+      }
     }
   }
 
-  private static void sumWide(byte[] slices, int place, long[] pairs, int rows, long[] histogram) {
-    for (int row = 0; row < rows; row++) {
-      int first = place + SLICE * row;
-      LongVector pair = LongVector.fromArray(PAIR, pairs, 2 * row);
+  private static void sumWide(
+      byte[] slices, int place, int columns, long[] pairs, int rows, long[] histogram) {
+    for (int at = 0; at < 2 * rows; at += 2) {
+      int first = place + SLICE / 2 * at;
+      LongVector pair = LongVector.fromArray(PAIR, pairs, at);
       int a = 2 * (char) WIDE.get(slices, first);
       LongVector.fromArray(PAIR, histogram, a).add(pair).intoArray(histogram, a);
       int b = 2 * (char) WIDE.get(slices, first + 2);

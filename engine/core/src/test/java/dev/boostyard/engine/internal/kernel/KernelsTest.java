@@ -50,9 +50,11 @@ class KernelsTest {
         (kernels, into) ->
             kernels.gather(pairs, bins, 40, 8, picks, new Gathered(pairs.clone(), into)));
     assertTwins(slices::clone, (kernels, into) -> kernels.gatherSlices(bins, 40, 8, picks, into));
-    assertTwins(
-        () -> new long[2_048],
-        (kernels, sums) -> kernels.addNarrow(slices, 4 * (size % 8), pairs, size, sums));
+    for (int columns : new int[] {1, 4, 5, 7}) {
+      assertTwins(
+          () -> new long[2 * Kernels.NARROW_PLACES * Kernels.NARROW_SLOTS],
+          (kernels, sums) -> kernels.addNarrow(slices, size % 32, columns, pairs, size, sums));
+    }
     byte[][] columns = {bins, slices, Arrays.copyOfRange(bins, 1, size + 1), slices};
     assertTwins(
         () -> new long[2_048],

@@ -1,0 +1,114 @@
+package dev.boostyard.engine.internal.cpu;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.boostyard.engine.internal.binning.BinLayout;
+import dev.boostyard.engine.internal.binning.BinnedRows;
+import dev.boostyard.engine.internal.device.Device.Division;
+import dev.boostyard.engine.internal.device.GradientSum;
+import dev.boostyard.engine.internal.device.Split;
+import dev.boostyard.engine.internal.kernel.Kernels;
+import dev.boostyard.engine.internal.kernel.PlainKernels;
+import dev.boostyard.engine.internal.support.Workers;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Random;
+import java.util.stream.IntStream;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Passes, slices and panels end at different columns for every width of a table. */
+class DensePanelTest {
+  /** Two lanes, and more than a batch in the left child. */
+  private static final int ROWS = 2_200;
+
+  private static final int LAST_LEFT_BIN = 149;
+
+  @ParameterizedTest(name = "one wide column in {0}")
+  @ValueSource(ints = {1, 2, 9, 1_000})
+  void everyWidthSumsAsALoopOverRowsDoes(int wideEvery) {
+    var random = new Random(wideEvery);
+    for (int columns = 1; columns <= 72; columns++) {
+      BinLayout layout = layout(columns, wideEvery);
+      BinnedRows.Dense rows = randomRows(layout, random);
+      boolean[] used = new boolean[columns];
+      double share = columns % 3 == 0 ? 0.15 : 1;
+      for (int column = 0; column < columns; column++) {
+        used[column] = column == columns - 1 || random.nextDouble() < share;
+      }
+      for (Kernels kernels : List.of(Kernels.best(), new PlainKernels())) {
+        checkRootAndChild(layout, rows, used, random.longs(2 * ROWS).toArray(), kernels);
+      }
+    }
+  }
+
+  private static void checkRootAndChild(
+      BinLayout layout, BinnedRows.Dense rows, boolean[] used, long[] pairs, Kernels kernels) {
+    try (var threads = new Workers(1)) {
+      var lists = new RowLists(layout, ROWS, _ -> rows, kernels, threads);
+      List<Panel> panels = DensePanel.pack(layout, rows, lists, kernels, threads);
+      panels.forEach(panel -> panel.use(used));
+      lists.reset();
+      var scratch = new Scratch();
+      long[] root = new long[2 * layout.slots()];
+      long[] left = root.clone();
+      panels.forEach(panel -> panel.sumWhole(0, lists.lanes(), pairs, scratch, root));
+      var split = new Split(0, LAST_LEFT_BIN, null, false, 1, new GradientSum(0, 0));
+      lists.partition(List.of(new Division(0, 1, split)));
+      panels.forEach(panel -> panel.sumWhole(1, lists.lanes(), pairs, scratch, left));
+
+      for (int column : IntStream.range(0, used.length).filter(c -> used[c]).toArray()) {
+        int from = 2 * layout.firstSlots()[column];
+        int to = from + 2 * layout.bins()[column];
+        assertThat(Arrays.copyOfRange(root, from, to))
+            .as("the root's column %s of %s", column, used.length)
+            .isEqualTo(sums(rows, column, to - from, pairs, Integer.MAX_VALUE));
+        assertThat(Arrays.copyOfRange(left, from, to))
+            .as("the child's column %s of %s", column, used.length)
+            .isEqualTo(sums(rows, column, to - from, pairs, LAST_LEFT_BIN));
+      }
+    }
+  }
+
+  /** Over the rows whose bin in column 0 is at most {@code lastBin}. */
+  private static long[] sums(BinnedRows rows, int column, int length, long[] pairs, int lastBin) {
+    long[] sums = new long[length];
+    for (int row = 0; row < ROWS; row++) {
+      if (rows.bin(row, 0) <= lastBin) {
+        sums[2 * rows.bin(row, column)] += pairs[2 * row];
+        sums[2 * rows.bin(row, column) + 1] += pairs[2 * row + 1];
+      }
+    }
+    return sums;
+  }
+
+  private static BinLayout layout(int columns, int wideEvery) {
+    int[] bins =
+        IntStream.range(0, columns).map(c -> (c + 1) % wideEvery == 0 ? 270 : 256 - c).toArray();
+    int[] firstSlots = new int[columns + 1];
+    Arrays.setAll(firstSlots, c -> c == 0 ? 0 : firstSlots[c - 1] + bins[c - 1]);
+    return new BinLayout(
+        IntStream.range(0, columns).toArray(),
+        firstSlots,
+        bins,
+        new boolean[columns],
+        new float[firstSlots[columns]]);
+  }
+
+  private static BinnedRows.Dense randomRows(BinLayout layout, Random random) {
+    byte[][] narrow = new byte[layout.columns()][0];
+    char[][] wide = new char[layout.columns()][0];
+    for (int column = 0; column < layout.columns(); column++) {
+      int[] bins = random.ints(ROWS, 0, layout.bins()[column]).toArray();
+      if (BinnedRows.Dense.isNarrow(layout, column)) {
+        narrow[column] = new byte[ROWS];
+        for (int row = 0; row < ROWS; row++) {
+          narrow[column][row] = (byte) bins[row];
+        }
+      } else {
+        wide[column] = new String(bins, 0, ROWS).toCharArray();
+      }
+    }
+    return new BinnedRows.Dense(ROWS, narrow, wide);
+  }
+}
