@@ -64,7 +64,7 @@ public final class Boostyard implements Callable<Integer> {
     int exitCode = run(arguments);
     Set<Thread> threads = Thread.getAllStackTraces().keySet();
     endHttpClients(threads);
-    // So does System.exit, in search of a logger. It is spared where Java ends by itself.
+    // System.exit opens every jar too, in search of a logger, so Java ends by itself where it can.
     if (exitCode != 0 || threads.stream().filter(thread -> !thread.isDaemon()).count() > 1) {
       System.exit(exitCode);
     }

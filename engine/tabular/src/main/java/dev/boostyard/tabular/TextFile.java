@@ -4,6 +4,7 @@ import static dev.boostyard.engine.InvalidInputException.Kind.DATA;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.io.BufferedInputStream;
 import java.io.ByteArrayInputStream;
 import java.io.EOFException;
 import java.io.IOException;
@@ -61,7 +62,8 @@ record TextFile(ByteSource source, boolean gzip, Charset encoding, long maxBytes
   }
 
   Reader reader(InputStream bytes) {
-    return new InputStreamReader(bytes, charset().newDecoder());
+    return new InputStreamReader(
+        new BufferedInputStream(bytes, BUFFER_BYTES), charset().newDecoder());
   }
 
   /** Decodes bytes of this file, or says on which of their lines that fails. */

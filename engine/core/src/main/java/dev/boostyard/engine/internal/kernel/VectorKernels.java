@@ -75,7 +75,8 @@ final class VectorKernels implements Kernels {
   }
 
   // With one load per bin and constant strides, an update is four instructions. Shifting bins out
-  // of a word, or adding a variable start, took half as long again.
+  // of a word, or adding a variable start, took half as long again. What a row itself costs is
+  // shared among the columns of a pass, so seven take a tenth less time each than four.
 
   @Override
   public void addNarrow(
