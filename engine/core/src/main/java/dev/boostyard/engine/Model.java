@@ -4,6 +4,7 @@ import static dev.boostyard.engine.InvalidInputException.Kind.PARAMETER;
 
 import dev.boostyard.engine.data.Field;
 import dev.boostyard.engine.data.Schema;
+import dev.boostyard.engine.data.Signature;
 import dev.boostyard.engine.data.Table;
 import dev.boostyard.engine.internal.format.ModelReader;
 import dev.boostyard.engine.internal.format.ModelWriter;
@@ -11,6 +12,9 @@ import dev.boostyard.engine.internal.matrix.Dictionary;
 import dev.boostyard.engine.internal.matrix.FeatureSet;
 import dev.boostyard.engine.internal.model.Ensemble;
 import dev.boostyard.engine.internal.model.ModelHeader;
+import dev.boostyard.engine.internal.model.ModelSignatures;
+import dev.boostyard.engine.internal.params.Settings;
+import dev.boostyard.engine.internal.params.TreeParameters;
 import dev.boostyard.engine.internal.predict.Forest;
 import dev.boostyard.engine.internal.predict.TreeShap;
 import java.io.IOException;
@@ -19,6 +23,7 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -41,13 +46,22 @@ public final class Model {
   private final List<Ensemble.Member> members;
   private final Forest forest;
   private final List<String> classLabels;
+  private final Signature signature;
   private volatile @Nullable TreeShap shap;
+
+  /** Flattening trees takes longer than predicting a row, so the last choice of rounds is kept. */
+  private volatile @Nullable Slice slice;
+
+  private volatile @Nullable Model byDefault;
+
+  private record Slice(int from, int to, Model model) {}
 
   Model(Ensemble ensemble) {
     this.ensemble = ensemble;
     header = ensemble.header();
     members = ensemble.members();
     forest = new Forest(members);
+    signature = ModelSignatures.toReadBy(header);
     int binaryClasses = header.objective().isBinary() && header.outputs() == 1 ? 2 : 0;
     int classes = header.objective().isMulticlass() ? header.outputs() : binaryClasses;
     classLabels =
@@ -114,6 +128,22 @@ public final class Model {
     return dictionary == null ? List.of() : dictionary.names();
   }
 
+  /** What the inputs mean, as far as the file tells. */
+  public Signature signature() {
+    return signature;
+  }
+
+  /** False for a file from XGBoost, which tells only what is a category. */
+  public boolean recordsSignature() {
+    return header.signature() != null;
+  }
+
+  /** The parameters that shaped the trees and were not defaults, if the file records them. */
+  public Optional<Parameters> treeParameters() {
+    return Optional.ofNullable(header.treeParameters())
+        .map(_ -> new Parameters(TreeParameters.inherit(Settings.parse(Map.of()), header)));
+  }
+
   /** How many margins a row has: classes of a multiclass model, label columns or alphas. */
   public int outputs() {
     return header.outputs();
@@ -150,12 +180,21 @@ public final class Model {
     return new DecisionTree(members.get(index), round);
   }
 
-  /** The best round, from 0, if early stopping chose one. Prediction uses all rounds regardless. */
+  /** The best round, from 0, if early stopping chose one. */
   public OptionalInt bestIteration() {
     String round = header.attributes().getOrDefault(BEST_ITERATION, "");
     return round.matches("[0-9]{1,9}")
         ? OptionalInt.of(Integer.parseInt(round))
         : OptionalInt.empty();
+  }
+
+  /**
+   * How many rounds predict unless others are chosen. That is as in the tool that saved the model:
+   * all of them, except that XGBoost's scikit-learn wrappers stop at the best.
+   */
+  public int defaultRounds() {
+    boolean isWrapped = header.attributes().containsKey(ModelSignatures.SCIKIT_LEARN);
+    return (isWrapped && bestIteration().isPresent() ? Rounds.BEST : Rounds.ALL).to(this);
   }
 
   /** XGBoost's free attributes, such as {@code best_score}. */
@@ -200,6 +239,30 @@ public final class Model {
   @Override
   public String toString() {
     return "Model[%s, %d features, %d rounds]".formatted(objective(), featureCount(), rounds());
+  }
+
+  /** The model of the {@link #defaultRounds}. */
+  Model byDefault() {
+    Model known = byDefault;
+    if (known == null) {
+      known = slice(0, defaultRounds());
+      byDefault = known;
+    }
+    return known;
+  }
+
+  /** The model of just these rounds. */
+  Model slice(int from, int to) {
+    if (from == 0 && to == rounds()) {
+      return this;
+    }
+    Slice last = slice;
+    if (last == null || last.from != from || last.to != to) {
+      last =
+          new Slice(from, to, new Model(new Ensemble(header, ensemble.rounds().subList(from, to))));
+      slice = last;
+    }
+    return last.model;
   }
 
   Ensemble ensemble() {

@@ -33,6 +33,11 @@ public final class Parameters {
     return settings.withDefaults();
   }
 
+  /** The values that were given, by main name. */
+  public Map<String, Object> given() {
+    return settings.given();
+  }
+
   /** The GPU that {@code device} names, counted from 0 among those visible; empty for the CPU. */
   public OptionalInt gpu() {
     String[] name = settings.get(ParameterTable.DEVICE).split(":", 2);

@@ -2,11 +2,14 @@ package dev.boostyard.engine;
 
 import static dev.boostyard.engine.InvalidInputException.Kind.DATA;
 import static dev.boostyard.engine.InvalidInputException.Kind.PARAMETER;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.boostyard.engine.data.Field;
 import dev.boostyard.engine.data.Schema;
+import dev.boostyard.engine.data.Signature;
 import dev.boostyard.engine.data.Table;
 import dev.boostyard.engine.internal.matrix.FeatureEncoder;
+import dev.boostyard.engine.internal.matrix.MissingMarkers;
 import dev.boostyard.engine.internal.model.Ensemble.Member;
 import dev.boostyard.engine.internal.model.ModelHeader;
 import dev.boostyard.engine.internal.model.ObjectiveKind;
@@ -32,17 +35,30 @@ public final class Predictor {
   private static final int EXPLANATION_COST = 100;
 
   private final Model model;
+
+  /** The model of the rounds that predict. */
+  private final Model chosen;
+
+  private final Signature signature;
   private final ModelHeader header;
   private final int threads;
   private final boolean refusesUnseen;
   private final List<String> baseMarginColumns;
 
   Predictor(Model model) {
-    this(model, ALL_THREADS, false, model.baseMarginColumns());
+    this(
+        model, model.byDefault(), model.signature(), ALL_THREADS, false, model.baseMarginColumns());
   }
 
   private Predictor(
-      Model model, int threads, boolean refusesUnseen, List<String> baseMarginColumns) {
+      Model model,
+      Model chosen,
+      Signature signature,
+      int threads,
+      boolean refusesUnseen,
+      List<String> baseMarginColumns) {
+    this.chosen = chosen;
+    this.signature = signature;
     this.model = model;
     this.header = model.ensemble().header();
     this.threads = threads;
@@ -55,17 +71,57 @@ public final class Predictor {
     if (count < 1) {
       throw PARAMETER.error("threads is %d; choose 1 or more".formatted(count));
     }
-    return new Predictor(model, count, refusesUnseen, baseMarginColumns);
+    return new Predictor(model, chosen, signature, count, refusesUnseen, baseMarginColumns);
+  }
+
+  /** Predicts from these rounds, in place of the model's {@link Model#defaultRounds}. */
+  public Predictor rounds(Rounds rounds) {
+    return new Predictor(
+        model,
+        model.slice(rounds.from(), rounds.to(model)),
+        signature,
+        threads,
+        refusesUnseen,
+        baseMarginColumns);
+  }
+
+  /** Checks rows and counts their unseen categories as this one does, but walks no tree. */
+  public Predictor withoutTrees() {
+    return new Predictor(
+        model, model.firstRounds(0), signature, threads, refusesUnseen, baseMarginColumns);
+  }
+
+  /** Whether a row can be refused although all its values are finite or missing. */
+  public boolean mayRefuseFiniteRows() {
+    return refusesUnseen || !baseMarginColumns.isEmpty();
+  }
+
+  /** Reads rows by this signature, for a model whose file does not tell all that is known. */
+  public Predictor signature(Signature known) {
+    return new Predictor(model, chosen, known, threads, refusesUnseen, baseMarginColumns);
+  }
+
+  /** What rows are read by: that of the features, and of the base margins that are in use. */
+  public Signature signature() {
+    if (baseMarginColumns.equals(model.baseMarginColumns())) {
+      return signature;
+    }
+    return signature.select(ModelHeader.inputNames(header.features(), baseMarginColumns));
+  }
+
+  /** How many trees the chosen rounds have. */
+  public int trees() {
+    return chosen.trees();
   }
 
   /** Makes an unseen category an error, instead of a missing value and a warning. */
   public Predictor refuseUnseenCategories(boolean refuse) {
-    return new Predictor(model, threads, refuse, baseMarginColumns);
+    return new Predictor(model, chosen, signature, threads, refuse, baseMarginColumns);
   }
 
   /** Starts each row from these columns, one for all outputs or one each, not the intercept. */
   public Predictor baseMargin(String... columns) {
-    return new Predictor(model, threads, refusesUnseen, List.of(columns));
+    return new Predictor(model, chosen, signature, threads, refusesUnseen, List.of(columns));
   }
 
   /** Starts from the intercept, even if the model was trained with base margins. */
@@ -73,7 +129,7 @@ public final class Predictor {
     return baseMargin();
   }
 
-  /** Checks that a file has what prediction needs, and says which columns to read as which type. */
+  /** Checks that a file has what prediction needs, and says which columns to read, and how. */
   public Schema schemaToRead(Schema fileSchema) {
     int[] positions = encoder(fileSchema).columns().positions();
     List<Field> fields = new ArrayList<>();
@@ -85,7 +141,8 @@ public final class Predictor {
       Batch.baseMarginPosition(fileSchema, name);
       fields.add(Field.numeric(name));
     }
-    return new Schema(fields.stream().distinct().toList(), fileSchema.sparseWidth());
+    return new Schema(fields.stream().distinct().toList(), fileSchema.sparseWidth())
+        .withSignature(signature());
   }
 
   /** What XGBoost's {@code Booster.predict} gives, and a classifier's labels. */
@@ -95,9 +152,9 @@ public final class Predictor {
     int[] classes = new int[model.classLabels().isEmpty() ? 0 : batch.rows()];
     batch.forRanges(
         threads,
-        model.trees(),
+        chosen.trees(),
         (block, from, to, offset) -> {
-          model.forest().addTo(block, from, to, values, offset);
+          chosen.forest().addTo(block, from, to, values, offset);
           for (int row = offset + from; row < Math.min(offset + to, classes.length); row++) {
             classes[row] = likeliestClass(values, row);
           }
@@ -119,15 +176,15 @@ public final class Predictor {
     float[][] margins = batch.baseMargins(baseMarginColumns, header.baseMargins());
     batch.forRanges(
         threads,
-        model.trees(),
-        (block, from, to, offset) -> model.forest().addTo(block, from, to, margins, offset));
+        chosen.trees(),
+        (block, from, to, offset) -> chosen.forest().addTo(block, from, to, margins, offset));
     return new Prediction(batch, margins, List.of());
   }
 
   public Leaves leaves(Table table) {
     Batch batch = batch(table);
-    requireRoom(batch, model.trees(), "leaf indices");
-    List<Member> members = model.members();
+    requireRoom(batch, chosen.trees(), "leaf indices");
+    List<Member> members = chosen.members();
     int[][] leaves = new int[batch.rows()][members.size()];
     batch.forRanges(
         threads,
@@ -145,7 +202,7 @@ public final class Predictor {
   public Contributions contributions(Table table) {
     Batch batch = batch(table);
     requireRoom(batch, (long) model.outputs() * model.featureCount(), "contributions");
-    TreeShap shap = model.shap();
+    TreeShap shap = chosen.shap();
     float[][] biases = batch.baseMargins(baseMarginColumns, header.baseMargins());
     for (int output = 0; output < biases.length; output++) {
       for (int row = 0; row < batch.rows(); row++) {
@@ -155,7 +212,7 @@ public final class Predictor {
     float[][][] values = new float[batch.rows()][][];
     batch.forRanges(
         threads,
-        (long) model.trees() * EXPLANATION_COST,
+        (long) chosen.trees() * EXPLANATION_COST,
         (block, from, to, offset) -> shap.explain(block, from, to, values, offset));
     return new Contributions(batch, values, biases);
   }
@@ -170,12 +227,32 @@ public final class Predictor {
   }
 
   private Batch batch(Table table) {
-    var batch = new Batch(table, header.features(), encoder(table.schema()));
+    Signature found = requireNonNullElse(table.schema().signature(), Signature.EMPTY);
+    signature.checkKinds("the model", found, "the data");
+    Table marked = MissingMarkers.apply(signature, table);
+    var batch =
+        new Batch(marked, header.features(), encoder(table.schema()), otherNotations(found));
     if (refusesUnseen) {
       batch.refuseUnseenCategories();
     }
     requireRoom(batch, model.outputs(), "predictions");
     return batch;
+  }
+
+  /** A table that was read without {@link #schemaToRead} may have taken 1.200 the other way. */
+  private List<String> otherNotations(Signature found) {
+    List<String> warnings = new ArrayList<>();
+    signature
+        .inputs()
+        .forEach(
+            (column, trained) -> {
+              if (trained.contradicts(found.input(column))) {
+                warnings.add(
+                    "column '%s' was read with another decimal mark or date order than the model's training data"
+                        .formatted(column));
+              }
+            });
+    return warnings;
   }
 
   private int likeliestClass(float[][] margins, int row) {

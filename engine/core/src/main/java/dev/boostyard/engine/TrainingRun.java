@@ -98,7 +98,8 @@ final class TrainingRun {
     }
     int sparseWidth = (int) team.nodes().allreduce(table.schema().sparseWidth(), MAX);
     ColumnPlan plan = spec.plan(new Schema(table.schema().fields(), sparseWidth));
-    requireSameJobEverywhere(plan.schema());
+    requireSameJobEverywhere(plan.schema().withSignature(table.schema().signature()));
+    spec.describeInheritance().ifPresent(listener::onNote);
     Optional<Ensemble> continued = spec.continuedModel().map(Model::ensemble);
     TrainingData data =
         new Preparation(spec, continued.map(Ensemble::header).orElse(null), team, listener::onNote)
@@ -149,6 +150,9 @@ final class TrainingRun {
 
   private TrainingResult boost(Booster booster, History history) {
     listener.onPhase(Phase.BOOSTING);
+    if (history.rounds() > 0) {
+      history.checkRestored(booster.metrics());
+    }
     Optional<CheckpointSchedule> checkpoints =
         Optional.ofNullable(setup.checkpoints).map(asked -> new CheckpointSchedule(asked, history));
     while (!history.isComplete()) {

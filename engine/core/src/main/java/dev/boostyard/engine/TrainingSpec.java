@@ -7,6 +7,7 @@ import static dev.boostyard.engine.InvalidInputException.Kind.PARAMETER;
 import dev.boostyard.engine.data.ColumnType;
 import dev.boostyard.engine.data.Field;
 import dev.boostyard.engine.data.Schema;
+import dev.boostyard.engine.data.Signature;
 import dev.boostyard.engine.internal.boosting.MemoryEstimate;
 import dev.boostyard.engine.internal.dataset.ColumnPlan;
 import dev.boostyard.engine.internal.model.Ensemble;
@@ -19,6 +20,7 @@ import dev.boostyard.engine.internal.params.ObjectiveSettings;
 import dev.boostyard.engine.internal.params.Parameter;
 import dev.boostyard.engine.internal.params.ParameterTable;
 import dev.boostyard.engine.internal.params.Settings;
+import dev.boostyard.engine.internal.params.TreeParameters;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -39,6 +41,7 @@ public final class TrainingSpec {
   private static final int DEFAULT_ROUNDS = 100;
 
   private final ColumnRoles roles;
+  private final Settings given;
   private final Settings settings;
   private final int rounds;
   private final OptionalInt earlyStoppingRounds;
@@ -51,16 +54,18 @@ public final class TrainingSpec {
   private TrainingSpec(Builder builder) {
     roles = builder.roles;
     continued = builder.continued;
-    settings =
-        continued == null
-            ? builder.settings
-            : ObjectiveSettings.inherit(builder.settings, continued.ensemble().header());
+    given = builder.settings;
+    settings = continued == null ? given : inherit(given, continued.ensemble().header());
     rounds = merge(ParameterTable.ROUNDS, builder.rounds).orElse(DEFAULT_ROUNDS);
     earlyStoppingRounds = merge(ParameterTable.EARLY_STOPPING_ROUNDS, builder.earlyStoppingRounds);
     keepAllRounds = builder.keepAllRounds;
     dropMissingLabels = builder.dropMissingLabels;
     validationFraction = builder.validationFraction;
     evaluationSets = builder.evaluationSets;
+  }
+
+  private static Settings inherit(Settings given, ModelHeader model) {
+    return ObjectiveSettings.inherit(TreeParameters.inherit(given, model), model);
   }
 
   public static Builder builder(ColumnRoles roles, Parameters parameters) {
@@ -115,13 +120,14 @@ public final class TrainingSpec {
     ColumnPlan.checkUnreadColumns(roles, file);
     ColumnPlan plan = plan(file);
     Constraints.resolve(settingsFor(plan.schema()), plan.featureNames());
-    return plan.schema();
+    return plan.schema().withSignature(continued == null ? null : continued.signature());
   }
 
   /**
-   * What to read of an evaluation set, which may lack the weight column.
+   * What to read of an evaluation set, which may lack the weight column, and is read as the
+   * training data was.
    *
-   * @param training what {@link #schemaToRead} returned
+   * @param training the schema of the training table
    * @param file the evaluation set's columns
    */
   public Schema evaluationSchema(Schema training, Schema file) {
@@ -134,12 +140,24 @@ public final class TrainingSpec {
             .filter(field -> needed.contains(field.name()) || !isValidationGroup(field))
             .filter(field -> !absentWeight.equals(Optional.of(field.name())))
             .toList();
-    return new ColumnPlan(plan.features(), others, plan.sparseWidth()).schema();
+    Signature read = training.signature();
+    if (continued != null) {
+      read =
+          read == null
+              ? continued.signature()
+              : Signature.pool(List.of(continued.signature(), read));
+    }
+    return new ColumnPlan(plan.features(), others, plan.sparseWidth()).schema().withSignature(read);
   }
 
   private boolean isValidationGroup(Field field) {
     return field.type() == ColumnType.CATEGORICAL
         && roles.validationGroup().equals(Optional.of(field.name()));
+  }
+
+  /** The parameters that were given, and those that a continued model passes on. */
+  public Parameters parameters() {
+    return new Parameters(settings);
   }
 
   /**
@@ -199,6 +217,12 @@ public final class TrainingSpec {
     return settings;
   }
 
+  /** What a continued model passes on, for the log. */
+  Optional<String> describeInheritance() {
+    return continuedModel()
+        .map(model -> TreeParameters.describeInheritance(given, model.ensemble().header()));
+  }
+
   /** All that must be equal on every node: not threads, and not the device. */
   String describe() {
     Map<String, Object> parameters = new TreeMap<>(settings.withDefaults());
@@ -219,7 +243,15 @@ public final class TrainingSpec {
   }
 
   ColumnPlan plan(Schema data) {
-    return ColumnPlan.of(roles, data, continued == null ? null : continued.ensemble().header());
+    ModelHeader header = continued == null ? null : continued.ensemble().header();
+    boolean hasClasses =
+        header != null
+            ? !header.classLabels().isEmpty()
+            : settings
+                .findObjective()
+                .filter(kind -> kind.isBinary() || kind.isMulticlass())
+                .isPresent();
+    return ColumnPlan.of(roles, data, header, hasClasses);
   }
 
   Settings settingsFor(Schema planned) {

@@ -68,6 +68,25 @@ class ClassLabelsTest {
   }
 
   @Test
+  void labelsThatDifferOnlyInCaseOrSpacingAreClassesOnlyIfTheyAreCounted() {
+    for (String twin : List.of("Not Paid", "not  paid", "notpaid")) {
+      Table table = withText("not paid", "paid", twin);
+
+      assertThatThrownBy(() -> trainer(Map.of()).train(table))
+          .hasMessageContainingAll("differ only in letter case or spacing", twin, "num_class to 3");
+      assertThat(trainer(Map.of("num_class", 3)).train(table).model().classLabels()).hasSize(3);
+    }
+  }
+
+  @Test
+  void classesThatFloatsWouldMergeAreRefused() {
+    Table table = Table.builder().numbers("x", 1, 2).numbers("y", 20240101, 20240201).build();
+
+    assertThatThrownBy(() -> trainer(Map.of("objective", "binary:logistic")).train(table))
+        .hasMessageContaining("make the column categorical");
+  }
+
+  @Test
   void theWrongNumberOfClassesIsRefusedWithTheirNames() {
     assertThatThrownBy(
             () ->

@@ -45,6 +45,8 @@ class ModelExportTest {
           1,
           AWKWARD,
           List.of(),
+          null,
+          null,
           Map.of("best_iteration", "2"));
 
   @Test
@@ -83,6 +85,8 @@ class ModelExportTest {
             1,
             AWKWARD.subList(1, 3),
             List.of("log \"exposure\""),
+            null,
+            null,
             Map.of("best_iteration", "7"));
     for (ModelFormat format : ModelFormat.values()) {
       Model model = Model.read(new Model(new Ensemble(header, List.of())).toBytes(format));

@@ -2,6 +2,9 @@ package dev.boostyard.engine;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.boostyard.engine.internal.format.ModelWriter;
+import dev.boostyard.engine.internal.model.Ensemble;
+import dev.boostyard.engine.internal.model.ModelHeader;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.HexFormat;
@@ -22,7 +25,26 @@ class PinnedModelsTest {
     var scenario = new Scenario(seed);
     Model model = scenario.train(new Trainer(scenario.spec().build())).model();
 
-    byte[] digest = MessageDigest.getInstance("SHA-256").digest(model.toBytes(ModelFormat.JSON));
+    // The hashes are of the file without its record of the parameters, which arithmetic does not
+    // touch.
+    Ensemble trees = model.ensemble();
+    ModelHeader all = trees.header();
+    var header =
+        new ModelHeader(
+            all.features(),
+            all.objective(),
+            all.objectiveSettings(),
+            all.baseScore(),
+            all.baseScoreEstimated(),
+            all.parallelTrees(),
+            all.classLabels(),
+            all.baseMarginColumns(),
+            all.signature(),
+            null,
+            all.attributes());
+    byte[] digest =
+        MessageDigest.getInstance("SHA-256")
+            .digest(ModelWriter.toJson(new Ensemble(header, trees.rounds())));
     assertThat(model.objective()).isEqualTo(objective);
     assertThat(HexFormat.of().formatHex(digest)).isEqualTo(sha256);
   }

@@ -70,7 +70,7 @@ class PredictorTest {
     assertThat(prediction.unseenCategories()).containsExactly(entry("plan", 1L));
     assertThat(prediction.warnings()).singleElement().asString().contains("'plan'", "'gold'");
     assertThatThrownBy(() -> model.predictor().refuseUnseenCategories(true).predict(unseen))
-        .hasMessageContaining("feature 'plan' holds 'gold' in row 2");
+        .hasMessageContaining("row 2: feature 'plan' is 'gold'");
   }
 
   @Test
@@ -96,7 +96,7 @@ class PredictorTest {
         .hasMessageContaining("feature 'f1' holds the text 'old' in row 2");
     for (Table table : List.of(infinite, Table.builder().sparse(2, entries).build())) {
       assertThatThrownBy(() -> unnamed.predict(table))
-          .hasMessageContaining("feature 'f1' is infinite in row 2");
+          .hasMessageContainingAll("row 2: feature 'f1' is ", "Infinity");
     }
   }
 
@@ -142,7 +142,7 @@ class PredictorTest {
         .hasMessageContaining("base margin column 'exposure' is not in the data");
     assertThatThrownBy(
             () -> offset.predict(rows("pro", "free").numbers("exposure", 0, NaN).build()))
-        .hasMessageContaining("'exposure' is missing in row 2");
+        .hasMessageContaining("row 2: base margin 'exposure' is missing");
   }
 
   @Test
@@ -226,6 +226,8 @@ class PredictorTest {
             1,
             List.of("no", "yes"),
             baseMarginColumns,
+            null,
+            null,
             Map.of());
     return new RandomModels(1, features).model(header, 20, 20, false);
   }

@@ -34,7 +34,8 @@ final class RandomModels {
     Map<String, String> settings =
         objective.isMulticlass() ? Map.of() : Map.of("scale_pos_weight", "1");
     return new ModelHeader(
-        features, objective, settings, baseScore, true, 1, List.of(), List.of(), Map.of());
+        features, objective, settings, baseScore, true, 1, List.of(), List.of(), null, null,
+        Map.of());
   }
 
   /** With {@code shuffled}, children get any ids, as no trainer gives them. */

@@ -6,6 +6,7 @@ import dev.boostyard.engine.internal.support.Spelling;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The columns of a table.
@@ -13,9 +14,14 @@ import java.util.Set;
  * @param fields the named columns, in order
  * @param sparseWidth how many sparse features there are, or 0 for a dense table. In a sparse table
  *     they are the only features, and the named columns hold labels, weights and the like.
+ * @param signature what the columns mean: as a reader found it or, in a schema to read, as it is
+ *     expected. Null for bare numbers and categories.
+ * @param indexColumns those that their writer declared an index, which are features only if named
  */
-public record Schema(List<Field> fields, int sparseWidth) {
+public record Schema(
+    List<Field> fields, int sparseWidth, @Nullable Signature signature, Set<String> indexColumns) {
   public Schema {
+    indexColumns = Set.copyOf(indexColumns);
     fields = List.copyOf(fields);
     Set<String> seen = new HashSet<>();
     for (Field field : fields) {
@@ -25,8 +31,16 @@ public record Schema(List<Field> fields, int sparseWidth) {
     }
   }
 
+  public Schema(List<Field> fields, int sparseWidth) {
+    this(fields, sparseWidth, null, Set.of());
+  }
+
   public static Schema dense(List<Field> fields) {
     return new Schema(fields, 0);
+  }
+
+  public Schema withSignature(@Nullable Signature replacement) {
+    return new Schema(fields, sparseWidth, replacement, indexColumns);
   }
 
   public boolean isSparse() {

@@ -58,13 +58,16 @@ public final class Booster implements AutoCloseable {
     }
     round++;
 
-    List<MetricValue> values = new ArrayList<>(trainingScores.evaluate(device));
     var forest = new Forest(trees);
-    for (BinnedData.EvaluationSet set : evaluationSets) {
-      set.rows().addTrees(forest, set.margins(), team);
-      values.addAll(set.scores().evaluate(set.margins()));
-    }
-    return new Round(List.copyOf(trees), List.copyOf(values));
+    evaluationSets.forEach(set -> set.rows().addTrees(forest, set.margins(), team));
+    return new Round(List.copyOf(trees), metrics());
+  }
+
+  /** Every set's metrics after the trees so far. */
+  public List<MetricValue> metrics() {
+    List<MetricValue> values = new ArrayList<>(trainingScores.evaluate(device));
+    evaluationSets.forEach(set -> values.addAll(set.scores().evaluate(set.margins())));
+    return List.copyOf(values);
   }
 
   /** With the number of classes and everything else settled. */

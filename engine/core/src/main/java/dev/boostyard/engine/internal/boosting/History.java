@@ -58,6 +58,17 @@ public final class History {
     saved.rounds().stream().takeWhile(_ -> !isComplete()).forEachOrdered(this::add);
   }
 
+  /**
+   * Checks that the restored trees score the rows as they did when they were saved. A release that
+   * reads a column differently would otherwise go on from trees that no longer fit it.
+   */
+  public void checkRestored(List<MetricValue> now) {
+    if (!now.equals(rounds.getLast().metrics())) {
+      throw MODEL.error(
+          "the checkpoint is of other data: its trees no longer give the metrics that it holds");
+    }
+  }
+
   public void add(Round round) {
     int iteration = start.rounds().size() + rounds.size();
     rounds.add(round);

@@ -8,10 +8,12 @@ import dev.boostyard.engine.ColumnRoles;
 import dev.boostyard.engine.internal.dataset.TrainingData;
 import dev.boostyard.engine.internal.model.Ensemble;
 import dev.boostyard.engine.internal.model.ModelHeader;
+import dev.boostyard.engine.internal.model.ModelSignatures;
 import dev.boostyard.engine.internal.objective.Objective;
 import dev.boostyard.engine.internal.params.Compatibility;
 import dev.boostyard.engine.internal.params.ObjectiveSettings;
 import dev.boostyard.engine.internal.params.Settings;
+import dev.boostyard.engine.internal.params.TreeParameters;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -65,6 +67,10 @@ public final class StartingPoint {
         settings.get(NUM_PARALLEL_TREE),
         data.classLabels(),
         roles.baseMargin(),
+        data.signature() == null
+            ? null
+            : ModelSignatures.toKeep(data.signature(), data.features(), roles),
+        TreeParameters.of(settings, data.features()),
         attributes);
   }
 }

@@ -3,6 +3,8 @@ package dev.boostyard.engine.internal.dataset;
 import static dev.boostyard.engine.Collective.Reduction.MIN;
 import static dev.boostyard.engine.InvalidInputException.Kind.DATA;
 
+import dev.boostyard.engine.BadCellException;
+import dev.boostyard.engine.BadCellException.Fault;
 import dev.boostyard.engine.InvalidInputException;
 import dev.boostyard.engine.internal.support.Team;
 import java.util.List;
@@ -13,19 +15,18 @@ import java.util.function.Supplier;
  * bad row of the whole set, wherever that row lies.
  */
 final class BadRows {
-  private final String source;
+  private final String set;
   private long firstRow = Long.MAX_VALUE;
-  private String problem = "";
+  private Fault fault = Fault.ofRow("");
 
-  /** The source completes "row 7 of …". */
-  BadRows(String source) {
-    this.source = source;
+  BadRows(String set) {
+    this.set = set;
   }
 
-  synchronized void report(long row, Supplier<String> whatIsWrong) {
+  synchronized void report(long row, Supplier<Fault> whatIsWrong) {
     if (row < firstRow) {
       firstRow = row;
-      problem = whatIsWrong.get();
+      fault = whatIsWrong.get();
     }
   }
 
@@ -36,15 +37,20 @@ final class BadRows {
       if (!team.nodes().mayMoveRows()) {
         throw withheld(first);
       }
-      List<String> problems = team.gather(first == firstRow ? List.of(problem) : List.of());
-      throw DATA.error("row %s of %s: %s".formatted(first + 1, source, problems.getFirst()));
+      List<String> mine = List.of(fault.column(), fault.subject(), fault.value(), fault.reason());
+      List<String> parts = team.gather(first == firstRow ? mine : List.of());
+      throw new BadCellException(
+          set, first, new Fault(parts.get(0), parts.get(1), parts.get(2), parts.get(3)));
     }
   }
 
-  /** The problem may quote a cell, so only the row's own node has it, and only as the cause. */
+  /** The fault may quote a cell, so only the row's own node has it, and only as the cause. */
   private InvalidInputException withheld(long first) {
     String message =
-        "row %s of %s cannot be used; the log at its site says why".formatted(first + 1, source);
-    return first == firstRow ? DATA.error(message, DATA.error(problem)) : DATA.error(message);
+        "row %s of %s cannot be used; the log at its site says why"
+            .formatted(first + 1, BadCellException.describeSet(set));
+    return first == firstRow
+        ? DATA.error(message, DATA.error(fault.toString()))
+        : DATA.error(message);
   }
 }

@@ -5,18 +5,25 @@ import static dev.boostyard.engine.internal.params.ParameterTable.NUM_CLASS;
 
 import dev.boostyard.engine.InvalidInputException;
 import dev.boostyard.engine.data.ColumnType;
+import dev.boostyard.engine.internal.matrix.CategorySpellings;
 import dev.boostyard.engine.internal.matrix.Dictionary;
 import dev.boostyard.engine.internal.model.ObjectiveKind;
 import dev.boostyard.engine.internal.params.ObjectiveSettings;
 import dev.boostyard.engine.internal.params.ParameterTable;
 import dev.boostyard.engine.internal.params.Settings;
 import dev.boostyard.engine.internal.support.Team;
+import java.text.Normalizer;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * The classes found in a label column, and the settings that follow from them.
@@ -26,7 +33,12 @@ import java.util.stream.IntStream;
 record Classes(List<String> labels, Settings settings) {
   private static final int SHOWN = 6;
 
-  static Classes find(Shard shard, List<String> labelColumns, Settings settings, Team team) {
+  static Classes find(
+      Shard shard,
+      List<String> labelColumns,
+      Settings settings,
+      Team team,
+      Consumer<String> notes) {
     Optional<ObjectiveKind> objective = settings.findObjective();
     boolean classifies = objective.map(kind -> kind.isBinary() || kind.isMulticlass()).orElse(true);
     if (!classifies || labelColumns.size() != 1) {
@@ -35,12 +47,14 @@ record Classes(List<String> labels, Settings settings) {
     String column = labelColumns.getFirst();
     int position = shard.position(column);
     return shard.schema().fields().get(position).type() == ColumnType.CATEGORICAL
-        ? ofText(column, distinct(column, shard.usedNames(position), team), settings, team)
+        ? ofText(column, distinct(column, shard.usedNames(position), team), settings, team, notes)
         : ofNumbers(column, shard.numbers(column), settings, team);
   }
 
-  private static Classes ofText(String column, Set<String> names, Settings given, Team team) {
-    List<String> labels = Dictionary.sorted(names).names();
+  private static Classes ofText(
+      String column, Set<String> names, Settings given, Team team, Consumer<String> notes) {
+    List<String> labels = inOrder(CategorySpellings.distinct(names));
+    checkNearlyEqual(column, labels, given, team, notes);
     boolean binary = labels.size() <= 2 && !given.has(NUM_CLASS);
     Settings settings =
         ObjectiveSettings.choose(given, binary ? ObjectiveKind.LOGISTIC : ObjectiveKind.SOFTPROB);
@@ -53,10 +67,51 @@ record Classes(List<String> labels, Settings settings) {
       String counted =
           "%s needs %s classes here, but label '%s' has %s"
               .formatted(settings.objective().id(), needed, column, labels.size());
-      InvalidInputException named = DATA.error(counted + ": " + preview(labels));
-      throw team.nodes().mayMoveRows() ? named : DATA.error(counted, named);
+      throw naming(counted, ": " + preview(labels), team);
     }
     return new Classes(labels, settings);
+  }
+
+  /** False comes before true however each is spelt, and both are classes if only one occurs. */
+  private static List<String> inOrder(List<String> labels) {
+    if (!labels.stream().allMatch(CategorySpellings::isBoolean)) {
+      return Dictionary.sorted(labels).names();
+    }
+    return Stream.of("false", "true")
+        .map(plain -> labels.stream().filter(plain::equalsIgnoreCase).findAny().orElse(plain))
+        .toList();
+  }
+
+  /** Yes beside yes is most often a slip, but a and A may be two letters. */
+  private static void checkNearlyEqual(
+      String column, List<String> labels, Settings given, Team team, Consumer<String> notes) {
+    Map<String, String> byLikeness = new HashMap<>();
+    for (String label : labels) {
+      String folded = Normalizer.normalize(label, Normalizer.Form.NFKC).toLowerCase(Locale.ROOT);
+      String twin = byLikeness.put(folded.replaceAll("\\s", ""), label);
+      if (twin != null) {
+        String found =
+            "label '%s' has classes that differ only in letter case or spacing".formatted(column);
+        String which = " (" + preview(List.of(twin, label)) + ")";
+        boolean isCounted =
+            given.has(NUM_CLASS)
+                || given.findObjective().filter(ObjectiveKind::isBinary).isPresent();
+        if (labels.size() > 2 && !isCounted) {
+          String remedy =
+              "; write them alike or, if they are meant to differ, set num_class to "
+                  + labels.size();
+          throw naming(found + remedy, which, team);
+        }
+        notes.accept(team.nodes().mayMoveRows() ? found + which : found);
+        return;
+      }
+    }
+  }
+
+  /** Where rows stay, labels are named only in the cause. */
+  private static InvalidInputException naming(String message, String labels, Team team) {
+    InvalidInputException named = DATA.error(message + labels);
+    return team.nodes().mayMoveRows() ? named : DATA.error(message, named);
   }
 
   /**
@@ -91,6 +146,11 @@ record Classes(List<String> labels, Settings settings) {
     boolean whole =
         sorted.stream().allMatch(value -> Float.isFinite(value) && value == Math.rint(value));
     boolean renumber = whole && labels.size() == needed && !areClassNumbers;
+    if (whole && sorted.stream().anyMatch(value -> Math.abs(value) >= 1 << 24)) {
+      throw DATA.error(
+          "label '%s' has classes of 16777216 or more, which 32-bit floats cannot keep apart; make the column categorical"
+              .formatted(column));
+    }
     if (!given.has(NUM_CLASS) && !binary && whole && sorted.size() > limit) {
       throw tooMany(column);
     }

@@ -3,11 +3,14 @@ package dev.boostyard.engine.internal.dataset;
 import static dev.boostyard.engine.InvalidInputException.Kind.COLUMN;
 import static dev.boostyard.engine.data.ColumnType.CATEGORICAL;
 import static dev.boostyard.engine.data.ColumnType.NUMERIC;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.boostyard.engine.ColumnRoles;
 import dev.boostyard.engine.data.ColumnType;
 import dev.boostyard.engine.data.Field;
 import dev.boostyard.engine.data.Schema;
+import dev.boostyard.engine.data.Signature;
+import dev.boostyard.engine.data.ValueKind;
 import dev.boostyard.engine.internal.matrix.Dictionary;
 import dev.boostyard.engine.internal.matrix.FeatureSet;
 import dev.boostyard.engine.internal.model.ModelHeader;
@@ -29,12 +32,20 @@ import org.jspecify.annotations.Nullable;
  */
 public record ColumnPlan(List<Field> features, List<Field> others, int sparseWidth) {
 
-  /** Checks the roles against the data. Planning again on {@link #schema} changes nothing. */
-  public static ColumnPlan of(ColumnRoles roles, Schema data, @Nullable ModelHeader continued) {
+  /**
+   * Checks the roles against the data. Planning again on {@link #schema} changes nothing.
+   *
+   * @param hasClasses whether the labels name classes, which are then given back as they are spelt
+   */
+  public static ColumnPlan of(
+      ColumnRoles roles, Schema data, @Nullable ModelHeader continued, boolean hasClasses) {
+    Signature found = requireNonNullElse(data.signature(), Signature.EMPTY);
     var types = new Types(data, Set.copyOf(roles.categorical()));
     Map<String, Field> others = new LinkedHashMap<>();
     for (String name : roles.label()) {
-      others.put(name, new Field(name, types.of(name, "label")));
+      ColumnType type = types.of(name, "label");
+      boolean isFlag = found.input(name).kind() == ValueKind.BOOLEAN && roles.label().size() == 1;
+      others.put(name, new Field(name, isFlag && hasClasses ? CATEGORICAL : type));
     }
     roles.labelLowerBound().ifPresent(n -> others.put(n, types.numeric(n, "label_lower_bound")));
     roles.labelUpperBound().ifPresent(n -> others.put(n, types.numeric(n, "label_upper_bound")));
@@ -47,7 +58,9 @@ public record ColumnPlan(List<Field> features, List<Field> others, int sparseWid
     if (data.isSparse()) {
       checkSparse(roles, continued);
     } else {
-      features = denseFeatures(roles, data, types, others.keySet());
+      Set<String> excluded = new HashSet<>(others.keySet());
+      excluded.addAll(unwantedIndex(roles, data, continued));
+      features = denseFeatures(roles, data, types, excluded);
       if (continued != null) {
         features = featuresOf(continued.features(), features, data);
       }
@@ -84,9 +97,20 @@ public record ColumnPlan(List<Field> features, List<Field> others, int sparseWid
     }
   }
 
+  /** An index is a feature only where the job, or the model that it continues, names it as one. */
+  private static Set<String> unwantedIndex(
+      ColumnRoles roles, Schema data, @Nullable ModelHeader continued) {
+    Set<String> unwanted = new HashSet<>(data.indexColumns());
+    roles.features().forEach(unwanted::remove);
+    if (continued != null) {
+      continued.features().names().forEach(unwanted::remove);
+    }
+    return unwanted;
+  }
+
   private static List<Field> denseFeatures(
-      ColumnRoles roles, Schema data, Types types, Set<String> withRole) {
-    Set<String> excluded = new HashSet<>(withRole);
+      ColumnRoles roles, Schema data, Types types, Set<String> noFeatures) {
+    Set<String> excluded = new HashSet<>(noFeatures);
     excluded.addAll(roles.ignore());
     List<String> names = roles.features().isEmpty() ? data.names() : roles.features();
     List<Field> features =

@@ -3,6 +3,7 @@ package dev.boostyard.engine.internal.dataset;
 import static dev.boostyard.engine.internal.params.ParameterTable.NDCG_EXP_GAIN;
 import static dev.boostyard.engine.internal.params.ParameterTable.NUM_CLASS;
 
+import dev.boostyard.engine.BadCellException.Fault;
 import dev.boostyard.engine.internal.params.MetricName;
 import dev.boostyard.engine.internal.params.ObjectiveSettings;
 import dev.boostyard.engine.internal.params.Settings;
@@ -89,17 +90,19 @@ record LabelRule(DoublePredicate fits, String need) {
     return new LabelRule(fits, owner + " needs " + need);
   }
 
-  /** Reports the values that do not fit. The subject is such as "label 'y'". */
-  void check(String subject, float[] values, long[] ids, BadRows bad) {
+  /** Reports the values that do not fit. The role is such as "label". */
+  void check(String role, String column, float[] values, long[] ids, BadRows bad) {
     for (int row = 0; row < values.length; row++) {
       float value = values[row];
       if (!fits.test(value)) {
         bad.report(
             ids[row],
             () ->
-                "%s is %s, but %s"
-                    .formatted(
-                        subject, Float.isNaN(value) ? "missing" : Columns.spell(value), need));
+                Fault.of(
+                    role,
+                    column,
+                    Float.isNaN(value) ? Fault.MISSING : Columns.spell(value),
+                    ", but " + need));
       }
     }
   }

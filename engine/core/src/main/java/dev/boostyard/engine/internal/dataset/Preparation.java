@@ -4,16 +4,21 @@ import static dev.boostyard.engine.InvalidInputException.Kind.DATA;
 import static dev.boostyard.engine.internal.params.ParameterTable.MOST_BINS;
 import static dev.boostyard.engine.internal.params.ParameterTable.SEED;
 
+import dev.boostyard.engine.BadCellException;
+import dev.boostyard.engine.BadCellException.Fault;
 import dev.boostyard.engine.ColumnRoles;
 import dev.boostyard.engine.TrainingSpec;
 import dev.boostyard.engine.data.Column.Categories;
 import dev.boostyard.engine.data.ColumnType;
 import dev.boostyard.engine.data.Field;
 import dev.boostyard.engine.data.Schema;
+import dev.boostyard.engine.data.Signature;
 import dev.boostyard.engine.data.Table;
 import dev.boostyard.engine.internal.math.Randomness;
+import dev.boostyard.engine.internal.matrix.CategorySpellings;
 import dev.boostyard.engine.internal.matrix.Dictionary;
 import dev.boostyard.engine.internal.matrix.FeatureSet;
+import dev.boostyard.engine.internal.matrix.MissingMarkers;
 import dev.boostyard.engine.internal.model.ModelHeader;
 import dev.boostyard.engine.internal.params.Compatibility;
 import dev.boostyard.engine.internal.params.Settings;
@@ -52,11 +57,12 @@ public final class Preparation {
 
   public TrainingData prepare(
       ColumnPlan plan, Settings given, Table table, Map<String, Table> evaluationTables) {
-    Shard training = load("the training data", table, plan.schema());
+    Signature signature = signatureOf(table, evaluationTables);
+    Shard training = load(TrainingSpec.TRAINING_SET, table, plan.schema(), signature);
     Classes classes =
         continued != null
             ? new Classes(continued.classLabels(), given)
-            : Classes.find(training, roles.label(), given, team);
+            : Classes.find(training, roles.label(), given, team, notes);
     Settings settings = classes.settings();
     Compatibility.check(settings, roles);
 
@@ -70,7 +76,7 @@ public final class Preparation {
     evaluationTables.forEach(
         (name, rows) -> {
           Schema wanted = spec.evaluationSchema(plan.schema(), rows.schema());
-          evaluation.put(name, load("evaluation set '" + name + "'", rows, wanted));
+          evaluation.put(name, load(name, rows, wanted, signature));
         });
 
     FeatureSet features = features(plan, training);
@@ -81,15 +87,36 @@ public final class Preparation {
     return new TrainingData(
         settings,
         features,
+        signature,
         plan.schema().isSparse(),
         classes.labels(),
         trainingRows,
         evaluationRows);
   }
 
+  /** What the training rows mean, with those of a continued model. Null if nothing says. */
+  private @Nullable Signature signatureOf(Table training, Map<String, Table> evaluationTables) {
+    Signature found = training.schema().signature();
+    Signature earlier = continued == null ? null : continued.signature();
+    if (found != null && earlier != null) {
+      earlier.checkKinds("the model to continue", found, "the training data");
+    }
+    Signature all =
+        earlier == null ? found : found == null ? earlier : Signature.pool(List.of(earlier, found));
+    evaluationTables.forEach(
+        (name, rows) -> {
+          Signature theirs = rows.schema().signature();
+          if (all != null && theirs != null) {
+            all.checkKinds("the training data", theirs, BadCellException.describeSet(name));
+          }
+        });
+    return all;
+  }
+
   /** Leaves the rows that count, with each query's together. */
-  private Shard load(String source, Table table, Schema wanted) {
-    Shard shard = Shard.of(source, table, wanted, team);
+  private Shard load(String set, Table table, Schema wanted, @Nullable Signature signature) {
+    Shard shard = Shard.of(set, MissingMarkers.apply(signature, table), wanted, team);
+    String source = shard.source();
     if (roles.qid().isPresent()) {
       shard = QueryGrouping.group(shard, roles.qid().get(), team);
     }
@@ -135,8 +162,8 @@ public final class Preparation {
   private Shard withoutWeightless(Shard shard, String column) {
     float[] weights = shard.numbers(column);
     long[] ids = shard.ids();
-    var bad = new BadRows(shard.source());
-    LabelRule.WEIGHT.check("weight '" + column + "'", weights, ids, bad);
+    var bad = new BadRows(shard.set());
+    LabelRule.WEIGHT.check("weight", column, weights, ids, bad);
     bad.failIfAny(team);
     roles
         .qid()
@@ -155,9 +182,12 @@ public final class Preparation {
           bad.report(
               ids[row],
               () ->
-                  "its weight is %s, but row %s of the same qid has %s; a query has one weight"
-                      .formatted(
-                          Columns.spell(weight), ids[first] + 1, Columns.spell(weights[first])));
+                  Fault.ofRow(
+                      "its weight is %s, but row %s of the same qid has %s; a query has one weight"
+                          .formatted(
+                              Columns.spell(weight),
+                              ids[first] + 1,
+                              Columns.spell(weights[first]))));
         }
       }
     }
@@ -212,8 +242,8 @@ public final class Preparation {
         Collection<String> names = new HashSet<>(team.gather(local));
         Dictionary earlier = dictionaries.get(feature);
         boolean complete = names.size() <= MOST_BINS; // Or else it must stay too large.
-        if (complete && (earlier == null || earlier.kind() != Dictionary.Kind.TEXT)) {
-          names = Dictionary.withoutZeroFractions(names);
+        if (complete) {
+          names = CategorySpellings.distinct(names);
         }
         Dictionary dictionary =
             earlier == null ? Dictionary.sorted(names) : earlier.extendedWith(names);

@@ -2,6 +2,7 @@ package dev.boostyard.engine.internal.dataset;
 
 import static dev.boostyard.engine.InvalidInputException.Kind.DATA;
 
+import dev.boostyard.engine.BadCellException.Fault;
 import dev.boostyard.engine.ColumnRoles;
 import dev.boostyard.engine.data.Chunk;
 import dev.boostyard.engine.data.Column.Categories;
@@ -30,7 +31,7 @@ record RowEncoder(
   Rows encode(Shard shard) {
     long[] ids = shard.ids();
     long totalRows = team.sum(ids.length);
-    var bad = new BadRows(shard.source());
+    var bad = new BadRows(shard.set());
 
     float[][] labels =
         roles.hasLabelBounds()
@@ -40,8 +41,8 @@ record RowEncoder(
                 .toArray(float[][]::new);
     float[][] baseMargins = roles.baseMargin().stream().map(shard::numbers).toArray(float[][]::new);
     for (int output = 0; output < baseMargins.length; output++) {
-      String subject = "base_margin '" + roles.baseMargin().get(output) + "'";
-      LabelRule.FINITE.check(subject, baseMargins[output], ids, bad);
+      LabelRule.FINITE.check(
+          "base_margin", roles.baseMargin().get(output), baseMargins[output], ids, bad);
     }
     team.threads()
         .forEach(
@@ -92,7 +93,7 @@ record RowEncoder(
     }
     float[] values = shard.numbers(column);
     for (LabelRule rule : LabelRule.forLabels(settings, roles.qid().isPresent())) {
-      rule.check("label '" + column + "'", values, ids, bad);
+      rule.check("label", column, values, ids, bad);
     }
     return values;
   }
@@ -109,8 +110,11 @@ record RowEncoder(
           bad.report(
               batch.ids()[row],
               () ->
-                  "label '%s' is '%s', but the classes are %s"
-                      .formatted(column, cells.names().get(code), Classes.preview(classLabels)));
+                  Fault.of(
+                      "label",
+                      column,
+                      "'" + cells.names().get(code) + "'",
+                      ", but the classes are " + Classes.preview(classLabels)));
         }
         numbers.put(numberByCode[code]);
       }
@@ -128,9 +132,10 @@ record RowEncoder(
         bad.report(
             ids[row],
             () ->
-                ("the label bounds are %s and %s, but survival:aft needs a finite lower bound of at"
-                        + " least 0, and an upper bound that is positive and not below it")
-                    .formatted(Columns.spell(from), Columns.spell(to)));
+                Fault.ofRow(
+                    ("the label bounds are %s and %s, but survival:aft needs a finite lower bound"
+                         + " of at least 0, and an upper bound that is positive and not below it")
+                        .formatted(Columns.spell(from), Columns.spell(to))));
       }
     }
     return new float[][] {lower, upper};
@@ -170,8 +175,6 @@ record RowEncoder(
   private static void reportInfinite(String feature, float value, long row, BadRows bad) {
     bad.report(
         row,
-        () ->
-            "feature '%s' is %s; features must be missing, or finite as 32-bit floats"
-                .formatted(feature, value));
+        () -> Fault.of("feature", feature, String.valueOf(value), FeatureEncoder.MUST_BE_FINITE));
   }
 }

@@ -3,6 +3,8 @@ package dev.boostyard.engine.internal.dataset;
 import static dev.boostyard.engine.InvalidInputException.Kind.COLUMN;
 import static dev.boostyard.engine.InvalidInputException.Kind.DATA;
 
+import dev.boostyard.engine.BadCellException;
+import dev.boostyard.engine.BadCellException.Fault;
 import dev.boostyard.engine.data.Chunk;
 import dev.boostyard.engine.data.Column;
 import dev.boostyard.engine.data.ColumnType;
@@ -27,12 +29,13 @@ import java.util.stream.LongStream;
 /**
  * This node's rows of one dataset, on their way to becoming {@link Rows}.
  *
- * @param source what messages call the dataset
+ * @param set the name that its metrics are reported under
  */
-record Shard(String source, Schema schema, List<RowBatch> batches) {
+record Shard(String set, Schema schema, List<RowBatch> batches) {
 
   /** Takes the wanted columns from a table, as the wanted types. */
-  static Shard of(String source, Table table, Schema wanted, Team team) {
+  static Shard of(String set, Table table, Schema wanted, Team team) {
+    String source = BadCellException.describeSet(set);
     if (table.schema().isSparse() != wanted.isSparse()) {
       throw COLUMN.error(source + " and the training data must both be sparse, or both dense");
     }
@@ -54,7 +57,7 @@ record Shard(String source, Schema schema, List<RowBatch> batches) {
       long[] ids = LongStream.range(chunk.firstRow(), chunk.firstRow() + chunk.rows()).toArray();
       batches.add(new RowBatch(ids, columns, chunk.sparse()));
     }
-    return new Shard(source, wanted, batches);
+    return new Shard(set, wanted, batches);
   }
 
   private static int positionIn(
@@ -95,6 +98,11 @@ record Shard(String source, Schema schema, List<RowBatch> batches) {
     }
   }
 
+  /** What messages call the dataset. */
+  String source() {
+    return BadCellException.describeSet(set);
+  }
+
   int rows() {
     return batches.stream().mapToInt(RowBatch::rows).reduce(0, Math::addExact);
   }
@@ -112,7 +120,7 @@ record Shard(String source, Schema schema, List<RowBatch> batches) {
   }
 
   Shard with(List<RowBatch> replacement) {
-    return new Shard(source, schema, replacement);
+    return new Shard(set, schema, replacement);
   }
 
   long[] ids() {
@@ -148,13 +156,12 @@ record Shard(String source, Schema schema, List<RowBatch> batches) {
   /** Fails on every node if a cell of the column is missing on any. */
   void requirePresent(String column, String role, String remedy, Team team) {
     int position = position(column);
-    var bad = new BadRows(source);
+    var bad = new BadRows(set);
     for (RowBatch batch : batches) {
       Column cells = batch.columns().get(position);
       for (int row = 0; row < batch.rows(); row++) {
         if (Columns.isMissing(cells, row)) {
-          bad.report(
-              batch.ids()[row], () -> "%s '%s' is missing; %s".formatted(role, column, remedy));
+          bad.report(batch.ids()[row], () -> Fault.of(role, column, Fault.MISSING, "; " + remedy));
         }
       }
     }

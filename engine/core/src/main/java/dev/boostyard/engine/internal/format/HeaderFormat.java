@@ -5,17 +5,22 @@ import static java.lang.Integer.MAX_VALUE;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.boostyard.engine.InvalidInputException;
+import dev.boostyard.engine.data.Signature;
+import dev.boostyard.engine.internal.matrix.FeatureSet;
 import dev.boostyard.engine.internal.model.ModelHeader;
 import dev.boostyard.engine.internal.model.ObjectiveKind;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** What a model file's {@code learner} says besides the trees. */
 final class HeaderFormat {
   private static final String CLASS_LABELS = "boostyard_class_labels";
   private static final String BASE_MARGIN_COLUMNS = "boostyard_base_margin_columns";
+  private static final String SIGNATURE = "boostyard_signature";
+  private static final String PARAMETERS = "boostyard_parameters";
   private static final String ALPHAS = "quantile_alpha";
 
   /** A file states the number in a few bytes, and every predicted row needs that many floats. */
@@ -61,8 +66,11 @@ final class HeaderFormat {
     if (baseMarginColumns.size() > 1) {
       learner.requireLength("attributes." + BASE_MARGIN_COLUMNS, baseMarginColumns.size(), outputs);
     }
+    FeatureSet features = FeatureFormat.read(learner, model);
+    Section signature = take(learner, attributes, SIGNATURE, budget);
+    Section treeParameters = take(learner, attributes, PARAMETERS, budget);
     return new ModelHeader(
-        FeatureFormat.read(learner, model),
+        features,
         kind,
         Map.copyOf(settings),
         baseScore(parameters, kind, outputs),
@@ -70,6 +78,10 @@ final class HeaderFormat {
         model.section("gbtree_model_param").integer("num_parallel_tree", 1, MAX_VALUE, 1),
         labels,
         baseMarginColumns,
+        signature == null
+            ? null
+            : SignatureFormat.read(signature.section(SIGNATURE), features, baseMarginColumns),
+        treeParameters == null ? null : treeParameters.textMap(PARAMETERS),
         Map.copyOf(attributes));
   }
 
@@ -96,18 +108,24 @@ final class HeaderFormat {
     return scores;
   }
 
-  /** Attributes are strings, so a list is JSON inside one. */
   private static List<String> takeList(
+      Section learner, Map<String, String> attributes, String key, HeapBudget budget) {
+    Section taken = take(learner, attributes, key, budget);
+    return taken == null ? List.of() : taken.texts(key);
+  }
+
+  /** Attributes are strings, so ours hold JSON. Returns a section with just that one, decoded. */
+  private static @Nullable Section take(
       Section learner, Map<String, String> attributes, String key, HeapBudget budget) {
     String json = attributes.remove(key);
     if (json == null) {
-      return List.of();
+      return null;
     }
     try {
-      return new Section("", Map.of(key, JsonDecoder.decode(json.getBytes(UTF_8), budget)))
-          .texts(key);
+      Object value = JsonDecoder.decode(json.getBytes(UTF_8), budget);
+      return new Section(learner.path() + "attributes.", Map.of(key, value));
     } catch (InvalidInputException _) {
-      throw learner.error("attributes." + key, "is not a JSON list of strings");
+      throw learner.error("attributes." + key, "is not JSON");
     }
   }
 
@@ -121,6 +139,14 @@ final class HeaderFormat {
     }
     if (!header.baseMarginColumns().isEmpty()) {
       attributes.put(BASE_MARGIN_COLUMNS, JsonEncoder.encode(header.baseMarginColumns()));
+    }
+    Signature signature = header.signature();
+    if (signature != null) {
+      attributes.put(SIGNATURE, JsonEncoder.encode(SignatureFormat.write(signature, header)));
+    }
+    Map<String, String> parameters = header.treeParameters();
+    if (parameters != null) {
+      attributes.put(PARAMETERS, JsonEncoder.encode(parameters));
     }
     // Versions before 3.1 silently take a bracketed score for 0.5.
     float[] scores = header.baseScore();

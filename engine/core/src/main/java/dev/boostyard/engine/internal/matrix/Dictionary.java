@@ -10,7 +10,7 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** The names of a categorical feature's codes. */
 public final class Dictionary {
@@ -19,10 +19,9 @@ public final class Dictionary {
   /** XGBoost's number for the type of 64-bit integer names. */
   public static final int INT64 = 15;
 
-  /** Only the spelling that a number prints as: {@code 01234} stays text. */
-  private static final Pattern INTEGER = Pattern.compile("0|-?[1-9][0-9]{0,17}");
+  private static final Map<String, String> BOOLEAN_TWINS =
+      Map.of("false", "0", "true", "1", "0", "false", "1", "true");
 
-  private static final Pattern ZERO_FRACTION = Pattern.compile("\\.0*\\z");
   private static final int INT8 = 9;
 
   /** What the names are. */
@@ -37,6 +36,9 @@ public final class Dictionary {
   private final List<String> names;
   private final int integerType;
   private final Map<String, Integer> codes = new HashMap<>();
+
+  /** Made when first needed: most data is spelt as the model has it. */
+  private volatile @Nullable Map<String, Integer> codesByPlainName;
 
   public Dictionary(Kind kind, List<String> names) {
     this(kind, names, INT64);
@@ -54,7 +56,8 @@ public final class Dictionary {
 
   /** Sorts integers by value, and anything else by its UTF-8 bytes. */
   public static Dictionary sorted(Collection<String> names) {
-    boolean integers = !names.isEmpty() && names.stream().allMatch(INTEGER.asMatchPredicate());
+    boolean integers =
+        !names.isEmpty() && names.stream().allMatch(CategorySpellings.INTEGER.asMatchPredicate());
     Comparator<String> order =
         integers
             ? Comparator.comparingLong(Long::parseLong)
@@ -65,7 +68,7 @@ public final class Dictionary {
 
   /** Keeps every code and appends the names that are new. */
   public Dictionary extendedWith(Collection<String> more) {
-    Dictionary added = sorted(more.stream().filter(name -> !codes.containsKey(name)).toList());
+    Dictionary added = sorted(more.stream().filter(name -> code(name) == UNKNOWN).toList());
     if (kind == Kind.BARE_CODES || added.size() == 0) {
       return this;
     }
@@ -77,15 +80,6 @@ public final class Dictionary {
         added.kind == kind || names.isEmpty() ? added.kind : Kind.TEXT,
         all,
         typeHolds ? integerType : INT64);
-  }
-
-  /**
-   * Spells {@code 7.0} as {@code 7}, if all names are whole numbers: see {@link FeatureEncoder}.
-   */
-  public static List<String> withoutZeroFractions(Collection<String> names) {
-    List<String> trimmed =
-        names.stream().map(name -> ZERO_FRACTION.matcher(name).replaceFirst("")).toList();
-    return trimmed.stream().allMatch(INTEGER.asMatchPredicate()) ? trimmed : List.copyOf(names);
   }
 
   /** XGBoost numbers its types from int8: each width signed, then unsigned. */
@@ -112,9 +106,28 @@ public final class Dictionary {
     return names.size();
   }
 
-  /** The name's code, or {@link #UNKNOWN}. */
+  /** The code of a category in any of its {@link CategorySpellings}, or {@link #UNKNOWN}. */
   public int code(String name) {
-    return codes.getOrDefault(name, UNKNOWN);
+    Integer exact = codes.get(name);
+    if (exact != null) {
+      return exact;
+    }
+    Map<String, Integer> byPlainName = codesByPlainName;
+    if (byPlainName == null) {
+      byPlainName = indexByPlainName();
+      codesByPlainName = byPlainName;
+    }
+    return byPlainName.getOrDefault(CategorySpellings.plain(name), UNKNOWN);
+  }
+
+  private Map<String, Integer> indexByPlainName() {
+    Map<String, Integer> index = new HashMap<>();
+    names.forEach(name -> index.putIfAbsent(CategorySpellings.plain(name), codes.get(name)));
+    // A column of flags is 0 and 1 in one tool, and false and true in the next.
+    if (BOOLEAN_TWINS.keySet().containsAll(index.keySet())) {
+      Map.copyOf(index).forEach((name, code) -> index.putIfAbsent(BOOLEAN_TWINS.get(name), code));
+    }
+    return index;
   }
 
   @Override

@@ -29,7 +29,10 @@ public record FeatureColumns(int[] positions, boolean takenInOrder) {
     List<String> names = schema.names();
     if (features.names().isEmpty()) {
       int[] candidates =
-          IntStream.range(0, names.size()).filter(i -> !reserved.contains(names.get(i))).toArray();
+          IntStream.range(0, names.size())
+              .filter(i -> !reserved.contains(names.get(i)))
+              .filter(i -> !schema.indexColumns().contains(names.get(i)))
+              .toArray();
       long numbered = IntStream.of(candidates).mapToObj(names::get).filter(NUMBERED).count();
       if (numbered == 0 && candidates.length == features.count()) {
         return new FeatureColumns(candidates, true);

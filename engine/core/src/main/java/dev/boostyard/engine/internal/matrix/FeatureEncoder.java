@@ -10,13 +10,12 @@ import dev.boostyard.engine.data.SparseRows;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 
 /** Turns a table's chunks into a model's features. Several threads may encode at once. */
 public final class FeatureEncoder {
-  /** pandas writes an integer column that has gaps as {@code 7.0}. */
-  private static final Pattern WHOLE_NUMBER = Pattern.compile("(-?[0-9]{1,18})(?:\\.0*)?");
+  /** Ends the message about an infinite cell. */
+  public static final String MUST_BE_FINITE =
+      "; features must be missing, or finite as 32-bit floats";
 
   /** From here on, a float may be the rounding of several integers. */
   private static final float INEXACT = 1 << 24;
@@ -134,16 +133,11 @@ public final class FeatureEncoder {
   }
 
   private static float code(Dictionary dictionary, String name) {
-    int code = dictionary.code(name);
-    if (code == Dictionary.UNKNOWN && dictionary.kind() != Dictionary.Kind.TEXT) {
-      Matcher whole = WHOLE_NUMBER.matcher(name);
-      if (whole.matches()) {
-        if (isBare(dictionary)) {
-          return (float) Long.parseLong(whole.group(1));
-        }
-        code = dictionary.code(whole.group(1));
-      }
+    if (isBare(dictionary)) {
+      String plain = CategorySpellings.plain(name);
+      return plain.matches("-?[0-9]{1,18}") ? (float) Long.parseLong(plain) : UNSEEN;
     }
+    int code = dictionary.code(name);
     return code == Dictionary.UNKNOWN ? UNSEEN : code;
   }
 

@@ -1,8 +1,11 @@
 package dev.boostyard.engine.internal.model;
 
+import dev.boostyard.engine.data.Signature;
 import dev.boostyard.engine.internal.matrix.FeatureSet;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a model says besides its trees.
@@ -12,6 +15,9 @@ import java.util.Map;
  * @param baseScoreEstimated false if the user set {@code base_score}
  * @param classLabels a classifier's labels by class number; empty if they are those numbers
  * @param baseMarginColumns the columns that replaced the intercept in training, if any
+ * @param signature null if the file has no record of it
+ * @param treeParameters those that shaped the trees and were not defaults; null if the file has no
+ *     record of them
  * @param attributes XGBoost's free attributes, such as {@code best_iteration}
  */
 public record ModelHeader(
@@ -23,6 +29,8 @@ public record ModelHeader(
     int parallelTrees,
     List<String> classLabels,
     List<String> baseMarginColumns,
+    @Nullable Signature signature,
+    @Nullable Map<String, String> treeParameters,
     Map<String, String> attributes) {
 
   /** The attribute that marks quantiles from a version of XGBoost that let them cross. */
@@ -40,6 +48,11 @@ public record ModelHeader(
         : objective.link();
   }
 
+  /** The columns that a signature describes. Sparse features, perhaps millions, are all numbers. */
+  public static List<String> inputNames(FeatureSet features, List<String> baseMarginColumns) {
+    return Stream.concat(features.names().stream(), baseMarginColumns.stream()).toList();
+  }
+
   public float[] baseMargins() {
     return objective.link().toMargins(baseScore);
   }
@@ -54,6 +67,8 @@ public record ModelHeader(
         parallelTrees,
         classLabels,
         baseMarginColumns,
+        signature,
+        treeParameters,
         replacement);
   }
 }

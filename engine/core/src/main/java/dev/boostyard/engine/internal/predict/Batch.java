@@ -1,14 +1,16 @@
 package dev.boostyard.engine.internal.predict;
 
 import static dev.boostyard.engine.InvalidInputException.Kind.COLUMN;
-import static dev.boostyard.engine.InvalidInputException.Kind.DATA;
 
+import dev.boostyard.engine.BadCellException;
+import dev.boostyard.engine.BadCellException.Fault;
 import dev.boostyard.engine.data.Chunk;
 import dev.boostyard.engine.data.Column;
 import dev.boostyard.engine.data.Schema;
 import dev.boostyard.engine.data.SparseRows;
 import dev.boostyard.engine.data.Table;
 import dev.boostyard.engine.internal.matrix.FeatureBlock;
+import dev.boostyard.engine.internal.matrix.FeatureColumns;
 import dev.boostyard.engine.internal.matrix.FeatureEncoder;
 import dev.boostyard.engine.internal.matrix.FeatureEncoder.Unseen;
 import dev.boostyard.engine.internal.matrix.FeatureSet;
@@ -38,15 +40,18 @@ public final class Batch {
   private final int rows;
   private final List<FeatureBlock> blocks;
   private final List<Unseen> unseen;
-  private final boolean takenInOrder;
+  private final FeatureColumns columns;
+  private final List<String> doubts;
 
-  public Batch(Table table, FeatureSet features, FeatureEncoder encoder) {
+  /** {@code doubts} are warnings about how the table was read. */
+  public Batch(Table table, FeatureSet features, FeatureEncoder encoder, List<String> doubts) {
+    this.doubts = doubts;
     this.table = table;
     this.features = features;
     rows = Math.toIntExact(table.rows());
     blocks = table.chunks().stream().map(encoder::encode).toList();
     unseen = encoder.unseen();
-    takenInOrder = encoder.columns().takenInOrder();
+    columns = encoder.columns();
   }
 
   public int rows() {
@@ -56,9 +61,15 @@ public final class Batch {
   public void refuseUnseenCategories() {
     if (!unseen.isEmpty()) {
       Unseen first = unseen.getFirst();
-      throw DATA.error(
-          "feature '%s' holds '%s' in row %d, a category that the model was not trained on"
-              .formatted(first.feature(), first.example(), first.row() + 1));
+      String category = "'" + first.example() + "'";
+      throw new BadCellException(
+          "",
+          first.row(),
+          Fault.of(
+              "feature",
+              columnOf(first.feature()),
+              category,
+              ", a category that the model was not trained on"));
     }
   }
 
@@ -69,8 +80,8 @@ public final class Batch {
   }
 
   public List<String> warnings() {
-    List<String> warnings = new ArrayList<>();
-    if (takenInOrder) {
+    List<String> warnings = new ArrayList<>(doubts);
+    if (columns.takenInOrder()) {
       warnings.add("the model has no feature names, so the columns were taken in their order");
     }
     for (Unseen cells : unseen) {
@@ -114,12 +125,11 @@ public final class Batch {
       }
       for (int row = 0; row < values.length; row++) {
         if (!Float.isFinite(values[row])) {
-          throw DATA.error(
-              "base margin column '%s' is %s in row %d; give a finite number"
-                  .formatted(
-                      name,
-                      Float.isNaN(values[row]) ? "missing" : "infinite",
-                      chunk.firstRow() + row + 1));
+          String value = Float.isNaN(values[row]) ? Fault.MISSING : "infinite";
+          throw new BadCellException(
+              "",
+              chunk.firstRow() + row,
+              Fault.of("base margin", name, value, "; give a finite number"));
         }
         margins[next++] = values[row];
       }
@@ -184,9 +194,18 @@ public final class Batch {
 
   private void refuseInfinity(float value, int feature, long row) {
     if (Float.isInfinite(value)) {
-      throw DATA.error(
-          "feature '%s' is infinite in row %d; give a finite number or leave it missing"
-              .formatted(features.name(feature), row + 1));
+      String column = columnOf(features.name(feature));
+      throw new BadCellException(
+          "",
+          row,
+          Fault.of("feature", column, String.valueOf(value), FeatureEncoder.MUST_BE_FINITE));
     }
+  }
+
+  /** A feature without a name may stand in a column that has one. */
+  private String columnOf(String feature) {
+    return columns.takenInOrder()
+        ? table.schema().names().get(columns.positions()[Integer.parseInt(feature.substring(1))])
+        : feature;
   }
 }
