@@ -170,7 +170,7 @@ paths:
         name: totals
         schema:
           type: string
-      - description: "types for some columns, such as zip:categorical,age:numeric"
+      - description: "types for some columns, such as zip:categorical,age:numeric,day:date"
         in: query
         name: types
         schema:
@@ -1193,6 +1193,13 @@ paths:
         name: refuse_unseen
         schema:
           type: boolean
+      - description: "best, all, a number of first rounds, or a range such as 10:20,\
+          \ counted from 0 and without its end; by default as in the tool that saved\
+          \ the model"
+        in: query
+        name: rounds
+        schema:
+          type: string
       - description: "csv, tsv, libsvm or parquet"
         in: query
         name: format
@@ -1250,7 +1257,7 @@ paths:
         name: totals
         schema:
           type: string
-      - description: "types for some columns, such as zip:categorical,age:numeric"
+      - description: "types for some columns, such as zip:categorical,age:numeric,day:date"
         in: query
         name: types
         schema:
@@ -2012,6 +2019,14 @@ components:
           format: int64
           description: "how many categories there are, unless they are too many to\
             \ count"
+        index:
+          type: boolean
+          description: "whether its writer declared it an index, which is a feature\
+            \ only if a job lists it"
+        kind:
+          type: string
+          description: "number, boolean, date, timestamp, time, duration or category;\
+            \ unknown if it is empty"
         max:
           type:
           - number
@@ -2037,6 +2052,8 @@ components:
           type: string
           description: numeric or categorical
       required:
+      - index
+      - kind
       - missing_count
       - name
       - top_categories
@@ -2885,6 +2902,22 @@ components:
           description: those that the model knows
           items:
             type: string
+        date_order:
+          type:
+          - string
+          - "null"
+          description: "dmy, mdy or yyyymmdd: how its dates were written, if training\
+            \ showed it"
+        decimal:
+          type:
+          - string
+          - "null"
+          description: "point or comma: how 1.200 and 1,200 are read, if training\
+            \ showed it"
+        kind:
+          type: string
+          description: "number, boolean, date, timestamp, time, duration or category;\
+            \ unknown if the model has no record of it"
         name:
           type: string
         type:
@@ -2892,6 +2925,7 @@ components:
           description: numeric or categorical
       required:
       - categories
+      - kind
       - name
       - type
     ModelSignature:
@@ -2908,12 +2942,20 @@ components:
           description: "a classifier's labels, by class number"
           items:
             type: string
+        default_missing:
+          type: boolean
+          description: "whether the usual spellings, such as NA, are missing too"
         features:
           type: array
           description: "in order. Of features without names, only those that some\
             \ split uses."
           items:
             $ref: "#/components/schemas/ModelFeature"
+        missing:
+          type: array
+          description: the spellings of a missing value that training was given
+          items:
+            type: string
         objective:
           type: string
         outputs:
@@ -2926,7 +2968,9 @@ components:
       required:
       - base_margin_columns
       - class_labels
+      - default_missing
       - features
+      - missing
       - objective
       - outputs
       - trees
@@ -3201,6 +3245,13 @@ components:
           - "null"
           description: "fail at a category that the model does not know, instead of\
             \ warning"
+        rounds:
+          type:
+          - string
+          - "null"
+          description: "best, all, a number of first rounds, or a range such as 10:20,\
+            \ counted from 0 and without its end; by default as in the tool that saved\
+            \ the model"
         rows:
           type: array
           description: each row's cells by column name; null is missing
@@ -3366,7 +3417,7 @@ components:
           type:
           - string
           - "null"
-          description: "types for some columns, such as zip:categorical,age:numeric"
+          description: "types for some columns, such as zip:categorical,age:numeric,day:date"
     Registration:
       type: object
       description: Data that stays where it is.
@@ -3606,6 +3657,7 @@ components:
           - integer
           - "null"
           format: int32
+          description: "the round that early stopping chose, from 0"
         content_hash:
           type: string
           description: '"sha256:" and the hash of the stored file'
@@ -3617,6 +3669,12 @@ components:
           - string
           - "null"
           description: the content hash of the training data
+        default_rounds:
+          type:
+          - integer
+          - "null"
+          format: int32
+          description: how many rounds predict unless a request chooses; null in lists
         id:
           type: string
         importances:

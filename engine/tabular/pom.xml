@@ -38,6 +38,12 @@
       <artifactId>hardwood-core</artifactId>
       <version>1.0.1.Final</version>
     </dependency>
+    <!-- Reads the Arrow schema in a Parquet file's footer, which has the units of durations. -->
+    <dependency>
+      <groupId>org.apache.arrow</groupId>
+      <artifactId>arrow-format</artifactId>
+      <version>19.0.0</version>
+    </dependency>
     <!-- Parquet's codecs, which Hardwood leaves optional. -->
     <dependency>
       <groupId>org.xerial.snappy</groupId>

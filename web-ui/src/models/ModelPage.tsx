@@ -86,6 +86,7 @@ function ModelView({ model, signature }: ShownModel) {
         facts={[
           ["Objective", signature.objective],
           ["Rounds", count(model.rounds)],
+          ["Best round", typeof model.best_iteration === "number" && count(model.best_iteration + 1)],
           ["Trees", count(signature.trees)],
           ["Size", bytes(model.size_bytes)],
           [

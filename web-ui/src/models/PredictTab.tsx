@@ -14,6 +14,13 @@ import { useShownModel } from "./ModelPage";
 
 const MOST_FIELDS = 60;
 const MOST_MENU_ITEMS = 200;
+const EXAMPLES: Record<string, string> = {
+  boolean: "true or false",
+  date: "A date, such as 2024-01-31",
+  timestamp: "A date and time, such as 2024-01-31 18:00",
+  time: "A time, such as 18:00",
+  duration: "A duration, such as 2 days 06:00:00",
+};
 
 export function PredictTab() {
   const { model, signature, job } = useShownModel();
@@ -22,10 +29,12 @@ export function PredictTab() {
   const [sample, setSample] = useState<number | null>(0);
   const [edits, setEdits] = useState(new Map<string, string>());
   const [search, setSearch] = useState("");
+  const [rounds, setRounds] = useState("");
+  const chosenRounds = useSettled(rounds.trim());
 
   const gain = new Map(Object.entries(model.importances?.total_gain ?? {}));
   const features: ModelFeature[] = [
-    ...signature.base_margin_columns.map((name) => ({ name, type: "numeric", categories: [] })),
+    ...signature.base_margin_columns.map((name) => ({ name, type: "numeric", kind: "number", categories: [] })),
     ...signature.features.toSorted((a, b) => (gain.get(b.name) ?? 0) - (gain.get(a.name) ?? 0)),
   ];
   const cells = sample === null ? undefined : preview?.rows[sample % preview.rows.length];
@@ -38,10 +47,10 @@ export function PredictTab() {
 
   const settled = useSettled(JSON.stringify(features.map(({ name }) => [name, textOf(name) || null])));
   const prediction = useQuery({
-    queryKey: ["prediction", model.id, settled],
+    queryKey: ["prediction", model.id, settled, chosenRounds],
     queryFn: async () => {
       const entries: [string, string | null][] = JSON.parse(settled);
-      const body = { rows: [Object.fromEntries(entries)], margins: true, contributions: true };
+      const body = { rows: [Object.fromEntries(entries)], margins: true, contributions: true, rounds: chosenRounds || undefined };
       const answer = await read(
         api.POST("/api/v1/models/{id}/predict", { params: { path: { id: model.id } }, body }),
       );
@@ -93,7 +102,14 @@ export function PredictTab() {
               />
             ))}
           </div>
-          <p className="help">The most important features come first. An empty field is a missing value.</p>
+          <p className="help">The most important features come first. An empty field is a missing value{signature.missing.length > 0 && `, and so is ${signature.missing.join(" or ")}`}.</p>
+          <Field
+            label="Rounds"
+            value={rounds}
+            onChange={setRounds}
+            placeholder={`the first ${model.default_rounds ?? model.rounds} of ${model.rounds}`}
+            help="best, all, a number of first rounds, or a range such as 10:20"
+          />
         </div>
       </Card>
       <Card title="Prediction">
@@ -116,6 +132,16 @@ function valuesOf(columns: string[], cells: string[]): Map<string, string> {
   );
 }
 
+/** Text is read as it was in training, which need not be how this user writes. */
+function helpFor({ kind, decimal, date_order }: ModelFeature): string | undefined {
+  if (decimal === "comma") {
+    return "With a decimal comma: 1.200 is twelve hundred";
+  }
+  const order = { dmy: "; 01/02/2024 is in February", mdy: "; 01/02/2024 is in January" };
+  const example = EXAMPLES[kind];
+  return example && example + (date_order === "dmy" || date_order === "mdy" ? order[date_order] : "");
+}
+
 function FeatureField({
   feature,
   text,
@@ -134,6 +160,7 @@ function FeatureField({
       value={text}
       onChange={onChange}
       placeholder="missing"
+      help={helpFor(feature)}
       options={isMenu ? choices.map((choice) => [choice, choice || "missing"]) : undefined}
       suggestions={
         isMenu || type === "numeric"

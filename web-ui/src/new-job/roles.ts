@@ -59,7 +59,7 @@ export function looksLikeId(column: ColumnDescription, rows: number): boolean {
 
 /** The label is the column that is called so, or else the last one that is mostly filled in. */
 export function guessRoles(train: string, columns: ColumnDescription[], rows: number): JobData {
-  const ids = columns.filter((column) => looksLikeId(column, rows));
+  const ids = columns.filter((column) => column.index || looksLikeId(column, rows));
   const others = columns.filter((column) => !ids.includes(column));
   const label =
     others.find((column) => /^(label|target|class)$/i.test(column.name)) ??

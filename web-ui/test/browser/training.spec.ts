@@ -231,6 +231,12 @@ test("a model shows its importances and trees, and explains a prediction", async
     `+${shortly(answer.contributions[0][0].features.support_calls)}`,
   );
   await expectSound(page);
+  await page.getByLabel("Rounds").fill("2");
+  const early = await service.call("POST", `/models/${model}/predict`, { rows: [row], rounds: "2" });
+  expect(shortly(100 * early.predictions[0])).not.toBe(shortly(100 * answer.predictions[0]));
+  await expect(fact(page, "Probability of yes")).toHaveText(`${shortly(100 * early.predictions[0])}%`);
+  await page.getByLabel("support_calls").fill("2024-01-31");
+  await expect(page.getByRole("alert")).toContainText("is not a number, as the model expects");
   await page.getByLabel("support_calls").fill("many");
   await expect(page.getByRole("alert")).toContainText("many");
 

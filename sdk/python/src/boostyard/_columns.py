@@ -1,4 +1,4 @@
-"""Brings frames, Arrow tables and arrays into one form: named columns of numbers or categories."""
+"""Brings frames, Arrow tables and arrays into one form: named columns of values or text."""
 
 from __future__ import annotations
 
@@ -15,16 +15,20 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-_DAY = np.timedelta64(1, "D")
+_NANOSECONDS = {"s": 10**9, "ms": 10**6, "us": 10**3, "ns": 1}
 
 
 @dataclass
 class Column:
-    """With `categories`, the values are positions in that list. Missing rows hold anything."""
+    """Numbers, booleans or dates or, with `categories`, positions in that list of texts.
+
+    Missing rows hold anything. Text that `is_categorical` stays so even where it looks like dates.
+    """
 
     values: NDArray[Any]
     missing: NDArray[np.bool_]
     categories: list[str] | None = None
+    is_categorical: bool = False
 
     def __len__(self) -> int:
         return len(self.values)
@@ -76,6 +80,22 @@ def raw_columns(data: Any) -> dict[str, Any]:
     return columns
 
 
+def index_columns(data: Any) -> list[str]:
+    """Those that an Arrow table made from a frame's named index."""
+    metadata = data.schema.pandas_metadata if is_instance(data, "pyarrow", "Table") else None
+    names = (metadata or {}).get("index_columns", [])
+    return [clean(name) for name in names if isinstance(name, str) and not name.startswith("__")]
+
+
+def split_seconds(values: NDArray[Any]) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+    """Dates since 1970, or durations, as whole seconds and the nanoseconds that follow them."""
+    unit, _ = np.datetime_data(values.dtype)
+    if unit not in _NANOSECONDS:
+        values, unit = values.astype(f"{values.dtype.kind}8[s]"), "s"
+    seconds, ticks = np.divmod(values.astype(np.int64), 10**9 // _NANOSECONDS[unit])
+    return seconds, ticks * _NANOSECONDS[unit]
+
+
 def convert(columns: Mapping[str, Any]) -> dict[str, Column]:
     converted = {name: _column(name, values) for name, values in columns.items()}
     if not converted:
@@ -99,6 +119,8 @@ def _array_of(values: Any) -> NDArray[Any]:
 
 
 def _column(name: str, values: Any) -> Column:
+    if isinstance(values, Column):
+        return values
     if is_instance(values, "pyarrow", "Array", "ChunkedArray"):
         return _from_arrow(name, values)
     if is_instance(values, "pandas", "Series", "Index", "Categorical"):
@@ -110,20 +132,33 @@ def _from_numpy(name: str, values: NDArray[Any]) -> Column:
     if values.ndim != 1:
         raise ValueError(f"{name!r} needs one value for each row, but has the shape {values.shape}")
     match values.dtype.kind:
-        case "b":
-            return Column(values.astype(np.int8), np.zeros(len(values), bool))
-        case "i" | "u":
+        case "b" | "i" | "u":
             return Column(values, np.zeros(len(values), bool))
         case "f":
             floats = values.astype(np.float32 if values.itemsize <= 4 else np.float64, copy=False)
             return Column(floats, np.isnan(floats))
         case "M":
-            return _from_numpy(name, values - np.datetime64(0, "D"))
+            unit, _ = np.datetime_data(values.dtype)
+            dates = values if unit == "D" or unit in _NANOSECONDS else values.astype("M8[s]")
+            return Column(dates, np.isnat(dates))
         case "m":
-            return _from_numpy(name, values / _DAY)
+            return _durations(values)
         case "U" | "S" | "T" | "O":
             return _from_objects(name, values.tolist())
     raise ValueError(f"{name!r} has the type {values.dtype}, which is no number, date or text")
+
+
+def _durations(values: NDArray[Any]) -> Column:
+    """As ISO 8601 text, which has its unit in it whatever file it is written to."""
+    missing = np.isnat(values)
+    distinct, codes = np.unique(
+        np.where(missing, np.zeros_like(values), values), return_inverse=True
+    )
+    seconds, nanoseconds = (part.tolist() for part in split_seconds(distinct))
+    exact = [
+        decimal.Decimal(s * 10**9 + n).scaleb(-9) for s, n in zip(seconds, nanoseconds, strict=True)
+    ]
+    return Column(codes.astype(np.int32), missing, [f"PT{length:f}S" for length in exact] or [""])
 
 
 def _from_objects(name: str, cells: list[Any]) -> Column:
@@ -133,19 +168,23 @@ def _from_objects(name: str, cells: list[Any]) -> Column:
     def filled(change: Callable[[Any], Any], blank: Any) -> list[Any]:
         return [blank if absent else change(c) for c, absent in zip(cells, missing, strict=True)]
 
+    if kinds and all(issubclass(kind, (bool, np.bool_)) for kind in kinds):
+        return Column(np.array(filled(bool, False)), missing)
+    if kinds and all(issubclass(kind, (datetime.timedelta, np.timedelta64)) for kind in kinds):
+        return _durations(np.array(filled(lambda cell: cell, None), "m8[us]"))
     if kinds and all(issubclass(kind, numbers.Integral) for kind in kinds):
         whole = np.array(filled(int, 0))
         if whole.dtype.kind in "iu":
             return Column(whole, missing)
     if all(issubclass(kind, (numbers.Real, decimal.Decimal, np.bool_)) for kind in kinds):
         return _from_numpy(name, np.array(filled(float, np.nan), np.float64))
-    if all(issubclass(kind, datetime.date) for kind in kinds):
+    if all(issubclass(kind, (datetime.date, np.datetime64)) for kind in kinds):
         return _from_numpy(name, np.array(filled(_in_utc, None), "datetime64[us]"))
     for kind in kinds:
         if issubclass(kind, (list, tuple, set, dict, np.ndarray)):
             raise ValueError(f"{name!r} holds a {kind.__name__}; leave that column out")
     positions: dict[str, int] = {}
-    codes = filled(lambda cell: positions.setdefault(_text(cell), len(positions)), 0)
+    codes = filled(lambda cell: positions.setdefault(text_of(cell), len(positions)), 0)
     return Column(np.array(codes, np.int32), missing, list(positions))
 
 
@@ -157,11 +196,11 @@ def _from_pandas(name: str, values: Any) -> Column:
         import pyarrow
 
         return _from_arrow(name, pyarrow.array(series))
-    if isinstance(series.dtype, pd.StringDtype):
-        series = series.astype("category")
-    if isinstance(series.dtype, pd.CategoricalDtype):
-        codes = series.cat.codes.to_numpy()
-        return _categories(codes, codes < 0, series.cat.categories)
+    is_categorical = isinstance(series.dtype, pd.CategoricalDtype)
+    if is_categorical or isinstance(series.dtype, pd.StringDtype):
+        encoded = series.astype("category").cat
+        codes = encoded.codes.to_numpy()
+        return _categories(codes, codes < 0, encoded.categories, is_categorical=is_categorical)
     if isinstance(series.dtype, pd.DatetimeTZDtype):
         series = series.dt.tz_convert(None)
     masked_type = getattr(series.dtype, "numpy_dtype", None)
@@ -175,6 +214,7 @@ def _from_arrow(name: str, values: Any) -> Column:
     import pyarrow as pa
 
     types = pa.types
+    is_categorical = types.is_dictionary(values.type)
     if types.is_string(values.type) or types.is_large_string(values.type):
         values = values.dictionary_encode()
     if isinstance(values, pa.ChunkedArray):
@@ -182,18 +222,23 @@ def _from_arrow(name: str, values: Any) -> Column:
     missing = values.is_null().to_numpy(zero_copy_only=False)
     if types.is_dictionary(values.type):
         codes = values.indices.fill_null(0).to_numpy()
-        return _categories(codes, missing, values.dictionary.to_pylist())
+        named = values.dictionary.to_pylist()
+        return _categories(codes, missing, named, is_categorical=is_categorical)
     if types.is_integer(values.type):
         return Column(values.fill_null(0).to_numpy(), missing)
     return _from_numpy(name, values.to_numpy(zero_copy_only=False))
 
 
-def _categories(codes: NDArray[Any], missing: NDArray[np.bool_], named: Iterable[Any]) -> Column:
-    texts = ["" if _is_missing(category) else _text(category) for category in named]
-    return Column(np.where(missing, 0, codes).astype(np.int32), missing, texts or [""])
+def _categories(
+    codes: NDArray[Any], missing: NDArray[np.bool_], named: Iterable[Any], *, is_categorical: bool
+) -> Column:
+    texts = ["" if _is_missing(category) else text_of(category) for category in named]
+    return Column(
+        np.where(missing, 0, codes).astype(np.int32), missing, texts or [""], is_categorical
+    )
 
 
-def _text(category: Any) -> str:
+def text_of(category: Any) -> str:
     if isinstance(category, (float, np.floating)) and float(category).is_integer():
         return str(int(category))
     return clean(category.decode() if isinstance(category, bytes) else category)
@@ -202,6 +247,8 @@ def _text(category: Any) -> str:
 def _is_missing(cell: Any) -> bool:
     if isinstance(cell, (float, np.floating)):
         return bool(np.isnan(cell))
+    if isinstance(cell, (np.datetime64, np.timedelta64)):
+        return bool(np.isnat(cell))
     return cell is None or type(cell).__name__ in ("NAType", "NaTType")
 
 

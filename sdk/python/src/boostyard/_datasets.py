@@ -10,7 +10,7 @@ import os
 import re
 import tempfile
 import time
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -70,7 +70,11 @@ def is_in_memory(data: Any) -> bool:
 
 @contextlib.contextmanager
 def as_files(
-    data: Any, read_options: Mapping[str, Any] | None, roles: Mapping[str, Any] | None = None
+    data: Any,
+    read_options: Mapping[str, Any] | None,
+    roles: Mapping[str, Any] | None = None,
+    *,
+    is_for_model: bool = False,
 ) -> Iterator[Files]:
     """Data in memory is written to a temporary file, with the values of `roles` beside it."""
     if not is_in_memory(data):
@@ -80,35 +84,33 @@ def as_files(
         yield Files(path, read_options or {})
         return
     with tempfile.TemporaryDirectory(prefix="boostyard-") as folder:
-        options: dict[str, Any]
         if is_sparse(data):
-            path = write_libsvm(data, convert(roles) if roles else {}, Path(folder))
-            options = {"format": "libsvm"}
+            path, options = write_libsvm(data, convert(roles) if roles else {}, Path(folder))
         else:
             path, options = write_table(
                 convert({**raw_columns(data), **(roles or {})}), Path(folder)
             )
+        if is_for_model:
+            # The model knows whether NA is one of its categories.
+            options.pop("default_missing", None)
         given = dict(read_options or {})
         if "missing" in given:
-            given["missing"] = [*options.get("missing", []), *_listed(given["missing"])]
+            given["missing"] = [*options.get("missing", []), *listed(given["missing"])]
         yield Files(path, {**options, **given})
 
 
 def upload(transport: Transport, files: Files, **params: Any) -> Any:
     # A refusal of the token would otherwise come as a broken connection, or after gigabytes.
     transport.get("/tokens/self")
-    dataset = transport.outlast(
+    return transport.outlast(
         lambda: transport.once("POST", "/datasets", **files.request(**params)), is_repeatable=False
     )
-    for note in dataset["notes"]:
-        logging.getLogger("boostyard").info("%s: %s", dataset["filename"], note)
-    return dataset
 
 
 def register(transport: Transport, source: str, read_options: Mapping[str, Any] | None) -> Any:
     options = dict(read_options or {})
     if "missing" in options:
-        options["missing"] = _listed(options["missing"])
+        options["missing"] = listed(options["missing"])
     body = {"source": source, "read_options": options}
     dataset = transport.post("/datasets/register", body, is_repeatable=False)
     while dataset["status"] == "Scanning":
@@ -131,6 +133,7 @@ class JobInputs:
         self.transport = transport
         self._added: list[str] = []
         self._reuse = reuse
+        self.notes: list[str] = []
 
     def id_of(
         self, data: Any, read_options: Mapping[str, Any] | None, roles: Mapping[str, Any]
@@ -148,12 +151,19 @@ class JobInputs:
                     return same
             return self._keep(upload(self.transport, files))
 
+    def log_notes(self, unwanted: Collection[str]) -> None:
+        """Of the data that was sent, except on columns that the job does not read as they stand."""
+        for note in dict.fromkeys(self.notes):
+            if not any(f"column '{name}'" in note for name in unwanted):
+                logging.getLogger("boostyard").warning("%s", note)
+
     def delete_added(self) -> None:
         for dataset in self._added:
             with contextlib.suppress(ApiError):
                 self.transport.delete(f"/datasets/{segment(dataset)}")
 
     def _keep(self, new: Any) -> str:
+        self.notes += new["notes"]
         if self._reuse:
             same = self._oldest(new["content_hash"], new["read_options"], new["source"])
             if same not in (None, new["id"]):
@@ -178,13 +188,13 @@ class JobInputs:
 
 def _comparable(read_options: Mapping[str, Any]) -> dict[str, list[str]]:
     return {
-        name: [item.lower() if isinstance(value, bool) else item for item in _listed(value)]
+        name: [item.lower() if isinstance(value, bool) else item for item in listed(value)]
         for name, value in read_options.items()
         if value is not None
     }
 
 
-def _listed(value: Any) -> list[str]:
+def listed(value: Any) -> list[str]:
     return [str(item) for item in (value if isinstance(value, (list, tuple, set)) else [value])]
 
 
@@ -202,22 +212,41 @@ def _chunks(file: Path) -> Iterator[bytes]:
 
 
 def _parts(folder: Path, above: frozenset[Path]) -> Iterator[Path]:
-    """Follows links, and leaves out only what the service would skip."""
+    """Follows links, but does not enter what the service would skip."""
     if folder.resolve() in above:
         raise ValueError(f"{folder} is a link to a folder that holds it")
     for path in sorted(folder.iterdir()):
-        if _MARKER.fullmatch(path.name):
-            continue
-        yield from _parts(path, above | {folder.resolve()}) if path.is_dir() else [path]
+        is_entered = path.is_dir() and not _MARKER.fullmatch(path.name)
+        yield from _parts(path, above | {folder.resolve()}) if is_entered else [path]
+
+
+def _markers_around(folder: Path) -> list[str]:
+    """What lies beside the partitions that hold a folder, and beside Iceberg's data."""
+    table = folder.resolve()
+    while "=" in table.name:
+        table = table.parent
+    names = [path.name for path in table.glob("[._]*") if _MARKER.fullmatch(path.name)]
+    logs = table.parent.glob("metadata/*.metadata.json") if table.name == "data" else []
+    return names + [f"metadata/{log.name}" for log in itertools.islice(logs, 1)]
 
 
 def _form(folder: Path, boundary: str) -> Iterator[bytes]:
-    """Opens one part at a time, of which there may be thousands."""
-    for file in list(_parts(folder, frozenset())):
+    """Opens one part at a time, of which there may be thousands.
+
+    What is no data is sent by name alone, so that the service can refuse a table whose log, such as
+    _delta_log, says which files are live.
+    """
+    parts: dict[str, Path | None] = dict.fromkeys(_markers_around(folder))
+    for path in _parts(folder, frozenset()):
+        if _MARKER.fullmatch(path.name):
+            parts[path.name] = None
+        else:
+            parts[path.relative_to(folder).as_posix()] = path
+    for name, file in parts.items():
         yield (
             f'--{boundary}\r\nContent-Disposition: form-data; name="file"; '
-            f"filename*=UTF-8''{quote(file.relative_to(folder).as_posix(), safe='')}\r\n\r\n"
+            f"filename*=UTF-8''{quote(name, safe='')}\r\n\r\n"
         ).encode()
-        yield from _chunks(file)
+        yield from _chunks(file) if file else []
         yield b"\r\n"
     yield f"--{boundary}--\r\n".encode()

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import dataclasses
 import importlib.util
+import warnings
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -22,13 +23,15 @@ from sklearn.utils.validation import (
 )
 
 from boostyard._client import TrainerClient
-from boostyard._columns import is_sparse
+from boostyard._columns import Column, is_sparse, text_of
 from boostyard._config import BackendConfig
 from boostyard._errors import ServiceUnreachableError
 from boostyard._http import Transport
-from boostyard._model import detach, reconnect
+from boostyard._inputs import plain
+from boostyard._model import detach, for_xgboost, reconnect
 from boostyard._train import run
 from boostyard._trainers import HistConfig
+from boostyard._writers import fits_libsvm
 from boostyard.options import Labels
 
 if TYPE_CHECKING:
@@ -38,6 +41,7 @@ E = TypeVar("E", bound="_Estimator")
 
 _NOT_FOR_ENGINE = (
     "params",
+    "missing",
     "importance_type",
     "validation_fraction",
     "num_nodes",
@@ -106,7 +110,7 @@ class _Estimator(BaseEstimator):  # type: ignore[misc]
             )
         X = self._checked(X, reset=True)
         check_consistent_length(X, y)
-        self._learn_target(y)
+        self._learn_target(y, is_sparse=is_sparse(X))
         if sample_weight is None and sample_weight_eval_set is not None:
             sample_weight = np.ones(X.shape[0])
         evals = self._evals(eval_set or [], sample_weight_eval_set)
@@ -117,6 +121,7 @@ class _Estimator(BaseEstimator):  # type: ignore[misc]
             weight=None if sample_weight is None else _weights(sample_weight, X),
             evals=evals,
             validation_fraction=self.validation_fraction,
+            read_options=self._read_options(y),
             num_nodes=self.num_nodes,
             resources_per_node=self._resources(),
         )
@@ -170,10 +175,19 @@ class _Estimator(BaseEstimator):  # type: ignore[misc]
             evals[f"validation_{at}"] = (self._checked(rows, reset=False), roles)
         return evals
 
-    def _learn_target(self, y: Any) -> None:
+    def _read_options(self, y: Any) -> dict[str, Any]:
+        if self.missing is None or np.isnan(self.missing):
+            return {}
+        if any(plain(text_of(label)) == text_of(float(self.missing)) for label in np.unique(y)):
+            raise ValueError(
+                f"missing is {self.missing}, which y holds too; write NaN in X instead"
+            )
+        return {"missing": [float(self.missing)]}
+
+    def _learn_target(self, y: Any, *, is_sparse: bool) -> None:
         pass
 
-    def _encoded(self, y: Any) -> NDArray[Any]:
+    def _encoded(self, y: Any) -> NDArray[Any] | Column:
         values: NDArray[Any] = check_array(y, ensure_2d=False, dtype=np.float64, input_name="y")
         return values
 
@@ -210,8 +224,7 @@ class _Estimator(BaseEstimator):  # type: ignore[misc]
             # A pickle may have gone where there is no service.
             if not importlib.util.find_spec("xgboost"):
                 raise
-        rows = X if is_sparse(X) else self.model_.cast(X)
-        return np.asarray(self.get_booster().inplace_predict(rows))
+        return np.asarray(self.get_booster().inplace_predict(for_xgboost(self.model_, X)))
 
 
 class BoostyardRegressor(RegressorMixin, _Estimator):  # type: ignore[misc]
@@ -238,34 +251,58 @@ class BoostyardClassifier(ClassifierMixin, _Estimator):  # type: ignore[misc]
     def predict_proba(self, X: Any) -> NDArray[np.float32]:
         """A column for each of `classes_`."""
         outputs = self._outputs(X)
-        if outputs.ndim == 2:
-            return outputs
         if self.model_.params["objective"] == "binary:logitraw":
             outputs = np.exp(-np.logaddexp(0, -outputs))
-        return np.column_stack([1 - outputs, outputs])
+        if outputs.ndim == 1:
+            outputs = np.column_stack([1 - outputs, outputs])
+        if self.model_.classes is None:
+            return outputs
+        # The model may order them otherwise, and lacks one whose rows all weigh nothing.
+        places = {plain(text_of(label)): place for place, label in enumerate(self.classes_)}
+        probabilities = np.zeros((len(outputs), len(places)), np.float32)
+        probabilities[:, [places[plain(label)] for label in self.model_.classes]] = outputs
+        return probabilities
 
     def predict(self, X: Any) -> NDArray[Any]:
         likeliest = self.predict_proba(X).argmax(axis=1)
         labels: NDArray[Any] = self.classes_[likeliest]
         return labels
 
-    def _learn_target(self, y: Any) -> None:
+    def _learn_target(self, y: Any, *, is_sparse: bool) -> None:
         labels = column_or_1d(y, warn=True)
         check_classification_targets(labels)
         self._encoder = LabelEncoder().fit(labels)
         self.classes_ = self._encoder.classes_
         if len(self.classes_) < 2:
             raise ValueError("y has only one class; a classifier needs two")
+        names = [text_of(label) for label in self.classes_]
+        if len({plain(name) for name in names if name}) < len(names):
+            raise ValueError(
+                f"y has classes that are blank, or differ only in spacing or spelling: "
+                f"{self.classes_.tolist()[:10]}"
+            )
+        self._names = None if names == [str(number) for number in range(len(names))] else names
+        if is_sparse and self._names and not fits_libsvm(self._names):
+            warnings.warn(
+                "with a sparse X, the stored model numbers classes from 0 unless each is one word",
+                stacklevel=3,
+            )
+            self._names = None
 
-    def _encoded(self, y: Any) -> NDArray[Any]:
+    def _encoded(self, y: Any) -> NDArray[Any] | Column:
+        """With their names, so that the stored model gives the same labels to every caller."""
         codes: NDArray[Any] = self._encoder.transform(column_or_1d(y))
-        return codes
+        if self._names is None:
+            return codes
+        return Column(codes, np.zeros(len(codes), bool), self._names, is_categorical=True)
 
     def _engine_params(self) -> dict[str, Any]:
         params = {"objective": "binary:logistic", **super()._engine_params()}
         if len(self.classes_) > 2 or params["objective"].startswith("multi:"):
             # multi:softmax grows the same trees, but gives no probabilities.
-            params |= {"objective": "multi:softprob", "num_class": len(self.classes_)}
+            params["objective"] = "multi:softprob"
+            if self._names is None:
+                params["num_class"] = len(self.classes_)
         return params
 
 

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from boostyard._columns import clean, is_instance, is_sparse, raw_columns
+from boostyard._columns import Column, clean, index_columns, is_instance, is_sparse, raw_columns
 from boostyard._datasets import JobInputs, is_in_memory
 from boostyard._model import Model, stored_id
 from boostyard._submission import resources_spec
@@ -44,7 +44,10 @@ def hist_spec(config: HistConfig, inputs: JobInputs) -> dict[str, Any]:
         "num_nodes": config.num_nodes,
         "resources_per_node": resources_spec(config.resources_per_node),
     }
-    return {**spec, "data": _Tables(config, inputs).upload()}
+    data = _Tables(config, inputs).upload()
+    ids = [data.get("qid"), data.get("validation_group")]
+    inputs.log_notes([*(data["ignore"] or []), *(data["categorical"] or []), *filter(None, ids)])
+    return {**spec, "data": data}
 
 
 def _parameters(given: Mapping[str, Any] | Iterable[tuple[str, Any]]) -> dict[str, Any]:
@@ -75,7 +78,8 @@ class _Tables:
         self._config = config
         self._inputs = inputs
         self._features = _names(config.features)
-        self._ignore = _names(config.ignore)
+        self._index = index_columns(config.data)
+        self._ignore = [*(_names(config.ignore) or []), *self._index]
         self._columns = self._columns_of(config.data)
         self._roles: dict[str, list[str]] = {}
         self._values: dict[str, Any] = {}
@@ -97,7 +101,10 @@ class _Tables:
                 for role, names in self._roles.items()
             },
             "features": self._features,
-            "ignore": [name for name in self._ignore or [] if name not in left_out] or None,
+            "ignore": [
+                name for name in self._ignore if name not in left_out and name not in self._index
+            ]
+            or None,
             "categorical": [n for n in _names(config.categorical) or [] if n not in left_out]
             or None,
             "validation_fraction": config.validation_fraction,
@@ -162,7 +169,7 @@ class _Tables:
     def _is_needed(self, name: str) -> bool:
         if any(name in names for names in self._roles.values()):
             return True
-        return name in self._features if self._features else name not in (self._ignore or [])
+        return name in self._features if self._features else name not in self._ignore
 
     def _id_of(self, data: Any, values: dict[str, Any]) -> str:
         if values and not is_in_memory(data):
@@ -179,5 +186,8 @@ class _Tables:
 
 def split_columns(values: Any) -> list[Any]:
     """One or several columns of values."""
-    is_flat = is_instance(values, "pyarrow", "Array", "ChunkedArray") or np.ndim(values) == 1
+    is_column = isinstance(values, Column) or is_instance(
+        values, "pyarrow", "Array", "ChunkedArray"
+    )
+    is_flat = is_column or np.ndim(values) == 1
     return [values] if is_flat else list(raw_columns(values).values())

@@ -11,13 +11,13 @@ import re
 import warnings
 from collections.abc import Callable, Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any, Literal, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 from boostyard._columns import is_sparse
-from boostyard._datasets import as_files, dataset_id, is_in_memory
+from boostyard._datasets import as_files, dataset_id, is_in_memory, listed
 from boostyard._errors import NotFoundError
 from boostyard._http import PATIENT, Transport, segment
 from boostyard._model_file import Signature, signature_of
@@ -28,6 +28,7 @@ if TYPE_CHECKING:
     import xgboost
 
 T = TypeVar("T")
+Rounds = Literal["best", "all"] | int | tuple[int, int]
 
 
 class Model:
@@ -113,12 +114,15 @@ class Model:
         pred_contribs: bool = False,
         refuse_unseen: bool = False,
         waive_base_margin: bool = False,
+        rounds: Rounds | None = None,
         read_options: Mapping[str, Any] | None = None,
     ) -> NDArray[np.float32]:
         """Gives what XGBoost's `Booster.predict` does, in the same shapes.
 
         Columns match by name, or those of an array by position. An unseen category counts as
-        missing, with a warning, or is an error with `refuse_unseen`.
+        missing, with a warning, or is an error with `refuse_unseen`. `rounds` is "best", "all", a
+        number of first rounds, or XGBoost's `iteration_range`; by default it is as in the tool that
+        saved the model.
         """
         if output_margin + pred_leaf + pred_contribs > 1:
             raise ValueError("choose one of output_margin, pred_leaf and pred_contribs")
@@ -130,6 +134,7 @@ class Model:
             contributions=pred_contribs,
             refuse_unseen=refuse_unseen,
             waive_base_margin=waive_base_margin,
+            rounds=_spell(rounds),
         )
         if pred_contribs:
             values = _numbers(text, header, "(contribution_.*|bias(_\\d+)?)")
@@ -140,10 +145,14 @@ class Model:
         return values[:, 0] if values.shape[1] == 1 else values
 
     def predict_labels(
-        self, data: Data, *, read_options: Mapping[str, Any] | None = None
+        self,
+        data: Data,
+        *,
+        rounds: Rounds | None = None,
+        read_options: Mapping[str, Any] | None = None,
     ) -> NDArray[Any]:
-        """A classifier's likeliest class for each row: integers if all are, or else text."""
-        header, text = self._batch(data, read_options)
+        """Each row's likeliest class: integers or booleans if all are, or else text."""
+        header, text = self._batch(data, read_options, rounds=_spell(rounds))
         if "predicted_label" not in header:
             raise ValueError("the model is no classifier")
         at = header.index("predicted_label")
@@ -151,6 +160,8 @@ class Model:
         classes = self.classes or []
         if all(re.fullmatch("0|-?[1-9][0-9]{0,17}", label) for label in classes):
             return np.array(labels, np.int64)
+        if all(label.lower() in ("true", "false") for label in classes):
+            return np.array([label.lower() == "true" for label in labels], bool)
         # The service puts an apostrophe before what a spreadsheet would run.
         return np.array([label if label in classes else label[1:] for label in labels], object)
 
@@ -178,7 +189,7 @@ class Model:
         """The model's features in order, as XGBoost needs them.
 
         Categorical ones get the model's categories, and an unseen category becomes missing. Dates
-        become days since 1970.
+        and durations become days, and the markers of missing values NaN.
         """
         return self._signature().cast(data)
 
@@ -189,8 +200,18 @@ class Model:
 
     def _signature(self) -> Signature:
         if self._known_signature is None:
-            self._known_signature = signature_of(self._json())
+            self._known_signature = signature_of(self._json(), self._stored_options())
         return self._known_signature
+
+    def _stored_options(self) -> dict[str, Any]:
+        return self._description.get("read_options") or {}
+
+    def _with_stored_markers(self, read_options: Mapping[str, Any] | None) -> dict[str, Any]:
+        """A file without a signature loses them where a pickle imports it, and on a Dask worker."""
+        options = dict(read_options or {})
+        if self._stored_options().get("missing") and not self._signature().is_recorded:
+            options["missing"] = [*self._signature().missing, *listed(options.get("missing", []))]
+        return options
 
     def _call(self, call: Callable[[str], T]) -> T:
         try:
@@ -202,30 +223,26 @@ class Model:
         return call(f"/models/{segment(self.id)}")
 
     def _batch(
-        self, data: Data, read_options: Mapping[str, Any] | None, **params: bool
+        self, data: Data, read_options: Mapping[str, Any] | None, **params: bool | str | None
     ) -> tuple[list[str], str]:
         if known := dataset_id(data):
             query = {"dataset": known, **(read_options or {}), **params}
-            return self._ask(lambda: {"params": query, "timeout": PATIENT}, is_file=True)
+            return self._ask(lambda: {"params": query, "timeout": PATIENT})
         if is_in_memory(data) and not is_sparse(data):
-            data = self._signature().select(data, also=self._signature().base_margin)
-        with as_files(data, read_options) as files:
+            data = self._signature().to_send(data)
+        with as_files(data, self._with_stored_markers(read_options), is_for_model=True) as files:
             # A refusal would otherwise come as a broken connection, or after gigabytes.
             stored_id(self, self._transport)
-            return self._ask(lambda: files.request(**params), is_file=not is_in_memory(data))
+            return self._ask(lambda: files.request(**params))
 
-    def _ask(
-        self, request: Callable[[], dict[str, Any]], *, is_file: bool
-    ) -> tuple[list[str], str]:
+    def _ask(self, request: Callable[[], dict[str, Any]]) -> tuple[list[str], str]:
         def attempt(route: str) -> tuple[str, str]:
             with self._transport.open("POST", f"{route}/batch-predict", **request()) as response:
                 return response.read().decode(), response.headers.get("Boostyard-Warnings", "[]")
 
         text, notes = self._call(lambda route: self._transport.outlast(lambda: attempt(route)))
         for note in json.loads(notes):
-            # The rest are about how a file was read, where the model decides what is a category.
-            if "the model" in note or (is_file and "read as categories" not in note):
-                warnings.warn(note, stacklevel=4)
+            warnings.warn(note, stacklevel=4)
         lines = io.StringIO(text, newline="")
         return next(csv.reader(lines)), lines.read()
 
@@ -240,6 +257,15 @@ def stored_id(model: Model, transport: Transport) -> str:
             return str(stored["id"])
         model._description["id"] = stored["id"]
     return model.id
+
+
+def for_xgboost(model: Model, data: Any) -> Any:
+    """As `cast`, but a sparse matrix stays one."""
+    if not is_sparse(data):
+        return model.cast(data)
+    rows = data.tocsr().astype(np.float64)
+    rows.data = model._signature().input("").unless_marked(rows.data)
+    return rows
 
 
 def detach(model: Model) -> None:
@@ -258,6 +284,12 @@ def import_file(transport: Transport, file: bytes) -> Any:
         lambda: transport.once("POST", "/models", content=file, headers=headers),
         is_repeatable=False,
     )
+
+
+def _spell(rounds: Rounds | None) -> str | None:
+    if isinstance(rounds, tuple):
+        return ":".join(map(str, rounds))
+    return None if rounds is None else str(rounds)
 
 
 def _numbers(text: str, header: list[str], names: str) -> NDArray[np.float32]:

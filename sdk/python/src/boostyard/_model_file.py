@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
-import contextlib
 import itertools
 import json
+import re
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from boostyard._columns import Column, convert, raw_columns
+from boostyard._inputs import Input
+from boostyard._writers import writes_parquet
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -25,12 +28,21 @@ class Signature:
     categories: dict[str, list[str] | list[int]]
     classes: list[str] | None
     base_margin: list[str]
+    inputs: dict[str, dict[str, Any]]
+    missing: list[str]
+    is_headerless: bool
+    is_recorded: bool
+
+    def input(self, name: str) -> Input:
+        return Input(name, self.missing, **self.inputs.get(name, {}))
 
     def select(self, data: Any, *, also: list[str]) -> dict[str, Any]:
         """The features of a dense table: by name, or in order where one side has no names."""
         columns = raw_columns(data)
         is_array = list(columns) == _numbered(len(columns))
-        if (is_array and self.is_named) or (not is_array and not self.is_named):
+        if (is_array and self.is_named) or (
+            not is_array and (self.is_headerless or not self.is_named)
+        ):
             is_by_name = all(name in columns for name in self.features)
             if not is_by_name and len(columns) == len(self.features):
                 return dict(zip(self.features, columns.values(), strict=True))
@@ -43,6 +55,16 @@ class Signature:
             raise ValueError(f"the data lacks the model's features {', '.join(absent[:10])}")
         return {name: columns[name] for name in [*self.features, *also] if name in columns}
 
+    def to_send(self, data: Any) -> dict[str, Column]:
+        """The columns that the model takes, for the service to read by the same signature."""
+        columns = convert(self.select(data, also=self.base_margin))
+        for name, column in columns.items():
+            # Without pyarrow they travel as CSV, whose numbers are declared to have points.
+            if self.input(name).decimal == "comma" and column.categories and not writes_parquet():
+                numbers = self.input(name).numbers(column)
+                columns[name] = Column(numbers, np.isnan(numbers))
+        return columns
+
     def cast(self, data: Any) -> pd.DataFrame:
         import pandas as pd
 
@@ -50,13 +72,15 @@ class Signature:
         for name, column in convert(self.select(data, also=[])).items():
             if name in self.categories:
                 known = pd.Index(self.categories[name])
-                cast[name] = pd.Categorical.from_codes(_codes(column, self.categories[name]), known)
+                codes = self.input(name).codes(column, self.categories[name])
+                cast[name] = pd.Categorical.from_codes(codes, known)
             else:
-                cast[name] = _numbers(name, column)
+                cast[name] = self.input(name).numbers(column)
         return pd.DataFrame(cast, index=data.index if isinstance(data, pd.DataFrame) else None)
 
 
-def signature_of(file: bytes) -> Signature:
+def signature_of(file: bytes, read_options: Mapping[str, Any]) -> Signature:
+    """`read_options` are those stored beside the model, which count if its file has no record."""
     # XGBoost writes the control characters in a name as they are.
     learner = json.loads(file, strict=False)["learner"]
     numbered = _numbered(int(learner["learner_model_param"]["num_feature"]))
@@ -64,6 +88,23 @@ def signature_of(file: bytes) -> Signature:
     booster = learner["gradient_booster"]
     encodings = booster.get("gbtree", booster)["model"].get("cats", {}).get("enc", [])
     attributes = learner.get("attributes", {})
+    base_margin = json.loads(attributes.get("boostyard_base_margin_columns", "[]"), strict=False)
+    record = json.loads(attributes.get("boostyard_signature", "null"), strict=False)
+    if record:
+        missing = record["missing"]
+        inputs = dict(zip(features, record["features"], strict=False))
+        inputs |= dict(zip(base_margin, record["base_margins"], strict=False))
+    else:
+        missing = [
+            marker.strip().lower()
+            for each in read_options.get("missing") or []
+            for marker in each.split(",")
+        ]
+        missing += re.findall(
+            r'"missing": (-?\d+(?:\.\d+)?)[,}]', attributes.get("scikit_learn", "")
+        )
+        notation = {option: read_options.get(option) for option in ("decimal", "date_order")}
+        inputs = dict.fromkeys(features, notation)
     return Signature(
         features=features,
         is_named=features != numbered,
@@ -73,7 +114,11 @@ def signature_of(file: bytes) -> Signature:
             if encoding.get("values")
         },
         classes=json.loads(attributes.get("boostyard_class_labels", "null")),
-        base_margin=json.loads(attributes.get("boostyard_base_margin_columns", "[]")),
+        base_margin=base_margin,
+        inputs=inputs,
+        missing=missing,
+        is_headerless=bool(record and "headerless" in record),
+        is_recorded=bool(record),
     )
 
 
@@ -86,26 +131,3 @@ def _categories(encoding: Any) -> list[str] | list[int]:
         return [int(value) for value in encoding["values"]]
     text = bytes(value & 0xFF for value in encoding["values"])
     return [text[start:end].decode() for start, end in itertools.pairwise(encoding["offsets"])]
-
-
-def _codes(column: Column, known: list[str] | list[int]) -> Any:
-    """Each row's place among the model's categories, or -1."""
-    places = {str(category): place for place, category in enumerate(known)}
-    if column.categories is None:
-        distinct, codes = np.unique(column.values, return_inverse=True)
-        texts = [str(value) for value in distinct]
-    else:
-        texts, codes = column.categories, column.values
-    # As in the service, 7.0 is 7.
-    found = [places.get(text, places.get(text.removesuffix(".0"), -1)) for text in texts]
-    return np.where(column.missing, -1, np.array(found, np.int32)[codes])
-
-
-def _numbers(name: str, column: Column) -> Any:
-    values = column.values
-    if column.categories is not None:
-        with contextlib.suppress(ValueError):
-            values = np.array([float(text or "nan") for text in column.categories])[values]
-        if values is column.values:
-            raise ValueError(f"{name!r} holds text, but the model takes it as numbers")
-    return np.where(column.missing, np.nan, values).astype(np.float32)

@@ -5,21 +5,22 @@ from __future__ import annotations
 import csv
 import importlib.util
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from boostyard._columns import Column
+from boostyard._inputs import USUAL_MISSING
 
 _CELLS_AT_A_TIME = 1 << 20
 # Nodes share out whole row groups.
 _ROW_GROUP = 1 << 16
-_USUAL_MISSING = frozenset(
-    ["na", "n/a", "nan", "-nan", "null", "none", "nat", "<na>", "#n/a", "#na", "\\n"]
-)
-_MAY_BE_NUMBER = re.compile(r"\d|^(true|false|[+-]?inf(inity)?)$", re.IGNORECASE)
+_MAY_BE_VALUE = re.compile(r"\d|^(true|false|[+-]?inf(inity)?)$", re.IGNORECASE)
+# These are read as in a file, even where they are text.
+_DATE_OR_AMOUNT = re.compile(r"\d[-/.]\d+[-/.]\d|\d:\d\d|\d days?|^PT?[-\d.]+[DHMS]|[$€£¥%]")
+_LIBSVM_LABEL = re.compile(r"[^\s:,#]+")
 _PLAIN_CSV = {
     "header": True,
     "delimiter": "comma",
@@ -29,16 +30,20 @@ _PLAIN_CSV = {
 }
 
 
+def writes_parquet() -> bool:
+    return importlib.util.find_spec("pyarrow") is not None
+
+
 def write_table(columns: Mapping[str, Column], folder: Path) -> tuple[Path, dict[str, Any]]:
-    """Returns the file and the options to read it with. Both formats give the same model."""
+    """Returns the file and the options to read it with. Both formats give the same trees."""
     # In memory, "NA" is North America.
     has_lookalike = any(
-        category.lower() in _USUAL_MISSING
+        category.lower() in USUAL_MISSING
         for column in columns.values()
         for category in column.categories or []
     )
     options: dict[str, Any] = {"default_missing": False} if has_lookalike else {}
-    if importlib.util.find_spec("pyarrow"):
+    if writes_parquet():
         _write_parquet(columns, folder / "data.parquet")
         return folder / "data.parquet", options
     # Not an empty cell, since the service skips a row that has only those.
@@ -54,7 +59,10 @@ def _write_parquet(columns: Mapping[str, Column], file: Path) -> None:
 
     def arrow(column: Column, rows: slice) -> Any:
         values = pa.array(column.values[rows], mask=column.missing[rows])
-        return values if column.categories is None else words[id(column)].take(values)
+        if column.categories is None:
+            return values
+        texts = words[id(column)].take(values)
+        return texts.dictionary_encode() if column.is_categorical else texts
 
     words = {id(c): pa.array(c.categories, pa.string()) for c in columns.values() if c.categories}
 
@@ -84,6 +92,8 @@ def _write_csv(columns: Mapping[str, Column], blank: str, file: Path) -> None:
             cells = []
             for name, column in columns.items():
                 values = column.values[start : start + step]
+                if values.dtype.kind == "M":
+                    values = np.datetime_as_string(values)
                 shown = words[name][values] if name in words else values.astype(object)
                 shown[column.missing[start : start + step]] = blank
                 cells.append(shown)
@@ -92,11 +102,14 @@ def _write_csv(columns: Mapping[str, Column], blank: str, file: Path) -> None:
 
 def _types_to_tell(columns: Mapping[str, Column]) -> str:
     """In a CSV file, categories such as 01234 would otherwise be numbers."""
-    names = [
-        name
-        for name, column in columns.items()
-        if any(map(_MAY_BE_NUMBER.search, column.categories or []))
-    ]
+
+    def must_be_told(column: Column) -> bool:
+        values = list(filter(_MAY_BE_VALUE.search, column.categories or []))
+        return bool(values) and (
+            column.is_categorical or not any(map(_DATE_OR_AMOUNT.search, values))
+        )
+
+    names = [name for name, column in columns.items() if must_be_told(column)]
     for name in names:
         if "," in name:
             raise ValueError(
@@ -105,7 +118,13 @@ def _types_to_tell(columns: Mapping[str, Column]) -> str:
     return ",".join(f"{name}:categorical" for name in names)
 
 
-def write_libsvm(matrix: Any, roles: Mapping[str, Column], folder: Path) -> Path:
+def fits_libsvm(labels: Iterable[str]) -> bool:
+    return all(map(_LIBSVM_LABEL.fullmatch, labels))
+
+
+def write_libsvm(
+    matrix: Any, roles: Mapping[str, Column], folder: Path
+) -> tuple[Path, dict[str, Any]]:
     """`roles` may have a label, a weight and a qid. An entry that is not stored is missing."""
     rows = matrix.tocsr()
     if not rows.has_canonical_format:
@@ -114,7 +133,7 @@ def write_libsvm(matrix: Any, roles: Mapping[str, Column], folder: Path) -> Path
     heads = _libsvm_heads(roles, rows.shape[0])
     last = rows.shape[1] - 1
     file = folder / "data.libsvm"
-    with file.open("w", encoding="ascii") as text:
+    with file.open("w", encoding="utf-8") as text:
         for row, head in enumerate(heads):
             span = slice(rows.indptr[row], rows.indptr[row + 1])
             entries = dict(zip(rows.indices[span].tolist(), rows.data[span].tolist(), strict=True))
@@ -122,7 +141,13 @@ def write_libsvm(matrix: Any, roles: Mapping[str, Column], folder: Path) -> Path
                 # The file's highest index says how many features there are.
                 entries.setdefault(last, np.nan)
             text.write(head + "".join(f" {i}:{float(v)!r}" for i, v in entries.items()) + "\n")
-    return file
+    has_classes = "label" in roles and roles["label"].categories is not None
+    classes = (
+        {"types": "label:categorical", "default_missing": False, "missing": ["nan"]}
+        if has_classes
+        else {}
+    )
+    return file, {"format": "libsvm", **classes}
 
 
 def _libsvm_heads(roles: Mapping[str, Column], rows: int) -> list[str]:
@@ -133,9 +158,13 @@ def _libsvm_heads(roles: Mapping[str, Column], rows: int) -> list[str]:
         column = roles[role]
         if len(column) != rows:
             raise ValueError(f"{role} has {len(column)} rows, but the matrix has {rows}")
-        if column.categories and role != "qid":
-            raise ValueError(f"with a sparse matrix, {role} must be numbers")
         values = column.values.astype(object)
+        if column.categories and role != "qid":
+            if role != "label" or not fits_libsvm(column.categories):
+                raise ValueError(
+                    f"with a sparse matrix, {role} must be numbers, or a label single words"
+                )
+            values = np.array(column.categories, object)[column.values]
         values[column.missing] = np.nan
         heads = [f"{head}{prefix}{value}" for head, value in zip(heads, values, strict=True)]
     return heads

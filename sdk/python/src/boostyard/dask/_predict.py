@@ -16,11 +16,10 @@ import pandas as pd
 from distributed import Client, default_client
 from numpy.typing import NDArray
 
-from boostyard._columns import convert
 from boostyard._errors import BoostyardError
-from boostyard._model import Model
+from boostyard._model import Model, Rounds
 from boostyard.dask._command import Service, command, require_java, scratch
-from boostyard.dask._tables import READ_FLAGS, by_rows, sample_of, write_columns
+from boostyard.dask._tables import by_rows, sample_of, write_columns
 
 _FLAGS = {
     "margins": "--margins",
@@ -28,6 +27,7 @@ _FLAGS = {
     "contributions": "--contributions",
     "refuse_unseen": "--refuse-unseen",
     "waive_base_margin": "--waive-base-margin",
+    "rounds": "--rounds={}",
 }
 
 
@@ -41,6 +41,7 @@ def predict(
     pred_contribs: bool = False,
     refuse_unseen: bool = False,
     waive_base_margin: bool = False,
+    rounds: Rounds | None = None,
 ) -> Any:
     """A lazy collection of what `model.predict` gives, computed where each partition lies.
 
@@ -48,15 +49,18 @@ def predict(
     of three dimensions.
     """
     data = by_rows(data, "the data")
-    flags = {
+    flags: dict[str, Any] = {
         "output_margin": output_margin,
         "pred_leaf": pred_leaf,
         "pred_contribs": pred_contribs,
         "waive_base_margin": waive_base_margin,
+        "rounds": rounds,
     }
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore")
-        shape = model.predict(sample_of(data), read_options=None, **flags).shape[1:]
+    # Dask's sample has made-up cells, so only its columns are taken.
+    signature = model._signature()
+    columns = signature.select(sample_of(data), also=signature.base_margin)
+    blank = {name: [0.0 if name in signature.base_margin else np.nan] for name in columns}
+    shape = model.predict(blank, read_options=None, **flags).shape[1:]
     require_java(client or default_client())
     on_worker = dask.delayed(
         _WorkerModel(model, shape, {**flags, "refuse_unseen": refuse_unseen}), traverse=False
@@ -78,7 +82,7 @@ def predict(
 class _WorkerModel(Model):
     """Asks the worker's own `boostyard predict` where a model would ask the service."""
 
-    def __init__(self, model: Model, shape: tuple[int, ...], flags: dict[str, bool]) -> None:
+    def __init__(self, model: Model, shape: tuple[int, ...], flags: dict[str, Any]) -> None:
         super().__init__(model._transport, model._description)
         self._file = model._json()
         self._service = Service.behind(model._transport)
@@ -91,17 +95,18 @@ class _WorkerModel(Model):
         return self.predict(data, read_options=None, **self._flags)
 
     def _batch(
-        self, data: Any, read_options: Mapping[str, Any] | None, **params: bool
+        self, data: Any, read_options: Mapping[str, Any] | None, **params: bool | str | None
     ) -> tuple[list[str], str]:
-        signature = self._signature()
-        flags = [_FLAGS[name] for name, is_set in params.items() if is_set]
+        flags = [_FLAGS[name].format(value) for name, value in params.items() if value]
+        flags += [
+            f"--missing={marker}" for marker in self._with_stored_markers(None).get("missing", [])
+        ]
         with scratch() as folder:
             (folder / "model.json").write_bytes(self._json())
-            columns = convert(signature.select(data, also=signature.base_margin))
-            write_columns(columns, folder / "data.parquet")
+            write_columns(self._signature().to_send(data), folder / "data.parquet")
             words = [command(self._service), "predict", "model.json", "data.parquet", "--threads=1"]
             done = subprocess.run(
-                [*words, *READ_FLAGS, *flags], cwd=folder, capture_output=True, encoding="utf-8"
+                [*words, *flags], cwd=folder, capture_output=True, encoding="utf-8"
             )
         if done.returncode:
             raise BoostyardError(done.stderr.strip())

@@ -6,7 +6,7 @@ import java.time.Duration;
 /** The constants of {@code agent.proto}. */
 public final class AgentProtocol {
   /** Raised for a change that an older peer would misread. New optional fields do not raise it. */
-  public static final int VERSION = 1;
+  public static final int VERSION = 2;
 
   /** Every call carries "Bearer " and a token under this key. */
   public static final Metadata.Key<String> AUTHORIZATION =

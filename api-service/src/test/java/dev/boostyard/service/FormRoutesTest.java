@@ -65,8 +65,9 @@ class FormRoutesTest extends ServiceTestBase {
 
     assertThat(signature.features())
         .containsExactly(
-            new ModelFeature("age", "numeric", List.of()),
-            new ModelFeature("plan", "categorical", List.of("basic", "pro")));
+            new ModelFeature("age", "numeric", "unknown", null, null, List.of()),
+            new ModelFeature(
+                "plan", "categorical", "category", null, null, List.of("basic", "pro")));
     assertThat(signature.trees()).isEqualTo(2);
     assertThat(tree.iteration()).isEqualTo(1);
     assertThat(tree.nodes())

@@ -157,7 +157,10 @@ class JobFlowTest extends ServiceTestBase {
     assertThat(agent.read(node, source.getKey(), 4, 3_000_000))
         .isEqualTo(big.substring(4, 3_000_004).getBytes(UTF_8));
     assertThat(agent.read(node, source.getKey(), 4, 0)).isEmpty();
-    assertThat(DataIndex.fromBytes(agent.read(node, scan.getKey(), 0, scan.getSizeBytes())).rows())
+    assertThat(
+            DataIndex.fromBytes(agent.read(node, scan.getKey(), 0, scan.getSizeBytes()))
+                .orElseThrow()
+                .rows())
         .isEqualTo(300_004);
     assertThat(agent.read(node, assignment.getBaseModel().getKey(), 0, modelFile().length))
         .isEqualTo(modelFile());

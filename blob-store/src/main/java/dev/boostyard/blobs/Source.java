@@ -8,6 +8,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,6 +30,16 @@ public abstract sealed class Source permits PathSource, S3Source {
   /** Streams a range of a file as it was pinned. Closing may still find that it has changed. */
   public abstract InputStream open(boolean isFolder, Entry file, long offset, long length)
       throws IOException;
+
+  /** Shows a predicate the paths in a folder, unless the folder is absent or not allowed. */
+  public static void visit(Supplier<Source> folder, Predicate<String> isSkipped)
+      throws IOException {
+    try {
+      folder.get().list(isSkipped, _ -> {});
+    } catch (SourceException _) {
+      // There is nothing to show.
+    }
+  }
 
   /**
    * Lists the files with their versions, in the order of their names.

@@ -11,6 +11,7 @@ import dev.boostyard.sdk.BoostyardClient;
 import dev.boostyard.sdk.DataFiles;
 import dev.boostyard.tabular.ByteSource;
 import dev.boostyard.tabular.DataReader;
+import dev.boostyard.tabular.TableLogs;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -100,15 +101,21 @@ record DataArgument(List<String> words) {
       return DataReader.of(paths.getFirst());
     }
     List<ByteSource> parts = new ArrayList<>();
-    DataFiles.of(paths).parts().forEach((name, file) -> parts.add(ByteSource.of(name, file)));
+    DataFiles files = DataFiles.of(paths);
+    files.parts().forEach((name, file) -> parts.add(ByteSource.of(name, file)));
+    files.skipped().forEach(name -> parts.add(ByteSource.of(name, new byte[0])));
     return DataReader.of(toString(), parts);
   }
 
   private static DataReader s3Reader(String uri) {
-    Source source = new Sources(s3Settings(), List.of()).open(uri, List.of(uri));
+    var sources = new Sources(s3Settings(), List.of());
+    Source source = sources.open(uri, List.of(uri));
+    TableLogs.checkAbove(
+        source.location(),
+        (folder, skips) -> Source.visit(() -> sources.open(folder, List.of(folder)), skips));
     Manifest pinned;
     try {
-      pinned = source.pin(DataReader::isMarker);
+      pinned = source.pin(DataReader::skips);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

@@ -68,6 +68,12 @@ final class ModelsCommand {
 
   private static void describe(StoredModel model) {
     table().print(List.of(model), System.out);
+    if (model.bestIteration() != null) {
+      System.out.printf(
+          "%nThe best round is %d of %d (best_iteration %d). Predictions use the first %d, unless"
+              + " --rounds chooses.%n",
+          model.bestIteration() + 1, model.rounds(), model.bestIteration(), model.defaultRounds());
+    }
     if (model.importances() != null) {
       Map<String, Double> gains = model.importances().getOrDefault("total_gain", Map.of());
       Map<String, Double> splits = model.importances().getOrDefault("weight", Map.of());

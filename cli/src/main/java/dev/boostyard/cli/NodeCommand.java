@@ -1,6 +1,8 @@
 package dev.boostyard.cli;
 
+import dev.boostyard.engine.BadCellException;
 import dev.boostyard.engine.Collective;
+import dev.boostyard.engine.InvalidInputException;
 import dev.boostyard.engine.TrainingListener.MetricValue;
 import dev.boostyard.engine.TrainingResult;
 import dev.boostyard.engine.data.Schema;
@@ -12,6 +14,7 @@ import dev.boostyard.node.NodeFailure;
 import dev.boostyard.node.NodeListener;
 import dev.boostyard.node.NodeTraining;
 import dev.boostyard.node.VectorModule;
+import dev.boostyard.tabular.DataReader;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
@@ -116,10 +119,16 @@ final class NodeCommand implements Callable<Integer>, Datasets {
   @Override
   public Table readShare(
       String dataset, UnaryOperator<Schema> wanted, Collective collective, Consumer<String> notes) {
-    return job.reading()
-        .reader(DataArgument.named(dataset, job.dataFiles()))
-        .threads(threads)
-        .onNote(notes)
-        .readShare(collective, wanted);
+    return reader(dataset).onNote(notes).readShare(collective, wanted);
+  }
+
+  @Override
+  public InvalidInputException locate(String dataset, BadCellException error) {
+    DataReader reader = reader(dataset);
+    return reader.locate(error, reader.scan());
+  }
+
+  private DataReader reader(String dataset) {
+    return job.reading().reader(DataArgument.named(dataset, job.dataFiles())).threads(threads);
   }
 }

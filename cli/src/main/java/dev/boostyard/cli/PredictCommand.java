@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.boostyard.engine.Model;
 import dev.boostyard.engine.Predictor;
+import dev.boostyard.engine.Rounds;
 import dev.boostyard.node.VectorModule;
 import dev.boostyard.tabular.BatchPrediction;
 import dev.boostyard.tabular.BatchPrediction.Extra;
@@ -70,8 +71,8 @@ final class PredictCommand implements Callable<Integer> {
     Model model = Model.read(ReadFlags.existing(modelFile));
     var batch = new BatchPrediction(model, this::configure, extras(), flags.keep());
     DataIndex index = batch.scan(reader);
-    batch.notes(index).forEach(display::say);
-    if (flags.refuseUnseen) {
+    batch.notes(index).forEach(note -> display.say("warning: " + note));
+    if (batch.needsRehearsal(index)) {
       batch.rehearse(reader, index);
     }
 
@@ -89,6 +90,9 @@ final class PredictCommand implements Callable<Integer> {
 
   private Predictor configure(Predictor plain) {
     Predictor predictor = plain.threads(threads).refuseUnseenCategories(flags.refuseUnseen);
+    if (flags.rounds != null) {
+      predictor = predictor.rounds(Rounds.parse(flags.rounds));
+    }
     if (baseMargin.isEmpty()) {
       return flags.waiveBaseMargin ? predictor.withoutBaseMargin() : predictor;
     }

@@ -4,6 +4,7 @@ import dev.boostyard.api.BatchOptions;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
 /** What to predict: the flags that {@code predict} and {@code models predict} share. */
@@ -35,6 +36,14 @@ final class PredictionFlags {
       description = "Fail at a category that the model does not know, instead of warning.")
   boolean refuseUnseen;
 
+  @Option(
+      names = "--rounds",
+      paramLabel = "WHICH",
+      description =
+          "best, all, N for the first N, or FROM:TO, from 0 and without TO. By default as in the"
+              + " tool that saved the model.")
+  @Nullable String rounds;
+
   /** Whether the reader, such as head, has all it wants. */
   static boolean isClosedPipe(UncheckedIOException failure) {
     return failure.getCause() != null && "Broken pipe".equals(failure.getCause().getMessage());
@@ -45,6 +54,7 @@ final class PredictionFlags {
   }
 
   BatchOptions toOptions() {
-    return new BatchOptions(keep(), margins, leaves, contributions, waiveBaseMargin, refuseUnseen);
+    return new BatchOptions(
+        keep(), margins, leaves, contributions, waiveBaseMargin, refuseUnseen, rounds);
   }
 }

@@ -57,7 +57,7 @@ final class ReadFlags {
       paramLabel = "TEXT",
       description = "More spellings of a missing value.")
   void missing(List<String> values) {
-    options.compute(MISSING, (_, _) -> values.isEmpty() ? null : String.join(",", values));
+    options.compute(MISSING, (_, _) -> values.isEmpty() ? null : String.join(", ", values));
   }
 
   @Option(
@@ -109,7 +109,7 @@ final class ReadFlags {
       names = "--types",
       order = 11,
       paramLabel = "COL:TYPE,...",
-      description = "Column types, such as zip:categorical,age:numeric.")
+      description = "Column types, such as zip:categorical,age:numeric,day:date.")
   void types(String value) {
     options.put("types", value);
   }

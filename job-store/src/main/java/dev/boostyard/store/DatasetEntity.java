@@ -13,7 +13,7 @@ import java.util.stream.Stream;
 import org.hibernate.annotations.EmbeddedColumnNaming;
 import org.jspecify.annotations.Nullable;
 
-/** A dataset. Once it is scanned, it never changes. */
+/** A dataset. Its files never change; its scan is made again for a release that reads them anew. */
 @Entity
 @Table(name = "datasets")
 public class DatasetEntity extends TeamEntity {
@@ -31,6 +31,7 @@ public class DatasetEntity extends TeamEntity {
   @EmbeddedColumnNaming("scan_%s")
   private @Nullable BlobRef scan;
 
+  private int scanVersion;
   private @Nullable UUID scanClaim;
   private @Nullable Instant scanDueAt;
 
@@ -43,12 +44,14 @@ public class DatasetEntity extends TeamEntity {
       Dataset description,
       @Nullable BlobRef source,
       @Nullable BlobRef manifest,
-      @Nullable BlobRef scan) {
+      @Nullable BlobRef scan,
+      int scanVersion) {
     super(UUID.fromString(description.id()), team, description.createdAt());
     this.descriptionJson = ApiJson.mapper().writeValueAsString(description);
     this.source = source;
     this.manifest = manifest;
     this.scan = scan;
+    this.scanVersion = scanVersion;
     this.scanDueAt = scan == null ? Instant.EPOCH : null;
   }
 
@@ -71,6 +74,10 @@ public class DatasetEntity extends TeamEntity {
     return scan;
   }
 
+  public int scanVersion() {
+    return scanVersion;
+  }
+
   public List<BlobRef> blobs() {
     return Stream.of(source, manifest, scan).filter(Objects::nonNull).toList();
   }
@@ -89,9 +96,10 @@ public class DatasetEntity extends TeamEntity {
   }
 
   /** A scan that failed has no blob. */
-  public void finishScan(Dataset description, @Nullable BlobRef result) {
+  public void finishScan(Dataset description, @Nullable BlobRef result, int version) {
     descriptionJson = ApiJson.mapper().writeValueAsString(description);
     scan = result;
+    scanVersion = version;
     scanClaim = null;
     scanDueAt = null;
   }

@@ -12,6 +12,8 @@ import org.jspecify.annotations.Nullable;
  * @param contributions also give SHAP contributions
  * @param waiveBaseMargin predict without the base margin column that the model was trained with
  * @param refuseUnseen fail at a category that the model does not know, instead of warning
+ * @param rounds best, all, a number of first rounds, or a range such as 10:20, counted from 0 and
+ *     without its end; by default as in the tool that saved the model
  */
 public record BatchOptions(
     @Nullable List<String> keep,
@@ -19,7 +21,8 @@ public record BatchOptions(
     @Nullable Boolean leafIndices,
     @Nullable Boolean contributions,
     @Nullable Boolean waiveBaseMargin,
-    @Nullable Boolean refuseUnseen) {
+    @Nullable Boolean refuseUnseen,
+    @Nullable String rounds) {
   /** The header of the answer that holds its warnings, as a JSON list of strings. */
   public static final String WARNINGS_HEADER = "Boostyard-Warnings";
 
@@ -35,6 +38,8 @@ public record BatchOptions(
     private @Nullable Boolean contributions;
     private @Nullable Boolean waiveBaseMargin;
     private @Nullable Boolean refuseUnseen;
+
+    private @Nullable String rounds;
 
     private Builder() {}
 
@@ -68,9 +73,14 @@ public record BatchOptions(
       return this;
     }
 
+    public Builder rounds(@Nullable String rounds) {
+      this.rounds = rounds;
+      return this;
+    }
+
     public BatchOptions build() {
       return new BatchOptions(
-          keep, margins, leafIndices, contributions, waiveBaseMargin, refuseUnseen);
+          keep, margins, leafIndices, contributions, waiveBaseMargin, refuseUnseen, rounds);
     }
   }
 }

@@ -16,6 +16,8 @@ import org.jspecify.annotations.Nullable;
  * @param contributions also give SHAP contributions
  * @param waiveBaseMargin predict without the base margin column that the model was trained with
  * @param refuseUnseen fail at a category that the model does not know, instead of warning
+ * @param rounds best, all, a number of first rounds, or a range such as 10:20, counted from 0 and
+ *     without its end; by default as in the tool that saved the model
  */
 public record PredictRequest(
     List<Map<String, @Nullable Object>> rows,
@@ -23,8 +25,8 @@ public record PredictRequest(
     @Nullable Boolean leafIndices,
     @Nullable Boolean contributions,
     @Nullable Boolean waiveBaseMargin,
-    @Nullable Boolean refuseUnseen) {
-
+    @Nullable Boolean refuseUnseen,
+    @Nullable String rounds) {
   public static Builder builder() {
     return new Builder();
   }
@@ -36,7 +38,8 @@ public record PredictRequest(
         .leafIndices(leafIndices)
         .contributions(contributions)
         .waiveBaseMargin(waiveBaseMargin)
-        .refuseUnseen(refuseUnseen);
+        .refuseUnseen(refuseUnseen)
+        .rounds(rounds);
   }
 
   /** Builds a {@link PredictRequest}; what is left unset takes its default. */
@@ -86,6 +89,11 @@ public record PredictRequest(
       return this;
     }
 
+    public Builder rounds(@Nullable String rounds) {
+      options.rounds(rounds);
+      return this;
+    }
+
     public PredictRequest build() {
       BatchOptions set = options.build();
       return new PredictRequest(
@@ -94,7 +102,8 @@ public record PredictRequest(
           set.leafIndices(),
           set.contributions(),
           set.waiveBaseMargin(),
-          set.refuseUnseen());
+          set.refuseUnseen(),
+          set.rounds());
     }
   }
 }

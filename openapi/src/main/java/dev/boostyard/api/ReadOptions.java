@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * @param dateOrder dmy or mdy
  * @param skipRows how many lines come before the table
  * @param totals drop or keep: what to do with a last row of totals
- * @param types types for some columns, such as zip:categorical,age:numeric
+ * @param types types for some columns, such as zip:categorical,age:numeric,day:date
  */
 public record ReadOptions(
     @Nullable String format,
@@ -44,7 +44,8 @@ public record ReadOptions(
               }
             });
     if (missing != null && !missing.isEmpty()) {
-      options.put("missing", String.join(",", missing));
+      // The space keeps 9 and 0 from becoming 9,0.
+      options.put("missing", String.join(", ", missing));
     }
     return options;
   }

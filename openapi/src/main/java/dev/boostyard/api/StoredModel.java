@@ -11,6 +11,8 @@ import org.jspecify.annotations.Nullable;
  * @param datasetHash the content hash of the training data
  * @param readOptions the options that the training data was read with
  * @param params the parameters it was trained with
+ * @param bestIteration the round that early stopping chose, from 0
+ * @param defaultRounds how many rounds predict unless a request chooses; null in lists
  * @param metrics by set and metric, at the best round or else the last
  * @param importances by importance type and feature; null in lists
  * @param contentHash "sha256:" and the hash of the stored file
@@ -24,6 +26,7 @@ public record StoredModel(
     Map<String, Object> params,
     int rounds,
     @Nullable Integer bestIteration,
+    @Nullable Integer defaultRounds,
     Map<String, Map<String, @Nullable Double>> metrics,
     @Nullable Map<String, Map<String, Double>> importances,
     long sizeBytes,

@@ -83,7 +83,8 @@ final class AgentData {
                         files.getSizeBytes(),
                         files.hasSource() ? upload(files.getSource()) : null,
                         files.hasManifest() ? blob(files.getManifest()) : null,
-                        blob(files.getScan()),
+                        Map.copyOf(files.getReadOptionsMap()),
+                        files.hasScan() ? blob(files.getScan()) : null,
                         cacheOf(assignment.getTeam(), files))));
     return datasets;
   }

@@ -3,7 +3,9 @@ package dev.boostyard.node;
 import static java.util.Objects.requireNonNull;
 
 import dev.boostyard.blobs.Manifest;
+import dev.boostyard.engine.BadCellException;
 import dev.boostyard.engine.Collective;
+import dev.boostyard.engine.InvalidInputException;
 import dev.boostyard.engine.data.Schema;
 import dev.boostyard.engine.data.Table;
 import dev.boostyard.node.NodeMessage.Blob;
@@ -12,11 +14,13 @@ import dev.boostyard.node.NodeMessage.Work;
 import dev.boostyard.tabular.ByteSource;
 import dev.boostyard.tabular.DataIndex;
 import dev.boostyard.tabular.DataReader;
+import dev.boostyard.tabular.ReadOptions;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
@@ -46,22 +50,36 @@ final class AgentDatasets implements Datasets {
   public Table readShare(
       String id, UnaryOperator<Schema> wanted, Collective gang, Consumer<String> notes) {
     StoredDataset dataset = stored(id);
-    DataIndex index = DataIndex.fromBytes(readAll(dataset.index()));
-    Schema columns = wanted.apply(index.schema());
-    index.notes().forEach(notes);
     Manifest manifest = manifestOf(dataset);
     if (dataset.source() == null) {
       checkVersions(id, manifest, gang);
     }
-    Supplier<Table> parse =
-        () ->
-            reader(id, manifest)
-                .threads(work.threads())
-                .readShare(index, columns, gang.rank(), gang.size());
+    DataReader reader = reader(id, manifest);
+    Optional<DataIndex> fitted =
+        indexOf(dataset).flatMap(index -> index.fittedTo(wanted.apply(index.schema())));
+    if (fitted.isEmpty()) {
+      return reader.onNote(notes).readShare(gang, wanted);
+    }
+    DataIndex index = fitted.get();
+    Schema toRead = wanted.apply(index.schema());
+    Schema columns = index.describe(toRead);
+    index.notes(columns).forEach(notes);
+    index.check(toRead);
+    Supplier<Table> parse = () -> reader.readShare(index, toRead, gang.rank(), gang.size());
     return dataset.cache() == null
         ? parse.get()
         : new ShardCache(dataset.cache(), line -> log.accept(dataset.filename() + ": " + line))
             .get(columns, gang.rank(), gang.size(), parse);
+  }
+
+  @Override
+  public InvalidInputException locate(String id, BadCellException error) {
+    DataReader reader = reader(id, manifestOf(stored(id)));
+    return reader.locate(error, indexOf(stored(id)).orElseGet(reader::scan));
+  }
+
+  private Optional<DataIndex> indexOf(StoredDataset dataset) {
+    return Optional.ofNullable(dataset.index()).map(this::readAll).flatMap(DataIndex::fromBytes);
   }
 
   byte[] readAll(Blob blob) {
@@ -101,9 +119,11 @@ final class AgentDatasets implements Datasets {
   private DataReader reader(String id, Manifest manifest) {
     List<ByteSource> files = manifest.map((file, start) -> source(id, manifest, file, start));
 
-    return manifest.isFolder()
-        ? DataReader.of(displayName(id), files)
-        : DataReader.of(files.getFirst());
+    return (manifest.isFolder()
+            ? DataReader.of(displayName(id), files)
+            : DataReader.of(files.getFirst()))
+        .options(ReadOptions.of(stored(id).readOptions()))
+        .threads(work.threads());
   }
 
   /** An upload's files lie end to end, and this one begins at {@code start}. */

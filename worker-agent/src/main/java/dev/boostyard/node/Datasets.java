@@ -1,6 +1,8 @@
 package dev.boostyard.node;
 
+import dev.boostyard.engine.BadCellException;
 import dev.boostyard.engine.Collective;
+import dev.boostyard.engine.InvalidInputException;
 import dev.boostyard.engine.data.Schema;
 import dev.boostyard.engine.data.Table;
 import java.util.function.Consumer;
@@ -19,4 +21,11 @@ public interface Datasets {
    */
   Table readShare(
       String dataset, UnaryOperator<Schema> wanted, Collective collective, Consumer<String> notes);
+
+  /**
+   * Tells an error in a dataset that has been read by its cell's file, line and text, if it can.
+   */
+  default InvalidInputException locate(String dataset, BadCellException error) {
+    return error;
+  }
 }

@@ -1,7 +1,5 @@
 package dev.boostyard.node;
 
-import static dev.boostyard.engine.data.ColumnType.NUMERIC;
-
 import dev.boostyard.engine.Collective;
 import dev.boostyard.tabular.ColumnProfile;
 import dev.boostyard.tabular.DataIndex;
@@ -12,18 +10,29 @@ import java.io.DataOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /** All that the gang learns of a {@link Piece} before it is read. It holds no cell. */
 record Holding(
-    int rank, int number, int count, long rows, int sparseWidth, Map<String, Content> columns) {
-  /** What a column's cells are. */
+    int rank,
+    int number,
+    int count,
+    long rows,
+    int sparseWidth,
+    Map<String, Content> columns,
+    Set<String> indexColumns) {
+  /** What a column's cells are. Of those that pieces have, the first here is the table's. */
   enum Content {
     NUMBERS,
+    /** Numbers too, which as a label are the names of two classes. */
+    BOOLEANS,
     TEXT,
-    /** A column of missing cells goes with either type. */
+    /** A column of missing cells goes with either type, though it may be stored as text. */
+    NO_TEXT,
     NOTHING
   }
 
@@ -57,9 +66,16 @@ record Holding(
     out.writeInt(index == null ? 0 : index.schema().sparseWidth());
     out.writeInt(columns.size());
     for (ColumnProfile column : columns) {
-      Content numbers = column.missingCount() == piece.rows() ? Content.NOTHING : Content.NUMBERS;
+      Content content =
+          switch (column.kind()) {
+            case UNKNOWN -> Content.NOTHING;
+            case BOOLEAN -> Content.BOOLEANS;
+            case CATEGORY -> column.missingCount() == piece.rows() ? Content.NO_TEXT : Content.TEXT;
+            default -> Content.NUMBERS;
+          };
       out.writeUTF(column.name());
-      out.writeUTF((column.type() == NUMERIC ? numbers : Content.TEXT).name());
+      out.writeUTF(content.name());
+      out.writeBoolean(column.isIndex());
     }
   }
 
@@ -69,9 +85,14 @@ record Holding(
     long rows = in.readLong();
     int sparseWidth = in.readInt();
     Map<String, Content> columns = new LinkedHashMap<>();
+    Set<String> indexColumns = new HashSet<>();
     for (int left = in.readInt(); left > 0; left--) {
-      columns.put(in.readUTF(), Content.valueOf(in.readUTF()));
+      String name = in.readUTF();
+      columns.put(name, Content.valueOf(in.readUTF()));
+      if (in.readBoolean()) {
+        indexColumns.add(name);
+      }
     }
-    return new Holding(rank, number, count, rows, sparseWidth, columns);
+    return new Holding(rank, number, count, rows, sparseWidth, columns, indexColumns);
   }
 }

@@ -1,17 +1,23 @@
 package dev.boostyard.node;
 
 import static dev.boostyard.engine.InvalidInputException.Kind.DATA;
+import static java.util.Objects.requireNonNull;
 
+import dev.boostyard.api.ApiJson;
 import dev.boostyard.engine.Collective;
 import dev.boostyard.engine.InvalidInputException;
 import dev.boostyard.engine.data.Chunk;
 import dev.boostyard.engine.data.Schema;
+import dev.boostyard.engine.data.Signature;
 import dev.boostyard.engine.data.Table;
 import dev.boostyard.protocol.LocalData;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalLong;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
@@ -50,17 +56,37 @@ final class LocalDatasets implements Datasets {
     Schema wanted = choose.apply(pooled.schema());
     pooled.check(wanted);
     List<Chunk> chunks = new ArrayList<>();
+    Set<Signature> signatures = new LinkedHashSet<>();
     for (Piece piece : pieces) {
-      if (piece.index() != null) {
-        piece.index().notes().forEach(federation == null ? notes : SiteLog::keep);
+      OptionalLong firstRow = pooled.firstRowOf(gang.rank(), piece.number());
+      if (firstRow.isPresent()) {
+        requireNonNull(piece.index())
+            .notes(wanted)
+            .forEach(federation == null ? notes : SiteLog::keep);
+        Table rows = reading(name, gang, () -> piece.read(wanted, firstRow.getAsLong()));
+        chunks.addAll(rows.chunks());
+        signatures.add(requireNonNull(rows.schema().signature()));
       }
-      pooled
-          .firstRowOf(gang.rank(), piece.number())
-          .ifPresent(
-              firstRow -> chunks.addAll(reading(name, gang, () -> piece.read(wanted, firstRow))));
     }
     chunks.sort(Comparator.comparingLong(Chunk::firstRow));
-    return new Table(wanted, chunks);
+    return new Table(wanted.withSignature(pool(signatures, gang)), chunks);
+  }
+
+  /** What one reader would have found in all the ranks' rows. It holds no cell. */
+  private Signature pool(Set<Signature> mine, Collective gang) {
+    List<byte[]> messages = gang.allgatherVariable(ApiJson.mapper().writeValueAsBytes(mine));
+    List<Signature> all = new ArrayList<>();
+    for (int rank = 0; rank < messages.size(); rank++) {
+      for (Signature next : ApiJson.mapper().readValue(messages.get(rank), Signature[].class)) {
+        for (Signature earlier : all) {
+          earlier.checkKinds("the rows before", next, "those at " + holder(rank));
+        }
+        if (!all.contains(next)) {
+          all.add(next);
+        }
+      }
+    }
+    return Signature.pool(all);
   }
 
   private <T> T reading(String name, Collective gang, Supplier<T> read) {

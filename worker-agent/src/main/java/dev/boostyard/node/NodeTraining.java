@@ -1,13 +1,18 @@
 package dev.boostyard.node;
 
-import dev.boostyard.api.EvaluationSet;
+import static java.util.Objects.requireNonNull;
+
+import dev.boostyard.api.JobData;
 import dev.boostyard.api.JobSpec;
 import dev.boostyard.collective.SocketCollective;
+import dev.boostyard.engine.BadCellException;
 import dev.boostyard.engine.Collective;
 import dev.boostyard.engine.Collective.Reduction;
 import dev.boostyard.engine.Model;
 import dev.boostyard.engine.Trainer;
 import dev.boostyard.engine.TrainingListener;
+import dev.boostyard.engine.TrainingListener.MetricValue;
+import dev.boostyard.engine.TrainingListener.Phase;
 import dev.boostyard.engine.TrainingResult;
 import dev.boostyard.engine.TrainingSpec;
 import dev.boostyard.engine.data.Schema;
@@ -15,9 +20,10 @@ import dev.boostyard.engine.data.Table;
 import dev.boostyard.federated.RelayCollective;
 import dev.boostyard.federated.RelayLink;
 import dev.boostyard.protocol.TrainingSpecs;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
-import java.util.Objects;
+import java.util.Set;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -95,9 +101,20 @@ public final class NodeTraining {
     if (recovery != null) {
       trainer = recovery.applyTo(trainer, gang.rank(), listener::onLog);
     }
-    TrainingResult result = trainer.train(shares::training, shares::evaluation);
-    listener.onLog(clock.stop());
-    return result;
+    try {
+      TrainingResult result = trainer.train(shares::training, shares::evaluation);
+      listener.onLog(clock.stop());
+      return result;
+    } catch (BadCellException e) {
+      throw datasets.locate(datasetOf(e.set()), e);
+    }
+  }
+
+  private String datasetOf(String set) {
+    JobData data = requireNonNull(job.data());
+    return set.equals(TrainingSpec.TRAINING_SET)
+        ? data.train()
+        : requireNonNull(data.evals()).get(spec.evaluationSets().indexOf(set)).dataset();
   }
 
   private void enter(String phase) {
@@ -108,28 +125,34 @@ public final class NodeTraining {
   /** Reads on demand and keeps nothing, so that raw values can go once they are binned. */
   private final class Shares {
     private final Collective gang;
-    private final RelevantNotes notes;
+    private final Progress progress;
+    private final Set<String> told = new HashSet<>();
     private Schema trainingSchema = Schema.dense(List.of());
 
     Shares(Collective gang, Progress progress) {
       this.gang = gang;
-      this.notes = new RelevantNotes(progress::onNote);
+      this.progress = progress;
     }
 
     Table training() {
-      Table share = read(Objects.requireNonNull(job.data()).train(), spec::schemaToRead);
+      Table share = read(datasetOf(TrainingSpec.TRAINING_SET), spec::schemaToRead);
       trainingSchema = share.schema();
       return share;
     }
 
     Table evaluation(String name) {
-      List<EvaluationSet> sets = Objects.requireNonNull(Objects.requireNonNull(job.data()).evals());
-      String dataset = sets.get(spec.evaluationSets().indexOf(name)).dataset();
-      return read(dataset, file -> spec.evaluationSchema(trainingSchema, file));
+      return read(datasetOf(name), file -> spec.evaluationSchema(trainingSchema, file));
+    }
+
+    /** An evaluation set mostly has the notes of the training data. */
+    private void note(String note) {
+      if (told.add(note)) {
+        progress.onNote(note);
+      }
     }
 
     private Table read(String dataset, UnaryOperator<Schema> wanted) {
-      Table share = datasets.readShare(dataset, notes.watching(wanted), gang, notes);
+      Table share = datasets.readShare(dataset, wanted, gang, this::note);
       long total = gang.allreduce(share.rows(), Reduction.SUM);
       listener.onLog(
           "loaded " + share.rows() + " of " + total + " rows of " + datasets.displayName(dataset));

@@ -1,9 +1,11 @@
 package dev.boostyard.node;
 
 import static dev.boostyard.engine.InvalidInputException.Kind.DATA;
+import static java.util.Objects.requireNonNull;
 
 import dev.boostyard.engine.data.Chunk;
 import dev.boostyard.engine.data.Schema;
+import dev.boostyard.engine.data.Table;
 import dev.boostyard.tabular.DataIndex;
 import dev.boostyard.tabular.DataReader;
 import dev.boostyard.tabular.ReadOptions;
@@ -57,7 +59,7 @@ record Piece(int number, int count, DataReader reader, @Nullable DataIndex index
       return List.of(path);
     }
     try (Stream<Path> entries = Files.list(path)) {
-      return entries.filter(file -> !DataReader.isMarker(file.getFileName().toString())).toList();
+      return entries.filter(file -> !DataReader.skips(file.getFileName().toString())).toList();
     } catch (IOException e) {
       throw DATA.error("cannot read %s: %s".formatted(path, e), e);
     }
@@ -67,14 +69,16 @@ record Piece(int number, int count, DataReader reader, @Nullable DataIndex index
     return index == null ? 0 : index.rows();
   }
 
-  List<Chunk> read(Schema wanted, long firstRow) {
-    return index == null
-        ? List.of()
-        : reader.readShare(index, wanted, 0, 1).chunks().stream()
+  /** Needs a piece with rows. */
+  Table read(Schema wanted, long firstRow) {
+    Table rows = reader.readShare(requireNonNull(index), wanted, 0, 1);
+    return new Table(
+        rows.schema(),
+        rows.chunks().stream()
             .map(
                 chunk ->
                     new Chunk(
                         firstRow + chunk.firstRow(), chunk.rows(), chunk.columns(), chunk.sparse()))
-            .toList();
+            .toList());
   }
 }

@@ -5,16 +5,22 @@ import static dev.boostyard.engine.InvalidInputException.Kind.DATA;
 
 import dev.boostyard.engine.data.ColumnType;
 import dev.boostyard.engine.data.Field;
+import dev.boostyard.engine.data.Input;
 import dev.boostyard.engine.data.Schema;
+import dev.boostyard.engine.data.Signature;
+import dev.boostyard.engine.data.ValueKind;
 import dev.boostyard.node.Holding.Content;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.function.IntFunction;
+import java.util.stream.Collectors;
 
 /**
  * The table that the ranks' pieces would make if they were put together: partitions in the order of
@@ -82,19 +88,29 @@ final class PooledTable {
           .forEach(
               (column, content) ->
                   columns.merge(
-                      column,
-                      content,
-                      (known, _) ->
-                          known == Content.NUMBERS || content == Content.NOTHING
-                              ? known
-                              : content));
+                      column, content, (known, _) -> Collections.min(List.of(known, content))));
     }
     List<Field> fields = new ArrayList<>();
     columns.forEach(
         (column, content) ->
             fields.add(
-                content == Content.TEXT ? Field.categorical(column) : Field.numeric(column)));
-    return new Schema(fields, pieces.stream().mapToInt(Holding::sparseWidth).max().orElseThrow());
+                content == Content.TEXT || content == Content.NO_TEXT
+                    ? Field.categorical(column)
+                    : Field.numeric(column)));
+    Map<String, Input> flags = new HashMap<>();
+    columns.forEach(
+        (column, content) -> {
+          if (content == Content.BOOLEANS) {
+            flags.put(column, new Input(ValueKind.BOOLEAN, null, null, true));
+          }
+        });
+    return new Schema(
+        fields,
+        pieces.stream().mapToInt(Holding::sparseWidth).max().orElseThrow(),
+        Signature.EMPTY.withInputs(flags),
+        pieces.stream()
+            .flatMap(piece -> piece.indexColumns().stream())
+            .collect(Collectors.toSet()));
   }
 
   /** Checks that every piece has the wanted columns, and numbers where those are wanted. */
@@ -113,13 +129,18 @@ final class PooledTable {
               "column '%s' of the dataset '%s' is missing at %s%s; add it there, or ignore it"
                   .formatted(field.name(), name, place, numbersAt(field)));
         }
-        if (content == Content.TEXT && field.type() == ColumnType.NUMERIC) {
+        // A model's markers may yet make numbers of it, so then the piece's reader judges.
+        if (content == Content.TEXT && field.type() == ColumnType.NUMERIC && !hasMarkers(wanted)) {
           throw COLUMN.error(
               "column '%s' of the dataset '%s' holds text at %s%s; correct it, or make it categorical"
                   .formatted(field.name(), name, place, numbersAt(field)));
         }
       }
     }
+  }
+
+  private static boolean hasMarkers(Schema wanted) {
+    return wanted.signature() != null && !wanted.signature().missing().isEmpty();
   }
 
   private String numbersAt(Field field) {

@@ -8,7 +8,7 @@ import dev.boostyard.blobs.ContentHash;
 import dev.boostyard.engine.data.Field;
 import dev.boostyard.engine.data.Schema;
 import dev.boostyard.engine.data.Table;
-import dev.boostyard.tabular.DataReader;
+import dev.boostyard.tabular.DataIndex;
 import java.io.File;
 import java.io.IOException;
 import java.io.RandomAccessFile;
@@ -78,15 +78,14 @@ final class ShardCache {
   private String key(Schema columns, int rank, int gangSize) {
     var text = new StringBuilder(place.fingerprint());
     for (int number :
-        new int[] {
-          ShardFile.VERSION, DataReader.RULES_VERSION, rank, gangSize, columns.sparseWidth()
-        }) {
+        new int[] {ShardFile.VERSION, DataIndex.VERSION, rank, gangSize, columns.sparseWidth()}) {
       text.append(' ').append(number);
     }
     for (Field field : columns.fields()) {
       text.append(' ').append(field.type()).append(field.name().length()).append(':');
       text.append(field.name());
     }
+    text.append(' ').append(columns.signature());
     MessageDigest digest = ContentHash.newDigest();
     return HexFormat.of().formatHex(digest.digest(text.toString().getBytes(UTF_8)));
   }

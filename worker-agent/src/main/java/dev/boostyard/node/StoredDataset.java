@@ -1,6 +1,7 @@
 package dev.boostyard.node;
 
 import dev.boostyard.node.NodeMessage.Blob;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -8,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param source the uploaded files, end to end; null for referenced data
  * @param manifest null for one uploaded file
- * @param index says where its rows lie
+ * @param index says where its rows lie; null if this release has not scanned it yet
  * @param cache null if its shards are not kept
  */
 public record StoredDataset(
@@ -16,7 +17,8 @@ public record StoredDataset(
     long sizeBytes,
     @Nullable Blob source,
     @Nullable Blob manifest,
-    Blob index,
+    Map<String, String> readOptions,
+    @Nullable Blob index,
     @Nullable Cache cache) {
 
   /**

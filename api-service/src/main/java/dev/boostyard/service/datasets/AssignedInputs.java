@@ -12,6 +12,7 @@ import dev.boostyard.store.BlobRef;
 import dev.boostyard.store.DatasetEntity;
 import dev.boostyard.store.DatasetRepository;
 import dev.boostyard.store.ModelRepository;
+import dev.boostyard.tabular.DataIndex;
 import java.util.Collection;
 import java.util.Optional;
 import java.util.UUID;
@@ -54,10 +55,13 @@ public class AssignedInputs {
     Dataset description = dataset.description();
     DatasetFiles.Builder files =
         DatasetFiles.newBuilder()
-            .setScan(blob(requireNonNull(dataset.scan())))
+            .putAllReadOptions(description.readOptions().toMap())
             .setFilename(description.filename())
             .setSizeBytes(description.sizeBytes())
             .setContentHash(requireNonNull(description.contentHash()));
+    if (dataset.scanVersion() == DataIndex.VERSION) {
+      files.setScan(blob(requireNonNull(dataset.scan())));
+    }
     if (dataset.source() != null) {
       files.setSource(blob(dataset.source()));
     }

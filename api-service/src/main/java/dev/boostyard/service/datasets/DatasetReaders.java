@@ -7,10 +7,8 @@ import dev.boostyard.blobs.Manifest;
 import dev.boostyard.blobs.Source;
 import dev.boostyard.service.sources.AllowedSources;
 import dev.boostyard.service.support.Blobs;
-import dev.boostyard.service.web.ApiException;
 import dev.boostyard.store.DatasetEntity;
 import dev.boostyard.tabular.ByteSource;
-import dev.boostyard.tabular.DataIndex;
 import dev.boostyard.tabular.DataReader;
 import dev.boostyard.tabular.ReadOptions;
 import java.util.List;
@@ -79,18 +77,5 @@ public class DatasetReaders {
     }
     Dataset description = dataset.description();
     return Manifest.ofUpload(description.filename(), description.sizeBytes());
-  }
-
-  /** Fails unless the dataset is ready. */
-  public DataIndex indexOf(DatasetEntity dataset) {
-    if (dataset.scan() != null) {
-      return DataIndex.fromBytes(blobs.readAll(dataset.scan()));
-    }
-    Dataset description = dataset.description();
-    throw ApiException.conflict(
-        "dataset_not_ready",
-        description.error() == null
-            ? "dataset '%s' is still being scanned; wait until it is Ready".formatted(dataset.id())
-            : "dataset '%s' has failed: %s".formatted(dataset.id(), description.error().message()));
   }
 }

@@ -28,13 +28,15 @@ class DatasetViews {
 
   private final ReadingSlots slots = new ReadingSlots(Duration.ofSeconds(30));
   private final DatasetReaders readers;
+  private final DatasetIndexes indexes;
 
-  DatasetViews(DatasetReaders readers) {
+  DatasetViews(DatasetReaders readers, DatasetIndexes indexes) {
+    this.indexes = indexes;
     this.readers = readers;
   }
 
   DatasetDescription describe(DatasetEntity dataset) {
-    DataIndex index = readers.indexOf(dataset);
+    DataIndex index = indexes.of(dataset);
     return new DatasetDescription(
         index.format(),
         index.rows(),
@@ -48,6 +50,8 @@ class DatasetViews {
     return new ColumnDescription(
         column.name(),
         Descriptions.typeOf(column),
+        column.kind().id(),
+        column.isIndex(),
         column.missingCount(),
         column.min().isPresent() ? column.min().getAsDouble() : null,
         column.max().isPresent() ? column.max().getAsDouble() : null,
@@ -61,7 +65,7 @@ class DatasetViews {
     if (rows < 1 || rows > MOST_PREVIEW_ROWS) {
       throw ApiException.invalid("rows is %d; choose from 1 to %d", rows, MOST_PREVIEW_ROWS);
     }
-    DataIndex index = readers.indexOf(dataset);
+    DataIndex index = indexes.of(dataset);
     List<String> columns = new ArrayList<>(index.schema().names());
     if (index.schema().isSparse()) {
       columns.add("features");

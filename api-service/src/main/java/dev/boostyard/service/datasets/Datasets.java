@@ -21,9 +21,15 @@ public class Datasets {
   private final ClusterQueries cluster;
   private final Blobs blobs;
   private final DatasetReaders readers;
+  private final DatasetIndexes indexes;
 
   Datasets(
-      DatasetRepository datasets, ClusterQueries cluster, Blobs blobs, DatasetReaders readers) {
+      DatasetRepository datasets,
+      ClusterQueries cluster,
+      Blobs blobs,
+      DatasetReaders readers,
+      DatasetIndexes indexes) {
+    this.indexes = indexes;
     this.datasets = datasets;
     this.cluster = cluster;
     this.blobs = blobs;
@@ -38,7 +44,7 @@ public class Datasets {
   public DataIndex index(Caller caller, String id) {
     DatasetEntity dataset = find(caller, id);
     var _ = readers.sourceOf(dataset);
-    return readers.indexOf(dataset);
+    return indexes.of(dataset);
   }
 
   public Page<Dataset> list(Caller caller, PageRequest page) {

@@ -16,6 +16,7 @@ import dev.boostyard.store.DatasetEntity;
 import dev.boostyard.store.DatasetRepository;
 import dev.boostyard.tabular.DataIndex;
 import dev.boostyard.tabular.DataReader;
+import dev.boostyard.tabular.TableLogs;
 import java.io.IOException;
 import java.time.Clock;
 import java.time.Duration;
@@ -73,7 +74,8 @@ class NewDatasets {
                       dataset,
                       stored.get(0),
                       manifest == null ? null : stored.get(2),
-                      stored.get(1))));
+                      stored.get(1),
+                      DataIndex.VERSION)));
     }
     return dataset;
   }
@@ -82,6 +84,9 @@ class NewDatasets {
     ReadOptions options = requireNonNullElse(request.readOptions(), ReadOptions.builder().build());
     var _ = DatasetReaders.checked(options);
     Source source = sources.open(caller.team(), request.source());
+    TableLogs.checkAbove(
+        source.location(),
+        (folder, skips) -> Source.visit(() -> sources.open(caller.team(), folder), skips));
     Manifest files = pin(source);
     String location = source.location();
     String name = location.substring(location.lastIndexOf('/') + 1);
@@ -92,7 +97,8 @@ class NewDatasets {
           List.of(manifest),
           stored ->
               datasets.save(
-                  new DatasetEntity(caller.team(), dataset, null, stored.getFirst(), null)));
+                  new DatasetEntity(
+                      caller.team(), dataset, null, stored.getFirst(), null, DataIndex.VERSION)));
     }
     scanner.wake();
     return dataset;
@@ -100,7 +106,7 @@ class NewDatasets {
 
   private static Manifest pin(Source source) {
     try {
-      return source.pin(DataReader::isMarker);
+      return source.pin(DataReader::skips);
     } catch (IOException e) {
       throw new ApiException(
           HttpStatus.BAD_GATEWAY, Scan.SOURCE_UNAVAILABLE, String.valueOf(e.getMessage()));

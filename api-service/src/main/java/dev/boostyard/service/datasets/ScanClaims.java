@@ -5,6 +5,7 @@ import dev.boostyard.blobs.Draft;
 import dev.boostyard.service.support.Blobs;
 import dev.boostyard.store.DatasetEntity;
 import dev.boostyard.store.DatasetRepository;
+import dev.boostyard.tabular.DataIndex;
 import java.io.IOException;
 import java.time.Clock;
 import java.time.Duration;
@@ -75,7 +76,10 @@ class ScanClaims {
           stored ->
               transaction.execute(
                   _ -> {
-                    if (!ifHeld(claim, dataset -> dataset.finishScan(ready, stored.getFirst()))) {
+                    if (!ifHeld(
+                        claim,
+                        dataset ->
+                            dataset.finishScan(ready, stored.getFirst(), DataIndex.VERSION))) {
                       blobs.deleteAfterCommit(stored.getFirst());
                     }
                     return stored;
@@ -86,7 +90,9 @@ class ScanClaims {
   void fail(Claim claim, DatasetError error) {
     ifHeld(
         claim,
-        dataset -> dataset.finishScan(Descriptions.failed(dataset.description(), error), null));
+        dataset ->
+            dataset.finishScan(
+                Descriptions.failed(dataset.description(), error), null, DataIndex.VERSION));
   }
 
   private boolean ifHeld(Claim claim, Consumer<DatasetEntity> change) {

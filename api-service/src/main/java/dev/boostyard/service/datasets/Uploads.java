@@ -87,7 +87,7 @@ public class Uploads {
     var names = new PartNames();
     for (UploadContent.Part part; (part = parts.next()) != null; ) {
       String name = names.admit(part.name());
-      if (DataReader.isMarker(name)) {
+      if (DataReader.skips(name)) {
         requireWithinLimit(
             ByteStreams.limit(part.content(), maxBytes + 1)
                 .transferTo(OutputStream.nullOutputStream()));

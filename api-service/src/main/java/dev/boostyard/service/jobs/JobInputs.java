@@ -1,5 +1,6 @@
 package dev.boostyard.service.jobs;
 
+import static dev.boostyard.engine.InvalidInputException.Kind.DATA;
 import static java.util.Objects.requireNonNull;
 
 import dev.boostyard.api.EvaluationSet;
@@ -12,9 +13,11 @@ import dev.boostyard.protocol.LocalData;
 import dev.boostyard.service.access.Caller;
 import dev.boostyard.service.datasets.Datasets;
 import dev.boostyard.service.models.Models;
+import dev.boostyard.service.models.ServedModel;
 import dev.boostyard.service.support.Names;
 import dev.boostyard.service.web.ApiException;
 import dev.boostyard.tabular.DataIndex;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -38,8 +41,10 @@ class JobInputs {
   /** Checks that every dataset can be read as the job wants, and describes the training data. */
   DataIndex check(Caller caller, JobData data, TrainingSpec training) {
     DataIndex train = datasets.index(caller, data.train());
-    Schema toRead = training.schemaToRead(train.schema());
-    train.check(toRead);
+    Schema wanted = training.schemaToRead(train.schema());
+    train.check(wanted);
+    // Where the rows would have to be scanned again, only the nodes learn what they mean.
+    Schema toRead = train.fittedTo(wanted).map(fitted -> fitted.describe(wanted)).orElse(wanted);
     checkEvaluationNames(data);
     for (EvaluationSet set : requireNonNull(data.evals())) {
       try {
@@ -50,6 +55,18 @@ class JobInputs {
       }
     }
     return train;
+  }
+
+  /** Nodes get only a model's file, which may lack the markers that were stored beside it. */
+  static void checkMarkers(ServedModel continued, DataIndex train) {
+    List<String> unknown = new ArrayList<>(continued.signature().missing());
+    unknown.removeAll(continued.model().signature().missing());
+    unknown.removeAll(requireNonNull(train.schema().signature()).missing());
+    if (!unknown.isEmpty()) {
+      throw DATA.error(
+          "the model to continue took %s for missing, which its file does not record; add the dataset with that in the option missing"
+              .formatted(String.join(", ", unknown)));
+    }
   }
 
   static void checkEvaluationNames(JobData data) {

@@ -63,6 +63,7 @@ class JobModels {
             found == null ? job.params() : Map.of("objective", found.objective()),
             job.uploadRounds(),
             found == null ? job.bestIteration() : found.bestIteration(),
+            null,
             finalMetrics(job),
             null,
             upload.size(),

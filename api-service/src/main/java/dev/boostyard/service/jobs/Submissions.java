@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import dev.boostyard.api.Job;
 import dev.boostyard.api.JobSpec;
 import dev.boostyard.engine.Model;
-import dev.boostyard.engine.Parameters;
 import dev.boostyard.engine.TrainingSpec;
 import dev.boostyard.protocol.LocalData;
 import dev.boostyard.protocol.TrainingSpecs;
@@ -115,9 +114,12 @@ class Submissions {
     if (LocalData.isUsedBy(spec)) {
       LocalJobs.check(spec);
       needs = LocalJobs.needsOf(spec);
-      params = Parameters.of(requireNonNull(spec.params())).withDefaults();
+      params = training.parameters().withDefaults();
     } else {
       DataIndex train = inputs.check(caller, requireNonNull(spec.data()), training);
+      if (spec.continueFrom() != null) {
+        JobInputs.checkMarkers(models.serve(caller, spec.continueFrom()), train);
+      }
       needs = sizes.needsOf(caller, spec, training, train);
       params = training.parametersFor(train.schema()).withDefaults();
     }

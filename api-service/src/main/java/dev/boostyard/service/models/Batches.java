@@ -7,6 +7,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.boostyard.api.ApiJson;
 import dev.boostyard.api.BatchOptions;
 import dev.boostyard.api.ReadOptions;
+import dev.boostyard.service.datasets.DatasetIndexes;
 import dev.boostyard.service.datasets.DatasetReaders;
 import dev.boostyard.service.datasets.ReadingSlots;
 import dev.boostyard.service.datasets.Upload;
@@ -22,9 +23,7 @@ import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.EnumSet;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import org.springframework.stereotype.Component;
 import tools.jackson.core.json.JsonWriteFeature;
@@ -41,8 +40,10 @@ class Batches {
 
   private final ReadingSlots slots = new ReadingSlots(Duration.ofMinutes(10));
   private final DatasetReaders readers;
+  private final DatasetIndexes indexes;
 
-  Batches(DatasetReaders readers) {
+  Batches(DatasetReaders readers, DatasetIndexes indexes) {
+    this.indexes = indexes;
     this.readers = readers;
   }
 
@@ -52,11 +53,9 @@ class Batches {
       ReadOptions given,
       BatchOptions options,
       HttpServletResponse response) {
-    Map<String, String> reading = new HashMap<>(model.missing());
-    reading.putAll(given.toMap());
-    DataReader data = readers.of(upload, dev.boostyard.tabular.ReadOptions.of(reading));
+    DataReader data = readers.of(upload, DatasetReaders.checked(given));
     BatchPrediction batch = batch(model, options);
-    slots.run(() -> stream(batch, data, batch.scan(data), List.of(), response));
+    slots.run(() -> stream(batch, data, batch.scan(data), response));
   }
 
   void send(
@@ -64,15 +63,10 @@ class Batches {
       DatasetEntity dataset,
       BatchOptions options,
       HttpServletResponse response) {
-    DataIndex index = readers.indexOf(dataset);
+    BatchPrediction batch = batch(model, options);
+    DataIndex index = indexes.of(dataset);
     DataReader data = readers.of(dataset);
-    Map<String, String> reading = dataset.description().readOptions().toMap();
-    List<String> differences =
-        model.missing().entrySet().stream()
-            .filter(option -> !option.getValue().equals(reading.get(option.getKey())))
-            .map("the model's training data was read with %s, but this dataset was not"::formatted)
-            .toList();
-    slots.run(() -> stream(batch(model, options), data, index, differences, response));
+    slots.run(() -> stream(batch, data, batch.fit(data, index), response));
   }
 
   private static BatchPrediction batch(ServedModel served, BatchOptions options) {
@@ -88,21 +82,18 @@ class Batches {
     }
     return new BatchPrediction(
         served.model(),
-        predictor ->
-            Predictions.configure(predictor, options.waiveBaseMargin(), options.refuseUnseen())
+        _ ->
+            served
+                .predictor(options.waiveBaseMargin(), options.refuseUnseen(), options.rounds())
                 .threads(DatasetReaders.THREADS),
         extras,
         requireNonNullElse(options.keep(), List.of()));
   }
 
   private static List<String> stream(
-      BatchPrediction batch,
-      DataReader data,
-      DataIndex index,
-      List<String> earlierWarnings,
-      HttpServletResponse response) {
-    List<String> warnings = new ArrayList<>(earlierWarnings);
-    warnings.addAll(batch.rehearse(data, index));
+      BatchPrediction batch, DataReader data, DataIndex index, HttpServletResponse response) {
+
+    List<String> warnings = new ArrayList<>(batch.rehearse(data, index));
     warnings.addAll(batch.notes(index));
     response.setHeader(BatchOptions.WARNINGS_HEADER, header(warnings));
     response.setContentType("text/csv;charset=UTF-8");

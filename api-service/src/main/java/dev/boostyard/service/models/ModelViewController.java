@@ -25,7 +25,7 @@ class ModelViewController {
   /** Gets a model's features and outputs. */
   @GetMapping("/signature")
   ModelSignature getModelSignature(@RequestAttribute Caller caller, @PathVariable String id) {
-    return ModelViews.signature(models.load(caller, id));
+    return ModelViews.signature(models.serve(caller, id));
   }
 
   /**

@@ -9,6 +9,8 @@ import dev.boostyard.engine.DecisionTree;
 import dev.boostyard.engine.Importance;
 import dev.boostyard.engine.Model;
 import dev.boostyard.engine.data.Field;
+import dev.boostyard.engine.data.Input;
+import dev.boostyard.engine.data.Signature;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
@@ -18,7 +20,9 @@ import java.util.stream.IntStream;
 final class ModelViews {
   private ModelViews() {}
 
-  static ModelSignature signature(Model model) {
+  static ModelSignature signature(ServedModel served) {
+    Model model = served.model();
+    Signature signature = served.signature();
     IntStream features = IntStream.range(0, model.featureCount());
     if (model.featureNames().isEmpty()) {
       // A model of LIBSVM data may have millions.
@@ -28,7 +32,9 @@ final class ModelViews {
     return new ModelSignature(
         model.objective(),
         model.trees(),
-        features.mapToObj(index -> feature(model, index)).toList(),
+        features.mapToObj(index -> feature(served, index)).toList(),
+        signature.missing(),
+        signature.defaultMissing(),
         model.baseMarginColumns(),
         model.outputs(),
         model.classLabels());
@@ -48,10 +54,16 @@ final class ModelViews {
             .toList());
   }
 
-  private static ModelFeature feature(Model model, int index) {
-    Field field = model.feature(index);
+  private static ModelFeature feature(ServedModel served, int index) {
+    Field field = served.model().feature(index);
+    Input input = served.signature().input(field.name());
     return new ModelFeature(
-        field.name(), field.type().name().toLowerCase(Locale.ROOT), model.categories(index));
+        field.name(),
+        field.type().name().toLowerCase(Locale.ROOT),
+        input.kind().id(),
+        input.decimal() == null ? null : input.decimal().id(),
+        input.dateOrder() == null ? null : input.dateOrder().id(),
+        served.model().categories(index));
   }
 
   private static TreeSplit split(Model model, DecisionTree tree, int node) {

@@ -5,6 +5,7 @@ import com.github.benmanes.caffeine.cache.LoadingCache;
 import com.google.common.io.ByteStreams;
 import dev.boostyard.api.Page;
 import dev.boostyard.api.Quantities;
+import dev.boostyard.api.ReadOptions;
 import dev.boostyard.api.StoredModel;
 import dev.boostyard.blobs.Draft;
 import dev.boostyard.engine.Importance;
@@ -21,7 +22,6 @@ import dev.boostyard.store.BlobRef;
 import dev.boostyard.store.ClusterQueries;
 import dev.boostyard.store.ModelEntity;
 import dev.boostyard.store.ModelRepository;
-import dev.boostyard.tabular.ReadOptions;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -31,6 +31,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 import org.springframework.http.HttpStatus;
 import org.springframework.stereotype.Service;
 import org.springframework.transaction.annotation.Transactional;
@@ -46,10 +47,9 @@ public class Models {
 
   private record Key(String team, String id) {}
 
-  private record Found(BlobRef file, Map<String, String> missing, ReadOptions cells) {
+  private record Found(BlobRef file, @Nullable ReadOptions readOptions) {
     static Found of(ModelEntity model) {
-      Map<String, String> missing = ServedModel.missingOf(model.description());
-      return new Found(model.file(), missing, ReadOptions.of(missing));
+      return new Found(model.file(), model.description().readOptions());
     }
   }
 
@@ -97,9 +97,10 @@ public class Models {
               null,
               null,
               null,
-              Map.of("objective", model.objective()),
+              parametersOf(model),
               model.rounds(),
               best,
+              null,
               Map.of(),
               null,
               file.size(),
@@ -113,6 +114,12 @@ public class Models {
               models.save(new ModelEntity(caller.team(), description, stored.getFirst(), format)));
       return withImportances(description, model);
     }
+  }
+
+  private static Map<String, Object> parametersOf(Model model) {
+    Map<String, Object> parameters = new LinkedHashMap<>(Map.of("objective", model.objective()));
+    model.treeParameters().ifPresent(kept -> parameters.putAll(kept.given()));
+    return parameters;
   }
 
   public StoredModel get(Caller caller, String id) {
@@ -131,7 +138,7 @@ public class Models {
             .find(new Key(caller.team(), id))
             .orElseThrow(() -> ApiException.notFound("model", id));
 
-    return new ServedModel(id, parsed.get(found.file()), found.missing(), found.cells());
+    return ServedModel.of(id, parsed.get(found.file()), found.readOptions());
   }
 
   public Page<StoredModel> list(Caller caller, PageRequest page) {
@@ -183,6 +190,7 @@ public class Models {
         stored.params(),
         stored.rounds(),
         stored.bestIteration(),
+        model.defaultRounds(),
         stored.metrics(),
         importances,
         stored.sizeBytes(),

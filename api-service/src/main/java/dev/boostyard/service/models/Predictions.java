@@ -6,12 +6,14 @@ import dev.boostyard.api.Contributions;
 import dev.boostyard.api.Outputs;
 import dev.boostyard.api.PredictRequest;
 import dev.boostyard.api.PredictResponse;
+import dev.boostyard.engine.BadCellException;
 import dev.boostyard.engine.Leaves;
 import dev.boostyard.engine.Model;
 import dev.boostyard.engine.Prediction;
 import dev.boostyard.engine.Predictor;
 import dev.boostyard.engine.data.Table;
 import dev.boostyard.service.web.ApiException;
+import dev.boostyard.tabular.RowReader;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -28,6 +30,8 @@ final class Predictions {
 
   private static final Pattern INTEGER = Pattern.compile("0|-?[1-9]\\d{0,14}");
 
+  private static final Pattern BOOLEAN = Pattern.compile("(?i)true|false");
+
   private Predictions() {}
 
   static PredictResponse answer(ServedModel served, PredictRequest request) {
@@ -36,11 +40,13 @@ final class Predictions {
     if (rows == 0) {
       throw ApiException.invalid("rows is empty; give at least one");
     }
+    Predictor predictor =
+        served.predictor(request.waiveBaseMargin(), request.refuseUnseen(), request.rounds());
     long values =
         rows
             * ((long) model.outputs()
                     * (isSet(request.contributions()) ? model.featureCount() + 1 : 1)
-                + (isSet(request.leafIndices()) ? model.trees() : 0));
+                + (isSet(request.leafIndices()) ? predictor.trees() : 0));
     if (values > MAX_VALUES) {
       throw new ApiException(
           HttpStatus.CONTENT_TOO_LARGE,
@@ -48,11 +54,10 @@ final class Predictions {
           "the answer would hold %d numbers, and may hold %d; send fewer rows at a time, or a file to batch-predict"
               .formatted(values, MAX_VALUES));
     }
-    Predictor predictor =
-        configure(model.predictor(), request.waiveBaseMargin(), request.refuseUnseen());
+
     List<String> warnings = new ArrayList<>();
-    Table table = new JsonRows(request.rows(), served).toTable(predictor, warnings);
-    Prediction prediction = predictor.predict(table);
+    Table table = new JsonRows(request.rows(), model).toTable(predictor, warnings);
+    Prediction prediction = predict(predictor, table, request);
     warnings.addAll(prediction.warnings());
     return new PredictResponse(
         served.id(),
@@ -64,10 +69,13 @@ final class Predictions {
         warnings);
   }
 
-  static Predictor configure(
-      Predictor predictor, @Nullable Boolean waiveBaseMargin, @Nullable Boolean refuseUnseen) {
-    return (isSet(waiveBaseMargin) ? predictor.withoutBaseMargin() : predictor)
-        .refuseUnseenCategories(isSet(refuseUnseen));
+  private static Prediction predict(Predictor predictor, Table table, PredictRequest request) {
+    try {
+      return predictor.predict(table);
+    } catch (BadCellException e) {
+      Object cell = request.rows().get((int) e.row()).get(e.column());
+      throw e.at("rows[%d]".formatted(e.row()), cell == null ? "" : RowReader.quote(cell));
+    }
   }
 
   static boolean isSet(@Nullable Boolean flag) {
@@ -85,8 +93,10 @@ final class Predictions {
       return null;
     }
     boolean integers = model.classLabels().stream().allMatch(INTEGER.asMatchPredicate());
+    boolean booleans = model.classLabels().stream().allMatch(BOOLEAN.asMatchPredicate());
     return prediction.labels().stream()
-        .<Object>map(label -> integers ? Long.valueOf(label) : label)
+        .<Object>map(
+            label -> integers ? Long.valueOf(label) : booleans ? Boolean.valueOf(label) : label)
         .toList();
   }
 

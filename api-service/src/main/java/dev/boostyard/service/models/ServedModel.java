@@ -1,27 +1,40 @@
 package dev.boostyard.service.models;
 
-import dev.boostyard.api.ReadOptions;
-import dev.boostyard.api.StoredModel;
+import static dev.boostyard.service.models.Predictions.isSet;
+
 import dev.boostyard.engine.Model;
+import dev.boostyard.engine.Predictor;
+import dev.boostyard.engine.Rounds;
+import dev.boostyard.engine.data.Signature;
+import dev.boostyard.tabular.ReadOptions;
+import java.util.HashMap;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A model to predict from.
  *
- * @param missing the read options that said which cells of its training data were missing. They
- *     hold for new rows too, or -999 would be missing in training and a number in prediction.
- * @param cells the same, parsed
+ * @param signature what its rows are read by
  */
-public record ServedModel(
-    String id, Model model, Map<String, String> missing, dev.boostyard.tabular.ReadOptions cells) {
-  static Map<String, String> missingOf(StoredModel stored) {
-    ReadOptions training = stored.readOptions();
-    return training == null
-        ? Map.of()
-        : ReadOptions.builder()
-            .missing(training.missing())
-            .defaultMissing(training.defaultMissing())
-            .build()
-            .toMap();
+public record ServedModel(String id, Model model, Signature signature) {
+  /** A file without a signature is completed from the options that were stored beside it. */
+  static ServedModel of(String id, Model model, dev.boostyard.api.@Nullable ReadOptions stored) {
+    if (model.recordsSignature() || stored == null) {
+      return new ServedModel(id, model, model.signature());
+    }
+    Map<String, String> options = new HashMap<>(stored.toMap());
+    // The release that wrote such files took every comma for a separator.
+    options.computeIfPresent("missing", (_, markers) -> markers.replace(",", ", "));
+    return new ServedModel(id, model, ReadOptions.of(options).addTo(model.signature()));
+  }
+
+  Predictor predictor(
+      @Nullable Boolean waiveBaseMargin, @Nullable Boolean refuseUnseen, @Nullable String rounds) {
+    Predictor predictor =
+        model.predictor().signature(signature).refuseUnseenCategories(isSet(refuseUnseen));
+    if (rounds != null) {
+      predictor = predictor.rounds(Rounds.parse(rounds));
+    }
+    return isSet(waiveBaseMargin) ? predictor.withoutBaseMargin() : predictor;
   }
 }

@@ -11,20 +11,25 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** The rows of a block, parsed. Their numbers are not known until those before them are counted. */
+/**
+ * The rows of a block, parsed. Their numbers are not known until those before them are counted.
+ *
+ * @param lastRow its line in a block of text and, in LIBSVM, its text
+ */
 record Batch(
     Block block,
     Tally tally,
     Map<String, Column> columns,
     Map<String, List<String>> texts,
-    @Nullable SparseRows sparse) {
+    @Nullable SparseRows sparse,
+    Finding lastRow) {
 
   /** Stands for the rows of a part that could not be parsed. */
   static Batch failed(int part, MalformedLine failure) {
     var tally = new Tally();
     tally.failure = new Finding(part, failure.line, failure.cause);
     tally.endsInQuote = failure.endsInQuote;
-    return new Batch(new Block(part, 0, 0, 0), tally, Map.of(), Map.of(), null);
+    return new Batch(new Block(part, 0, 0, 0), tally, Map.of(), Map.of(), null, tally.failure);
   }
 
   Chunk chunk(long firstRow, Schema wanted) {

@@ -17,6 +17,10 @@ final class BatchBuilder {
   private final @Nullable ColumnParser[] parsers;
   private final SparseBuilder sparse = new SparseBuilder();
   private long rowsSeen;
+  private long lastRowLine;
+
+  /** Set by a parser of rows whose cells belong to no column. */
+  String lastRowText = "";
 
   /**
    * Starts on a block whose row count may be an estimate.
@@ -30,12 +34,13 @@ final class BatchBuilder {
     int expectedRows = (int) window.within(0, block.rows()).size();
     List<SourceColumn> columns = plan.layout().columns();
     parsers = new ColumnParser[columns.size()];
-    Map<Reading, CellScanner> scanners = new HashMap<>();
+    Map<Notation, CellScanner> scanners = new HashMap<>();
     for (int column = 0; column < parsers.length; column++) {
       if (plan.needs(columns.get(column))) {
         CellScanner scanner =
             scanners.computeIfAbsent(
-                plan.readings().get(column), reading -> new CellScanner(options(), reading));
+                plan.readings().get(column).notation(),
+                notation -> new CellScanner(options(), notation));
         parsers[column] = new ColumnParser(plan, column, block.part(), expectedRows, scanner);
       }
     }
@@ -43,6 +48,10 @@ final class BatchBuilder {
 
   Part part() {
     return plan.layout().parts().get(block.part());
+  }
+
+  Layout layout() {
+    return plan.layout();
   }
 
   ReadOptions options() {
@@ -79,9 +88,10 @@ final class BatchBuilder {
   }
 
   /** Counts a row, and tells whether its cells are to be added. */
-  boolean beginRow() {
+  boolean beginRow(long line) {
     boolean taken = window.contains(rowsSeen++);
     tally.rows += taken ? 1 : 0;
+    lastRowLine = taken ? line : lastRowLine;
     return taken;
   }
 
@@ -109,10 +119,11 @@ final class BatchBuilder {
     SparseRows features = plan.layout().format() == Format.LIBSVM ? sparse.build() : null;
     tally.sparseEntries = features == null ? 0 : features.values().length;
     return new Batch(
-        new Block(block.part(), block.from(), block.to(), tally.rows),
+        new Block(block.part(), block.from(), block.to(), tally.rows, lines),
         tally,
         columns,
         texts,
-        features);
+        features,
+        finding(lastRowLine, lastRowText));
   }
 }

@@ -1,5 +1,6 @@
 package dev.boostyard.tabular;
 
+import dev.boostyard.engine.BadCellException;
 import dev.boostyard.engine.InvalidInputException;
 import dev.boostyard.engine.Model;
 import dev.boostyard.engine.Prediction;
@@ -9,7 +10,6 @@ import dev.boostyard.engine.data.Schema;
 import dev.boostyard.engine.data.Table;
 import java.io.Writer;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -39,7 +39,7 @@ public final class BatchPrediction {
   private static final int VALUES_AT_A_TIME = 1 << 21;
 
   private final Model model;
-  private final UnaryOperator<Predictor> options;
+  private final Predictor treeless;
   private final Predictor predictor;
   private final Set<Extra> extras;
   private final List<String> keep;
@@ -53,24 +53,36 @@ public final class BatchPrediction {
   public BatchPrediction(
       Model model, UnaryOperator<Predictor> options, Set<Extra> extras, List<String> keep) {
     this.model = model;
-    this.options = options;
+
     this.predictor = options.apply(model.predictor());
+    this.treeless = predictor.withoutTrees();
     this.extras = Set.copyOf(extras);
     this.keep = List.copyOf(keep);
   }
 
   /** Scans the data, unless its first rows already show that a column is absent. */
   public DataIndex scan(DataReader data) {
-    return data.scanFor(predictor::schemaToRead, keep);
+    return data.scanFor(predictor, keep);
   }
 
-  /** The index's notes, but for those about columns that the model does not use. */
+  /**
+   * Fits an earlier scan to the model's signature, which may take another. The methods below do so
+   * each time that they are given one that is not.
+   */
+  public DataIndex fit(DataReader data, DataIndex index) {
+    return data.fit(index, predictor);
+  }
+
+  /** What may bear on the scores, of an index from {@link #scan} or {@link #fit}. */
   public List<String> notes(DataIndex index) {
-    Set<String> unused = new HashSet<>(index.schema().names());
-    predictor.schemaToRead(index.schema()).names().forEach(unused::remove);
-    return index.notes().stream()
-        .filter(note -> unused.stream().noneMatch(name -> note.contains("column '" + name + "'")))
-        .toList();
+    return Notes.forPrediction(index.survey, predictor.schemaToRead(index.schema()));
+  }
+
+  /** Whether {@link #write} may stop at a cell although the scan has found no fault. */
+  public boolean needsRehearsal(DataIndex index) {
+    return predictor.mayRefuseFiniteRows()
+        || index.schema().isSparse()
+        || index.survey.tally().columns.stream().anyMatch(cells -> cells.values.hasInfinity);
   }
 
   /**
@@ -79,14 +91,16 @@ public final class BatchPrediction {
    * @return its warnings
    * @throws InvalidInputException where it would stop
    */
-  public List<String> rehearse(DataReader data, DataIndex index) {
+  public List<String> rehearse(DataReader data, DataIndex scanned) {
+    DataIndex index = fit(data, scanned);
     List<String> _ = header(index);
-    Predictor treeless = options.apply(model.firstRounds(0).predictor());
+
     return run(data, index, List.of(), model.outputs(), (rows, _) -> treeless.margins(rows));
   }
 
   /** Writes a header and a line for each row, and returns the warnings. */
-  public List<String> write(DataReader data, DataIndex index, Writer out) {
+  public List<String> write(DataReader data, DataIndex scanned, Writer out) {
+    DataIndex index = fit(data, scanned);
     List<String> header = header(index);
     var writer = new PredictionWriter(model, predictor, extras, header, out);
     return run(data, index, keep, header.size(), writer::write);
@@ -95,7 +109,7 @@ public final class BatchPrediction {
   private List<String> header(DataIndex index) {
     Prediction nothing = predictNothing(index);
     index.layout.checkKept(keep);
-    return PredictionWriter.header(model, nothing.outputs(), extras, keep);
+    return PredictionWriter.header(model, predictor.trees(), nothing.outputs(), extras, keep);
   }
 
   private Prediction predictNothing(DataIndex index) {
@@ -117,10 +131,7 @@ public final class BatchPrediction {
     Schema wanted = predictor.schemaToRead(index.schema());
     int step = Math.max(1, VALUES_AT_A_TIME / Math.max(valuesPerRow, model.outputs()));
     Map<String, Long> unseenCells = new LinkedHashMap<>();
-    data.stream(
-        index,
-        wanted,
-        kept,
+    DataReader.ChunkConsumer inSlices =
         (rows, texts) -> {
           Chunk chunk = rows.chunks().getFirst();
           for (int row = 0; row < chunk.rows(); row += step) {
@@ -133,7 +144,12 @@ public final class BatchPrediction {
                 .unseenCategories()
                 .forEach((feature, cells) -> unseenCells.merge(feature, cells, Long::sum));
           }
-        });
+        };
+    try {
+      data.stream(index, wanted, kept, inSlices);
+    } catch (BadCellException e) {
+      throw data.locate(e, index);
+    }
 
     List<String> warnings = new ArrayList<>(predictNothing(index).warnings());
     warnings.addAll(categoriesReadAsMissing(index));
@@ -145,9 +161,10 @@ public final class BatchPrediction {
     return warnings;
   }
 
-  /** A model may know NA as North America, which no model file says in so many words. */
+  /** The signature never takes a known category for missing, but options may. */
   private List<String> categoriesReadAsMissing(DataIndex index) {
-    var cells = new CellReader(index.layout.options());
+    ReadOptions options = index.layout.options();
+    var cells = new CellScanner(options, Notation.assumed(options));
     Set<String> withMissingCells =
         index.columns().stream()
             .filter(column -> column.missingCount() > 0)
@@ -158,11 +175,11 @@ public final class BatchPrediction {
       String name = model.featureNames().get(feature);
       if (withMissingCells.contains(name)) {
         model.categories(feature).stream()
-            .filter(category -> !category.isBlank() && cells.category(category) == null)
+            .filter(category -> cells.scan(category) == CellKind.MISSING_WORD)
             .findFirst()
             .map(
                 category ->
-                    "column %s: the model knows the category %s, but here it is read as missing; set missing and default_missing as in training"
+                    "column %s: the model knows the category %s, but here it is read as missing; leave missing and default_missing to the model"
                         .formatted(Cells.quote(name), Cells.quote(category)))
             .ifPresent(warnings::add);
       }

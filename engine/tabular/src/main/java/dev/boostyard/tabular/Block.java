@@ -14,17 +14,23 @@ import java.util.Map;
  * Consecutive rows of a part.
  *
  * @param from where they start: an offset in text, or a row of Parquet
+ * @param lines how many lines of text they take, once they have been parsed
  */
-record Block(int part, long from, long to, long rows) {
+record Block(int part, long from, long to, long rows, long lines) {
+  Block(int part, long from, long to, long rows) {
+    this(part, from, to, rows, 0);
+  }
+
   void write(DataOutputStream out) throws IOException {
     out.writeInt(part);
     out.writeLong(from);
     out.writeLong(to);
     out.writeLong(rows);
+    out.writeLong(lines);
   }
 
   static Block read(DataInputStream in) throws IOException {
-    return new Block(in.readInt(), in.readLong(), in.readLong(), in.readLong());
+    return new Block(in.readInt(), in.readLong(), in.readLong(), in.readLong(), in.readLong());
   }
 
   /** The way to these rows of a dataset, given all its blocks. */
@@ -50,6 +56,6 @@ record Block(int part, long from, long to, long rows) {
 
   /** This block and the next. */
   Block and(Block next) {
-    return new Block(part, from, next.to, rows + next.rows);
+    return new Block(part, from, next.to, rows + next.rows, lines + next.lines);
   }
 }

@@ -19,7 +19,7 @@ enum CellKind {
   /** 1,234. */
   COMMA_OR_GROUPED(Family.NUMBER),
   BOOLEAN(Family.BOOLEAN),
-  /** 2024-01-31, 31 Jan 2024, 12:30. */
+  /** 2024-01-31, 31 Jan 2024 12:30. */
   DATE(Family.DATE),
   /** 31/01/2024. */
   DAY_FIRST(Family.DATE),
@@ -29,7 +29,11 @@ enum CellKind {
   DAY_OR_MONTH(Family.DATE),
   /** 24/01/31, which may also start with its year. */
   SHORT_YEAR(Family.DATE),
-  /** $5, 12%. */
+  /** 12:30. */
+  TIME(Family.CLOCK),
+  /** 2 days 12:30:00, PT5M. */
+  DURATION(Family.CLOCK),
+  /** $5, 12%, 5 EUR. */
   WITH_UNIT(Family.TEXT),
   /** ?, -, and other text with no letter or digit. */
   PLACEHOLDER(Family.TEXT),
@@ -41,6 +45,7 @@ enum CellKind {
     NUMBER,
     BOOLEAN,
     DATE,
+    CLOCK,
     TEXT;
 
     /** Whether such cells stand for numbers. */

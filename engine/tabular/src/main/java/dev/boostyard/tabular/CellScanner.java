@@ -1,19 +1,52 @@
 package dev.boostyard.tabular;
 
+import dev.boostyard.engine.data.ValueKind;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
 /** Tells a cell's kind and, until the next cell, its value. Not for several threads. */
 final class CellScanner {
-  private static final char[] TRUE = "true".toCharArray();
-  private static final char[] FALSE = "false".toCharArray();
+  private static final char[][] TRUE = {"true".toCharArray()};
+  private static final char[][] FALSE = {"false".toCharArray()};
+
+  /** These are categories, but where booleans are expected. */
+  private static final char[][] ANY_TRUE = {TRUE[0], {'t'}, "yes".toCharArray()};
+
+  private static final char[][] ANY_FALSE = {FALSE[0], {'f'}, "no".toCharArray()};
+
+  private static final String CURRENCY =
+      "USD|EUR|GBP|JPY|CNY|RMB|CHF|CAD|AUD|NZD|SEK|NOK|DKK|PLN|CZK|HUF|INR|BRL|MXN|ZAR|SGD|HKD|KRW|RUB"
+          + "|AED|[kK]r\\.?|Rs\\.?|Fr\\.|z\u0142|K\u010d";
+  private static final String SIGNS = "[-+()\\u2010-\\u2015\\u2212\\h]*+";
+
+  /** A number with a currency, a percent sign or a ledger's CR or DR, and signs on any side. */
+  private static final Pattern AMOUNT =
+      Pattern.compile(
+          SIGNS
+              + "(?<before>[A-Z]{0,2}\\p{Sc}|%|'(?=[-+])|(?:"
+              + CURRENCY
+              + ")\\h)?"
+              + SIGNS
+              + "(?<number>[\\d.,](?:.*\\d)?)\\.?"
+              + SIGNS
+              + "(?<after>\\p{Sc}|%|[CD][Rr]|"
+              + CURRENCY
+              + ")?"
+              + SIGNS);
+
+  private static final int LONGEST_AMOUNT = 48;
 
   private final MissingValues missing;
+  private final Notation notation;
   private final NumberScanner numbers;
   private final DateScanner dates;
   private double value;
 
-  CellScanner(ReadOptions options, Reading reading) {
+  CellScanner(ReadOptions options, Notation notation) {
+    this.notation = notation;
     missing = options.missing;
-    numbers = new NumberScanner(reading.decimalComma());
-    dates = new DateScanner(reading.dayFirst(), options.dayFirst != null);
+    numbers = new NumberScanner(notation.decimalComma());
+    dates = new DateScanner(notation.dayFirst(), notation.orderIsGiven());
   }
 
   /** NaN for missing cells and text. */
@@ -33,20 +66,38 @@ final class CellScanner {
       return CellKind.EMPTY;
     }
     CellKind kind = numbers.scan(text, from, to);
-    if (kind != CellKind.TEXT) {
-      return missing.includes(numbers.value()) ? CellKind.MISSING_WORD : as(kind, numbers.value());
+    if (kind == CellKind.TEXT) {
+      return scanWord(text, from, to);
     }
-    if (missing.includes(text, from, to)) {
+    if (missing.includes(numbers.value())) {
       return CellKind.MISSING_WORD;
     }
-    if (Cells.isWord(text, from, to, TRUE)) {
+    return notation.compactDates() && dates.scanCompact(numbers.value())
+        ? asDate(CellKind.DATE)
+        : as(kind, numbers.value());
+  }
+
+  private CellKind scanWord(char[] text, int from, int to) {
+    ValueKind expected = notation.expected();
+    // NA may be a category of another column, but it is no number.
+    boolean holdsValues = expected != ValueKind.UNKNOWN && expected != ValueKind.CATEGORY;
+    if (missing.includes(text, from, to)
+        || (holdsValues && MissingValues.isUsual(text, from, to))) {
+      return CellKind.MISSING_WORD;
+    }
+    if (Cells.isAnyWord(expected == ValueKind.BOOLEAN ? ANY_TRUE : TRUE, text, from, to)) {
       return as(CellKind.BOOLEAN, 1);
     }
-    if (Cells.isWord(text, from, to, FALSE)) {
+    if (Cells.isAnyWord(expected == ValueKind.BOOLEAN ? ANY_FALSE : FALSE, text, from, to)) {
       return as(CellKind.BOOLEAN, 0);
     }
-    kind = dates.scan(text, from, to);
-    return kind != CellKind.TEXT ? as(kind, dates.value()) : kindOfText(text, from, to);
+    CellKind kind = dates.scan(text, from, to);
+    return kind != CellKind.TEXT ? asDate(kind) : kindOfText(text, from, to);
+  }
+
+  private CellKind asDate(CellKind kind) {
+    boolean isMarker = kind.family == CellKind.Family.DATE && missing.includesDate(dates.value());
+    return isMarker ? CellKind.MISSING_WORD : as(kind, dates.value());
   }
 
   private CellKind as(CellKind kind, double number) {
@@ -55,9 +106,8 @@ final class CellScanner {
   }
 
   private CellKind kindOfText(char[] text, int from, int to) {
-    int start = text[from] == '-' && to - from > 1 ? from + 1 : from;
-    if ((isUnit(text[start]) && isNumber(text, start + 1, to))
-        || (isUnit(text[to - 1]) && isNumber(text, from, to - 1))) {
+    if (to - from <= LONGEST_AMOUNT
+        && isAmount(AMOUNT.matcher(new String(text, from, to - from)))) {
       return CellKind.WITH_UNIT;
     }
     for (int i = from; i < to; i++) {
@@ -68,12 +118,11 @@ final class CellScanner {
     return CellKind.PLACEHOLDER;
   }
 
-  private static boolean isUnit(char c) {
-    return c == '%' || Character.getType(c) == Character.CURRENCY_SYMBOL;
-  }
-
-  private boolean isNumber(char[] text, int from, int to) {
-    int start = Cells.trimStart(text, from, to);
-    return numbers.scan(text, start, Cells.trimEnd(text, start, to)) != CellKind.TEXT;
+  private boolean isAmount(Matcher cell) {
+    if (!cell.matches() || (cell.group("before") == null && cell.group("after") == null)) {
+      return false;
+    }
+    char[] number = cell.group("number").toCharArray();
+    return numbers.scan(number, 0, number.length) != CellKind.TEXT;
   }
 }

@@ -1,5 +1,6 @@
 package dev.boostyard.tabular;
 
+import java.math.BigDecimal;
 import java.text.Normalizer;
 
 /** Small operations on the text of cells. */
@@ -11,6 +12,15 @@ final class Cells {
   /** Adding zero turns −0 into 0. */
   static float narrow(double value) {
     return (float) value + 0.0f;
+  }
+
+  /** A number's shortest text, without an exponent unless it is very large or small. */
+  static String spell(double value) {
+    if (Double.isInfinite(value)) {
+      return value > 0 ? "inf" : "-inf";
+    }
+    BigDecimal exact = BigDecimal.valueOf(value).stripTrailingZeros();
+    return Math.abs(exact.scale()) > 20 ? Double.toString(value) : exact.toPlainString();
   }
 
   /** Trims, and composes accents, so that text that looks the same is the same. */
@@ -54,6 +64,15 @@ final class Cells {
       }
     }
     return true;
+  }
+
+  static boolean isAnyWord(char[][] words, char[] text, int from, int to) {
+    for (char[] word : words) {
+      if (isWord(text, from, to, word)) {
+        return true;
+      }
+    }
+    return false;
   }
 
   /** Text as a message shows it: short, and harmless to a terminal. */

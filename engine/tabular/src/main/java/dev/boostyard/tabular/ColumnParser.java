@@ -12,6 +12,7 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.IntFunction;
 import java.util.function.IntToDoubleFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -36,6 +37,7 @@ final class ColumnParser {
   private final MissingValues missing;
   private final CellScanner scanner;
   private final boolean readsCategories;
+  private final boolean compactDates;
   private final Map<String, Category> categories;
   private final List<String> names;
   private final @Nullable List<String> texts;
@@ -58,7 +60,7 @@ final class ColumnParser {
         column,
         part,
         expectedRows,
-        new CellScanner(plan.layout().options(), plan.readings().get(column)));
+        new CellScanner(plan.layout().options(), plan.readings().get(column).notation()));
   }
 
   /** The columns of one batch that are read alike may share a scanner. */
@@ -76,12 +78,13 @@ final class ColumnParser {
     numbers = wanted == NUMERIC ? new float[expectedRows] : null;
     codes = wanted == CATEGORICAL ? new int[expectedRows] : null;
     texts = plan.asText().contains(name) ? new ArrayList<>() : null;
-    mayExpectDecimals = !reading.decimalComma() && texts == null;
+    compactDates = reading.notation().compactDates();
+    mayExpectDecimals = !reading.notation().decimalComma() && !needsText();
   }
 
   /** Whether {@link #addNumbers} would lose something. */
   boolean needsText() {
-    return readsCategories || texts != null;
+    return readsCategories || compactDates || texts != null;
   }
 
   void add(String cell, long line) {
@@ -124,10 +127,11 @@ final class ColumnParser {
       expectsDecimals = mayExpectDecimals = false;
       return false;
     }
-    if (missing.includes(value)) {
+    if (missing.includes(value) || evidence.endsZeroOrOne(value)) {
       return false;
     }
     decimals++;
+    evidence.values.addNumber(value);
     store(value);
     return true;
   }
@@ -135,6 +139,9 @@ final class ColumnParser {
   private void addValue(char[] text, int from, int to, long line) {
     CellKind kind = scanner.scan(text, from, to);
     count(kind, text, from, to, line);
+    if (summarise(kind, scanner.value())) {
+      evidence.setNotZeroOrOne(part, line, new String(text, from, to - from));
+    }
     if (kind == CellKind.POINT) {
       expectsDecimals = mayExpectDecimals;
     } else if (kind == CellKind.PLAIN) {
@@ -144,9 +151,10 @@ final class ColumnParser {
   }
 
   /** Adds cells that their file has typed as numbers, booleans or dates. NaN is missing. */
-  void addNumbers(IntToDoubleFunction values, int from, int to, CellKind kind) {
+  void addNumbers(
+      IntToDoubleFunction values, IntFunction<String> text, int from, int to, CellKind kind) {
     for (int row = from; row < to; ) {
-      addNumber(values.applyAsDouble(row), kind, ++row - from);
+      addNumber(values.applyAsDouble(row), kind, text, row, ++row - from);
       if (kind == CellKind.PLAIN && numbers != null && evidence.has(kind)) {
         row = addPresent(values, row, Math.min(to, row + numbers.length - size), numbers);
       }
@@ -161,9 +169,10 @@ final class ColumnParser {
     int row = from;
     for (; row < to; row++) {
       double value = values.applyAsDouble(row);
-      if (Double.isNaN(value) || missing.includes(value)) {
+      if (Double.isNaN(value) || missing.includes(value) || evidence.endsZeroOrOne(value)) {
         break;
       }
+      evidence.values.addNumber(value);
       evidence.addInteger(value);
       into[row + shift] = Cells.narrow(value);
     }
@@ -172,23 +181,38 @@ final class ColumnParser {
     return row;
   }
 
-  private void addNumber(double value, CellKind kind, long line) {
-    boolean isMissing = Double.isNaN(value) || (kind == CellKind.PLAIN && missing.includes(value));
-    CellKind found = isMissing ? CellKind.EMPTY : kind;
+  /** Adds one typed cell. The text of its row is asked for only if a message may quote it. */
+  void addNumber(double value, CellKind kind, IntFunction<String> text, int row, long line) {
+    boolean isMarker =
+        kind == CellKind.PLAIN
+            ? missing.includes(value)
+            : kind == CellKind.DATE && missing.includesDate(value);
+    CellKind found = Double.isNaN(value) || isMarker ? CellKind.EMPTY : kind;
     if (evidence.add(found, 1)) {
-      evidence.setExample(found, part, line, String.valueOf(value));
+      evidence.setExample(found, part, line, found == CellKind.EMPTY ? "" : text.apply(row));
+    }
+    if (summarise(found, value)) {
+      evidence.setNotZeroOrOne(part, line, text.apply(row));
     }
     if (found == CellKind.PLAIN) {
       evidence.addInteger(value);
     }
-    store(isMissing ? Double.NaN : value);
+    store(found == CellKind.EMPTY ? Double.NaN : value);
   }
 
-  /** Only a scan reports ranges, and it keeps no cells. */
+  /** Returns whether the cell is the first number that is neither 0 nor 1. */
+  private boolean summarise(CellKind kind, double value) {
+    switch (kind.family) {
+      case NUMBER -> evidence.values.addNumber(value);
+      case DATE -> evidence.values.addDate(value);
+      case BOOLEAN, CLOCK -> evidence.values.widen(value);
+      case NONE, TEXT -> {}
+    }
+    return kind.family == CellKind.Family.NUMBER && evidence.endsZeroOrOne(value);
+  }
+
   private void store(double value) {
-    if (numbers == null) {
-      evidence.addValue(value);
-    } else {
+    if (numbers != null) {
       if (size == numbers.length) {
         numbers = Arrays.copyOf(numbers, 2 * size + 1);
       }
@@ -201,6 +225,10 @@ final class ColumnParser {
     Category category = categories.get(cell);
     if (category == null) {
       CellKind kind = scanner.scan(text, from, to);
+      // Text may yet be wanted as numbers.
+      if (summarise(kind, scanner.value())) {
+        evidence.setNotZeroOrOne(part, line, cell);
+      }
       category =
           categories.computeIfAbsent(
               Cells.clean(cell), name -> new Category(kind, code(kind, name)));

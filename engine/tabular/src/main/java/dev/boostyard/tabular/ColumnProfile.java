@@ -1,13 +1,10 @@
 package dev.boostyard.tabular;
 
-import static dev.boostyard.engine.data.ColumnType.CATEGORICAL;
 import static dev.boostyard.engine.data.ColumnType.NUMERIC;
 
 import dev.boostyard.engine.data.ColumnType;
 import dev.boostyard.engine.data.Field;
-import java.io.DataInputStream;
-import java.io.DataOutputStream;
-import java.io.IOException;
+import dev.boostyard.engine.data.ValueKind;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -26,34 +23,24 @@ public final class ColumnProfile {
   private final long distinctCount;
   private final Map<String, Long> topCategories;
 
-  private ColumnProfile(
-      Field field,
-      long missingCount,
-      double min,
-      double max,
-      long distinctCount,
-      Map<String, Long> top) {
-    this.field = field;
-    this.missingCount = missingCount;
-    this.min = min;
-    this.max = max;
-    this.distinctCount = distinctCount;
-    this.topCategories = Collections.unmodifiableMap(top);
-  }
+  private final ValueKind kind;
+  private final boolean isIndex;
 
-  static ColumnProfile of(Field field, Evidence cells, Reading reading) {
-    long missing = cells.count(CellKind.Family.NONE);
-    if (field.type() == NUMERIC) {
-      double min = reading.problem() == null ? cells.min : Double.NaN;
-      return new ColumnProfile(field, missing, min, cells.max, UNKNOWN, Map.of());
-    }
+  ColumnProfile(SourceColumn column, Evidence cells, Reading reading) {
+    field = new Field(column.name(), reading.type());
+    isIndex = column.isIndex();
+    missingCount = cells.count(CellKind.Family.NONE);
+    boolean isNumeric = reading.type() == NUMERIC;
+    kind = isNumeric ? reading.input().kind() : ValueKind.CATEGORY;
+    min = isNumeric && reading.problem() == null ? cells.values.min : Double.NaN;
+    max = cells.values.max;
+    distinctCount = isNumeric || cells.hasMoreCategories ? UNKNOWN : cells.categories.size();
     Map<String, Long> top = new LinkedHashMap<>();
     cells.categories.entrySet().stream()
         .sorted(Map.Entry.<String, Long>comparingByValue().reversed())
         .limit(TOP_CATEGORIES)
         .forEachOrdered(category -> top.put(category.getKey(), category.getValue()));
-    long distinct = cells.hasMoreCategories ? UNKNOWN : cells.categories.size();
-    return new ColumnProfile(field, missing, Double.NaN, Double.NaN, distinct, top);
+    topCategories = Collections.unmodifiableMap(top);
   }
 
   public String name() {
@@ -62,6 +49,15 @@ public final class ColumnProfile {
 
   public ColumnType type() {
     return field.type();
+  }
+
+  public ValueKind kind() {
+    return kind;
+  }
+
+  /** Whether its writer declared it an index, which is a feature only if a job names it as one. */
+  public boolean isIndex() {
+    return isIndex;
   }
 
   public long missingCount() {
@@ -89,25 +85,5 @@ public final class ColumnProfile {
    */
   public Map<String, Long> topCategories() {
     return topCategories;
-  }
-
-  void write(DataOutputStream out) throws IOException {
-    Wire.writeText(field.name(), out);
-    out.writeBoolean(field.type() == NUMERIC);
-    out.writeLong(missingCount);
-    out.writeDouble(min);
-    out.writeDouble(max);
-    out.writeLong(distinctCount);
-    Wire.writeMap(topCategories, Wire::writeLong, out);
-  }
-
-  static ColumnProfile read(DataInputStream in) throws IOException {
-    return new ColumnProfile(
-        new Field(Wire.readText(in), in.readBoolean() ? NUMERIC : CATEGORICAL),
-        in.readLong(),
-        in.readDouble(),
-        in.readDouble(),
-        in.readLong(),
-        Wire.readMap(in, DataInputStream::readLong));
   }
 }

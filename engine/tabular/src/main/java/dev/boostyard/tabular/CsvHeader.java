@@ -1,10 +1,12 @@
 package dev.boostyard.tabular;
 
+import dev.boostyard.engine.data.Signature;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -16,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * words there. Rows above it are titles.
  */
 final class CsvHeader {
-  private static final String PANDAS_INDEX = "Unnamed: 0";
+  static final String PANDAS_INDEX = "Unnamed: 0";
 
   private final TextSample sample;
   private final ReadOptions options;
@@ -33,7 +35,7 @@ final class CsvHeader {
     this.options = options;
     this.table = table;
     rows = table.rows();
-    scanner = new CellScanner(options, Reading.assumed(options));
+    scanner = new CellScanner(options, Notation.assumed(options));
     width = table.width();
     mostFilled = table.body().stream().mapToLong(CsvSample.Row::filled).max().orElse(0);
     families = IntStream.range(0, width).mapToObj(this::usualFamily).toList();
@@ -111,6 +113,10 @@ final class CsvHeader {
   private boolean isHeader(CsvSample.Row row, boolean hasTitles) {
     long values = count(row, true);
     long words = count(row, false);
+    Optional<Boolean> told = askModel(row, words > values);
+    if (told.isPresent()) {
+      return told.get();
+    }
     List<CsvSample.Row> others = below(row).filter(other -> !isCopy(row, other)).toList();
     long repeated = fields().filter(field -> isRepeatedIn(others, row.cell(field), field)).count();
     long texts = fields().filter(field -> families.get(field) == CellKind.Family.TEXT).count();
@@ -131,6 +137,30 @@ final class CsvHeader {
             .formatted(
                 Cells.quote(String.join(String.valueOf(table.delimiter()), row.cells())),
                 hasTitles ? ", and skip_rows to the number of lines above the table" : ""));
+  }
+
+  /** A row that names none of the model's columns is data, if it may be. */
+  private Optional<Boolean> askModel(CsvSample.Row row, boolean hasWordsAboveValues) {
+    Signature model = options.expected;
+    if (model == null
+        || !options.matchesByPlace
+        || model.inputs().isEmpty()
+        || hasWordsAboveValues) {
+      return Optional.empty();
+    }
+    if (row.cells().containsAll(model.inputs().keySet()) && rows.size() > 1) {
+      return Optional.of(true);
+    }
+    boolean namesAny = row.cells().stream().anyMatch(model.inputs()::containsKey);
+    // pandas writes the columns' numbers for a header: 0,1,2, or 1,2,3 without the first.
+    List<String> places =
+        model.inputs().keySet().stream().map(name -> name.replaceFirst("^f", "")).toList();
+    boolean isNumbering =
+        rows.size() > 1
+            && (row.cells().equals(places)
+                || row.cells().equals(fields().mapToObj(String::valueOf).toList()));
+    boolean mayBeData = model.headerless() != null || rows.size() == 1 || count(row, true) > 0;
+    return mayBeData && !namesAny && !isNumbering ? Optional.of(false) : Optional.empty();
   }
 
   private boolean hasOnlyRisingIntegers(CsvSample.Row row) {
@@ -195,7 +225,7 @@ final class CsvHeader {
   }
 
   private Head withoutHeader() {
-    return head(fields().mapToObj(field -> "f" + field).toList(), 1, 0);
+    return head(fields().mapToObj(field -> "f" + field).toList(), null, 0);
   }
 
   private Head withHeader(CsvSample.Row header) {
@@ -219,7 +249,7 @@ final class CsvHeader {
         notes.add("column %d has no name, so it is called f%d".formatted(field + 1, field));
       }
     }
-    return head(names, header.nextLine(), indexFields);
+    return head(names, header, indexFields);
   }
 
   /** R's write.table starts each row with its quoted name, and gives the header no cell for it. */
@@ -231,7 +261,8 @@ final class CsvHeader {
         && below(header).anyMatch(row -> !row.cell(width - 1).isEmpty());
   }
 
-  private Head head(List<String> names, long firstLine, int indexFields) {
+  private Head head(List<String> names, CsvSample.@Nullable Row header, int indexFields) {
+    long firstLine = header == null ? 1 : header.nextLine();
     if (names.size() == 1 && options.delimiter == null) {
       notes.add("the file has one column; if it should have more, set delimiter");
     }
@@ -239,6 +270,11 @@ final class CsvHeader {
         Format.CSV,
         sample.body(firstLine, table.delimiter(), indexFields),
         names.stream().map(SourceColumn::untyped).toList(),
-        List.copyOf(notes));
+        List.copyOf(notes),
+        header != null,
+        rows.stream()
+            .filter(row -> header != null && row.line() < header.line())
+            .map(row -> row.cells().stream().filter(cell -> !cell.isEmpty()).toList())
+            .toList());
   }
 }

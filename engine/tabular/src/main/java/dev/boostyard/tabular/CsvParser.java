@@ -7,6 +7,9 @@ import de.siegmar.fastcsv.reader.FieldMismatchStrategy;
 import de.siegmar.fastcsv.reader.RecordType;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
 import java.util.Objects;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -26,10 +29,14 @@ final class CsvParser extends CsvCallbackHandler<Boolean> {
   private final boolean trimsAroundQuotes;
   private final boolean dropsTotals;
 
+  private final JoinedLines joinedLines;
   private long line;
   private int field;
   private boolean isBlankSoFar;
   private boolean isWanted;
+
+  /** The cells of a row that may be a header, which wait until the last has been seen. */
+  private @Nullable List<String> held;
 
   private CsvParser(BatchBuilder batch, boolean trimsAroundQuotes) {
     this.batch = batch;
@@ -37,6 +44,7 @@ final class CsvParser extends CsvCallbackHandler<Boolean> {
     parsers = batch.parsersByField();
     dropsTotals = Objects.equals(batch.options().dropTotals, true);
     Part part = batch.part();
+    joinedLines = new JoinedLines(batch.layout(), part);
     mustBeEmpty = new boolean[parsers.length];
     int required = 0;
     for (int i = part.body().indexFields(); i < parsers.length; i++) {
@@ -113,9 +121,42 @@ final class CsvParser extends CsvCallbackHandler<Boolean> {
     // Most fields of a large file are bare decimals, which need none of the checks below.
     ColumnParser parser = isWanted && field < parsers.length ? parsers[field] : null;
     if (parser == null || !parser.addDecimal(text, offset, offset + length)) {
-      addAnyField(text, offset, length, quoted);
+      holdOrAdd(text, offset, length, quoted);
     }
     field++;
+  }
+
+  private void holdOrAdd(char[] text, int offset, int length, boolean quoted) {
+    if (isBlankSoFar && held == null) {
+      int from = Cells.trimStart(text, offset, offset + length);
+      if (from < offset + length && joinedLines.mayStartWith(text, from, offset + length)) {
+        held = new ArrayList<>(Collections.nCopies(field, ""));
+      }
+    }
+    if (held == null) {
+      addAnyField(text, offset, length, quoted);
+      return;
+    }
+    String cell = new String(text, offset, length);
+    if (!quoted && !trimsAroundQuotes && cell.strip().startsWith("\"")) {
+      throw new MalformedLine(line, "padding stands before a quote");
+    }
+    held.add(cell);
+  }
+
+  private void release(List<String> cells) {
+    if (joinedLines.includes(cells, line)) {
+      batch.tally.joinedLines++;
+      field = 0;
+      return;
+    }
+    for (field = 0; field < cells.size(); field++) {
+      addAnyField(
+          cells.get(field).toCharArray(),
+          0,
+          cells.get(field).length(),
+          !cells.get(field).isEmpty());
+    }
   }
 
   private void addAnyField(char[] text, int offset, int length, boolean quoted) {
@@ -164,7 +205,7 @@ final class CsvParser extends CsvCallbackHandler<Boolean> {
     }
     batch.tally.closingTotals =
         isTotals ? batch.finding(line, new String(text, from, to - from)) : null;
-    isWanted = batch.beginRow();
+    isWanted = batch.beginRow(line);
     for (int before = 0; isWanted && before < Math.min(field, parsers.length); before++) {
       ColumnParser parser = parsers[before];
       if (parser != null) {
@@ -184,6 +225,10 @@ final class CsvParser extends CsvCallbackHandler<Boolean> {
 
   @Override
   protected Boolean buildRecord() {
+    if (held != null) {
+      release(held);
+      held = null;
+    }
     if (isBlankSoFar) {
       batch.tally.blankRows += field > 1 ? 1 : 0;
     } else if (isWanted && field < requiredFields) {

@@ -115,7 +115,7 @@ record CsvSample(char delimiter, List<Row> rows) {
 
   /** Numbers and dates among the cells, per thousand. */
   private long values(ReadOptions options) {
-    var scanner = new CellScanner(options, Reading.assumed(options));
+    var scanner = new CellScanner(options, Notation.assumed(options));
     List<String> cells = body().stream().flatMap(row -> row.cells.stream()).toList();
     long values = cells.stream().filter(cell -> scanner.scan(cell).family.hasValue()).count();
     return 1000 * values / cells.size();

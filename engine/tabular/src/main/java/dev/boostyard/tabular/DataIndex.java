@@ -1,70 +1,55 @@
 package dev.boostyard.tabular;
 
-import dev.boostyard.engine.InvalidInputException;
-import dev.boostyard.engine.data.Field;
 import dev.boostyard.engine.data.Schema;
+import dev.boostyard.engine.data.Signature;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.IntStream;
+import java.util.zip.CRC32C;
 
-/** What a scan found: a dataset's description, and where a node finds its rows. */
+/**
+ * What a scan found: a dataset's description, and where a node finds its rows. Its bytes are a
+ * cache, which no other release need read: scanning the data again gives a new one.
+ */
 public final class DataIndex {
-  private static final int MAGIC = 0x42594958; // BYIX
-  private static final int VERSION = 1;
+  /** Rises with any change to these bytes, or to the cells that some file gives. */
+  public static final int VERSION = 2;
 
+  final Survey survey;
   final Layout layout;
-  final List<Reading> readings;
   final List<Block> blocks;
-  private final int sparseWidth;
-  private final long sparseEntries;
-  private final List<ColumnProfile> columns;
-  private final List<String> notes;
+  private final Schema schema;
 
-  private DataIndex(
-      Layout layout,
-      List<Reading> readings,
-      List<Block> blocks,
-      int sparseWidth,
-      long sparseEntries,
-      List<ColumnProfile> columns,
-      List<String> notes) {
-    this.layout = layout;
-    this.readings = readings;
-    this.blocks = blocks;
-    this.sparseWidth = sparseWidth;
-    this.sparseEntries = sparseEntries;
-    this.columns = columns;
-    this.notes = notes;
+  DataIndex(Survey survey, List<Block> blocks) {
+    this.survey = survey;
+    this.layout = survey.layout();
+    this.blocks = List.copyOf(blocks);
+    schema = survey.schema();
   }
 
-  static DataIndex of(Survey survey, List<Block> blocks) {
-    List<Field> fields = survey.schema().fields();
-    List<ColumnProfile> columns =
-        IntStream.range(0, fields.size())
-            .mapToObj(
-                i ->
-                    ColumnProfile.of(
-                        fields.get(i), survey.tally().columns.get(i), survey.readings().get(i)))
-            .toList();
-    return new DataIndex(
-        survey.layout(),
-        survey.readings(),
-        List.copyOf(blocks),
-        survey.tally().sparseWidth,
-        survey.tally().sparseEntries,
-        columns,
-        survey.notes());
-  }
-
-  /** Reads what {@link #toBytes} wrote, in this release or an earlier one. */
-  public static DataIndex fromBytes(byte[] bytes) {
-    return Wire.decode(bytes, DataIndex::read);
+  /**
+   * Reads what {@link #toBytes} wrote; empty if that is damaged, or of another {@link #VERSION}.
+   */
+  public static Optional<DataIndex> fromBytes(byte[] bytes) {
+    int length = bytes.length - Integer.BYTES;
+    if (length < Integer.BYTES
+        || ByteBuffer.wrap(bytes).getInt(0) != VERSION
+        || ByteBuffer.wrap(bytes).getInt(length) != checksum(bytes, length)) {
+      return Optional.empty();
+    }
+    return Optional.of(Wire.decode(bytes, DataIndex::read));
   }
 
   public byte[] toBytes() {
-    return Wire.encode(this, DataIndex::write);
+    byte[] body = Wire.encode(this, DataIndex::write);
+    return ByteBuffer.allocate(body.length + Integer.BYTES)
+        .put(body)
+        .putInt(checksum(body, body.length))
+        .array();
   }
 
   /** One of {@code csv}, {@code libsvm} and {@code parquet}. */
@@ -73,67 +58,87 @@ public final class DataIndex {
   }
 
   public long rows() {
-    return blocks.stream().mapToLong(Block::rows).sum();
+    return survey.tally().rows;
   }
 
   /** How many entries the rows of LIBSVM data have; otherwise 0. */
   public long sparseEntries() {
-    return sparseEntries;
+    return survey.tally().sparseEntries;
   }
 
-  /** The columns, each with the type that all its cells show. */
+  /** The columns, each with the type and the meaning that all its cells show. */
   public Schema schema() {
-    return layout.schema(readings, sparseWidth);
+    return schema;
   }
 
   /** The description of each column of the schema. */
   public List<ColumnProfile> columns() {
-    return columns;
+    return IntStream.range(0, layout.columns().size())
+        .mapToObj(
+            i ->
+                new ColumnProfile(
+                    layout.columns().get(i),
+                    survey.tally().columns.get(i),
+                    survey.readings().get(i)))
+        .toList();
   }
 
   /** What the user should know about how the data was read. */
   public List<String> notes() {
-    return notes;
+    return notes(schema);
+  }
+
+  /** The same, but only of the wanted columns, and as they are wanted. */
+  public List<String> notes(Schema wanted) {
+    return Notes.forTraining(survey, wanted);
   }
 
   /**
-   * Checks that the data can be read as wanted, without reading it.
+   * The index for reading rows as a wanted schema's signature expects. It is empty if the rows
+   * would have to be scanned again, as they must for other markers of missing values.
+   */
+  public Optional<DataIndex> fittedTo(Schema wanted) {
+    Signature expected = survey.expectationOf(wanted);
+    return expected == null
+        ? Optional.of(this)
+        : under(layout.options().expecting(expected, false));
+  }
+
+  /** The schema of a table of the wanted columns, with what they turned out to mean. */
+  public Schema describe(Schema wanted) {
+    return survey.describe(wanted);
+  }
+
+  Optional<DataIndex> under(ReadOptions options) {
+    return survey.under(options).map(fitted -> new DataIndex(fitted, blocks));
+  }
+
+  /**
+   * Checks that the data can be read as wanted, as far as that is known without reading it.
    *
    * @throws InvalidInputException naming the first column or cell that cannot
    */
   public void check(Schema wanted) {
-    layout.check(wanted, readings);
+    layout.checkPresent(wanted);
+    fittedTo(wanted).ifPresent(fitted -> fitted.layout.check(wanted, fitted.survey.readings()));
   }
 
   private void write(DataOutputStream out) throws IOException {
-    out.writeInt(MAGIC);
     out.writeInt(VERSION);
     layout.write(out);
-    Wire.writeList(readings, Reading::write, out);
+    survey.tally().write(out);
     Wire.writeList(blocks, Block::write, out);
-    out.writeInt(sparseWidth);
-    out.writeLong(sparseEntries);
-    Wire.writeList(columns, ColumnProfile::write, out);
-    Wire.writeList(notes, Wire::writeText, out);
   }
 
   private static DataIndex read(DataInputStream in) throws IOException {
-    if (in.readInt() != MAGIC) {
-      throw new IllegalArgumentException("these bytes are not a dataset's index");
-    }
-    int version = in.readInt();
-    if (version != VERSION) {
-      throw new IllegalArgumentException(
-          "the dataset's index has version %d, but this release reads %d; upgrade it"
-              .formatted(version, VERSION));
-    }
+    in.skipNBytes(Integer.BYTES);
     return new DataIndex(
-        Layout.read(in),
-        Wire.readList(in, Reading::read),
-        Wire.readList(in, Block::read),
-        in.readInt(),
-        in.readLong(),
-        Wire.readList(in, ColumnProfile::read),
-        Wire.readList(in, Wire::readText));
+        Survey.of(Layout.read(in), Tally.read(in)), Wire.readList(in, Block::read));
+  }
+
+  private static int checksum(byte[] bytes, int length) {
+    var checksum = new CRC32C();
+    checksum.update(bytes, 0, length);
+    return (int) checksum.getValue();
   }
 }

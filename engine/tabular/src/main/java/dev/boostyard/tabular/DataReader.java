@@ -1,9 +1,14 @@
 package dev.boostyard.tabular;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.boostyard.engine.BadCellException;
 import dev.boostyard.engine.Collective;
 import dev.boostyard.engine.InvalidInputException;
+import dev.boostyard.engine.Predictor;
 import dev.boostyard.engine.data.Chunk;
 import dev.boostyard.engine.data.Schema;
+import dev.boostyard.engine.data.Signature;
 import dev.boostyard.engine.data.SparseRows;
 import dev.boostyard.engine.data.Table;
 import java.io.IOException;
@@ -30,8 +35,6 @@ import java.util.stream.Stream;
  * }
  */
 public final class DataReader {
-  /** Rises whenever some file comes to give other cells than it did, which voids cached rows. */
-  public static final int RULES_VERSION = 1;
 
   private static final int PREVIEW_CHARACTERS = 200;
 
@@ -75,9 +78,14 @@ public final class DataReader {
     return new DataReader(Sources.ofParts(folder, parts));
   }
 
-  /** Whether a path below a folder is no part of its data, like {@code _SUCCESS}. */
-  public static boolean isMarker(String path) {
-    return Sources.isMarker(path);
+  /**
+   * Whether a path below a folder is no part of its data, like {@code _SUCCESS}.
+   *
+   * @throws InvalidInputException if it shows the folder to be a table with a log: see {@link
+   *     TableLogs}
+   */
+  public static boolean skips(String path) {
+    return Sources.skips(path);
   }
 
   /** Sets the user's options. Methods that take an index use the index's own. */
@@ -109,11 +117,11 @@ public final class DataReader {
 
   /** Parses every row and keeps none, in memory that does not grow with their number. */
   public DataIndex scan() {
-    return scan(layout());
+    return scan(sample(options));
   }
 
-  private DataIndex scan(Layout layout) {
-    Survey sample = Survey.ofSample(layout, pass());
+  private DataIndex scan(Survey sample) {
+    Layout layout = sample.layout();
     List<Block> blocks = new ArrayList<>();
     Survey survey = scan(layout, sample.readings(), blocks);
     if (!survey.agreesWith(sample)) {
@@ -121,7 +129,7 @@ public final class DataReader {
       blocks.clear();
       survey = scan(layout, survey.readings(), blocks);
     }
-    DataIndex index = DataIndex.of(survey, blocks);
+    DataIndex index = new DataIndex(survey, blocks);
     index.notes().forEach(onNote);
     return index;
   }
@@ -151,19 +159,26 @@ public final class DataReader {
    * same data. A fault in any share fails all of them, with the same message.
    *
    * @param choose picks from the data's columns those to read, and their types. It first sees the
-   *     types of the first rows, so that a misspelt name fails at once, and then the true ones.
+   *     types of the first rows, so that a misspelt name fails at once, and then the true ones. If
+   *     it gives them a signature, as a model and a training spec do, rows are read by that.
    */
   public Table readShare(Collective collective, UnaryOperator<Schema> choose) {
-    Layout layout = layout();
+    Layout layout = layout(options);
     GangRead.checkSameData(layout, collective);
-    return new GangRead(layout, pass(), collective).read(choose, onNote);
+    Survey sample = Survey.ofSample(layout, pass());
+    Signature expected = sample.expectationOf(choose.apply(sample.schema()));
+    if (expected != null) {
+      sample = sample(options.expecting(expected, false));
+    }
+    return new GangRead(sample, pass(), collective).read(choose, onNote);
   }
 
   /**
    * Reads one rank's even share of the rows. Of a plain text file it fetches little more than those
    * rows' bytes, of Parquet their row groups, and of gzip everything up to their end.
    */
-  public Table readShare(DataIndex index, Schema wanted, int rank, int size) {
+  public Table readShare(DataIndex scanned, Schema wanted, int rank, int size) {
+    DataIndex index = fit(scanned, wanted);
     index.check(wanted);
     List<Chunk> chunks = new ArrayList<>();
     read(
@@ -172,15 +187,45 @@ public final class DataReader {
         wanted,
         List.of(),
         (rows, _) -> chunks.addAll(rows.chunks()));
-    return new Table(wanted, chunks);
+    return new Table(index.describe(wanted), chunks);
   }
 
-  /** Scans the data, unless its first rows show that it lacks a column to choose or to keep. */
-  public DataIndex scanFor(UnaryOperator<Schema> choose, List<String> keep) {
-    Layout layout = layout();
-    layout.checkKept(keep);
-    layout.checkPresent(choose.apply(Survey.ofSample(layout, pass()).schema()));
-    return scan(layout);
+  /** Scans rows that a model is to score, unless the first show that a column is absent. */
+  DataIndex scanFor(Predictor predictor, List<String> keep) {
+    Survey sample = sample(options.expecting(predictor.signature(), true));
+    sample.layout().checkKept(keep);
+    sample.layout().checkPresent(predictor.schemaToRead(sample.schema()));
+    return scan(sample);
+  }
+
+  /** The index of the same rows for a model to score, by another scan if need be. */
+  DataIndex fit(DataIndex index, Predictor predictor) {
+    ReadOptions scanned = index.layout.options();
+    if (scanned.matchesByPlace && predictor.signature().equals(scanned.expected)) {
+      return index;
+    }
+    ReadOptions expecting = scanned.expecting(predictor.signature(), true);
+    return index.under(expecting).orElseGet(() -> scan(sample(expecting)));
+  }
+
+  private DataIndex fit(DataIndex index, Schema wanted) {
+    return index
+        .fittedTo(wanted)
+        .orElseGet(
+            () ->
+                scan(
+                    sample(
+                        index
+                            .layout
+                            .options()
+                            .expecting(requireNonNull(wanted.signature()), false))));
+  }
+
+  /** Tells an engine's error by the file, the line and the text of its cell. */
+  public InvalidInputException locate(BadCellException error, DataIndex index) {
+    return CellPlace.find(index, pass(), error.row(), error.column())
+        .map(cell -> error.at(cell.place(), cell.quoted()))
+        .orElse(error);
   }
 
   /**
@@ -188,7 +233,8 @@ public final class DataReader {
    *
    * @param keep the columns whose text it gets besides
    */
-  public void stream(DataIndex index, Schema wanted, List<String> keep, ChunkConsumer consumer) {
+  public void stream(DataIndex scanned, Schema wanted, List<String> keep, ChunkConsumer consumer) {
+    DataIndex index = fit(scanned, wanted);
     index.check(wanted);
     index.layout.checkKept(keep);
     read(index, new Rows(0, index.rows()), wanted, keep, consumer);
@@ -245,7 +291,7 @@ public final class DataReader {
             nextRow[0] += table.rows();
           }
         };
-    Plan plan = Plan.of(index.layout, index.readings, wanted, keep, false);
+    Plan plan = Plan.of(index.layout, index.survey.readings(), wanted, keep, false);
     Tally tally = pass().run(plan, Block.route(index.blocks, rows), handOn);
     if (tally.failure != null) {
       throw Sources.changed(index.layout.parts().get(tally.failure.part()).name());
@@ -255,7 +301,11 @@ public final class DataReader {
     }
   }
 
-  private Layout layout() {
+  private Survey sample(ReadOptions options) {
+    return Survey.ofSample(layout(options), pass());
+  }
+
+  private Layout layout(ReadOptions options) {
     try {
       return LayoutFinder.find(sources, options, maxBytes);
     } catch (IOException e) {

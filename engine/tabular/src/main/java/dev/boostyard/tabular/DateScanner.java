@@ -1,6 +1,7 @@
 package dev.boostyard.tabular;
 
 import java.time.DateTimeException;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
@@ -9,11 +10,12 @@ import java.time.Month;
 import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Recognises dates and times, whose value is the days since 1970-01-01 00:00 UTC. */
+/** Recognises dates, times and durations. Their value is in days, of dates since 1970 in UTC. */
 final class DateScanner {
   private static final String THEN_TIME = "(?:(?:T|,? +)(?<time>.+))?";
   private static final Pattern DIGITS =
@@ -44,7 +46,26 @@ final class DateScanner {
   }
 
   static double days(Instant instant) {
-    return (instant.getEpochSecond() + instant.getNano() / 1e9) / SECONDS_PER_DAY;
+    return days(instant.getEpochSecond(), instant.getNano());
+  }
+
+  static double days(long seconds, int nanoseconds) {
+    return (seconds + nanoseconds / 1e9) / SECONDS_PER_DAY;
+  }
+
+  /** A date or a timestamp in ISO 8601, to the millisecond. */
+  static String spell(double days) {
+    String instant = Instant.ofEpochMilli(Math.round(days * SECONDS_PER_DAY * 1000)).toString();
+    return instant.replace("T00:00:00Z", "");
+  }
+
+  /** Takes a number such as 20240131 for a date, if it is one. */
+  boolean scanCompact(double number) {
+    int digits = (int) number;
+    return digits == number
+        && digits >= 1000_01_01
+        && digits <= 9999_12_31
+        && at(digits / 10_000, digits / 100 % 100, digits % 100, null) == CellKind.DATE;
   }
 
   /** The last date scanned. */
@@ -52,7 +73,7 @@ final class DateScanner {
     return value;
   }
 
-  /** Returns one of the kinds of date, or {@code TEXT}. */
+  /** Returns one of the kinds of date, {@code TIME}, {@code DURATION} or {@code TEXT}. */
   CellKind scan(char[] text, int from, int to) {
     if (to - from < SHORTEST || to - from > LONGEST) {
       return CellKind.TEXT;
@@ -68,7 +89,12 @@ final class DateScanner {
         return at(year(date.group("year")), month(date.group("month")), day, date.group("time"));
       }
     }
-    return at(1970, 1, 1, cell);
+    if (at(1970, 1, 1, cell) == CellKind.DATE) {
+      return CellKind.TIME;
+    }
+    Optional<Duration> duration = Durations.parse(cell);
+    value = duration.map(Durations::days).orElse(Double.NaN);
+    return duration.isPresent() ? CellKind.DURATION : CellKind.TEXT;
   }
 
   private CellKind scanDigits(Matcher date) {

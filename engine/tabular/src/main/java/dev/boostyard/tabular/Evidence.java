@@ -32,10 +32,10 @@ final class Evidence {
 
   private @Nullable Count counts;
 
-  /** The finite values' range. */
-  double min = Double.POSITIVE_INFINITY;
+  ValueSummary values = new ValueSummary();
 
-  double max = Double.NEGATIVE_INFINITY;
+  /** The first number that is neither 0 nor 1. */
+  @Nullable Finding notZeroOrOne;
 
   /** How many whole numbers are one more than the one before, as in a row counter. */
   long steps;
@@ -76,13 +76,13 @@ final class Evidence {
     countOf(kind).example = new Finding(part, line, Cells.shorten(text, SHOWN_CHARACTERS));
   }
 
-  void addValue(double value) {
-    if (value < min && value != Double.NEGATIVE_INFINITY) {
-      min = value;
-    }
-    if (value > max && value != Double.POSITIVE_INFINITY) {
-      max = value;
-    }
+  /** Whether this number is the first to show that the column holds more than 0 and 1. */
+  boolean endsZeroOrOne(double number) {
+    return notZeroOrOne == null && number != 0 && number != 1;
+  }
+
+  void setNotZeroOrOne(int part, long line, String text) {
+    notZeroOrOne = new Finding(part, line, Cells.shorten(text, SHOWN_CHARACTERS));
   }
 
   void addInteger(double value) {
@@ -122,6 +122,11 @@ final class Evidence {
     return count(kind) > 0;
   }
 
+  /** Whether some number, such as 1.234, can be read two ways. */
+  boolean hasOpenNumbers() {
+    return has(CellKind.POINT_OR_GROUPED) || has(CellKind.COMMA_OR_GROUPED);
+  }
+
   /** The cells that are not missing. */
   long present() {
     long count = 0;
@@ -157,8 +162,10 @@ final class Evidence {
       }
     }
 
-    min = Math.min(min, next.min);
-    max = Math.max(max, next.max);
+    values.append(next.values, categoryLimit);
+    if (notZeroOrOne == null && next.notZeroOrOne != null) {
+      notZeroOrOne = relocate.apply(next.notZeroOrOne);
+    }
     if (!Double.isNaN(next.firstInteger)) {
       addInteger(next.firstInteger);
       steps += next.steps;
@@ -176,9 +183,10 @@ final class Evidence {
       }
     }
 
-    for (double value : new double[] {min, max, firstInteger, lastInteger}) {
-      out.writeDouble(value);
-    }
+    values.write(out);
+    Wire.writeOptional(notZeroOrOne, Finding::write, out);
+    out.writeDouble(firstInteger);
+    out.writeDouble(lastInteger);
     out.writeLong(steps);
     Wire.writeMap(categories, Wire::writeLong, out);
     out.writeBoolean(hasMoreCategories);
@@ -194,8 +202,8 @@ final class Evidence {
       }
     }
 
-    evidence.min = in.readDouble();
-    evidence.max = in.readDouble();
+    evidence.values = ValueSummary.read(in);
+    evidence.notZeroOrOne = Wire.readOptional(in, Finding::read);
     evidence.firstInteger = in.readDouble();
     evidence.lastInteger = in.readDouble();
     evidence.steps = in.readLong();

@@ -2,11 +2,13 @@ package dev.boostyard.tabular;
 
 import java.util.Locale;
 
-/** The kinds of file that can be read. */
+/** The forms of data that can be read. */
 enum Format {
   CSV,
   LIBSVM,
-  PARQUET;
+  PARQUET,
+  /** No file, but the rows of a request. */
+  JSON;
 
   String label() {
     return name().toLowerCase(Locale.ROOT);

@@ -22,6 +22,7 @@ import java.util.function.UnaryOperator;
  * then add up their tallies. All see the same sum, so all fail, finish or parse again together.
  */
 final class GangRead {
+  private final Survey sample;
   private final Layout layout;
   private final Pass pass;
   private final Collective collective;
@@ -29,14 +30,15 @@ final class GangRead {
   private boolean guessRowEnds = true;
   private long firstRow;
 
-  GangRead(Layout layout, Pass pass, Collective collective) {
-    this.layout = layout;
+  GangRead(Survey sample, Pass pass, Collective collective) {
+    this.sample = sample;
+    this.layout = sample.layout();
     this.pass = pass;
     this.collective = collective;
   }
 
   Table read(UnaryOperator<Schema> choose, Consumer<String> onNote) {
-    Survey sample = Survey.ofSample(layout, pass);
+
     Plan guessed = plan(sample, choose.apply(sample.schema()));
     Tally whole = parseShare(guessed);
     if (whole.endsInQuote) {
@@ -49,8 +51,9 @@ final class GangRead {
     Plan informed = plan(survey, wanted);
     if (!guessed.standsInFor(informed, whole)) {
       survey = Survey.ofAll(layout, parseShare(informed), pass.sources());
+      layout.check(wanted, survey.readings());
     }
-    survey.notes().forEach(onNote);
+    Notes.forTraining(survey, wanted).forEach(onNote);
 
     List<Chunk> chunks = new ArrayList<>();
     long row = firstRow;
@@ -60,7 +63,7 @@ final class GangRead {
         row += batch.block().rows();
       }
     }
-    return new Table(wanted, chunks);
+    return new Table(survey.describe(wanted), chunks);
   }
 
   private Plan plan(Survey survey, Schema wanted) {

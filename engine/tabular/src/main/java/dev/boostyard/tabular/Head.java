@@ -9,8 +9,20 @@ import java.util.List;
  * What the start of a file, or a Parquet file's footer, says about it.
  *
  * @param fields the fields of a row, in order; one that is left out has an empty name
+ * @param hasNames false for text without a header
+ * @param titles the filled cells of each row above the header
  */
-record Head(Format format, Body body, List<SourceColumn> fields, List<String> notes) {
+record Head(
+    Format format,
+    Body body,
+    List<SourceColumn> fields,
+    List<String> notes,
+    boolean hasNames,
+    List<List<String>> titles) {
+  Head(Format format, Body body, List<SourceColumn> fields, List<String> notes) {
+    this(format, body, fields, notes, true, List.of());
+  }
+
   /**
    * Where the rows are and how they are written.
    *

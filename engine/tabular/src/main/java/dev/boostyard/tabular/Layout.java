@@ -2,10 +2,12 @@ package dev.boostyard.tabular;
 
 import static dev.boostyard.engine.InvalidInputException.Kind.COLUMN;
 import static dev.boostyard.engine.InvalidInputException.Kind.DATA;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.boostyard.engine.InvalidInputException;
 import dev.boostyard.engine.data.Field;
 import dev.boostyard.engine.data.Schema;
+import dev.boostyard.engine.data.Signature;
 import dev.boostyard.engine.internal.support.Spelling;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
@@ -14,15 +16,33 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 
-/** A dataset's files and columns, as far as they are known without parsing its rows. */
+/**
+ * A dataset's files and columns, as far as they are known without parsing its rows.
+ *
+ * @param hasNames false for text without a header
+ * @param titles the filled cells of each row above the first file's header
+ */
 record Layout(
     ReadOptions options,
     Format format,
     List<Part> parts,
     List<SourceColumn> columns,
-    List<String> notes) {
+    List<String> notes,
+    boolean hasNames,
+    List<List<String>> titles) {
+  Layout with(ReadOptions replacement) {
+    return new Layout(replacement, format, parts, columns, notes, hasNames, titles);
+  }
+
+  Signature expected() {
+    return requireNonNullElse(options.expected, Signature.EMPTY);
+  }
+
+  /** Ends the advice on a column's problem. What a model takes is no longer a matter of choice. */
+  String otherRemedies() {
+    return options.expected == null ? ", or make the column categorical, or ignore it" : "";
+  }
 
   List<String> names() {
     return columns.stream().map(SourceColumn::name).toList();
@@ -30,14 +50,6 @@ record Layout(
 
   char delimiter() {
     return parts.getFirst().body().delimiter();
-  }
-
-  Schema schema(List<Reading> readings, int sparseWidth) {
-    return new Schema(
-        IntStream.range(0, columns.size())
-            .mapToObj(column -> new Field(columns.get(column).name(), readings.get(column).type()))
-            .toList(),
-        format == Format.LIBSVM ? Math.max(1, sparseWidth) : 0);
   }
 
   /** Checks that the wanted columns exist and can be read at all. */
@@ -92,6 +104,9 @@ record Layout(
 
   /** Names the place of a finding whose line counts from its part's first row. */
   String where(Finding finding) {
+    if (format == Format.JSON) {
+      return "rows[%d]".formatted(finding.line() - 1);
+    }
     Part part = parts.get(finding.part());
     return "%s, %s %d"
         .formatted(
@@ -112,19 +127,23 @@ record Layout(
   }
 
   void write(DataOutputStream out) throws IOException {
-    Wire.writeMap(options.toMap(), Wire::writeText, out);
+    options.write(out);
     Wire.writeText(format.name(), out);
     Wire.writeList(parts, Part::write, out);
     Wire.writeList(columns, SourceColumn::write, out);
     Wire.writeList(notes, Wire::writeText, out);
+    out.writeBoolean(hasNames);
+    Wire.writeList(titles, (title, to) -> Wire.writeList(title, Wire::writeText, to), out);
   }
 
   static Layout read(DataInputStream in) throws IOException {
     return new Layout(
-        ReadOptions.of(Wire.readMap(in, Wire::readText)),
+        ReadOptions.read(in),
         Format.valueOf(Wire.readText(in)),
         Wire.readList(in, Part::read),
         Wire.readList(in, SourceColumn::read),
-        Wire.readList(in, Wire::readText));
+        Wire.readList(in, Wire::readText),
+        in.readBoolean(),
+        Wire.readList(in, from -> Wire.readList(from, Wire::readText)));
   }
 }

@@ -32,7 +32,11 @@ final class LayoutFinder {
       ByteSource file = sources.files().get(position);
       Head head = head(file, options, maxBytes);
       if (head != null) {
-        finder.add(position, file, head, sources.folderCells(file));
+        Map<String, String> folderCells = sources.folderCells(file);
+        if (options.matchesByPlace && options.expected != null && !head.hasNames()) {
+          head = ColumnsByPlace.name(file.name(), head, options.expected, folderCells.keySet());
+        }
+        finder.add(position, file, head, folderCells);
         Head.Body body = head.body();
         knownBytes += body.extent() * (head.format() == Format.PARQUET ? body.rowBytes() : 1);
         if (knownBytes > maxBytes) {
@@ -52,7 +56,9 @@ final class LayoutFinder {
             finder.first.format(),
             List.copyOf(finder.parts),
             List.copyOf(finder.columns),
-            finder.first.notes());
+            finder.first.notes(),
+            finder.first.hasNames(),
+            finder.first.titles());
     for (String name : options.types.keySet()) {
       if (!finder.columnByName.containsKey(name)) {
         throw layout.absent(name, "types:");
@@ -72,7 +78,7 @@ final class LayoutFinder {
       magic = new String(in.readAllBytes(), ISO_8859_1);
     }
     if (options.format == null ? magic.equals("PAR1") : options.format == Format.PARQUET) {
-      return ParquetPart.head(file, maxBytes);
+      return ParquetPart.head(file, options, maxBytes);
     }
     if (magic.equals("PK\3\4")) {
       throw DATA.error(

@@ -41,7 +41,7 @@ final class LibsvmParser {
     parsers = batch.parsersByField();
     hasWeights = batch.hasField(WEIGHT);
     hasQueries = batch.hasField(QID);
-    scanner = new CellScanner(batch.options(), Reading.assumed(ReadOptions.defaults()));
+    scanner = new CellScanner(batch.options(), Notation.assumed(ReadOptions.defaults()));
     entries = batch.sparse();
   }
 
@@ -103,9 +103,10 @@ final class LibsvmParser {
     end = comment < 0 ? row.length() : comment;
     text = row.toCharArray();
     to = 0;
-    if (!nextToken() || !batch.beginRow()) {
+    if (!nextToken() || !batch.beginRow(line)) {
       return;
     }
+    batch.lastRowText = row;
     if (row.indexOf(',', from, to) >= 0) {
       throw malformed("holds several labels; save data with several labels as CSV or Parquet");
     }

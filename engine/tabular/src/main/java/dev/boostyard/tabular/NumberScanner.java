@@ -2,10 +2,10 @@ package dev.boostyard.tabular;
 
 import ch.randelshofer.fastdoubleparser.JavaDoubleParser;
 
-/** Recognises numbers with either decimal mark and with thousands separators. */
+/** Recognises numbers with either decimal mark, thousands separators and accountants' signs. */
 final class NumberScanner {
   private static final String GROUP_MARKS = ",. '\u2019\u00a0\u202f";
-  private static final char MINUS_SIGN = '\u2212';
+
   private static final char[] INF = "inf".toCharArray();
   private static final char[] INFINITY = "infinity".toCharArray();
 
@@ -25,10 +25,36 @@ final class NumberScanner {
 
   /** Returns one of the kinds of number, or {@code TEXT}. */
   CellKind scan(char[] text, int from, int to) {
-    boolean negative = from < to && (text[from] == '-' || text[from] == MINUS_SIGN);
-    int start = negative || (from < to && text[from] == '+') ? from + 1 : from;
-    CellKind kind = start < to ? scanUnsigned(text, start, to) : CellKind.TEXT;
-    value = negative ? -value : value;
+    if (to - from < 2 || (Cells.isDigit(text[from]) && Cells.isDigit(text[to - 1]))) {
+      return from < to ? scanUnsigned(text, from, to) : CellKind.TEXT;
+    }
+    char first = text[from];
+    char last = text[to - 1];
+    if (first == '(' && last == ')') {
+      return scanSigned(-1, text, from + 1, to - 1);
+    }
+    if (isMinus(first) || first == '+') {
+      return scanSigned(first == '+' ? 1 : -1, text, from + 1, to);
+    }
+    if (isMinus(last) || last == '+') {
+      CellKind kind = scanSigned(last == '+' ? 1 : -1, text, from, to - 1);
+      // 12.50+ is from a ledger, but 65+ is a group of ages.
+      boolean isWhole = kind != CellKind.POINT && kind != CellKind.COMMA;
+      return last == '+' && isWhole ? CellKind.TEXT : kind;
+    }
+    return scanUnsigned(text, from, to);
+  }
+
+  /** Word processors turn the hyphen into a dash, and statistics offices into the minus sign. */
+  private static boolean isMinus(char c) {
+    return c == '-' || c == '\u2212' || (c >= '\u2010' && c <= '\u2015') || c == '\uff0d';
+  }
+
+  private CellKind scanSigned(int sign, char[] text, int from, int to) {
+    int start = Cells.trimStart(text, from, to);
+    CellKind kind =
+        start < to ? scanUnsigned(text, start, Cells.trimEnd(text, start, to)) : CellKind.TEXT;
+    value *= sign;
     return kind;
   }
 

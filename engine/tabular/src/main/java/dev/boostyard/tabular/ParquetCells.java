@@ -2,6 +2,7 @@ package dev.boostyard.tabular;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.boostyard.tabular.SourceColumn.Storage;
 import dev.hardwood.metadata.LogicalType;
 import dev.hardwood.metadata.PhysicalType;
 import dev.hardwood.metadata.RepetitionType;
@@ -13,6 +14,7 @@ import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalTime;
@@ -40,35 +42,44 @@ record ParquetCells(
   private static final long JULIAN_DAY_OF_1970 = 2_440_588;
 
   /** What the footer says of a field. */
-  static SourceColumn declare(String file, SchemaNode field) {
+  static SourceColumn declare(String file, SchemaNode field, ParquetMetadata metadata) {
     String name = Cells.clean(field.name());
     if (!(field instanceof SchemaNode.PrimitiveNode leaf)
         || leaf.repetitionType() == RepetitionType.REPEATED) {
       return refused(file, name, "is nested; flatten it or ignore it");
     }
+    boolean isIndex = metadata.indexColumns().contains(field.name());
+    boolean isBinary =
+        leaf.type() == PhysicalType.BYTE_ARRAY || leaf.type() == PhysicalType.FIXED_LEN_BYTE_ARRAY;
+    Storage text =
+        metadata.categoricals().contains(field.name()) ? Storage.CATEGORIES : Storage.TEXT;
     return switch (leaf.logicalType()) {
-      case LogicalType.DecimalType _, LogicalType.Float16Type _ -> SourceColumn.untyped(name);
+      case LogicalType.DecimalType _, LogicalType.Float16Type _ ->
+          new SourceColumn(name, Storage.UNTYPED, isIndex, null);
       case LogicalType.IntervalType _,
           LogicalType.BsonType _,
           LogicalType.GeometryType _,
           LogicalType.GeographyType _ ->
           refused(file, name, "holds neither numbers nor text; convert it or ignore it");
       case null, default ->
-          new SourceColumn(
-              name,
-              leaf.type() == PhysicalType.BYTE_ARRAY
-                  || leaf.type() == PhysicalType.FIXED_LEN_BYTE_ARRAY,
-              null);
+          new SourceColumn(name, isBinary ? text : Storage.UNTYPED, isIndex, null);
     };
   }
 
   private static SourceColumn refused(String file, String name, String reason) {
     return new SourceColumn(
-        name, true, "%s: column %s %s".formatted(file, Cells.quote(name), reason));
+        name,
+        Storage.CATEGORIES,
+        false,
+        "%s: column %s %s".formatted(file, Cells.quote(name), reason));
   }
 
-  /** Takes the reader's current batch, whose arrays it does not reuse. */
-  static ParquetCells of(ColumnReader column) {
+  /**
+   * Takes the reader's current batch, whose arrays it does not reuse.
+   *
+   * @param unit null unless the column holds durations
+   */
+  static ParquetCells of(ColumnReader column, @Nullable ChronoUnit unit) {
     ColumnSchema schema = column.getColumnSchema();
     return switch (schema.type()) {
       case BOOLEAN -> {
@@ -86,7 +97,9 @@ record ParquetCells(
       }
       case INT64 -> {
         long[] values = column.getLongs();
-        yield integers(column, row -> values[row]);
+        yield unit == null
+            ? integers(column, row -> values[row])
+            : durations(column, row -> Duration.of(values[row], unit));
       }
       case FLOAT -> {
         float[] values = column.getFloats();
@@ -134,7 +147,7 @@ record ParquetCells(
       case LogicalType.TimeType type ->
           of(
               column,
-              CellKind.DATE,
+              CellKind.TIME,
               row -> DateScanner.days(instant(values.applyAsLong(row), type.unit())),
               row ->
                   LocalTime.ofInstant(instant(values.applyAsLong(row), type.unit()), ZoneOffset.UTC)
@@ -192,6 +205,14 @@ record ParquetCells(
         row -> values.apply(row).toString());
   }
 
+  private static ParquetCells durations(ColumnReader column, IntFunction<Duration> values) {
+    return of(
+        column,
+        CellKind.DURATION,
+        row -> Durations.days(values.apply(row)),
+        row -> values.apply(row).toString());
+  }
+
   private static Instant instant(long value, LogicalType.TimeUnit unit) {
     return Instant.EPOCH.plus(
         value,
@@ -229,6 +250,7 @@ record ParquetCells(
           validity.hasNulls()
               ? row -> validity.isNull(row) ? Double.NaN : present.applyAsDouble(row)
               : present,
+          text,
           (int) window.from(),
           (int) window.to(),
           kind);

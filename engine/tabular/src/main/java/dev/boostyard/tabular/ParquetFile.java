@@ -26,8 +26,10 @@ import java.nio.ByteBuffer;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Queue;
 import java.util.concurrent.Callable;
@@ -63,18 +65,29 @@ final class ParquetFile implements AutoCloseable {
   private final ByteSource source;
   private final HardwoodContext context;
   private final ParquetFileReader reader;
+  private final ParquetMetadata metadata;
+  private final Map<String, ChronoUnit> durations;
   private final Queue<MemorySegment> mapped = new ConcurrentLinkedQueue<>();
   private volatile @Nullable Exception sourceFailure;
 
-  ParquetFile(ByteSource source, int threads) throws IOException {
+  ParquetFile(ByteSource source, int threads, ReadOptions options) throws IOException {
     this.source = source;
     context = HardwoodContext.create(threads);
     try {
       reader = decode(() -> ParquetFileReader.open(new Ranges(), context));
+      metadata =
+          decode(
+              () ->
+                  ParquetMetadata.of(reader.getFileMetaData().keyValueMetadata(), fields().size()));
+      durations = options.countsDurations() ? Map.of() : metadata.durations();
     } catch (IOException | RuntimeException e) {
       context.close();
       throw e;
     }
+  }
+
+  ParquetMetadata metadata() {
+    return metadata;
   }
 
   long rows() {
@@ -208,12 +221,13 @@ final class ParquetFile implements AutoCloseable {
     }
   }
 
-  private static List<ParquetCells> next(
-      ColumnReaders readers, List<ColumnReader> columns, int rows) {
+  private List<ParquetCells> next(ColumnReaders readers, List<ColumnReader> columns, int rows) {
     if (!readers.nextBatch() || readers.getRecordCount() != rows) {
       throw new IllegalStateException("it does not have the rows that its footer promises");
     }
-    return columns.stream().map(ParquetCells::of).toList();
+    return columns.stream()
+        .map(column -> ParquetCells.of(column, durations.get(column.getColumnSchema().name())))
+        .toList();
   }
 
   private <T> T decode(Callable<T> step) throws IOException {

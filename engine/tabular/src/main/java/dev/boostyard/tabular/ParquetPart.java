@@ -34,8 +34,9 @@ final class ParquetPart implements PartReader {
   }
 
   /** Null for a file without rows, whose columns often lack their types. */
-  static @Nullable Head head(ByteSource source, long maxBytes) throws IOException {
-    try (var file = new ParquetFile(source, 1)) {
+  static @Nullable Head head(ByteSource source, ReadOptions options, long maxBytes)
+      throws IOException {
+    try (var file = new ParquetFile(source, 1, options)) {
       file.checkCodecs();
       long rows = file.rows();
       // Runs of one value take no room even uncompressed, so count a byte for each cell too.
@@ -51,7 +52,7 @@ final class ParquetPart implements PartReader {
           notes.add("column %s is an unnamed row index and left out".formatted(field.name()));
           fields.add(SourceColumn.untyped(""));
         } else {
-          fields.add(ParquetCells.declare(source.name(), field));
+          fields.add(ParquetCells.declare(source.name(), field, file.metadata()));
         }
       }
       int rowBytes = (int) Math.ceil(bytes / Math.max(rows, 1));
@@ -91,7 +92,7 @@ final class ParquetPart implements PartReader {
             .boxed()
             .toList();
     int batchRows = Math.clamp(BATCH_CELLS / Math.max(1, fields.size()), 64, BATCH_ROWS);
-    try (var file = new ParquetFile(source, tasks.threads())) {
+    try (var file = new ParquetFile(source, tasks.threads(), layout.options())) {
       boolean keepsCells = !plan.wanted().isEmpty() || !plan.asText().isEmpty();
       if (!keepsCells && fields.size() > COLUMNS_AT_A_TIME && file.canPick(fields)) {
         for (Rows group : file.groupsWithin(rows)) {

@@ -55,7 +55,10 @@ record Plan(
       String name = layout.columns().get(column).name();
       ColumnType type = informed.wanted.get(name);
       boolean sameNumbers =
-          readings.get(column).agreesWith(informed.readings.get(column), whole.columns.get(column));
+          readings
+              .get(column)
+              .notation()
+              .agreesWith(informed.readings.get(column).notation(), whole.columns.get(column));
       if (type != null && (type != wanted.get(name) || (type == NUMERIC && !sameNumbers))) {
         return false;
       }

@@ -73,7 +73,7 @@ final class PredictionWriter {
 
   /** The names of the output's columns. */
   static List<String> header(
-      Model model, int predictedValues, Set<Extra> extras, List<String> keptNames) {
+      Model model, int trees, int predictedValues, Set<Extra> extras, List<String> keptNames) {
     List<String> names = new ArrayList<>(keptNames);
     names.addAll(numbered("prediction", predictedValues));
     if (!model.classLabels().isEmpty()) {
@@ -83,7 +83,7 @@ final class PredictionWriter {
       names.addAll(numbered("margin", model.outputs()));
     }
     if (extras.contains(Extra.LEAVES)) {
-      IntStream.range(0, model.trees()).forEach(tree -> names.add("leaf_" + tree));
+      IntStream.range(0, trees).forEach(tree -> names.add("leaf_" + tree));
     }
     if (extras.contains(Extra.CONTRIBUTIONS)) {
       for (int output = 0; output < model.outputs(); output++) {

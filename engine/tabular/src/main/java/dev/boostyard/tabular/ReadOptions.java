@@ -1,20 +1,33 @@
 package dev.boostyard.tabular;
 
 import static dev.boostyard.engine.InvalidInputException.Kind.PARAMETER;
+import static dev.boostyard.engine.data.ColumnType.CATEGORICAL;
+import static dev.boostyard.engine.data.ColumnType.NUMERIC;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.boostyard.engine.InvalidInputException;
 import dev.boostyard.engine.data.ColumnType;
+import dev.boostyard.engine.data.Input;
+import dev.boostyard.engine.data.Input.DateOrder;
+import dev.boostyard.engine.data.Input.DecimalMark;
+import dev.boostyard.engine.data.Signature;
+import dev.boostyard.engine.data.ValueKind;
 import dev.boostyard.engine.internal.support.Spelling;
+import java.io.DataInputStream;
+import java.io.DataOutputStream;
+import java.io.IOException;
 import java.nio.charset.Charset;
 import java.util.Collections;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Objects;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -41,7 +54,20 @@ public final class ReadOptions {
   private static final Map<String, Character> NAMED_DELIMITERS =
       Map.of("comma", ',', "semicolon", ';', "tab", '\t', "\\t", '\t', "pipe", '|', "space", ' ');
 
+  private static final Pattern TYPE_ENTRY =
+      Pattern.compile("(?i)(.+?):\\s*(numeric|categorical|date)\\s*(?:,|$)");
+
   private final Map<String, String> given;
+
+  /** Whether the markers in {@code missing} are written with a decimal comma. */
+  private final boolean markersHaveCommas;
+
+  /** What training found, if the data is for a model or is an evaluation set. */
+  final @Nullable Signature expected;
+
+  /** Whether columns without names may be taken for the expected ones, as in prediction. */
+  final boolean matchesByPlace;
+
   final @Nullable Format format;
   final @Nullable Boolean header;
   final MissingValues missing;
@@ -51,9 +77,18 @@ public final class ReadOptions {
   final @Nullable Boolean dayFirst;
   final @Nullable Integer skipRows;
   final @Nullable Boolean dropTotals;
-  final Map<String, ColumnType> types;
+  final Map<String, ColumnType> types = new LinkedHashMap<>();
 
-  private ReadOptions(Map<String, String> options) {
+  /** Those of the numeric types in which 20240131 is a date. */
+  final Set<String> dateColumns = new HashSet<>();
+
+  private ReadOptions(
+      Map<String, String> options,
+      boolean commasFound,
+      @Nullable Signature expected,
+      boolean matchesByPlace) {
+    this.expected = expected;
+    this.matchesByPlace = matchesByPlace;
     given = Collections.unmodifiableMap(new TreeMap<>(options));
     for (String name : given.keySet()) {
       if (!NAMES.contains(name)) {
@@ -68,19 +103,24 @@ public final class ReadOptions {
             ? null
             : tabs ? Format.CSV : Format.valueOf(formatName.toUpperCase(Locale.ROOT));
     header = either("header", "true", "false");
-    missing =
-        new MissingValues(
-            given.getOrDefault("missing", ""),
-            !Objects.equals(either("default_missing", "true", "false"), false));
+
     String delimiterText = given.getOrDefault("delimiter", tabs ? "tab" : null);
     delimiter = delimiterText == null ? null : delimiter(delimiterText);
     encoding = encoding(given.getOrDefault("encoding", "UTF-8"));
     decimalComma = either("decimal", "comma", "point");
+    markersHaveCommas = requireNonNullElse(decimalComma, commasFound);
+    Signature known = requireNonNullElse(expected, Signature.EMPTY);
+    Boolean usual = either("default_missing", "true", "false");
+    missing =
+        new MissingValues(
+            Signature.EMPTY
+                .withMissing(known.missing(), requireNonNullElse(usual, known.defaultMissing()))
+                .withMissing(markers(markersHaveCommas), true));
     dayFirst = either("date_order", "dmy", "mdy");
     String skipText = given.get("skip_rows");
     skipRows = skipText == null ? null : skipRows(skipText);
     dropTotals = either("totals", "drop", "keep");
-    types = types(given.getOrDefault("types", ""));
+    readTypes(given.getOrDefault("types", ""));
   }
 
   /** Leaves everything to be found from the file. */
@@ -90,12 +130,66 @@ public final class ReadOptions {
 
   /** Checks options whose names are among {@link #NAMES}. */
   public static ReadOptions of(Map<String, String> options) {
-    return new ReadOptions(options);
+    return new ReadOptions(options, false, null, false);
   }
 
   /** The options as they were given. */
   public Map<String, String> toMap() {
     return given;
+  }
+
+  /** The signature of a model whose file has none, but which is known to have been read so. */
+  public Signature addTo(Signature model) {
+    var mark = decimalComma == null ? null : decimalComma ? DecimalMark.COMMA : DecimalMark.POINT;
+    var order = dayFirst == null ? null : dayFirst ? DateOrder.DMY : DateOrder.MDY;
+    Map<String, Input> inputs = new LinkedHashMap<>(model.inputs());
+    inputs.replaceAll(
+        (_, input) ->
+            input.equals(Input.UNKNOWN) ? new Input(ValueKind.UNKNOWN, mark, order, true) : input);
+    return model.withInputs(inputs).withMissing(missing.markers, missing.usual);
+  }
+
+  ReadOptions expecting(Signature signature, boolean byPlace) {
+    return new ReadOptions(given, markersHaveCommas, signature, byPlace);
+  }
+
+  private List<String> markers(boolean commas) {
+    return MissingValues.parse(given.getOrDefault("missing", ""), commas);
+  }
+
+  /** Whether decimal commas in the data would make other markers of the option's text. */
+  boolean markersAreInDoubt() {
+    return decimalComma == null && !markersHaveCommas && !markers(true).equals(markers(false));
+  }
+
+  ReadOptions withCommasInMarkers() {
+    return new ReadOptions(given, true, expected, matchesByPlace);
+  }
+
+  /**
+   * Whether Parquet's durations are taken as the counts that it stores. A model with no record of
+   * its inputs' kinds was trained on those.
+   */
+  boolean countsDurations() {
+    if (expected == null) {
+      return false;
+    }
+    Set<ValueKind> kinds =
+        expected.inputs().values().stream().map(Input::kind).collect(Collectors.toSet());
+    return !kinds.equals(Set.of(ValueKind.CATEGORY))
+        && Set.of(ValueKind.UNKNOWN, ValueKind.CATEGORY).containsAll(kinds);
+  }
+
+  void write(DataOutputStream out) throws IOException {
+    if (expected != null) {
+      throw new IllegalStateException("an index that was made for one model is not stored");
+    }
+    Wire.writeMap(given, Wire::writeText, out);
+    out.writeBoolean(markersHaveCommas);
+  }
+
+  static ReadOptions read(DataInputStream in) throws IOException {
+    return new ReadOptions(Wire.readMap(in, Wire::readText), in.readBoolean(), null, false);
   }
 
   private @Nullable String choice(String name, String... choices) {
@@ -142,18 +236,19 @@ public final class ReadOptions {
     return Integer.parseInt(text);
   }
 
-  private static Map<String, ColumnType> types(String text) {
-    Map<String, ColumnType> types = new LinkedHashMap<>();
+  private void readTypes(String text) {
     // The name is whatever precedes the type, so it may hold commas and colons.
-    Matcher entry = Pattern.compile("(?i)(.+?):\\s*(numeric|categorical)\\s*(?:,|$)").matcher(text);
+    Matcher entry = TYPE_ENTRY.matcher(text);
     for (int at = 0; at < text.length(); at = entry.end()) {
       if (!entry.region(at, text.length()).lookingAt()) {
-        throw invalid("types", text, "a list such as zip:categorical,age:numeric");
+        throw invalid("types", text, "a list such as zip:categorical,age:numeric,day:date");
       }
-      types.put(
-          Cells.clean(entry.group(1)), ColumnType.valueOf(entry.group(2).toUpperCase(Locale.ROOT)));
+      String column = Cells.clean(entry.group(1));
+      types.put(column, entry.group(2).equalsIgnoreCase("categorical") ? CATEGORICAL : NUMERIC);
+      if (entry.group(2).equalsIgnoreCase("date")) {
+        dateColumns.add(column);
+      }
     }
-    return types;
   }
 
   private static InvalidInputException invalid(String name, String value, String valid) {

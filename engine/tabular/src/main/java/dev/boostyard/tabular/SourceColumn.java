@@ -3,33 +3,51 @@ package dev.boostyard.tabular;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;
+import java.util.Collections;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A column as its files declare it.
  *
- * @param isText whether they say that it holds text, whatever its cells look like
+ * @param isIndex whether they say that it is the table's index
  * @param refusal why it cannot be read at all, if so
  */
-record SourceColumn(String name, boolean isText, @Nullable String refusal) {
+record SourceColumn(String name, Storage storage, boolean isIndex, @Nullable String refusal) {
+  /** What the files say of the cells, from the least to the most. */
+  enum Storage {
+    /** Nothing, or that they are numbers or dates. */
+    UNTYPED,
+    TEXT,
+    /** As pandas' categoricals and R's factors are, whatever they look like. */
+    CATEGORIES
+  }
+
   static SourceColumn untyped(String name) {
-    return new SourceColumn(name, false, null);
+    return new SourceColumn(name, Storage.UNTYPED, false, null);
   }
 
   /** The column as both this part and another declare it. */
   SourceColumn and(SourceColumn other) {
     return new SourceColumn(
-        name, isText || other.isText, refusal != null ? refusal : other.refusal);
+        name,
+        Collections.max(List.of(storage, other.storage)),
+        isIndex || other.isIndex,
+        refusal != null ? refusal : other.refusal);
   }
 
   void write(DataOutputStream out) throws IOException {
     Wire.writeText(name, out);
-    out.writeBoolean(isText);
+    Wire.writeText(storage.name(), out);
+    out.writeBoolean(isIndex);
     Wire.writeOptional(refusal, Wire::writeText, out);
   }
 
   static SourceColumn read(DataInputStream in) throws IOException {
     return new SourceColumn(
-        Wire.readText(in), in.readBoolean(), Wire.readOptional(in, Wire::readText));
+        Wire.readText(in),
+        Storage.valueOf(Wire.readText(in)),
+        in.readBoolean(),
+        Wire.readOptional(in, Wire::readText));
   }
 }

@@ -15,6 +15,7 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /**
@@ -31,7 +32,7 @@ record Sources(String name, List<ByteSource> files, boolean areParts) {
 
   static Sources ofParts(String name, List<? extends ByteSource> parts) {
     List<ByteSource> files = new ArrayList<>(parts);
-    files.removeIf(file -> isMarker(file.name()));
+    files.removeIf(file -> skips(file.name()));
     files.sort(Comparator.comparing(ByteSource::name));
     return new Sources(name, files, true);
   }
@@ -40,16 +41,23 @@ record Sources(String name, List<ByteSource> files, boolean areParts) {
     if (!Files.isDirectory(path)) {
       return of(ByteSource.of(path));
     }
+    TableLogs.checkAbove(path.toAbsolutePath().normalize().toString(), Sources::listLocal);
     try (Stream<Path> all = Files.walk(path, FileVisitOption.FOLLOW_LINKS)) {
       return ofParts(
           path.toString(),
           all.filter(file -> !Files.isDirectory(file))
               .map(file -> path.relativize(file).toString())
-              .filter(name -> !isMarker(name))
+              .filter(name -> !skips(name))
               .map(name -> part(path, name))
               .toList());
     } catch (IOException e) {
       throw new UncheckedIOException(e);
+    }
+  }
+
+  private static void listLocal(String folder, Predicate<String> skips) throws IOException {
+    try (Stream<Path> files = Files.list(Path.of(folder))) {
+      var _ = files.allMatch(file -> skips.test(String.valueOf(file.getFileName())));
     }
   }
 
@@ -61,7 +69,8 @@ record Sources(String name, List<ByteSource> files, boolean areParts) {
   }
 
   /** _SUCCESS, .part-0.crc, anything under _temporary, and the like. */
-  static boolean isMarker(String path) {
+  static boolean skips(String path) {
+    TableLogs.check(path);
     return path.endsWith("$folder$")
         || Stream.of(path.split("/"))
             .anyMatch(

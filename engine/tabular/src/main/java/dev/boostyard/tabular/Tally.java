@@ -15,6 +15,7 @@ final class Tally {
   long rows;
   long blankRows;
   long totalsRows;
+  long joinedLines;
   int sparseWidth;
   long sparseEntries;
 
@@ -51,6 +52,7 @@ final class Tally {
     rows += next.rows;
     blankRows += next.blankRows;
     totalsRows += next.totalsRows;
+    joinedLines += next.joinedLines;
     sparseWidth = Math.max(sparseWidth, next.sparseWidth);
     sparseEntries += next.sparseEntries;
     if (next.part >= 0) {
@@ -68,7 +70,7 @@ final class Tally {
 
   void write(DataOutputStream out) throws IOException {
     Wire.writeList(columns, Evidence::write, out);
-    for (long count : new long[] {rows, blankRows, totalsRows, lines}) {
+    for (long count : new long[] {rows, blankRows, totalsRows, joinedLines, lines}) {
       out.writeLong(count);
     }
     out.writeInt(sparseWidth);
@@ -85,6 +87,7 @@ final class Tally {
     tally.rows = in.readLong();
     tally.blankRows = in.readLong();
     tally.totalsRows = in.readLong();
+    tally.joinedLines = in.readLong();
     tally.lines = in.readLong();
     tally.sparseWidth = in.readInt();
     tally.sparseEntries = in.readLong();

@@ -4,10 +4,14 @@ import static dev.boostyard.engine.data.ColumnType.CATEGORICAL;
 import static dev.boostyard.engine.data.ColumnType.NUMERIC;
 
 import dev.boostyard.engine.data.ColumnType;
+import dev.boostyard.engine.data.Input;
+import dev.boostyard.engine.data.Input.DateOrder;
+import dev.boostyard.engine.data.Input.DecimalMark;
+import dev.boostyard.engine.data.ValueKind;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -22,178 +26,131 @@ final class TypeInference {
   /** Up to one cell in this many can be a stray word in a column of numbers. */
   private static final int STRAY_ONE_IN = 10;
 
-  private static final String OR_CATEGORICAL = "or make the column categorical, or ignore it";
-
   private final Layout layout;
   private final ReadOptions options;
-  private final Tally tally;
+  private final List<Evidence> columns;
   private final List<ColumnType> types;
-  private final boolean fileHasPoints;
-  private final boolean fileHasCommas;
+  private final Convention decimalComma;
+  private final Convention dayFirst;
 
-  private TypeInference(Layout layout, Tally tally) {
+  private TypeInference(Layout layout, List<Evidence> columns) {
     this.layout = layout;
     this.options = layout.options();
-    this.tally = tally;
-    types = IntStream.range(0, tally.columns.size()).mapToObj(this::type).toList();
-    fileHasPoints = anyNumericColumnHas(CellKind.POINT);
-    fileHasCommas = anyNumericColumnHas(CellKind.COMMA);
+    this.columns = columns;
+    types = IntStream.range(0, columns.size()).mapToObj(this::type).toList();
+    decimalComma = new Convention(Ambiguity.DECIMAL, layout, columns, types);
+    dayFirst = new Convention(Ambiguity.DATE_ORDER, layout, columns, types);
   }
 
-  static List<Reading> readings(Layout layout, Tally tally) {
-    var inference = new TypeInference(layout, tally);
-    return IntStream.range(0, tally.columns.size()).mapToObj(inference::reading).toList();
+  static List<Reading> readings(Layout layout, List<Evidence> columns) {
+    var inference = new TypeInference(layout, columns);
+    return IntStream.range(0, columns.size()).mapToObj(inference::reading).toList();
+  }
+
+  /** The readings before any cell has been seen. */
+  static List<Reading> assumed(Layout layout) {
+    return readings(layout, Collections.nCopies(layout.columns().size(), new Evidence()));
   }
 
   /** The most frequent of the families that stand for numbers. */
   static CellKind.Family family(Evidence cells) {
-    return Stream.of(CellKind.Family.NUMBER, CellKind.Family.BOOLEAN, CellKind.Family.DATE)
+    return Stream.of(
+            CellKind.Family.NUMBER,
+            CellKind.Family.BOOLEAN,
+            CellKind.Family.DATE,
+            CellKind.Family.CLOCK)
         .max(Comparator.comparingLong(cells::count))
         .orElseThrow();
   }
 
   private ColumnType type(int column) {
     SourceColumn declared = layout.columns().get(column);
+    ValueKind expected = layout.expected().input(declared.name()).kind();
+    if (expected != ValueKind.UNKNOWN) {
+      return expected == ValueKind.CATEGORY ? CATEGORICAL : NUMERIC;
+    }
     ColumnType given = options.types.get(declared.name());
     if (given != null) {
       return given;
     }
-    Evidence cells = tally.columns.get(column);
-    long values = cells.count(family(cells)) + cells.count(CellKind.WITH_UNIT);
+    Evidence cells = columns.get(column);
+    CellKind.Family family = family(cells);
+    long flags =
+        cells.notZeroOrOne == null
+            ? cells.count(CellKind.Family.NUMBER) + cells.count(CellKind.BOOLEAN)
+            : 0;
+    long values = Math.max(cells.count(family), flags) + cells.count(CellKind.WITH_UNIT);
     long words = cells.present() - values - cells.count(CellKind.PLACEHOLDER);
     boolean fewWords = words < values && words <= Math.max(1, cells.present() / STRAY_ONE_IN);
-    return !declared.isText() && (cells.present() == 0 || fewWords) ? NUMERIC : CATEGORICAL;
-  }
-
-  private boolean anyNumericColumnHas(CellKind kind) {
-    return IntStream.range(0, types.size())
-        .anyMatch(column -> types.get(column) == NUMERIC && tally.columns.get(column).has(kind));
+    boolean isNumeric =
+        switch (declared.storage()) {
+          case UNTYPED -> cells.present() == 0 || fewWords;
+          // Numbers are stored as text to keep them codes, but dates and amounts by mischance.
+          case TEXT ->
+              fewWords
+                  && (family == CellKind.Family.DATE
+                      || family == CellKind.Family.CLOCK
+                      || cells.has(CellKind.WITH_UNIT));
+          case CATEGORIES -> false;
+        };
+    return isNumeric ? NUMERIC : CATEGORICAL;
   }
 
   private Reading reading(int column) {
-    Evidence cells = tally.columns.get(column);
-    Boolean decimalComma = decimalComma(cells);
-    Boolean dayFirst = dayFirst(cells);
+    Evidence cells = columns.get(column);
     String name = layout.columns().get(column).name();
+    Input expected = layout.expected().input(name);
+    Boolean comma = decimalComma.of(column);
+    Boolean day = dayFirst.of(column);
+    boolean compactDates =
+        options.dateColumns.contains(name) || expected.dateOrder() == DateOrder.YYYYMMDD;
     String problem =
-        misfit(name, cells)
-            .or(() -> decimalProblem(name, cells, decimalComma))
-            .or(() -> dateProblem(name, cells, dayFirst))
+        Misfits.first(layout, name, cells)
+            .or(() -> decimalComma.problem(column))
+            .or(() -> dayFirst.problem(column))
             .orElse(null);
     return new Reading(
         types.get(column),
-        Objects.equals(decimalComma, true),
-        Objects.equals(dayFirst, true),
-        problem);
+        new Notation(
+            Objects.equals(comma, true),
+            Objects.equals(day, true),
+            dayFirst.isKnown(column),
+            compactDates,
+            expected.kind()),
+        input(cells, comma, day, compactDates),
+        problem,
+        decimalComma.leansOnOtherRows(column) || dayFirst.leansOnOtherRows(column));
   }
 
-  /** Goes by the option, then the column, then the other columns; null if none of them tells. */
-  private @Nullable Boolean decimalComma(Evidence cells) {
-    if (options.decimalComma != null) {
-      return options.decimalComma;
+  /** Only text has a notation to record. */
+  private Input input(
+      Evidence cells, @Nullable Boolean comma, @Nullable Boolean day, boolean compactDates) {
+    ValueKind kind = kind(cells);
+    boolean isText = layout.format() == Format.CSV;
+    DecimalMark mark = null;
+    if (comma != null
+        && kind == ValueKind.NUMBER
+        && (isText || cells.hasOpenNumbers() || Ambiguity.DECIMAL.shownBy(cells) != null)) {
+      mark = comma ? DecimalMark.COMMA : DecimalMark.POINT;
     }
-    Optional<CellKind> own = cells.first(kind -> kind == CellKind.POINT || kind == CellKind.COMMA);
-    if (own.isPresent()) {
-      return own.get() == CellKind.COMMA;
+    DateOrder order = compactDates ? DateOrder.YYYYMMDD : null;
+    if (day != null && order == null && cells.count(CellKind.Family.DATE) > 0) {
+      order = day ? DateOrder.DMY : DateOrder.MDY;
     }
-    // Programs that separate fields with commas write decimal points, unless they are told not to.
-    if (layout.delimiter() == ',') {
-      return fileHasCommas ? null : false;
-    }
-    if (fileHasPoints != fileHasCommas) {
-      return fileHasCommas;
-    }
-    boolean doubtful =
-        fileHasCommas || layout.delimiter() == ';' || cells.has(CellKind.COMMA_OR_GROUPED);
-    return doubtful ? null : false;
+    return new Input(
+        kind, mark, order, kind.goesWith(ValueKind.NUMBER) && cells.notZeroOrOne == null);
   }
 
-  private @Nullable Boolean dayFirst(Evidence cells) {
-    if (options.dayFirst != null) {
-      return options.dayFirst;
+  private static ValueKind kind(Evidence cells) {
+    if (cells.present() == 0) {
+      return ValueKind.UNKNOWN;
     }
-    return cells
-        .first(kind -> kind == CellKind.DAY_FIRST || kind == CellKind.MONTH_FIRST)
-        .map(kind -> kind == CellKind.DAY_FIRST)
-        .orElse(null);
-  }
-
-  private Optional<String> misfit(String name, Evidence cells) {
-    CellKind.Family family = family(cells);
-    long misfits = cells.present() - cells.count(family);
-    String expected =
-        switch (family) {
-          case BOOLEAN -> "true or false";
-          case DATE -> "a date";
-          default -> "a number";
-        };
-    return cells
-        .first(kind -> kind.family != family && kind.family != CellKind.Family.NONE)
-        .map(
-            kind ->
-                "%s is not %s (%d of %d cells are not); %s, %s"
-                    .formatted(
-                        cell(name, cells, kind),
-                        expected,
-                        misfits,
-                        cells.present(),
-                        kind == CellKind.WITH_UNIT
-                            ? "save it without the currency or percent sign"
-                            : "correct it, or list it in the option missing if it means no value",
-                        OR_CATEGORICAL));
-  }
-
-  private Optional<String> decimalProblem(String name, Evidence cells, @Nullable Boolean comma) {
-    if (comma == null) {
-      return cells
-          .first(kind -> kind == CellKind.POINT_OR_GROUPED || kind == CellKind.COMMA_OR_GROUPED)
-          .map(
-              kind ->
-                  cell(name, cells, kind)
-                      + " may be a fraction or have a thousands separator;"
-                      + " set decimal to point or comma");
-    }
-    CellKind expected = comma ? CellKind.COMMA : CellKind.POINT;
-    return conflict(name, cells, expected, comma ? CellKind.POINT : CellKind.COMMA, "decimal");
-  }
-
-  private Optional<String> dateProblem(String name, Evidence cells, @Nullable Boolean dayFirst) {
-    if (dayFirst == null || cells.has(CellKind.SHORT_YEAR)) {
-      return cells
-          .first(kind -> kind == CellKind.DAY_OR_MONTH || kind == CellKind.SHORT_YEAR)
-          .map(
-              kind ->
-                  cell(name, cells, kind)
-                      + " does not say which is the day and which the month;"
-                      + " set date_order to dmy or mdy");
-    }
-    CellKind expected = dayFirst ? CellKind.DAY_FIRST : CellKind.MONTH_FIRST;
-    CellKind other = dayFirst ? CellKind.MONTH_FIRST : CellKind.DAY_FIRST;
-    return conflict(name, cells, expected, other, "date_order");
-  }
-
-  private Optional<String> conflict(
-      String name, Evidence cells, CellKind expected, CellKind other, String option) {
-    if (!cells.has(other)) {
-      return Optional.empty();
-    }
-    String setting = options.toMap().get(option);
-    if (setting != null) {
-      return Optional.of(
-          "%s does not fit %s=%s; change the cell or the option"
-              .formatted(cell(name, cells, other), option, setting));
-    }
-    Finding earlier = cells.example(expected);
-    return Optional.of(
-        "%s is not written like %s (%s); write them alike, %s"
-            .formatted(
-                cell(name, cells, other),
-                Cells.quote(earlier.text()),
-                layout.where(earlier),
-                OR_CATEGORICAL));
-  }
-
-  private String cell(String name, Evidence cells, CellKind kind) {
-    return layout.describe(name, cells.example(kind));
+    return switch (family(cells)) {
+      case BOOLEAN ->
+          cells.count(CellKind.Family.NUMBER) > 0 ? ValueKind.NUMBER : ValueKind.BOOLEAN;
+      case DATE -> cells.values.hasTimeOfDay ? ValueKind.TIMESTAMP : ValueKind.DATE;
+      case CLOCK -> cells.has(CellKind.DURATION) ? ValueKind.DURATION : ValueKind.TIME;
+      default -> ValueKind.NUMBER;
+    };
   }
 }

@@ -102,6 +102,10 @@ final class Wire {
     return map;
   }
 
+  static void writeDouble(double value, DataOutputStream out) throws IOException {
+    out.writeDouble(value);
+  }
+
   static void writeLong(long value, DataOutputStream out) throws IOException {
     out.writeLong(value);
   }

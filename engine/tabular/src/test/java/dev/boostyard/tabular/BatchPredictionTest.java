@@ -80,16 +80,27 @@ class BatchPredictionTest {
   }
 
   @Test
-  void warnsOfUnseenCategoriesAndOfKnownOnesThatAreReadAsMissing() {
-    Result result = predict(MODEL, "age,area\n30,Mars\n30,NA\n30,\n30,Mars\n", Set.of());
+  void warnsOfUnseenCategories() {
+    Result result = predict(MODEL, "age,area\n30,Mars\n30,\n30,Mars\n30,NA\n", Set.of());
 
-    assertThat(Set.copyOf(result.lines().subList(1, 5))).hasSize(1);
+    assertThat(Set.copyOf(result.lines().subList(1, 4))).hasSize(1);
     assertThat(result.warnings())
         .containsExactly(
-            "column 'area': the model knows the category 'NA', but here it is read as missing; set"
-                + " missing and default_missing as in training",
             "column 'area' has categories that the model does not know, taken as missing (rows:"
                 + " 2)");
+  }
+
+  @Test
+  void warnsWhereAnOptionMakesAKnownCategoryMissing() {
+    var batch = new BatchPrediction(MODEL, UnaryOperator.identity(), Set.of(), List.of());
+    DataReader data =
+        DataReader.of(source("age,area\n30,NA\n")).options(options("default_missing=true"));
+
+    assertThat(batch.rehearse(data, batch.scan(data)))
+        .singleElement()
+        .asString()
+        .startsWith(
+            "column 'area': the model knows the category 'NA', but here it is read as missing");
   }
 
   @Test
@@ -101,7 +112,7 @@ class BatchPredictionTest {
     for (String last : List.of("30,Mars", "inf,EU")) {
       DataReader data = DataReader.of(source(start + last));
       assertThatThrownBy(() -> strict.rehearse(data, strict.scan(data)))
-          .hasMessageContaining("row 70001");
+          .hasMessageContaining("data.csv, line 70002");
     }
     assertThatThrownBy(() -> predict(MODEL, "age,aera\n1,EU\n", Set.of()))
         .hasMessageContaining("'area'");

@@ -12,6 +12,7 @@ import static org.junit.jupiter.params.provider.Arguments.arguments;
 
 import dev.boostyard.engine.InvalidInputException;
 import dev.boostyard.engine.ModelFormat;
+import dev.boostyard.testing.ModelFiles;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -102,9 +103,9 @@ class CsvFormsTest {
     assertThat(model(text, setting)).isEqualTo(model(CLEAN, ""));
   }
 
-  private static byte[] model(String text, String setting) {
+  private static String model(String text, String setting) {
     var data = DataReader.of(source(text)).options(options(setting));
-    return Fixtures.train(data, "sold").toBytes(ModelFormat.JSON);
+    return ModelFiles.withoutSignature(Fixtures.train(data, "sold").toBytes(ModelFormat.JSON));
   }
 
   /** What bgzip, pigz and cat write; a network may deliver it with a pause between members. */

@@ -54,7 +54,7 @@ final class Fixtures {
   /** The names and rows, after checking that they are the same with and without an index. */
   static List<String> read(DataReader reader) {
     Table table = reader.read();
-    DataIndex index = DataIndex.fromBytes(reader.scan().toBytes());
+    DataIndex index = DataIndex.fromBytes(reader.scan().toBytes()).orElseThrow();
     assertThat(index.schema()).isEqualTo(table.schema());
     assertThat(cells(List.of(reader.readShare(index, index.schema(), 0, 1))))
         .isEqualTo(cells(List.of(table)));
@@ -113,6 +113,11 @@ final class Fixtures {
     return IntStream.range(0, ranks)
         .mapToObj(rank -> reader.readShare(index, wanted, rank, ranks))
         .toList();
+  }
+
+  /** A file whose lines are separated by slashes with a space on each side. */
+  static String lines(String text) {
+    return text.replace(" / ", "\n") + "\n";
   }
 
   /** A few trees, deep enough to tell any two rows apart. */

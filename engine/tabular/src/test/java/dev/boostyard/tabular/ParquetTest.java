@@ -12,6 +12,7 @@ import dev.boostyard.engine.ModelFormat;
 import dev.boostyard.engine.data.Field;
 import dev.boostyard.engine.data.Schema;
 import dev.boostyard.engine.data.Table;
+import dev.boostyard.testing.ModelFiles;
 import dev.boostyard.testing.Referee;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -194,8 +195,12 @@ class ParquetTest {
 
   @Test
   void givesTheModelOfTheCsvFile() {
-    assertThat(Fixtures.train(reader("parts"), "sold").toBytes(ModelFormat.JSON))
-        .isEqualTo(Fixtures.train(reader("frame.csv"), "sold").toBytes(ModelFormat.JSON));
+    assertThat(
+            ModelFiles.withoutSignature(
+                Fixtures.train(reader("parts"), "sold").toBytes(ModelFormat.JSON)))
+        .isEqualTo(
+            ModelFiles.withoutSignature(
+                Fixtures.train(reader("frame.csv"), "sold").toBytes(ModelFormat.JSON)));
   }
 
   @Test

@@ -53,8 +53,8 @@ class SharedDataTest {
         .containsExactly(0L, 1836L, 0L, 0L, 0L, 0L, 1843L, 0L, 0L, 0L, 0L, 0L, 0L, 583L, 0L);
     assertThat(column(index, "f14").topCategories())
         .containsExactly(Map.entry("<=50K", 24_720L), Map.entry(">50K", 7_841L));
-    assertThat(DataReader.of(Checkout.sharedData("adult.data")).scan().schema())
-        .isEqualTo(index.schema());
+    assertThat(DataReader.of(Checkout.sharedData("adult.data")).scan().schema().fields())
+        .isEqualTo(index.schema().fields());
   }
 
   @Test
@@ -124,6 +124,7 @@ class SharedDataTest {
     DataIndex index = load(name);
 
     assertThat(index.rows()).isEqualTo(rows);
-    assertThat(index.schema()).isEqualTo(new Schema(List.of(Field.numeric("label")), 127));
+    assertThat(index.schema().withSignature(null))
+        .isEqualTo(new Schema(List.of(Field.numeric("label")), 127));
   }
 }

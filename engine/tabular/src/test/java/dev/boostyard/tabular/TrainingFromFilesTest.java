@@ -36,7 +36,7 @@ class TrainingFromFilesTest {
   @CsvSource({
     "binary:logistic, yes no yes no, no yes, yes no yes no",
     "binary:logistic, 1 -1 -1 1, -1 1, 1 -1 -1 1",
-    "binary:logistic, TRUE false False true, 0 1, 1 0 0 1",
+    "binary:logistic, TRUE false False true, False TRUE, TRUE False False TRUE",
     "multi:softprob, 9 3 10 3, 3 9 10, 9 3 10 3"
   })
   void classesAreSortedAndComeBack(String objective, String cells, String classes, String back) {

@@ -8,6 +8,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.boostyard.engine.data.Field;
 import dev.boostyard.engine.data.Schema;
+import dev.boostyard.engine.data.Signature;
+import dev.boostyard.engine.data.Table;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
@@ -183,7 +185,7 @@ class TypesTest {
   @Test
   void describesColumns() {
     List<ColumnProfile> columns =
-        DataIndex.fromBytes(scan("x,c\n-2.5,b\ninf,a\n,a\n7,\n").toBytes()).columns();
+        DataIndex.fromBytes(scan("x,c\n-2.5,b\ninf,a\n,a\n7,\n").toBytes()).orElseThrow().columns();
 
     assertThat(columns).extracting(ColumnProfile::missingCount).containsExactly(1L, 1L);
     assertThat(columns.getFirst().min()).hasValue(-2.5);
@@ -196,11 +198,22 @@ class TypesTest {
 
   @Test
   void singleCellsMeanWhatTheyDoInAFile() {
-    var cells = new CellReader(ReadOptions.defaults());
-    assertThat(Stream.of(" 1.5 ", "TRUE", "1970-01-03", "NA").map(cell -> cells.number("x", cell)))
-        .containsExactly(1.5f, 1f, 2f, Float.NaN);
-    assertThat(Stream.of(" a ", "n/a", "").map(cells::category)).containsExactly("a", null, null);
-    assertThatThrownBy(() -> cells.number("x", "a")).hasMessage("column 'x': 'a' is not a number");
-    assertThatThrownBy(() -> cells.number("x", "01/02/2024")).hasMessageContaining("is ambiguous");
+    assertThat(
+            Stream.of(" 1.5 ", "TRUE", "1970-01-03", "NA")
+                .map(cell -> alone(Field.numeric("x"), cell)))
+        .containsExactly("1.5", "1", "2", "-");
+    assertThat(Stream.of(" a ", "n/a", "").map(cell -> alone(Field.categorical("x"), cell)))
+        .containsExactly("'a'", "-", "-");
+    assertThatThrownBy(() -> alone(Field.numeric("x"), "a"))
+        .hasMessageStartingWith("rows[0], column 'x': 'a' is not a number");
+    assertThatThrownBy(() -> alone(Field.numeric("x"), "01/02/2024"))
+        .hasMessageContaining("does not say which is the day");
+  }
+
+  private static String alone(Field field, String cell) {
+    Table row =
+        new RowReader(Signature.EMPTY, _ -> {})
+            .read(Schema.dense(List.of(field)), 1, (_, _) -> cell);
+    return Fixtures.cells(List.of(row)).getLast();
   }
 }

@@ -18,21 +18,28 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.SortedMap;
+import java.util.SortedSet;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.UUID;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** The local files of one dataset: a single file, or parts named by their paths below a folder. */
 public final class DataFiles {
-  /** What the service would skip, such as {@code _SUCCESS} and {@code .git}, is not sent. */
-  private static final Pattern MARKER = Pattern.compile("(^|/)(\\.|_[^/=]*(/|$))");
+  /** Matches up to the first step that the service would skip, such as {@code _SUCCESS}. */
+  private static final Pattern MARKER = Pattern.compile("(.*?/)??(\\.[^/]*|_[^/=]*)(?=/|$)");
 
   private final String name;
   private final boolean isFolder;
   private final SortedMap<String, Path> parts;
+  private final SortedSet<String> skipped;
 
-  private DataFiles(Path root, boolean isFolder, SortedMap<String, Path> parts) {
+  private DataFiles(
+      Path root, boolean isFolder, SortedMap<String, Path> parts, SortedSet<String> skipped) {
+    this.skipped = Collections.unmodifiableSortedSet(skipped);
     this.name = Objects.toString(root.getFileName(), "upload");
     this.isFolder = isFolder;
     this.parts = Collections.unmodifiableSortedMap(parts);
@@ -56,7 +63,7 @@ public final class DataFiles {
     SortedMap<String, Path> parts = new TreeMap<>();
     if (!Files.isDirectory(root)) {
       parts.put(String.valueOf(root.getFileName()), filesAndFolders.get(0));
-      return new DataFiles(root, false, parts);
+      return new DataFiles(root, false, parts, new TreeSet<>());
     }
     for (Path path : paths) {
       try (Stream<Path> below = Files.walk(path, FileVisitOption.FOLLOW_LINKS)) {
@@ -68,7 +75,14 @@ public final class DataFiles {
         throw new UncheckedIOException(e);
       }
     }
-    parts.keySet().removeIf(MARKER.asPredicate());
+    SortedSet<String> skipped = markersAround(root);
+    for (String part : List.copyOf(parts.keySet())) {
+      Matcher marker = MARKER.matcher(part);
+      if (marker.lookingAt()) {
+        parts.remove(part);
+        skipped.add(lastStep(marker.group()));
+      }
+    }
     for (String part : parts.keySet()) {
       if (part.indexOf('\ufffd') >= 0) { // It could otherwise become a garbled category.
         throw new BoostyardException(
@@ -76,7 +90,35 @@ public final class DataFiles {
             null);
       }
     }
-    return new DataFiles(root, true, parts);
+    return new DataFiles(root, true, parts, skipped);
+  }
+
+  /** What lies beside the parts, or beside the partitions that hold them. */
+  private static SortedSet<String> markersAround(Path folder) {
+    Path table = folder;
+    while (table.getParent() != null && lastStep(table.toString()).contains("=")) {
+      table = table.getParent();
+    }
+    SortedSet<String> markers =
+        namesIn(table)
+            .filter(name -> MARKER.matcher(name).matches())
+            .collect(Collectors.toCollection(TreeSet::new));
+    if (table.endsWith("data")) {
+      namesIn(table.resolveSibling("metadata"))
+          .filter(name -> name.endsWith(".metadata.json"))
+          .findAny()
+          .ifPresent(name -> markers.add("metadata/" + name));
+    }
+    return markers;
+  }
+
+  private static Stream<String> namesIn(Path folder) {
+    String[] names = folder.toFile().list();
+    return names == null ? Stream.empty() : Stream.of(names);
+  }
+
+  private static String lastStep(String path) {
+    return path.substring(path.lastIndexOf('/') + 1);
   }
 
   private static boolean holdsAll(Path folder, List<Path> paths) {
@@ -86,6 +128,14 @@ public final class DataFiles {
   /** The files by their names, in the order in which they are read. */
   public SortedMap<String, Path> parts() {
     return parts;
+  }
+
+  /**
+   * The names of what is no data, such as {@code _delta_log}. They are sent without their content,
+   * so that the service can refuse a table whose log says which files are live.
+   */
+  public SortedSet<String> skipped() {
+    return skipped;
   }
 
   /** A request that streams the files to a route, with these query parameters. */
@@ -102,11 +152,9 @@ public final class DataFiles {
 
   private BodyPublisher form(String boundary) {
     List<BodyPublisher> pieces = new ArrayList<>();
+    skipped.forEach(marker -> pieces.add(text(heading(boundary, marker) + "\r\n")));
     for (Map.Entry<String, Path> part : parts.entrySet()) {
-      pieces.add(
-          text(
-              "--%s\r\nContent-Disposition: form-data; name=\"file\"; filename*=UTF-8''%s\r\n\r\n"
-                  .formatted(boundary, Rest.escape(part.getKey()))));
+      pieces.add(text(heading(boundary, part.getKey())));
       try {
         pieces.add(BodyPublishers.ofFile(part.getValue()));
       } catch (FileNotFoundException e) {
@@ -116,6 +164,11 @@ public final class DataFiles {
     }
     pieces.add(text("--" + boundary + "--\r\n"));
     return BodyPublishers.concat(pieces.toArray(BodyPublisher[]::new));
+  }
+
+  private static String heading(String boundary, String part) {
+    return "--%s\r\nContent-Disposition: form-data; name=\"file\"; filename*=UTF-8''%s\r\n\r\n"
+        .formatted(boundary, Rest.escape(part));
   }
 
   private static BodyPublisher text(String text) {
