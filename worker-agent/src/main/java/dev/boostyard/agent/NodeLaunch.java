@@ -66,14 +66,17 @@ record NodeLaunch(
   }
 
   private List<String> flags() {
-    boolean isBrief = isBrief();
-    List<String> flags =
-        new ArrayList<>(isBrief ? JavaCommand.QUICK_START : JavaCommand.fullSpeed(heapBytes()));
-    flags.addAll(JavaCommand.startupCache(isBrief ? "brief-node" : "node"));
-    flags.add("-XX:ParallelGCThreads=" + threads());
     // Rounded for a warm process, so that it suits jobs whose estimates differ a little.
     long mebibytes = heapBytes() >> 20;
-    flags.add("-Xmx" + (suitsWarmProcess() ? Math.ceilDiv(mebibytes, 128) * 128 : mebibytes) + "m");
+    long heap = suitsWarmProcess() ? Math.ceilDiv(mebibytes, 128) * 128 : mebibytes;
+    // However few its rows, a node that encrypts its histograms needs the optimising compiler.
+    boolean startsQuickly = isBrief() && !mayEncrypt();
+    List<String> flags =
+        new ArrayList<>(
+            startsQuickly ? JavaCommand.QUICK_START : JavaCommand.fullSpeed(heap << 20));
+    flags.addAll(JavaCommand.startupCache(startsQuickly ? "brief-node" : "node"));
+    flags.add("-XX:ParallelGCThreads=" + threads());
+    flags.add("-Xmx" + heap + "m");
     flags.add("-XX:+ExitOnOutOfMemoryError");
     return flags;
   }
@@ -99,6 +102,10 @@ record NodeLaunch(
     Integer rounds = work.spec().numBoostRound();
     return rounds != null
         && (held + bytes / assignment.getGangSize()) * (rounds + 10) < BRIEF_BYTE_ROUNDS;
+  }
+
+  private boolean mayEncrypt() {
+    return assignment.getGangSize() > 1 && !gang().tracker().isLoopback();
   }
 
   private GangSettings gang() {

@@ -9,7 +9,8 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.net.Socket;
 import java.net.SocketTimeoutException;
-import java.nio.channels.SocketChannel;
+import java.nio.channels.ByteChannel;
+import java.nio.channels.Channels;
 import java.time.Duration;
 
 /** Either end of the connection between a rank and the tracker. */
@@ -19,12 +20,13 @@ final class ControlLink implements Closeable {
   private final DataInputStream in;
   private final DataOutputStream out;
 
-  ControlLink(SocketChannel channel, Duration silence) throws IOException {
-    this.socket = channel.socket();
+  ControlLink(Connection connection, Duration silence) throws IOException {
+    this.socket = connection.channel().socket();
     this.silence = silence;
     socket.setSoTimeout(Math.toIntExact(silence.toMillis()));
-    in = new DataInputStream(new BufferedInputStream(socket.getInputStream()));
-    out = new DataOutputStream(new BufferedOutputStream(socket.getOutputStream()));
+    ByteChannel channel = connection.forControl();
+    in = new DataInputStream(new BufferedInputStream(Channels.newInputStream(channel)));
+    out = new DataOutputStream(new BufferedOutputStream(Channels.newOutputStream(channel)));
   }
 
   InetAddress remoteAddress() {
@@ -55,6 +57,9 @@ final class ControlLink implements Closeable {
 
   /** Says what a failure of {@link #receive} means for the rank at the other end. */
   String describeLoss(int rank, IOException failure) {
+    if (failure instanceof RecordCipher.AlteredException) {
+      return "the link to rank %d failed: %s".formatted(rank, failure.getMessage());
+    }
     return failure instanceof SocketTimeoutException
         ? "rank %d has been silent for %s: it is frozen or cut off"
             .formatted(rank, Timeouts.describe(silence))

@@ -23,7 +23,7 @@ final class Doorway implements Closeable {
 
   /** Takes over a proven connection; if it throws, the connection is closed. */
   interface Host {
-    void welcome(SocketChannel channel) throws IOException;
+    void welcome(Connection connection) throws IOException;
   }
 
   private final ServerSocketChannel server;
@@ -80,9 +80,9 @@ final class Doorway implements Closeable {
 
   private void question(SocketChannel channel) {
     try {
-      handshake.answer(channel);
+      Connection connection = handshake.answer(channel);
       if (forget(channel)) {
-        host.welcome(channel);
+        host.welcome(connection);
       }
     } catch (IOException _) {
       forget(channel);

@@ -6,29 +6,33 @@ import java.io.DataInputStream;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.Socket;
+import java.nio.ByteBuffer;
 import java.nio.channels.SocketChannel;
-import java.security.GeneralSecurityException;
 import java.security.MessageDigest;
 import java.security.SecureRandom;
 import java.time.Duration;
 import java.util.Arrays;
-import javax.crypto.Mac;
-import javax.crypto.spec.SecretKeySpec;
 
 /**
- * Lets both ends of a new connection prove that they know the gang's secret, without sending it.
+ * Lets both ends of a new connection prove that they know the gang's secret, without sending it,
+ * and gives them keys that no other connection has.
  *
  * <pre>
- * both:     protocol name, random challenge
- * caller:   HMAC("caller", both challenges)
- * listener: HMAC("listener", both challenges), or zeros if the caller's proof was wrong
+ * both:     protocol name, greeting (rank, whether it demands encryption, random challenge)
+ * caller:   HMAC("caller", both greetings)
+ * listener: HMAC("listener", both greetings), or zeros if the caller's proof was wrong
  * </pre>
+ *
+ * An end demands encryption unless the other has its own address, and one demand is enough. The
+ * proofs cover the greetings, so nobody in between can withdraw a demand or pass as another rank.
  */
 final class Handshake {
-  private static final byte[] PROTOCOL = "boostyard-gang/1".getBytes(UTF_8);
-  private static final String ALGORITHM = "HmacSHA256";
-  private static final int PROOF_BYTES = 32;
+  private static final byte[] PROTOCOL = "boostyard-gang/2".getBytes(UTF_8);
   private static final int CHALLENGE_BYTES = 16;
+  private static final int DEMAND_AT = Integer.BYTES;
+  private static final int GREETING_BYTES = DEMAND_AT + 1 + CHALLENGE_BYTES;
+  private static final String CALLER = "caller";
+  private static final String LISTENER = "listener";
 
   /** The other end answered, but is not of this gang. */
   static final class RefusedException extends IOException {
@@ -39,18 +43,20 @@ final class Handshake {
     }
   }
 
-  private final SecretKeySpec key;
+  private final int rank;
+  private final byte[] key;
   private final int timeoutMillis;
   private final SecureRandom random = new SecureRandom();
 
-  Handshake(String secret, Duration timeout) {
+  Handshake(int rank, String secret, Duration timeout) {
+    this.rank = rank;
     // The prefix makes even an empty secret a valid key.
-    key = new SecretKeySpec(("gang:" + secret).getBytes(UTF_8), ALGORITHM);
+    key = ("gang:" + secret).getBytes(UTF_8);
     timeoutMillis = Math.toIntExact(timeout.toMillis());
   }
 
-  /** Returns a blocking connection to a listener that has proved the secret. */
-  SocketChannel call(InetSocketAddress address) throws IOException {
+  /** Returns a connection to a listener that has proved the secret, and that it is {@code peer}. */
+  Connection call(InetSocketAddress address, int peer) throws IOException {
     SocketChannel channel = SocketChannel.open();
     try {
       Socket socket = channel.socket();
@@ -60,13 +66,17 @@ final class Handshake {
         socket.setSoLinger(true, 0);
         throw new IOException("Connection refused");
       }
-      byte[] mine = sendChallenge(socket);
-      byte[] theirs = receiveChallenge(socket);
-      socket.getOutputStream().write(proof("caller", mine, theirs));
-      if (!MessageDigest.isEqual(read(socket, PROOF_BYTES), proof("listener", mine, theirs))) {
+      byte[] mine = sendGreeting(socket);
+      byte[] theirs = receiveGreeting(socket);
+      var transcript = new Transcript(mine, theirs);
+      socket.getOutputStream().write(transcript.derive(CALLER));
+      if (!MessageDigest.isEqual(read(socket, Hmac.BYTES), transcript.derive(LISTENER))) {
         throw new RefusedException("it has another gang secret");
       }
-      return channel;
+      if (rankIn(theirs) != peer) {
+        throw new RefusedException("rank " + rankIn(theirs) + " answered in its place");
+      }
+      return transcript.connection(channel, peer, CALLER, LISTENER);
     } catch (IOException e) {
       channel.close();
       throw e;
@@ -74,32 +84,40 @@ final class Handshake {
   }
 
   /** Returns normally only if the caller proves the secret. */
-  void answer(SocketChannel channel) throws IOException {
+  Connection answer(SocketChannel channel) throws IOException {
     Socket socket = channel.socket();
-    byte[] mine = sendChallenge(socket);
-    byte[] theirs = receiveChallenge(socket);
-    if (!MessageDigest.isEqual(read(socket, PROOF_BYTES), proof("caller", theirs, mine))) {
-      socket.getOutputStream().write(new byte[PROOF_BYTES]);
+    byte[] mine = sendGreeting(socket);
+    byte[] theirs = receiveGreeting(socket);
+    var transcript = new Transcript(theirs, mine);
+    if (!MessageDigest.isEqual(read(socket, Hmac.BYTES), transcript.derive(CALLER))) {
+      socket.getOutputStream().write(new byte[Hmac.BYTES]);
       throw new RefusedException("wrong secret");
     }
-    socket.getOutputStream().write(proof("listener", theirs, mine));
+    socket.getOutputStream().write(transcript.derive(LISTENER));
+    return transcript.connection(channel, rankIn(theirs), LISTENER, CALLER);
   }
 
-  private byte[] sendChallenge(Socket socket) throws IOException {
+  private byte[] sendGreeting(Socket socket) throws IOException {
     socket.setTcpNoDelay(true);
     socket.setSoTimeout(timeoutMillis);
-    byte[] challenge = new byte[CHALLENGE_BYTES];
-    random.nextBytes(challenge);
+    byte[] greeting = new byte[GREETING_BYTES];
+    random.nextBytes(greeting);
+    boolean staysHere = socket.getInetAddress().equals(socket.getLocalAddress());
+    ByteBuffer.wrap(greeting).putInt(rank).put((byte) (staysHere ? 0 : 1));
     socket.getOutputStream().write(PROTOCOL);
-    socket.getOutputStream().write(challenge);
-    return challenge;
+    socket.getOutputStream().write(greeting);
+    return greeting;
   }
 
-  private static byte[] receiveChallenge(Socket socket) throws IOException {
+  private static byte[] receiveGreeting(Socket socket) throws IOException {
     if (!Arrays.equals(read(socket, PROTOCOL.length), PROTOCOL)) {
       throw new RefusedException("it is another program, or another release of Boostyard");
     }
-    return read(socket, CHALLENGE_BYTES);
+    return read(socket, GREETING_BYTES);
+  }
+
+  private static int rankIn(byte[] greeting) {
+    return ByteBuffer.wrap(greeting).getInt();
   }
 
   private static byte[] read(Socket socket, int length) throws IOException {
@@ -108,15 +126,28 @@ final class Handshake {
     return bytes;
   }
 
-  private byte[] proof(String role, byte[] callersChallenge, byte[] listenersChallenge) {
-    try {
-      Mac mac = Mac.getInstance(ALGORITHM);
-      mac.init(key);
-      mac.update(role.getBytes(UTF_8));
-      mac.update(callersChallenge);
-      return mac.doFinal(listenersChallenge);
-    } catch (GeneralSecurityException e) {
-      throw new IllegalStateException("every JDK has " + ALGORITHM, e);
+  /** The two greetings of one connection. */
+  private final class Transcript {
+    private final byte[] callers;
+    private final byte[] listeners;
+
+    Transcript(byte[] callers, byte[] listeners) {
+      this.callers = callers;
+      this.listeners = listeners;
+    }
+
+    byte[] derive(String purpose) {
+      return Hmac.of(key, purpose.getBytes(UTF_8), callers, listeners);
+    }
+
+    Connection connection(SocketChannel channel, int peer, String ownRole, String peersRole) {
+      boolean isPlain = callers[DEMAND_AT] == 0 && listeners[DEMAND_AT] == 0;
+      return new Connection(
+          channel, peer, isPlain ? null : new Connection.Ciphers(from(ownRole), from(peersRole)));
+    }
+
+    private RecordCipher from(String sender) {
+      return new RecordCipher(derive("key of the " + sender));
     }
   }
 }

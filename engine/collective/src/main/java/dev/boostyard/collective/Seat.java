@@ -7,14 +7,11 @@ import dev.boostyard.collective.ControlMessage.Verdict;
 import dev.boostyard.collective.Transport.Link;
 import dev.boostyard.engine.CollectiveException;
 import java.io.Closeable;
-import java.io.DataInputStream;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.UnknownHostException;
-import java.nio.ByteBuffer;
 import java.nio.channels.Selector;
-import java.nio.channels.SocketChannel;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -32,7 +29,7 @@ final class Seat {
   private final ListenAddress listening;
   private final Timeouts timeouts;
   private final Handshake handshake;
-  private final Map<Integer, SocketChannel> callersByRank = new ConcurrentHashMap<>();
+  private final Map<Integer, Connection> callersByRank = new ConcurrentHashMap<>();
   private final List<Closeable> resources = new ArrayList<>();
   private @Nullable Membership membership;
 
@@ -41,7 +38,7 @@ final class Seat {
     this.size = size;
     this.listening = listening;
     this.timeouts = timeouts;
-    this.handshake = new Handshake(secret, timeouts.silence());
+    this.handshake = new Handshake(rank, secret, timeouts.silence());
   }
 
   Membership membership() {
@@ -56,7 +53,7 @@ final class Seat {
     if (tracker != null) {
       onTrackerListening.accept(tracker.port());
     }
-    SocketChannel control =
+    Connection control =
         own(callTracker(tracker == null ? address : listening.seenFromItself(tracker.port())));
     var link = new ControlLink(control, timeouts.silence());
 
@@ -79,11 +76,11 @@ final class Seat {
   }
 
   /** Rank 0 may start later than this rank, and its name may not resolve until it has. */
-  private SocketChannel callTracker(TrackerAddress address) throws InterruptedException {
+  private Connection callTracker(TrackerAddress address) throws InterruptedException {
     long deadline = System.nanoTime() + timeouts.join().toNanos();
     for (long pause = 5; ; pause = Math.min(2 * pause, LONGEST_RETRY_MILLIS)) {
       try {
-        return handshake.call(new InetSocketAddress(address.host(), address.port()));
+        return handshake.call(new InetSocketAddress(address.host(), address.port()), 0);
       } catch (Handshake.RefusedException e) {
         throw new CollectiveException(
             "rank %d cannot join the tracker at %s: %s".formatted(rank, address, e.getMessage()),
@@ -101,8 +98,8 @@ final class Seat {
     }
   }
 
-  private void welcome(SocketChannel caller, Selector selector) throws IOException {
-    callersByRank.put(new DataInputStream(caller.socket().getInputStream()).readInt(), caller);
+  private void welcome(Connection caller, Selector selector) {
+    callersByRank.put(caller.peer(), caller);
     selector.wakeup();
   }
 
@@ -113,35 +110,32 @@ final class Seat {
     for (Hop hop : Hop.forGangOf(size)) {
       int ahead = (rank + hop.distance()) % size;
       int behind = Math.floorMod(rank - hop.distance(), size);
-      SocketChannel outbound = callPeer(ahead, peers.get(ahead), tracker);
-      SocketChannel inbound;
+      Connection outbound = callPeer(ahead, peers.get(ahead), tracker);
+      Connection inbound;
       while ((inbound = callersByRank.get(behind)) == null) {
         membership().await(behind);
       }
       membership().progressed();
-      steps.add(new Step(hop, link(ahead, outbound, selector), link(behind, inbound, selector)));
+      steps.add(new Step(hop, link(outbound, selector), link(inbound, selector)));
     }
     return steps;
   }
 
-  private SocketChannel callPeer(int peer, InetSocketAddress address, InetAddress tracker)
+  private Connection callPeer(int peer, InetSocketAddress address, InetAddress tracker)
       throws IOException {
     try {
       String name = address.getHostString();
       // A peer that the tracker sees on loopback shares the tracker's machine.
       boolean isBesideTracker = TrackerAddress.isLoopback(name) && !tracker.isLoopbackAddress();
       InetAddress host = isBesideTracker ? tracker : InetAddress.getByName(name);
-      SocketChannel channel = own(handshake.call(new InetSocketAddress(host, address.getPort())));
-      channel.write(ByteBuffer.allocate(Integer.BYTES).putInt(0, rank));
-      return channel;
+      return own(handshake.call(new InetSocketAddress(host, address.getPort()), peer));
     } catch (IOException e) {
       throw membership().explainLoss(peer, e);
     }
   }
 
-  private static Link link(int peer, SocketChannel channel, Selector selector) throws IOException {
-    channel.configureBlocking(false);
-    return new Link(peer, channel, channel.register(selector, 0));
+  private static Link link(Connection to, Selector selector) throws IOException {
+    return new Link(to.peer(), to.forData(), to.channel().register(selector, 0));
   }
 
   private <T extends Closeable> T own(T resource) {

@@ -27,14 +27,17 @@ import java.util.stream.IntStream;
  *
  * <p>When a rank dies, freezes, leaves or falls out of step, every other rank's call throws a
  * {@link CollectiveException} that names it. Interrupting a call throws {@link
- * CancellationException}. Either way the collective is then closed. Peers prove a secret, but
- * traffic is not encrypted.
+ * CancellationException}. Either way the collective is then closed. Peers prove a secret, and
+ * encrypt every connection whose two ends have different addresses.
  */
 public final class SocketCollective implements Collective {
   /** Gathering this many values and folding them locally is quicker than twice the steps. */
   private static final int MOST_VALUES_GATHERED = 4096;
 
-  /** What one rank has sent to its peers. Each message is one step of network latency. */
+  /**
+   * What one rank has sent to its peers, before encryption. Each message is one step of network
+   * latency.
+   */
   public record Traffic(long messages, long bytes) {}
 
   private interface Exchange<T> {

@@ -7,7 +7,6 @@ import dev.boostyard.collective.ControlMessage.Status;
 import dev.boostyard.collective.ControlMessage.Verdict;
 import java.io.Closeable;
 import java.io.IOException;
-import java.nio.channels.SocketChannel;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
@@ -47,8 +46,8 @@ final class Tracker implements Closeable {
     doorway.close();
   }
 
-  private void listenTo(SocketChannel channel) throws IOException {
-    try (var link = new ControlLink(channel, timeouts.silence())) {
+  private void listenTo(Connection connection) throws IOException {
+    try (var link = new ControlLink(connection, timeouts.silence())) {
       if (link.receive() instanceof Hello hello && enrol(link, hello)) {
         announce(followUntilGone(link, hello.rank()));
       }

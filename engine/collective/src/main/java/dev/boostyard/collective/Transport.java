@@ -7,8 +7,8 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.LongBuffer;
+import java.nio.channels.ByteChannel;
 import java.nio.channels.SelectionKey;
-import java.nio.channels.SocketChannel;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,7 +20,7 @@ final class Transport {
   private static final int BUFFER_BYTES = 128 << 10;
 
   /** A non-blocking connection to a peer. */
-  record Link(int peer, SocketChannel channel, SelectionKey key) {}
+  record Link(int peer, ByteChannel channel, SelectionKey key) {}
 
   private final int rank;
   private final Membership membership;
@@ -108,6 +108,9 @@ final class Transport {
         throw new EOFException("the connection was closed");
       }
       return received;
+    } catch (RecordCipher.AlteredException e) {
+      throw new CollectiveException(
+          "rank %d cannot trust rank %d: %s".formatted(rank, from.peer(), e.getMessage()), e);
     } catch (IOException e) {
       throw membership.explainLoss(from.peer(), e);
     }

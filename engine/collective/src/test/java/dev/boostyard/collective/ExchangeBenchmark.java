@@ -12,12 +12,21 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
-/** Counts what a rank sends in a round of full trees on 28 columns: {@code bench/run exchanges}. */
+/**
+ * Rounds of full trees on 28 columns. {@code bench/run exchanges} counts what a rank sends in one,
+ * and {@code bench/run encryption} times them with and without encryption.
+ */
 class ExchangeBenchmark {
   private static final int ROWS = 1 << 16;
   private static final int ROUNDS = 3;
+  private static final int TIMED_RANKS = Integer.getInteger("ranks", 2);
+  private static final int TIMED_ROWS_PER_RANK = Integer.getInteger("rows", 1_000_000);
+  private static final int TIMED_ROUNDS = Integer.getInteger("rounds", 40);
+  private static final int REPEATS = 3;
 
   @Test
   void printsTraffic() {
@@ -32,26 +41,72 @@ class ExchangeBenchmark {
     }
   }
 
+  @Test
+  void printsCostOfEncryption() {
+    IO.println("| Ranks | Rows of each | Depth | Plain round, ms | Encrypted, ms | Cost |");
+    IO.println("|---|---|---|---|---|---|");
+    for (int depth : new int[] {6, 8}) {
+      List<Long> plain = new ArrayList<>();
+      List<Long> encrypted = new ArrayList<>();
+      // In turns, so that a drift in the machine's speed falls on both.
+      for (int repeat = 0; repeat < REPEATS; repeat++) {
+        plain.addAll(roundNanos(LoopbackGang.HOST, depth));
+        encrypted.addAll(roundNanos(LoopbackGang.OTHER_HOST, depth));
+      }
+      double before = medianMillis(plain);
+      double after = medianMillis(encrypted);
+      IO.println(
+          "| %d | %,d | %d | %.1f | %.1f | %+.1f%% |"
+              .formatted(
+                  TIMED_RANKS,
+                  TIMED_ROWS_PER_RANK,
+                  depth,
+                  before,
+                  after,
+                  100 * (after / before - 1)));
+    }
+  }
+
+  private static List<Long> roundNanos(String host, int depth) {
+    List<Long> ends =
+        LoopbackGang.run(
+                TIMED_RANKS,
+                host,
+                gang -> train(gang, TIMED_ROWS_PER_RANK, depth, TIMED_ROUNDS, System::nanoTime))
+            .getFirst();
+    return IntStream.range(1, ends.size()).mapToObj(i -> ends.get(i) - ends.get(i - 1)).toList();
+  }
+
+  private static double medianMillis(List<Long> nanos) {
+    return nanos.stream().sorted().toList().get(nanos.size() / 2) / 1e6;
+  }
+
   private static Traffic lastRound(SocketCollective gang, int depth) {
-    var parameters = Parameters.of(Map.of("max_depth", depth));
-    var spec = TrainingSpec.builder(ColumnRoles.withLabel("y"), parameters).rounds(ROUNDS).build();
-    List<Traffic> totals = new ArrayList<>();
-    var listener =
-        new TrainingListener() {
-          @Override
-          public void onRound(int round, int total, List<MetricValue> metrics) {
-            totals.add(gang.traffic());
-          }
-        };
-    new Trainer(spec).collective(gang).threads(1).listener(listener).train(share(gang));
+    List<Traffic> totals = train(gang, ROWS / gang.size(), depth, ROUNDS, gang::traffic);
     Traffic before = totals.get(ROUNDS - 2);
     Traffic after = totals.getLast();
     return new Traffic(after.messages() - before.messages(), after.bytes() - before.bytes());
   }
 
+  /** Returns what {@code gauge} read after each round. */
+  private static <T> List<T> train(
+      SocketCollective gang, int rows, int depth, int rounds, Supplier<T> gauge) {
+    var parameters = Parameters.of(Map.of("max_depth", depth));
+    var spec = TrainingSpec.builder(ColumnRoles.withLabel("y"), parameters).rounds(rounds).build();
+    List<T> readings = new ArrayList<>();
+    var listener =
+        new TrainingListener() {
+          @Override
+          public void onRound(int round, int total, List<MetricValue> metrics) {
+            readings.add(gauge.get());
+          }
+        };
+    new Trainer(spec).collective(gang).threads(1).listener(listener).train(share(gang, rows));
+    return readings;
+  }
+
   /** The label is the sum of the columns, so that every node finds a split. */
-  private static Table share(SocketCollective gang) {
-    int rows = ROWS / gang.size();
+  private static Table share(SocketCollective gang, int rows) {
     var random = new Random(gang.rank());
     float[] label = new float[rows];
     Table.Builder builder = Table.builder();

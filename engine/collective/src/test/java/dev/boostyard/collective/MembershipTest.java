@@ -23,8 +23,8 @@ class MembershipTest {
   void aLongWaitForABusyPeerGetsAFreshDeadlineWhenTheTrackerLeaves() throws IOException {
     var anyPort = new InetSocketAddress(InetAddress.getLoopbackAddress(), 0);
     try (var server = ServerSocketChannel.open().bind(anyPort);
-        var link = new ControlLink(SocketChannel.open(server.getLocalAddress()), AMPLE);
-        var tracker = new ControlLink(server.accept(), AMPLE);
+        var link = plainLink(SocketChannel.open(server.getLocalAddress()));
+        var tracker = plainLink(server.accept());
         var selector = Selector.open()) {
       var timeouts = new Timeouts(AMPLE, SILENCE, AMPLE);
       var membership = new Membership(new Hello(2, 3, 0, HOST, 1), link, selector, timeouts);
@@ -39,6 +39,10 @@ class MembershipTest {
           .hasMessage("rank 2 got no answer from rank 1");
       assertThat(since(left)).isGreaterThanOrEqualTo(SILENCE);
     }
+  }
+
+  private static ControlLink plainLink(SocketChannel channel) throws IOException {
+    return new ControlLink(new Connection(channel, 0, null), AMPLE);
   }
 
   private static void awaitRankOne(Membership membership, Duration duration) throws IOException {
