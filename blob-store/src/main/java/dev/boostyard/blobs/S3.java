@@ -9,6 +9,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -27,6 +28,7 @@ import software.amazon.awssdk.services.s3.S3Client;
 import software.amazon.awssdk.services.s3.S3ClientBuilder;
 import software.amazon.awssdk.services.s3.model.CompletedPart;
 import software.amazon.awssdk.services.s3.model.GetObjectRequest;
+import software.amazon.awssdk.services.s3.model.ListObjectsV2Request;
 import software.amazon.awssdk.services.s3.model.S3Exception;
 import software.amazon.awssdk.services.s3.model.UploadPartRequest;
 
@@ -58,6 +60,15 @@ final class S3 {
           }
         });
     return found.isEmpty() ? null : found.getFirst();
+  }
+
+  boolean hasObjectsBelow(S3Address folder) throws IOException {
+    var request =
+        ListObjectsV2Request.builder()
+            .bucket(folder.bucket())
+            .prefix(folder.keyPrefix())
+            .maxKeys(1);
+    return !call(folder, s3 -> s3.listObjectsV2(request.build())).contents().isEmpty();
   }
 
   /** Hands on every object below a folder, named from there. */
@@ -181,10 +192,14 @@ final class S3 {
     try {
       return call.apply(client(subject));
     } catch (SdkException e) {
+      if (e instanceof S3Exception answer) {
+        refuseOtherRegion(subject, answer);
+      }
       switch (e instanceof S3Exception answer ? answer.statusCode() : 0) {
         case 403 ->
             throw SourceException.invalid(
-                "the S3 store denies access to %s; check the credentials".formatted(subject));
+                "the S3 store denies access to %s; check the credentials and their policy"
+                    .formatted(subject));
         case 404 -> throw SourceException.absent(subject);
         case 416 -> throw SourceException.changed(subject);
         default -> throw new IOException("S3 failed on " + subject + ": " + e.getMessage(), e);
@@ -192,11 +207,36 @@ final class S3 {
     }
   }
 
+  /** For what the client could not follow, such as an endpoint that serves only one region. */
+  private void refuseOtherRegion(S3Address subject, S3Exception answer) {
+    if (answer.statusCode() != 301 && answer.statusCode() != 400) {
+      return;
+    }
+    Optional<String> region =
+        answer.awsErrorDetails().sdkHttpResponse().firstMatchingHeader("x-amz-bucket-region");
+    // A 400 has many causes, and may name the region that the client has already moved to.
+    boolean isMisdirected = answer.statusCode() == 301 || isAboutRegion(answer);
+    if (isMisdirected && region.isPresent() && !region.get().equals(settings.region())) {
+      throw SourceException.invalid(
+          "%s is in the region %s; set %s to that, and any %s to one that serves it"
+              .formatted(subject, region.get(), S3Settings.REGION, S3Settings.ENDPOINT));
+    }
+  }
+
+  /** The answer to a HEAD has no body, and so no code. */
+  private static boolean isAboutRegion(S3Exception answer) {
+    String code = answer.awsErrorDetails().errorCode();
+    return code == null
+        || code.equals("AuthorizationHeaderMalformed")
+        || code.equals("IllegalLocationConstraintException");
+  }
+
   private synchronized S3Client client(S3Address subject) {
     if (client == null) {
       client =
           withCredentials(subject)
               .region(Region.of(settings.region()))
+              .crossRegionAccessEnabled(true)
               .endpointOverride(settings.endpoint())
               .defaultsMode(DefaultsMode.STANDARD)
               .httpClientBuilder(

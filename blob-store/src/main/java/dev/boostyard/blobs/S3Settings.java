@@ -2,6 +2,7 @@ package dev.boostyard.blobs;
 
 import java.net.URI;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,8 +20,8 @@ public record S3Settings(
   static final String ACCESS_KEY = "BOOSTYARD_S3_ACCESS_KEY";
   static final String SECRET_KEY = "BOOSTYARD_S3_SECRET_KEY";
   static final String MACHINE_CREDENTIALS = "BOOSTYARD_S3_MACHINE_CREDENTIALS";
-  private static final String ENDPOINT = "BOOSTYARD_S3_ENDPOINT";
-  private static final String REGION = "BOOSTYARD_S3_REGION";
+  static final String ENDPOINT = "BOOSTYARD_S3_ENDPOINT";
+  static final String REGION = "BOOSTYARD_S3_REGION";
 
   /** Looks up variables by name. */
   public interface Variables {
@@ -32,7 +33,8 @@ public record S3Settings(
   }
 
   /**
-   * Reads the variables {@code BOOSTYARD_S3_*}; an empty one counts as unset.
+   * Reads the variables {@code BOOSTYARD_S3_*}, and AWS's for the region; an empty one counts as
+   * unset.
    *
    * @throws IllegalArgumentException naming the variable that is wrong
    */
@@ -47,10 +49,14 @@ public record S3Settings(
     if ((accessKey == null) != (secretKey == null)) {
       throw new IllegalArgumentException("set both " + ACCESS_KEY + " and " + SECRET_KEY);
     }
-    String region = get(variables, REGION);
+    String region =
+        Stream.of(REGION, "AWS_REGION", "AWS_DEFAULT_REGION")
+            .flatMap(name -> Stream.ofNullable(get(variables, name)))
+            .findFirst()
+            .orElse("us-east-1");
     return new S3Settings(
         endpoint == null ? null : URI.create(endpoint),
-        region == null ? "us-east-1" : region,
+        region,
         accessKey,
         secretKey,
         Boolean.parseBoolean(get(variables, MACHINE_CREDENTIALS)));

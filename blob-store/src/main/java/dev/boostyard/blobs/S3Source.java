@@ -25,9 +25,17 @@ final class S3Source extends Source {
   @Override
   @Nullable Entry asFile() throws IOException {
     String key = root.key();
-    Entry object = key.isEmpty() ? null : s3.head(root, key.substring(key.lastIndexOf('/') + 1));
-    // Some stores and writers keep an empty object for each folder.
-    return object == null || object.size() == 0 ? null : object;
+    try {
+      Entry object = key.isEmpty() ? null : s3.head(root, key.substring(key.lastIndexOf('/') + 1));
+      // Some stores and writers keep an empty object for each folder.
+      return object == null || object.size() == 0 ? null : object;
+    } catch (SourceException refusal) {
+      // A policy that grants "risk/*" denies the key "risk" itself.
+      if (s3.hasObjectsBelow(root)) {
+        return null;
+      }
+      throw refusal;
+    }
   }
 
   @Override
