@@ -23,7 +23,11 @@ public record DatabaseAddress(String jdbcUrl, @Nullable String user, @Nullable S
     private static final long serialVersionUID = 1;
 
     InvalidException() {
-      super("BOOSTYARD_DB_URL is not the URL of a PostgreSQL database.");
+      this("is not the URL of a PostgreSQL database");
+    }
+
+    InvalidException(String fault) {
+      super("BOOSTYARD_DB_URL " + fault + ".");
     }
   }
 
@@ -48,7 +52,7 @@ public record DatabaseAddress(String jdbcUrl, @Nullable String user, @Nullable S
       if (option.startsWith("password=")) {
         password = decode(option.substring("password=".length()));
       } else if (!option.isEmpty()) {
-        options.add(option);
+        options.addAll(DriverOptions.translate(option));
       }
     }
     return new DatabaseAddress(

@@ -25,12 +25,7 @@ class DatabaseConfiguration {
     pool.setMinimumIdle(2);
     pool.setConnectionTimeout(WAIT_FOR_CONNECTION.toMillis());
     if (address.isPostgres()) {
-      pool.setJdbcUrl(address.jdbcUrl());
-      pool.setUsername(address.user());
-      pool.setPassword(address.password());
-      // A replica that freezes must not keep its locks, nor a cut link its thread.
-      pool.setConnectionInitSql("set idle_in_transaction_session_timeout = '10s'");
-      pool.addDataSourceProperty("socketTimeout", "60");
+      pool.setDataSource(new PostgresTimeouts(address));
     } else {
       pool.setDataSource(new SingleWriter(address));
       pool.setExceptionOverride(new ReopenH2(pool));

@@ -1,10 +1,11 @@
 package dev.boostyard.service.home;
 
+import static dev.boostyard.service.home.JdbcProxies.forward;
+
 import com.google.common.reflect.AbstractInvocationHandler;
 import com.google.common.reflect.Reflection;
 import com.google.common.util.concurrent.Uninterruptibles;
 import com.zaxxer.hikari.util.DriverDataSource;
-import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -42,15 +43,6 @@ final class SingleWriter extends DelegatingDataSource {
   @Override
   public Connection getConnection() throws SQLException {
     return Reflection.newProxy(Connection.class, new Session(super.getConnection()));
-  }
-
-  private static @Nullable Object forward(Object target, Method method, @Nullable Object[] args)
-      throws Throwable {
-    try {
-      return method.invoke(target, args);
-    } catch (InvocationTargetException e) {
-      throw e.getTargetException();
-    }
   }
 
   private static String sqlIn(@Nullable Object[] args) {
