@@ -50,6 +50,9 @@ def main() -> None:
         os.setsid()
         if sys.platform == "linux":
             ctypes.CDLL(None).prctl(PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
+    # If the machine runs out of memory between the agent's checks, the kernel kills this first.
+    with contextlib.suppress(OSError), open("/proc/self/oom_score_adj", "w") as score:
+        score.write("1000")
     try:
         child = subprocess.Popen(
             [word.encode() for word in launch["command"]],

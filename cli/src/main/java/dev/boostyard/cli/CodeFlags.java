@@ -1,6 +1,7 @@
 package dev.boostyard.cli;
 
 import dev.boostyard.agent.code.CodeSettings;
+import dev.boostyard.api.Quantities;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -33,6 +34,13 @@ final class CodeFlags {
       description = "A file or folder that isolated code may read, such as one of data.")
   private List<Path> shared = new ArrayList<>();
 
+  @Option(
+      names = "--code-disk",
+      paramLabel = "SIZE",
+      defaultValue = "${env:BOOSTYARD_CODE_DISK:-100Gi}",
+      description = "The most that one node's code may keep on disk; 100Gi by default.")
+  private String disk = "";
+
   @Nullable CodeSettings toSettings(Path home, Path cache) {
     if (!allowed) {
       return null;
@@ -51,6 +59,18 @@ final class CodeFlags {
       }
     }
     return new CodeSettings(
-        python, home.toAbsolutePath().normalize().resolve("code"), paths, List.of(home, cache));
+        python,
+        home.toAbsolutePath().normalize().resolve("code"),
+        paths,
+        List.of(home, cache),
+        diskBytes());
+  }
+
+  private long diskBytes() {
+    try {
+      return Quantities.parseBytes(disk);
+    } catch (IllegalArgumentException e) {
+      throw CommandException.badUsage("--code-disk: " + e.getMessage());
+    }
   }
 }

@@ -132,7 +132,7 @@ final class CodeNode implements CodeListener {
       fixed.put("DMLC_TRACKER_PORT", Integer.toString(tracker.getPort()));
       fixed.put("DMLC_TASK_ID", Integer.toString(rank));
       fixed.put("DMLC_NUM_WORKER", Integer.toString(assignment.getGangSize()));
-      run.run(threadSettings(), fixed);
+      run.run(threadSettings(), fixed, launch.memoryBytes());
     }
   }
 

@@ -154,11 +154,14 @@ record NodeLaunch(
   }
 
   /** A node that reserved no memory shares all of its agent's. */
+  long memoryBytes() {
+    return assignment.getMemoryBytes() > 0 && !isRelay(assignment)
+        ? assignment.getMemoryBytes()
+        : machine.memoryBytes();
+  }
+
   private long heapBytes() {
-    long memory =
-        assignment.getMemoryBytes() > 0 && !isRelay(assignment)
-            ? assignment.getMemoryBytes()
-            : machine.memoryBytes();
+    long memory = memoryBytes();
     return Math.max(memory / 2, memory - memory / 10 - OVERHEAD_BYTES);
   }
 

@@ -27,6 +27,10 @@ public final class CodeFailure extends Exception {
     return new CodeFailure(NodeFailure.Category.USER, code, message, exit.code());
   }
 
+  static CodeFailure overLimit(String code, String message) {
+    return new CodeFailure(NodeFailure.Category.RESOURCES, code, message, 0);
+  }
+
   CodeFailure withHint(String hint) {
     return new CodeFailure(category, code, getMessage() + "\n" + hint, exitCode);
   }

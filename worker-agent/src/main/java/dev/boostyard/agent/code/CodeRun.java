@@ -21,6 +21,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** One node's code, from its environment to the files that it leaves. Closing deletes those. */
@@ -30,6 +31,10 @@ public final class CodeRun implements Closeable {
 
   private static final Duration REPORT_POLL = Duration.ofMillis(100);
 
+  /** Neither the end of the real working folder's path, nor XGBoost's /workspace/src/file.cc:12. */
+  private static final Pattern WORKSPACE =
+      Pattern.compile("(?<![\\w.-])/workspace(?![\\w-]|\\S*:\\d)");
+
   private final CodeRunner runner;
   private final Assignment assignment;
   private final JobCode code;
@@ -38,6 +43,7 @@ public final class CodeRun implements Closeable {
   private final Mount workspace;
   private @Nullable Launcher launcher;
   private List<Mount> layers = List.of();
+  private boolean isOverDisk;
 
   CodeRun(CodeRunner runner, Assignment assignment, Path folder, CodeListener listener)
       throws IOException {
@@ -75,8 +81,9 @@ public final class CodeRun implements Closeable {
    *
    * @param suggested variables that the job's own override
    * @param fixed variables that override the job's own
+   * @param memoryBytes the most that all its processes may hold together
    */
-  public void run(Map<String, String> suggested, Map<String, String> fixed)
+  public void run(Map<String, String> suggested, Map<String, String> fixed, long memoryBytes)
       throws IOException, InterruptedException, CodeFailure {
     Launcher prepared = requireNonNull(launcher);
     Mount source = Mount.readOnly(prepared.newFolder("source"), "/boostyard/source");
@@ -99,19 +106,35 @@ public final class CodeRun implements Closeable {
             assignment.getGpus() > 0);
 
     try (var reports = new Reports(reportFile.source(), listener);
-        Supervised process = prepared.start(task)) {
+        Supervised process = prepared.start(task);
+        var watch = new LimitWatch(process, limits(process, memoryBytes))) {
       while (!process.endsWithin(REPORT_POLL)) {
         reports.readNew();
       }
       Supervised.Exit exit = process.await();
       reports.readNew();
+      Optional<CodeFailure> excess = watch.finish();
+      if (excess.isPresent()) {
+        isOverDisk = excess.get().toNodeFailure().code().equals(DiskLimit.CODE);
+        throw excess.get();
+      }
       if (exit.code() != 0) {
         throw explained(failure(exit, reports.failure()));
       }
     }
   }
 
+  private List<Limit> limits(Supervised process, long memoryBytes) {
+    return List.of(
+        new MemoryLimit(memoryBytes, process.handle(), runner.isolates()),
+        new DiskLimit(runner.settings().diskBytes(), process.handle(), folder));
+  }
+
+  /** None, if the code was ended for their size. */
   public WorkingFiles files() throws IOException {
+    if (isOverDisk) {
+      return new WorkingFiles(List.of(), List.of("no file is kept: together they are too large"));
+    }
     return WorkingFiles.in(workspace.source(), AgentProtocol.MAX_ARTIFACTS);
   }
 
@@ -157,7 +180,13 @@ public final class CodeRun implements Closeable {
   }
 
   private CodeFailure explained(CodeFailure failure) {
-    return runner.isolates() && String.valueOf(failure.getMessage()).contains("No such file")
+    String message = String.valueOf(failure.getMessage());
+    if (!runner.isolates()) {
+      return WORKSPACE.matcher(message).find()
+          ? failure.withHint(runner.sandbox().workspaceHint())
+          : failure;
+    }
+    return message.contains("No such file")
         ? failure.withHint(
             "Code is isolated: of the agent's files it sees only the system's, Python's, and those"
                 + " shared with --code-path.")

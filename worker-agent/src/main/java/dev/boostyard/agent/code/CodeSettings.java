@@ -10,5 +10,7 @@ import java.util.List;
  * @param folder where environments and working folders are kept
  * @param shared what isolated code may read beside the system's and Python's files
  * @param hidden what it must not see, even if that lies within something that it may
+ * @param diskBytes the most that one node's code may keep on disk
  */
-public record CodeSettings(String python, Path folder, List<Path> shared, List<Path> hidden) {}
+public record CodeSettings(
+    String python, Path folder, List<Path> shared, List<Path> hidden, long diskBytes) {}

@@ -92,6 +92,13 @@ final class Sandbox {
         .formatted(whyNotIsolated);
   }
 
+  /** For code that has failed for want of the sandbox's working folder. */
+  String workspaceHint() {
+    return ("There is no /workspace, as %s. Install bubblewrap on the agent's machine (apt install"
+            + " bubblewrap) and let it make user namespaces, or write to the current folder.")
+        .formatted(whyNotIsolated);
+  }
+
   /** Where a confined command finds a mount. */
   String pathOf(Mount mount) {
     return (isolates() ? mount.target() : mount.source()).toString();
@@ -110,18 +117,22 @@ final class Sandbox {
     }
     List<Entry> entries = new ArrayList<>(mounts.stream().map(Entry::of).toList());
     List<Path> secrets = realPathsOf(hidden);
+    List<String> covers = new ArrayList<>();
     for (Path path : outermost(visible, secrets)) {
       Path real = path.toRealPath();
       entries.add(Entry.of(new Mount(real, path, false)));
       secrets.stream()
           .filter(secret -> secret.startsWith(real))
           .map(secret -> path.resolve(real.relativize(secret)))
-          .forEach(cover -> entries.add(new Entry(cover, List.of("--tmpfs", cover.toString()))));
+          .forEach(cover -> covers.add(cover.toString()));
     }
+    covers.forEach(cover -> entries.add(new Entry(Path.of(cover), List.of("--tmpfs", cover))));
     List<String> line = new ArrayList<>(CONFINEMENT);
     // A mount covers those made before it below the same path.
     entries.sort(Comparator.comparingInt(entry -> entry.target().getNameCount()));
     entries.forEach(entry -> line.addAll(entry.arguments()));
+    // Files written there would be memory that nothing counts.
+    covers.forEach(cover -> line.addAll(List.of("--remount-ro", cover)));
     if (usesGpus) {
       try (var devices = Files.newDirectoryStream(Path.of("/dev"), "nvidia*")) {
         devices.forEach(

@@ -69,6 +69,10 @@ final class Supervised implements AutoCloseable {
     }
   }
 
+  ProcessHandle handle() {
+    return process.toHandle();
+  }
+
   boolean endsWithin(Duration time) throws InterruptedException {
     return process.waitFor(time);
   }
@@ -115,6 +119,12 @@ final class Supervised implements AutoCloseable {
 
   @Override
   public void close() {
+    stop();
+    relay.interrupt();
+  }
+
+  /** Ends all its processes. Any thread may call this. */
+  void stop() {
     try {
       process.getOutputStream().close();
     } catch (IOException _) {
@@ -126,7 +136,6 @@ final class Supervised implements AutoCloseable {
         process.destroyForcibly().onExit().join();
       }
     }
-    relay.interrupt();
   }
 
   /** Deaf to interrupts, which are what asks for the end. */
