@@ -3508,13 +3508,23 @@ components:
       type: object
       description: Facts about the running service.
       properties:
+        grpc_is_plain:
+          type: boolean
+          description: whether that port speaks without TLS
         grpc_port:
           type: integer
           format: int32
           description: "where it serves gRPC, on the same host as REST"
+        proxy_grpc_url:
+          type:
+          - string
+          - "null"
+          description: "where a proxy serves gRPC with TLS, for those who reach REST\
+            \ through it"
         version:
           type: string
       required:
+      - grpc_is_plain
       - grpc_port
       - version
     Site:

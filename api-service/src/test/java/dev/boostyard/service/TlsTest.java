@@ -1,12 +1,14 @@
 package dev.boostyard.service;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatNoException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.boostyard.api.ApiJson;
 import dev.boostyard.api.ServiceInfo;
 import dev.boostyard.protocol.v1.AgentServiceGrpc;
 import dev.boostyard.protocol.v1.NodeId;
+import dev.boostyard.service.home.Tls;
 import io.grpc.ChannelCredentials;
 import io.grpc.Grpc;
 import io.grpc.InsecureChannelCredentials;
@@ -24,10 +26,14 @@ import java.security.KeyStore;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
+import java.util.Map;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.TrustManagerFactory;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.springframework.boot.SpringApplication;
+import org.springframework.core.env.MapPropertySource;
+import org.springframework.core.env.StandardEnvironment;
 
 class TlsTest {
   @TempDir Path folder;
@@ -52,6 +58,7 @@ class TlsTest {
               .send(new Api(service).request("/info").build(), HttpResponse.BodyHandlers.ofString())
               .body();
       int grpcPort = ApiJson.mapper().readValue(info, ServiceInfo.class).grpcPort();
+      assertThat(ApiJson.mapper().readValue(info, ServiceInfo.class).grpcIsPlain()).isFalse();
 
       assertThat(
               Api.send(
@@ -76,6 +83,38 @@ class TlsTest {
                 BoostyardService.start(
                     "--boostyard.home=" + folder, "--boostyard.tls-key=" + folder))
         .hasMessageContaining("BOOSTYARD_TLS_CERTIFICATE");
+  }
+
+  @Test
+  void plainTextBeyondLoopbackIsRefusedBeforeAnythingListens() {
+    assertThatThrownBy(
+            () -> BoostyardService.start("--boostyard.home=" + folder, "--boostyard.bind=0.0.0.0"))
+        .extracting(failure -> new StartFailures().analyze(failure).getDescription())
+        .asString()
+        .contains("0.0.0.0", "--tls-certificate", "--behind-tls-proxy");
+    assertThat(folder).isEmptyDirectory();
+  }
+
+  @Test
+  void aProxyAllowsPlainTextBeyondLoopback() {
+    var settings = new StandardEnvironment();
+    Map<String, Object> given =
+        Map.of("boostyard.bind", "0.0.0.0", "boostyard.behind-tls-proxy", true);
+    settings.getPropertySources().addFirst(new MapPropertySource("given", given));
+
+    assertThatNoException()
+        .isThrownBy(() -> new Tls().postProcessEnvironment(settings, new SpringApplication()));
+  }
+
+  @Test
+  void agentsLearnWhereAProxyServesGrpc() throws Exception {
+    String url = "https://grpc.example.com";
+    try (var service =
+        new TestService(TestService.Database.H2, "--boostyard.proxy-grpc-url=" + url)) {
+      assertThat(new Api(service).get("/info").as(ServiceInfo.class))
+          .extracting(ServiceInfo::grpcIsPlain, ServiceInfo::proxyGrpcUrl)
+          .containsExactly(true, url);
+    }
   }
 
   private static Status.Code call(int port, ChannelCredentials credentials) {

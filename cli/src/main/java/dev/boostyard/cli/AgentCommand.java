@@ -18,6 +18,7 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.lang.management.ManagementFactory;
 import java.net.InetAddress;
+import java.net.URI;
 import java.net.UnknownHostException;
 import java.time.Duration;
 import java.time.Instant;
@@ -140,9 +141,10 @@ final class AgentCommand implements Callable<Integer> {
   private static Endpoint locate(Settings service, BoostyardClient client) throws IOException {
     var url = service.url().orElseThrow(() -> new IOException("none runs in " + service.home()));
     try {
+      URI grpc = GrpcAddress.of(url, client.info(LOCATING_PATIENCE));
       return new Endpoint(
-          url.getHost(),
-          client.info(LOCATING_PATIENCE).grpcPort(),
+          grpc.getHost(),
+          grpc.getPort(),
           service.token().orElse(""),
           url.getScheme().equals("https"),
           service.caCertificate().orElse(null));

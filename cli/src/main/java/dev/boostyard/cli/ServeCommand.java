@@ -44,7 +44,7 @@ final class ServeCommand implements Callable<Integer> {
       names = "--bind",
       paramLabel = "ADDR",
       defaultValue = "${env:BOOSTYARD_BIND:-127.0.0.1}",
-      description = "The address to listen on; loopback by default.")
+      description = "The address to listen on; loopback by default. Any other needs TLS.")
   private String bind = "";
 
   @Option(
@@ -68,6 +68,11 @@ final class ServeCommand implements Callable<Integer> {
       description = "The name in the certificate, by which local clients then call the service.")
   private String hostName = "";
 
+  @Option(
+      names = "--behind-tls-proxy",
+      description = "Listen beyond loopback without TLS, because a proxy in front ends TLS.")
+  private boolean behindTlsProxy;
+
   @Option(names = "--no-agent", description = "Run no local agent.")
   private boolean noAgent;
 
@@ -88,12 +93,17 @@ final class ServeCommand implements Callable<Integer> {
     Path home = Settings.fromEnvironment().home();
     if (temporary) {
       Thread.ofPlatform().daemon().start(() -> exitWhenUnused(home));
+      if (tlsCertificate.isEmpty()) {
+        bind = "127.0.0.1"; // It serves local commands, whatever BOOSTYARD_BIND says.
+      }
     }
     var agent = new LocalAgent(slots, InetAddress.getByName(bind), tlsCertificate);
     // The agent starts up beside the service, unless it might find another one in the home.
     if (!noAgent && !Files.exists(home.resolve("url"))) {
       agent.start();
     }
+    // Not the flag's default value, which picocli would invert when the flag is given too.
+    behindTlsProxy |= Boolean.parseBoolean(System.getenv("BOOSTYARD_BEHIND_TLS_PROXY"));
     BoostyardService service;
     try {
       service =
@@ -104,6 +114,7 @@ final class ServeCommand implements Callable<Integer> {
               "--boostyard.bind=" + bind,
               "--boostyard.tls-certificate=" + tlsCertificate,
               "--boostyard.tls-key=" + tlsKey,
+              "--boostyard.behind-tls-proxy=" + behindTlsProxy,
               "--boostyard.host-name=" + hostName);
     } catch (RuntimeException _) {
       return Failures.FAILED; // The service has logged the cause.

@@ -45,9 +45,7 @@ public class Announcement {
     home.write(home.urlFile(), url().toString());
     LOG.info("Serving at {}; the token is in {}", url(), home.tokenFile());
     if (!Tls.isOn(environment) && !settings.bind().isLoopbackAddress()) {
-      LOG.warn(
-          "Tokens and data cross the network as plain text; set BOOSTYARD_TLS_CERTIFICATE and"
-              + " BOOSTYARD_TLS_KEY");
+      LOG.info("Both ports speak plain text; let only the proxy and trusted hosts reach them");
     }
   }
 

@@ -2,11 +2,14 @@ package dev.boostyard.service.home;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.google.common.base.Strings;
 import dev.boostyard.api.Role;
 import dev.boostyard.api.ServiceInfo;
 import dev.boostyard.service.access.Needs;
 import dev.boostyard.service.web.ApiException;
 import io.swagger.v3.oas.annotations.tags.Tag;
+import org.jspecify.annotations.Nullable;
+import org.springframework.core.env.Environment;
 import org.springframework.grpc.server.lifecycle.GrpcServerLifecycle;
 import org.springframework.http.HttpStatus;
 import org.springframework.web.bind.annotation.GetMapping;
@@ -21,9 +24,13 @@ class InfoController {
           InfoController.class.getPackage().getImplementationVersion(), "unreleased");
 
   private final GrpcServerLifecycle grpc;
+  private final boolean grpcIsPlain;
+  private final @Nullable String proxyGrpcUrl;
 
-  InfoController(GrpcServerLifecycle grpc) {
+  InfoController(GrpcServerLifecycle grpc, Settings settings, Environment environment) {
     this.grpc = grpc;
+    grpcIsPlain = !Tls.isOn(environment);
+    proxyGrpcUrl = Strings.emptyToNull(settings.proxyGrpcUrl());
   }
 
   /** Describes the service. Agents find the gRPC port here. */
@@ -35,6 +42,6 @@ class InfoController {
       throw new ApiException(
           HttpStatus.SERVICE_UNAVAILABLE, "unavailable", "the service is starting");
     }
-    return new ServiceInfo(VERSION, port);
+    return new ServiceInfo(VERSION, port, grpcIsPlain, proxyGrpcUrl);
   }
 }

@@ -1,15 +1,17 @@
 package dev.boostyard.service.home;
 
+import java.net.InetAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
 import org.springframework.boot.EnvironmentPostProcessor;
 import org.springframework.boot.SpringApplication;
+import org.springframework.boot.context.properties.bind.Binder;
 import org.springframework.core.env.ConfigurableEnvironment;
 import org.springframework.core.env.Environment;
 import org.springframework.core.env.MapPropertySource;
 
-/** Turns the two settings for TLS into Spring's, for both ports at once. */
+/** Turns the settings for TLS into Spring's, for both ports at once, and refuses unsafe ones. */
 public final class Tls implements EnvironmentPostProcessor {
   /** The settings cannot be used. */
   public static final class InvalidException extends IllegalArgumentException {
@@ -26,6 +28,7 @@ public final class Tls implements EnvironmentPostProcessor {
     String certificate = environment.getProperty("boostyard.tls-certificate", "");
     String key = environment.getProperty("boostyard.tls-key", "");
     if (certificate.isEmpty() && key.isEmpty()) {
+      requireLoopbackOrProxy(environment);
       return;
     }
     String keystore = "spring.ssl.bundle.pem.boostyard.keystore.";
@@ -42,6 +45,20 @@ public final class Tls implements EnvironmentPostProcessor {
             "spring.grpc.server.ssl.bundle",
             "boostyard");
     environment.getPropertySources().addLast(new MapPropertySource("tls", spring));
+  }
+
+  private static void requireLoopbackOrProxy(Environment environment) {
+    Binder settings = Binder.get(environment);
+    InetAddress bind =
+        settings.bind("boostyard.bind", InetAddress.class).orElse(InetAddress.getLoopbackAddress());
+    if (!bind.isLoopbackAddress()
+        && !settings.bind("boostyard.behind-tls-proxy", Boolean.class).orElse(false)) {
+      throw new InvalidException(
+          ("On %s without TLS, tokens and data would cross the network as plain text. Give"
+                  + " --tls-certificate and --tls-key, or, if a proxy ends TLS, --behind-tls-proxy"
+                  + " (BOOSTYARD_BEHIND_TLS_PROXY=true).")
+              .formatted(bind.getHostAddress()));
+    }
   }
 
   static boolean isOn(Environment environment) {

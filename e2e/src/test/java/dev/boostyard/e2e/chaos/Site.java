@@ -62,7 +62,7 @@ final class Site implements AutoCloseable {
 
   private Running launchReplica(String address) {
     return Command.boostyard(folder, "serve", "--no-agent", "--bind", address)
-        .with("--port", REST_PORT, "--grpc-port", GRPC_PORT)
+        .with("--behind-tls-proxy", "--port", REST_PORT, "--grpc-port", GRPC_PORT)
         .env("BOOSTYARD_DB_URL", postgres.url())
         .startingQuickly()
         .start();
