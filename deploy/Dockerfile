@@ -6,6 +6,8 @@ RUN useradd --uid 10001 --user-group --create-home --home-dir /var/lib/boostyard
 COPY cli/target/boostyard/lib /opt/boostyard/lib
 COPY --chmod=755 cli/target/boostyard/bin /opt/boostyard/bin
 
+# GKE mounts the GPU's driver at this path, and does not tell the loader.
+ENV LD_LIBRARY_PATH=/usr/local/nvidia/lib64
 ENV PATH=/opt/boostyard/bin:$PATH \
     BOOSTYARD_HOME=/var/lib/boostyard \
     BOOSTYARD_BIND=0.0.0.0

@@ -27,6 +27,8 @@ services:
     build: {context: .., dockerfile: deploy/Dockerfile}
     command: [serve, --no-agent]
     environment:
+      # Plain text stays on this machine: on Compose's network, and on the loopback ports below.
+      BOOSTYARD_BEHIND_TLS_PROXY: "true"
       BOOSTYARD_DB_URL: postgresql://boostyard:${POSTGRES_PASSWORD}@database:5432/boostyard
       BOOSTYARD_ADMIN_TOKEN: ${BOOSTYARD_ADMIN_TOKEN:?set it in deploy/.env}
       BOOSTYARD_AGENT_TOKEN: ${BOOSTYARD_AGENT_TOKEN:?set it in deploy/.env}

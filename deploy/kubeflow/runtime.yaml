@@ -1,4 +1,5 @@
 # Runs `boostyard node` on each pod of a TrainJob, with no Boostyard service. See docs/deploy.md.
+# Needs Kubeflow Trainer 2.2 or later.
 apiVersion: trainer.kubeflow.org/v1alpha1
 kind: ClusterTrainingRuntime
 metadata:
@@ -31,7 +32,9 @@ spec:
                   enableServiceLinks: false
                   securityContext:
                     runAsNonRoot: true
+                    # Lets the node write its model to a new volume, whose files are then regrouped only once.
                     fsGroup: 10001
+                    fsGroupChangePolicy: OnRootMismatch
                     seccompProfile: {type: RuntimeDefault}
                   containers:
                     - name: node

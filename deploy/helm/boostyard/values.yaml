@@ -17,11 +17,18 @@ database:
 s3:
   # Where uploads and models are kept, such as s3://bucket/boostyard
   blobs: ""
-  # Amazon's by default.
+  # Amazon's by default. Agents get these two as well, but not the keys.
   endpoint: ""
   region: ""
   accessKey: ""
   secretKey: ""
+
+# Pods run as user and group 10001. Add the groups that may read your data volumes.
+supplementalGroups: []
+
+# Whether something that the chart does not see, such as a cloud's load balancer, ends TLS. Otherwise
+# the chart refuses a service.type other than ClusterIP, and an ingress without a tlsSecret.
+behindTlsProxy: false
 
 service:
   replicas: 2
@@ -45,7 +52,7 @@ agents:
   serviceUrl: ""
   # How long a node may go on once its pod is told to stop.
   drainSeconds: 20
-  # Agents need S3 settings only for data that teams register there.
+  # Agents need S3 keys only for data that teams register there.
   env: {}
   envFrom: []
   nodeSelector: {}
@@ -76,12 +83,18 @@ standingAgents:
   # What jobs can choose them by.
   labels: {}
 
-# For REST and the web UI. Agents outside the cluster also need the gRPC port, at the same host name.
+# For REST and the web UI, and with grpcHost for gRPC.
 ingress:
   enabled: false
   className: ""
   host: ""
-  # A Secret of the type kubernetes.io/tls.
+  # A Secret of the type kubernetes.io/tls, whose certificate names both hosts.
   tlsSecret: ""
   # Lift your controller's limit on request bodies here, and turn its buffering off.
   annotations: {}
+  # A second host name, for agents and gRPC clients outside the cluster.
+  grpcHost: ""
+  # What makes your controller speak gRPC to the service, and pass streams of any length. These are for ingress-nginx.
+  grpcAnnotations:
+    nginx.ingress.kubernetes.io/backend-protocol: GRPC
+    nginx.ingress.kubernetes.io/proxy-body-size: "0"

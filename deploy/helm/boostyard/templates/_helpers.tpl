@@ -30,9 +30,10 @@ app.kubernetes.io/component: {{ last . }}
 {{- $own := last . -}}
 # A Service named boostyard would otherwise set BOOSTYARD_PORT.
 enableServiceLinks: false
+# No fsGroup, for which the kubelet would change the group of every file on users' volumes.
 securityContext:
   runAsNonRoot: true
-  fsGroup: 10001
+  supplementalGroups: {{ toJson ((first .).Values.supplementalGroups | default list) }}
   seccompProfile: {type: RuntimeDefault}
 imagePullSecrets: {{ toJson (first .).Values.image.pullSecrets }}
 nodeSelector: {{ toJson $own.nodeSelector }}
@@ -82,7 +83,11 @@ containers:
 
 {{- define "boostyard.agentEnv" -}}
 {{- $inCluster := printf "http://%s.%s.svc:%v" (include "boostyard.name" .) .Release.Namespace .Values.service.port }}
-{{- include "boostyard.env" (merge dict .Values.agents.env (dict "BOOSTYARD_URL" (.Values.agents.serviceUrl | default $inCluster))) }}
+{{- $env := dict "BOOSTYARD_URL" (.Values.agents.serviceUrl | default $inCluster) }}
+{{- /* A container's env overrides its envFrom, so what is not set is left out. */}}
+{{- with .Values.s3.endpoint }}{{ $_ := set $env "BOOSTYARD_S3_ENDPOINT" . }}{{ end }}
+{{- with .Values.s3.region }}{{ $_ := set $env "BOOSTYARD_S3_REGION" . }}{{ end }}
+{{- include "boostyard.env" (mergeOverwrite $env .Values.agents.env) }}
 {{- end }}
 
 {{/* What the service makes each job's Kubernetes Job from. */}}

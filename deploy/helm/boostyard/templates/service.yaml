@@ -3,12 +3,19 @@
 {{- $service := deepCopy .Values.service }}
 {{- $env := dict
       "BOOSTYARD_BIND" "0.0.0.0"
+      "BOOSTYARD_BEHIND_TLS_PROXY" true
       "BOOSTYARD_PORT" $service.port
       "BOOSTYARD_GRPC_PORT" $service.grpcPort
       "BOOSTYARD_BLOBS" (required "set s3.blobs, such as s3://bucket/boostyard" .Values.s3.blobs)
       "BOOSTYARD_S3_ENDPOINT" .Values.s3.endpoint
       "BOOSTYARD_S3_REGION" .Values.s3.region
       "BOOSTYARD_JAVA_OPTS" "-XX:MaxRAMPercentage=65" }}
+{{- if and (ne $service.type "ClusterIP") (not .Values.behindTlsProxy) }}
+{{- fail "this service.type sends tokens out of the cluster as plain text; use the ingress, or set behindTlsProxy if a load balancer ends TLS" }}
+{{- end }}
+{{- if and .Values.ingress.enabled .Values.ingress.grpcHost }}
+{{- $_ := set $env "BOOSTYARD_PROXY_GRPC_URL" (printf "https://%s" .Values.ingress.grpcHost) }}
+{{- end }}
 {{- if .Values.onDemandAgents.enabled }}
 {{- $_ := set $env "BOOSTYARD_KUBERNETES_TEMPLATE" "/etc/boostyard/agents.yaml" }}
 {{- $_ = set $env "BOOSTYARD_KUBERNETES_BY_DEFAULT" .Values.onDemandAgents.default }}
@@ -41,6 +48,8 @@ metadata:
   labels: {{- $labels | nindent 4 }}
 spec:
   replicas: {{ $service.replicas }}
+  # A new release migrates the database, which no replica of the old one may still use.
+  strategy: {type: Recreate}
   selector:
     matchLabels: {{- $labels | nindent 6 }}
   template:
