@@ -66,6 +66,13 @@ def without_pyarrow(monkeypatch: pytest.MonkeyPatch) -> None:
     )
 
 
+def without_signature(model: Any) -> bytes:
+    """All but the record of how the training data was written."""
+    booster = model.to_xgboost()
+    booster.set_attr(boostyard_signature=None)
+    return bytes(booster.save_raw())
+
+
 def test_a_frames_types_and_categories_reach_the_model(result: TrainResult) -> None:
     assert result.feature_names == [str(name) for name in FRAME.columns[:-2]]
     assert result.categories == {
@@ -96,7 +103,7 @@ def test_predictions_are_xgboosts(result: TrainResult, tmp_path: Path) -> None:
 
 
 def test_records_predict_as_their_frame_does(result: TrainResult) -> None:
-    rows = FRAME.drop(columns=["notes", "when", 7]).head(20).assign(when=19800.5, **{"7": 0.5})
+    rows = FRAME.drop(columns="notes").head(20).rename(columns={7: "7"})
     sparse_records = [row.dropna().to_dict() for _, row in rows.iterrows()]
 
     for data in (sparse_records, rows.astype({"store": object}).to_records(index=False)):
@@ -136,7 +143,7 @@ def test_without_pyarrow_the_model_and_its_predictions_are_the_same(
     rows = pd.concat([FRAME.head(20), FRAME.head(0).reindex([0])])
 
     assert client.list_datasets()[0].filename == "data.csv"
-    assert model.to_xgboost().save_raw() == result.to_xgboost().save_raw()
+    assert without_signature(model) == without_signature(result)
     assert_allclose(
         model.predict(rows), model.to_xgboost().inplace_predict(model.cast(rows)), atol=1e-6
     )

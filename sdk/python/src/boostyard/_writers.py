@@ -31,7 +31,7 @@ _PLAIN_CSV = {
 
 
 def writes_parquet() -> bool:
-    return importlib.util.find_spec("pyarrow") is not None
+    return bool(importlib.util.find_spec("pyarrow"))
 
 
 def write_table(columns: Mapping[str, Column], folder: Path) -> tuple[Path, dict[str, Any]]:
