@@ -102,6 +102,17 @@ class ArchitectureTest {
   }
 
   @Test
+  void onlyTheEngineUsesItsInternals() {
+    noClasses()
+        .that()
+        .resideOutsideOfPackage(ENGINE)
+        .should()
+        .dependOnClassesThat()
+        .resideInAPackage("dev.boostyard.engine.internal..")
+        .check(CODE);
+  }
+
+  @Test
   void springStaysInTheService() {
     noClasses()
         .that()

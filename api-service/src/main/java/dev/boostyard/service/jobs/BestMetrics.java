@@ -5,10 +5,9 @@ import static java.util.Objects.requireNonNullElse;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.boostyard.api.BestMetric;
-import dev.boostyard.engine.internal.params.MetricName;
+import dev.boostyard.engine.MetricDirection;
 import dev.boostyard.store.JobEntity;
 import dev.boostyard.store.JobJournal;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
@@ -64,11 +63,8 @@ final class BestMetrics {
 
   /** 1 if higher is better, -1 if lower is, and 0 for a user's own metric. */
   private static int directionOf(String metric) {
-    String id = metric.replaceFirst("@.*|-$", "");
-    return Arrays.stream(MetricName.Kind.values())
-        .filter(kind -> kind.id().equals(id))
-        .mapToInt(kind -> kind.higherIsBetter() ? 1 : -1)
-        .findAny()
+    return MetricDirection.of(metric)
+        .map(way -> way == MetricDirection.MAXIMIZE ? 1 : -1)
         .orElse(0);
   }
 }

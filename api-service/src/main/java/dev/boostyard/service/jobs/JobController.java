@@ -10,7 +10,7 @@ import dev.boostyard.api.JobStatus;
 import dev.boostyard.api.Page;
 import dev.boostyard.api.ResumeRequest;
 import dev.boostyard.api.TrainingRuntime;
-import dev.boostyard.engine.internal.support.Spelling;
+import dev.boostyard.engine.Spelling;
 import dev.boostyard.service.access.Caller;
 import dev.boostyard.service.models.ModelFileResponse;
 import dev.boostyard.service.models.ModelFiles;

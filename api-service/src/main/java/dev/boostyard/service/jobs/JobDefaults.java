@@ -8,7 +8,7 @@ import dev.boostyard.api.Quantities;
 import dev.boostyard.api.Resources;
 import dev.boostyard.api.TrainingRuntime;
 import dev.boostyard.engine.Parameters;
-import dev.boostyard.engine.internal.support.Spelling;
+import dev.boostyard.engine.Spelling;
 import dev.boostyard.service.support.Labels;
 import dev.boostyard.service.support.Names;
 import dev.boostyard.service.support.Plural;

@@ -10,7 +10,7 @@ import dev.boostyard.api.Page;
 import dev.boostyard.api.ResumeRequest;
 import dev.boostyard.api.Step;
 import dev.boostyard.api.StepStatus;
-import dev.boostyard.engine.internal.support.Spelling;
+import dev.boostyard.engine.Spelling;
 import dev.boostyard.service.access.Caller;
 import dev.boostyard.service.home.Settings;
 import dev.boostyard.service.support.Wakeups;

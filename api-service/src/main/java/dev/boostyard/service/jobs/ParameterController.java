@@ -6,21 +6,16 @@ import dev.boostyard.api.ParameterCheckRequest;
 import dev.boostyard.api.Role;
 import dev.boostyard.api.TrainingParameter;
 import dev.boostyard.engine.InvalidInputException;
+import dev.boostyard.engine.ParameterInfo;
 import dev.boostyard.engine.Parameters;
-import dev.boostyard.engine.internal.model.ObjectiveKind;
-import dev.boostyard.engine.internal.params.MetricName;
-import dev.boostyard.engine.internal.params.Parameter;
-import dev.boostyard.engine.internal.params.ParameterTable;
 import dev.boostyard.service.access.Needs;
 import dev.boostyard.service.web.ApiException;
 import dev.boostyard.service.web.PageRequest;
 import dev.boostyard.service.web.QueryRecord;
 import io.swagger.v3.oas.annotations.tags.Tag;
-import java.util.Arrays;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.stream.IntStream;
 import org.springframework.web.bind.annotation.GetMapping;
@@ -39,10 +34,7 @@ class ParameterController {
   /** Lists the parameters that have an effect, with their defaults and help. */
   @GetMapping
   Page<TrainingParameter> listParameters(@QueryRecord PageRequest page) {
-    List<Parameter<?>> all =
-        ParameterTable.all().stream()
-            .filter(parameter -> parameter.section() != Parameter.Section.NO_EFFECT)
-            .toList();
+    List<ParameterInfo> all = ParameterInfo.all();
     long last = page.ordinalOr(-1);
     return page.page(
         IntStream.range(0, all.size()).filter(index -> index > last).boxed().toList(),
@@ -68,31 +60,15 @@ class ParameterController {
     return new ParameterCheck(errors);
   }
 
-  private static TrainingParameter describe(Parameter<?> parameter) {
+  private static TrainingParameter describe(ParameterInfo parameter) {
     return new TrainingParameter(
         parameter.name(),
-        parameter.names().subList(1, parameter.names().size()),
-        parameter.section().name().toLowerCase(Locale.ROOT),
-        parameter.fallback(),
-        parameter.domain().description(),
-        choices(parameter),
-        parameter.section() == Parameter.Section.OBJECTIVES
-            ? Arrays.stream(ObjectiveKind.values())
-                .filter(parameter.usedBy())
-                .map(ObjectiveKind::id)
-                .toList()
-            : List.of(),
+        parameter.aliases(),
+        parameter.section(),
+        parameter.defaultValue(),
+        parameter.accepts(),
+        parameter.choices(),
+        parameter.objectives(),
         parameter.help());
-  }
-
-  private static List<String> choices(Parameter<?> parameter) {
-    if (parameter.equals(ParameterTable.OBJECTIVE)) {
-      return ObjectiveKind.ids();
-    }
-    if (parameter.equals(ParameterTable.EVAL_METRIC)) {
-      return Arrays.stream(MetricName.Kind.values()).map(MetricName.Kind::id).toList();
-    }
-    String takes = parameter.domain().description();
-    return takes.matches("\\w+( or \\w+)+") ? List.of(takes.split(" or ")) : List.of();
   }
 }

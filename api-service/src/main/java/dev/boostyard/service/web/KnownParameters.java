@@ -1,6 +1,6 @@
 package dev.boostyard.service.web;
 
-import dev.boostyard.engine.internal.support.Spelling;
+import dev.boostyard.engine.Spelling;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.lang.reflect.Parameter;

@@ -4,7 +4,7 @@ import com.google.common.base.CaseFormat;
 import dev.boostyard.api.ApiJson;
 import dev.boostyard.api.Problem;
 import dev.boostyard.api.Quantities;
-import dev.boostyard.engine.internal.support.Spelling;
+import dev.boostyard.engine.Spelling;
 import java.lang.reflect.AnnotatedType;
 import java.util.Collection;
 import java.util.stream.Collectors;

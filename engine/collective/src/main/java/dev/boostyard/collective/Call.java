@@ -7,7 +7,7 @@ import java.nio.ByteBuffer;
  * One call of the collective, which must be the same on every rank.
  *
  * @param number counts from 1
- * @param argument the number of values, or a broadcast's root
+ * @param argument the number of values; 0 if it may differ between ranks
  */
 record Call(long number, Kind kind, int argument) {
   /** The size on the wire; a whole number of longs. */
@@ -22,8 +22,7 @@ record Call(long number, Kind kind, int argument) {
     MIN("a minimum of %d values"),
     MAX("a maximum of %d values"),
     ALLGATHER("an allgather of %d values"),
-    ALLGATHER_VARIABLE("an allgather of messages"),
-    BROADCAST("a broadcast from rank %d");
+    ALLGATHER_VARIABLE("an allgather of messages");
 
     private final String description;
 

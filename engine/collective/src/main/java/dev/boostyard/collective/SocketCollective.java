@@ -92,12 +92,6 @@ public final class SocketCollective implements Collective {
     return call(Kind.ALLGATHER_VARIABLE, 0, () -> gatherMessages(message));
   }
 
-  @Override
-  public byte[] broadcast(byte[] message, int root) {
-    Objects.checkIndex(root, size);
-    return call(Kind.BROADCAST, root, () -> spread(rank == root ? message : new byte[0]));
-  }
-
   private long[] reduce(long[] values, int offset, int length, Reduction reduction)
       throws IOException {
     if ((long) length * size <= MOST_VALUES_GATHERED) {
@@ -131,14 +125,6 @@ public final class SocketCollective implements Collective {
     pack(message, words, bounds[rank]);
     circle.allgather(words, bounds);
     return IntStream.range(0, size).mapToObj(r -> unpack(words, bounds[r], lengths[r])).toList();
-  }
-
-  /** A sum to which the others add zeros: unlike a tree, it costs the root no more than them. */
-  private byte[] spread(byte[] message) throws IOException {
-    long length = reduce(new long[] {message.length}, 0, 1, Reduction.SUM)[0];
-    long[] words = new long[wordsFor(length)];
-    pack(message, words, 0);
-    return unpack(reduce(words, 0, words.length, Reduction.SUM), 0, length);
   }
 
   private int[] evenBlocks(int offset, int length) {

@@ -76,9 +76,6 @@ class ExchangeTest {
           byte[] mine = messageOf(gang.rank());
           assertThat(gang.allgather(valuesOf(gang.rank(), 9))).isEqualTo(all);
           assertThat(gang.allgatherVariable(mine)).containsExactlyElementsOf(messages);
-          for (int root = 0; root < Math.min(size, 4); root++) {
-            assertThat(gang.broadcast(mine, root)).isEqualTo(messages.get(root));
-          }
           return true;
         });
   }
@@ -107,10 +104,8 @@ class ExchangeTest {
         gang -> {
           gang.allreduce(new long[bytes / Long.BYTES], SUM);
           long reducing = gang.traffic().bytes();
-          gang.broadcast(new byte[bytes], 0);
 
           assertThat(reducing).isBetween((long) bytes, 2L * bytes);
-          assertThat(gang.traffic().bytes() - reducing).isBetween((long) bytes, 2L * bytes);
           return true;
         });
   }

@@ -146,7 +146,7 @@ class FailureTest {
                         case "reduction" -> gang.allreduce(new long[2], MAX);
                         case "length" -> gang.allreduce(new long[3], SUM);
                         case "algorithm" -> gang.allreduce(new long[50_000], SUM);
-                        case "kind" -> gang.broadcast(new byte[1], 0);
+                        case "kind" -> gang.allgatherVariable(new byte[1]);
                         default -> gang.allreduce(new long[2], SUM);
                       }
                     }));

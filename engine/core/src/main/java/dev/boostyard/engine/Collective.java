@@ -49,9 +49,6 @@ public interface Collective extends AutoCloseable {
   /** Returns every rank's message, of any length, in rank order. */
   List<byte[]> allgatherVariable(byte[] message);
 
-  /** Returns the message of rank {@code root}; what other ranks pass is not read. */
-  byte[] broadcast(byte[] message, int root);
-
   /**
    * Whether values of single rows may be sent to other nodes: to gather a query, or to rank all
    * scores. If not, such metrics come from a histogram, and no error's message quotes a cell,

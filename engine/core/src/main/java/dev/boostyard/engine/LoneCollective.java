@@ -28,10 +28,5 @@ final class LoneCollective implements Collective {
   }
 
   @Override
-  public byte[] broadcast(byte[] message, int root) {
-    return message;
-  }
-
-  @Override
   public void close() {}
 }

@@ -27,8 +27,8 @@ import dev.boostyard.engine.internal.params.MetricName;
 import dev.boostyard.engine.internal.params.ObjectiveSettings;
 import dev.boostyard.engine.internal.params.ParameterTable;
 import dev.boostyard.engine.internal.params.Settings;
-import dev.boostyard.engine.internal.support.Team;
-import dev.boostyard.engine.internal.support.Workers;
+import dev.boostyard.engine.internal.support.ExecutionContext;
+import dev.boostyard.engine.internal.support.ThreadPool;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -48,14 +48,14 @@ final class TrainingRun {
   private final Setup setup;
   private final TrainingListener listener;
   private final Device.Factory devices;
-  private final Team team;
+  private final ExecutionContext context;
 
-  private TrainingRun(TrainingSpec spec, Setup setup, Workers threads) {
+  private TrainingRun(TrainingSpec spec, Setup setup, ThreadPool threads) {
     this.spec = spec;
     this.setup = setup;
     this.listener = setup.listener;
     this.devices = setup.devices != null ? setup.devices : chosenDevice(spec, listener);
-    this.team = new Team(setup.gang, threads);
+    this.context = new ExecutionContext(setup.gang, threads);
   }
 
   static TrainingResult run(
@@ -65,13 +65,13 @@ final class TrainingRun {
       Function<String, Table> evaluationSet) {
     int limit =
         spec.settings().find(ParameterTable.NTHREAD).filter(n -> n > 0).orElse(setup.threads);
-    try (var threads = new Workers(Math.min(setup.threads, limit))) {
+    try (var threads = new ThreadPool(Math.min(setup.threads, limit))) {
       var run = new TrainingRun(spec, setup, threads);
       Prepared prepared = run.prepare(training, evaluationSet);
       if (prepared.data.workload().rows().cells() >= CELLS_WORTH_COLLECTING) {
         System.gc(); // Or the heap would grow for the device's arrays, beside the raw values.
       }
-      try (var booster = new Booster(prepared.data, run.devices, run.team)) {
+      try (var booster = new Booster(prepared.data, run.devices, run.context)) {
         return run.boost(booster, prepared.history);
       }
     }
@@ -96,13 +96,14 @@ final class TrainingRun {
     if (Kernels.fellBack()) {
       listener.onNote("Training without SIMD; start Java with --add-modules=jdk.incubator.vector");
     }
-    int sparseWidth = (int) team.nodes().allreduce(table.schema().sparseWidth(), MAX);
+    int sparseWidth = (int) context.gang().allreduce(table.schema().sparseWidth(), MAX);
     ColumnPlan plan = spec.plan(new Schema(table.schema().fields(), sparseWidth));
     requireSameJobEverywhere(plan.schema().withSignature(table.schema().signature()));
     spec.describeInheritance().ifPresent(listener::onNote);
     Optional<Ensemble> continued = spec.continuedModel().map(Model::ensemble);
     TrainingData data =
-        new Preparation(spec, continued.map(Ensemble::header).orElse(null), team, listener::onNote)
+        new Preparation(
+                spec, continued.map(Ensemble::header).orElse(null), context, listener::onNote)
             .prepare(plan, spec.settingsFor(plan.schema()), table, evaluation);
     data.settings()
         .unused()
@@ -112,19 +113,19 @@ final class TrainingRun {
                     "%s has no effect on %s".formatted(name, data.settings().objective().id())));
 
     noteBinnedMetrics(data.settings());
-    Objective objective = Objective.of(data.settings(), data.training().targets(), team);
+    Objective objective = Objective.of(data.settings(), data.training().targets(), context);
     Ensemble start =
         continued
             .map(model -> StartingPoint.continuing(model, data, spec.roles()))
             .orElseGet(() -> StartingPoint.fresh(data, spec.roles(), objective));
     var history = new History(spec, start, data.training().targets().totalRows());
     setup.resumed.forEach(checkpoint -> history.restore(checkpoint.saved()));
-    return new Prepared(BinnedData.of(data, objective, history.ensemble(), team), history);
+    return new Prepared(BinnedData.of(data, objective, history.ensemble(), context), history);
   }
 
   private void noteBinnedMetrics(Settings settings) {
     for (MetricName metric : ObjectiveSettings.metrics(settings)) {
-      if (!team.nodes().mayMoveRows()
+      if (!context.gang().mayMoveRows()
           && Metric.ranksAllRows(metric, spec.roles().qid().isPresent())) {
         listener.onNote(
             "%s is approximate: scores stay at their sites, so it comes from a histogram of %s bins"
@@ -138,7 +139,7 @@ final class TrainingRun {
     int resumedRounds = setup.resumed.isEmpty() ? 0 : setup.resumed.getLast().lastRound();
     String job =
         List.of(Trainer.ARITHMETIC_VERSION, spec.describe(), columns, resumedRounds).toString();
-    long[] fingerprints = team.nodes().allgather(new long[] {Randomness.of(0).split(job).key()});
+    long[] fingerprints = context.gang().allgather(new long[] {Randomness.of(0).split(job).key()});
     for (int rank = 1; rank < fingerprints.length; rank++) {
       if (fingerprints[rank] != fingerprints[0]) {
         throw PARAMETER.error(

@@ -75,11 +75,6 @@ public final class ThreadCollective implements Collective {
     return exchange(message.clone(), byte[].class);
   }
 
-  @Override
-  public byte[] broadcast(byte[] message, int root) {
-    return allgatherVariable(message).get(root);
-  }
-
   private <T> List<T> exchange(T offer, Class<T> type) {
     try {
       offers[rank] = offer;

@@ -2,7 +2,6 @@ package dev.boostyard.federated;
 
 import static java.nio.ByteOrder.LITTLE_ENDIAN;
 
-import com.google.protobuf.ByteString;
 import com.google.protobuf.UnsafeByteOperations;
 import dev.boostyard.engine.Collective;
 import dev.boostyard.federated.wire.DataType;
@@ -71,13 +70,6 @@ public final class RelayCollective implements Collective {
       joined.get(messages.getLast());
     }
     return messages;
-  }
-
-  @Override
-  public byte[] broadcast(byte[] message, int root) {
-    ByteBuffer reply =
-        exchange(new Operation.Broadcast(root), rank() == root ? message : new byte[0]);
-    return ByteString.copyFrom(reply).toByteArray();
   }
 
   private static byte[] encode(long[] values, int offset, int length) {

@@ -44,7 +44,7 @@ class RelayCollectiveTest {
                 assertThat(gang.allgatherVariable(new byte[rank]))
                     .extracting(message -> message.length)
                     .containsExactly(0, 1, 2);
-                assertThat(gang.broadcast(("from " + rank).getBytes(UTF_8), 1))
+                assertThat(gang.allgatherVariable(("from " + rank).getBytes(UTF_8)).get(1))
                     .asString(UTF_8)
                     .isEqualTo("from 1");
               }

@@ -2,8 +2,8 @@ package dev.boostyard.tabular;
 
 import static dev.boostyard.engine.data.ColumnType.CATEGORICAL;
 
+import dev.boostyard.engine.data.CategorySpellings;
 import dev.boostyard.engine.data.ValueKind;
-import dev.boostyard.engine.internal.matrix.CategorySpellings;
 import java.text.Normalizer;
 import java.util.HashMap;
 import java.util.LinkedHashMap;

@@ -5,10 +5,10 @@ import static dev.boostyard.engine.InvalidInputException.Kind.DATA;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.boostyard.engine.InvalidInputException;
+import dev.boostyard.engine.Spelling;
 import dev.boostyard.engine.data.Field;
 import dev.boostyard.engine.data.Schema;
 import dev.boostyard.engine.data.Signature;
-import dev.boostyard.engine.internal.support.Spelling;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;

@@ -6,13 +6,13 @@ import static dev.boostyard.engine.data.ColumnType.NUMERIC;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.boostyard.engine.InvalidInputException;
+import dev.boostyard.engine.Spelling;
 import dev.boostyard.engine.data.ColumnType;
 import dev.boostyard.engine.data.Input;
 import dev.boostyard.engine.data.Input.DateOrder;
 import dev.boostyard.engine.data.Input.DecimalMark;
 import dev.boostyard.engine.data.Signature;
 import dev.boostyard.engine.data.ValueKind;
-import dev.boostyard.engine.internal.support.Spelling;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;

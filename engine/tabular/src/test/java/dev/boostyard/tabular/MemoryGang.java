@@ -44,10 +44,5 @@ record MemoryGang(int rank, byte[][] messages, CyclicBarrier barrier) implements
   }
 
   @Override
-  public byte[] broadcast(byte[] message, int root) {
-    throw new UnsupportedOperationException();
-  }
-
-  @Override
   public void close() {}
 }

@@ -2,7 +2,7 @@ package dev.boostyard.engine.data;
 
 import static dev.boostyard.engine.InvalidInputException.Kind.COLUMN;
 
-import dev.boostyard.engine.internal.support.Spelling;
+import dev.boostyard.engine.Spelling;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;

@@ -1,7 +1,7 @@
 package dev.boostyard.engine.cuda;
 
 import dev.boostyard.engine.cuda.Memory.Buffer;
-import dev.boostyard.engine.internal.support.Workers;
+import dev.boostyard.engine.internal.support.ThreadPool;
 import java.lang.foreign.MemorySegment;
 import jcuda.Pointer;
 import jcuda.driver.JCudaDriver;
@@ -17,7 +17,7 @@ final class Copier {
 
   private final Context context;
   private final Memory memory;
-  private final Workers threads;
+  private final ThreadPool threads;
   private final Pointer locked = new Pointer();
   private final MemorySegment staging;
 
@@ -26,7 +26,7 @@ final class Copier {
 
   private Buffer inbox;
 
-  Copier(Context context, Memory memory, Workers threads) {
+  Copier(Context context, Memory memory, ThreadPool threads) {
     this.context = context;
     this.memory = memory;
     this.threads = threads;

@@ -2,7 +2,7 @@ package dev.boostyard.engine.cuda;
 
 import dev.boostyard.engine.cuda.Memory.Buffer;
 import dev.boostyard.engine.internal.binning.BinnedRows;
-import dev.boostyard.engine.internal.support.Workers;
+import dev.boostyard.engine.internal.support.ThreadPool;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 import java.util.stream.IntStream;
@@ -55,7 +55,7 @@ final class DeviceBins {
         gpu.memory.reserve(binned instanceof BinnedRows.Sparse ? (rows + 1L) * Integer.BYTES : 0);
   }
 
-  void load(BinnedRows binned, Workers threads) {
+  void load(BinnedRows binned, ThreadPool threads) {
     if (binned instanceof BinnedRows.Sparse sparse) {
       gpu.copier.upload(MemorySegment.ofArray(sparse.offsets()), offsets.address());
       gpu.copier.upload(
@@ -101,7 +101,7 @@ final class DeviceBins {
     return (int) Math.ceilDiv(entries.bytes() / Integer.BYTES, Math.max(1, rows));
   }
 
-  private void loadNarrow(BinnedRows binned, Workers threads) {
+  private void loadNarrow(BinnedRows binned, ThreadPool threads) {
     int batch = Math.min(rows, BYTES_PER_UPLOAD / GROUP);
     byte[] bytes = new byte[batch * GROUP];
     int[] masks = new int[batch];
@@ -137,7 +137,7 @@ final class DeviceBins {
   }
 
   /** A missing value's entry is the spare slot after its column's bins. */
-  private void loadWide(BinnedRows binned, Workers threads) {
+  private void loadWide(BinnedRows binned, ThreadPool threads) {
     int width = wideColumns.length;
     int batch = Math.min(rows, Math.ceilDiv(BYTES_PER_UPLOAD / Integer.BYTES, width));
     int[] slots = new int[batch * width];

@@ -1,7 +1,7 @@
 package dev.boostyard.engine.cuda;
 
 import dev.boostyard.engine.cuda.Kernel.Grid;
-import dev.boostyard.engine.internal.support.Workers;
+import dev.boostyard.engine.internal.support.ThreadPool;
 import jcuda.driver.CUmodule;
 import jcuda.driver.JCudaDriver;
 
@@ -20,7 +20,7 @@ final class Gpu {
   private final CUmodule module = new CUmodule();
 
   /** Opens the context. Whether or not this succeeds, the caller closes it. */
-  Gpu(Context context, Card card, Ptx ptx, Workers threads) {
+  Gpu(Context context, Card card, Ptx ptx, ThreadPool threads) {
     this.context = context;
     this.card = card;
     this.ptx = ptx;

@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.boostyard.engine.DeviceException;
 import dev.boostyard.engine.cuda.Kernel.Grid;
 import dev.boostyard.engine.cuda.Memory.Buffer;
-import dev.boostyard.engine.internal.support.Workers;
+import dev.boostyard.engine.internal.support.ThreadPool;
 import java.lang.foreign.MemorySegment;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -70,7 +70,7 @@ class EmulationTest {
   }
 
   private static int[] run(Grid grid, Object mistake) {
-    try (var threads = new Workers(1);
+    try (var threads = new ThreadPool(1);
         var context = new Context()) {
       var gpu = new Gpu(context, Card.number(0), SIGNATURE, threads);
       Buffer words = gpu.memory.reserve(512);

@@ -9,7 +9,7 @@ import static dev.boostyard.engine.internal.params.ParameterTable.MOST_BINS;
 import dev.boostyard.engine.internal.dataset.Rows;
 import dev.boostyard.engine.internal.dataset.Targets;
 import dev.boostyard.engine.internal.matrix.FeatureSet;
-import dev.boostyard.engine.internal.support.Team;
+import dev.boostyard.engine.internal.support.ExecutionContext;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -30,26 +30,28 @@ public final class Binning {
   private final Targets targets;
   private final boolean sparse;
   private final int maxBin;
-  private final Team team;
+  private final ExecutionContext context;
 
   /** By feature, over all nodes. */
   private final long[] counts;
 
-  private Binning(Rows rows, FeatureSet features, boolean sparse, int maxBin, Team team) {
+  private Binning(
+      Rows rows, FeatureSet features, boolean sparse, int maxBin, ExecutionContext context) {
     this.features = features;
-    this.values = FeatureValues.of(rows, features.count(), sparse, team.threads());
+    this.values = FeatureValues.of(rows, features.count(), sparse, context.threads());
     this.targets = rows.targets();
     this.sparse = sparse;
     this.maxBin = maxBin;
-    this.team = team;
+    this.context = context;
     this.counts = IntStream.range(0, features.count()).mapToLong(values::count).toArray();
-    team.nodes().allreduce(counts, SUM);
+    context.gang().allreduce(counts, SUM);
   }
 
-  public static Result bin(Rows rows, FeatureSet features, boolean sparse, int maxBin, Team team) {
-    var binning = new Binning(rows, features, sparse, maxBin, team);
+  public static Result bin(
+      Rows rows, FeatureSet features, boolean sparse, int maxBin, ExecutionContext context) {
+    var binning = new Binning(rows, features, sparse, maxBin, context);
     BinLayout layout = binning.layOut();
-    return new Result(layout, binning.values.bin(layout, team.threads()));
+    return new Result(layout, binning.values.bin(layout, context.threads()));
   }
 
   private BinLayout layOut() {
@@ -86,18 +88,18 @@ public final class Binning {
   private float[][] findCuts(int[] numeric) {
     long leastFeatures = featuresSortedAtOnce();
     float[][] cuts = new float[numeric.length][];
-    var sorter = new Sorter(targets.weights(), targets.weightScale(team));
+    var sorter = new Sorter(targets.weights(), targets.weightScale(context));
     for (int from = 0, to = 0; from < numeric.length; from = to) {
-      long room = BATCH_VALUES * team.nodes().size();
+      long room = BATCH_VALUES * context.gang().size();
       long messageRoom = BATCH_VALUES; // Every node is sent every node's smallest values.
       while (to < numeric.length
           && (Math.min(room, messageRoom) > 0 || (to - from) % leastFeatures != 0)) {
         long count = counts[numeric[to++]];
         room -= count;
-        messageRoom -= Math.min(count, (maxBin + 1L) * team.nodes().size());
+        messageRoom -= Math.min(count, (maxBin + 1L) * context.gang().size());
       }
       List<Distribution> batch = distributions(Arrays.copyOfRange(numeric, from, to), sorter);
-      System.arraycopy(Cuts.find(batch, maxBin, team), 0, cuts, from, to - from);
+      System.arraycopy(Cuts.find(batch, maxBin, context), 0, cuts, from, to - from);
       batch.forEach(sorter::recycle);
     }
     return cuts;
@@ -109,14 +111,15 @@ public final class Binning {
     long affordable =
         Runtime.getRuntime().maxMemory() / 4 / (Sorter.MOST_BYTES_PER_VALUE * longest + 1);
     return Math.clamp(
-        team.nodes().allreduce(affordable, MIN),
+        context.gang().allreduce(affordable, MIN),
         1,
-        team.nodes().allreduce(team.threads().count(), MAX));
+        context.gang().allreduce(context.threads().count(), MAX));
   }
 
   private List<Distribution> distributions(int[] batch, Sorter sorter) {
     Distribution[] distributions = new Distribution[batch.length];
-    team.threads()
+    context
+        .threads()
         .forEach(
             batch.length,
             (i, _) ->
@@ -129,9 +132,10 @@ public final class Binning {
   /** One more than each feature's largest code. */
   private int[] countCodes(int[] categorical) {
     long[] largest = new long[categorical.length];
-    team.threads()
+    context
+        .threads()
         .forEach(categorical.length, (i, _) -> largest[i] = values.largestCode(categorical[i]));
-    team.nodes().allreduce(largest, MAX);
+    context.gang().allreduce(largest, MAX);
     for (int i = 0; i < largest.length; i++) {
       if (largest[i] >= MOST_BINS) { // Only where an imported model takes bare codes.
         throw DATA.error(

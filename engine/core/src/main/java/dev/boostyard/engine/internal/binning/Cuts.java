@@ -5,7 +5,7 @@ import static dev.boostyard.engine.Collective.Reduction.MIN;
 import static dev.boostyard.engine.Collective.Reduction.SUM;
 
 import dev.boostyard.engine.internal.math.FloatKeys;
-import dev.boostyard.engine.internal.support.Team;
+import dev.boostyard.engine.internal.support.ExecutionContext;
 import java.nio.LongBuffer;
 import java.util.Arrays;
 import java.util.List;
@@ -22,10 +22,10 @@ final class Cuts {
   private Cuts() {}
 
   /** The cuts of each column, which must have a value on some node. */
-  static float[][] find(List<Distribution> columns, int maxBin, Team team) {
-    int[][] smallest = smallestKeys(columns, maxBin + 1, team);
+  static float[][] find(List<Distribution> columns, int maxBin, ExecutionContext context) {
+    int[][] smallest = smallestKeys(columns, maxBin + 1, context);
     long[] largest = columns.stream().mapToLong(Cuts::largestKey).toArray();
-    team.nodes().allreduce(largest, MAX);
+    context.gang().allreduce(largest, MAX);
 
     // With few distinct values, each but the first starts a bin.
     int[][] inner = new int[columns.size()][];
@@ -35,9 +35,13 @@ final class Cuts {
         IntStream.range(0, inner.length).filter(c -> smallest[c].length > maxBin).toArray();
     List<Distribution> crowdedColumns = Arrays.stream(crowded).mapToObj(columns::get).toList();
     int[][] quantiles =
-        Quantiles.firstExceeding(crowdedColumns, evenRanks(crowdedColumns, maxBin, team), team);
+        Quantiles.firstExceeding(
+            crowdedColumns, evenRanks(crowdedColumns, maxBin, context), context);
     separate(
-        crowdedColumns, quantiles, Arrays.stream(crowded).map(c -> smallest[c][0]).toArray(), team);
+        crowdedColumns,
+        quantiles,
+        Arrays.stream(crowded).map(c -> smallest[c][0]).toArray(),
+        context);
     for (int i = 0; i < crowded.length; i++) {
       inner[crowded[i]] = quantiles[i];
     }
@@ -52,8 +56,9 @@ final class Cuts {
   }
 
   /** Each column's smallest distinct keys over all nodes, at most {@code limit} of them. */
-  private static int[][] smallestKeys(List<Distribution> columns, int limit, Team team) {
-    if (team.nodes().size() == 1) {
+  private static int[][] smallestKeys(
+      List<Distribution> columns, int limit, ExecutionContext context) {
+    if (context.gang().size() == 1) {
       return columns.stream().map(column -> column.smallest(limit)).toArray(int[][]::new);
     }
     LongStream.Builder message = LongStream.builder();
@@ -63,7 +68,7 @@ final class Cuts {
       Arrays.stream(keys).forEach(message::add);
     }
     List<LongBuffer> received =
-        team.gather(message.build().toArray()).stream().map(LongBuffer::wrap).toList();
+        context.gather(message.build().toArray()).stream().map(LongBuffer::wrap).toList();
     int[][] smallest = new int[columns.size()][];
     int[] merged = new int[limit * received.size()];
     for (int c = 0; c < smallest.length; c++) {
@@ -86,9 +91,10 @@ final class Cuts {
   }
 
   /** ⌊i · total / maxBin⌋ for i from 1 to maxBin - 1, per column. */
-  private static long[][] evenRanks(List<Distribution> columns, int maxBin, Team team) {
+  private static long[][] evenRanks(
+      List<Distribution> columns, int maxBin, ExecutionContext context) {
     long[] totals = columns.stream().mapToLong(Distribution::totalWeight).toArray();
-    team.nodes().allreduce(totals, SUM);
+    context.gang().allreduce(totals, SUM);
     return Arrays.stream(totals)
         .mapToObj(
             total ->
@@ -104,7 +110,7 @@ final class Cuts {
    * column's cuts end there. Every exchange fetches one such value for each column.
    */
   private static void separate(
-      List<Distribution> columns, int[][] cuts, int[] previous, Team team) {
+      List<Distribution> columns, int[][] cuts, int[] previous, ExecutionContext context) {
     int[] settled = new int[columns.size()];
     long[] next = new long[columns.size()];
     while (true) {
@@ -119,7 +125,7 @@ final class Cuts {
       if (!waiting) {
         return;
       }
-      team.nodes().allreduce(next, MIN);
+      context.gang().allreduce(next, MIN);
       for (int c = 0; c < cuts.length; c++) {
         if (next[c] == Distribution.NO_KEY) {
           cuts[c] = Arrays.copyOf(cuts[c], settled[c]);

@@ -3,7 +3,7 @@ package dev.boostyard.engine.internal.binning;
 import dev.boostyard.engine.internal.dataset.Rows;
 import dev.boostyard.engine.internal.math.FloatKeys;
 import dev.boostyard.engine.internal.matrix.FeatureBlock;
-import dev.boostyard.engine.internal.support.Workers;
+import dev.boostyard.engine.internal.support.ThreadPool;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -12,7 +12,7 @@ final class DenseValues implements FeatureValues {
   private final Rows rows;
   private final int[] counts;
 
-  DenseValues(Rows rows, int features, Workers threads) {
+  DenseValues(Rows rows, int features, ThreadPool threads) {
     this.rows = rows;
     this.counts = new int[features];
     threads.forEach(
@@ -51,7 +51,7 @@ final class DenseValues implements FeatureValues {
   }
 
   @Override
-  public BinnedRows bin(BinLayout layout, Workers threads) {
+  public BinnedRows bin(BinLayout layout, ThreadPool threads) {
     int size = rows.targets().rows();
     byte[][] narrow = new byte[layout.columns()][];
     char[][] wide = new char[layout.columns()][];

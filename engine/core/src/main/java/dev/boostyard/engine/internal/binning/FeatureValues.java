@@ -1,12 +1,12 @@
 package dev.boostyard.engine.internal.binning;
 
 import dev.boostyard.engine.internal.dataset.Rows;
-import dev.boostyard.engine.internal.support.Workers;
+import dev.boostyard.engine.internal.support.ThreadPool;
 import org.jspecify.annotations.Nullable;
 
 /** This node's raw training values, feature by feature. */
 sealed interface FeatureValues permits DenseValues, SparseValues {
-  static FeatureValues of(Rows rows, int features, boolean sparse, Workers threads) {
+  static FeatureValues of(Rows rows, int features, boolean sparse, ThreadPool threads) {
     return sparse
         ? new SparseValues(rows, features, threads)
         : new DenseValues(rows, features, threads);
@@ -27,5 +27,5 @@ sealed interface FeatureValues permits DenseValues, SparseValues {
   void copy(int feature, int[] keys, int @Nullable [] rows);
 
   /** The last call: it may use the values up. */
-  BinnedRows bin(BinLayout layout, Workers threads);
+  BinnedRows bin(BinLayout layout, ThreadPool threads);
 }

@@ -2,7 +2,7 @@ package dev.boostyard.engine.internal.binning;
 
 import static dev.boostyard.engine.Collective.Reduction.SUM;
 
-import dev.boostyard.engine.internal.support.Team;
+import dev.boostyard.engine.internal.support.ExecutionContext;
 import java.util.Arrays;
 import java.util.List;
 
@@ -18,10 +18,11 @@ public final class Quantiles {
    *
    * @param thresholds {@code [column][i]}, equally many per column, each below its total weight
    */
-  public static int[][] firstExceeding(List<Distribution> columns, long[][] thresholds, Team team) {
+  public static int[][] firstExceeding(
+      List<Distribution> columns, long[][] thresholds, ExecutionContext context) {
     int each = columns.isEmpty() ? 0 : thresholds[0].length;
     int[][] keys = new int[columns.size()][each];
-    if (team.nodes().size() == 1 || columns.isEmpty()) {
+    if (context.gang().size() == 1 || columns.isEmpty()) {
       for (int c = 0; c < keys.length; c++) {
         long[] wanted = thresholds[c];
         Distribution column = columns.get(c);
@@ -34,7 +35,8 @@ public final class Quantiles {
     long[] weights = new long[columns.size() * each];
     for (int bit = 31; bit >= 0; bit--) {
       int half = 1 << bit;
-      team.threads()
+      context
+          .threads()
           .forEach(
               columns.size(),
               (c, _) -> {
@@ -42,7 +44,7 @@ public final class Quantiles {
                   weights[c * each + i] = columns.get(c).weightUpTo(keys[c][i] + half - 1);
                 }
               });
-      team.nodes().allreduce(weights, SUM);
+      context.gang().allreduce(weights, SUM);
       for (int c = 0; c < keys.length; c++) {
         for (int i = 0; i < each; i++) {
           keys[c][i] += weights[c * each + i] > thresholds[c][i] ? 0 : half;

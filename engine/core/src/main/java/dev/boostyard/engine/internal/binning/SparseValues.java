@@ -4,7 +4,7 @@ import dev.boostyard.engine.data.SparseRows;
 import dev.boostyard.engine.internal.dataset.Rows;
 import dev.boostyard.engine.internal.math.FloatKeys;
 import dev.boostyard.engine.internal.matrix.FeatureBlock;
-import dev.boostyard.engine.internal.support.Workers;
+import dev.boostyard.engine.internal.support.ThreadPool;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.ObjIntConsumer;
@@ -24,7 +24,7 @@ final class SparseValues implements FeatureValues {
   /** Only weights need them. */
   private int @Nullable [] rowsByFeature;
 
-  SparseValues(Rows rows, int features, Workers threads) {
+  SparseValues(Rows rows, int features, ThreadPool threads) {
     this.stretches = rows.stretches();
     this.features = features;
     rowOffsets = new int[rows.targets().rows() + 1];
@@ -70,7 +70,7 @@ final class SparseValues implements FeatureValues {
   }
 
   @Override
-  public BinnedRows bin(BinLayout layout, Workers threads) {
+  public BinnedRows bin(BinLayout layout, ThreadPool threads) {
     int[] columnOf = new int[features];
     for (int column = 0; column < layout.columns(); column++) {
       columnOf[layout.features()[column]] = column;
@@ -95,7 +95,7 @@ final class SparseValues implements FeatureValues {
   }
 
   /** Gives each part a run of stretches, in order. */
-  private void inParts(int parts, Workers threads, ObjIntConsumer<Rows.Stretch> task) {
+  private void inParts(int parts, ThreadPool threads, ObjIntConsumer<Rows.Stretch> task) {
     long size = stretches.size();
     threads.forEach(
         parts,

@@ -14,7 +14,7 @@ import dev.boostyard.engine.internal.objective.Objective;
 import dev.boostyard.engine.internal.params.Constraints;
 import dev.boostyard.engine.internal.params.Settings;
 import dev.boostyard.engine.internal.predict.Forest;
-import dev.boostyard.engine.internal.support.Team;
+import dev.boostyard.engine.internal.support.ExecutionContext;
 import dev.boostyard.engine.internal.tree.Histograms;
 import java.util.ArrayList;
 import java.util.List;
@@ -29,41 +29,42 @@ public record BinnedData(
   record EvaluationSet(Rows rows, float[][] margins, Scoreboard scores) {}
 
   /** Bins the training rows; {@code start} is the model so far, which may have no trees. */
-  public static BinnedData of(TrainingData data, Objective objective, Ensemble start, Team team) {
+  public static BinnedData of(
+      TrainingData data, Objective objective, Ensemble start, ExecutionContext context) {
     Settings settings = data.settings();
     Link link = start.header().link();
     Rows training = data.training();
     var trainingScores =
-        new Scoreboard(TrainingSpec.TRAINING_SET, training.targets(), settings, link, team);
+        new Scoreboard(TrainingSpec.TRAINING_SET, training.targets(), settings, link, context);
     List<EvaluationSet> evaluationSets = new ArrayList<>();
     data.evaluation()
         .forEach(
             (name, rows) -> {
-              var scores = new Scoreboard(name, rows.targets(), settings, link, team);
-              evaluationSets.add(new EvaluationSet(rows, margins(rows, start, team), scores));
+              var scores = new Scoreboard(name, rows.targets(), settings, link, context);
+              evaluationSets.add(new EvaluationSet(rows, margins(rows, start, context), scores));
             });
 
     Constraints constraints = Constraints.resolve(settings, data.features());
     Binning.Result binned =
-        Binning.bin(training, data.features(), data.sparse(), settings.get(MAX_BIN), team);
+        Binning.bin(training, data.features(), data.sparse(), settings.get(MAX_BIN), context);
     var workload =
         new Workload(
             settings,
             binned.layout(),
             binned.rows(),
             training.targets(),
-            margins(training, start, team),
+            margins(training, start, context),
             objective,
             SplitRules.of(settings, constraints.monotone()),
             Histograms.shelvesFor(binned.layout()),
-            team.threads());
+            context.threads());
     return new BinnedData(workload, constraints, start, trainingScores, evaluationSets);
   }
 
-  private static float[][] margins(Rows rows, Ensemble model, Team team) {
+  private static float[][] margins(Rows rows, Ensemble model, ExecutionContext context) {
     float[][] margins = rows.startingMargins(model.header().baseMargins());
     if (!model.rounds().isEmpty()) {
-      rows.addTrees(new Forest(model.members()), margins, team);
+      rows.addTrees(new Forest(model.members()), margins, context);
     }
     return margins;
   }

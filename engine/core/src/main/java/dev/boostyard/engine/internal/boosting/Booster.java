@@ -10,7 +10,7 @@ import dev.boostyard.engine.internal.model.ModelHeader;
 import dev.boostyard.engine.internal.model.SavedRounds.Round;
 import dev.boostyard.engine.internal.params.Settings;
 import dev.boostyard.engine.internal.predict.Forest;
-import dev.boostyard.engine.internal.support.Team;
+import dev.boostyard.engine.internal.support.ExecutionContext;
 import dev.boostyard.engine.internal.tree.TreeGrower;
 import java.util.ArrayList;
 import java.util.List;
@@ -23,7 +23,7 @@ import java.util.concurrent.CancellationException;
 public final class Booster implements AutoCloseable {
   private final Settings settings;
   private final ModelHeader header;
-  private final Team team;
+  private final ExecutionContext context;
   private final Scoreboard trainingScores;
   private final List<BinnedData.EvaluationSet> evaluationSets;
   private final Device device;
@@ -31,15 +31,15 @@ public final class Booster implements AutoCloseable {
   private int round;
 
   /** Opens the device. */
-  public Booster(BinnedData data, Device.Factory devices, Team team) {
+  public Booster(BinnedData data, Device.Factory devices, ExecutionContext context) {
     this.settings = data.workload().settings();
     this.header = data.start().header();
     this.round = data.start().rounds().size();
-    this.team = team;
+    this.context = context;
     trainingScores = data.trainingScores();
     evaluationSets = data.evaluationSets();
     device = devices.open(data.workload());
-    grower = new TreeGrower(device, data.workload(), data.constraints(), team.nodes());
+    grower = new TreeGrower(device, data.workload(), data.constraints(), context.gang());
   }
 
   /** Grows one round's trees, and takes every set's metrics after them. */
@@ -59,7 +59,7 @@ public final class Booster implements AutoCloseable {
     round++;
 
     var forest = new Forest(trees);
-    evaluationSets.forEach(set -> set.rows().addTrees(forest, set.margins(), team));
+    evaluationSets.forEach(set -> set.rows().addTrees(forest, set.margins(), context));
     return new Round(List.copyOf(trees), metrics());
   }
 

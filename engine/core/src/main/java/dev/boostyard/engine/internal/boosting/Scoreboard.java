@@ -9,7 +9,7 @@ import dev.boostyard.engine.internal.model.Link;
 import dev.boostyard.engine.internal.params.MetricName;
 import dev.boostyard.engine.internal.params.ObjectiveSettings;
 import dev.boostyard.engine.internal.params.Settings;
-import dev.boostyard.engine.internal.support.Team;
+import dev.boostyard.engine.internal.support.ExecutionContext;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -22,16 +22,16 @@ import java.util.function.Supplier;
 final class Scoreboard {
   private final String set;
   private final Link link;
-  private final Team team;
+  private final ExecutionContext context;
   private final Map<MetricName, Metric> metrics = new LinkedHashMap<>();
   private float[][] predictions = new float[0][];
 
-  Scoreboard(String set, Targets targets, Settings settings, Link link, Team team) {
+  Scoreboard(String set, Targets targets, Settings settings, Link link, ExecutionContext context) {
     this.set = set;
     this.link = link;
-    this.team = team;
+    this.context = context;
     for (MetricName name : ObjectiveSettings.metrics(settings)) {
-      metrics.put(name, Metric.of(name, settings, targets, team));
+      metrics.put(name, Metric.of(name, settings, targets, context));
     }
   }
 
@@ -68,7 +68,7 @@ final class Scoreboard {
     if (predictions.length == 0) {
       predictions = new float[margins.length][margins[0].length];
     }
-    team.forRows(
+    context.forRows(
         margins[0].length,
         (from, to, _) -> {
           for (int output = 0; output < margins.length; output++) {

@@ -9,7 +9,7 @@ import dev.boostyard.engine.internal.binning.BinLayout;
 import dev.boostyard.engine.internal.binning.BinnedRows;
 import dev.boostyard.engine.internal.kernel.Kernels;
 import dev.boostyard.engine.internal.kernel.Kernels.Picks;
-import dev.boostyard.engine.internal.support.Workers;
+import dev.boostyard.engine.internal.support.ThreadPool;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -85,7 +85,11 @@ final class DensePanel implements Panel {
 
   /** Cuts the columns into panels and packs their bins. */
   static List<Panel> pack(
-      BinLayout layout, BinnedRows.Dense rows, RowLists lists, Kernels kernels, Workers threads) {
+      BinLayout layout,
+      BinnedRows.Dense rows,
+      RowLists lists,
+      Kernels kernels,
+      ThreadPool threads) {
     List<Panel> panels = new ArrayList<>();
     for (int first = 0, end = 0; first < layout.columns(); first = end) {
       for (int narrow = 0, wide = 0; end < layout.columns(); end++) {

@@ -2,7 +2,7 @@ package dev.boostyard.engine.internal.cpu;
 
 import dev.boostyard.engine.internal.device.Device.Shelved;
 import dev.boostyard.engine.internal.device.Device.Subtraction;
-import dev.boostyard.engine.internal.support.Workers;
+import dev.boostyard.engine.internal.support.ThreadPool;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -25,12 +25,12 @@ final class HistogramShelves {
 
   private final List<Panel> panels;
   private final RowLists lists;
-  private final Workers threads;
+  private final ThreadPool threads;
   private final int length;
   private final List<long[]> shelves = new ArrayList<>();
   private final Scratch[] scratch;
 
-  HistogramShelves(List<Panel> panels, int slots, RowLists lists, Workers threads) {
+  HistogramShelves(List<Panel> panels, int slots, RowLists lists, ThreadPool threads) {
     this.panels = panels;
     this.lists = lists;
     this.threads = threads;

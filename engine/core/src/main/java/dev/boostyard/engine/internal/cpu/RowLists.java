@@ -5,7 +5,7 @@ import dev.boostyard.engine.internal.binning.BinnedRows;
 import dev.boostyard.engine.internal.device.Device.Division;
 import dev.boostyard.engine.internal.device.Split;
 import dev.boostyard.engine.internal.kernel.Kernels;
-import dev.boostyard.engine.internal.support.Workers;
+import dev.boostyard.engine.internal.support.ThreadPool;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.IntFunction;
@@ -34,7 +34,7 @@ final class RowLists {
   private final BinLayout layout;
   private final IntFunction<BinnedRows> rowsHolding;
   private final Kernels kernels;
-  private final Workers threads;
+  private final ThreadPool threads;
   private final int laneRows;
   private final int lanes;
   private final int[] order;
@@ -49,7 +49,7 @@ final class RowLists {
       int rows,
       IntFunction<BinnedRows> rowsHolding,
       Kernels kernels,
-      Workers threads) {
+      ThreadPool threads) {
     this.layout = layout;
     this.rowsHolding = rowsHolding;
     this.kernels = kernels;

@@ -3,8 +3,8 @@ package dev.boostyard.engine.internal.cpu;
 import dev.boostyard.engine.internal.binning.BinLayout;
 import dev.boostyard.engine.internal.binning.BinnedRows;
 import dev.boostyard.engine.internal.kernel.Kernels;
-import dev.boostyard.engine.internal.support.Team;
-import dev.boostyard.engine.internal.support.Workers;
+import dev.boostyard.engine.internal.support.ExecutionContext;
+import dev.boostyard.engine.internal.support.ThreadPool;
 import java.util.List;
 import java.util.stream.IntStream;
 
@@ -25,7 +25,7 @@ final class SparseBands {
 
   private final BinnedRows.Sparse[] bands;
 
-  SparseBands(BinnedRows.Sparse rows, Workers threads) {
+  SparseBands(BinnedRows.Sparse rows, ThreadPool threads) {
     layout = rows.layout();
     long affordable = rows.cells() / LEAST_ENTRIES / Math.max(1, rows.rows());
     int count = Math.clamp(affordable, 1, Math.ceilDiv(layout.slots() + 1, SLOTS_PER_BAND));
@@ -55,12 +55,16 @@ final class SparseBands {
         .toList();
   }
 
-  private BinnedRows.Sparse[] cut(BinnedRows.Sparse rows, int count, Workers threads) {
+  private BinnedRows.Sparse[] cut(BinnedRows.Sparse rows, int count, ThreadPool threads) {
     int[][] offsets = new int[count][rows.rows() + 1];
-    threads.forRanges(rows.rows(), Team.STRETCH, (from, to, _) -> count(rows, from, to, offsets));
+    threads.forRanges(
+        rows.rows(),
+        ExecutionContext.ROWS_PER_TASK,
+        (from, to, _) -> count(rows, from, to, offsets));
     var cut = new BinnedRows.Sparse[count];
     threads.forEach(count, (band, _) -> cut[band] = withRoomFor(offsets[band]));
-    threads.forRanges(rows.rows(), Team.STRETCH, (from, to, _) -> copy(rows, from, to, cut));
+    threads.forRanges(
+        rows.rows(), ExecutionContext.ROWS_PER_TASK, (from, to, _) -> copy(rows, from, to, cut));
     return cut;
   }
 

@@ -7,8 +7,8 @@ import dev.boostyard.engine.internal.device.GradientSum;
 import dev.boostyard.engine.internal.device.RowSample;
 import dev.boostyard.engine.internal.math.FixedPoint;
 import dev.boostyard.engine.internal.objective.Gradients;
-import dev.boostyard.engine.internal.support.Team;
-import dev.boostyard.engine.internal.support.Workers;
+import dev.boostyard.engine.internal.support.ExecutionContext;
+import dev.boostyard.engine.internal.support.ThreadPool;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 
@@ -16,7 +16,7 @@ import java.util.concurrent.atomic.AtomicLong;
 final class TreeGradients {
   private final Gradients all;
   private final long[] rowIds;
-  private final Workers threads;
+  private final ThreadPool threads;
 
   /** A gradient and a hessian per row, side by side. */
   private final long[] pairs;
@@ -25,7 +25,7 @@ final class TreeGradients {
   private float[] gradients = new float[0];
   private float[] hessians = new float[0];
 
-  TreeGradients(Gradients all, long[] rowIds, Workers threads) {
+  TreeGradients(Gradients all, long[] rowIds, ThreadPool threads) {
     this.all = all;
     this.rowIds = rowIds;
     this.threads = threads;
@@ -121,7 +121,7 @@ final class TreeGradients {
     return largest;
   }
 
-  private void forRows(Workers.RangeTask task) {
-    threads.forRanges(rowIds.length, Team.STRETCH, task);
+  private void forRows(ThreadPool.RangeTask task) {
+    threads.forRanges(rowIds.length, ExecutionContext.ROWS_PER_TASK, task);
   }
 }

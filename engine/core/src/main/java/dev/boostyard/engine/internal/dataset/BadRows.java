@@ -6,7 +6,7 @@ import static dev.boostyard.engine.InvalidInputException.Kind.DATA;
 import dev.boostyard.engine.BadCellException;
 import dev.boostyard.engine.BadCellException.Fault;
 import dev.boostyard.engine.InvalidInputException;
-import dev.boostyard.engine.internal.support.Team;
+import dev.boostyard.engine.internal.support.ExecutionContext;
 import java.util.List;
 import java.util.function.Supplier;
 
@@ -31,14 +31,14 @@ final class BadRows {
   }
 
   /** Every node calls this, with or without reports. */
-  synchronized void failIfAny(Team team) {
-    long first = team.nodes().allreduce(firstRow, MIN);
+  synchronized void failIfAny(ExecutionContext context) {
+    long first = context.gang().allreduce(firstRow, MIN);
     if (first != Long.MAX_VALUE) {
-      if (!team.nodes().mayMoveRows()) {
+      if (!context.gang().mayMoveRows()) {
         throw withheld(first);
       }
       List<String> mine = List.of(fault.column(), fault.subject(), fault.value(), fault.reason());
-      List<String> parts = team.gather(first == firstRow ? mine : List.of());
+      List<String> parts = context.gather(first == firstRow ? mine : List.of());
       throw new BadCellException(
           set, first, new Fault(parts.get(0), parts.get(1), parts.get(2), parts.get(3)));
     }

@@ -4,14 +4,14 @@ import static dev.boostyard.engine.InvalidInputException.Kind.DATA;
 import static dev.boostyard.engine.internal.params.ParameterTable.NUM_CLASS;
 
 import dev.boostyard.engine.InvalidInputException;
+import dev.boostyard.engine.data.CategorySpellings;
 import dev.boostyard.engine.data.ColumnType;
-import dev.boostyard.engine.internal.matrix.CategorySpellings;
 import dev.boostyard.engine.internal.matrix.Dictionary;
 import dev.boostyard.engine.internal.model.ObjectiveKind;
 import dev.boostyard.engine.internal.params.ObjectiveSettings;
 import dev.boostyard.engine.internal.params.ParameterTable;
 import dev.boostyard.engine.internal.params.Settings;
-import dev.boostyard.engine.internal.support.Team;
+import dev.boostyard.engine.internal.support.ExecutionContext;
 import java.text.Normalizer;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -37,7 +37,7 @@ record Classes(List<String> labels, Settings settings) {
       Shard shard,
       List<String> labelColumns,
       Settings settings,
-      Team team,
+      ExecutionContext context,
       Consumer<String> notes) {
     Optional<ObjectiveKind> objective = settings.findObjective();
     boolean classifies = objective.map(kind -> kind.isBinary() || kind.isMulticlass()).orElse(true);
@@ -47,14 +47,19 @@ record Classes(List<String> labels, Settings settings) {
     String column = labelColumns.getFirst();
     int position = shard.position(column);
     return shard.schema().fields().get(position).type() == ColumnType.CATEGORICAL
-        ? ofText(column, distinct(column, shard.usedNames(position), team), settings, team, notes)
-        : ofNumbers(column, shard.numbers(column), settings, team);
+        ? ofText(
+            column, distinct(column, shard.usedNames(position), context), settings, context, notes)
+        : ofNumbers(column, shard.numbers(column), settings, context);
   }
 
   private static Classes ofText(
-      String column, Set<String> names, Settings given, Team team, Consumer<String> notes) {
+      String column,
+      Set<String> names,
+      Settings given,
+      ExecutionContext context,
+      Consumer<String> notes) {
     List<String> labels = inOrder(CategorySpellings.distinct(names));
-    checkNearlyEqual(column, labels, given, team, notes);
+    checkNearlyEqual(column, labels, given, context, notes);
     boolean binary = labels.size() <= 2 && !given.has(NUM_CLASS);
     Settings settings =
         ObjectiveSettings.choose(given, binary ? ObjectiveKind.LOGISTIC : ObjectiveKind.SOFTPROB);
@@ -67,7 +72,7 @@ record Classes(List<String> labels, Settings settings) {
       String counted =
           "%s needs %s classes here, but label '%s' has %s"
               .formatted(settings.objective().id(), needed, column, labels.size());
-      throw naming(counted, ": " + preview(labels), team);
+      throw naming(counted, ": " + preview(labels), context);
     }
     return new Classes(labels, settings);
   }
@@ -84,7 +89,11 @@ record Classes(List<String> labels, Settings settings) {
 
   /** Yes beside yes is most often a slip, but a and A may be two letters. */
   private static void checkNearlyEqual(
-      String column, List<String> labels, Settings given, Team team, Consumer<String> notes) {
+      String column,
+      List<String> labels,
+      Settings given,
+      ExecutionContext context,
+      Consumer<String> notes) {
     Map<String, String> byLikeness = new HashMap<>();
     for (String label : labels) {
       String folded = Normalizer.normalize(label, Normalizer.Form.NFKC).toLowerCase(Locale.ROOT);
@@ -100,18 +109,19 @@ record Classes(List<String> labels, Settings settings) {
           String remedy =
               "; write them alike or, if they are meant to differ, set num_class to "
                   + labels.size();
-          throw naming(found + remedy, which, team);
+          throw naming(found + remedy, which, context);
         }
-        notes.accept(team.nodes().mayMoveRows() ? found + which : found);
+        notes.accept(context.gang().mayMoveRows() ? found + which : found);
         return;
       }
     }
   }
 
   /** Where rows stay, labels are named only in the cause. */
-  private static InvalidInputException naming(String message, String labels, Team team) {
+  private static InvalidInputException naming(
+      String message, String labels, ExecutionContext context) {
     InvalidInputException named = DATA.error(message + labels);
-    return team.nodes().mayMoveRows() ? named : DATA.error(message, named);
+    return context.gang().mayMoveRows() ? named : DATA.error(message, named);
   }
 
   /**
@@ -119,7 +129,8 @@ record Classes(List<String> labels, Settings settings) {
    * become classes in ascending order if there are just as many as needed. Whatever is left fails
    * later, with its row.
    */
-  private static Classes ofNumbers(String column, float[] values, Settings given, Team team) {
+  private static Classes ofNumbers(
+      String column, float[] values, Settings given, ExecutionContext context) {
     boolean binary = given.objective().isBinary();
     int limit = binary ? 2 : given.find(NUM_CLASS).orElse(ParameterTable.MOST_CLASSES);
     Set<Float> seen = new HashSet<>();
@@ -132,7 +143,7 @@ record Classes(List<String> labels, Settings settings) {
       }
     }
     List<Float> sorted =
-        team.gather(seen.stream().map(value -> tell(value, team)).toList()).stream()
+        context.gather(seen.stream().map(value -> tell(value, context)).toList()).stream()
             .map(Float::valueOf)
             .distinct()
             .sorted(Comparator.naturalOrder())
@@ -160,13 +171,13 @@ record Classes(List<String> labels, Settings settings) {
   /**
    * A fraction is no class but one row's label. Where rows stay, any fraction does in its place.
    */
-  private static String tell(float label, Team team) {
-    return String.valueOf(team.nodes().mayMoveRows() || label == Math.rint(label) ? label : 0.5f);
+  private static String tell(float label, ExecutionContext context) {
+    return String.valueOf(context.gang().mayMoveRows() || label == Math.rint(label) ? label : 0.5f);
   }
 
-  private static Set<String> distinct(String column, Set<String> local, Team team) {
+  private static Set<String> distinct(String column, Set<String> local, ExecutionContext context) {
     int limit = ParameterTable.MOST_CLASSES;
-    Set<String> all = new HashSet<>(team.gather(local.stream().limit(limit + 1).toList()));
+    Set<String> all = new HashSet<>(context.gather(local.stream().limit(limit + 1).toList()));
     if (all.size() > limit) {
       throw tooMany(column);
     }

@@ -8,6 +8,7 @@ import dev.boostyard.engine.BadCellException;
 import dev.boostyard.engine.BadCellException.Fault;
 import dev.boostyard.engine.ColumnRoles;
 import dev.boostyard.engine.TrainingSpec;
+import dev.boostyard.engine.data.CategorySpellings;
 import dev.boostyard.engine.data.Column.Categories;
 import dev.boostyard.engine.data.ColumnType;
 import dev.boostyard.engine.data.Field;
@@ -15,14 +16,13 @@ import dev.boostyard.engine.data.Schema;
 import dev.boostyard.engine.data.Signature;
 import dev.boostyard.engine.data.Table;
 import dev.boostyard.engine.internal.math.Randomness;
-import dev.boostyard.engine.internal.matrix.CategorySpellings;
 import dev.boostyard.engine.internal.matrix.Dictionary;
 import dev.boostyard.engine.internal.matrix.FeatureSet;
 import dev.boostyard.engine.internal.matrix.MissingMarkers;
 import dev.boostyard.engine.internal.model.ModelHeader;
 import dev.boostyard.engine.internal.params.Compatibility;
 import dev.boostyard.engine.internal.params.Settings;
-import dev.boostyard.engine.internal.support.Team;
+import dev.boostyard.engine.internal.support.ExecutionContext;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -43,15 +43,18 @@ public final class Preparation {
   private final TrainingSpec spec;
   private final ColumnRoles roles;
   private final @Nullable ModelHeader continued;
-  private final Team team;
+  private final ExecutionContext context;
   private final Consumer<String> notes;
 
   public Preparation(
-      TrainingSpec spec, @Nullable ModelHeader continued, Team team, Consumer<String> notes) {
+      TrainingSpec spec,
+      @Nullable ModelHeader continued,
+      ExecutionContext context,
+      Consumer<String> notes) {
     this.spec = spec;
     this.roles = spec.roles();
     this.continued = continued;
-    this.team = team;
+    this.context = context;
     this.notes = notes;
   }
 
@@ -62,7 +65,7 @@ public final class Preparation {
     Classes classes =
         continued != null
             ? new Classes(continued.classLabels(), given)
-            : Classes.find(training, roles.label(), given, team, notes);
+            : Classes.find(training, roles.label(), given, context, notes);
     Settings settings = classes.settings();
     Compatibility.check(settings, roles);
 
@@ -80,7 +83,7 @@ public final class Preparation {
         });
 
     FeatureSet features = features(plan, training);
-    var encoder = new RowEncoder(roles, features, classes.labels(), settings, team, notes);
+    var encoder = new RowEncoder(roles, features, classes.labels(), settings, context, notes);
     Rows trainingRows = encoder.encode(training);
     SequencedMap<String, Rows> evaluationRows = new LinkedHashMap<>();
     evaluation.forEach((name, shard) -> evaluationRows.put(name, encoder.encode(shard)));
@@ -115,10 +118,10 @@ public final class Preparation {
 
   /** Leaves the rows that count, with each query's together. */
   private Shard load(String set, Table table, Schema wanted, @Nullable Signature signature) {
-    Shard shard = Shard.of(set, MissingMarkers.apply(signature, table), wanted, team);
+    Shard shard = Shard.of(set, MissingMarkers.apply(signature, table), wanted, context);
     String source = shard.source();
     if (roles.qid().isPresent()) {
-      shard = QueryGrouping.group(shard, roles.qid().get(), team);
+      shard = QueryGrouping.group(shard, roles.qid().get(), context);
     }
     if (roles.weight().filter(shard::has).isPresent()) {
       shard = withoutWeightless(shard, roles.weight().get());
@@ -140,14 +143,14 @@ public final class Preparation {
             roles.hasLabelBounds()
                 ? "write 0 for an unknown lower bound, and inf for an unknown upper one"
                 : "fill it in, or set drop_missing_labels";
-        shard.requirePresent(column, "label", remedy, team);
+        shard.requirePresent(column, "label", remedy, context);
       }
     }
-    if (team.sum(shard.rows()) == 0) {
+    if (context.sum(shard.rows()) == 0) {
       throw DATA.error(
           source
               + " has no rows"
-              + (team.sum(table.rows()) > 0 ? " with a label and a positive weight" : ""));
+              + (context.sum(table.rows()) > 0 ? " with a label and a positive weight" : ""));
     }
     return shard;
   }
@@ -164,11 +167,11 @@ public final class Preparation {
     long[] ids = shard.ids();
     var bad = new BadRows(shard.set());
     LabelRule.WEIGHT.check("weight", column, weights, ids, bad);
-    bad.failIfAny(team);
+    bad.failIfAny(context);
     roles
         .qid()
         .ifPresent(qid -> checkQueryWeights(QueryGrouping.offsets(shard, qid), weights, ids, bad));
-    bad.failIfAny(team);
+    bad.failIfAny(context);
     int position = shard.position(column);
     return drop(shard, "weight 0", batch -> row -> batch.numbers(position)[row] > 0);
   }
@@ -195,7 +198,7 @@ public final class Preparation {
 
   private Shard drop(Shard shard, String reason, Function<RowBatch, IntPredicate> keep) {
     Shard kept = shard.filter(keep);
-    long dropped = team.sum(shard.rows() - kept.rows());
+    long dropped = context.sum(shard.rows() - kept.rows());
     if (dropped > 0) {
       notes.accept("Left out %s rows of %s with %s".formatted(dropped, shard.source(), reason));
     }
@@ -209,7 +212,7 @@ public final class Preparation {
     if (group.isEmpty()) {
       return batch -> row -> random.uniform(batch.ids()[row]) < fraction;
     }
-    shard.requirePresent(group.get(), "validation_group", "every row needs its group", team);
+    shard.requirePresent(group.get(), "validation_group", "every row needs its group", context);
     int position = shard.position(group.get());
     return batch -> {
       Categories groups = batch.categories(position);
@@ -220,8 +223,8 @@ public final class Preparation {
   }
 
   private void checkSplit(Shard training, Shard validation) {
-    long kept = team.sum(training.rows());
-    long heldOut = team.sum(validation.rows());
+    long kept = context.sum(training.rows());
+    long heldOut = context.sum(validation.rows());
     String outcome =
         "validation_fraction %s holds out %s of %s rows"
             .formatted(spec.validationFraction(), heldOut, kept + heldOut);
@@ -239,7 +242,7 @@ public final class Preparation {
       Field field = plan.features().get(feature);
       if (field.type() == ColumnType.CATEGORICAL) {
         List<String> local = training.usedNames(feature).stream().limit(MOST_BINS + 1).toList();
-        Collection<String> names = new HashSet<>(team.gather(local));
+        Collection<String> names = new HashSet<>(context.gather(local));
         Dictionary earlier = dictionaries.get(feature);
         boolean complete = names.size() <= MOST_BINS; // Or else it must stay too large.
         if (complete) {

@@ -6,7 +6,7 @@ import static dev.boostyard.engine.InvalidInputException.Kind.DATA;
 import dev.boostyard.engine.data.Column.Categories;
 import dev.boostyard.engine.data.SparseRows;
 import dev.boostyard.engine.internal.math.Randomness;
-import dev.boostyard.engine.internal.support.Team;
+import dev.boostyard.engine.internal.support.ExecutionContext;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -26,18 +26,18 @@ final class QueryGrouping {
 
   private final Shard shard;
   private final int qid;
-  private final Team team;
+  private final ExecutionContext context;
 
-  private QueryGrouping(Shard shard, int qid, Team team) {
+  private QueryGrouping(Shard shard, int qid, ExecutionContext context) {
     this.shard = shard;
     this.qid = qid;
-    this.team = team;
+    this.context = context;
   }
 
   /** The result has one batch, or none. */
-  static Shard group(Shard shard, String qidColumn, Team team) {
-    shard.requirePresent(qidColumn, "qid", "every row needs its query", team);
-    var grouping = new QueryGrouping(shard, shard.position(qidColumn), team);
+  static Shard group(Shard shard, String qidColumn, ExecutionContext context) {
+    shard.requirePresent(qidColumn, "qid", "every row needs its query", context);
+    var grouping = new QueryGrouping(shard, shard.position(qidColumn), context);
     List<RowBatch> batches = grouping.exchangeCutQueries();
     return shard.with(batches.isEmpty() ? batches : List.of(grouping.sort(RowBatch.join(batches))));
   }
@@ -59,7 +59,7 @@ final class QueryGrouping {
       return shard.batches();
     }
     Predicate<String> isCut = name -> cut.contains(hash(name));
-    if (!team.nodes().mayMoveRows()) {
+    if (!context.gang().mayMoveRows()) {
       throw DATA.error(
           "%s queries of %s have rows on several nodes, and rows may not move; keep each qid whole"
               .formatted(cut.size(), shard.source()));
@@ -72,10 +72,10 @@ final class QueryGrouping {
       held.add(batch.filter(leaving.negate()));
       outgoing.addAll(inParts(batch, IntStream.range(0, batch.rows()).filter(leaving).toArray()));
     }
-    long exchanges = team.nodes().allreduce(outgoing.size(), MAX);
+    long exchanges = context.gang().allreduce(outgoing.size(), MAX);
     for (int i = 0; i < exchanges; i++) {
       byte[] message = i < outgoing.size() ? RowBatchCodec.encode(outgoing.get(i)) : new byte[0];
-      for (byte[] received : team.nodes().allgatherVariable(message)) {
+      for (byte[] received : context.gang().allgatherVariable(message)) {
         if (received.length > 0) {
           RowBatch batch = RowBatchCodec.decode(received, shard.schema());
           held.add(batch.filter(rowsWhere(batch, this::isMine)));
@@ -89,7 +89,7 @@ final class QueryGrouping {
   private Set<Long> cutQueries() {
     long[] local =
         shard.usedNames(qid).stream().mapToLong(QueryGrouping::hash).distinct().toArray();
-    long[] all = team.gather(local).stream().flatMapToLong(Arrays::stream).sorted().toArray();
+    long[] all = context.gather(local).stream().flatMapToLong(Arrays::stream).sorted().toArray();
     Set<Long> cut = new HashSet<>();
     for (int i = 1; i < all.length; i++) {
       if (all[i] == all[i - 1]) {
@@ -105,7 +105,7 @@ final class QueryGrouping {
     if (sparse != null && batch.rows() > 0) {
       width += 2 * (sparse.values().length / batch.rows());
     }
-    int step = Math.max(1, CELLS_PER_EXCHANGE / team.nodes().size() / width);
+    int step = Math.max(1, CELLS_PER_EXCHANGE / context.gang().size() / width);
     List<RowBatch> parts = new ArrayList<>();
     for (int from = 0; from < rows.length; from += step) {
       parts.add(batch.select(Arrays.copyOfRange(rows, from, Math.min(rows.length, from + step))));
@@ -123,7 +123,7 @@ final class QueryGrouping {
   }
 
   private boolean isMine(String query) {
-    return Math.floorMod(hash(query), team.nodes().size()) == team.nodes().rank();
+    return Math.floorMod(hash(query), context.gang().size()) == context.gang().rank();
   }
 
   private static long hash(String query) {

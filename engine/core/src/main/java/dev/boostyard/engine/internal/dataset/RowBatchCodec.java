@@ -6,7 +6,7 @@ import dev.boostyard.engine.data.Column.Numbers;
 import dev.boostyard.engine.data.Field;
 import dev.boostyard.engine.data.Schema;
 import dev.boostyard.engine.data.SparseRows;
-import dev.boostyard.engine.internal.support.Team;
+import dev.boostyard.engine.internal.support.ExecutionContext;
 import java.io.ByteArrayOutputStream;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
@@ -27,7 +27,7 @@ final class RowBatchCodec {
         case Numbers(float[] values) -> out.writeBytes(bytes(values));
         case Categories(int[] codes, List<String> names) -> {
           out.writeBytes(bytes(codes));
-          out.writeBytes(Team.encode(names));
+          out.writeBytes(ExecutionContext.encode(names));
         }
       }
     }
@@ -48,7 +48,7 @@ final class RowBatchCodec {
       columns.add(
           switch (field.type()) {
             case NUMERIC -> new Numbers(floats(in, ids.length));
-            case CATEGORICAL -> new Categories(ints(in, ids.length), Team.decode(in));
+            case CATEGORICAL -> new Categories(ints(in, ids.length), ExecutionContext.decode(in));
           });
     }
     if (!schema.isSparse()) {

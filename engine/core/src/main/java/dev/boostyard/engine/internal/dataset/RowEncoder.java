@@ -14,7 +14,7 @@ import dev.boostyard.engine.internal.matrix.FeatureBlock;
 import dev.boostyard.engine.internal.matrix.FeatureEncoder;
 import dev.boostyard.engine.internal.matrix.FeatureSet;
 import dev.boostyard.engine.internal.params.Settings;
-import dev.boostyard.engine.internal.support.Team;
+import dev.boostyard.engine.internal.support.ExecutionContext;
 import java.nio.FloatBuffer;
 import java.util.List;
 import java.util.function.Consumer;
@@ -25,12 +25,12 @@ record RowEncoder(
     FeatureSet features,
     List<String> classLabels,
     Settings settings,
-    Team team,
+    ExecutionContext context,
     Consumer<String> notes) {
 
   Rows encode(Shard shard) {
     long[] ids = shard.ids();
-    long totalRows = team.sum(ids.length);
+    long totalRows = context.sum(ids.length);
     var bad = new BadRows(shard.set());
 
     float[][] labels =
@@ -44,10 +44,11 @@ record RowEncoder(
       LabelRule.FINITE.check(
           "base_margin", roles.baseMargin().get(output), baseMargins[output], ids, bad);
     }
-    team.threads()
+    context
+        .threads()
         .forEach(
             shard.batches().size(), (i, _) -> findInfinities(shard, shard.batches().get(i), bad));
-    bad.failIfAny(team);
+    bad.failIfAny(context);
 
     var targets =
         new Targets(
@@ -73,7 +74,8 @@ record RowEncoder(
                     new Chunk(0, batch.rows(), batch.columns().subList(0, count), batch.sparse()))
             .map(encoder::encode)
             .toList();
-    long unseen = team.sum(encoder.unseen().stream().mapToLong(FeatureEncoder.Unseen::cells).sum());
+    long unseen =
+        context.sum(encoder.unseen().stream().mapToLong(FeatureEncoder.Unseen::cells).sum());
     if (unseen > 0) {
       notes.accept(
           "%s cells of %s count as missing, as training did not see their categories"

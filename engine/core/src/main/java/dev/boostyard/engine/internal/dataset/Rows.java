@@ -2,7 +2,7 @@ package dev.boostyard.engine.internal.dataset;
 
 import dev.boostyard.engine.internal.matrix.FeatureBlock;
 import dev.boostyard.engine.internal.predict.Forest;
-import dev.boostyard.engine.internal.support.Team;
+import dev.boostyard.engine.internal.support.ExecutionContext;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -24,9 +24,13 @@ public record Rows(List<FeatureBlock> blocks, Targets targets, float[][] baseMar
     List<Stretch> stretches = new ArrayList<>();
     int offset = 0;
     for (FeatureBlock block : blocks) {
-      for (int from = 0; from < block.rows(); from += Team.STRETCH) {
+      for (int from = 0; from < block.rows(); from += ExecutionContext.ROWS_PER_TASK) {
         stretches.add(
-            new Stretch(block, offset, from, Math.min(block.rows(), from + Team.STRETCH)));
+            new Stretch(
+                block,
+                offset,
+                from,
+                Math.min(block.rows(), from + ExecutionContext.ROWS_PER_TASK)));
       }
       offset += block.rows();
     }
@@ -46,9 +50,10 @@ public record Rows(List<FeatureBlock> blocks, Targets targets, float[][] baseMar
     return margins;
   }
 
-  public void addTrees(Forest forest, float[][] margins, Team team) {
+  public void addTrees(Forest forest, float[][] margins, ExecutionContext context) {
     List<Stretch> stretches = stretches();
-    team.threads()
+    context
+        .threads()
         .forEach(
             stretches.size(),
             (index, _) -> {

@@ -11,7 +11,7 @@ import dev.boostyard.engine.data.ColumnType;
 import dev.boostyard.engine.data.Field;
 import dev.boostyard.engine.data.Schema;
 import dev.boostyard.engine.data.Table;
-import dev.boostyard.engine.internal.support.Team;
+import dev.boostyard.engine.internal.support.ExecutionContext;
 import java.nio.FloatBuffer;
 import java.nio.LongBuffer;
 import java.util.ArrayList;
@@ -34,12 +34,12 @@ import java.util.stream.LongStream;
 record Shard(String set, Schema schema, List<RowBatch> batches) {
 
   /** Takes the wanted columns from a table, as the wanted types. */
-  static Shard of(String set, Table table, Schema wanted, Team team) {
+  static Shard of(String set, Table table, Schema wanted, ExecutionContext context) {
     String source = BadCellException.describeSet(set);
     if (table.schema().isSparse() != wanted.isSparse()) {
       throw COLUMN.error(source + " and the training data must both be sparse, or both dense");
     }
-    checkRowNumbers(source, table, team);
+    checkRowNumbers(source, table, context);
     int[] positions = new int[wanted.fields().size()];
     Map<String, Integer> byName = new HashMap<>();
     table.schema().fields().forEach(field -> byName.put(field.name(), byName.size()));
@@ -74,7 +74,7 @@ record Shard(String set, Schema schema, List<RowBatch> batches) {
   }
 
   /** Rows that shared a number would share their random draws, and tie in no defined order. */
-  private static void checkRowNumbers(String source, Table table, Team team) {
+  private static void checkRowNumbers(String source, Table table, ExecutionContext context) {
     record Span(long first, long end) {}
     long[] local =
         table.chunks().stream()
@@ -83,7 +83,7 @@ record Shard(String set, Schema schema, List<RowBatch> batches) {
                 chunk -> LongStream.of(chunk.firstRow(), chunk.firstRow() + chunk.rows()))
             .toArray();
     List<Span> spans = new ArrayList<>();
-    for (long[] ends : team.gather(local)) {
+    for (long[] ends : context.gather(local)) {
       for (int i = 0; i < ends.length; i += 2) {
         spans.add(new Span(ends[i], ends[i + 1]));
       }
@@ -154,7 +154,7 @@ record Shard(String set, Schema schema, List<RowBatch> batches) {
   }
 
   /** Fails on every node if a cell of the column is missing on any. */
-  void requirePresent(String column, String role, String remedy, Team team) {
+  void requirePresent(String column, String role, String remedy, ExecutionContext context) {
     int position = position(column);
     var bad = new BadRows(set);
     for (RowBatch batch : batches) {
@@ -165,6 +165,6 @@ record Shard(String set, Schema schema, List<RowBatch> batches) {
         }
       }
     }
-    bad.failIfAny(team);
+    bad.failIfAny(context);
   }
 }

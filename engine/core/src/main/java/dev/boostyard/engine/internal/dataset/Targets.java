@@ -2,7 +2,7 @@ package dev.boostyard.engine.internal.dataset;
 
 import dev.boostyard.engine.internal.math.ExactSum;
 import dev.boostyard.engine.internal.math.FixedPoint;
-import dev.boostyard.engine.internal.support.Team;
+import dev.boostyard.engine.internal.support.ExecutionContext;
 import java.util.function.IntToDoubleFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -36,27 +36,27 @@ public record Targets(
   }
 
   /** The weight of all rows of all nodes. */
-  public double totalWeight(Team team) {
-    return weights == null ? totalRows : weightedSum(team, _ -> 1);
+  public double totalWeight(ExecutionContext context) {
+    return weights == null ? totalRows : weightedSum(context, _ -> 1);
   }
 
   /** Σ weight · term, over the rows of all nodes. */
-  public double weightedSum(Team team, IntToDoubleFunction term) {
+  public double weightedSum(ExecutionContext context, IntToDoubleFunction term) {
     ExactSum.Terms terms =
         (from, to, sums) -> {
           for (int row = from; row < to; row++) {
             sums[0].add(weight(row) * term.applyAsDouble(row));
           }
         };
-    return ExactSum.overRows(team, rows(), 1, terms)[0];
+    return ExactSum.overRows(context, rows(), 1, terms)[0];
   }
 
   /** The scale at which all nodes turn weights into integers. */
-  public FixedPoint weightScale(Team team) {
+  public FixedPoint weightScale(ExecutionContext context) {
     float largest = weights == null && rows() > 0 ? 1 : 0;
     for (int row = 0; weights != null && row < rows(); row++) {
       largest = Math.max(largest, weights[row]);
     }
-    return FixedPoint.covering(team.largest(largest), totalRows);
+    return FixedPoint.covering(context.largest(largest), totalRows);
   }
 }

@@ -5,7 +5,7 @@ import dev.boostyard.engine.internal.binning.BinnedRows;
 import dev.boostyard.engine.internal.dataset.Targets;
 import dev.boostyard.engine.internal.objective.Objective;
 import dev.boostyard.engine.internal.params.Settings;
-import dev.boostyard.engine.internal.support.Workers;
+import dev.boostyard.engine.internal.support.ThreadPool;
 
 /**
  * What a device is opened with.
@@ -23,4 +23,4 @@ public record Workload(
     Objective objective,
     SplitRules rules,
     int shelves,
-    Workers threads) {}
+    ThreadPool threads) {}

@@ -2,7 +2,7 @@ package dev.boostyard.engine.internal.math;
 
 import static dev.boostyard.engine.Collective.Reduction.SUM;
 
-import dev.boostyard.engine.internal.support.Team;
+import dev.boostyard.engine.internal.support.ExecutionContext;
 import java.math.BigInteger;
 import java.util.Arrays;
 
@@ -23,7 +23,8 @@ public final class ExactSum {
   private static final long DIGIT_MASK = 0xffff_ffffL;
 
   /** A stretch of integers of this size sums within a double's 53 bits. */
-  private static final int PIECE_BITS = 53 - Integer.numberOfTrailingZeros(Team.STRETCH);
+  private static final int PIECE_BITS =
+      53 - Integer.numberOfTrailingZeros(ExecutionContext.ROWS_PER_TASK);
 
   private static final int MODERATE_EXPONENT = 800;
 
@@ -35,14 +36,16 @@ public final class ExactSum {
   private final long[] words = new long[WORDS];
 
   /** Computes {@code count} sums over the rows of all nodes, in parallel and in one exchange. */
-  public static double[] overRows(Team team, int rows, int count, Terms terms) {
-    return overItems(team, rows, Team.STRETCH, count, terms);
+  public static double[] overRows(ExecutionContext context, int rows, int count, Terms terms) {
+    return overItems(context, rows, ExecutionContext.ROWS_PER_TASK, count, terms);
   }
 
   /** The same over items, such as queries, of which {@code stretch} make one task. */
-  public static double[] overItems(Team team, int items, int stretch, int count, Terms terms) {
-    ExactSum[][] byWorker = new ExactSum[team.threads().count()][];
-    team.threads()
+  public static double[] overItems(
+      ExecutionContext context, int items, int stretch, int count, Terms terms) {
+    ExactSum[][] byWorker = new ExactSum[context.threads().count()][];
+    context
+        .threads()
         .forRanges(
             items,
             stretch,
@@ -62,7 +65,7 @@ public final class ExactSum {
         total[i] += sums[i / WORDS].words[i % WORDS];
       }
     }
-    team.nodes().allreduce(total, SUM);
+    context.gang().allreduce(total, SUM);
     double[] values = new double[count];
     Arrays.setAll(values, sum -> valueOf(total, sum * WORDS));
     return values;
@@ -88,8 +91,9 @@ public final class ExactSum {
   }
 
   /**
-   * Adds up to {@link Team#STRETCH} values, several times as fast as one by one. Each is cut at two
-   * fixed binary places below the largest, and the pieces of either size add up without rounding.
+   * Adds up to {@link ExecutionContext#ROWS_PER_TASK} values, several times as fast as one by one.
+   * Each is cut at two fixed binary places below the largest, and the pieces of either size add up
+   * without rounding.
    */
   public void addAll(double[] values) {
     long largest = 0;
@@ -97,7 +101,7 @@ public final class ExactSum {
       largest = Math.max(largest, Double.doubleToRawLongBits(value) & Long.MAX_VALUE);
     }
     int exponent = Math.getExponent(Double.longBitsToDouble(largest));
-    if (Math.abs(exponent) > MODERATE_EXPONENT || values.length > Team.STRETCH) {
+    if (Math.abs(exponent) > MODERATE_EXPONENT || values.length > ExecutionContext.ROWS_PER_TASK) {
       Arrays.stream(values).forEach(this::add);
       return;
     }

@@ -2,6 +2,7 @@ package dev.boostyard.engine.internal.matrix;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.boostyard.engine.data.CategorySpellings;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -56,8 +57,7 @@ public final class Dictionary {
 
   /** Sorts integers by value, and anything else by its UTF-8 bytes. */
   public static Dictionary sorted(Collection<String> names) {
-    boolean integers =
-        !names.isEmpty() && names.stream().allMatch(CategorySpellings.INTEGER.asMatchPredicate());
+    boolean integers = !names.isEmpty() && names.stream().allMatch(CategorySpellings::isInteger);
     Comparator<String> order =
         integers
             ? Comparator.comparingLong(Long::parseLong)

@@ -3,6 +3,7 @@ package dev.boostyard.engine.internal.matrix;
 import static dev.boostyard.engine.InvalidInputException.Kind.COLUMN;
 import static dev.boostyard.engine.InvalidInputException.Kind.DATA;
 
+import dev.boostyard.engine.data.CategorySpellings;
 import dev.boostyard.engine.data.Chunk;
 import dev.boostyard.engine.data.Column;
 import dev.boostyard.engine.data.Schema;

@@ -2,6 +2,7 @@ package dev.boostyard.engine.internal.matrix;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.boostyard.engine.data.CategorySpellings;
 import dev.boostyard.engine.data.Chunk;
 import dev.boostyard.engine.data.Column;
 import dev.boostyard.engine.data.Field;

@@ -6,7 +6,7 @@ import dev.boostyard.engine.internal.dataset.Targets;
 import dev.boostyard.engine.internal.math.FixedPoint;
 import dev.boostyard.engine.internal.math.FloatKeys;
 import dev.boostyard.engine.internal.params.MetricName;
-import dev.boostyard.engine.internal.support.Team;
+import dev.boostyard.engine.internal.support.ExecutionContext;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.IntToDoubleFunction;
@@ -27,18 +27,21 @@ final class AreaUnderCurve implements Metric {
 
   private final boolean precisionRecall;
   private final Targets targets;
-  private final Team team;
+  private final ExecutionContext context;
   private final FixedPoint scale;
   private final @Nullable ScoreHistogram histogram;
 
   /** With a histogram, the steps are its bins, and no score leaves its node. */
   AreaUnderCurve(
-      MetricName.Kind kind, Targets targets, Team team, @Nullable ScoreHistogram histogram) {
+      MetricName.Kind kind,
+      Targets targets,
+      ExecutionContext context,
+      @Nullable ScoreHistogram histogram) {
     this.histogram = histogram;
     this.precisionRecall = kind == MetricName.Kind.AUCPR;
     this.targets = targets;
-    this.team = team;
-    this.scale = targets.weightScale(team);
+    this.context = context;
+    this.scale = targets.weightScale(context);
   }
 
   /** Each class is taken against the rest. As in XGBoost, only {@code auc} weighs the classes. */
@@ -101,7 +104,7 @@ final class AreaUnderCurve implements Metric {
     for (int i = 0; i < steps.length; i += STEP) {
       stepsByBucket[bucket(steps[i])]++;
     }
-    team.nodes().allreduce(stepsByBucket, SUM);
+    context.gang().allreduce(stepsByBucket, SUM);
 
     var curve = new Curve(precisionRecall);
     int sent = 0;
@@ -113,7 +116,7 @@ final class AreaUnderCurve implements Metric {
       while (sent < steps.length && bucket(steps[sent]) < end) {
         sent += STEP;
       }
-      long[] slice = merge(team.gather(Arrays.copyOfRange(steps, from, sent)));
+      long[] slice = merge(context.gather(Arrays.copyOfRange(steps, from, sent)));
       for (int i = 0; i < slice.length; i += STEP) {
         curve.advance(scale.toDouble(slice[i + 1]), scale.toDouble(slice[i + 2]));
       }

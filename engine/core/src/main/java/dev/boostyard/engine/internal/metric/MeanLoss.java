@@ -13,7 +13,7 @@ import dev.boostyard.engine.internal.math.SpecialFunctions;
 import dev.boostyard.engine.internal.objective.AftLikelihood;
 import dev.boostyard.engine.internal.params.MetricName;
 import dev.boostyard.engine.internal.params.Settings;
-import dev.boostyard.engine.internal.support.Team;
+import dev.boostyard.engine.internal.support.ExecutionContext;
 import java.util.Arrays;
 import java.util.function.DoubleBinaryOperator;
 import java.util.function.IntFunction;
@@ -36,20 +36,20 @@ public final class MeanLoss implements Metric {
   private final Losses losses;
   private final boolean root;
   private final Targets targets;
-  private final Team team;
+  private final ExecutionContext context;
   private final double totalWeight;
 
-  private MeanLoss(Losses losses, boolean root, Targets targets, Team team) {
+  private MeanLoss(Losses losses, boolean root, Targets targets, ExecutionContext context) {
     this.losses = losses;
     this.root = root;
     this.targets = targets;
-    this.team = team;
-    this.totalWeight = targets.totalWeight(team);
+    this.context = context;
+    this.totalWeight = targets.totalWeight(context);
   }
 
-  static Metric of(MetricName name, Settings settings, Targets targets, Team team) {
+  static Metric of(MetricName name, Settings settings, Targets targets, ExecutionContext context) {
     boolean root = name.kind() == MetricName.Kind.RMSE || name.kind() == MetricName.Kind.RMSLE;
-    return new MeanLoss(losses(name, settings, targets), root, targets, team);
+    return new MeanLoss(losses(name, settings, targets), root, targets, context);
   }
 
   @Override
@@ -76,7 +76,7 @@ public final class MeanLoss implements Metric {
   }
 
   private double mean(int count, ExactSum.Terms terms) {
-    double mean = ExactSum.overRows(team, count, 1, terms)[0] / totalWeight;
+    double mean = ExactSum.overRows(context, count, 1, terms)[0] / totalWeight;
     return root ? Math.sqrt(mean) : mean;
   }
 

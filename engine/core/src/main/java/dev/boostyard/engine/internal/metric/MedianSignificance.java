@@ -4,7 +4,7 @@ import dev.boostyard.engine.internal.dataset.Targets;
 import dev.boostyard.engine.internal.dataset.WholeSet;
 import dev.boostyard.engine.internal.math.FloatKeys;
 import dev.boostyard.engine.internal.math.PortableMath;
-import dev.boostyard.engine.internal.support.Team;
+import dev.boostyard.engine.internal.support.ExecutionContext;
 
 /**
  * {@code ams@ratio}: the approximate median significance of the signal among the top share of rows.
@@ -18,9 +18,9 @@ final class MedianSignificance implements Metric {
   private final float[] labels;
   private final float[] weights;
 
-  MedianSignificance(double ratio, Targets targets, Team team) {
+  MedianSignificance(double ratio, Targets targets, ExecutionContext context) {
     this.ratio = (float) ratio;
-    this.set = new WholeSet(targets, team, "ams");
+    this.set = new WholeSet(targets, context, "ams");
     this.labels = set.gather(targets.labelOf(0));
     this.weights = set.gatherWeights(targets);
   }

@@ -4,29 +4,31 @@ import dev.boostyard.engine.internal.dataset.Targets;
 import dev.boostyard.engine.internal.objective.RiskSets;
 import dev.boostyard.engine.internal.params.MetricName;
 import dev.boostyard.engine.internal.params.Settings;
-import dev.boostyard.engine.internal.support.Team;
+import dev.boostyard.engine.internal.support.ExecutionContext;
 
 /** A metric of one set. Every node must evaluate it at the same time, and gets the same value. */
 public interface Metric {
-  static Metric of(MetricName name, Settings settings, Targets targets, Team team) {
+  static Metric of(MetricName name, Settings settings, Targets targets, ExecutionContext context) {
     ScoreHistogram histogram =
-        team.nodes().mayMoveRows() ? null : new ScoreHistogram(settings.objective().link(), team);
+        context.gang().mayMoveRows()
+            ? null
+            : new ScoreHistogram(settings.objective().link(), context);
     return switch (name.kind()) {
       case AUC, AUCPR ->
           targets.queries() == null
-              ? new AreaUnderCurve(name.kind(), targets, team, histogram)
-              : QueryMetric.of(name, settings, targets, team);
-      case NDCG, MAP, PRE -> QueryMetric.of(name, settings, targets, team);
+              ? new AreaUnderCurve(name.kind(), targets, context, histogram)
+              : QueryMetric.of(name, settings, targets, context);
+      case NDCG, MAP, PRE -> QueryMetric.of(name, settings, targets, context);
       case AMS ->
           histogram == null
-              ? new MedianSignificance(name.argument().orElseThrow(), targets, team)
+              ? new MedianSignificance(name.argument().orElseThrow(), targets, context)
               : new BinnedSignificance(
-                  name.argument().orElseThrow(), targets, targets.weightScale(team), histogram);
+                  name.argument().orElseThrow(), targets, targets.weightScale(context), histogram);
       case COX_NLOGLIK -> {
-        var risk = new RiskSets(targets, team);
+        var risk = new RiskSets(targets, context);
         yield (margins, _) -> risk.negativeLogLikelihood(margins[0]);
       }
-      default -> MeanLoss.of(name, settings, targets, team);
+      default -> MeanLoss.of(name, settings, targets, context);
     };
   }
 

@@ -8,7 +8,7 @@ import dev.boostyard.engine.internal.math.ExactSum;
 import dev.boostyard.engine.internal.objective.Query;
 import dev.boostyard.engine.internal.params.MetricName;
 import dev.boostyard.engine.internal.params.Settings;
-import dev.boostyard.engine.internal.support.Team;
+import dev.boostyard.engine.internal.support.ExecutionContext;
 import java.util.function.ToDoubleFunction;
 
 /**
@@ -16,12 +16,13 @@ import java.util.function.ToDoubleFunction;
  *
  * @param queries where each query's rows start, and where the last one's end
  */
-record QueryMetric(ToDoubleFunction<Query> score, int[] queries, Targets targets, Team team)
+record QueryMetric(
+    ToDoubleFunction<Query> score, int[] queries, Targets targets, ExecutionContext context)
     implements Metric {
   /** XGBoost cuts a ranking here when the metric has no {@code @}. */
   private static final int DEFAULT_TOP = 32;
 
-  static Metric of(MetricName name, Settings settings, Targets targets, Team team) {
+  static Metric of(MetricName name, Settings settings, Targets targets, ExecutionContext context) {
     int top = (int) name.argument().orElse(DEFAULT_TOP);
     double nothingRelevant = name.emptyScoresZero() ? 0 : 1;
     boolean exponential = settings.get(NDCG_EXP_GAIN);
@@ -36,10 +37,10 @@ record QueryMetric(ToDoubleFunction<Query> score, int[] queries, Targets targets
         };
     int[] queries = targets.queries();
     if (queries != null) {
-      return new QueryMetric(score, queries, targets, team);
+      return new QueryMetric(score, queries, targets, context);
     }
     // Without a qid column, the whole set is one query.
-    var set = new WholeSet(targets, team, name.text() + " without a qid");
+    var set = new WholeSet(targets, context, name.text() + " without a qid");
     float[] labels = set.gather(targets.labelOf(0));
     return (_, predictions) ->
         score.applyAsDouble(Query.rank(labels, set.gather(predictions[0]), 0, labels.length));
@@ -58,7 +59,8 @@ record QueryMetric(ToDoubleFunction<Query> score, int[] queries, Targets targets
             }
           }
         };
-    double[] sums = ExactSum.overItems(team, queries.length - 1, Query.STRETCH, 2, terms);
+    double[] sums =
+        ExactSum.overItems(context, queries.length - 1, Query.QUERIES_PER_TASK, 2, terms);
     return sums[0] / sums[1];
   }
 

@@ -4,7 +4,7 @@ import static dev.boostyard.engine.Collective.Reduction.SUM;
 
 import dev.boostyard.engine.internal.math.PortableMath;
 import dev.boostyard.engine.internal.model.Link;
-import dev.boostyard.engine.internal.support.Team;
+import dev.boostyard.engine.internal.support.ExecutionContext;
 import java.util.Arrays;
 import java.util.function.IntToLongFunction;
 
@@ -19,11 +19,11 @@ public final class ScoreHistogram {
   private static final double CORE = 4;
 
   private final boolean scoresAreProbabilities;
-  private final Team team;
+  private final ExecutionContext context;
 
-  ScoreHistogram(Link link, Team team) {
+  ScoreHistogram(Link link, ExecutionContext context) {
     this.scoresAreProbabilities = link == Link.LOGIT || link == Link.SOFTMAX;
-    this.team = team;
+    this.context = context;
   }
 
   /** {@code [amount][bin]}, over the rows of all nodes. The highest scores come first. */
@@ -35,7 +35,7 @@ public final class ScoreHistogram {
         sums[amount * BINS + bin] += amounts[amount].applyAsLong(row);
       }
     }
-    team.nodes().allreduce(sums, SUM);
+    context.gang().allreduce(sums, SUM);
     long[][] byAmount = new long[amounts.length][];
     Arrays.setAll(byAmount, i -> Arrays.copyOfRange(sums, i * BINS, (i + 1) * BINS));
     return byAmount;

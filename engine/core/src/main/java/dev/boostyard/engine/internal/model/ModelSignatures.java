@@ -3,10 +3,10 @@ package dev.boostyard.engine.internal.model;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.boostyard.engine.ColumnRoles;
+import dev.boostyard.engine.data.CategorySpellings;
 import dev.boostyard.engine.data.Input;
 import dev.boostyard.engine.data.Signature;
 import dev.boostyard.engine.data.Signature.Headerless;
-import dev.boostyard.engine.internal.matrix.CategorySpellings;
 import dev.boostyard.engine.internal.matrix.Dictionary;
 import dev.boostyard.engine.internal.matrix.FeatureSet;
 import java.util.LinkedHashMap;

@@ -1,10 +1,11 @@
 package dev.boostyard.engine.internal.objective;
 
 import dev.boostyard.engine.internal.dataset.Targets;
-import dev.boostyard.engine.internal.support.Team;
+import dev.boostyard.engine.internal.support.ExecutionContext;
 
 /** {@code survival:aft}. */
-record AftObjective(AftLikelihood likelihood, Targets targets, Team team) implements Objective {
+record AftObjective(AftLikelihood likelihood, Targets targets, ExecutionContext context)
+    implements Objective {
   /** XGBoost estimates none for this objective. */
   @Override
   public float[] estimateBaseScore() {
@@ -15,7 +16,7 @@ record AftObjective(AftLikelihood likelihood, Targets targets, Team team) implem
   public void differentiate(int round, float[][] margins, Gradients into) {
     float[] lower = targets.labels()[0];
     float[] upper = targets.labels()[1];
-    team.forRows(
+    context.forRows(
         targets.rows(),
         (from, to, _) -> {
           for (int row = from; row < to; row++) {

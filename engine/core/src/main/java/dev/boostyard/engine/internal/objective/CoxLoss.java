@@ -2,17 +2,17 @@ package dev.boostyard.engine.internal.objective;
 
 import dev.boostyard.engine.internal.dataset.Targets;
 import dev.boostyard.engine.internal.model.Link;
-import dev.boostyard.engine.internal.support.Team;
+import dev.boostyard.engine.internal.support.ExecutionContext;
 
 /** {@code survival:cox}. */
-record CoxLoss(RiskSets risk, Targets targets, Team team) implements Objective {
-  CoxLoss(Targets targets, Team team) {
-    this(new RiskSets(targets, team), targets, team);
+record CoxLoss(RiskSets risk, Targets targets, ExecutionContext context) implements Objective {
+  CoxLoss(Targets targets, ExecutionContext context) {
+    this(new RiskSets(targets, context), targets, context);
   }
 
   @Override
   public float[] estimateBaseScore() {
-    return Intercepts.stepFromZero(this, Link.LOG, targets, team);
+    return Intercepts.stepFromZero(this, Link.LOG, targets, context);
   }
 
   @Override

@@ -3,21 +3,22 @@ package dev.boostyard.engine.internal.objective;
 import dev.boostyard.engine.internal.dataset.Targets;
 import dev.boostyard.engine.internal.math.PortableMath;
 import dev.boostyard.engine.internal.model.Link;
-import dev.boostyard.engine.internal.support.Team;
+import dev.boostyard.engine.internal.support.ExecutionContext;
 import java.util.Arrays;
 
 /**
  * {@code reg:expectileerror}: squared error that weighs the two sides unequally. Each output builds
  * on the one before, so a margin answers for its own output and all later ones.
  */
-record ExpectileLoss(float[] alphas, Targets targets, Team team) implements Objective {
+record ExpectileLoss(float[] alphas, Targets targets, ExecutionContext context)
+    implements Objective {
   @Override
   public float[] estimateBaseScore() {
-    float mean = Intercepts.means(targets, team)[0];
+    float mean = Intercepts.means(targets, context)[0];
     float[] scores = new float[alphas.length];
     for (int output = 0; output < alphas.length; output++) {
-      var single = new ExpectileLoss(new float[] {alphas[output]}, targets, team);
-      float score = Intercepts.step(single, new float[] {mean}, targets, team)[0];
+      var single = new ExpectileLoss(new float[] {alphas[output]}, targets, context);
+      float score = Intercepts.step(single, new float[] {mean}, targets, context)[0];
       scores[output] = output == 0 ? score : Math.max(score, scores[output - 1]);
     }
     return scores;
@@ -26,7 +27,7 @@ record ExpectileLoss(float[] alphas, Targets targets, Team team) implements Obje
   @Override
   public void differentiate(int round, float[][] margins, Gradients into) {
     float[] labels = targets.labelOf(0);
-    team.forRows(
+    context.forRows(
         targets.rows(),
         (from, to, _) -> {
           float[][] predictions = new float[alphas.length][];

@@ -3,7 +3,7 @@ package dev.boostyard.engine.internal.objective;
 import dev.boostyard.engine.internal.dataset.Targets;
 import dev.boostyard.engine.internal.math.ExactSum;
 import dev.boostyard.engine.internal.model.Link;
-import dev.boostyard.engine.internal.support.Team;
+import dev.boostyard.engine.internal.support.ExecutionContext;
 import java.util.Arrays;
 
 /** The two ways in which XGBoost estimates most intercepts. */
@@ -11,19 +11,20 @@ final class Intercepts {
   private Intercepts() {}
 
   /** The weighted mean of each label column. */
-  static float[] means(Targets targets, Team team) {
-    double weight = targets.totalWeight(team);
+  static float[] means(Targets targets, ExecutionContext context) {
+    double weight = targets.totalWeight(context);
     float[] means = new float[targets.labels().length];
     for (int column = 0; column < means.length; column++) {
       float[] labels = targets.labels()[column];
-      means[column] = (float) (targets.weightedSum(team, row -> labels[row]) / weight);
+      means[column] = (float) (targets.weightedSum(context, row -> labels[row]) / weight);
     }
     return means;
   }
 
   /** The prediction after one unregularised Newton step from margin 0. */
-  static float[] stepFromZero(Objective objective, Link link, Targets targets, Team team) {
-    float[] margins = step(objective, new float[targets.labels().length], targets, team);
+  static float[] stepFromZero(
+      Objective objective, Link link, Targets targets, ExecutionContext context) {
+    float[] margins = step(objective, new float[targets.labels().length], targets, context);
     for (int output = 0; output < margins.length; output++) {
       float[][] value = {{margins[output]}};
       link.toPredictions(value, 0, 1);
@@ -33,7 +34,8 @@ final class Intercepts {
   }
 
   /** The margins after one unregularised Newton step from {@code start}. */
-  static float[] step(Objective objective, float[] start, Targets targets, Team team) {
+  static float[] step(
+      Objective objective, float[] start, Targets targets, ExecutionContext context) {
     float[][] margins = new float[start.length][targets.rows()];
     for (int output = 0; output < start.length; output++) {
       Arrays.fill(margins[output], start[output]);
@@ -52,7 +54,7 @@ final class Intercepts {
               sums[1].add(hessians[row]);
             }
           };
-      double[] sums = ExactSum.overRows(team, targets.rows(), 2, terms);
+      double[] sums = ExactSum.overRows(context, targets.rows(), 2, terms);
       stepped[output] += (float) (-sums[0] / Math.max(sums[1], 1e-6));
     }
     return stepped;

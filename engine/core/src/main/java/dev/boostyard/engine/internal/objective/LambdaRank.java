@@ -15,7 +15,7 @@ import dev.boostyard.engine.internal.model.Link;
 import dev.boostyard.engine.internal.model.ObjectiveKind;
 import dev.boostyard.engine.internal.params.ObjectiveSettings;
 import dev.boostyard.engine.internal.params.Settings;
-import dev.boostyard.engine.internal.support.Team;
+import dev.boostyard.engine.internal.support.ExecutionContext;
 
 /**
  * The ranking objectives: a logistic loss on pairs of rows of one query, each pair weighted by what
@@ -31,10 +31,10 @@ final class LambdaRank implements Objective {
   private final Randomness random;
   private final Targets targets;
   private final int[] queries;
-  private final Team team;
+  private final ExecutionContext context;
   private final double meanQueryWeight;
 
-  LambdaRank(Settings settings, Targets targets, Team team) {
+  LambdaRank(Settings settings, Targets targets, ExecutionContext context) {
     this.kind = settings.objective();
     this.topRows = ObjectiveSettings.pairsTopRows(settings);
     this.pairs = settings.get(LAMBDARANK_NUM_PAIR_PER_SAMPLE);
@@ -44,7 +44,7 @@ final class LambdaRank implements Objective {
     this.random = Randomness.of(settings.get(SEED)).split(Randomness.Purpose.PAIRS);
     this.targets = targets;
     this.queries = requireNonNull(targets.queries());
-    this.team = team;
+    this.context = context;
     ExactSum.Terms weights =
         (from, to, sums) -> {
           for (int query = from; query < to; query++) {
@@ -52,20 +52,22 @@ final class LambdaRank implements Objective {
           }
         };
     int count = queries.length - 1;
-    this.meanQueryWeight = ExactSum.overRows(team, count, 1, weights)[0] / (double) team.sum(count);
+    this.meanQueryWeight =
+        ExactSum.overRows(context, count, 1, weights)[0] / (double) context.sum(count);
   }
 
   @Override
   public float[] estimateBaseScore() {
-    return Intercepts.stepFromZero(this, Link.IDENTITY, targets, team);
+    return Intercepts.stepFromZero(this, Link.IDENTITY, targets, context);
   }
 
   @Override
   public void differentiate(int round, float[][] margins, Gradients into) {
-    team.threads()
+    context
+        .threads()
         .forRanges(
             queries.length - 1,
-            Query.STRETCH,
+            Query.QUERIES_PER_TASK,
             (from, to, _) -> {
               for (int i = from; i < to; i++) {
                 var query = Query.rank(targets.labelOf(0), margins[0], queries[i], queries[i + 1]);

@@ -6,19 +6,19 @@ import static dev.boostyard.engine.internal.params.ParameterTable.QUANTILE_ALPHA
 
 import dev.boostyard.engine.internal.dataset.Targets;
 import dev.boostyard.engine.internal.params.Settings;
-import dev.boostyard.engine.internal.support.Team;
+import dev.boostyard.engine.internal.support.ExecutionContext;
 
 /** A loss over this node's training rows. Every node must call its methods at the same time. */
 public interface Objective {
-  static Objective of(Settings settings, Targets targets, Team team) {
+  static Objective of(Settings settings, Targets targets, ExecutionContext context) {
     return switch (settings.objective()) {
-      case ABSOLUTE_ERROR -> new AbsoluteError(targets, team);
-      case QUANTILE -> new QuantileLoss(settings.getFloats(QUANTILE_ALPHA), targets, team);
-      case EXPECTILE -> new ExpectileLoss(settings.getFloats(EXPECTILE_ALPHA), targets, team);
-      case SOFTPROB, SOFTMAX -> new Softmax(settings.get(NUM_CLASS), targets, team);
-      case COX -> new CoxLoss(targets, team);
-      case AFT -> new AftObjective(AftLikelihood.of(settings), targets, team);
-      case RANK_NDCG, RANK_PAIRWISE, RANK_MAP -> new LambdaRank(settings, targets, team);
+      case ABSOLUTE_ERROR -> new AbsoluteError(targets, context);
+      case QUANTILE -> new QuantileLoss(settings.getFloats(QUANTILE_ALPHA), targets, context);
+      case EXPECTILE -> new ExpectileLoss(settings.getFloats(EXPECTILE_ALPHA), targets, context);
+      case SOFTPROB, SOFTMAX -> new Softmax(settings.get(NUM_CLASS), targets, context);
+      case COX -> new CoxLoss(targets, context);
+      case AFT -> new AftObjective(AftLikelihood.of(settings), targets, context);
+      case RANK_NDCG, RANK_PAIRWISE, RANK_MAP -> new LambdaRank(settings, targets, context);
       case SQUARED_ERROR,
           SQUARED_LOG_ERROR,
           PSEUDO_HUBER,
@@ -29,7 +29,7 @@ public interface Objective {
           POISSON,
           GAMMA,
           TWEEDIE ->
-          new PointwiseObjective(settings, targets, team);
+          new PointwiseObjective(settings, targets, context);
     };
   }
 

@@ -10,7 +10,7 @@ import dev.boostyard.engine.internal.dataset.Targets;
 import dev.boostyard.engine.internal.model.Link;
 import dev.boostyard.engine.internal.model.ObjectiveKind;
 import dev.boostyard.engine.internal.params.Settings;
-import dev.boostyard.engine.internal.support.Team;
+import dev.boostyard.engine.internal.support.ExecutionContext;
 
 /** The objectives whose derivatives need only a row's own margin and label. */
 final class PointwiseObjective implements Objective {
@@ -32,15 +32,15 @@ final class PointwiseObjective implements Objective {
   private final Loss loss;
   private final float positiveWeight;
   private final Targets targets;
-  private final Team team;
+  private final ExecutionContext context;
 
-  PointwiseObjective(Settings settings, Targets targets, Team team) {
+  PointwiseObjective(Settings settings, Targets targets, ExecutionContext context) {
     this.kind = settings.objective();
     this.loss = loss(settings);
     this.positiveWeight =
         SCALE_POS_WEIGHT.usedBy().test(kind) ? settings.getFloat(SCALE_POS_WEIGHT) : 1;
     this.targets = targets;
-    this.team = team;
+    this.context = context;
   }
 
   @Override
@@ -52,8 +52,8 @@ final class PointwiseObjective implements Objective {
         };
     float[] scores =
         meanFits
-            ? Intercepts.means(targets, team)
-            : Intercepts.stepFromZero(this, kind.link(), targets, team);
+            ? Intercepts.means(targets, context)
+            : Intercepts.stepFromZero(this, kind.link(), targets, context);
     for (int output = 0; output < scores.length; output++) {
       if (kind.link() == Link.LOG && scores[output] == 0) {
         scores[output] = TINY; // Counts that are all 0 would start at a margin of -∞.
@@ -64,7 +64,7 @@ final class PointwiseObjective implements Objective {
 
   @Override
   public void differentiate(int round, float[][] margins, Gradients into) {
-    team.forRows(
+    context.forRows(
         targets.rows(),
         (from, to, _) -> {
           for (int output = 0; output < margins.length; output++) {

@@ -5,12 +5,13 @@ import dev.boostyard.engine.internal.binning.Quantiles;
 import dev.boostyard.engine.internal.dataset.Targets;
 import dev.boostyard.engine.internal.math.FixedPoint;
 import dev.boostyard.engine.internal.math.FloatKeys;
-import dev.boostyard.engine.internal.support.Team;
+import dev.boostyard.engine.internal.support.ExecutionContext;
 import java.util.List;
 import java.util.stream.IntStream;
 
 /** {@code reg:quantileerror}: the pinball loss with a rounded kink, one output per alpha. */
-record QuantileLoss(float[] alphas, Targets targets, Team team) implements Objective {
+record QuantileLoss(float[] alphas, Targets targets, ExecutionContext context)
+    implements Objective {
   /** The width of the rounding, relative to the residuals' scale. */
   private static final float SMOOTHING = 0.04f;
 
@@ -22,12 +23,12 @@ record QuantileLoss(float[] alphas, Targets targets, Team team) implements Objec
    */
   @Override
   public float[] estimateBaseScore() {
-    FixedPoint scale = targets.weightScale(team);
+    FixedPoint scale = targets.weightScale(context);
     Distribution labels = Distribution.of(targets.labelOf(0), targets, scale);
-    long total = team.sum(labels.totalWeight());
+    long total = context.sum(labels.totalWeight());
     boolean fractional =
         IntStream.range(0, targets.rows()).anyMatch(row -> targets.weight(row) % 1 != 0);
-    boolean countsRows = !team.anywhere(fractional) && scale.scale() >= 1;
+    boolean countsRows = !context.anywhere(fractional) && scale.scale() >= 1;
 
     long[] thresholds = new long[2 * alphas.length];
     double[] between = new double[alphas.length];
@@ -43,7 +44,7 @@ record QuantileLoss(float[] alphas, Targets targets, Team team) implements Objec
             Math.clamp((long) Math.ceil(alphas[i] * (double) total) - 1, 0, total - 1);
       }
     }
-    int[] keys = Quantiles.firstExceeding(List.of(labels), new long[][] {thresholds}, team)[0];
+    int[] keys = Quantiles.firstExceeding(List.of(labels), new long[][] {thresholds}, context)[0];
     float[] scores = new float[alphas.length];
     for (int i = 0; i < alphas.length; i++) {
       double below = FloatKeys.value(keys[2 * i]);
@@ -57,8 +58,8 @@ record QuantileLoss(float[] alphas, Targets targets, Team team) implements Objec
     float[] labels = targets.labelOf(0);
     for (int i = 0; i < margins.length; i++) {
       int output = i;
-      float scale = AbsoluteError.residualScale(margins[output], labels, targets, team);
-      team.forRows(
+      float scale = AbsoluteError.residualScale(margins[output], labels, targets, context);
+      context.forRows(
           targets.rows(),
           (from, to, _) -> {
             for (int row = from; row < to; row++) {

@@ -13,7 +13,7 @@ import java.util.stream.IntStream;
  */
 public record Query(int[] rows, float[] labels, float[] scores) {
   /** How many queries make one task. */
-  public static final int STRETCH = 64;
+  public static final int QUERIES_PER_TASK = 64;
 
   private static final double[] DISCOUNTS =
       IntStream.range(0, 1024).mapToDouble(Query::computeDiscount).toArray();

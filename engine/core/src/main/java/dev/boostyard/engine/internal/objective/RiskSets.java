@@ -4,7 +4,7 @@ import dev.boostyard.engine.internal.dataset.Targets;
 import dev.boostyard.engine.internal.dataset.WholeSet;
 import dev.boostyard.engine.internal.math.FloatKeys;
 import dev.boostyard.engine.internal.math.PortableMath;
-import dev.boostyard.engine.internal.support.Team;
+import dev.boostyard.engine.internal.support.ExecutionContext;
 import java.util.Arrays;
 
 /**
@@ -23,8 +23,8 @@ public final class RiskSets {
   /** The derivatives by position in the whole set, before weighting. */
   record Slopes(float[] gradients, float[] hessians) {}
 
-  public RiskSets(Targets targets, Team team) {
-    set = new WholeSet(targets, team, "Cox regression");
+  public RiskSets(Targets targets, ExecutionContext context) {
+    set = new WholeSet(targets, context, "Cox regression");
     labels = set.gather(targets.labelOf(0));
     weights = set.gatherWeights(targets);
     float[] negatedTimes = new float[labels.length];

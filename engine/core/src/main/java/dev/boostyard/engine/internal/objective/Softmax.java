@@ -4,10 +4,10 @@ import dev.boostyard.engine.internal.dataset.Targets;
 import dev.boostyard.engine.internal.math.ExactSum;
 import dev.boostyard.engine.internal.math.PortableMath;
 import dev.boostyard.engine.internal.model.Link;
-import dev.boostyard.engine.internal.support.Team;
+import dev.boostyard.engine.internal.support.ExecutionContext;
 
 /** {@code multi:softprob} and {@code multi:softmax}: cross-entropy, one output per class. */
-record Softmax(int classes, Targets targets, Team team) implements Objective {
+record Softmax(int classes, Targets targets, ExecutionContext context) implements Objective {
   /** The logarithms of the classes' shares, centred. */
   @Override
   public float[] estimateBaseScore() {
@@ -18,8 +18,8 @@ record Softmax(int classes, Targets targets, Team team) implements Objective {
             sums[(int) labels[row]].add(targets.weight(row));
           }
         };
-    double[] weights = ExactSum.overRows(team, targets.rows(), classes, byClass);
-    double total = targets.totalWeight(team);
+    double[] weights = ExactSum.overRows(context, targets.rows(), classes, byClass);
+    double total = targets.totalWeight(context);
     float[] scores = new float[classes];
     double sum = 0;
     for (int k = 0; k < classes; k++) {
@@ -34,7 +34,7 @@ record Softmax(int classes, Targets targets, Team team) implements Objective {
 
   @Override
   public void differentiate(int round, float[][] margins, Gradients into) {
-    team.forRows(
+    context.forRows(
         targets.rows(),
         (from, to, _) -> {
           for (int k = 0; k < classes; k++) {

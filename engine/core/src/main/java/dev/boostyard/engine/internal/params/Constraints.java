@@ -2,9 +2,9 @@ package dev.boostyard.engine.internal.params;
 
 import static dev.boostyard.engine.InvalidInputException.Kind.PARAMETER;
 
+import dev.boostyard.engine.Spelling;
 import dev.boostyard.engine.internal.matrix.FeatureSet;
 import dev.boostyard.engine.internal.params.Domain.Unfit;
-import dev.boostyard.engine.internal.support.Spelling;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Collections;

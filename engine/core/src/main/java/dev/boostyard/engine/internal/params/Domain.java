@@ -1,6 +1,6 @@
 package dev.boostyard.engine.internal.params;
 
-import dev.boostyard.engine.internal.support.Spelling;
+import dev.boostyard.engine.Spelling;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,7 +1,7 @@
 package dev.boostyard.engine.internal.params;
 
+import dev.boostyard.engine.Spelling;
 import dev.boostyard.engine.internal.params.Domain.Unfit;
-import dev.boostyard.engine.internal.support.Spelling;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;

@@ -14,7 +14,7 @@ import dev.boostyard.engine.internal.matrix.FeatureColumns;
 import dev.boostyard.engine.internal.matrix.FeatureEncoder;
 import dev.boostyard.engine.internal.matrix.FeatureEncoder.Unseen;
 import dev.boostyard.engine.internal.matrix.FeatureSet;
-import dev.boostyard.engine.internal.support.Workers;
+import dev.boostyard.engine.internal.support.ThreadPool;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -156,7 +156,7 @@ public final class Batch {
     int useful = Math.ceilDiv(rows, stretch);
     int allowed = threads == 0 && useful > 1 ? Runtime.getRuntime().availableProcessors() : threads;
     Thread caller = Thread.currentThread();
-    try (var workers = new Workers(Math.min(useful, allowed))) {
+    try (var workers = new ThreadPool(Math.min(useful, allowed))) {
       workers.forEach(
           ranges.size(),
           (index, _) -> {

@@ -9,7 +9,7 @@ import dev.boostyard.engine.internal.device.GradientSum;
 import dev.boostyard.engine.internal.device.Split;
 import dev.boostyard.engine.internal.kernel.Kernels;
 import dev.boostyard.engine.internal.kernel.PlainKernels;
-import dev.boostyard.engine.internal.support.Workers;
+import dev.boostyard.engine.internal.support.ThreadPool;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
@@ -44,7 +44,7 @@ class DensePanelTest {
 
   private static void checkRootAndChild(
       BinLayout layout, BinnedRows.Dense rows, boolean[] used, long[] pairs, Kernels kernels) {
-    try (var threads = new Workers(1)) {
+    try (var threads = new ThreadPool(1)) {
       var lists = new RowLists(layout, ROWS, _ -> rows, kernels, threads);
       List<Panel> panels = DensePanel.pack(layout, rows, lists, kernels, threads);
       panels.forEach(panel -> panel.use(used));

@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
 import dev.boostyard.engine.Collective;
-import dev.boostyard.engine.internal.support.Team;
-import dev.boostyard.engine.internal.support.Workers;
+import dev.boostyard.engine.internal.support.ExecutionContext;
+import dev.boostyard.engine.internal.support.ThreadPool;
 import java.math.BigDecimal;
 import java.util.Arrays;
 import java.util.Random;
@@ -96,14 +96,14 @@ class ArithmeticTest {
   }
 
   private static double sum(double... values) {
-    try (var threads = new Workers(2)) {
-      var team = new Team(Collective.alone(), threads);
+    try (var threads = new ThreadPool(2)) {
+      var context = new ExecutionContext(Collective.alone(), threads);
       ExactSum.Terms terms =
           (from, to, sums) -> {
             Arrays.stream(values, from, to).forEach(sums[0]::add);
             sums[1].addAll(Arrays.copyOfRange(values, from, to));
           };
-      double[] sums = ExactSum.overRows(team, values.length, 2, terms);
+      double[] sums = ExactSum.overRows(context, values.length, 2, terms);
       assertThat(Double.valueOf(sums[1])).as("all at once").isEqualTo(Double.valueOf(sums[0]));
       return sums[0];
     }

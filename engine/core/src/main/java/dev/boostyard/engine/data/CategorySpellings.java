@@ -1,4 +1,4 @@
-package dev.boostyard.engine.internal.matrix;
+package dev.boostyard.engine.data;
 
 import java.math.BigDecimal;
 import java.util.Collection;
@@ -17,7 +17,7 @@ import java.util.regex.Pattern;
  * counts, since 01234 is a code.
  */
 public final class CategorySpellings {
-  static final Pattern INTEGER = Pattern.compile("0|-?[1-9][0-9]{0,17}");
+  private static final Pattern INTEGER = Pattern.compile("0|-?[1-9][0-9]{0,17}");
 
   private static final Pattern ZERO_FRACTION = Pattern.compile("(" + INTEGER + ")(?:\\.0*|,00?)");
 
@@ -44,9 +44,14 @@ public final class CategorySpellings {
     }
     if (match.usePattern(EXPONENT).matches()) {
       String digits = new BigDecimal(name).stripTrailingZeros().toPlainString();
-      return INTEGER.matcher(digits).matches() ? digits : name;
+      return isInteger(digits) ? digits : name;
     }
     return name;
+  }
+
+  /** Whether the name is an integer in its plain spelling. */
+  public static boolean isInteger(String name) {
+    return INTEGER.matcher(name).matches();
   }
 
   public static boolean isBoolean(String name) {
@@ -61,7 +66,7 @@ public final class CategorySpellings {
     Map<String, String> byPlain = new TreeMap<>();
     names.forEach(
         name -> byPlain.merge(plain(name), name, BinaryOperator.minBy(Comparator.naturalOrder())));
-    boolean integers = byPlain.keySet().stream().allMatch(INTEGER.asMatchPredicate());
+    boolean integers = byPlain.keySet().stream().allMatch(CategorySpellings::isInteger);
     return List.copyOf(integers ? byPlain.keySet() : byPlain.values());
   }
 }

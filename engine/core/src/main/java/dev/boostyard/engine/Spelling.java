@@ -1,4 +1,4 @@
-package dev.boostyard.engine.internal.support;
+package dev.boostyard.engine;
 
 import java.util.Collection;
 import java.util.Comparator;

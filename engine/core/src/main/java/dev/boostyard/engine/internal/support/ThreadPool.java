@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * of that, so threads spin briefly before they park. The calling thread takes tasks too, and never
  * waits for a helper that has not started. One thread calls at a time, and loops do not nest.
  */
-public final class Workers implements AutoCloseable {
+public final class ThreadPool implements AutoCloseable {
   private static final long SPIN_NANOS = 100_000;
 
   /** One step of a loop. No two steps run at once with the same {@code worker}. */
@@ -22,7 +22,7 @@ public final class Workers implements AutoCloseable {
     void run(int index, int worker);
   }
 
-  /** One stretch of a loop over rows. */
+  /** One range of a loop over rows. */
   public interface RangeTask {
     void run(int from, int to, int worker);
   }
@@ -31,7 +31,7 @@ public final class Workers implements AutoCloseable {
   private volatile @Nullable Loop current;
   private volatile boolean closed;
 
-  public Workers(int threads) {
+  public ThreadPool(int threads) {
     for (int i = 1; i < threads; i++) {
       int worker = i;
       helpers.add(
@@ -63,13 +63,13 @@ public final class Workers implements AutoCloseable {
     loop.rethrow();
   }
 
-  /** Covers 0 to {@code size - 1} in stretches of at most {@code stretch}. */
-  public void forRanges(int size, int stretch, RangeTask task) {
+  /** Covers 0 to {@code size - 1} in ranges of at most {@code rangeSize}. */
+  public void forRanges(int size, int rangeSize, RangeTask task) {
     forEach(
-        Math.ceilDiv(size, stretch),
+        Math.ceilDiv(size, rangeSize),
         (index, worker) -> {
-          int from = index * stretch;
-          task.run(from, from + Math.min(stretch, size - from), worker);
+          int from = index * rangeSize;
+          task.run(from, from + Math.min(rangeSize, size - from), worker);
         });
   }
 

@@ -11,37 +11,37 @@ import java.util.Collection;
 import java.util.List;
 
 /** Who shares the work: the nodes of the gang, and this node's threads. */
-public record Team(Collective nodes, Workers threads) {
-  /** Rows per task: short enough to stay in cache, long enough to outweigh handing it out. */
-  public static final int STRETCH = 8192;
+public record ExecutionContext(Collective gang, ThreadPool threads) {
+  /** Short enough to stay in cache, long enough to outweigh handing it out. */
+  public static final int ROWS_PER_TASK = 8192;
 
   /** Runs a task over this node's rows, in parallel. */
-  public void forRows(int rows, Workers.RangeTask task) {
-    threads.forRanges(rows, STRETCH, task);
+  public void forRows(int rows, ThreadPool.RangeTask task) {
+    threads.forRanges(rows, ROWS_PER_TASK, task);
   }
 
   public long sum(long local) {
-    return nodes.allreduce(local, SUM);
+    return gang.allreduce(local, SUM);
   }
 
   public boolean anywhere(boolean local) {
-    return nodes.allreduce(local ? 1 : 0, MAX) == 1;
+    return gang.allreduce(local ? 1 : 0, MAX) == 1;
   }
 
   /** The largest of values that are not negative, whose bits order as they do. */
   public float largest(float local) {
-    return Float.intBitsToFloat((int) nodes.allreduce(Float.floatToIntBits(local), MAX));
+    return Float.intBitsToFloat((int) gang.allreduce(Float.floatToIntBits(local), MAX));
   }
 
   /** Every node's array, in rank order. */
   public List<long[]> gather(long[] local) {
-    if (nodes.size() == 1) {
+    if (gang.size() == 1) {
       return List.of(local);
     }
     ByteBuffer message = ByteBuffer.allocate(Math.multiplyExact(local.length, Long.BYTES));
     message.asLongBuffer().put(local);
     List<long[]> arrays = new ArrayList<>();
-    for (byte[] bytes : nodes.allgatherVariable(message.array())) {
+    for (byte[] bytes : gang.allgatherVariable(message.array())) {
       long[] values = new long[bytes.length / Long.BYTES];
       ByteBuffer.wrap(bytes).asLongBuffer().get(values);
       arrays.add(values);
@@ -52,7 +52,7 @@ public record Team(Collective nodes, Workers threads) {
   /** Every node's texts, in rank order. */
   public List<String> gather(Collection<String> local) {
     List<String> texts = new ArrayList<>();
-    for (byte[] bytes : nodes.allgatherVariable(encode(local))) {
+    for (byte[] bytes : gang.allgatherVariable(encode(local))) {
       texts.addAll(decode(ByteBuffer.wrap(bytes)));
     }
     return texts;
