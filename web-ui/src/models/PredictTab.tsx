@@ -34,7 +34,12 @@ export function PredictTab() {
 
   const gain = new Map(Object.entries(model.importances?.total_gain ?? {}));
   const features: ModelFeature[] = [
-    ...signature.base_margin_columns.map((name) => ({ name, type: "numeric", kind: "number", categories: [] })),
+    ...signature.base_margin_columns.map((name) => ({
+      name,
+      type: "numeric",
+      kind: "number",
+      categories: [],
+    })),
     ...signature.features.toSorted((a, b) => (gain.get(b.name) ?? 0) - (gain.get(a.name) ?? 0)),
   ];
   const cells = sample === null ? undefined : preview?.rows[sample % preview.rows.length];
@@ -50,7 +55,12 @@ export function PredictTab() {
     queryKey: ["prediction", model.id, settled, chosenRounds],
     queryFn: async () => {
       const entries: [string, string | null][] = JSON.parse(settled);
-      const body = { rows: [Object.fromEntries(entries)], margins: true, contributions: true, rounds: chosenRounds || undefined };
+      const body = {
+        rows: [Object.fromEntries(entries)],
+        margins: true,
+        contributions: true,
+        rounds: chosenRounds || undefined,
+      };
       const answer = await read(
         api.POST("/api/v1/models/{id}/predict", { params: { path: { id: model.id } }, body }),
       );
@@ -102,7 +112,10 @@ export function PredictTab() {
               />
             ))}
           </div>
-          <p className="help">The most important features come first. An empty field is a missing value{signature.missing.length > 0 && `, and so is ${signature.missing.join(" or ")}`}.</p>
+          <p className="help">
+            The most important features come first. An empty field is a missing value
+            {signature.missing.length > 0 && `, and so is ${signature.missing.join(" or ")}`}.
+          </p>
           <Field
             label="Rounds"
             value={rounds}

@@ -49,11 +49,13 @@ export function ColumnRoles(props: {
             value={roleOf(data, column.name)}
             onChange={(event) => onChange(withRole(data, column.name, event.target.value as Role))}
           >
-            {ROLES.filter(([role]) => role !== "feature" || !column.index || data.features).map(([role, name]) => (
-              <option key={role} value={role}>
-                {name}
-              </option>
-            ))}
+            {ROLES.filter(([role]) => role !== "feature" || !column.index || data.features).map(
+              ([role, name]) => (
+                <option key={role} value={role}>
+                  {name}
+                </option>
+              ),
+            )}
           </select>
           {column.index && <p className="help">The table's index</p>}
           {!column.index && looksLikeId(column, props.rows) && <p className="help">Looks like an id</p>}
