@@ -80,7 +80,7 @@ class BatchPredictTest extends ServiceTestBase {
             "column 'plan' has categories that the model does not know, taken as missing (rows:"
                 + " 1)");
     assertThat(batch("refuse_unseen=true", file).problem(400, "invalid_data"))
-        .contains("'gölden' in row 70001");
+        .contains("line 70002: feature 'plan' is 'gölden'");
     String row = "{'age': 30, 'plan': 'gölden'}";
     assertThat(online(row, "").warnings()).singleElement().asString().contains("'gölden'");
     api.post(model + "/predict", "{'rows': [%s], 'refuse_unseen': true}".formatted(row))
@@ -116,8 +116,6 @@ class BatchPredictTest extends ServiceTestBase {
         .isNotEqualTo(asNumber);
     String file = "age,plan\n-999,pro\n";
     assertThat(batch("", file).text()).isEqualTo(batch("", "age,plan\nNA,pro\n").text());
-    assertThat(warnings(batch("dataset=" + upload(file), "")))
-        .containsExactly(
-            "the model's training data was read with missing=-999, but this dataset was not");
+    assertThat(batch("dataset=" + upload(file), "").text()).isEqualTo(batch("", file).text());
   }
 }

@@ -226,6 +226,20 @@ class DataTest {
 
   @Test
   @Execution(SAME_THREAD)
+  void aDeltaTableInS3IsRefusedAndSoIsItsPartition() throws Exception {
+    s3.put("delta/table/_delta_log/00000000000000000000.json", "{}".getBytes(UTF_8));
+    s3.put("delta/table/day=1/a.csv", table(90).getBytes(UTF_8));
+    client.datasets().allowSource("default", BUCKET + "/delta");
+
+    for (String uri : List.of(BUCKET + "/delta/table", BUCKET + "/delta/table/day=1")) {
+      assertThatThrownBy(() -> client.datasets().register(uri, PLAIN))
+          .hasMessageContaining("Delta Lake");
+      assertThat(boostyard("predict", "model.json", uri).run().err()).contains("Delta Lake");
+    }
+  }
+
+  @Test
+  @Execution(SAME_THREAD)
   void theCommandUploadsManyFilesOrRegistersTheirFolder() {
     List<String> parts = List.of("parts/city=New York", "parts/city=K%C3%B6ln/a.csv");
     List<String> job = List.of("--label=y", "--rounds=3", "--out=trained.json");

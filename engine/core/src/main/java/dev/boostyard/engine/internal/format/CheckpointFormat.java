@@ -1,7 +1,6 @@
 package dev.boostyard.engine.internal.format;
 
 import static dev.boostyard.engine.InvalidInputException.Kind.MODEL;
-import static dev.boostyard.engine.internal.format.Section.ANY;
 import static java.lang.Integer.MAX_VALUE;
 
 import dev.boostyard.engine.Trainer;
@@ -88,7 +87,8 @@ public final class CheckpointFormat {
     int[] outputs = round.ints("tree_info", trees.size(), 0, origin.outputs() - 1);
     List<String> sets = round.texts("sets");
     List<String> metrics = round.texts("metrics");
-    long[] values = round.longs("value_bits", ANY);
+    round.requireLength("metrics", metrics.size(), sets.size());
+    long[] values = round.longs("value_bits", sets.size());
     return new Round(
         IntStream.range(0, outputs.length)
             .mapToObj(
