@@ -22,43 +22,6 @@ constexpr float LARGEST_FLOAT = 0x1.fffffep127f;
 // All shared memory is sized at launch.
 extern __shared__ __align__(16) u32 sharedWords[];
 
-// A gradient and a hessian in fixed point: one row's, or one slot of a histogram.
-struct alignas(16) Sums {
-  i64 gradient;
-  i64 hessian;
-};
-
-DEVICE Sums operator+(Sums a, Sums b) { return {a.gradient + b.gradient, a.hessian + b.hessian}; }
-DEVICE Sums operator-(Sums a, Sums b) { return {a.gradient - b.gradient, a.hessian - b.hessian}; }
-
-// How a column's splits are searched for. Java: ColumnKind.
-enum Kind : int { NUMERIC, EACH_CATEGORY, CATEGORY_SETS };
-
-struct alignas(16) Column {
-  u32 firstSlot;
-  u32 bins;
-  Kind kind;
-  int direction;  // Of its monotone constraint.
-};
-
-// A column of up to 256 bins is narrow, and takes a byte a row. Narrow columns are stored in groups
-// of 32, so that a row's bytes are one memory sector. All other values are entries: slot numbers.
-constexpr u32 GROUP = 32;
-
-// Java: DeviceBins.
-struct Bins {
-  const u8* narrow;    // [group][row][GROUP]
-  const u32* missing;  // [group][row], a bit per column; null if no narrow value is missing.
-  const u32* entries;  // Row after row, ascending within each.
-  const u32* offsets;  // Where each row's entries start; null if all have entriesPerRow.
-  u64 entriesPerRow;
-  u64 rows;
-};
-
-DEVICE u64 firstEntry(const Bins& bins, u32 row) {
-  return bins.offsets ? __ldg(bins.offsets + row) : row * bins.entriesPerRow;
-}
-
 DEVICE u32 lane() { return threadIdx.x % WARP; }
 
 DEVICE void addToGlobal(i64* sum, i64 value) {

@@ -1,7 +1,7 @@
 // What a split gains, and which of two is better.
 #pragma once
 
-#include "common.cuh"
+#include "layout.cuh"
 
 constexpr float LEAST_GAIN = 1e-6f;
 
@@ -21,7 +21,7 @@ struct alignas(16) Query {
   Sums total;
   float lower;
   float upper;
-  u32 shelf;
+  u32 histogramId;
   u32 firstListed;
   u32 scanned;
   u32 sorted;

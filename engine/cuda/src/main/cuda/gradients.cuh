@@ -1,7 +1,7 @@
 // The objectives that run on the device. Margins, gradients and hessians are [output][row].
 #pragma once
 
-#include "common.cuh"
+#include "layout.cuh"
 
 constexpr double ROUNDER = 0x1.8p52;
 constexpr float LEAST_HESSIAN = 1e-16f;

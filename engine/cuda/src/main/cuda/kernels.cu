@@ -7,6 +7,7 @@
 // part of CUDA that is not declared there.
 
 #include "common.cuh"
+#include "layout.cuh"
 #include "gradients.cuh"
 #include "sampling.cuh"
 #include "rows.cuh"

@@ -4,12 +4,12 @@
 // A launch covers a window of consecutive node numbers, with a counter for each in shared memory.
 #pragma once
 
-#include "common.cuh"
+#include "layout.cuh"
 
 constexpr u32 LISTED_PER_THREAD = 8;
 
-struct alignas(16) Division {
-  u32 left;      // The left child; 0 if the node is not divided.
+struct alignas(16) NodeSplit {
+  u32 left;      // The left child; 0 if the node is not split.
   int position;  // The column's place among the narrow ones; -1 if its values are entries.
   u32 firstSlot;
   u32 bins;
@@ -20,11 +20,11 @@ struct alignas(16) Division {
 };
 
 // The column's number of bins, or more, if the value is missing.
-DEVICE u32 binOf(const Bins& bins, u32 row, const Division& column) {
+DEVICE u32 binOf(const Bins& bins, u32 row, const NodeSplit& column) {
   if (column.position >= 0) {
-    u64 cell = u32(column.position) / GROUP * bins.rows + row;
-    u32 place = u32(column.position) % GROUP;
-    u32 bin = __ldg(bins.narrow + cell * GROUP + place);
+    u64 cell = u32(column.position) / SLICE * bins.rows + row;
+    u32 place = u32(column.position) % SLICE;
+    u32 bin = __ldg(bins.narrow + cell * SLICE + place);
     return bins.missing && (__ldg(bins.missing + cell) >> place & 1) ? column.bins : bin;
   }
   u64 from = firstEntry(bins, row);
@@ -40,14 +40,14 @@ DEVICE u32 binOf(const Bins& bins, u32 row, const Division& column) {
   return from < end ? __ldg(bins.entries + from) - column.firstSlot : column.bins;
 }
 
-DEVICE bool goesLeft(u32 bin, const Division& division, const u32* categories) {
-  if (bin >= division.bins) {
-    return division.missingGoesLeft;
+DEVICE bool goesLeft(u32 bin, const NodeSplit& split, const u32* categories) {
+  if (bin >= split.bins) {
+    return split.missingGoesLeft;
   }
-  if (division.categories < 0) {
-    return int(bin) <= division.lastLeftBin;
+  if (split.categories < 0) {
+    return int(bin) <= split.lastLeftBin;
   }
-  return !(__ldg(categories + division.categories + bin / 32) >> bin % 32 & 1);
+  return !(__ldg(categories + split.categories + bin / 32) >> bin % 32 & 1);
 }
 
 DEVICE u32* zeroedCounters(u32 count) {
@@ -57,7 +57,7 @@ DEVICE u32* zeroedCounters(u32 count) {
 }
 
 // Moves rows down to the children of their nodes, and counts those that go left.
-KERNEL partition_rows(Bins bins, u32 firstNode, u32 nodes, const Division* __restrict__ divisions,
+KERNEL partition_rows(Bins bins, u32 firstNode, u32 nodes, const NodeSplit* __restrict__ splits,
                       const u32* __restrict__ categories, u32* __restrict__ nodeOf, u32* leftRows) {
   u32* counts = zeroedCounters(nodes);
   FOR_EACH(row, u32(bins.rows)) {
@@ -65,10 +65,10 @@ KERNEL partition_rows(Bins bins, u32 firstNode, u32 nodes, const Division* __res
     if (index >= nodes) {
       continue;
     }
-    Division division = divisions[index];
-    if (division.left != 0) {
-      bool left = goesLeft(binOf(bins, row, division), division, categories);
-      nodeOf[row] = division.left + (left ? 0 : 1);
+    NodeSplit split = splits[index];
+    if (split.left != 0) {
+      bool left = goesLeft(binOf(bins, row, split), split, categories);
+      nodeOf[row] = split.left + (left ? 0 : 1);
       if (left) {
         atomicAdd(counts + index, 1u);
       }

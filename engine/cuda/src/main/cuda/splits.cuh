@@ -5,7 +5,7 @@
 #include "gain.cuh"
 
 // A lane's consecutive items of a list, and the sums that it needs to try splits after each.
-struct Share {
+struct LaneRange {
   u32 from;
   u32 to;
   Sums before;
@@ -14,7 +14,7 @@ struct Share {
 
 // All lanes must call this together.
 template <class SumsOf>
-DEVICE Share shareOut(u32 items, SumsOf sumsOf) {
+DEVICE LaneRange rangeOfLane(u32 items, SumsOf sumsOf) {
   u32 each = (items + WARP - 1) / WARP;
   u32 from = min(lane() * each, items);
   u32 to = min(from + each, items);
@@ -30,14 +30,14 @@ DEVICE Share shareOut(u32 items, SumsOf sumsOf) {
 
 // Java: SplitScanner.scanNumeric and scanEachCategory, whose steps SplitSearch.decode reads back.
 DEVICE void scanColumn(Search& search, u32 number, const Column& column, const Sums* bins) {
-  Share share = shareOut(column.bins, [=](u32 bin) { return bins[bin]; });
-  Sums missing = search.query.total - share.ofAll;
+  LaneRange range = rangeOfLane(column.bins, [=](u32 bin) { return bins[bin]; });
+  Sums missing = search.query.total - range.ofAll;
   bool numeric = column.kind == NUMERIC;
-  bool bothWays = !numeric || (share.ofAll.hessian != 0 && (missing.gradient | missing.hessian) != 0);
-  Sums below = share.before;
-  for (u32 bin = share.from; bin < share.to; bin++) {
+  bool bothWays = !numeric || (range.ofAll.hessian != 0 && (missing.gradient | missing.hessian) != 0);
+  Sums below = range.before;
+  for (u32 bin = range.from; bin < range.to; bin++) {
     Sums own = bins[bin];
-    Sums others = share.ofAll - own;
+    Sums others = range.ofAll - own;
     consider(search, number, column, numeric ? bin : 2 * bin + 1, numeric ? below + own : others);
     if (bothWays) {
       consider(search, number, column, numeric ? 2 * column.bins - 1 - bin : 2 * bin,
@@ -58,11 +58,11 @@ KERNEL __launch_bounds__(128)
     return;
   }
   Search search = startSearch(rules, queries[warp / parts]);
-  const Sums* shelf = histograms + u64(search.query.shelf) * slots;
+  const Sums* histogram = histogramAt(histograms, search.query.histogramId, slots);
   for (u32 i = warp % parts; i < search.query.scanned; i += parts) {
     u32 number = listed[search.query.firstListed + i];
     Column column = columns[number];
-    scanColumn(search, number, column, shelf + column.firstSlot);
+    scanColumn(search, number, column, histogram + column.firstSlot);
   }
   if (lane() == bestLane(search.best)) {
     candidates[warp / parts * perQuery + warp % parts] = search.best;
@@ -103,9 +103,9 @@ DEVICE void scanSorted(Search& search, u32 number, const Column& column, const S
                        const u64* keys, u32 mostCategories, bool missingGoesLeft) {
   u32 last = column.bins - 1;
   auto sumsOf = [=](u32 i) { return bins[u32(keys[missingGoesLeft ? i : last - i])]; };
-  Share share = shareOut(min(column.bins, mostCategories) - 1, sumsOf);
-  Sums moved = share.before;
-  for (u32 i = share.from; i < share.to; i++) {
+  LaneRange range = rangeOfLane(min(column.bins, mostCategories) - 1, sumsOf);
+  Sums moved = range.before;
+  for (u32 i = range.from; i < range.to; i++) {
     moved = moved + sumsOf(i);
     consider(search, number, column, missingGoesLeft ? i : column.bins + i,
              missingGoesLeft ? search.query.total - moved : moved,
@@ -127,7 +127,7 @@ KERNEL __launch_bounds__(64)
     for (u32 i = task % parts; i < search.query.sorted; i += parts) {
       u32 number = listed[search.query.firstListed + search.query.scanned + i];
       Column column = columns[number];
-      const Sums* bins = histograms + u64(search.query.shelf) * slots + column.firstSlot;
+      const Sums* bins = histogramAt(histograms, search.query.histogramId, slots) + column.firstSlot;
       u32 size = 1u << (32 - __clz(column.bins - 1));
       u64* keys = size <= sharedKeys ? reinterpret_cast<u64*>(sharedWords)
                                      : spareKeys + u64(blockIdx.x) * sparePerBlock;
@@ -162,7 +162,8 @@ KERNEL pick_splits(Rules rules, const Query* __restrict__ queries, const Column*
     winners[blockIdx.x] = best;
   }
   Column column = columns[__shfl_sync(WHOLE_WARP, best.column, holder)];
-  const Sums* bins = histograms + u64(queries[blockIdx.x].shelf) * slots + column.firstSlot;
+  const Sums* bins =
+      histogramAt(histograms, queries[blockIdx.x].histogramId, slots) + column.firstSlot;
   u64 lastRight = categoryKey(rules, bins, __shfl_sync(WHOLE_WARP, best.lastRightCode, holder));
   for (u32 word = 0; word < setWords; word++) {
     u32 code = word * WARP + lane();

@@ -32,7 +32,7 @@ const Kernel* findKernel(const std::string& name) {
       ENTRY(pointwise_gradients), ENTRY(softmax_gradients),  ENTRY(tally_importance),
       ENTRY(sample_extremes),     ENTRY(start_tree),         ENTRY(partition_rows),
       ENTRY(list_rows),           ENTRY(add_to_margins),     ENTRY(sum_narrow),
-      ENTRY(sum_entries),         ENTRY(clear_shelves),      ENTRY(subtract_shelves),
+      ENTRY(sum_entries),         ENTRY(clear_histograms),   ENTRY(subtract_histograms),
       ENTRY(scan_columns),        ENTRY(scan_category_sets), ENTRY(pick_splits),
       ENTRY(sum_losses),          ENTRY(faulty)};
   for (const Kernel& kernel : ALL) {

@@ -31,13 +31,13 @@ constexpr unsigned WARP = 32;
 constexpr unsigned MOST_THREADS = 1024;
 
 // Threads that wait for each other, at one line of the source.
-struct Meeting {
+struct Barrier {
   unsigned arrived = 0;
   int line = 0;
 };
 
 struct Warp {
-  Meeting meeting;
+  Barrier barrier;
   uint64_t offered[WARP];
   uint64_t published[WARP];
 };
@@ -52,7 +52,7 @@ std::vector<void*> arguments;
 Index block;
 std::vector<uint16_t> ready;
 Warp warps[MOST_THREADS / WARP];
-Meeting atBarrier;
+Barrier atBarrier;
 unsigned finished;
 const char* firstFault;
 std::minstd_rand chance;
@@ -80,15 +80,15 @@ void runThread() {
 }
 
 // Returns whether this thread is the last to come. The caller then pauses.
-bool meet(Meeting& meeting, int line, unsigned first, unsigned count) {
-  if (meeting.arrived > 0 && meeting.line != line) {
+bool arrive(Barrier& barrier, int line, unsigned first, unsigned count) {
+  if (barrier.arrived > 0 && barrier.line != line) {
     fault("threads wait for each other at different places");
   }
-  meeting.line = line;
-  if (++meeting.arrived < count) {
+  barrier.line = line;
+  if (++barrier.arrived < count) {
     return false;
   }
-  meeting.arrived = 0;
+  barrier.arrived = 0;
   for (unsigned thread = first; thread < first + count; thread++) {
     ready.push_back(thread);
   }
@@ -101,7 +101,7 @@ const uint64_t* exchange(unsigned mask, uint64_t value, int line) {
   }
   Warp& warp = warps[now.thread / WARP];
   warp.offered[now.thread % WARP] = value;
-  if (meet(warp.meeting, line, now.thread / WARP * WARP, WARP)) {
+  if (arrive(warp.barrier, line, now.thread / WARP * WARP, WARP)) {
     std::copy_n(warp.offered, WARP, warp.published);
   }
   pause(&paused[now.thread]);
@@ -118,7 +118,7 @@ void runBlock() {
     void** top = reinterpret_cast<void**>(stacks[thread] + STACK_BYTES);
     top[-2] = reinterpret_cast<void*>(runThread);
     paused[thread] = top - 8;
-    warps[thread / WARP].meeting = {};
+    warps[thread / WARP].barrier = {};
     ready.push_back(thread);
   }
   pause(&host);
@@ -164,7 +164,7 @@ Index blockSize() { return {launch->threads, 1}; }
 Index gridSize() { return launch->blocks; }
 
 void barrier(int line) {
-  if (meet(atBarrier, line, 0, launch->threads)) {
+  if (arrive(atBarrier, line, 0, launch->threads)) {
     now.clock++;
   }
   pause(&paused[now.thread]);

@@ -46,16 +46,17 @@ public final class SocketCollective implements Collective {
 
   private final int rank;
   private final int size;
-  private final Seat seat;
-  private final Circle circle;
+  private final GangConnections connections;
+  private final RecursiveHalving halving;
   private long completedCalls;
   private boolean closed;
 
-  private SocketCollective(int rank, int size, Seat seat, Circle circle) {
+  private SocketCollective(
+      int rank, int size, GangConnections connections, RecursiveHalving halving) {
     this.rank = rank;
     this.size = size;
-    this.seat = seat;
-    this.circle = circle;
+    this.connections = connections;
+    this.halving = halving;
   }
 
   public static Builder builder(int rank, int size, TrackerAddress tracker) {
@@ -73,7 +74,7 @@ public final class SocketCollective implements Collective {
   }
 
   public Traffic traffic() {
-    return circle.traffic();
+    return halving.traffic();
   }
 
   @Override
@@ -98,12 +99,12 @@ public final class SocketCollective implements Collective {
       long[] all = gather(values, offset, length);
       System.arraycopy(all, 0, values, offset, length);
       for (int other = 1; other < size; other++) {
-        Span.fold(reduction, all, other * length, values, offset, length);
+        ValueCursor.fold(reduction, all, other * length, values, offset, length);
       }
     } else {
       int[] bounds = evenBlocks(offset, length);
-      circle.reduceScatter(values, bounds, reduction);
-      circle.allgather(values, bounds);
+      halving.reduceScatter(values, bounds, reduction);
+      halving.allgather(values, bounds);
     }
     return values;
   }
@@ -111,7 +112,7 @@ public final class SocketCollective implements Collective {
   private long[] gather(long[] values, int offset, int length) throws IOException {
     long[] all = new long[Math.multiplyExact(size, length)];
     System.arraycopy(values, offset, all, rank * length, length);
-    circle.allgather(all, evenBlocks(0, all.length));
+    halving.allgather(all, evenBlocks(0, all.length));
     return all;
   }
 
@@ -123,7 +124,7 @@ public final class SocketCollective implements Collective {
     }
     long[] words = new long[bounds[size]];
     pack(message, words, bounds[rank]);
-    circle.allgather(words, bounds);
+    halving.allgather(words, bounds);
     return IntStream.range(0, size).mapToObj(r -> unpack(words, bounds[r], lengths[r])).toList();
   }
 
@@ -157,7 +158,7 @@ public final class SocketCollective implements Collective {
       throw new CollectiveException("rank " + rank + " has left the gang");
     }
     try {
-      seat.membership().begin(new Call(completedCalls + 1, kind, argument));
+      connections.membership().begin(new Call(completedCalls + 1, kind, argument));
       T result = exchange.run();
       completedCalls++;
       return result;
@@ -183,11 +184,11 @@ public final class SocketCollective implements Collective {
   private void leave(String cause) {
     if (!closed) {
       closed = true;
-      seat.leave(new Verdict(completedCalls, cause));
+      connections.leave(new Verdict(completedCalls, cause));
     }
   }
 
-  /** Describes one rank's place in a gang. */
+  /** Describes how one rank joins a gang. */
   public static final class Builder {
     private final int rank;
     private final int size;
@@ -257,19 +258,19 @@ public final class SocketCollective implements Collective {
       if (secret.isEmpty() && !tracker.isLoopback()) {
         throw new IllegalArgumentException("a gang beyond loopback needs a secret");
       }
-      var seat =
-          new Seat(
+      var connections =
+          new GangConnections(
               rank,
               size,
               listening,
               secret,
               new Timeouts(joinTimeout, silenceTimeout, exchangeTimeout));
       try {
-        Circle circle = seat.take(tracker, arithmeticVersion, onTrackerListening);
-        return new SocketCollective(rank, size, seat, circle);
+        RecursiveHalving halving = connections.join(tracker, arithmeticVersion, onTrackerListening);
+        return new SocketCollective(rank, size, connections, halving);
       } catch (IOException | InterruptedException | RuntimeException e) {
         RuntimeException failure = joinFailure(e);
-        seat.leave(Verdict.fatal(String.valueOf(failure.getMessage())));
+        connections.leave(Verdict.fatal(String.valueOf(failure.getMessage())));
         throw failure;
       }
     }

@@ -25,7 +25,7 @@ final class Tracker implements Closeable {
   private final Map<ControlLink, Thread> listeners = new HashMap<>();
   private final CountDownLatch closed = new CountDownLatch(1);
   private final long start = System.nanoTime();
-  private final Doorway doorway;
+  private final Acceptor acceptor;
   private final Thread watchdog;
   private @Nullable Verdict verdict;
 
@@ -33,17 +33,17 @@ final class Tracker implements Closeable {
       throws IOException {
     this.timeouts = timeouts;
     this.roster = roster;
-    doorway = new Doorway(address, handshake, this::listenTo);
+    acceptor = new Acceptor(address, handshake, this::listenTo);
     watchdog = Thread.ofPlatform().daemon().name("gang-watchdog").start(this::watch);
   }
 
   int port() {
-    return doorway.port();
+    return acceptor.port();
   }
 
   /** Frees the port once every rank is in. */
   void stopAdmitting() {
-    doorway.close();
+    acceptor.close();
   }
 
   private void listenTo(Connection connection) throws IOException {
@@ -126,7 +126,7 @@ final class Tracker implements Closeable {
 
   @Override
   public void close() {
-    doorway.close();
+    acceptor.close();
     Map<ControlLink, Thread> open;
     synchronized (this) {
       // Rank 0 has normally said why it leaves; this also turns away whoever is still arriving.

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Sends to one peer while receiving from another, on the calling thread. Doing both at once is what
- * keeps a circle of senders from blocking on full socket buffers. A message is the sender's {@link
+ * keeps a ring of senders from blocking on full socket buffers. A message is the sender's {@link
  * Call}, then the values.
  */
 final class Transport {
@@ -43,7 +43,8 @@ final class Transport {
   }
 
   /** The two spans must not overlap. With no reduction, what arrives replaces {@code incoming}. */
-  void exchange(Link to, Span outgoing, Link from, Span incoming, @Nullable Reduction reduction)
+  void exchange(
+      Link to, ValueCursor outgoing, Link from, ValueCursor incoming, @Nullable Reduction reduction)
       throws IOException {
     membership.beginStep();
     membership.call().writeTo(outbox.clear());
@@ -79,14 +80,14 @@ final class Transport {
     from.key().interestOps(0);
   }
 
-  private void pack(Span outgoing) {
+  private void pack(ValueCursor outgoing) {
     LongBuffer values = outbox.asLongBuffer();
     outgoing.copyTo(values);
     outbox.position(outbox.position() + values.position() * Long.BYTES).flip();
   }
 
   /** Limits the inbox, so that a read cannot run on into the peer's next message. */
-  private void expect(int header, Span incoming) {
+  private void expect(int header, ValueCursor incoming) {
     long due = header + (long) incoming.remaining() * Long.BYTES;
     inbox.clear().limit((int) Math.min(due, BUFFER_BYTES));
   }

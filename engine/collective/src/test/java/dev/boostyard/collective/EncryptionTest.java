@@ -141,9 +141,9 @@ class EncryptionTest {
       throws IOException {
     var timeout = Duration.ofMinutes(1);
     var listening = new ListenAddress("", HOST, 0, 0);
-    try (var doorway =
-            new Doorway(listening, new Handshake(0, SECRET, timeout), Connection::close);
-        var tap = new TcpTap(at(TAP_HOST, 0), at(HOST, doorway.port()))) {
+    try (var acceptor =
+            new Acceptor(listening, new Handshake(0, SECRET, timeout), Connection::close);
+        var tap = new TcpTap(at(TAP_HOST, 0), at(HOST, acceptor.port()))) {
       tap.flipBitAt(flipAt);
 
       assertThatThrownBy(

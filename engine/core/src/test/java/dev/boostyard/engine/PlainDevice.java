@@ -1,6 +1,7 @@
 package dev.boostyard.engine;
 
 import dev.boostyard.engine.internal.binning.BinLayout;
+import dev.boostyard.engine.internal.binning.HistogramLayout;
 import dev.boostyard.engine.internal.device.Device;
 import dev.boostyard.engine.internal.device.GradientScale;
 import dev.boostyard.engine.internal.device.GradientSum;
@@ -30,7 +31,7 @@ final class PlainDevice implements Device {
   private final float[] gradients;
   private final float[] hessians;
   private final int[] nodeOf;
-  private final Map<Integer, long[]> shelves = new HashMap<>();
+  private final Map<Integer, long[]> histograms = new HashMap<>();
   private GradientScale scale;
 
   PlainDevice(Workload work) {
@@ -95,22 +96,24 @@ final class PlainDevice implements Device {
   }
 
   @Override
-  public void buildHistograms(List<Shelved> nodes) {
-    nodes.forEach(node -> shelves.put(node.shelf(), histogram(node.node())));
+  public void buildHistograms(List<NodeHistogram> nodes) {
+    nodes.forEach(node -> histograms.put(node.histogramId(), histogram(node.node())));
   }
 
   @Override
   public void subtractHistograms(List<Subtraction> subtractions) {
-    subtractions.forEach(family -> shelves.put(family.parentShelf(), histogram(family.sibling())));
+    subtractions.forEach(
+        subtraction ->
+            histograms.put(subtraction.parentHistogram(), histogram(subtraction.sibling())));
   }
 
   @Override
-  public void readHistogram(int shelf, long[] into, int offset) {
+  public void readHistogram(int histogramId, long[] into, int offset) {
     throw new UnsupportedOperationException("the plain device trains alone");
   }
 
   @Override
-  public void writeHistogram(int shelf, long[] from, int offset) {
+  public void writeHistogram(int histogramId, long[] from, int offset) {
     throw new UnsupportedOperationException("the plain device trains alone");
   }
 
@@ -120,20 +123,25 @@ final class PlainDevice implements Device {
         .map(
             query ->
                 new SplitScanner(
-                        layout, work.rules(), scale, query, shelves.get(query.shelf()), false)
+                        layout,
+                        work.rules(),
+                        scale,
+                        query,
+                        histograms.get(query.histogramId()),
+                        false)
                     .scan(0, query.columns().length))
         .toList();
   }
 
   @Override
-  public long[] partition(List<Division> divisions) {
-    for (Division division : divisions) {
-      int column = division.split().column();
-      byte[] sides = division.split().sides(layout.bins()[column]);
-      rowsOf(division.node())
-          .forEach(row -> nodeOf[row] = division.left() + sides[work.rows().bin(row, column)]);
+  public long[] partition(List<NodeSplit> splits) {
+    for (NodeSplit split : splits) {
+      int column = split.condition().column();
+      byte[] sides = split.condition().sides(layout.bins()[column]);
+      rowsOf(split.node())
+          .forEach(row -> nodeOf[row] = split.left() + sides[work.rows().bin(row, column)]);
     }
-    return divisions.stream().mapToLong(division -> rowsOf(division.left()).count()).toArray();
+    return splits.stream().mapToLong(split -> rowsOf(split.left()).count()).toArray();
   }
 
   @Override
@@ -147,13 +155,13 @@ final class PlainDevice implements Device {
   public void close() {}
 
   private long[] histogram(int node) {
-    long[] histogram = new long[2 * layout.slots()];
+    long[] histogram = new long[HistogramLayout.length(layout.slots())];
     for (int row : rowsOf(node).toArray()) {
       for (int column = 0; column < layout.columns(); column++) {
         int bin = work.rows().bin(row, column);
         if (bin < layout.bins()[column]) {
-          histogram[2 * (layout.firstSlots()[column] + bin)] += gradient(row);
-          histogram[2 * (layout.firstSlots()[column] + bin) + 1] += hessian(row);
+          HistogramLayout.add(
+              histogram, layout.firstSlots()[column] + bin, gradient(row), hessian(row));
         }
       }
     }

@@ -59,12 +59,12 @@ class WideDataTest {
 
   @ParameterizedTest
   @ValueSource(ints = {1, 3})
-  void rowsCutIntoBandsOfColumnsGiveThePlainModel(int threads) {
+  void rowsCutIntoColumnGroupsOfColumnsGiveThePlainModel(int threads) {
     var spec =
         TrainingSpec.builder(ColumnRoles.withLabel("y"), Parameters.of(Map.of("max_depth", 4)))
             .rounds(2)
             .build();
-    Table table = fourBandsWide();
+    Table table = fourGroupsWide();
 
     TrainingResult banded = new Trainer(spec).threads(threads).train(table);
 
@@ -101,7 +101,7 @@ class WideDataTest {
     List<Tree> cramped = new ArrayList<>();
     Device.Factory alsoGrowingCramped =
         roomy -> {
-          cramped.add(growWithFourShelves(roomy));
+          cramped.add(growWithFourHistograms(roomy));
           return new CpuDevice(roomy);
         };
 
@@ -116,7 +116,7 @@ class WideDataTest {
     assertThat(cramped.getFirst()).usingRecursiveComparison().isEqualTo(tree);
   }
 
-  private static Tree growWithFourShelves(Workload roomy) {
+  private static Tree growWithFourHistograms(Workload roomy) {
     float[][] margins = {roomy.margins()[0].clone()};
     var work =
         new Workload(
@@ -148,8 +148,10 @@ class WideDataTest {
         .build();
   }
 
-  /** 800 columns of 256 bins. Every tenth row is empty, and the label draws on each band. */
-  private static Table fourBandsWide() {
+  /**
+   * 800 columns of 256 bins. Every tenth row is empty, and the label draws on each column group.
+   */
+  private static Table fourGroupsWide() {
     var random = new Random(0);
     int width = 800;
     int[] cells =

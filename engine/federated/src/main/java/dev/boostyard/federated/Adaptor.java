@@ -37,7 +37,7 @@ public final class Adaptor implements AutoCloseable {
                 new InetSocketAddress(InetAddress.ofLiteral(HOST), port),
                 InsecureServerCredentials.create())
             .addService(new FederatedEndpoint(this::forward))
-            .addTransportFilter(new HangUps())
+            .addTransportFilter(new DisconnectWatcher())
             .intercept(new EndOnHangUp())
             .maxInboundMessageSize(Integer.MAX_VALUE)
             .build()
@@ -88,7 +88,7 @@ public final class Adaptor implements AutoCloseable {
     @Override
     public <Q, R> ServerCall.Listener<Q> interceptCall(
         ServerCall<Q, R> call, Metadata headers, ServerCallHandler<Q, R> next) {
-      HangUps.watch(call, () -> end.complete(null));
+      DisconnectWatcher.watch(call, () -> end.complete(null));
       return next.startCall(call, headers);
     }
   }

@@ -22,7 +22,7 @@ sealed interface Operation {
   default boolean isPossible(int bytes, int sites) {
     return switch (this) {
       case Allgather _, AllgatherV _ -> true;
-      case Allreduce reduce -> Fold.isDefined(reduce, bytes);
+      case Allreduce reduce -> Reducer.isDefined(reduce, bytes);
       case Broadcast(int root) -> root >= 0 && root < sites;
     };
   }
@@ -31,7 +31,7 @@ sealed interface Operation {
   default ByteString combine(List<ByteString> buffers) {
     return switch (this) {
       case Allgather _, AllgatherV _ -> ByteString.copyFrom(buffers);
-      case Allreduce reduce -> Fold.of(reduce, buffers);
+      case Allreduce reduce -> Reducer.of(reduce, buffers);
       case Broadcast(int root) -> buffers.get(root);
     };
   }

@@ -40,14 +40,15 @@ public final class Relay implements AutoCloseable {
     this.settings = settings;
     names = settings.sites().stream().map(Site::name).toList();
     exchanges = new Exchanges(names, settings.limits(), onJoined);
-    var gate = new Gate(settings.sites(), exchanges);
+    var interceptor = new SiteInterceptor(settings.sites(), exchanges);
     server =
         NettyServerBuilder.forAddress(address, settings.identity().forServer())
-            .addService(new FederatedEndpoint(call -> exchanges.submit(Gate.rank(), call)))
+            .addService(
+                new FederatedEndpoint(call -> exchanges.submit(SiteInterceptor.rank(), call)))
             .addService(new Attendance())
-            .intercept(gate)
-            .addStreamTracerFactory(gate)
-            .addTransportFilter(new HangUps())
+            .intercept(interceptor)
+            .addStreamTracerFactory(interceptor)
+            .addTransportFilter(new DisconnectWatcher())
             .maxInboundMessageSize(settings.limits().messageBytes())
             .maxConcurrentCallsPerConnection(CALLS_PER_CONNECTION)
             .permitKeepAliveTime(RelayLink.PING_SECONDS / 2, TimeUnit.SECONDS)
@@ -82,7 +83,7 @@ public final class Relay implements AutoCloseable {
     public void findSeat(FindSeatRequest request, StreamObserver<Seat> caller) {
       caller.onNext(
           Seat.newBuilder()
-              .setRank(Gate.rank())
+              .setRank(SiteInterceptor.rank())
               .addAllSites(names)
               .setRelayName(settings.name())
               .setPatienceMillis(settings.limits().patience().toMillis())
@@ -92,7 +93,7 @@ public final class Relay implements AutoCloseable {
 
     @Override
     public void leave(LeaveRequest request, StreamObserver<LeaveReply> caller) {
-      exchanges.leave(Gate.rank(), request.getFailed());
+      exchanges.leave(SiteInterceptor.rank(), request.getFailed());
       caller.onNext(LeaveReply.getDefaultInstance());
       caller.onCompleted();
     }

@@ -80,7 +80,7 @@ public final class RelayLink implements AutoCloseable {
   private static ManagedChannel dial(
       String host, int port, @Nullable String relayName, Identity site) {
     var headers = new Metadata();
-    headers.put(Gate.RECONNECTS, "true");
+    headers.put(SiteInterceptor.RECONNECTS, "true");
     NettyChannelBuilder builder =
         NettyChannelBuilder.forAddress(host, port, site.forClient())
             .intercept(MetadataUtils.newAttachHeadersInterceptor(headers))

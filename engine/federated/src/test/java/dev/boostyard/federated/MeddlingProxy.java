@@ -64,7 +64,7 @@ public final class MeddlingProxy implements AutoCloseable {
       List<Identity> sites)
       throws IOException {
     var headers = new Metadata();
-    headers.put(Gate.RECONNECTS, "true");
+    headers.put(SiteInterceptor.RECONNECTS, "true");
     for (Identity site : sites) {
       upstream.add(
           NettyChannelBuilder.forAddress(relay, site.forClient())
@@ -75,13 +75,15 @@ public final class MeddlingProxy implements AutoCloseable {
     }
     List<Relay.Site> roster =
         sites.stream().map(site -> new Relay.Site("", site.certificate())).toList();
-    var gate = new Gate(roster, new Exchanges(List.of(), new RelayLimits(Duration.ZERO), _ -> {}));
+    var interceptor =
+        new SiteInterceptor(
+            roster, new Exchanges(List.of(), new RelayLimits(Duration.ZERO), _ -> {}));
     server =
         NettyServerBuilder.forAddress(address, own.forServer())
             .addService(new FederatedEndpoint(this::meddle))
             .addService(new Attendance())
-            .intercept(gate)
-            .addStreamTracerFactory(gate)
+            .intercept(interceptor)
+            .addStreamTracerFactory(interceptor)
             .maxInboundMessageSize(Integer.MAX_VALUE)
             .permitKeepAliveTime(1, TimeUnit.SECONDS)
             .build()
@@ -130,7 +132,7 @@ public final class MeddlingProxy implements AutoCloseable {
   }
 
   private CompletableFuture<ByteString> forward(Call call, int delayMillis) {
-    var relay = FederatedGrpc.newBlockingStub(upstream.get(Gate.rank()));
+    var relay = FederatedGrpc.newBlockingStub(upstream.get(SiteInterceptor.rank()));
     return CompletableFuture.supplyAsync(
         () -> {
           LockSupport.parkNanos((usualDelayMillis + delayMillis) * 1_000_000L);
@@ -148,12 +150,12 @@ public final class MeddlingProxy implements AutoCloseable {
   private final class Attendance extends AttendanceGrpc.AttendanceImplBase {
     @Override
     public void findSeat(FindSeatRequest request, StreamObserver<Seat> caller) {
-      AttendanceGrpc.newStub(upstream.get(Gate.rank())).findSeat(request, caller);
+      AttendanceGrpc.newStub(upstream.get(SiteInterceptor.rank())).findSeat(request, caller);
     }
 
     @Override
     public void leave(LeaveRequest request, StreamObserver<LeaveReply> caller) {
-      AttendanceGrpc.newStub(upstream.get(Gate.rank())).leave(request, caller);
+      AttendanceGrpc.newStub(upstream.get(SiteInterceptor.rank())).leave(request, caller);
     }
   }
 }

@@ -30,7 +30,7 @@ record Columns(BinLayout layout, SplitRules rules) {
 
   /** An array of {@code Column}. */
   MemorySegment describe(int[] columns) {
-    var table = new Parcel();
+    var table = new KernelInput();
     for (int column : columns) {
       int direction = rules.monotone()[layout.features()[column]];
       table.ints(firstSlot(column), bins(column), kind(column).code, direction);

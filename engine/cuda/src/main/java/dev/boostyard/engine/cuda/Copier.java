@@ -13,7 +13,7 @@ import jcuda.driver.JCudaDriver;
 final class Copier {
   private static final int STAGING_BYTES = 16 << 20;
   private static final int BYTES_PER_TASK = 1 << 20;
-  private static final int FIRST_INBOX_BYTES = 1 << 16;
+  private static final int FIRST_INPUT_BYTES = 1 << 16;
 
   private final Context context;
   private final Memory memory;
@@ -24,7 +24,7 @@ final class Copier {
   /** Queued copies may still read the staging memory below this offset. */
   private long inUse;
 
-  private Buffer inbox;
+  private Buffer inputBuffer;
 
   Copier(Context context, Memory memory, ThreadPool threads) {
     this.context = context;
@@ -35,19 +35,19 @@ final class Copier {
         () -> JCudaDriver.cuMemAllocHost(locked, STAGING_BYTES),
         () -> JCudaDriver.cuMemFreeHost(locked));
     staging = MemorySegment.ofBuffer(locked.getByteBuffer(0, STAGING_BYTES));
-    inbox = memory.reserve(FIRST_INBOX_BYTES);
+    inputBuffer = memory.reserve(FIRST_INPUT_BYTES);
   }
 
-  /** Returns the parcel's address, which holds it for the work queued before the next is sent. */
-  long send(Parcel parcel) {
-    MemorySegment contents = parcel.contents();
-    if (contents.byteSize() > inbox.bytes()) {
+  /** Returns the input's address, which holds it for the work queued before the next is sent. */
+  long send(KernelInput input) {
+    MemorySegment contents = input.contents();
+    if (contents.byteSize() > inputBuffer.bytes()) {
       // Queued kernels may read the old one, so it stays. Together they are less than the new one.
-      inbox = memory.reserve(2 * Long.highestOneBit(contents.byteSize()));
+      inputBuffer = memory.reserve(2 * Long.highestOneBit(contents.byteSize()));
       memory.allocate();
     }
-    upload(contents, inbox.address());
-    return inbox.address();
+    upload(contents, inputBuffer.address());
+    return inputBuffer.address();
   }
 
   void upload(MemorySegment from, long to) {

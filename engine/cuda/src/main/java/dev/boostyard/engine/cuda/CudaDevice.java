@@ -22,8 +22,8 @@ final class CudaDevice implements Device {
   private final DeviceObjective objective;
   private final DeviceLosses losses;
   private final DeviceSample sample;
-  private final NodeRows rows;
-  private final Shelves shelves;
+  private final DevicePartitioner rows;
+  private final DeviceHistograms histograms;
   private final SplitSearch search;
 
   private CudaDevice(Context context, Card card, Workload workload) {
@@ -35,9 +35,9 @@ final class CudaDevice implements Device {
     int rowCount = workload.rows().rows();
     losses = new DeviceLosses(gpu, objective, workload.settings().objective().link(), rowCount);
     sample = new DeviceSample(gpu, workload, objective);
-    rows = new NodeRows(gpu, columns, bins, rowCount);
-    shelves = new Shelves(gpu, columns, bins, rows, sample.pairs, workload.shelves());
-    search = new SplitSearch(gpu, columns, shelves.histograms, workload.shelves());
+    rows = new DevicePartitioner(gpu, columns, bins, rowCount);
+    histograms = new DeviceHistograms(gpu, columns, bins, rows, sample.pairs, workload.poolSize());
+    search = new SplitSearch(gpu, columns, histograms.pool, workload.poolSize());
 
     gpu.memory.allocate();
     bins.load(workload.rows(), workload.threads());
@@ -87,29 +87,29 @@ final class CudaDevice implements Device {
 
   @Override
   public GradientSum startTree(GradientScale scale, int[] columns) {
-    shelves.use(columns);
+    histograms.use(columns);
     search.use(scale);
     return sample.toFixedPoint(scale, rows.nodeOf);
   }
 
   @Override
-  public void buildHistograms(List<Shelved> nodes) {
-    shelves.build(nodes);
+  public void buildHistograms(List<NodeHistogram> nodes) {
+    histograms.build(nodes);
   }
 
   @Override
-  public void readHistogram(int shelf, long[] into, int offset) {
-    shelves.read(shelf, into, offset);
+  public void readHistogram(int histogramId, long[] into, int offset) {
+    histograms.read(histogramId, into, offset);
   }
 
   @Override
-  public void writeHistogram(int shelf, long[] from, int offset) {
-    shelves.write(shelf, from, offset);
+  public void writeHistogram(int histogramId, long[] from, int offset) {
+    histograms.write(histogramId, from, offset);
   }
 
   @Override
   public void subtractHistograms(List<Subtraction> subtractions) {
-    shelves.subtract(subtractions);
+    histograms.subtract(subtractions);
   }
 
   @Override
@@ -118,8 +118,8 @@ final class CudaDevice implements Device {
   }
 
   @Override
-  public long[] partition(List<Division> divisions) {
-    return rows.partition(divisions);
+  public long[] partition(List<NodeSplit> splits) {
+    return rows.partition(splits);
   }
 
   @Override

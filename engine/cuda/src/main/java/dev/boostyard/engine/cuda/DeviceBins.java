@@ -13,7 +13,7 @@ import java.util.stream.IntStream;
  * stored as <i>entries</i>.
  */
 final class DeviceBins {
-  private static final int GROUP = 32;
+  private static final int SLICE = 32;
   private static final int MOST_NARROW_BINS = 256;
   private static final int BYTES_PER_UPLOAD = 8 << 20;
 
@@ -42,13 +42,13 @@ final class DeviceBins {
         IntStream.range(0, dense).filter(c -> columns.bins(c) > MOST_NARROW_BINS).toArray();
     boolean someMissing =
         Arrays.stream(narrowColumns).anyMatch(c -> columns.layout().slotsOf(c) > columns.bins(c));
-    long cells = (long) Math.ceilDiv(narrowColumns.length, GROUP) * rows;
+    long cells = (long) Math.ceilDiv(narrowColumns.length, SLICE) * rows;
     long entryCount =
         binned instanceof BinnedRows.Sparse sparse
             ? sparse.offsets()[rows]
             : (long) wideColumns.length * rows;
     narrowTable = gpu.memory.reserve(Columns.BYTES_EACH * narrowColumns.length);
-    narrow = gpu.memory.reserve(cells * GROUP);
+    narrow = gpu.memory.reserve(cells * SLICE);
     missing = gpu.memory.reserve(someMissing ? cells * Integer.BYTES : 0);
     entries = gpu.memory.reserve(entryCount * Integer.BYTES);
     offsets =
@@ -91,7 +91,7 @@ final class DeviceBins {
     return narrowTable;
   }
 
-  /** A column's place among the narrow ones; -1 if it is not one. */
+  /** A column's position among the narrow ones; -1 if it is not one. */
   int positionOf(int column) {
     return Math.max(-1, Arrays.binarySearch(narrowColumns, column));
   }
@@ -102,13 +102,13 @@ final class DeviceBins {
   }
 
   private void loadNarrow(BinnedRows binned, ThreadPool threads) {
-    int batch = Math.min(rows, BYTES_PER_UPLOAD / GROUP);
-    byte[] bytes = new byte[batch * GROUP];
+    int batch = Math.min(rows, BYTES_PER_UPLOAD / SLICE);
+    byte[] bytes = new byte[batch * SLICE];
     int[] masks = new int[batch];
-    for (int group = 0; group * GROUP < narrowColumns.length; group++) {
-      int[] members =
+    for (int slice = 0; slice * SLICE < narrowColumns.length; slice++) {
+      int[] inSlice =
           Arrays.copyOfRange(
-              narrowColumns, group * GROUP, Math.min(narrowColumns.length, (group + 1) * GROUP));
+              narrowColumns, slice * SLICE, Math.min(narrowColumns.length, (slice + 1) * SLICE));
       for (long done = 0; done < rows; done += batch) {
         int first = (int) done;
         int count = Math.min(batch, rows - first);
@@ -116,19 +116,19 @@ final class DeviceBins {
             count,
             ROWS_PER_TASK,
             (from, to, _) -> {
-              Arrays.fill(bytes, from * GROUP, to * GROUP, (byte) 0);
+              Arrays.fill(bytes, from * SLICE, to * SLICE, (byte) 0);
               Arrays.fill(masks, from, to, 0);
-              for (int place = 0; place < members.length; place++) {
-                int bins = columns.bins(members[place]);
+              for (int position = 0; position < inSlice.length; position++) {
+                int bins = columns.bins(inSlice[position]);
                 for (int row = from; row < to; row++) {
-                  int bin = binned.bin(first + row, members[place]);
-                  bytes[row * GROUP + place] = (byte) (bin < bins ? bin : 0);
-                  masks[row] |= (bin < bins ? 0 : 1) << place;
+                  int bin = binned.bin(first + row, inSlice[position]);
+                  bytes[row * SLICE + position] = (byte) (bin < bins ? bin : 0);
+                  masks[row] |= (bin < bins ? 0 : 1) << position;
                 }
               }
             });
-        long cell = (long) group * rows + first;
-        uploadRows(MemorySegment.ofArray(bytes), narrow, GROUP, cell, count);
+        long cell = (long) slice * rows + first;
+        uploadRows(MemorySegment.ofArray(bytes), narrow, SLICE, cell, count);
         if (missing.bytes() > 0) {
           uploadRows(MemorySegment.ofArray(masks), missing, Integer.BYTES, cell, count);
         }
@@ -146,12 +146,12 @@ final class DeviceBins {
       int count = Math.min(batch, rows - first);
       threads.forRanges(
           count,
-          Math.ceilDiv(ROWS_PER_TASK * GROUP, width),
+          Math.ceilDiv(ROWS_PER_TASK * SLICE, width),
           (from, to, _) -> {
-            for (int place = 0; place < width; place++) {
-              int column = wideColumns[place];
+            for (int position = 0; position < width; position++) {
+              int column = wideColumns[position];
               for (int row = from; row < to; row++) {
-                slots[row * width + place] =
+                slots[row * width + position] =
                     columns.firstSlot(column) + binned.bin(first + row, column);
               }
             }

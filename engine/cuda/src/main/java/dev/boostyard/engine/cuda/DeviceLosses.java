@@ -56,7 +56,7 @@ final class DeviceLosses {
     if (loss == null || !objective.runsOnCard()) {
       return Optional.empty();
     }
-    long total = gpu.copier.send(new Parcel().zeros(2 * WORDS));
+    long total = gpu.copier.send(new KernelInput().zeros(2 * WORDS));
     sumLosses.launch(
         gpu.over(rows).sharing(SHARED_BYTES),
         loss.code,

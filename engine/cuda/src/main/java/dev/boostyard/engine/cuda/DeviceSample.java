@@ -3,6 +3,7 @@ package dev.boostyard.engine.cuda;
 import static dev.boostyard.engine.internal.params.ParameterTable.SUBSAMPLE;
 
 import dev.boostyard.engine.cuda.Memory.Buffer;
+import dev.boostyard.engine.internal.binning.HistogramLayout;
 import dev.boostyard.engine.internal.device.Device.Extremes;
 import dev.boostyard.engine.internal.device.Device.Tally;
 import dev.boostyard.engine.internal.device.GradientScale;
@@ -32,7 +33,7 @@ final class DeviceSample {
     this.gpu = gpu;
     this.objective = objective;
     rows = workload.targets().rows();
-    pairs = gpu.memory.reserve(2L * Long.BYTES * rows);
+    pairs = gpu.memory.reserve((long) HistogramLayout.SLOT_BYTES * rows);
     rowIds =
         gpu.memory.reserve(
             workload.settings().getFloat(SUBSAMPLE) < 1 ? (long) Long.BYTES * rows : 0);
@@ -103,6 +104,6 @@ final class DeviceSample {
   }
 
   private long sixteenZeroBytes() {
-    return gpu.copier.send(new Parcel().zeros(4));
+    return gpu.copier.send(new KernelInput().zeros(4));
   }
 }

@@ -13,7 +13,7 @@ import jcuda.driver.JCudaDriver;
  * for the card is refused before any is copied, with the amount that it would need.
  */
 final class Memory {
-  /** A stretch of device memory. An empty one has the address 0, which kernels see as null. */
+  /** A range of device memory. An empty one has the address 0, which kernels see as null. */
   static final class Buffer {
     private final long bytes;
     private final Address address = new Address();

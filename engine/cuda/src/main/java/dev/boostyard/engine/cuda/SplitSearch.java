@@ -9,6 +9,7 @@ import dev.boostyard.engine.cuda.Memory.Buffer;
 import dev.boostyard.engine.internal.device.GradientScale;
 import dev.boostyard.engine.internal.device.GradientSum;
 import dev.boostyard.engine.internal.device.Split;
+import dev.boostyard.engine.internal.device.SplitCondition;
 import dev.boostyard.engine.internal.device.SplitQuery;
 import dev.boostyard.engine.internal.device.SplitRules;
 import java.util.ArrayList;
@@ -107,24 +108,24 @@ final class SplitSearch {
     if (count == 0 || columns.count() == 0) {
       return queries.stream().map(_ -> Optional.<Split>empty()).toList();
     }
-    var parcel = new Parcel();
+    var input = new KernelInput();
     var lists = new IdentityHashMap<int[], Listed>(); // Most nodes share one array.
-    queries.forEach(query -> lists.computeIfAbsent(query.columns(), own -> list(own, parcel)));
+    queries.forEach(query -> lists.computeIfAbsent(query.columns(), own -> list(own, input)));
     int mostScanned = 0;
     int mostSorted = 0;
-    long table = parcel.table();
+    long table = input.table();
     for (SplitQuery query : queries) {
       Listed listed = requireNonNull(lists.get(query.columns()));
       mostScanned = Math.max(mostScanned, listed.scanned);
       mostSorted = Math.max(mostSorted, listed.sorted);
-      parcel
+      input
           .longValue(query.total().gradient())
           .longValue(query.total().hessian())
           .floatValue(query.bounds().lower())
           .floatValue(query.bounds().upper())
-          .ints(query.shelf(), listed.first, listed.scanned, listed.sorted, 0, 0);
+          .ints(query.histogramId(), listed.first, listed.scanned, listed.sorted, 0, 0);
     }
-    long sent = gpu.copier.send(parcel);
+    long sent = gpu.copier.send(input);
     launch(
         count,
         sent + table,
@@ -140,14 +141,14 @@ final class SplitSearch {
     return splits;
   }
 
-  private Listed list(int[] chosen, Parcel parcel) {
+  private Listed list(int[] chosen, KernelInput input) {
     int[] ordered = new int[chosen.length];
     int scanned = 0;
     int firstSorted = chosen.length;
     for (int column : chosen) {
       ordered[columns.kind(column) == CATEGORY_SETS ? --firstSorted : scanned++] = column;
     }
-    int first = (int) (parcel.table(ordered) / Integer.BYTES);
+    int first = (int) (input.table(ordered) / Integer.BYTES);
     return new Listed(first, scanned, chosen.length - scanned);
   }
 
@@ -211,16 +212,15 @@ final class SplitSearch {
     int bins = columns.bins(column);
     int step = ~words[at + 4] - 2 * columns.firstSlot(column);
     boolean firstPass = step < bins;
-    return Optional.of(
+    SplitCondition condition =
         switch (columns.kind(column)) {
           case NUMERIC ->
-              new Split(
-                  column, firstPass ? step : 2 * bins - 2 - step, null, !firstPass, gain, left);
-          case EACH_CATEGORY ->
-              new Split(column, -1, new int[] {step / 2}, step % 2 == 0, gain, left);
+              new SplitCondition(column, firstPass ? step : 2 * bins - 2 - step, null, !firstPass);
+          case EACH_CATEGORY -> new SplitCondition(column, -1, new int[] {step / 2}, step % 2 == 0);
           case CATEGORY_SETS ->
-              new Split(column, -1, members(words, set, bins), firstPass, gain, left);
-        });
+              new SplitCondition(column, -1, members(words, set, bins), firstPass);
+        };
+    return Optional.of(new Split(condition, gain, left));
   }
 
   private static int[] members(int[] words, int set, int codes) {

@@ -23,11 +23,13 @@ enum Extreme {
     }
   },
 
-  /** A level with more nodes than one launch covers, and tables that outgrow the first inbox. */
+  /**
+   * A level with more nodes than one launch covers, and tables that outgrow the first inputBuffer.
+   */
   WIDE_LEVELS(1, Map.of("max_depth", 14, "max_bin", 2, "lambda", 0)) {
     @Override
     Table table(Random random) {
-      int rows = 4 * NodeRows.WINDOW;
+      int rows = 4 * DevicePartitioner.WINDOW;
       Table.Builder table = Table.builder().numbers("y", floats(rows, row -> row));
       for (int bit = 0; bit < 14; bit++) {
         int shift = bit;
@@ -37,8 +39,8 @@ enum Extreme {
     }
   },
 
-  /** So many slots that shelves run short, and parents give up their histograms. */
-  FEW_SHELVES(1, Map.of("max_depth", 4, "max_bin", 60_000, "colsample_bytree", 0.02)) {
+  /** So many slots that the histogram pool runs short, and parents give up their histograms. */
+  SMALL_POOL(1, Map.of("max_depth", 4, "max_bin", 60_000, "colsample_bytree", 0.02)) {
     @Override
     Table table(Random random) {
       return gaussians(20_000, 100, random).numbers("y", floats(20_000, row -> row % 5)).build();
@@ -58,7 +60,7 @@ enum Extreme {
     }
   },
 
-  /** Several groups of narrow columns, of which each tree leaves some panels out. */
+  /** Several slices of narrow columns, of which each tree leaves some groups out. */
   MANY_COLUMNS(4, Map.of("max_depth", 3, "max_bin", 32, "colsample_bytree", 0.03)) {
     @Override
     Table table(Random random) {

@@ -4,6 +4,7 @@ import static dev.boostyard.engine.Collective.Reduction.MAX;
 import static dev.boostyard.engine.Collective.Reduction.MIN;
 import static dev.boostyard.engine.Collective.Reduction.SUM;
 import static dev.boostyard.engine.InvalidInputException.Kind.DATA;
+import static dev.boostyard.engine.internal.binning.HistogramLayout.MOST_SLOTS;
 import static dev.boostyard.engine.internal.params.ParameterTable.MOST_BINS;
 
 import dev.boostyard.engine.internal.dataset.Rows;
@@ -18,9 +19,6 @@ import java.util.stream.IntStream;
 public final class Binning {
   /** About how many sorted values a node holds at a time, at 4 bytes each, or 12 with weights. */
   private static final long BATCH_VALUES = 1 << 21;
-
-  /** A histogram is one array, of two longs a slot. */
-  private static final int MOST_SLOTS = 1 << 28;
 
   /** The outcome. */
   public record Result(BinLayout layout, BinnedRows rows) {}

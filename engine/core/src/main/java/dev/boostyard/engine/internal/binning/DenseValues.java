@@ -55,33 +55,33 @@ final class DenseValues implements FeatureValues {
     int size = rows.targets().rows();
     byte[][] narrow = new byte[layout.columns()][];
     char[][] wide = new char[layout.columns()][];
-    BinGuide[] guides = new BinGuide[layout.columns()];
+    BinLookup[] lookups = new BinLookup[layout.columns()];
     threads.forEach(
         layout.columns(),
         (column, _) -> {
           boolean isNarrow = BinnedRows.Dense.isNarrow(layout, column);
           narrow[column] = new byte[isNarrow ? size : 0];
           wide[column] = new char[isNarrow ? 0 : size];
-          guides[column] = new BinGuide(layout, column);
+          lookups[column] = new BinLookup(layout, column);
         });
-    List<Rows.Stretch> stretches = rows.stretches();
+    List<Rows.Range> ranges = rows.ranges();
     threads.forEach(
-        stretches.size(),
+        ranges.size(),
         (index, _) -> {
-          Rows.Stretch stretch = stretches.get(index);
+          Rows.Range range = ranges.get(index);
           for (int column = 0; column < layout.columns(); column++) {
-            float[] values = column(stretch.block(), layout.features()[column]);
-            binStretch(stretch, values, guides[column], narrow[column], wide[column]);
+            float[] values = column(range.block(), layout.features()[column]);
+            binRange(range, values, lookups[column], narrow[column], wide[column]);
           }
         });
     return new BinnedRows.Dense(size, narrow, wide);
   }
 
-  private static void binStretch(
-      Rows.Stretch rows, float[] values, BinGuide guide, byte[] narrow, char[] wide) {
+  private static void binRange(
+      Rows.Range rows, float[] values, BinLookup lookup, byte[] narrow, char[] wide) {
     int offset = rows.offset();
     for (int row = rows.from(); row < rows.to(); row++) {
-      int bin = guide.binOf(values[row]);
+      int bin = lookup.binOf(values[row]);
       if (narrow.length > 0) {
         narrow[offset + row] = (byte) bin;
       } else {

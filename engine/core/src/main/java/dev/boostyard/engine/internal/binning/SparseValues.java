@@ -15,7 +15,7 @@ final class SparseValues implements FeatureValues {
   /** Each thread that transposes needs a counter for every feature. */
   private static final int MOST_COUNTERS = 1 << 24;
 
-  private final List<Rows.Stretch> stretches;
+  private final List<Rows.Range> ranges;
   private final int features;
   private final int[] rowOffsets;
   private final int[] featureOffsets;
@@ -25,13 +25,13 @@ final class SparseValues implements FeatureValues {
   private int @Nullable [] rowsByFeature;
 
   SparseValues(Rows rows, int features, ThreadPool threads) {
-    this.stretches = rows.stretches();
+    this.ranges = rows.ranges();
     this.features = features;
     rowOffsets = new int[rows.targets().rows() + 1];
     featureOffsets = new int[features + 1];
     int[][] next =
         new int[Math.clamp(MOST_COUNTERS / (features + 1), 1, threads.count())][features];
-    inParts(next.length, threads, (stretch, part) -> count(stretch, next[part]));
+    inParts(next.length, threads, (range, part) -> count(range, next[part]));
     for (int row = 1; row < rowOffsets.length; row++) {
       rowOffsets[row] = Math.addExact(rowOffsets[row], rowOffsets[row - 1]);
     }
@@ -45,7 +45,7 @@ final class SparseValues implements FeatureValues {
     }
     keysByFeature = new int[featureOffsets[features]];
     rowsByFeature = rows.targets().weights() == null ? null : new int[keysByFeature.length];
-    inParts(next.length, threads, (stretch, part) -> transpose(stretch, next[part]));
+    inParts(next.length, threads, (range, part) -> transpose(range, next[part]));
   }
 
   @Override
@@ -78,15 +78,15 @@ final class SparseValues implements FeatureValues {
     int[] slots = keysByFeature; // It has just the right length, and has served.
     keysByFeature = new int[0];
     rowsByFeature = null;
-    threads.forEach(stretches.size(), (i, _) -> bin(stretches.get(i), layout, columnOf, slots));
+    threads.forEach(ranges.size(), (i, _) -> bin(ranges.get(i), layout, columnOf, slots));
     return new BinnedRows.Sparse(layout, rowOffsets, slots);
   }
 
-  private void bin(Rows.Stretch stretch, BinLayout layout, int[] columnOf, int[] slots) {
-    SparseRows entries = entriesOf(stretch);
-    int at = rowOffsets[stretch.offset() + stretch.from()];
-    int end = entries.offsets()[stretch.to()];
-    for (int entry = entries.offsets()[stretch.from()]; entry < end; entry++) {
+  private void bin(Rows.Range range, BinLayout layout, int[] columnOf, int[] slots) {
+    SparseRows entries = entriesOf(range);
+    int at = rowOffsets[range.offset() + range.from()];
+    int end = entries.offsets()[range.to()];
+    for (int entry = entries.offsets()[range.from()]; entry < end; entry++) {
       if (isPresent(entries, entry)) {
         int column = columnOf[entries.features()[entry]];
         slots[at++] = layout.firstSlots()[column] + layout.binOf(column, entries.values()[entry]);
@@ -94,20 +94,20 @@ final class SparseValues implements FeatureValues {
     }
   }
 
-  /** Gives each part a run of stretches, in order. */
-  private void inParts(int parts, ThreadPool threads, ObjIntConsumer<Rows.Stretch> task) {
-    long size = stretches.size();
+  /** Gives each part a run of ranges, in order. */
+  private void inParts(int parts, ThreadPool threads, ObjIntConsumer<Rows.Range> task) {
+    long size = ranges.size();
     threads.forEach(
         parts,
         (part, _) ->
-            stretches
+            ranges
                 .subList((int) (size * part / parts), (int) (size * (part + 1) / parts))
-                .forEach(stretch -> task.accept(stretch, part)));
+                .forEach(range -> task.accept(range, part)));
   }
 
-  private void count(Rows.Stretch stretch, int[] byFeature) {
-    SparseRows entries = entriesOf(stretch);
-    for (int row = stretch.from(); row < stretch.to(); row++) {
+  private void count(Rows.Range range, int[] byFeature) {
+    SparseRows entries = entriesOf(range);
+    for (int row = range.from(); row < range.to(); row++) {
       int present = 0;
       for (int entry = entries.offsets()[row]; entry < entries.offsets()[row + 1]; entry++) {
         if (isPresent(entries, entry)) {
@@ -115,19 +115,19 @@ final class SparseValues implements FeatureValues {
           present++;
         }
       }
-      rowOffsets[stretch.offset() + row + 1] = present;
+      rowOffsets[range.offset() + row + 1] = present;
     }
   }
 
-  private void transpose(Rows.Stretch stretch, int[] next) {
-    SparseRows entries = entriesOf(stretch);
-    for (int row = stretch.from(); row < stretch.to(); row++) {
+  private void transpose(Rows.Range range, int[] next) {
+    SparseRows entries = entriesOf(range);
+    for (int row = range.from(); row < range.to(); row++) {
       for (int entry = entries.offsets()[row]; entry < entries.offsets()[row + 1]; entry++) {
         if (isPresent(entries, entry)) {
           int at = next[entries.features()[entry]]++;
           keysByFeature[at] = FloatKeys.key(entries.values()[entry]);
           if (rowsByFeature != null) {
-            rowsByFeature[at] = stretch.offset() + row;
+            rowsByFeature[at] = range.offset() + row;
           }
         }
       }
@@ -138,7 +138,7 @@ final class SparseValues implements FeatureValues {
     return entries.features()[entry] < features && !Float.isNaN(entries.values()[entry]);
   }
 
-  private static SparseRows entriesOf(Rows.Stretch stretch) {
-    return ((FeatureBlock.Sparse) stretch.block()).entries();
+  private static SparseRows entriesOf(Rows.Range range) {
+    return ((FeatureBlock.Sparse) range.block()).entries();
   }
 }

@@ -15,7 +15,7 @@ import dev.boostyard.engine.internal.params.Constraints;
 import dev.boostyard.engine.internal.params.Settings;
 import dev.boostyard.engine.internal.predict.Forest;
 import dev.boostyard.engine.internal.support.ExecutionContext;
-import dev.boostyard.engine.internal.tree.Histograms;
+import dev.boostyard.engine.internal.tree.HistogramPool;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -24,9 +24,9 @@ public record BinnedData(
     Workload workload,
     Constraints constraints,
     Ensemble start,
-    Scoreboard trainingScores,
+    Evaluator trainingScores,
     List<EvaluationSet> evaluationSets) {
-  record EvaluationSet(Rows rows, float[][] margins, Scoreboard scores) {}
+  record EvaluationSet(Rows rows, float[][] margins, Evaluator scores) {}
 
   /** Bins the training rows; {@code start} is the model so far, which may have no trees. */
   public static BinnedData of(
@@ -35,12 +35,12 @@ public record BinnedData(
     Link link = start.header().link();
     Rows training = data.training();
     var trainingScores =
-        new Scoreboard(TrainingSpec.TRAINING_SET, training.targets(), settings, link, context);
+        new Evaluator(TrainingSpec.TRAINING_SET, training.targets(), settings, link, context);
     List<EvaluationSet> evaluationSets = new ArrayList<>();
     data.evaluation()
         .forEach(
             (name, rows) -> {
-              var scores = new Scoreboard(name, rows.targets(), settings, link, context);
+              var scores = new Evaluator(name, rows.targets(), settings, link, context);
               evaluationSets.add(new EvaluationSet(rows, margins(rows, start, context), scores));
             });
 
@@ -56,7 +56,7 @@ public record BinnedData(
             margins(training, start, context),
             objective,
             SplitRules.of(settings, constraints.monotone()),
-            Histograms.shelvesFor(binned.layout()),
+            HistogramPool.sizeFor(binned.layout()),
             context.threads());
     return new BinnedData(workload, constraints, start, trainingScores, evaluationSets);
   }

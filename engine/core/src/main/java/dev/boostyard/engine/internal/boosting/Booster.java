@@ -24,7 +24,7 @@ public final class Booster implements AutoCloseable {
   private final Settings settings;
   private final ModelHeader header;
   private final ExecutionContext context;
-  private final Scoreboard trainingScores;
+  private final Evaluator trainingScores;
   private final List<BinnedData.EvaluationSet> evaluationSets;
   private final Device device;
   private final TreeGrower grower;

@@ -5,8 +5,9 @@ import static dev.boostyard.engine.internal.params.ParameterTable.MAX_DEPTH;
 
 import dev.boostyard.engine.data.ColumnType;
 import dev.boostyard.engine.data.Schema;
+import dev.boostyard.engine.internal.binning.HistogramLayout;
 import dev.boostyard.engine.internal.params.Settings;
-import dev.boostyard.engine.internal.tree.Histograms;
+import dev.boostyard.engine.internal.tree.HistogramPool;
 
 /** Adds up a node's large arrays. They peak when the bins exist and the raw values still do. */
 public final class MemoryEstimate {
@@ -14,12 +15,12 @@ public final class MemoryEstimate {
   private static final long FIXED = 128L << 20;
 
   /** A row's number, its place in the row list, and its fixed-point gradient and hessian. */
-  private static final int PER_ROW = 2 * Long.BYTES + Integer.BYTES + 2 * Long.BYTES;
+  private static final int PER_ROW = 2 * Long.BYTES + Integer.BYTES + HistogramLayout.SLOT_BYTES;
 
   /** A margin, a prediction, a gradient and a hessian. */
   private static final int PER_OUTPUT = 4 * Float.BYTES;
 
-  /** A sparse entry as transposed to find cuts, and later as binned by row and by band. */
+  /** A sparse entry as transposed to find cuts, and later as binned by row and by column group. */
   private static final int PER_ENTRY = Long.BYTES + Integer.BYTES;
 
   private static final int PER_SPARSE_FEATURE = 64;
@@ -34,7 +35,7 @@ public final class MemoryEstimate {
   /** Bytes for {@code rows} rows of these columns, with {@code entries} sparse entries in all. */
   public static long of(Settings settings, Schema columns, int outputs, long rows, long entries) {
     int maxBin = settings.get(MAX_BIN);
-    // A bin is held twice: by column to divide rows, and by row to sum them.
+    // A bin is held twice: by column to partition rows, and by row to sum them.
     long perCell = 2L * (maxBin > 256 ? Character.BYTES : Byte.BYTES);
     long categorical =
         columns.fields().stream().filter(field -> field.type() == ColumnType.CATEGORICAL).count();
@@ -52,6 +53,6 @@ public final class MemoryEstimate {
         + rows * perRow
         + entries * PER_ENTRY
         + (long) columns.sparseWidth() * PER_SPARSE_FEATURE
-        + Histograms.mostBytes(slots, settings.get(MAX_DEPTH));
+        + HistogramPool.mostBytes(slots, settings.get(MAX_DEPTH));
   }
 }

@@ -2,6 +2,7 @@ package dev.boostyard.engine.internal.cpu;
 
 import dev.boostyard.engine.internal.binning.BinLayout;
 import dev.boostyard.engine.internal.binning.BinnedRows;
+import dev.boostyard.engine.internal.binning.HistogramLayout;
 import dev.boostyard.engine.internal.device.Device;
 import dev.boostyard.engine.internal.device.GradientScale;
 import dev.boostyard.engine.internal.device.GradientSum;
@@ -27,9 +28,9 @@ public final class CpuDevice implements Device {
   private final BinLayout layout;
   private final Gradients gradients;
   private final TreeGradients treeGradients;
-  private final RowLists lists;
-  private final List<Panel> panels;
-  private final HistogramShelves shelves;
+  private final RowPartitioner partitioner;
+  private final List<ColumnGroup> groups;
+  private final HistogramBuilder histograms;
   private GradientScale scale = GradientScale.covering(new Extremes(0, 0), 0);
 
   public CpuDevice(Workload workload) {
@@ -43,16 +44,19 @@ public final class CpuDevice implements Device {
     treeGradients = new TreeGradients(gradients, workload.targets().ids(), workload.threads());
     switch (workload.rows()) {
       case BinnedRows.Dense dense -> {
-        lists = new RowLists(layout, dense.rows(), _ -> dense, kernels, workload.threads());
-        panels = DensePanel.pack(layout, dense, lists, kernels, workload.threads());
+        partitioner =
+            new RowPartitioner(layout, dense.rows(), _ -> dense, kernels, workload.threads());
+        groups = DenseColumnGroup.pack(layout, dense, partitioner, kernels, workload.threads());
       }
       case BinnedRows.Sparse sparse -> {
-        var bands = new SparseBands(sparse, workload.threads());
-        lists = new RowLists(layout, sparse.rows(), bands::holding, kernels, workload.threads());
-        panels = bands.panels(lists, kernels);
+        var grouped = new GroupedSparseRows(sparse, workload.threads());
+        partitioner =
+            new RowPartitioner(
+                layout, sparse.rows(), grouped::holding, kernels, workload.threads());
+        groups = grouped.columnGroups(partitioner, kernels);
       }
     }
-    shelves = new HistogramShelves(panels, layout.slots(), lists, workload.threads());
+    histograms = new HistogramBuilder(groups, layout.slots(), partitioner, workload.threads());
   }
 
   @Override
@@ -82,29 +86,31 @@ public final class CpuDevice implements Device {
     for (int column : columns) {
       used[column] = true;
     }
-    panels.forEach(panel -> panel.use(used));
-    lists.reset();
+    groups.forEach(group -> group.use(used));
+    partitioner.reset();
     return treeGradients.toFixedPoint(treeScale);
   }
 
   @Override
-  public void buildHistograms(List<Shelved> nodes) {
-    shelves.build(nodes, treeGradients.pairs());
+  public void buildHistograms(List<NodeHistogram> nodes) {
+    histograms.build(nodes, treeGradients.pairs());
   }
 
   @Override
-  public void readHistogram(int shelf, long[] into, int offset) {
-    System.arraycopy(shelves.get(shelf), 0, into, offset, 2 * layout.slots());
+  public void readHistogram(int histogramId, long[] into, int offset) {
+    System.arraycopy(
+        histograms.get(histogramId), 0, into, offset, HistogramLayout.length(layout.slots()));
   }
 
   @Override
-  public void writeHistogram(int shelf, long[] from, int offset) {
-    System.arraycopy(from, offset, shelves.get(shelf), 0, 2 * layout.slots());
+  public void writeHistogram(int histogramId, long[] from, int offset) {
+    System.arraycopy(
+        from, offset, histograms.get(histogramId), 0, HistogramLayout.length(layout.slots()));
   }
 
   @Override
   public void subtractHistograms(List<Subtraction> subtractions) {
-    shelves.subtract(subtractions);
+    histograms.subtract(subtractions);
   }
 
   @Override
@@ -122,7 +128,12 @@ public final class CpuDevice implements Device {
               int part = task % parts;
               var scanner =
                   new SplitScanner(
-                      layout, workload.rules(), scale, query, shelves.get(query.shelf()), true);
+                      layout,
+                      workload.rules(),
+                      scale,
+                      query,
+                      histograms.get(query.histogramId()),
+                      true);
               found.set(
                   task,
                   scanner.scan(
@@ -139,25 +150,25 @@ public final class CpuDevice implements Device {
   }
 
   @Override
-  public long[] partition(List<Division> divisions) {
-    return lists.partition(divisions);
+  public long[] partition(List<NodeSplit> splits) {
+    return partitioner.partition(splits);
   }
 
   @Override
   public void addToMargins(int output, int[] leaves, float[] values) {
     float[] margins = margins()[output];
-    int[] order = lists.order();
+    int[] order = partitioner.order();
     workload
         .threads()
         .forEach(
-            lists.lanes(),
-            (lane, _) -> {
+            partitioner.blocks(),
+            (block, _) -> {
               for (int i = 0; i < leaves.length; i++) {
                 add(
                     values[i],
                     order,
-                    lists.from(leaves[i], lane),
-                    lists.to(leaves[i], lane),
+                    partitioner.from(leaves[i], block),
+                    partitioner.to(leaves[i], block),
                     margins);
               }
             });

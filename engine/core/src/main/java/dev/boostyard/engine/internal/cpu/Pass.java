@@ -1,7 +1,7 @@
 package dev.boostyard.engine.internal.cpu;
 
 import static dev.boostyard.engine.internal.kernel.Kernels.NARROW_SLOTS;
-import static dev.boostyard.engine.internal.kernel.Kernels.WIDE_PLACES;
+import static dev.boostyard.engine.internal.kernel.Kernels.WIDE_PASS_COLUMNS;
 
 import dev.boostyard.engine.internal.binning.BinLayout;
 import java.util.ArrayList;
@@ -10,11 +10,17 @@ import java.util.List;
 import java.util.stream.IntStream;
 
 /**
- * The few columns that one loop over a batch of rows sums, in a histogram of their own that fits
- * the level-1 cache. A place without a column adds to slots that nobody reads.
+ * The few columns that one loop over a batch of rows sums, into a histogram of their own that fits
+ * the level-1 cache. The loop has no branch, so it always handles a fixed number of positions; one
+ * without a column adds to slots that nobody reads.
+ *
+ * <pre>
+ *   narrow   starts = 0, 256, 512, …        a row holds the bin, and the loop adds the start
+ *   wide     starts = 0, 300, 1001, 1002    a row holds start + bin (two columns: 300 and 701 slots)
+ * </pre>
  *
  * @param offset the byte of a row at which its bins start
- * @param starts each place's first slot in the pass's histogram
+ * @param starts each position's first slot in the pass's histogram
  * @param slots the size of that histogram
  */
 record Pass(boolean narrow, int offset, int[] columns, int[] starts, int slots) {
@@ -25,15 +31,15 @@ record Pass(boolean narrow, int offset, int[] columns, int[] starts, int slots) 
   static List<Pass> overWide(int[] columns, BinLayout layout) {
     List<Pass> passes = new ArrayList<>();
     for (int from = 0, to = 0; from < columns.length; from = to) {
-      int[] starts = new int[WIDE_PLACES];
+      int[] starts = new int[WIDE_PASS_COLUMNS];
       int slots = 0;
-      for (int place = 0; place < WIDE_PLACES; place++) {
+      for (int position = 0; position < WIDE_PASS_COLUMNS; position++) {
         // A lone column may take every slot; its last is then that of missing values, and unread.
-        starts[place] = Math.min(slots, LAST_WIDE_SLOT);
+        starts[position] = Math.min(slots, LAST_WIDE_SLOT);
         boolean fits =
-            to == from + place
+            to == from + position
                 && to < columns.length
-                && (place == 0 || slots + layout.slotsOf(columns[to]) <= LAST_WIDE_SLOT);
+                && (position == 0 || slots + layout.slotsOf(columns[to]) <= LAST_WIDE_SLOT);
         slots += fits ? layout.slotsOf(columns[to]) : 1;
         to += fits ? 1 : 0;
       }
@@ -44,12 +50,12 @@ record Pass(boolean narrow, int offset, int[] columns, int[] starts, int slots) 
   }
 
   /** Lays out narrow columns from a row's byte {@code offset} on. */
-  static List<Pass> overNarrow(int[] columns, int places, int offset) {
-    int[] starts = IntStream.range(0, places).map(place -> place * NARROW_SLOTS).toArray();
+  static List<Pass> overNarrow(int[] columns, int positions, int offset) {
+    int[] starts = IntStream.range(0, positions).map(position -> position * NARROW_SLOTS).toArray();
     List<Pass> passes = new ArrayList<>();
-    for (int from = 0; from < columns.length; from += places) {
-      int[] some = Arrays.copyOfRange(columns, from, Math.min(columns.length, from + places));
-      passes.add(new Pass(true, offset + from, some, starts, places * NARROW_SLOTS));
+    for (int from = 0; from < columns.length; from += positions) {
+      int[] some = Arrays.copyOfRange(columns, from, Math.min(columns.length, from + positions));
+      passes.add(new Pass(true, offset + from, some, starts, positions * NARROW_SLOTS));
     }
     return passes;
   }
@@ -60,7 +66,7 @@ record Pass(boolean narrow, int offset, int[] columns, int[] starts, int slots) 
   }
 
   int end() {
-    return offset + (narrow ? columns.length : WIDE_PLACES * Character.BYTES);
+    return offset + (narrow ? columns.length : WIDE_PASS_COLUMNS * Character.BYTES);
   }
 
   boolean hasAny(boolean[] wanted) {

@@ -1,5 +1,6 @@
 package dev.boostyard.engine.internal.cpu;
 
+import dev.boostyard.engine.internal.binning.HistogramLayout;
 import dev.boostyard.engine.internal.kernel.Kernels;
 import java.util.ArrayList;
 import java.util.List;
@@ -9,9 +10,10 @@ final class Scratch {
   /** How many rows are gathered at a time. */
   static final int BATCH = 1024;
 
-  /** With a slice to spare, since a pass's empty places may lie past its row's. */
+  /** With a slice to spare, since a pass's empty positions may lie past its row's. */
   final Kernels.Gathered rows =
-      new Kernels.Gathered(new long[2 * BATCH], new byte[Kernels.SLICE * (BATCH + 1)]);
+      new Kernels.Gathered(
+          new long[HistogramLayout.length(BATCH)], new byte[Kernels.SLICE * (BATCH + 1)]);
 
   private final List<long[]> histograms = new ArrayList<>();
 
@@ -20,8 +22,8 @@ final class Scratch {
     while (histograms.size() <= number) {
       histograms.add(new long[0]);
     }
-    if (histograms.get(number).length < 2 * slots) {
-      histograms.set(number, new long[2 * slots]);
+    if (histograms.get(number).length < HistogramLayout.length(slots)) {
+      histograms.set(number, new long[HistogramLayout.length(slots)]);
     }
     return histograms.get(number);
   }

@@ -1,5 +1,10 @@
 package dev.boostyard.engine.internal.cpu;
 
+import static dev.boostyard.engine.internal.binning.HistogramLayout.GRADIENT;
+import static dev.boostyard.engine.internal.binning.HistogramLayout.HESSIAN;
+import static dev.boostyard.engine.internal.binning.HistogramLayout.STRIDE;
+
+import dev.boostyard.engine.internal.binning.HistogramLayout;
 import dev.boostyard.engine.internal.device.Device.Extremes;
 import dev.boostyard.engine.internal.device.Device.Tally;
 import dev.boostyard.engine.internal.device.GradientScale;
@@ -18,7 +23,7 @@ final class TreeGradients {
   private final long[] rowIds;
   private final ThreadPool threads;
 
-  /** A gradient and a hessian per row, side by side. */
+  /** Each row's gradient pair, as {@link HistogramLayout} draws it. */
   private final long[] pairs;
 
   private Gradients sampled = new Gradients(1, 0);
@@ -29,7 +34,7 @@ final class TreeGradients {
     this.all = all;
     this.rowIds = rowIds;
     this.threads = threads;
-    this.pairs = new long[Math.multiplyExact(2, rowIds.length)];
+    this.pairs = new long[HistogramLayout.length(rowIds.length)];
   }
 
   long[] pairs() {
@@ -101,8 +106,8 @@ final class TreeGradients {
     for (int row = from; row < to; row++) {
       long gradient = gradientScale.round(gradients[row]);
       long hessian = hessianScale.roundKeepingPositive(hessians[row]);
-      pairs[2 * row] = gradient;
-      pairs[2 * row + 1] = hessian;
+      pairs[STRIDE * row + GRADIENT] = gradient;
+      pairs[STRIDE * row + HESSIAN] = hessian;
       gradientSum += gradient;
       hessianSum += hessian;
     }

@@ -17,16 +17,16 @@ public record Rows(List<FeatureBlock> blocks, Targets targets, float[][] baseMar
   /**
    * Rows {@code from} to {@code to - 1} of a block, whose row 0 is the node's row {@code offset}.
    */
-  public record Stretch(FeatureBlock block, int offset, int from, int to) {}
+  public record Range(FeatureBlock block, int offset, int from, int to) {}
 
-  /** The rows in pieces of a size that suits one task. */
-  public List<Stretch> stretches() {
-    List<Stretch> stretches = new ArrayList<>();
+  /** The rows in ranges of a size that suits one task. */
+  public List<Range> ranges() {
+    List<Range> ranges = new ArrayList<>();
     int offset = 0;
     for (FeatureBlock block : blocks) {
       for (int from = 0; from < block.rows(); from += ExecutionContext.ROWS_PER_TASK) {
-        stretches.add(
-            new Stretch(
+        ranges.add(
+            new Range(
                 block,
                 offset,
                 from,
@@ -34,7 +34,7 @@ public record Rows(List<FeatureBlock> blocks, Targets targets, float[][] baseMar
       }
       offset += block.rows();
     }
-    return stretches;
+    return ranges;
   }
 
   /** The margins before any tree, as {@code [output][row]}. */
@@ -51,13 +51,13 @@ public record Rows(List<FeatureBlock> blocks, Targets targets, float[][] baseMar
   }
 
   public void addTrees(Forest forest, float[][] margins, ExecutionContext context) {
-    List<Stretch> stretches = stretches();
+    List<Range> ranges = ranges();
     context
         .threads()
         .forEach(
-            stretches.size(),
+            ranges.size(),
             (index, _) -> {
-              Stretch rows = stretches.get(index);
+              Range rows = ranges.get(index);
               forest.addTo(rows.block, rows.from, rows.to, margins, rows.offset);
             });
   }

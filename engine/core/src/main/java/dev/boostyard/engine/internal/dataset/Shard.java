@@ -75,25 +75,25 @@ record Shard(String set, Schema schema, List<RowBatch> batches) {
 
   /** Rows that shared a number would share their random draws, and tie in no defined order. */
   private static void checkRowNumbers(String source, Table table, ExecutionContext context) {
-    record Span(long first, long end) {}
+    record Range(long first, long end) {}
     long[] local =
         table.chunks().stream()
             .filter(chunk -> chunk.rows() > 0)
             .flatMapToLong(
                 chunk -> LongStream.of(chunk.firstRow(), chunk.firstRow() + chunk.rows()))
             .toArray();
-    List<Span> spans = new ArrayList<>();
+    List<Range> ranges = new ArrayList<>();
     for (long[] ends : context.gather(local)) {
       for (int i = 0; i < ends.length; i += 2) {
-        spans.add(new Span(ends[i], ends[i + 1]));
+        ranges.add(new Range(ends[i], ends[i + 1]));
       }
     }
-    spans.sort(Comparator.comparingLong(Span::first));
-    for (int i = 1; i < spans.size(); i++) {
-      if (spans.get(i).first < spans.get(i - 1).end) {
+    ranges.sort(Comparator.comparingLong(Range::first));
+    for (int i = 1; i < ranges.size(); i++) {
+      if (ranges.get(i).first < ranges.get(i - 1).end) {
         throw DATA.error(
             "two chunks of %s hold row number %s; number the rows across all chunks and nodes"
-                .formatted(source, spans.get(i).first));
+                .formatted(source, ranges.get(i).first));
       }
     }
   }

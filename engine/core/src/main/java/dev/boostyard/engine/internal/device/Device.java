@@ -10,8 +10,8 @@ import java.util.Optional;
  * of tree nodes at a time. It decides nothing and knows of no other node: every sum that it returns
  * is of its own rows.
  *
- * <p>Histograms live in numbered <i>shelves</i>, which the grower hands out. A histogram is two
- * longs per slot of the {@code BinLayout}: the gradient sum, then the hessian sum.
+ * <p>Histograms are laid out as {@code HistogramLayout} draws. The grower refers to each by an id
+ * from its pool, and reuses the ids.
  */
 public interface Device extends AutoCloseable {
   /** Makes the device that trains on some rows. */
@@ -19,14 +19,16 @@ public interface Device extends AutoCloseable {
     Device open(Workload workload);
   }
 
-  /** A tree node and the shelf of its histogram. */
-  record Shelved(int node, int shelf) {}
+  /** A tree node and the id of its histogram. */
+  record NodeHistogram(int node, int histogramId) {}
 
-  /** Turns the parent's histogram, in place, into that of the sibling of {@code built}. */
-  record Subtraction(int parentShelf, int builtShelf, int sibling) {}
+  /**
+   * Subtracts a child's histogram from its parent's, which becomes that of node {@code sibling}.
+   */
+  record Subtraction(int parentHistogram, int childHistogram, int sibling) {}
 
   /** The rows of {@code node} go to {@code left} and {@code left + 1}. */
-  record Division(int node, int left, Split split) {}
+  record NodeSplit(int node, int left, SplitCondition condition) {}
 
   /** The largest absolute gradient and hessian; not finite if any is not. */
   record Extremes(float gradient, float hessian) {}
@@ -61,21 +63,21 @@ public interface Device extends AutoCloseable {
    */
   GradientSum startTree(GradientScale scale, int[] columns);
 
-  /** Sums each node's rows into its shelf, replacing what was there. */
-  void buildHistograms(List<Shelved> nodes);
+  /** Sums each node's rows into its histogram, replacing what was there. */
+  void buildHistograms(List<NodeHistogram> nodes);
 
   /** Copies a histogram out, so that it can be summed with those of other nodes. */
-  void readHistogram(int shelf, long[] into, int offset);
+  void readHistogram(int histogramId, long[] into, int offset);
 
-  void writeHistogram(int shelf, long[] from, int offset);
+  void writeHistogram(int histogramId, long[] from, int offset);
 
   void subtractHistograms(List<Subtraction> subtractions);
 
   /** The split that {@link SplitScanner} would find for each query. */
   List<Optional<Split>> findSplits(List<SplitQuery> queries);
 
-  /** Divides the nodes' rows, and returns how many went left from each. */
-  long[] partition(List<Division> divisions);
+  /** Moves the nodes' rows to their children, and returns how many went left from each. */
+  long[] partition(List<NodeSplit> splits);
 
   /** Adds {@code values[i]} to the output's margin of every row in node {@code leaves[i]}. */
   void addToMargins(int output, int[] leaves, float[] values);

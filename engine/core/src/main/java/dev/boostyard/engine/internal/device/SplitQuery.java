@@ -6,7 +6,7 @@ package dev.boostyard.engine.internal.device;
  * @param total the sum of the node's rows, on all nodes
  * @param columns the ones that it may split on, ascending
  */
-public record SplitQuery(int shelf, GradientSum total, Bounds bounds, int[] columns) {
+public record SplitQuery(int histogramId, GradientSum total, Bounds bounds, int[] columns) {
   /** The range that monotone constraints leave to a node's weight. */
   public record Bounds(float lower, float upper) {
     public static final Bounds NONE = new Bounds(Float.NEGATIVE_INFINITY, Float.POSITIVE_INFINITY);

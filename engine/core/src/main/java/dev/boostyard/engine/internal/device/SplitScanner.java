@@ -1,6 +1,11 @@
 package dev.boostyard.engine.internal.device;
 
+import static dev.boostyard.engine.internal.binning.HistogramLayout.GRADIENT;
+import static dev.boostyard.engine.internal.binning.HistogramLayout.HESSIAN;
+import static dev.boostyard.engine.internal.binning.HistogramLayout.STRIDE;
+
 import dev.boostyard.engine.internal.binning.BinLayout;
+import dev.boostyard.engine.internal.binning.HistogramLayout;
 import dev.boostyard.engine.internal.math.FloatKeys;
 import java.util.Arrays;
 import java.util.Optional;
@@ -100,14 +105,14 @@ public final class SplitScanner {
    * gradient lies between the sums of the negative and of the positive bins.
    */
   private boolean mayWin(int column) {
-    int first = 2 * layout.firstSlots()[column];
+    int first = STRIDE * layout.firstSlots()[column];
     long sum = 0;
     long negative = 0;
     long hessian = 0;
-    for (int at = first, end = first + 2 * layout.bins()[column]; at < end; at += 2) {
-      sum += histogram[at];
-      negative += histogram[at] & histogram[at] >> 63;
-      hessian += histogram[at + 1];
+    for (int at = first, end = first + STRIDE * layout.bins()[column]; at < end; at += STRIDE) {
+      sum += histogram[at + GRADIENT];
+      negative += histogram[at + GRADIENT] & histogram[at + GRADIENT] >> 63;
+      hessian += histogram[at + HESSIAN];
     }
     long positive = sum - negative;
     double g = (double) Math.max(positive, -negative) * gradientUnit;
@@ -159,8 +164,8 @@ public final class SplitScanner {
     long hessian = sweptHessian;
     int slot = from;
     for (; slot != stop; slot += step) {
-      gradient += step * histogram[2 * slot];
-      hessian += step * histogram[2 * slot + 1];
+      gradient += step * histogram[STRIDE * slot + GRADIENT];
+      hessian += step * histogram[STRIDE * slot + HESSIAN];
       double gl = (double) gradient;
       double gr = (double) (totalGradient - gradient);
       double left = (double) hessian + lambdaUnits;
@@ -176,17 +181,17 @@ public final class SplitScanner {
 
   /** Each category goes right in turn: alone, then with the missing values. */
   private void scanEachCategory(int column, int direction) {
-    int first = 2 * layout.firstSlots()[column];
+    int first = layout.firstSlots()[column];
     int bins = layout.bins()[column];
     long presentGradient = 0;
     long presentHessian = 0;
     for (int code = 0; code < bins; code++) {
-      presentGradient += histogram[first + 2 * code];
-      presentHessian += histogram[first + 2 * code + 1];
+      presentGradient += HistogramLayout.gradient(histogram, first + code);
+      presentHessian += HistogramLayout.hessian(histogram, first + code);
     }
     for (int code = 0; code < bins; code++) {
-      long gradient = histogram[first + 2 * code];
-      long hessian = histogram[first + 2 * code + 1];
+      long gradient = HistogramLayout.gradient(histogram, first + code);
+      long hessian = HistogramLayout.hessian(histogram, first + code);
       if (improves(totalGradient - gradient, totalHessian - hessian, direction)) {
         keep(column, -1, new int[] {code}, true);
       }
@@ -198,14 +203,14 @@ public final class SplitScanner {
 
   /** Orders the categories by weight. The lightest few go right, or else the heaviest few left. */
   private void scanCategorySets(int column, int direction) {
-    int first = 2 * layout.firstSlots()[column];
+    int first = layout.firstSlots()[column];
     int bins = layout.bins()[column];
     float[] negatedWeights = new float[bins];
     for (int code = 0; code < bins; code++) {
       negatedWeights[code] =
           -rules.weight(
-              (double) histogram[first + 2 * code] * gradientUnit,
-              (double) histogram[first + 2 * code + 1] * hessianUnit);
+              (double) HistogramLayout.gradient(histogram, first + code) * gradientUnit,
+              (double) HistogramLayout.hessian(histogram, first + code) * hessianUnit);
     }
     int[] codes = FloatKeys.descendingOrder(negatedWeights, 0, bins);
     int mostMoved = Math.min(bins, rules.mostCategories()) - 1;
@@ -217,8 +222,8 @@ public final class SplitScanner {
       int onTheRight = 0;
       for (int moved = 1; moved <= mostMoved; moved++) {
         int code = codes[missingGoesLeft ? moved - 1 : bins - moved];
-        gradient += sign * histogram[first + 2 * code];
-        hessian += sign * histogram[first + 2 * code + 1];
+        gradient += sign * HistogramLayout.gradient(histogram, first + code);
+        hessian += sign * HistogramLayout.hessian(histogram, first + code);
         if (improves(gradient, hessian, direction)) {
           onTheRight = missingGoesLeft ? moved : bins - moved;
         }
@@ -274,6 +279,10 @@ public final class SplitScanner {
   private void keep(
       int column, int lastLeftBin, int @Nullable [] rightCategories, boolean missingGoesLeft) {
     var left = new GradientSum(bestLeftGradient, bestLeftHessian);
-    best = new Split(column, lastLeftBin, rightCategories, missingGoesLeft, bestGain, left);
+    best =
+        new Split(
+            new SplitCondition(column, lastLeftBin, rightCategories, missingGoesLeft),
+            bestGain,
+            left);
   }
 }

@@ -12,7 +12,7 @@ import dev.boostyard.engine.internal.support.ThreadPool;
  *
  * @param margins where boosting starts, as {@code [output][row]}; the device may write to them
  * @param objective computes gradients on the host
- * @param shelves the most histograms that the grower will hold at once
+ * @param poolSize the most histograms that the grower will hold at once
  */
 public record Workload(
     Settings settings,
@@ -22,5 +22,5 @@ public record Workload(
     float[][] margins,
     Objective objective,
     SplitRules rules,
-    int shelves,
+    int poolSize,
     ThreadPool threads) {}

@@ -8,9 +8,17 @@ import java.nio.ByteOrder;
 /**
  * The loops in which training spends its time. Both implementations give the same bits.
  *
- * <p>A histogram holds a gradient and a hessian sum per slot, side by side, and so does {@code
- * pairs} per row. Nothing here checks that a bin lies within its histogram when the JVM runs with
- * {@code VECTOR_ACCESS_OOB_CHECK=0}; bins come from {@code BinLayout}, which keeps them there.
+ * <p>To sum a histogram is to do, for each row and column:
+ *
+ * <pre>
+ *   histogram[first slot of the column + the row's bin] += the row's gradient pair
+ * </pre>
+ *
+ * <p>The {@code add} methods are that loop for four ways of storing bins. {@link HistogramLayout}
+ * draws {@code histogram} and {@code pairs}, and {@code DenseColumnGroup} draws {@code bins}.
+ *
+ * <p>Nothing here checks that a bin lies within its histogram when the JVM runs with {@code
+ * VECTOR_ACCESS_OOB_CHECK=0}; bins come from {@code BinLayout}, which keeps them there.
  */
 public interface Kernels {
   /** Rows are gathered this many bytes at a time: a <i>slice</i> of 32 narrow or 16 wide bins. */
@@ -23,13 +31,13 @@ public interface Kernels {
   int NARROW_SLOTS = 256;
 
   /** The most columns of {@link #addNarrow}: their histograms take 28 of the cache's 32 KiB. */
-  int NARROW_PLACES = 7;
+  int NARROW_PASS_COLUMNS = 7;
 
   /** The columns of {@link #addWide}, whose histograms are larger. */
-  int WIDE_PLACES = 4;
+  int WIDE_PASS_COLUMNS = 4;
 
   /** The columns of {@link #addColumns}, each of which takes a register. */
-  int COLUMN_PLACES = 4;
+  int ROOT_PASS_COLUMNS = 4;
 
   /**
    * Which rows to gather, and where to.
@@ -37,9 +45,9 @@ public interface Kernels {
    * @param order holds the rows' numbers, from {@code from} to {@code to - 1}
    * @param at the first row's position among those gathered
    */
-  record Picks(int[] order, int from, int to, int at) {}
+  record RowRange(int[] order, int from, int to, int at) {}
 
-  /** Rows side by side: a pair and a slice each. */
+  /** A batch of rows, copied side by side: row {@code i} has the {@code i}th pair and slice. */
   record Gathered(long[] pairs, byte[] slices) {}
 
   /** Bins up to {@code lastLeft} go left, and so does {@code alsoLeft}, which is -1 for none. */
@@ -52,7 +60,7 @@ public interface Kernels {
 
   /** Gets {@link #best} ready on a thread of its own, which then ends. */
   static void prepare() {
-    Thread.ofPlatform().name("boostyard-rehearsal").daemon().start(Kernels::best);
+    Thread.ofPlatform().name("boostyard-warm-up").daemon().start(Kernels::best);
   }
 
   /** Whether {@link #best} had to do without the Vector API. */
@@ -61,19 +69,20 @@ public interface Kernels {
   }
 
   /** Gathers each row's pair, and its slice at {@code bins[row * width + offset]}. */
-  void gather(long[] pairs, byte[] bins, int width, int offset, Picks picks, Gathered into);
+  void gather(long[] pairs, byte[] bins, int width, int offset, RowRange range, Gathered into);
 
   /** Gathers another slice of the same rows, whose pairs are there and whose bins are in cache. */
-  void gatherSlices(byte[] bins, int width, int offset, Picks picks, byte[] slices);
+  void gatherSlices(byte[] bins, int width, int offset, RowRange range, byte[] slices);
 
   /**
-   * Adds gathered rows to the histograms of the columns from byte {@code place} on. It fills four
-   * places, or seven for more {@code columns} than four, whatever bytes lie there.
+   * Adds gathered rows to the histograms of the one-byte columns that start at byte {@code offset}
+   * of each slice. It handles four columns, or seven if {@code columns} is more than four, whatever
+   * bytes lie there.
    */
-  void addNarrow(byte[] slices, int place, int columns, long[] pairs, int rows, long[] histogram);
+  void addNarrow(byte[] slices, int offset, int columns, long[] pairs, int rows, long[] histogram);
 
   /** The same for four wide bins, which are slot numbers in {@code histogram} already. */
-  void addWide(byte[] slices, int place, long[] pairs, int rows, long[] histogram);
+  void addWide(byte[] slices, int offset, long[] pairs, int rows, long[] histogram);
 
   /** As {@link #addNarrow}, for rows that lie side by side in four columns and in {@code pairs}. */
   void addColumns(byte[][] columns, long[] pairs, int from, int to, long[] histogram);
@@ -82,9 +91,9 @@ public interface Kernels {
   void addSparse(int[] slots, int from, int to, long[] pairs, int row, long[] histogram);
 
   /**
-   * Divides the rows {@code order[from]} to {@code order[to - 1]} by their bins, keeping their
+   * Partitions the rows {@code order[from]} to {@code order[to - 1]} by their bins, keeping their
    * order. Those that go left move up to {@code from}, and the others to {@code rightRows}, which
    * has room for all. Returns how many went right; what lies past either side is undefined.
    */
-  int divide(byte[] bins, Threshold threshold, int[] order, int from, int to, int[] rightRows);
+  int partition(byte[] bins, Threshold threshold, int[] order, int from, int to, int[] rightRows);
 }

@@ -1,65 +1,68 @@
 package dev.boostyard.engine.internal.kernel;
 
+import static dev.boostyard.engine.internal.binning.HistogramLayout.GRADIENT;
+import static dev.boostyard.engine.internal.binning.HistogramLayout.HESSIAN;
+import static dev.boostyard.engine.internal.binning.HistogramLayout.STRIDE;
+import static dev.boostyard.engine.internal.binning.HistogramLayout.add;
+
 /** The fallback, and the definition of what {@link VectorKernels} must compute. */
 public final class PlainKernels implements Kernels {
   @Override
-  public void gather(long[] pairs, byte[] bins, int width, int offset, Picks picks, Gathered into) {
-    for (int i = picks.from(), at = picks.at(); i < picks.to(); i++, at++) {
-      int row = picks.order()[i];
-      into.pairs()[2 * at] = pairs[2 * row];
-      into.pairs()[2 * at + 1] = pairs[2 * row + 1];
+  public void gather(
+      long[] pairs, byte[] bins, int width, int offset, RowRange range, Gathered into) {
+    for (int i = range.from(), at = range.at(); i < range.to(); i++, at++) {
+      int row = range.order()[i];
+      into.pairs()[STRIDE * at + GRADIENT] = pairs[STRIDE * row + GRADIENT];
+      into.pairs()[STRIDE * at + HESSIAN] = pairs[STRIDE * row + HESSIAN];
       System.arraycopy(bins, row * width + offset, into.slices(), SLICE * at, SLICE);
+    }
+  }
+
+  @Override
+  public void gatherSlices(byte[] bins, int width, int offset, RowRange range, byte[] slices) {
+    for (int i = range.from(), at = range.at(); i < range.to(); i++, at++) {
+      System.arraycopy(bins, range.order()[i] * width + offset, slices, SLICE * at, SLICE);
     }
   }
 
   /** Written out, since the quick compiler of a small job's node unrolls no loops. */
   @Override
-  public void gatherSlices(byte[] bins, int width, int offset, Picks picks, byte[] slices) {
-    for (int i = picks.from(), at = picks.at(); i < picks.to(); i++, at++) {
-      System.arraycopy(bins, picks.order()[i] * width + offset, slices, SLICE * at, SLICE);
-    }
-  }
-
-  @Override
   public void addNarrow(
-      byte[] slices, int place, int columns, long[] pairs, int rows, long[] histogram) {
+      byte[] slices, int offset, int columns, long[] pairs, int rows, long[] histogram) {
     for (int row = 0; row < rows; row++) {
-      int first = row * SLICE + place;
-      long gradient = pairs[2 * row];
-      long hessian = pairs[2 * row + 1];
-      add(gradient, hessian, slices[first] & 0xff, histogram);
-      add(gradient, hessian, (slices[first + 1] & 0xff) + NARROW_SLOTS, histogram);
-      add(gradient, hessian, (slices[first + 2] & 0xff) + 2 * NARROW_SLOTS, histogram);
-      add(gradient, hessian, (slices[first + 3] & 0xff) + 3 * NARROW_SLOTS, histogram);
+      int first = row * SLICE + offset;
+      long gradient = pairs[STRIDE * row + GRADIENT];
+      long hessian = pairs[STRIDE * row + HESSIAN];
+      add(histogram, slices[first] & 0xff, gradient, hessian);
+      add(histogram, (slices[first + 1] & 0xff) + NARROW_SLOTS, gradient, hessian);
+      add(histogram, (slices[first + 2] & 0xff) + 2 * NARROW_SLOTS, gradient, hessian);
+      add(histogram, (slices[first + 3] & 0xff) + 3 * NARROW_SLOTS, gradient, hessian);
       if (columns > 4) {
-        add(gradient, hessian, (slices[first + 4] & 0xff) + 4 * NARROW_SLOTS, histogram);
-        add(gradient, hessian, (slices[first + 5] & 0xff) + 5 * NARROW_SLOTS, histogram);
-        add(gradient, hessian, (slices[first + 6] & 0xff) + 6 * NARROW_SLOTS, histogram);
+        add(histogram, (slices[first + 4] & 0xff) + 4 * NARROW_SLOTS, gradient, hessian);
+        add(histogram, (slices[first + 5] & 0xff) + 5 * NARROW_SLOTS, gradient, hessian);
+        add(histogram, (slices[first + 6] & 0xff) + 6 * NARROW_SLOTS, gradient, hessian);
       }
     }
   }
 
   @Override
-  public void addWide(byte[] slices, int place, long[] pairs, int rows, long[] histogram) {
+  public void addWide(byte[] slices, int offset, long[] pairs, int rows, long[] histogram) {
     for (int row = 0; row < rows; row++) {
-      for (int column = 0; column < WIDE_PLACES; column++) {
-        int slot = (char) WIDE.get(slices, row * SLICE + place + 2 * column);
-        histogram[2 * slot] += pairs[2 * row];
-        histogram[2 * slot + 1] += pairs[2 * row + 1];
+      for (int column = 0; column < WIDE_PASS_COLUMNS; column++) {
+        int slot = (char) WIDE.get(slices, row * SLICE + offset + Character.BYTES * column);
+        histogram[STRIDE * slot + GRADIENT] += pairs[STRIDE * row + GRADIENT];
+        histogram[STRIDE * slot + HESSIAN] += pairs[STRIDE * row + HESSIAN];
       }
     }
   }
 
   @Override
   public void addColumns(byte[][] columns, long[] pairs, int from, int to, long[] histogram) {
-    for (int place = 0; place < COLUMN_PLACES; place++) {
-      byte[] bins = columns[place];
+    for (int column = 0; column < ROOT_PASS_COLUMNS; column++) {
+      byte[] bins = columns[column];
       for (int row = from; row < to; row++) {
-        add(
-            pairs[2 * row],
-            pairs[2 * row + 1],
-            place * NARROW_SLOTS + (bins[row] & 0xff),
-            histogram);
+        int slot = column * NARROW_SLOTS + (bins[row] & 0xff);
+        add(histogram, slot, pairs[STRIDE * row + GRADIENT], pairs[STRIDE * row + HESSIAN]);
       }
     }
   }
@@ -67,19 +70,19 @@ public final class PlainKernels implements Kernels {
   @Override
   public void addSparse(int[] slots, int from, int to, long[] pairs, int row, long[] histogram) {
     for (int entry = from; entry < to; entry++) {
-      histogram[2 * slots[entry]] += pairs[2 * row];
-      histogram[2 * slots[entry] + 1] += pairs[2 * row + 1];
+      histogram[STRIDE * slots[entry] + GRADIENT] += pairs[STRIDE * row + GRADIENT];
+      histogram[STRIDE * slots[entry] + HESSIAN] += pairs[STRIDE * row + HESSIAN];
     }
   }
 
   @Override
-  public int divide(
+  public int partition(
       byte[] bins, Threshold threshold, int[] order, int from, int to, int[] rightRows) {
-    return divideRest(bins, threshold, order, from, to, rightRows, 0);
+    return partitionRest(bins, threshold, order, from, to, rightRows, 0);
   }
 
   /** Goes on after {@code right} rows went right. A branch would often be mispredicted. */
-  static int divideRest(
+  static int partitionRest(
       byte[] bins, Threshold threshold, int[] order, int from, int to, int[] rightRows, int right) {
     int lastLeft = threshold.lastLeft();
     int alsoLeft = threshold.alsoLeft();
@@ -91,10 +94,5 @@ public final class PlainKernels implements Kernels {
       right += ((lastLeft - bin) & ((alsoLeft - bin) | (bin - alsoLeft))) >>> 31;
     }
     return right;
-  }
-
-  private static void add(long gradient, long hessian, int slot, long[] histogram) {
-    histogram[2 * slot] += gradient;
-    histogram[2 * slot + 1] += hessian;
   }
 }

@@ -1,5 +1,7 @@
 package dev.boostyard.engine.internal.kernel;
 
+import static dev.boostyard.engine.internal.binning.HistogramLayout.STRIDE;
+
 import jdk.incubator.vector.ByteVector;
 import jdk.incubator.vector.IntVector;
 import jdk.incubator.vector.LongVector;
@@ -14,6 +16,9 @@ final class VectorKernels implements Kernels {
   /** A gradient and its hessian, added in one instruction. */
   private static final VectorSpecies<Long> PAIR = LongVector.SPECIES_128;
 
+  /** Where each further column starts in the histogram of a narrow pass. */
+  private static final int NARROW_LONGS = STRIDE * NARROW_SLOTS;
+
   /** A slice, or half of one where vectors are no wider, as with ARM's NEON. */
   private static final VectorSpecies<Byte> BYTES =
       ByteVector.SPECIES_PREFERRED.length() < SLICE
@@ -25,23 +30,24 @@ final class VectorKernels implements Kernels {
   /** SSE and NEON have no instruction that packs chosen lanes, and Java's stand-in is slow. */
   private static final boolean COMPRESSES = ROWS.vectorBitSize() >= 256;
 
-  private final Outlined narrowLoop = new Outlined(VectorKernels::sumNarrow);
-  private final Outlined wideLoop = new Outlined(VectorKernels::sumWide);
+  private final NonInlinedLoop narrowLoop = new NonInlinedLoop(VectorKernels::sumNarrow);
+  private final NonInlinedLoop wideLoop = new NonInlinedLoop(VectorKernels::sumWide);
 
   @Override
-  public void gather(long[] pairs, byte[] bins, int width, int offset, Picks picks, Gathered into) {
-    int[] order = picks.order();
+  public void gather(
+      long[] pairs, byte[] bins, int width, int offset, RowRange range, Gathered into) {
+    int[] order = range.order();
     long[] gatheredPairs = into.pairs();
     byte[] slices = into.slices();
-    int shift = picks.at() - picks.from();
-    if (picks.from() < picks.to()) { // Stored, so that the JIT keeps the loads.
-      gatheredPairs[2 * picks.at()] = prefetch(pairs, bins, width, offset, picks);
+    int shift = range.at() - range.from();
+    if (range.from() < range.to()) { // Stored, so that the JIT keeps the loads.
+      gatheredPairs[STRIDE * range.at()] = prefetch(pairs, bins, width, offset, range);
     }
-    for (int i = picks.from(), end = picks.to(); i < end; i++) {
+    for (int i = range.from(), end = range.to(); i < end; i++) {
       int row = order[i];
       int first = row * width + offset;
       int at = i + shift;
-      LongVector.fromArray(PAIR, pairs, 2 * row).intoArray(gatheredPairs, 2 * at);
+      LongVector.fromArray(PAIR, pairs, STRIDE * row).intoArray(gatheredPairs, STRIDE * at);
       ByteVector.fromArray(BYTES, bins, first).intoArray(slices, SLICE * at);
       if (BYTES.length() < SLICE) {
         ByteVector.fromArray(BYTES, bins, first + SLICE / 2)
@@ -51,10 +57,10 @@ final class VectorKernels implements Kernels {
   }
 
   @Override
-  public void gatherSlices(byte[] bins, int width, int offset, Picks picks, byte[] slices) {
-    int[] order = picks.order();
-    int shift = picks.at() - picks.from();
-    for (int i = picks.from(), end = picks.to(); i < end; i++) {
+  public void gatherSlices(byte[] bins, int width, int offset, RowRange range, byte[] slices) {
+    int[] order = range.order();
+    int shift = range.at() - range.from();
+    for (int i = range.from(), end = range.to(); i < end; i++) {
       int first = order[i] * width + offset;
       int at = SLICE * (i + shift);
       ByteVector.fromArray(BYTES, bins, first).intoArray(slices, at);
@@ -65,11 +71,11 @@ final class VectorKernels implements Kernels {
   }
 
   /** Java has no instruction for it, but a loop of bare loads keeps many cache misses in flight. */
-  private static long prefetch(long[] pairs, byte[] bins, int width, int offset, Picks picks) {
-    int[] order = picks.order();
+  private static long prefetch(long[] pairs, byte[] bins, int width, int offset, RowRange range) {
+    int[] order = range.order();
     long sum = 0;
-    for (int i = picks.from(), end = picks.to(); i < end; i++) {
-      sum += pairs[2 * order[i]] + bins[order[i] * width + offset];
+    for (int i = range.from(), end = range.to(); i < end; i++) {
+      sum += pairs[STRIDE * order[i]] + bins[order[i] * width + offset];
     }
     return sum;
   }
@@ -80,51 +86,52 @@ final class VectorKernels implements Kernels {
 
   @Override
   public void addNarrow(
-      byte[] slices, int place, int columns, long[] pairs, int rows, long[] histogram) {
-    narrowLoop.call(slices, place, columns, pairs, rows, histogram);
+      byte[] slices, int offset, int columns, long[] pairs, int rows, long[] histogram) {
+    narrowLoop.call(slices, offset, columns, pairs, rows, histogram);
   }
 
   @Override
-  public void addWide(byte[] slices, int place, long[] pairs, int rows, long[] histogram) {
-    wideLoop.call(slices, place, WIDE_PLACES, pairs, rows, histogram);
+  public void addWide(byte[] slices, int offset, long[] pairs, int rows, long[] histogram) {
+    wideLoop.call(slices, offset, WIDE_PASS_COLUMNS, pairs, rows, histogram);
   }
 
+  /** Each pair of lines finds a column's slot, and adds the row's gradient pair to it. */
   private static void sumNarrow(
-      byte[] slices, int place, int columns, long[] pairs, int rows, long[] histogram) {
-    for (int at = 0; at < 2 * rows; at += 2) {
-      int first = place + SLICE / 2 * at;
+      byte[] slices, int offset, int columns, long[] pairs, int rows, long[] histogram) {
+    for (int at = 0; at < STRIDE * rows; at += STRIDE) {
+      int first = offset + SLICE / STRIDE * at;
       LongVector pair = LongVector.fromArray(PAIR, pairs, at);
-      int a = 2 * (slices[first] & 0xff);
+      int a = STRIDE * (slices[first] & 0xff);
       LongVector.fromArray(PAIR, histogram, a).add(pair).intoArray(histogram, a);
-      int b = 2 * (slices[first + 1] & 0xff) + 2 * NARROW_SLOTS;
+      int b = STRIDE * (slices[first + 1] & 0xff) + NARROW_LONGS;
       LongVector.fromArray(PAIR, histogram, b).add(pair).intoArray(histogram, b);
-      int c = 2 * (slices[first + 2] & 0xff) + 4 * NARROW_SLOTS;
+      int c = STRIDE * (slices[first + 2] & 0xff) + 2 * NARROW_LONGS;
       LongVector.fromArray(PAIR, histogram, c).add(pair).intoArray(histogram, c);
-      int d = 2 * (slices[first + 3] & 0xff) + 6 * NARROW_SLOTS;
+      int d = STRIDE * (slices[first + 3] & 0xff) + 3 * NARROW_LONGS;
       LongVector.fromArray(PAIR, histogram, d).add(pair).intoArray(histogram, d);
       if (columns > 4) {
-        int e = 2 * (slices[first + 4] & 0xff) + 8 * NARROW_SLOTS;
+        int e = STRIDE * (slices[first + 4] & 0xff) + 4 * NARROW_LONGS;
         LongVector.fromArray(PAIR, histogram, e).add(pair).intoArray(histogram, e);
-        int f = 2 * (slices[first + 5] & 0xff) + 10 * NARROW_SLOTS;
+        int f = STRIDE * (slices[first + 5] & 0xff) + 5 * NARROW_LONGS;
         LongVector.fromArray(PAIR, histogram, f).add(pair).intoArray(histogram, f);
-        int g = 2 * (slices[first + 6] & 0xff) + 12 * NARROW_SLOTS;
+        int g = STRIDE * (slices[first + 6] & 0xff) + 6 * NARROW_LONGS;
         LongVector.fromArray(PAIR, histogram, g).add(pair).intoArray(histogram, g);
       }
     }
   }
 
   private static void sumWide(
-      byte[] slices, int place, int columns, long[] pairs, int rows, long[] histogram) {
-    for (int at = 0; at < 2 * rows; at += 2) {
-      int first = place + SLICE / 2 * at;
+      byte[] slices, int offset, int columns, long[] pairs, int rows, long[] histogram) {
+    for (int at = 0; at < STRIDE * rows; at += STRIDE) {
+      int first = offset + SLICE / STRIDE * at;
       LongVector pair = LongVector.fromArray(PAIR, pairs, at);
-      int a = 2 * (char) WIDE.get(slices, first);
+      int a = STRIDE * (char) WIDE.get(slices, first);
       LongVector.fromArray(PAIR, histogram, a).add(pair).intoArray(histogram, a);
-      int b = 2 * (char) WIDE.get(slices, first + 2);
+      int b = STRIDE * (char) WIDE.get(slices, first + 2);
       LongVector.fromArray(PAIR, histogram, b).add(pair).intoArray(histogram, b);
-      int c = 2 * (char) WIDE.get(slices, first + 4);
+      int c = STRIDE * (char) WIDE.get(slices, first + 4);
       LongVector.fromArray(PAIR, histogram, c).add(pair).intoArray(histogram, c);
-      int d = 2 * (char) WIDE.get(slices, first + 6);
+      int d = STRIDE * (char) WIDE.get(slices, first + 6);
       LongVector.fromArray(PAIR, histogram, d).add(pair).intoArray(histogram, d);
     }
   }
@@ -136,34 +143,34 @@ final class VectorKernels implements Kernels {
     byte[] third = columns[2];
     byte[] fourth = columns[3];
     for (int row = from; row < to; row++) {
-      LongVector pair = LongVector.fromArray(PAIR, pairs, 2 * row);
-      int a = 2 * (first[row] & 0xff);
+      LongVector pair = LongVector.fromArray(PAIR, pairs, STRIDE * row);
+      int a = STRIDE * (first[row] & 0xff);
       LongVector.fromArray(PAIR, histogram, a).add(pair).intoArray(histogram, a);
-      int b = 2 * (second[row] & 0xff) + 2 * NARROW_SLOTS;
+      int b = STRIDE * (second[row] & 0xff) + NARROW_LONGS;
       LongVector.fromArray(PAIR, histogram, b).add(pair).intoArray(histogram, b);
-      int c = 2 * (third[row] & 0xff) + 4 * NARROW_SLOTS;
+      int c = STRIDE * (third[row] & 0xff) + 2 * NARROW_LONGS;
       LongVector.fromArray(PAIR, histogram, c).add(pair).intoArray(histogram, c);
-      int d = 2 * (fourth[row] & 0xff) + 6 * NARROW_SLOTS;
+      int d = STRIDE * (fourth[row] & 0xff) + 3 * NARROW_LONGS;
       LongVector.fromArray(PAIR, histogram, d).add(pair).intoArray(histogram, d);
     }
   }
 
   @Override
   public void addSparse(int[] slots, int from, int to, long[] pairs, int row, long[] histogram) {
-    LongVector pair = LongVector.fromArray(PAIR, pairs, 2 * row);
+    LongVector pair = LongVector.fromArray(PAIR, pairs, STRIDE * row);
     for (int entry = from; entry < to; entry++) {
-      int index = 2 * slots[entry];
+      int index = STRIDE * slots[entry];
       LongVector.fromArray(PAIR, histogram, index).add(pair).intoArray(histogram, index);
     }
   }
 
   @Override
-  public int divide(
+  public int partition(
       byte[] bins, Threshold threshold, int[] order, int from, int to, int[] rightRows) {
     int end = COMPRESSES ? from + ROWS.loopBound(to - from) : from;
     lookUp(bins, order, from, end, rightRows);
     int right = compress(threshold, order, from, end, rightRows);
-    return PlainKernels.divideRest(bins, threshold, order, end, to, rightRows, right);
+    return PlainKernels.partitionRest(bins, threshold, order, end, to, rightRows, right);
   }
 
   private static void lookUp(byte[] bins, int[] order, int from, int to, int[] into) {

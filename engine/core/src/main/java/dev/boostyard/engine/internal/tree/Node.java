@@ -10,9 +10,9 @@ import org.jspecify.annotations.Nullable;
 
 /** A node of a tree that is growing. Its sums are those of the whole gang. */
 final class Node {
-  static final int NO_SHELF = -1;
+  static final int NO_HISTOGRAM = -1;
 
-  /** What the device calls it: nodes count up as their parents are divided. */
+  /** What the device calls it: nodes count up as they are created. */
   final int id;
 
   final int depth;
@@ -22,16 +22,19 @@ final class Node {
   /** The features that were split on to get here. */
   final int[] path;
 
-  /** Its place in the model; until its parent's split is kept, that of the parent. */
+  /** Its index in the model; until its parent's split is committed, that of the parent. */
   int number;
 
+  /** How many rows it has on all nodes of the gang; not known at the last level. */
   long rows;
-  int shelf = NO_SHELF;
+
+  /** Its histogram in the {@link HistogramPool}, while it has one. */
+  int histogramId = NO_HISTOGRAM;
 
   /** The best split, once it has been searched for and if it gains enough. */
   @Nullable Split split;
 
-  /** The id of the left child, once the node has been divided by that split. */
+  /** The id of the left child, once the node has been given children by that split. */
   int left = Tree.NONE;
 
   Node(int id, int depth, GradientSum sum, Bounds bounds, int[] path) {
@@ -42,7 +45,7 @@ final class Node {
     this.path = path;
   }
 
-  boolean isDivided() {
+  boolean hasChildren() {
     return left != Tree.NONE;
   }
 

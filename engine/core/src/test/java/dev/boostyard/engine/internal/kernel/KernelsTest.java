@@ -37,22 +37,22 @@ class KernelsTest {
     double[] positives =
         random.doubles(size, 1, 2).map(x -> Math.scalb(x, random.nextInt(-60, 3))).toArray();
 
-    var picks = new Kernels.Picks(random.ints(size, 0, size + 1).toArray(), size / 3, size, 1);
+    var range = new Kernels.RowRange(random.ints(size, 0, size + 1).toArray(), size / 3, size, 1);
     byte[] slices = new byte[Kernels.SLICE * (size + 1)];
     random.nextBytes(slices);
 
     assertTwins(
         pairs::clone,
         (kernels, into) ->
-            kernels.gather(pairs, bins, 40, 8, picks, new Gathered(into, slices.clone())));
+            kernels.gather(pairs, bins, 40, 8, range, new Gathered(into, slices.clone())));
     assertTwins(
         slices::clone,
         (kernels, into) ->
-            kernels.gather(pairs, bins, 40, 8, picks, new Gathered(pairs.clone(), into)));
-    assertTwins(slices::clone, (kernels, into) -> kernels.gatherSlices(bins, 40, 8, picks, into));
+            kernels.gather(pairs, bins, 40, 8, range, new Gathered(pairs.clone(), into)));
+    assertTwins(slices::clone, (kernels, into) -> kernels.gatherSlices(bins, 40, 8, range, into));
     for (int columns : new int[] {1, 4, 5, 7}) {
       assertTwins(
-          () -> new long[2 * Kernels.NARROW_PLACES * Kernels.NARROW_SLOTS],
+          () -> new long[2 * Kernels.NARROW_PASS_COLUMNS * Kernels.NARROW_SLOTS],
           (kernels, sums) -> kernels.addNarrow(slices, size % 32, columns, pairs, size, sums));
     }
     byte[][] columns = {bins, slices, Arrays.copyOfRange(bins, 1, size + 1), slices};
@@ -79,7 +79,7 @@ class KernelsTest {
 
   @ParameterizedTest
   @ValueSource(ints = {0, 1, 7, 8, 15, 16, 17, 33, 1_000})
-  void bothDivideRowsInOrderAndLeaveTheirNeighboursAlone(int size) {
+  void bothPartitionRowsInOrderAndLeaveTheirNeighboursAlone(int size) {
     var random = new Random(size);
     byte[] bins = new byte[4_000];
     random.nextBytes(bins);
@@ -100,7 +100,7 @@ class KernelsTest {
           int[] order = rows.clone();
           int[] rightRows = new int[size];
           int right =
-              kernels.divide(
+              kernels.partition(
                   bins, new Threshold(lastLeft, alsoLeft), order, 3, 3 + size, rightRows);
           System.arraycopy(rightRows, 0, order, 3 + size - right, right);
           assertThat(order).isEqualTo(expected);

@@ -18,7 +18,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import javax.net.ssl.SSLPeerUnverifiedException;
 
 /** Lets in the calls of the job's sites, a few at a time, and tells each one's true rank. */
-final class Gate extends ServerStreamTracer.Factory implements ServerInterceptor {
+final class SiteInterceptor extends ServerStreamTracer.Factory implements ServerInterceptor {
   /** Sent by clients that outlive a broken connection, and so say goodbye instead. */
   static final Metadata.Key<String> RECONNECTS =
       Metadata.Key.of("boostyard-reconnects", Metadata.ASCII_STRING_MARSHALLER);
@@ -33,7 +33,7 @@ final class Gate extends ServerStreamTracer.Factory implements ServerInterceptor
   private final List<Semaphore> room;
   private final Exchanges exchanges;
 
-  Gate(List<Relay.Site> sites, Exchanges exchanges) {
+  SiteInterceptor(List<Relay.Site> sites, Exchanges exchanges) {
     this.certificates = sites.stream().map(site -> Pem.certificate(site.certificate())).toList();
     this.room = sites.stream().map(_ -> new Semaphore(CALLS_PER_SITE)).toList();
     this.exchanges = exchanges;
@@ -61,7 +61,7 @@ final class Gate extends ServerStreamTracer.Factory implements ServerInterceptor
     Context.current().addListener(_ -> room.get(rank).release(), Runnable::run);
     requireNonNull(RANK.get()).set(rank);
     if (!headers.containsKey(RECONNECTS)) {
-      HangUps.watch(call, () -> exchanges.hangUp(rank));
+      DisconnectWatcher.watch(call, () -> exchanges.hangUp(rank));
     }
     return next.startCall(call, headers);
   }

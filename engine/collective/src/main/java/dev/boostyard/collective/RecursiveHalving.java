@@ -10,7 +10,7 @@ import java.util.List;
  * Reduce-scatter and allgather by halving and doubling, for any number of ranks (Träff's circulant
  * schedule). Each takes ⌈log₂ size⌉ steps, in which a rank sends size − 1 blocks in all.
  *
- * <p>The ranks stand in a circle, and the values are cut into one block per rank. Counting blocks
+ * <p>The ranks stand in a ring, and the values are cut into one block per rank. Counting blocks
  * from its own, a rank hands the far half of those it still has to the rank that many places ahead,
  * and folds what comes from behind into the near half. For rank 0 of 5:
  *
@@ -23,7 +23,7 @@ import java.util.List;
  *
  * Block 0 is then fully reduced. Allgather is the same table read upwards, with the roles swapped.
  */
-final class Circle {
+final class RecursiveHalving {
   /** A row of the table: {@code blocks} blocks travel {@code distance} places. */
   record Hop(int distance, int blocks) {
     static List<Hop> forGangOf(int size) {
@@ -43,7 +43,7 @@ final class Circle {
   private final List<Step> steps;
   private final Transport transport;
 
-  Circle(int rank, int size, List<Step> steps, Transport transport) {
+  RecursiveHalving(int rank, int size, List<Step> steps, Transport transport) {
     this.rank = rank;
     this.size = size;
     this.steps = steps;
@@ -57,8 +57,8 @@ final class Circle {
    */
   void reduceScatter(long[] values, int[] bounds, Reduction reduction) throws IOException {
     for (Step step : steps) {
-      Span near = blocks(values, bounds, 0, step.hop().blocks());
-      Span far = blocks(values, bounds, step.hop().distance(), step.hop().blocks());
+      ValueCursor near = blocks(values, bounds, 0, step.hop().blocks());
+      ValueCursor far = blocks(values, bounds, step.hop().distance(), step.hop().blocks());
       transport.exchange(step.ahead(), far, step.behind(), near, reduction);
     }
   }
@@ -66,8 +66,8 @@ final class Circle {
   /** Fills every block with the values of the rank that it belongs to. */
   void allgather(long[] values, int[] bounds) throws IOException {
     for (Step step : steps.reversed()) {
-      Span near = blocks(values, bounds, 0, step.hop().blocks());
-      Span far = blocks(values, bounds, step.hop().distance(), step.hop().blocks());
+      ValueCursor near = blocks(values, bounds, 0, step.hop().blocks());
+      ValueCursor far = blocks(values, bounds, step.hop().distance(), step.hop().blocks());
       transport.exchange(step.behind(), near, step.ahead(), far, null);
     }
   }
@@ -76,10 +76,10 @@ final class Circle {
     return transport.traffic();
   }
 
-  private Span blocks(long[] values, int[] bounds, int placesAhead, int count) {
+  private ValueCursor blocks(long[] values, int[] bounds, int placesAhead, int count) {
     int first = (rank + placesAhead) % size;
     int wrapped = Math.max(0, first + count - size);
     int length = (bounds[first + count - wrapped] - bounds[first]) + (bounds[wrapped] - bounds[0]);
-    return new Span(values, bounds[0], bounds[size], bounds[first], length);
+    return new ValueCursor(values, bounds[0], bounds[size], bounds[first], length);
   }
 }

@@ -4,9 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.boostyard.engine.internal.binning.BinLayout;
 import dev.boostyard.engine.internal.binning.BinnedRows;
-import dev.boostyard.engine.internal.device.Device.Division;
-import dev.boostyard.engine.internal.device.GradientSum;
-import dev.boostyard.engine.internal.device.Split;
+import dev.boostyard.engine.internal.device.Device.NodeSplit;
+import dev.boostyard.engine.internal.device.SplitCondition;
 import dev.boostyard.engine.internal.kernel.Kernels;
 import dev.boostyard.engine.internal.kernel.PlainKernels;
 import dev.boostyard.engine.internal.support.ThreadPool;
@@ -17,9 +16,9 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Passes, slices and panels end at different columns for every width of a table. */
-class DensePanelTest {
-  /** Two lanes, and more than a batch in the left child. */
+/** Passes, slices and groups end at different columns for every width of a table. */
+class DenseColumnGroupTest {
+  /** Two blocks, and more than a batch in the left child. */
   private static final int ROWS = 2_200;
 
   private static final int LAST_LEFT_BIN = 149;
@@ -45,17 +44,17 @@ class DensePanelTest {
   private static void checkRootAndChild(
       BinLayout layout, BinnedRows.Dense rows, boolean[] used, long[] pairs, Kernels kernels) {
     try (var threads = new ThreadPool(1)) {
-      var lists = new RowLists(layout, ROWS, _ -> rows, kernels, threads);
-      List<Panel> panels = DensePanel.pack(layout, rows, lists, kernels, threads);
-      panels.forEach(panel -> panel.use(used));
-      lists.reset();
+      var partitioner = new RowPartitioner(layout, ROWS, _ -> rows, kernels, threads);
+      List<ColumnGroup> groups = DenseColumnGroup.pack(layout, rows, partitioner, kernels, threads);
+      groups.forEach(group -> group.use(used));
+      partitioner.reset();
       var scratch = new Scratch();
       long[] root = new long[2 * layout.slots()];
       long[] left = root.clone();
-      panels.forEach(panel -> panel.sumWhole(0, lists.lanes(), pairs, scratch, root));
-      var split = new Split(0, LAST_LEFT_BIN, null, false, 1, new GradientSum(0, 0));
-      lists.partition(List.of(new Division(0, 1, split)));
-      panels.forEach(panel -> panel.sumWhole(1, lists.lanes(), pairs, scratch, left));
+      groups.forEach(group -> group.sumWhole(0, partitioner.blocks(), pairs, scratch, root));
+      var split = new SplitCondition(0, LAST_LEFT_BIN, null, false);
+      partitioner.partition(List.of(new NodeSplit(0, 1, split)));
+      groups.forEach(group -> group.sumWhole(1, partitioner.blocks(), pairs, scratch, left));
 
       for (int column : IntStream.range(0, used.length).filter(c -> used[c]).toArray()) {
         int from = 2 * layout.firstSlots()[column];

@@ -8,7 +8,7 @@ import io.grpc.ServerTransportFilter;
 import java.util.concurrent.atomic.AtomicReference;
 
 /** Tells a server when the connection that carried a call has closed. */
-final class HangUps extends ServerTransportFilter {
+final class DisconnectWatcher extends ServerTransportFilter {
   private static final Attributes.Key<AtomicReference<Runnable>> ACTION =
       Attributes.Key.create("on hang-up");
 

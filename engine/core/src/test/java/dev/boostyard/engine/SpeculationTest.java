@@ -12,8 +12,8 @@ import java.util.Map;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
 
-/** Leaves that are divided on trial save waits, and leave no trace. */
-class BestFirstTest {
+/** Leaves that are split ahead of their turn save waits, and leave no trace. */
+class SpeculationTest {
   private static final int ROWS = 20_000;
   private static final int LEAVES = 255;
 
@@ -52,7 +52,7 @@ class BestFirstTest {
     assertThat(model.ensemble().members().getFirst().tree().size()).isEqualTo(2 * LEAVES - 1);
     assertThat(steps).hasSizeLessThan(LEAVES / 3);
     assertThat(steps.stream().mapToInt(Integer::intValue).sum())
-        .as("leaves divided, some of them in vain")
+        .as("leaves split, some of them in vain")
         .isBetween(LEAVES, LEAVES * 11 / 10);
     Prediction predicted = model.predict(table);
     assertThat(margins.getFirst()).containsExactly(Samples.floats(ROWS, predicted::value));

@@ -10,14 +10,14 @@ import java.lang.reflect.UndeclaredThrowableException;
  * Keeps the JIT from inlining a histogram loop into its callers, where it runs out of registers and
  * takes a third longer. The JIT does not see through a method handle in an instance field.
  */
-final class Outlined {
+final class NonInlinedLoop {
   interface Loop {
-    void run(byte[] bins, int place, int columns, long[] pairs, int rows, long[] histogram);
+    void run(byte[] bins, int offset, int columns, long[] pairs, int rows, long[] histogram);
   }
 
   private final MethodHandle handle;
 
-  Outlined(Loop loop) {
+  NonInlinedLoop(Loop loop) {
     var type =
         methodType(
             void.class, byte[].class, int.class, int.class, long[].class, int.class, long[].class);
@@ -28,9 +28,9 @@ final class Outlined {
     }
   }
 
-  void call(byte[] bins, int place, int columns, long[] pairs, int rows, long[] histogram) {
+  void call(byte[] bins, int offset, int columns, long[] pairs, int rows, long[] histogram) {
     try {
-      handle.invokeExact(bins, place, columns, pairs, rows, histogram);
+      handle.invokeExact(bins, offset, columns, pairs, rows, histogram);
     } catch (RuntimeException | Error e) {
       throw e;
     } catch (Throwable e) {

@@ -1,9 +1,9 @@
 package dev.boostyard.collective;
 
-import dev.boostyard.collective.Circle.Hop;
-import dev.boostyard.collective.Circle.Step;
 import dev.boostyard.collective.ControlMessage.Hello;
 import dev.boostyard.collective.ControlMessage.Verdict;
+import dev.boostyard.collective.RecursiveHalving.Hop;
+import dev.boostyard.collective.RecursiveHalving.Step;
 import dev.boostyard.collective.Transport.Link;
 import dev.boostyard.engine.CollectiveException;
 import java.io.Closeable;
@@ -20,8 +20,8 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
 
-/** One rank's place in a gang: makes its connections, and owns them until it leaves. */
-final class Seat {
+/** Makes one rank's connections to the tracker and its peers, and owns them until it leaves. */
+final class GangConnections {
   private static final long LONGEST_RETRY_MILLIS = 250;
 
   private final int rank;
@@ -33,7 +33,7 @@ final class Seat {
   private final List<Closeable> resources = new ArrayList<>();
   private @Nullable Membership membership;
 
-  Seat(int rank, int size, ListenAddress listening, String secret, Timeouts timeouts) {
+  GangConnections(int rank, int size, ListenAddress listening, String secret, Timeouts timeouts) {
     this.rank = rank;
     this.size = size;
     this.listening = listening;
@@ -46,7 +46,8 @@ final class Seat {
   }
 
   /** Finds the tracker, which rank 0 first starts, and connects to the peers that it names. */
-  Circle take(TrackerAddress address, int arithmeticVersion, IntConsumer onTrackerListening)
+  RecursiveHalving join(
+      TrackerAddress address, int arithmeticVersion, IntConsumer onTrackerListening)
       throws IOException, InterruptedException {
     Selector selector = own(Selector.open());
     Tracker tracker = rank == 0 ? startTracker(address, arithmeticVersion) : null;
@@ -57,15 +58,15 @@ final class Seat {
         own(callTracker(tracker == null ? address : listening.seenFromItself(tracker.port())));
     var link = new ControlLink(control, timeouts.silence());
 
-    try (var doorway = new Doorway(listening, handshake, caller -> welcome(caller, selector))) {
-      var hello = new Hello(rank, size, arithmeticVersion, listening.host(), doorway.port());
+    try (var acceptor = new Acceptor(listening, handshake, caller -> register(caller, selector))) {
+      var hello = new Hello(rank, size, arithmeticVersion, listening.host(), acceptor.port());
       membership = new Membership(hello, link, selector, timeouts);
       List<InetSocketAddress> peers = membership.awaitPeers();
       if (tracker != null) {
         tracker.stopAdmitting();
       }
       List<Step> steps = connect(peers, link.remoteAddress(), selector);
-      return new Circle(rank, size, steps, new Transport(rank, membership()));
+      return new RecursiveHalving(rank, size, steps, new Transport(rank, membership()));
     }
   }
 
@@ -98,7 +99,7 @@ final class Seat {
     }
   }
 
-  private void welcome(Connection caller, Selector selector) {
+  private void register(Connection caller, Selector selector) {
     callersByRank.put(caller.peer(), caller);
     selector.wakeup();
   }

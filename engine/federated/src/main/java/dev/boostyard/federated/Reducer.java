@@ -11,8 +11,8 @@ import java.nio.ByteBuffer;
 import java.util.List;
 
 /** Allreduce's arithmetic. It goes in rank order, so that floating-point sums repeat. */
-final class Fold {
-  private Fold() {}
+final class Reducer {
+  private Reducer() {}
 
   static boolean isDefined(Allreduce reduce, int bytes) {
     int width = widthOf(reduce.type());

@@ -5,9 +5,9 @@ import java.util.Arrays;
 
 /**
  * The small tables of one step, such as a level's splits, laid out as the kernels' structs so that
- * one copy delivers them all.
+ * one copy uploads them all.
  */
-final class Parcel {
+final class KernelInput {
   private int[] words = new int[256];
   private int size;
 
@@ -24,21 +24,21 @@ final class Parcel {
     return offset;
   }
 
-  Parcel ints(int... values) {
+  KernelInput ints(int... values) {
     zeros(values.length);
     System.arraycopy(values, 0, words, size - values.length, values.length);
     return this;
   }
 
-  Parcel longValue(long value) {
+  KernelInput longValue(long value) {
     return ints((int) value, (int) (value >>> 32));
   }
 
-  Parcel floatValue(float value) {
+  KernelInput floatValue(float value) {
     return ints(Float.floatToRawIntBits(value));
   }
 
-  Parcel zeros(int count) {
+  KernelInput zeros(int count) {
     size += count;
     if (size > words.length) {
       words = Arrays.copyOf(words, Math.max(size, 2 * words.length));

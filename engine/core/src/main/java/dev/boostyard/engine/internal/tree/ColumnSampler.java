@@ -23,7 +23,7 @@ import java.util.stream.IntStream;
 /**
  * Which columns the nodes of one tree may split on: nested samples, then interaction constraints.
  */
-final class ColumnChoice {
+final class ColumnSampler {
   /** Leaves features of weight 0 a chance, for when the sample needs more than the others. */
   private static final double LEAST_WEIGHT = 1e-6;
 
@@ -34,7 +34,7 @@ final class ColumnChoice {
   private final int[] ofTree;
   private final Map<Integer, int[]> ofLevel = new HashMap<>();
 
-  ColumnChoice(BinLayout layout, Constraints constraints, Settings settings, Randomness random) {
+  ColumnSampler(BinLayout layout, Constraints constraints, Settings settings, Randomness random) {
     this.features = layout.features();
     this.constraints = constraints;
     this.settings = settings;
@@ -48,7 +48,7 @@ final class ColumnChoice {
   }
 
   /** Whether {@link #of} must wait until a node has its number. */
-  boolean dependsOnNumbers() {
+  boolean needsNodeNumbers() {
     return settings.getFloat(COLSAMPLE_BYNODE) < 1;
   }
 

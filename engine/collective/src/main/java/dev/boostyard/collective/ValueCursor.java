@@ -5,14 +5,14 @@ import java.nio.LongBuffer;
 import org.jspecify.annotations.Nullable;
 
 /** A cursor over values to send or receive, which wraps from {@code end} round to {@code start}. */
-final class Span {
+final class ValueCursor {
   private final long[] values;
   private final int start;
   private final int end;
   private int position;
   private int remaining;
 
-  Span(long[] values, int start, int end, int first, int count) {
+  ValueCursor(long[] values, int start, int end, int first, int count) {
     this.values = values;
     this.start = start;
     this.end = end;

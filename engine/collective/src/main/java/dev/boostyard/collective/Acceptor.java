@@ -14,29 +14,29 @@ import java.util.Objects;
 import java.util.SequencedMap;
 
 /**
- * A listening port that passes on only the callers who prove the secret. Each caller is questioned
- * on a thread of its own, so a silent stranger delays nobody.
+ * A listening port that passes on only the callers who prove the secret. Each caller is
+ * authenticated on a thread of its own, so one that stays silent delays nobody.
  */
-final class Doorway implements Closeable {
+final class Acceptor implements Closeable {
   /** Beyond this many unproven callers, the oldest is dropped. */
   private static final int MOST_UNPROVEN = 1024;
 
   /** Takes over a proven connection; if it throws, the connection is closed. */
-  interface Host {
-    void welcome(Connection connection) throws IOException;
+  interface Handler {
+    void handle(Connection connection) throws IOException;
   }
 
   private final ServerSocketChannel server;
   private final Handshake handshake;
-  private final Host host;
-  private final Thread acceptor;
+  private final Handler handler;
+  private final Thread acceptingThread;
   private final SequencedMap<SocketChannel, Thread> unproven = new LinkedHashMap<>();
 
-  Doorway(ListenAddress address, Handshake handshake, Host host) throws IOException {
+  Acceptor(ListenAddress address, Handshake handshake, Handler handler) throws IOException {
     this.handshake = handshake;
-    this.host = host;
+    this.handler = handler;
     server = listen(address);
-    acceptor = Thread.ofPlatform().daemon().name("gang-doorway").start(this::acceptCallers);
+    acceptingThread = Thread.ofPlatform().daemon().name("gang-acceptor").start(this::acceptCallers);
   }
 
   private static ServerSocketChannel listen(ListenAddress address) throws IOException {
@@ -64,7 +64,7 @@ final class Doorway implements Closeable {
       try {
         admit(server.accept());
       } catch (IOException _) {
-        // Either the doorway was closed, or one caller hung up early.
+        // Either the acceptor was closed, or one caller hung up early.
       }
     }
   }
@@ -75,14 +75,14 @@ final class Doorway implements Closeable {
     }
     unproven.put(
         channel,
-        Thread.ofPlatform().daemon().name("gang-handshake").start(() -> question(channel)));
+        Thread.ofPlatform().daemon().name("gang-handshake").start(() -> authenticate(channel)));
   }
 
-  private void question(SocketChannel channel) {
+  private void authenticate(SocketChannel channel) {
     try {
       Connection connection = handshake.answer(channel);
       if (forget(channel)) {
-        host.welcome(connection);
+        handler.handle(connection);
       }
     } catch (IOException _) {
       forget(channel);
@@ -97,13 +97,13 @@ final class Doorway implements Closeable {
   @Override
   public void close() {
     Cleanup.close(server);
-    Cleanup.join(List.of(acceptor));
-    List<Thread> questioners;
+    Cleanup.join(List.of(acceptingThread));
+    List<Thread> handshakes;
     synchronized (this) {
-      questioners = new ArrayList<>(unproven.values());
+      handshakes = new ArrayList<>(unproven.values());
       unproven.keySet().forEach(Cleanup::close);
       unproven.clear();
     }
-    Cleanup.join(questioners);
+    Cleanup.join(handshakes);
   }
 }

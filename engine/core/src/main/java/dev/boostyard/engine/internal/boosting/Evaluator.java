@@ -19,14 +19,14 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 
 /** The metrics of one set. */
-final class Scoreboard {
+final class Evaluator {
   private final String set;
   private final Link link;
   private final ExecutionContext context;
   private final Map<MetricName, Metric> metrics = new LinkedHashMap<>();
   private float[][] predictions = new float[0][];
 
-  Scoreboard(String set, Targets targets, Settings settings, Link link, ExecutionContext context) {
+  Evaluator(String set, Targets targets, Settings settings, Link link, ExecutionContext context) {
     this.set = set;
     this.link = link;
     this.context = context;

@@ -6,7 +6,7 @@ import java.util.Arrays;
  * Bins many values of one column. The range of its cuts is divided into equal cells, and a table
  * says which bins each cell touches: for most data one or two, so a search is one comparison.
  */
-final class BinGuide {
+final class BinLookup {
   private static final int CELLS_PER_BIN = 8;
 
   private final BinLayout layout;
@@ -18,7 +18,7 @@ final class BinGuide {
   /** By cell: how many cuts lie in the cells before it. The last cut is left out. */
   private final char[] cutsBelow;
 
-  BinGuide(BinLayout layout, int column) {
+  BinLookup(BinLayout layout, int column) {
     this.layout = layout;
     this.column = column;
     int first = layout.firstSlots()[column];

@@ -18,7 +18,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-class FoldTest {
+class ReducerTest {
   private static final int ELEMENTS = 50;
 
   private static BigInteger element(ByteString buffer, int index, int width, boolean signed) {
@@ -51,7 +51,7 @@ class FoldTest {
 
     for (int number = 0; number < byNumber.size(); number++) {
       var reduce = new Allreduce(type, ReduceOperation.forNumber(number));
-      ByteString folded = Fold.of(reduce, buffers);
+      ByteString folded = Reducer.of(reduce, buffers);
       for (int i = 0; i < ELEMENTS; i++) {
         int index = i;
         BigInteger exact =
@@ -80,7 +80,7 @@ class FoldTest {
     List<ByteString> buffers =
         Stream.of(1.0, 1e20, -1e20).map(value -> encode(type, value)).toList();
 
-    assertThat(Fold.of(new Allreduce(type, how), buffers)).isEqualTo(encode(type, expected));
+    assertThat(Reducer.of(new Allreduce(type, how), buffers)).isEqualTo(encode(type, expected));
   }
 
   private static ByteString encode(DataType type, double value) {
@@ -91,10 +91,11 @@ class FoldTest {
 
   @Test
   void whatHasNoMeaningIsNotDefined() {
-    assertThat(Fold.isDefined(new Allreduce(DataType.DOUBLE, ReduceOperation.SUM), 0)).isTrue();
-    assertThat(Fold.isDefined(new Allreduce(DataType.DOUBLE, ReduceOperation.SUM), 12)).isFalse();
-    assertThat(Fold.isDefined(new Allreduce(DataType.HALF, ReduceOperation.SUM), 8)).isFalse();
-    assertThat(Fold.isDefined(new Allreduce(DataType.FLOAT, ReduceOperation.BITWISE_OR), 8))
+    assertThat(Reducer.isDefined(new Allreduce(DataType.DOUBLE, ReduceOperation.SUM), 0)).isTrue();
+    assertThat(Reducer.isDefined(new Allreduce(DataType.DOUBLE, ReduceOperation.SUM), 12))
+        .isFalse();
+    assertThat(Reducer.isDefined(new Allreduce(DataType.HALF, ReduceOperation.SUM), 8)).isFalse();
+    assertThat(Reducer.isDefined(new Allreduce(DataType.FLOAT, ReduceOperation.BITWISE_OR), 8))
         .isFalse();
   }
 }

@@ -1,18 +1,20 @@
 package dev.boostyard.engine.cuda;
 
+import static dev.boostyard.engine.internal.binning.HistogramLayout.SLOT_BYTES;
+
 import dev.boostyard.engine.cuda.Kernel.Grid;
 import dev.boostyard.engine.cuda.Memory.Buffer;
-import dev.boostyard.engine.internal.device.Device.Shelved;
+import dev.boostyard.engine.internal.device.Device.NodeHistogram;
 import dev.boostyard.engine.internal.device.Device.Subtraction;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 import java.util.List;
 
 /** Holds the histograms on the card, and sums them: see {@code histograms.cuh}. */
-final class Shelves {
-  private static final int PANEL = 16;
-  private static final int SLOT_BYTES = 2 * Long.BYTES;
-  private static final int PANEL_BYTES_PER_BIN = PANEL * SLOT_BYTES;
+final class DeviceHistograms {
+  private static final int GROUP = 16;
+
+  private static final int GROUP_BYTES_PER_BIN = GROUP * SLOT_BYTES;
   private static final int NARROW_THREADS = 512;
   private static final int ENTRY_THREADS = 1024;
   private static final int CACHE_LINE_BYTES = Integer.BYTES + SLOT_BYTES;
@@ -23,13 +25,13 @@ final class Shelves {
   /** With fewer, a block spends longer clearing and emptying its shared memory than summing. */
   private static final int LEAST_ROWS_PER_BLOCK = 1024;
 
-  /** {@code [shelf][slot]}. */
-  final Buffer histograms;
+  /** All of the pool's histograms, by id. */
+  final Buffer pool;
 
   private final Gpu gpu;
   private final Columns columns;
   private final DeviceBins bins;
-  private final NodeRows rows;
+  private final DevicePartitioner rows;
   private final Buffer pairs;
   private final int slots;
   private final int cacheLines;
@@ -38,13 +40,14 @@ final class Shelves {
   private final Kernel clear;
   private final Kernel subtract;
 
-  /** The kernels' {@code Panel}, four ints, for each panel that this tree uses. */
-  private int[] panels = new int[0];
+  /** The kernels' {@code ColumnGroup}, four ints, for each group that this tree uses. */
+  private int[] groups = new int[0];
 
-  private int mostPanelBins;
+  private int mostGroupBins;
   private boolean usesEntries;
 
-  Shelves(Gpu gpu, Columns columns, DeviceBins bins, NodeRows rows, Buffer pairs, int count) {
+  DeviceHistograms(
+      Gpu gpu, Columns columns, DeviceBins bins, DevicePartitioner rows, Buffer pairs, int count) {
     this.gpu = gpu;
     this.columns = columns;
     this.bins = bins;
@@ -53,113 +56,114 @@ final class Shelves {
     slots = columns.layout().slots();
     cacheLines =
         Integer.highestOneBit(Math.clamp(2L * slots, 1, gpu.card.sharedBytes() / CACHE_LINE_BYTES));
-    histograms = gpu.memory.reserve((long) count * slots * SLOT_BYTES);
+    pool = gpu.memory.reserve((long) count * slots * SLOT_BYTES);
     // The limit is the most that any job asks for, in case the driver shares it between modules.
     sumNarrow = gpu.kernel("sum_narrow").sharingUpTo(gpu.card.sharedBytes());
     sumEntries = gpu.kernel("sum_entries").sharingUpTo(gpu.card.sharedBytes());
-    clear = gpu.kernel("clear_shelves");
-    subtract = gpu.kernel("subtract_shelves");
+    clear = gpu.kernel("clear_histograms");
+    subtract = gpu.kernel("subtract_histograms");
   }
 
-  /** Leaves out, from now on, the panels that hold none of these columns. */
+  /** Leaves out, from now on, the groups that hold none of these columns. */
   void use(int[] treeColumns) {
     int[] narrow = bins.narrowColumns();
-    int[] used = new int[Math.ceilDiv(narrow.length, PANEL)];
+    int[] used = new int[Math.ceilDiv(narrow.length, GROUP)];
     usesEntries = false;
     for (int column : treeColumns) {
       int position = bins.positionOf(column);
       if (position >= 0) {
-        used[position / PANEL] |= 1 << (position % PANEL);
+        used[position / GROUP] |= 1 << (position % GROUP);
       } else {
         usesEntries = true;
       }
     }
     int[] described = new int[4 * used.length];
     int size = 0;
-    mostPanelBins = 0;
-    for (int panel = 0; panel < used.length; panel++) {
-      if (used[panel] != 0) {
-        int end = Math.min(narrow.length, (panel + 1) * PANEL);
+    mostGroupBins = 0;
+    for (int group = 0; group < used.length; group++) {
+      if (used[group] != 0) {
+        int end = Math.min(narrow.length, (group + 1) * GROUP);
         int mostBins =
-            Arrays.stream(narrow, panel * PANEL, end).map(columns::bins).max().orElseThrow();
-        System.arraycopy(new int[] {panel, used[panel], mostBins}, 0, described, size, 3);
+            Arrays.stream(narrow, group * GROUP, end).map(columns::bins).max().orElseThrow();
+        System.arraycopy(new int[] {group, used[group], mostBins}, 0, described, size, 3);
         size += 4;
-        mostPanelBins = Math.max(mostPanelBins, mostBins);
+        mostGroupBins = Math.max(mostGroupBins, mostBins);
       }
     }
-    panels = Arrays.copyOf(described, size);
+    groups = Arrays.copyOf(described, size);
   }
 
-  void build(List<Shelved> nodes) {
+  void build(List<NodeHistogram> nodes) {
     boolean root = nodes.size() == 1 && nodes.getFirst().node() == 0;
     if (!root) {
-      rows.list(nodes.stream().mapToInt(Shelved::node).toArray());
+      rows.list(nodes.stream().mapToInt(NodeHistogram::node).toArray());
     }
     long list = root ? 0 : rows.list.address();
-    int panelCount = panels.length / 4;
+    int groupCount = groups.length / 4;
 
-    var parcel = new Parcel().ints(nodes.stream().mapToInt(Shelved::shelf).toArray());
-    long panelTable = parcel.table(panels);
-    long narrowStretches = parcel.table();
-    int narrowCount = panelCount > 0 ? addStretches(nodes, panelCount, parcel) : 0;
-    long entryStretches = parcel.table();
-    int entryCount = usesEntries ? addStretches(nodes, 1, parcel) : 0;
-    long sent = gpu.copier.send(parcel);
+    var input =
+        new KernelInput().ints(nodes.stream().mapToInt(NodeHistogram::histogramId).toArray());
+    long groupTable = input.table(groups);
+    long narrowRanges = input.table();
+    int narrowCount = groupCount > 0 ? addRanges(nodes, groupCount, input) : 0;
+    long entryRanges = input.table();
+    int entryCount = usesEntries ? addRanges(nodes, 1, input) : 0;
+    long sent = gpu.copier.send(input);
 
-    clear.launch(gpu.over(slots, nodes.size()), sent, slots, histograms);
+    clear.launch(gpu.over(slots, nodes.size()), sent, slots, pool);
     sumNarrow.launch(
-        Grid.of(narrowCount * panelCount, NARROW_THREADS)
-            .sharing(mostPanelBins * PANEL_BYTES_PER_BIN),
+        Grid.of(narrowCount * groupCount, NARROW_THREADS)
+            .sharing(mostGroupBins * GROUP_BYTES_PER_BIN),
         bins.struct(),
-        sent + narrowStretches,
-        sent + panelTable,
-        panelCount,
+        sent + narrowRanges,
+        sent + groupTable,
+        groupCount,
         bins.narrowTable(),
         list,
         pairs,
         slots,
-        histograms);
+        pool);
     sumEntries.launch(
         Grid.of(entryCount, ENTRY_THREADS).sharing(cacheLines * CACHE_LINE_BYTES),
         bins.struct(),
-        sent + entryStretches,
+        sent + entryRanges,
         cacheLines,
         Integer.highestOneBit(Math.clamp(bins.entriesPerRow(), 1, 32)),
         list,
         pairs,
         slots,
-        histograms);
+        pool);
   }
 
   void subtract(List<Subtraction> subtractions) {
-    var parcel = new Parcel();
-    subtractions.forEach(family -> parcel.ints(family.parentShelf(), family.builtShelf()));
-    subtract.launch(
-        gpu.over(slots, subtractions.size()), gpu.copier.send(parcel), slots, histograms);
+    var input = new KernelInput();
+    subtractions.forEach(
+        subtraction -> input.ints(subtraction.parentHistogram(), subtraction.childHistogram()));
+    subtract.launch(gpu.over(slots, subtractions.size()), gpu.copier.send(input), slots, pool);
   }
 
-  void read(int shelf, long[] into, int offset) {
-    gpu.copier.download(addressOf(shelf), slice(into, offset));
+  void read(int histogramId, long[] into, int offset) {
+    gpu.copier.download(addressOf(histogramId), slice(into, offset));
   }
 
-  void write(int shelf, long[] from, int offset) {
-    gpu.copier.upload(slice(from, offset), addressOf(shelf));
+  void write(int histogramId, long[] from, int offset) {
+    gpu.copier.upload(slice(from, offset), addressOf(histogramId));
   }
 
-  /** Cuts the nodes' lists into the kernels' {@code Stretch}es, and returns how many. */
-  private int addStretches(List<Shelved> nodes, int blocksEach, Parcel parcel) {
+  /** Cuts the nodes' lists into the kernels' {@code RowRange}s, and returns how many. */
+  private int addRanges(List<NodeHistogram> nodes, int blocksEach, KernelInput input) {
     long total = nodes.stream().mapToLong(node -> rows.size(node.node())).sum();
     int wanted = Math.max(1, BLOCKS_PER_MULTIPROCESSOR * gpu.card.multiprocessors() / blocksEach);
     long longest = Math.max(LEAST_ROWS_PER_BLOCK, Math.ceilDiv(total, wanted));
     int count = 0;
     int start = 0;
-    for (Shelved node : nodes) {
+    for (NodeHistogram node : nodes) {
       long size = rows.size(node.node());
       int parts = (int) Math.ceilDiv(size, longest);
       for (int part = 0; part < parts; part++) {
         int from = start + (int) (size * part / parts);
         int to = start + (int) (size * (part + 1) / parts);
-        parcel.ints(from, to, node.shelf(), 0);
+        input.ints(from, to, node.histogramId(), 0);
       }
       count += parts;
       start += (int) size;
@@ -167,8 +171,8 @@ final class Shelves {
     return count;
   }
 
-  private long addressOf(int shelf) {
-    return histograms.address() + (long) shelf * slots * SLOT_BYTES;
+  private long addressOf(int histogramId) {
+    return pool.address() + (long) histogramId * slots * SLOT_BYTES;
   }
 
   private MemorySegment slice(long[] longs, int offset) {

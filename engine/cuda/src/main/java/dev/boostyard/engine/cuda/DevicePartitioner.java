@@ -2,19 +2,19 @@ package dev.boostyard.engine.cuda;
 
 import dev.boostyard.engine.cuda.Kernel.Grid;
 import dev.boostyard.engine.cuda.Memory.Buffer;
-import dev.boostyard.engine.internal.device.Device.Division;
-import dev.boostyard.engine.internal.device.Split;
+import dev.boostyard.engine.internal.device.Device.NodeSplit;
+import dev.boostyard.engine.internal.device.SplitCondition;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
 
 /** Which tree node each row is in: see {@code rows.cuh}. */
-final class NodeRows {
+final class DevicePartitioner {
   /** The most consecutive nodes that one launch covers: a whole level, down to depth 12. */
   static final int WINDOW = 4096;
 
-  private static final int DIVISION_WORDS = 8;
+  private static final int SPLIT_WORDS = 8;
   private static final int LISTING_THREADS = 512;
   private static final int LISTED_PER_BLOCK = 8 * LISTING_THREADS;
 
@@ -54,7 +54,7 @@ final class NodeRows {
   /** By node. */
   private int[] sizes = new int[1];
 
-  NodeRows(Gpu gpu, Columns columns, DeviceBins bins, int rows) {
+  DevicePartitioner(Gpu gpu, Columns columns, DeviceBins bins, int rows) {
     this.gpu = gpu;
     this.columns = columns;
     this.bins = bins;
@@ -71,11 +71,11 @@ final class NodeRows {
     return sizes[node];
   }
 
-  long[] partition(List<Division> divisions) {
-    for (Window window : Window.covering(divisions.stream().mapToInt(Division::node))) {
-      partition(window, divisions.stream().filter(d -> window.holds(d.node())).toList());
+  long[] partition(List<NodeSplit> splits) {
+    for (Window window : Window.covering(splits.stream().mapToInt(NodeSplit::node))) {
+      partition(window, splits.stream().filter(d -> window.holds(d.node())).toList());
     }
-    return divisions.stream().mapToLong(division -> sizes[division.left()]).toArray();
+    return splits.stream().mapToLong(split -> sizes[split.left()]).toArray();
   }
 
   /** Lists the rows of these nodes, one node after another. */
@@ -90,9 +90,9 @@ final class NodeRows {
         }
         start += sizes[node];
       }
-      var parcel = new Parcel().ints(starts);
-      long listed = parcel.table(new int[window.nodes]);
-      long sent = gpu.copier.send(parcel);
+      var input = new KernelInput().ints(starts);
+      long listed = input.table(new int[window.nodes]);
+      long sent = gpu.copier.send(input);
       listRows.launch(
           Grid.of(Math.ceilDiv(rows, LISTED_PER_BLOCK), LISTING_THREADS)
               .sharing(Integer.BYTES * window.nodes),
@@ -111,21 +111,20 @@ final class NodeRows {
     for (int i = 0; i < leaves.length; i++) {
       valueOfNode[leaves[i]] = Float.floatToRawIntBits(values[i]);
     }
-    long sent = gpu.copier.send(new Parcel().ints(valueOfNode));
+    long sent = gpu.copier.send(new KernelInput().ints(valueOfNode));
     addToMargins.launch(gpu.over(rows), rows, nodeOf, sent, margins);
   }
 
-  private void partition(Window window, List<Division> divisions) {
-    int[] table = new int[DIVISION_WORDS * window.nodes];
-    var parcel = new Parcel();
-    for (Division division : divisions) {
-      int[] words = describe(division, parcel);
-      System.arraycopy(
-          words, 0, table, DIVISION_WORDS * (division.node() - window.first), words.length);
+  private void partition(Window window, List<NodeSplit> splits) {
+    int[] table = new int[SPLIT_WORDS * window.nodes];
+    var input = new KernelInput();
+    for (NodeSplit split : splits) {
+      int[] words = describe(split, input);
+      System.arraycopy(words, 0, table, SPLIT_WORDS * (split.node() - window.first), words.length);
     }
-    long described = parcel.table(table);
-    long counts = parcel.table(new int[window.nodes]);
-    long sent = gpu.copier.send(parcel);
+    long described = input.table(table);
+    long counts = input.table(new int[window.nodes]);
+    long sent = gpu.copier.send(input);
     partitionRows.launch(
         gpu.over(rows).sharing(Integer.BYTES * window.nodes),
         bins.struct(),
@@ -136,21 +135,21 @@ final class NodeRows {
         nodeOf,
         sent + counts);
     int[] leftRows = gpu.copier.fetchInts(sent + counts, window.nodes);
-    for (Division division : divisions) {
-      int left = division.left();
+    for (NodeSplit split : splits) {
+      int left = split.left();
       if (left + 1 >= sizes.length) {
         sizes = Arrays.copyOf(sizes, 2 * (left + 1));
       }
-      sizes[left] = leftRows[division.node() - window.first];
-      sizes[left + 1] = sizes[division.node()] - sizes[left];
+      sizes[left] = leftRows[split.node() - window.first];
+      sizes[left + 1] = sizes[split.node()] - sizes[left];
     }
   }
 
-  /** The kernels' {@code Division}. A categorical one adds its bit set to {@code sets}. */
-  private int[] describe(Division division, Parcel sets) {
-    Split split = division.split();
-    int column = split.column();
-    int[] right = split.rightCategories();
+  /** The kernels' {@code NodeSplit}. A categorical one adds its bit set to {@code sets}. */
+  private int[] describe(NodeSplit split, KernelInput sets) {
+    SplitCondition condition = split.condition();
+    int column = condition.column();
+    int[] right = condition.rightCategories();
     int setStart = -1;
     if (right != null) {
       int[] set = new int[Math.ceilDiv(columns.bins(column), Integer.SIZE)];
@@ -160,12 +159,12 @@ final class NodeRows {
       setStart = (int) (sets.table(set) / Integer.BYTES);
     }
     return new int[] {
-      division.left(),
+      split.left(),
       bins.positionOf(column),
       columns.firstSlot(column),
       columns.bins(column),
-      split.lastLeftBin(),
-      split.missingGoesLeft() ? 1 : 0,
+      condition.lastLeftBin(),
+      condition.missingGoesLeft() ? 1 : 0,
       setStart
     };
   }

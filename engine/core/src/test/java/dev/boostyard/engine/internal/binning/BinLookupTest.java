@@ -9,7 +9,7 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-class BinGuideTest {
+class BinLookupTest {
   @ParameterizedTest(name = "{0} cuts, over 2^±{1}")
   @CsvSource({"1, 1", "2, 1", "3, 125", "256, 1", "256, 10", "256, 125", "5000, 4"})
   void aValuesBinIsTheNumberOfCutsThatItReaches(int count, int spread) {
@@ -29,7 +29,7 @@ class BinGuideTest {
     var layout =
         new BinLayout(
             new int[1], new int[] {0, cuts.length}, new int[] {cuts.length}, new boolean[1], cuts);
-    var guide = new BinGuide(layout, 0);
+    var lookup = new BinLookup(layout, 0);
 
     for (float cut : cuts) {
       for (float value :
@@ -38,9 +38,9 @@ class BinGuideTest {
           }) {
         int found = Arrays.binarySearch(cuts, value + 0f);
         int expected = Math.min(found >= 0 ? found + 1 : -found - 1, cuts.length - 1);
-        assertThat(guide.binOf(value)).isEqualTo(expected).isEqualTo(layout.binOf(0, value));
+        assertThat(lookup.binOf(value)).isEqualTo(expected).isEqualTo(layout.binOf(0, value));
       }
     }
-    assertThat(guide.binOf(Float.NaN)).isEqualTo(cuts.length);
+    assertThat(lookup.binOf(Float.NaN)).isEqualTo(cuts.length);
   }
 }

@@ -1,0 +1,32 @@
+package dev.boostyard.engine.internal.tree;
+
+import java.util.ArrayDeque;
+import java.util.List;
+import java.util.Queue;
+import java.util.stream.Stream;
+
+/** {@code grow_policy=depthwise}: splits a whole level at a time, from left to right. */
+final class Depthwise implements GrowPolicy {
+  private final Queue<Node> level = new ArrayDeque<>();
+
+  @Override
+  public void add(Node leaf) {
+    level.add(leaf);
+  }
+
+  @Override
+  public boolean isEmpty() {
+    return level.isEmpty();
+  }
+
+  @Override
+  public List<Node> takeNext(int limit) {
+    return Stream.generate(level::remove).limit(Math.min(level.size(), limit)).toList();
+  }
+
+  /** A leaf is left out of its level only when the tree is full. */
+  @Override
+  public Stream<Node> likelyNext() {
+    return Stream.empty();
+  }
+}

@@ -1,0 +1,80 @@
+package dev.boostyard.engine.internal.tree;
+
+import dev.boostyard.engine.internal.device.Device;
+import dev.boostyard.engine.internal.device.Split;
+import dev.boostyard.engine.internal.device.SplitQuery;
+import dev.boostyard.engine.internal.tree.HistogramPool.Siblings;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * Builds the histograms of new tree nodes, and sets each node's best split.
+ *
+ * @param leastGain {@code gamma}: a node whose best split gains less gets none
+ */
+record SplitFinder(
+    Device device,
+    HistogramPool histograms,
+    GrowingTree tree,
+    ColumnSampler columns,
+    float leastGain) {
+  void searchRoot() {
+    histograms.buildRoot(tree.root());
+    search(List.of(tree.root()));
+  }
+
+  /** Works in as many batches as the pool needs. The parents' rows must have been partitioned. */
+  void searchChildren(List<Node> parents) {
+    List<Siblings> waiting = splittableChildren(parents);
+    while (!waiting.isEmpty()) {
+      int built = histograms.buildChildren(waiting);
+      search(
+          waiting.stream()
+              .limit(built)
+              .flatMap(pair -> Stream.of(pair.smaller(), pair.larger()))
+              .toList());
+      waiting = waiting.subList(built, waiting.size());
+    }
+  }
+
+  /** Also releases the histograms of parents whose children need none. */
+  private List<Siblings> splittableChildren(List<Node> parents) {
+    List<Siblings> siblings = new ArrayList<>();
+    for (Node parent : parents) {
+      Node left = tree.children(parent).getFirst();
+      Node right = tree.children(parent).getLast();
+      if (tree.maySplit(left) || tree.maySplit(right)) {
+        siblings.add(
+            left.rows <= right.rows
+                ? new Siblings(parent, left, right)
+                : new Siblings(parent, right, left));
+      } else {
+        histograms.release(parent);
+      }
+    }
+    return siblings;
+  }
+
+  private void search(List<Node> nodes) {
+    List<Node> searched = nodes.stream().filter(tree::maySplit).toList();
+    List<Optional<Split>> splits =
+        device.findSplits(
+            searched.stream()
+                .map(
+                    node ->
+                        new SplitQuery(node.histogramId, node.sum, node.bounds, columns.of(node)))
+                .toList());
+    for (int i = 0; i < searched.size(); i++) {
+      searched.get(i).split = splits.get(i).filter(split -> split.gain() >= leastGain).orElse(null);
+    }
+    // From here on, a histogram is good only for subtracting a child's from it.
+    for (Node node : nodes) {
+      if (node.split == null || !tree.mayHaveGrandchildren(node)) {
+        histograms.release(node);
+      }
+    }
+    histograms.makeRoom(nodes);
+  }
+}
