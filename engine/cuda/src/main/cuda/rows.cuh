@@ -56,6 +56,10 @@ DEVICE u32* zeroedCounters(u32 count) {
   return sharedWords;
 }
 
+KERNEL reset_rows(u32 rows, u32* __restrict__ nodeOf) {
+  FOR_EACH(row, rows) { nodeOf[row] = 0; }
+}
+
 // Moves rows down to the children of their nodes, and counts those that go left.
 KERNEL partition_rows(Bins bins, u32 firstNode, u32 nodes, const NodeSplit* __restrict__ splits,
                       const u32* __restrict__ categories, u32* __restrict__ nodeOf, u32* leftRows) {

@@ -34,7 +34,7 @@ const Kernel* findKernel(const std::string& name) {
       ENTRY(list_rows),           ENTRY(add_to_margins),     ENTRY(sum_narrow),
       ENTRY(sum_entries),         ENTRY(clear_histograms),   ENTRY(subtract_histograms),
       ENTRY(scan_columns),        ENTRY(scan_category_sets), ENTRY(pick_splits),
-      ENTRY(sum_losses),          ENTRY(faulty)};
+      ENTRY(sum_losses),          ENTRY(reset_rows),         ENTRY(faulty)};
   for (const Kernel& kernel : ALL) {
     if (name == kernel.name) {
       return &kernel;

@@ -3,6 +3,7 @@ package dev.boostyard.engine;
 import static java.util.Objects.requireNonNull;
 
 import dev.boostyard.engine.data.Table;
+import dev.boostyard.engine.internal.binning.RowSubset;
 import dev.boostyard.engine.internal.device.Device;
 import java.time.Duration;
 import java.util.List;
@@ -120,6 +121,12 @@ public final class Trainer {
    * @throws java.util.concurrent.CancellationException if this thread is interrupted
    */
   public TrainingResult train(Supplier<Table> training, Function<String, Table> evaluationSet) {
-    return TrainingRun.run(spec, setup, training, evaluationSet);
+    try (TrainingSession session = openSession()) {
+      return session.train(session.load(training, evaluationSet), RowSubset.ALL);
+    }
+  }
+
+  TrainingSession openSession() {
+    return new TrainingSession(spec, setup);
   }
 }

@@ -1,15 +1,16 @@
 package dev.boostyard.engine;
 
 import dev.boostyard.engine.internal.binning.BinLayout;
+import dev.boostyard.engine.internal.binning.BinnedDataset;
 import dev.boostyard.engine.internal.binning.HistogramLayout;
 import dev.boostyard.engine.internal.device.Device;
 import dev.boostyard.engine.internal.device.GradientScale;
 import dev.boostyard.engine.internal.device.GradientSum;
 import dev.boostyard.engine.internal.device.RowSample;
+import dev.boostyard.engine.internal.device.RunState;
 import dev.boostyard.engine.internal.device.Split;
 import dev.boostyard.engine.internal.device.SplitQuery;
 import dev.boostyard.engine.internal.device.SplitScanner;
-import dev.boostyard.engine.internal.device.Workload;
 import dev.boostyard.engine.internal.math.FixedPoint;
 import dev.boostyard.engine.internal.objective.Gradients;
 import java.util.Arrays;
@@ -24,7 +25,8 @@ import java.util.stream.IntStream;
  * subtraction or screening of splits.
  */
 final class PlainDevice implements Device {
-  private final Workload work;
+  private final BinnedDataset data;
+  private final RunState run;
   private final BinLayout layout;
   private final int rows;
   private final Gradients all;
@@ -34,11 +36,12 @@ final class PlainDevice implements Device {
   private final Map<Integer, long[]> histograms = new HashMap<>();
   private GradientScale scale;
 
-  PlainDevice(Workload work) {
-    this.work = work;
-    layout = work.layout();
-    rows = work.rows().rows();
-    all = new Gradients(work.margins().length, rows);
+  PlainDevice(BinnedDataset data, RunState run) {
+    this.data = data;
+    this.run = run;
+    layout = data.layout();
+    rows = data.rows();
+    all = new Gradients(run.margins().length, rows);
     gradients = new float[rows];
     hessians = new float[rows];
     nodeOf = new int[rows];
@@ -46,12 +49,12 @@ final class PlainDevice implements Device {
 
   @Override
   public float[][] margins() {
-    return work.margins();
+    return run.margins();
   }
 
   @Override
   public void computeGradients(int round) {
-    work.objective().differentiate(round, margins(), all);
+    run.objective().differentiate(round, margins(), all);
   }
 
   @Override
@@ -76,7 +79,7 @@ final class PlainDevice implements Device {
     for (int row = 0; row < rows; row++) {
       float gradient = all.gradients()[output][row];
       float hessian = all.hessians()[output][row];
-      float divisor = sample.divisor(work.targets().ids()[row], gradient, hessian);
+      float divisor = sample.divisor(data.targets().ids()[row], gradient, hessian);
       gradients[row] = divisor == 0 ? 0 : gradient / divisor;
       hessians[row] = divisor == 0 ? 0 : hessian / divisor;
       largest =
@@ -124,7 +127,7 @@ final class PlainDevice implements Device {
             query ->
                 new SplitScanner(
                         layout,
-                        work.rules(),
+                        run.rules(),
                         scale,
                         query,
                         histograms.get(query.histogramId()),
@@ -139,7 +142,7 @@ final class PlainDevice implements Device {
       int column = split.condition().column();
       byte[] sides = split.condition().sides(layout.bins()[column]);
       rowsOf(split.node())
-          .forEach(row -> nodeOf[row] = split.left() + sides[work.rows().bin(row, column)]);
+          .forEach(row -> nodeOf[row] = split.left() + sides[data.bins().bin(row, column)]);
     }
     return splits.stream().mapToLong(split -> rowsOf(split.left()).count()).toArray();
   }
@@ -152,13 +155,18 @@ final class PlainDevice implements Device {
   }
 
   @Override
+  public void resetRows() {
+    Arrays.fill(nodeOf, 0);
+  }
+
+  @Override
   public void close() {}
 
   private long[] histogram(int node) {
     long[] histogram = new long[HistogramLayout.length(layout.slots())];
     for (int row : rowsOf(node).toArray()) {
       for (int column = 0; column < layout.columns(); column++) {
-        int bin = work.rows().bin(row, column);
+        int bin = data.bins().bin(row, column);
         if (bin < layout.bins()[column]) {
           HistogramLayout.add(
               histogram, layout.firstSlots()[column] + bin, gradient(row), hessian(row));

@@ -42,9 +42,9 @@ class SpeculationTest {
     Model model =
         new Trainer(spec)
             .devices(
-                workload -> {
-                  margins.add(workload.margins()[0]);
-                  return notingPartitions(new CpuDevice(workload), steps);
+                (data, run) -> {
+                  margins.add(run.margins()[0]);
+                  return notingPartitions(new CpuDevice(data, run), steps);
                 })
             .train(table)
             .model();

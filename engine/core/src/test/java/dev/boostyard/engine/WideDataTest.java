@@ -6,9 +6,11 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.boostyard.engine.data.SparseRows;
 import dev.boostyard.engine.data.Table;
+import dev.boostyard.engine.internal.binning.BinnedDataset;
+import dev.boostyard.engine.internal.binning.HistogramLayout;
 import dev.boostyard.engine.internal.cpu.CpuDevice;
 import dev.boostyard.engine.internal.device.Device;
-import dev.boostyard.engine.internal.device.Workload;
+import dev.boostyard.engine.internal.device.RunState;
 import dev.boostyard.engine.internal.math.Randomness;
 import dev.boostyard.engine.internal.matrix.FeatureSet;
 import dev.boostyard.engine.internal.model.Tree;
@@ -100,9 +102,9 @@ class WideDataTest {
     var parameters = Parameters.of(Map.of("max_depth", 9, "max_leaves", 80, "grow_policy", policy));
     List<Tree> cramped = new ArrayList<>();
     Device.Factory alsoGrowingCramped =
-        roomy -> {
-          cramped.add(growWithFourHistograms(roomy));
-          return new CpuDevice(roomy);
+        (data, roomy) -> {
+          cramped.add(growWithFourHistograms(data, roomy));
+          return new CpuDevice(data, roomy);
         };
 
     Model model =
@@ -116,26 +118,21 @@ class WideDataTest {
     assertThat(cramped.getFirst()).usingRecursiveComparison().isEqualTo(tree);
   }
 
-  private static Tree growWithFourHistograms(Workload roomy) {
+  private static Tree growWithFourHistograms(BinnedDataset data, RunState roomy) {
     float[][] margins = {roomy.margins()[0].clone()};
-    var work =
-        new Workload(
-            roomy.settings(),
-            roomy.layout(),
-            roomy.rows(),
-            roomy.targets(),
-            margins,
-            roomy.objective(),
-            roomy.rules(),
-            4,
-            roomy.threads());
-    try (var device = new CpuDevice(work)) {
+    var run =
+        new RunState(
+            roomy.settings(), margins, roomy.objective(), roomy.rules(), 4, roomy.threads());
+    try (var device = new CpuDevice(data, run)) {
       device.computeGradients(0);
-      var constraints =
-          Constraints.resolve(work.settings(), new FeatureSet(6, List.of(), Map.of()));
+      var constraints = Constraints.resolve(run.settings(), new FeatureSet(6, List.of(), Map.of()));
       Tree tree =
-          new TreeGrower(device, work, constraints, Collective.alone()).grow(0, Randomness.of(0));
-      assertThatThrownBy(() -> device.readHistogram(4, new long[2 * work.layout().slots()], 0))
+          new TreeGrower(device, data, run, constraints, Collective.alone())
+              .grow(0, Randomness.of(0));
+      assertThatThrownBy(
+              () ->
+                  device.readHistogram(
+                      4, new long[HistogramLayout.length(data.layout().slots())], 0))
           .as("no fifth was made")
           .isInstanceOf(IndexOutOfBoundsException.class);
       return tree;

@@ -1,13 +1,14 @@
 package dev.boostyard.engine.cuda;
 
 import dev.boostyard.engine.DeviceException;
+import dev.boostyard.engine.internal.binning.BinnedDataset;
 import dev.boostyard.engine.internal.device.Device;
 import dev.boostyard.engine.internal.device.GradientScale;
 import dev.boostyard.engine.internal.device.GradientSum;
 import dev.boostyard.engine.internal.device.RowSample;
+import dev.boostyard.engine.internal.device.RunState;
 import dev.boostyard.engine.internal.device.Split;
 import dev.boostyard.engine.internal.device.SplitQuery;
-import dev.boostyard.engine.internal.device.Workload;
 import dev.boostyard.engine.internal.math.FixedPoint;
 import dev.boostyard.engine.internal.params.MetricName;
 import java.util.List;
@@ -26,30 +27,30 @@ final class CudaDevice implements Device {
   private final DeviceHistograms histograms;
   private final SplitSearch search;
 
-  private CudaDevice(Context context, Card card, Workload workload) {
+  private CudaDevice(Context context, Card card, BinnedDataset data, RunState run) {
     this.context = context;
-    var gpu = new Gpu(context, card, Ptx.ofKernels(), workload.threads());
-    var columns = new Columns(workload.layout(), workload.rules());
-    var bins = new DeviceBins(gpu, columns, workload.rows());
-    objective = new DeviceObjective(gpu, workload);
-    int rowCount = workload.rows().rows();
-    losses = new DeviceLosses(gpu, objective, workload.settings().objective().link(), rowCount);
-    sample = new DeviceSample(gpu, workload, objective);
+    var gpu = new Gpu(context, card, Ptx.ofKernels(), run.threads());
+    var columns = new Columns(data.layout(), run.rules());
+    var bins = new DeviceBins(gpu, columns, data.bins());
+    objective = new DeviceObjective(gpu, data, run);
+    int rowCount = data.rows();
+    losses = new DeviceLosses(gpu, objective, run.settings().objective().link(), rowCount);
+    sample = new DeviceSample(gpu, data, run, objective);
     rows = new DevicePartitioner(gpu, columns, bins, rowCount);
-    histograms = new DeviceHistograms(gpu, columns, bins, rows, sample.pairs, workload.poolSize());
-    search = new SplitSearch(gpu, columns, histograms.pool, workload.poolSize());
+    histograms = new DeviceHistograms(gpu, columns, bins, rows, sample.pairs, run.poolSize());
+    search = new SplitSearch(gpu, columns, histograms.pool, run.poolSize());
 
     gpu.memory.allocate();
-    bins.load(workload.rows(), workload.threads());
+    bins.load(data.bins(), run.threads());
     objective.load();
-    sample.load(workload.targets().ids());
+    sample.load(data.targets().ids());
     search.load();
   }
 
-  static CudaDevice open(Card card, Workload workload) {
+  static CudaDevice open(Card card, BinnedDataset data, RunState run) {
     var context = new Context();
     try {
-      return new CudaDevice(context, card, workload);
+      return new CudaDevice(context, card, data, run);
     } catch (RuntimeException | Error e) {
       try {
         context.close();
@@ -125,6 +126,11 @@ final class CudaDevice implements Device {
   @Override
   public void addToMargins(int output, int[] leaves, float[] values) {
     rows.addToMargins(leaves, values, objective.marginsToChange(output));
+  }
+
+  @Override
+  public void resetRows() {
+    rows.reset();
   }
 
   /** Waits for the queued work, so that a benchmark can tell what each step takes. */

@@ -10,6 +10,6 @@ public final class CudaProvider implements GpuProvider {
   public Device.Factory gpu(int ordinal, Consumer<String> chosen) {
     Card card = Card.number(ordinal).requireSupported();
     chosen.accept(card.toString());
-    return workload -> CudaDevice.open(card, workload);
+    return (data, run) -> CudaDevice.open(card, data, run);
   }
 }

@@ -2,8 +2,9 @@ package dev.boostyard.engine.cuda;
 
 import static dev.boostyard.engine.internal.params.ParameterTable.SCALE_POS_WEIGHT;
 
+import dev.boostyard.engine.internal.binning.BinnedDataset;
 import dev.boostyard.engine.internal.dataset.Targets;
-import dev.boostyard.engine.internal.device.Workload;
+import dev.boostyard.engine.internal.device.RunState;
 import dev.boostyard.engine.internal.model.ObjectiveKind;
 import dev.boostyard.engine.internal.objective.Gradients;
 import dev.boostyard.engine.internal.objective.Objective;
@@ -40,8 +41,8 @@ final class DeviceObjective {
   private final float[][] hostMargins;
   private boolean hostMarginsAreStale;
 
-  DeviceObjective(Gpu gpu, Workload workload) {
-    ObjectiveKind kind = workload.settings().objective();
+  DeviceObjective(Gpu gpu, BinnedDataset data, RunState run) {
+    ObjectiveKind kind = run.settings().objective();
     this.gpu = gpu;
     way =
         switch (kind) {
@@ -50,13 +51,13 @@ final class DeviceObjective {
           case SOFTPROB, SOFTMAX -> Way.SOFTMAX;
           default -> Way.ON_HOST;
         };
-    targets = workload.targets();
+    targets = data.targets();
     rows = targets.rows();
-    hostMargins = workload.margins();
+    hostMargins = run.margins();
     outputs = hostMargins.length;
     positiveWeight =
-        SCALE_POS_WEIGHT.usedBy().test(kind) ? workload.settings().getFloat(SCALE_POS_WEIGHT) : 1;
-    onHost = workload.objective();
+        SCALE_POS_WEIGHT.usedBy().test(kind) ? run.settings().getFloat(SCALE_POS_WEIGHT) : 1;
+    onHost = run.objective();
     hostGradients = new Gradients(way == Way.ON_HOST ? outputs : 0, rows);
     pointwise = gpu.kernel("pointwise_gradients");
     softmax = gpu.kernel("softmax_gradients");

@@ -47,6 +47,7 @@ final class DevicePartitioner {
   private final Columns columns;
   private final DeviceBins bins;
   private final int rows;
+  private final Kernel resetRows;
   private final Kernel partitionRows;
   private final Kernel listRows;
   private final Kernel addToMargins;
@@ -62,6 +63,7 @@ final class DevicePartitioner {
     sizes[0] = rows;
     nodeOf = gpu.memory.reserve((long) Integer.BYTES * rows);
     list = gpu.memory.reserve((long) Integer.BYTES * rows);
+    resetRows = gpu.kernel("reset_rows");
     partitionRows = gpu.kernel("partition_rows");
     listRows = gpu.kernel("list_rows");
     addToMargins = gpu.kernel("add_to_margins");
@@ -69,6 +71,11 @@ final class DevicePartitioner {
 
   int size(int node) {
     return sizes[node];
+  }
+
+  /** Puts all rows in node 0. */
+  void reset() {
+    resetRows.launch(gpu.over(rows), rows, nodeOf);
   }
 
   long[] partition(List<NodeSplit> splits) {

@@ -3,13 +3,14 @@ package dev.boostyard.engine.cuda;
 import static dev.boostyard.engine.internal.params.ParameterTable.SUBSAMPLE;
 
 import dev.boostyard.engine.cuda.Memory.Buffer;
+import dev.boostyard.engine.internal.binning.BinnedDataset;
 import dev.boostyard.engine.internal.binning.HistogramLayout;
 import dev.boostyard.engine.internal.device.Device.Extremes;
 import dev.boostyard.engine.internal.device.Device.Tally;
 import dev.boostyard.engine.internal.device.GradientScale;
 import dev.boostyard.engine.internal.device.GradientSum;
 import dev.boostyard.engine.internal.device.RowSample;
-import dev.boostyard.engine.internal.device.Workload;
+import dev.boostyard.engine.internal.device.RunState;
 import dev.boostyard.engine.internal.math.FixedPoint;
 import java.lang.foreign.MemorySegment;
 
@@ -29,14 +30,13 @@ final class DeviceSample {
   private int output;
   private RowSample sample = RowSample.ALL;
 
-  DeviceSample(Gpu gpu, Workload workload, DeviceObjective objective) {
+  DeviceSample(Gpu gpu, BinnedDataset data, RunState run, DeviceObjective objective) {
     this.gpu = gpu;
     this.objective = objective;
-    rows = workload.targets().rows();
+    rows = data.targets().rows();
     pairs = gpu.memory.reserve((long) HistogramLayout.SLOT_BYTES * rows);
     rowIds =
-        gpu.memory.reserve(
-            workload.settings().getFloat(SUBSAMPLE) < 1 ? (long) Long.BYTES * rows : 0);
+        gpu.memory.reserve(run.settings().getFloat(SUBSAMPLE) < 1 ? (long) Long.BYTES * rows : 0);
     tallyImportance = gpu.kernel("tally_importance");
     sampleExtremes = gpu.kernel("sample_extremes");
     startTree = gpu.kernel("start_tree");

@@ -3,9 +3,11 @@ package dev.boostyard.engine.cuda;
 import static dev.boostyard.engine.cuda.Jobs.outcome;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.boostyard.engine.AppliedTrees;
 import dev.boostyard.engine.Checkpoint;
 import dev.boostyard.engine.Samples;
 import dev.boostyard.engine.Scenario;
+import dev.boostyard.engine.SubsetCase;
 import dev.boostyard.engine.Trainer;
 import dev.boostyard.engine.TrainingResult;
 import dev.boostyard.engine.data.Table;
@@ -64,6 +66,24 @@ class SameModelOnGpuTest {
         scenario.train(Jobs.trainer(scenario, devices.getLast()).resume(stored.subList(0, 2)));
 
     assertThat(outcome(resumed)).as("%s", scenario).isEqualTo(outcome(unbroken));
+  }
+
+  static IntStream subsetSeeds() {
+    return SubsetCase.seeds(3);
+  }
+
+  @ParameterizedTest(name = "seed {0}")
+  @MethodSource("subsetSeeds")
+  void aRunOnASubsetEqualsTrainingOnThoseRowsAlone(int seed) {
+    new SubsetCase(seed).check(1 + seed % 3, "cuda");
+
+    assertThat(StandIn.get("launches")).isPositive();
+  }
+
+  @ParameterizedTest(name = "seed {0}")
+  @MethodSource("seeds")
+  void aFinishedTreeGivesBinsTheMarginsOfTheirValues(int seed) {
+    AppliedTrees.check(new Scenario(seed), new CudaProvider().gpu(0, _ -> {}));
   }
 
   @ParameterizedTest

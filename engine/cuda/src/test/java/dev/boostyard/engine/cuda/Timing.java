@@ -101,12 +101,13 @@ final class Timing {
         train(
             gpu,
             rounds,
-            workload -> {
-              CudaDevice device = CudaDevice.open(card, workload);
+            (data, run) -> {
+              CudaDevice device = CudaDevice.open(card, data, run);
               return gpu.watch(device, device::synchronize);
             });
     var cpu = new Clock();
-    String fromCpu = train(cpu, rounds, workload -> cpu.watch(new CpuDevice(workload), () -> {}));
+    String fromCpu =
+        train(cpu, rounds, (data, run) -> cpu.watch(new CpuDevice(data, run), () -> {}));
 
     int timed = rounds - rounds / 2;
     out.printf("%-24s %10s %10s %8s%n", "ms a round", "GPU", "CPU", "ratio");

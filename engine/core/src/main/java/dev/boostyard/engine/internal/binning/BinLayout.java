@@ -1,5 +1,8 @@
 package dev.boostyard.engine.internal.binning;
 
+import java.util.Arrays;
+import java.util.OptionalInt;
+
 /**
  * The bins of every feature, the same on all nodes.
  *
@@ -30,6 +33,16 @@ public record BinLayout(
   /** The threshold that sends bins up to and including {@code lastLeftBin} left; -1 sends none. */
   public float threshold(int column, int lastLeftBin) {
     return lastLeftBin < 0 ? Float.NEGATIVE_INFINITY : cuts[firstSlots[column] + lastLeftBin];
+  }
+
+  /** The inverse of {@link #threshold}; empty if this one lies within a bin. */
+  public OptionalInt lastLeftBin(int column, float threshold) {
+    if (threshold == Float.NEGATIVE_INFINITY) {
+      return OptionalInt.of(-1);
+    }
+    int first = firstSlots[column];
+    int slot = Arrays.binarySearch(cuts, first, first + bins[column], threshold);
+    return slot < 0 ? OptionalInt.empty() : OptionalInt.of(slot - first);
   }
 
   /** A training value's bin; for NaN, the one after the last. */

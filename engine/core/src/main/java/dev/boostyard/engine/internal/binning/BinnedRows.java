@@ -1,5 +1,8 @@
 package dev.boostyard.engine.internal.binning;
 
+import dev.boostyard.engine.internal.support.ExecutionContext;
+import dev.boostyard.engine.internal.support.ThreadPool;
+
 /** This node's training rows as bin numbers. */
 public sealed interface BinnedRows {
   int rows();
@@ -9,6 +12,9 @@ public sealed interface BinnedRows {
 
   /** A row's bin in a column; the column's number of bins if the value is missing. */
   int bin(int row, int column);
+
+  /** A copy of these rows, in this order. */
+  BinnedRows select(int[] kept, ThreadPool threads);
 
   /**
    * One array per column, indexed by row.
@@ -29,6 +35,34 @@ public sealed interface BinnedRows {
     @Override
     public int bin(int row, int column) {
       return row < narrow[column].length ? narrow[column][row] & 0xff : wide[column][row];
+    }
+
+    @Override
+    public Dense select(int[] kept, ThreadPool threads) {
+      var copy = new Dense(kept.length, new byte[narrow.length][], new char[wide.length][]);
+      threads.forEach(
+          narrow.length,
+          (column, _) -> {
+            copy.narrow[column] = select(narrow[column], kept);
+            copy.wide[column] = select(wide[column], kept);
+          });
+      return copy;
+    }
+
+    private static byte[] select(byte[] column, int[] kept) {
+      byte[] copy = new byte[column.length == 0 ? 0 : kept.length];
+      for (int i = 0; i < copy.length; i++) {
+        copy[i] = column[kept[i]];
+      }
+      return copy;
+    }
+
+    private static char[] select(char[] column, int[] kept) {
+      char[] copy = new char[column.length == 0 ? 0 : kept.length];
+      for (int i = 0; i < copy.length; i++) {
+        copy[i] = column[kept[i]];
+      }
+      return copy;
     }
   }
 
@@ -60,6 +94,24 @@ public sealed interface BinnedRows {
         entry += size >> 1 & (slots[entry + (size >> 1)] - first - bins) >> 31;
       }
       return Math.min(slots[entry] - first & Integer.MAX_VALUE, bins);
+    }
+
+    @Override
+    public Sparse select(int[] kept, ThreadPool threads) {
+      int[] starts = new int[kept.length + 1];
+      for (int i = 0; i < kept.length; i++) {
+        starts[i + 1] = starts[i] + offsets[kept[i] + 1] - offsets[kept[i]];
+      }
+      int[] copy = new int[starts[kept.length]];
+      threads.forRanges(
+          kept.length,
+          ExecutionContext.ROWS_PER_TASK,
+          (from, to, _) -> {
+            for (int i = from; i < to; i++) {
+              System.arraycopy(slots, offsets[kept[i]], copy, starts[i], starts[i + 1] - starts[i]);
+            }
+          });
+      return new Sparse(layout, starts, copy);
     }
   }
 }

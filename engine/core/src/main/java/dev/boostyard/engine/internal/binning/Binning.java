@@ -5,10 +5,12 @@ import static dev.boostyard.engine.Collective.Reduction.MIN;
 import static dev.boostyard.engine.Collective.Reduction.SUM;
 import static dev.boostyard.engine.InvalidInputException.Kind.DATA;
 import static dev.boostyard.engine.internal.binning.HistogramLayout.MOST_SLOTS;
+import static dev.boostyard.engine.internal.params.ParameterTable.MAX_BIN;
 import static dev.boostyard.engine.internal.params.ParameterTable.MOST_BINS;
 
 import dev.boostyard.engine.internal.dataset.Rows;
 import dev.boostyard.engine.internal.dataset.Targets;
+import dev.boostyard.engine.internal.dataset.TrainingData;
 import dev.boostyard.engine.internal.matrix.FeatureSet;
 import dev.boostyard.engine.internal.support.ExecutionContext;
 import java.util.Arrays;
@@ -19,9 +21,6 @@ import java.util.stream.IntStream;
 public final class Binning {
   /** About how many sorted values a node holds at a time, at 4 bytes each, or 12 with weights. */
   private static final long BATCH_VALUES = 1 << 21;
-
-  /** The outcome. */
-  public record Result(BinLayout layout, BinnedRows rows) {}
 
   private final FeatureSet features;
   private final FeatureValues values;
@@ -45,11 +44,20 @@ public final class Binning {
     context.gang().allreduce(counts, SUM);
   }
 
-  public static Result bin(
-      Rows rows, FeatureSet features, boolean sparse, int maxBin, ExecutionContext context) {
-    var binning = new Binning(rows, features, sparse, maxBin, context);
+  /** Bins the training rows. The result keeps none of their raw values. */
+  public static BinnedDataset bin(
+      TrainingData data, float[][] baseMargins, ExecutionContext context) {
+    int maxBin = data.settings().get(MAX_BIN);
+    var binning = new Binning(data.training(), data.features(), data.sparse(), maxBin, context);
     BinLayout layout = binning.layOut();
-    return new Result(layout, binning.values.bin(layout, context.threads()));
+    return new BinnedDataset(
+        data.features(),
+        data.signature(),
+        data.classLabels(),
+        layout,
+        binning.values.bin(layout, context.threads()),
+        binning.targets,
+        baseMargins);
   }
 
   private BinLayout layOut() {

@@ -2,6 +2,7 @@ package dev.boostyard.engine.internal.boosting;
 
 import static dev.boostyard.engine.InvalidInputException.Kind.MODEL;
 
+import dev.boostyard.engine.InvalidInputException;
 import dev.boostyard.engine.TrainingListener.MetricValue;
 import dev.boostyard.engine.TrainingSpec;
 import dev.boostyard.engine.internal.model.Ensemble;
@@ -64,9 +65,13 @@ public final class History {
    */
   public void checkRestored(List<MetricValue> now) {
     if (!now.equals(rounds.getLast().metrics())) {
-      throw MODEL.error(
-          "the checkpoint is of other data: its trees no longer give the metrics that it holds");
+      throw ofOtherData();
     }
+  }
+
+  static InvalidInputException ofOtherData() {
+    return MODEL.error(
+        "the checkpoint is of other data: its trees no longer give the metrics that it holds");
   }
 
   public void add(Round round) {
@@ -89,7 +94,7 @@ public final class History {
   }
 
   /** Every tree so far. */
-  public Ensemble ensemble() {
+  private Ensemble ensemble() {
     List<List<Member>> trees = new ArrayList<>(start.rounds());
     rounds.forEach(round -> trees.add(round.trees()));
     return new Ensemble(start.header(), trees);

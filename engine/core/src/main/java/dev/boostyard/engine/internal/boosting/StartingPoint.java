@@ -5,7 +5,7 @@ import static dev.boostyard.engine.internal.params.ParameterTable.BOOST_FROM_AVE
 import static dev.boostyard.engine.internal.params.ParameterTable.NUM_PARALLEL_TREE;
 
 import dev.boostyard.engine.ColumnRoles;
-import dev.boostyard.engine.internal.dataset.TrainingData;
+import dev.boostyard.engine.internal.binning.BinnedDataset;
 import dev.boostyard.engine.internal.model.Ensemble;
 import dev.boostyard.engine.internal.model.ModelHeader;
 import dev.boostyard.engine.internal.model.ModelSignatures;
@@ -25,7 +25,7 @@ public final class StartingPoint {
   private StartingPoint() {}
 
   /** An intercept and no trees. */
-  public static Ensemble fresh(TrainingData data, ColumnRoles roles, Objective objective) {
+  public static Ensemble fresh(PreparedData data, ColumnRoles roles, Objective objective) {
     Settings settings = data.settings();
     boolean estimated = settings.get(BOOST_FROM_AVERAGE) && !settings.has(BASE_SCORE);
     float[] baseScore = estimated ? objective.estimateBaseScore() : given(settings, roles);
@@ -33,7 +33,7 @@ public final class StartingPoint {
   }
 
   /** The model's intercept and trees, under a header that also knows the new categories. */
-  public static Ensemble continuing(Ensemble model, TrainingData data, ColumnRoles roles) {
+  public static Ensemble continuing(Ensemble model, PreparedData data, ColumnRoles roles) {
     ModelHeader old = model.header();
     Map<String, String> attributes = new HashMap<>(old.attributes());
     attributes.keySet().removeIf(name -> name.startsWith("best_"));
@@ -52,25 +52,26 @@ public final class StartingPoint {
   }
 
   private static ModelHeader header(
-      TrainingData data,
+      PreparedData data,
       ColumnRoles roles,
       float[] baseScore,
       boolean estimated,
       Map<String, String> attributes) {
     Settings settings = data.settings();
+    BinnedDataset dataset = data.training();
     return new ModelHeader(
-        data.features(),
+        dataset.features(),
         settings.objective(),
         ObjectiveSettings.block(settings),
         baseScore,
         estimated,
         settings.get(NUM_PARALLEL_TREE),
-        data.classLabels(),
+        dataset.classLabels(),
         roles.baseMargin(),
-        data.signature() == null
+        dataset.signature() == null
             ? null
-            : ModelSignatures.toKeep(data.signature(), data.features(), roles),
-        TreeParameters.of(settings, data.features()),
+            : ModelSignatures.toKeep(dataset.signature(), dataset.features(), roles),
+        TreeParameters.of(settings, dataset.features()),
         attributes);
   }
 }

@@ -1,16 +1,17 @@
 package dev.boostyard.engine.internal.cpu;
 
 import dev.boostyard.engine.internal.binning.BinLayout;
+import dev.boostyard.engine.internal.binning.BinnedDataset;
 import dev.boostyard.engine.internal.binning.BinnedRows;
 import dev.boostyard.engine.internal.binning.HistogramLayout;
 import dev.boostyard.engine.internal.device.Device;
 import dev.boostyard.engine.internal.device.GradientScale;
 import dev.boostyard.engine.internal.device.GradientSum;
 import dev.boostyard.engine.internal.device.RowSample;
+import dev.boostyard.engine.internal.device.RunState;
 import dev.boostyard.engine.internal.device.Split;
 import dev.boostyard.engine.internal.device.SplitQuery;
 import dev.boostyard.engine.internal.device.SplitScanner;
-import dev.boostyard.engine.internal.device.Workload;
 import dev.boostyard.engine.internal.kernel.Kernels;
 import dev.boostyard.engine.internal.math.FixedPoint;
 import dev.boostyard.engine.internal.objective.Gradients;
@@ -24,7 +25,7 @@ public final class CpuDevice implements Device {
   /** About how many slots one task scans for a split. */
   private static final int SLOTS_PER_SCAN = 1 << 13;
 
-  private final Workload workload;
+  private final RunState run;
   private final BinLayout layout;
   private final Gradients gradients;
   private final TreeGradients treeGradients;
@@ -33,40 +34,39 @@ public final class CpuDevice implements Device {
   private final HistogramBuilder histograms;
   private GradientScale scale = GradientScale.covering(new Extremes(0, 0), 0);
 
-  public CpuDevice(Workload workload) {
-    this(workload, Kernels.best());
+  public CpuDevice(BinnedDataset data, RunState run) {
+    this(data, run, Kernels.best());
   }
 
-  public CpuDevice(Workload workload, Kernels kernels) {
-    this.workload = workload;
-    layout = workload.layout();
-    gradients = new Gradients(workload.margins().length, workload.rows().rows());
-    treeGradients = new TreeGradients(gradients, workload.targets().ids(), workload.threads());
-    switch (workload.rows()) {
+  public CpuDevice(BinnedDataset data, RunState run, Kernels kernels) {
+
+    this.run = run;
+    layout = data.layout();
+    gradients = new Gradients(run.margins().length, data.rows());
+    treeGradients = new TreeGradients(gradients, data.targets().ids(), run.threads());
+    switch (data.bins()) {
       case BinnedRows.Dense dense -> {
-        partitioner =
-            new RowPartitioner(layout, dense.rows(), _ -> dense, kernels, workload.threads());
-        groups = DenseColumnGroup.pack(layout, dense, partitioner, kernels, workload.threads());
+        partitioner = new RowPartitioner(layout, dense.rows(), _ -> dense, kernels, run.threads());
+        groups = DenseColumnGroup.pack(layout, dense, partitioner, kernels, run.threads());
       }
       case BinnedRows.Sparse sparse -> {
-        var grouped = new GroupedSparseRows(sparse, workload.threads());
+        var grouped = new GroupedSparseRows(sparse, run.threads());
         partitioner =
-            new RowPartitioner(
-                layout, sparse.rows(), grouped::holding, kernels, workload.threads());
+            new RowPartitioner(layout, sparse.rows(), grouped::holding, kernels, run.threads());
         groups = grouped.columnGroups(partitioner, kernels);
       }
     }
-    histograms = new HistogramBuilder(groups, layout.slots(), partitioner, workload.threads());
+    histograms = new HistogramBuilder(groups, layout.slots(), partitioner, run.threads());
   }
 
   @Override
   public float[][] margins() {
-    return workload.margins();
+    return run.margins();
   }
 
   @Override
   public void computeGradients(int round) {
-    workload.objective().differentiate(round, margins(), gradients);
+    run.objective().differentiate(round, margins(), gradients);
   }
 
   @Override
@@ -115,11 +115,10 @@ public final class CpuDevice implements Device {
 
   @Override
   public List<Optional<Split>> findSplits(List<SplitQuery> queries) {
-    int parts = Math.clamp(layout.slots() / SLOTS_PER_SCAN, 1, 4 * workload.threads().count());
+    int parts = Math.clamp(layout.slots() / SLOTS_PER_SCAN, 1, 4 * run.threads().count());
     List<Optional<Split>> found =
         new ArrayList<>(Collections.nCopies(queries.size() * parts, Optional.empty()));
-    workload
-        .threads()
+    run.threads()
         .forEach(
             found.size(),
             (task, _) -> {
@@ -128,12 +127,7 @@ public final class CpuDevice implements Device {
               int part = task % parts;
               var scanner =
                   new SplitScanner(
-                      layout,
-                      workload.rules(),
-                      scale,
-                      query,
-                      histograms.get(query.histogramId()),
-                      true);
+                      layout, run.rules(), scale, query, histograms.get(query.histogramId()), true);
               found.set(
                   task,
                   scanner.scan(
@@ -158,8 +152,7 @@ public final class CpuDevice implements Device {
   public void addToMargins(int output, int[] leaves, float[] values) {
     float[] margins = margins()[output];
     int[] order = partitioner.order();
-    workload
-        .threads()
+    run.threads()
         .forEach(
             partitioner.blocks(),
             (block, _) -> {
@@ -178,6 +171,11 @@ public final class CpuDevice implements Device {
     for (int i = from; i < to; i++) {
       margins[order[i]] += value;
     }
+  }
+
+  @Override
+  public void resetRows() {
+    partitioner.reset();
   }
 
   @Override

@@ -1,6 +1,7 @@
 package dev.boostyard.engine.internal.dataset;
 
 import dev.boostyard.engine.internal.matrix.FeatureBlock;
+import dev.boostyard.engine.internal.model.Ensemble;
 import dev.boostyard.engine.internal.predict.Forest;
 import dev.boostyard.engine.internal.support.ExecutionContext;
 import java.util.ArrayList;
@@ -37,14 +38,23 @@ public record Rows(List<FeatureBlock> blocks, Targets targets, float[][] baseMar
     return ranges;
   }
 
-  /** The margins before any tree, as {@code [output][row]}. */
-  public float[][] startingMargins(float[] intercept) {
-    float[][] margins = new float[intercept.length][targets.rows()];
+  /** The margins that a model gives these rows, as {@code [output][row]}. */
+  public float[][] marginsOf(Ensemble model, ExecutionContext context) {
+    float[][] margins = startingMargins(baseMargins, model.header().baseMargins(), targets.rows());
+    if (!model.rounds().isEmpty()) {
+      addTrees(new Forest(model.members()), margins, context);
+    }
+    return margins;
+  }
+
+  /** A copy of the base margins, or where there are none, the intercept for every row. */
+  public static float[][] startingMargins(float[][] baseMargins, float[] intercept, int rows) {
+    float[][] margins = new float[intercept.length][rows];
     for (int output = 0; output < margins.length; output++) {
       if (baseMargins.length == 0) {
         Arrays.fill(margins[output], intercept[output]);
       } else {
-        System.arraycopy(baseMargins[output], 0, margins[output], 0, targets.rows());
+        System.arraycopy(baseMargins[output], 0, margins[output], 0, rows);
       }
     }
     return margins;

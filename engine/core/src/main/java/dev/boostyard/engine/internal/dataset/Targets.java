@@ -3,6 +3,7 @@ package dev.boostyard.engine.internal.dataset;
 import dev.boostyard.engine.internal.math.ExactSum;
 import dev.boostyard.engine.internal.math.FixedPoint;
 import dev.boostyard.engine.internal.support.ExecutionContext;
+import java.util.Arrays;
 import java.util.function.IntToDoubleFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -33,6 +34,41 @@ public record Targets(
   /** The label that an output is fitted to: its own, or the only one. */
   public float[] labelOf(int output) {
     return labels[labels.length == 1 ? 0 : output];
+  }
+
+  /**
+   * A copy of some rows. A query keeps those of its rows that are among them.
+   *
+   * @param kept ascending
+   * @param keptInAll how many rows all nodes keep
+   */
+  public Targets select(int[] kept, long keptInAll) {
+    return new Targets(
+        Arrays.stream(kept).mapToLong(row -> ids[row]).toArray(),
+        keptInAll,
+        select(labels, kept),
+        weights == null ? null : select(weights, kept),
+        queries == null
+            ? null
+            : Arrays.stream(queries).map(start -> countBelow(kept, start)).distinct().toArray());
+  }
+
+  /** Some rows of {@code [column][row]}. */
+  public static float[][] select(float[][] columns, int[] kept) {
+    return Arrays.stream(columns).map(column -> select(column, kept)).toArray(float[][]::new);
+  }
+
+  private static float[] select(float[] column, int[] kept) {
+    float[] copy = new float[kept.length];
+    for (int i = 0; i < copy.length; i++) {
+      copy[i] = column[kept[i]];
+    }
+    return copy;
+  }
+
+  private static int countBelow(int[] ascending, int limit) {
+    int found = Arrays.binarySearch(ascending, limit);
+    return found < 0 ? -found - 1 : found;
   }
 
   /** The weight of all rows of all nodes. */

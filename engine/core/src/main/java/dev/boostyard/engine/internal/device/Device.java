@@ -1,5 +1,6 @@
 package dev.boostyard.engine.internal.device;
 
+import dev.boostyard.engine.internal.binning.BinnedDataset;
 import dev.boostyard.engine.internal.math.FixedPoint;
 import dev.boostyard.engine.internal.params.MetricName;
 import java.util.List;
@@ -16,7 +17,7 @@ import java.util.Optional;
 public interface Device extends AutoCloseable {
   /** Makes the device that trains on some rows. */
   interface Factory {
-    Device open(Workload workload);
+    Device open(BinnedDataset data, RunState run);
   }
 
   /** A tree node and the id of its histogram. */
@@ -81,6 +82,18 @@ public interface Device extends AutoCloseable {
 
   /** Adds {@code values[i]} to the output's margin of every row in node {@code leaves[i]}. */
   void addToMargins(int output, int[] leaves, float[] values);
+
+  /** Puts all rows in node 0, and leaves the gradients alone. */
+  void resetRows();
+
+  /** Adds a finished tree to an output's margins. It is not to be called while a tree grows. */
+  default void addTree(int output, BinnedTree tree) {
+    resetRows();
+    for (List<NodeSplit> level : tree.levels()) {
+      partition(level);
+    }
+    addToMargins(output, tree.leaves(), tree.values());
+  }
 
   @Override
   void close();

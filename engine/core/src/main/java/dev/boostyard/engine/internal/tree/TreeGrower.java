@@ -8,12 +8,13 @@ import static dev.boostyard.engine.internal.params.ParameterTable.NUM_PARALLEL_T
 
 import dev.boostyard.engine.Collective;
 import dev.boostyard.engine.internal.binning.BinLayout;
+import dev.boostyard.engine.internal.binning.BinnedDataset;
 import dev.boostyard.engine.internal.device.Device;
 import dev.boostyard.engine.internal.device.Device.NodeSplit;
 import dev.boostyard.engine.internal.device.GradientScale;
 import dev.boostyard.engine.internal.device.GradientSum;
+import dev.boostyard.engine.internal.device.RunState;
 import dev.boostyard.engine.internal.device.SplitRules;
-import dev.boostyard.engine.internal.device.Workload;
 import dev.boostyard.engine.internal.math.Randomness;
 import dev.boostyard.engine.internal.model.Tree;
 import dev.boostyard.engine.internal.params.Constraints;
@@ -40,15 +41,16 @@ public final class TreeGrower {
   private final RowSampler rowSampler;
   private final HistogramPool histograms;
 
-  public TreeGrower(Device device, Workload workload, Constraints constraints, Collective gang) {
+  public TreeGrower(
+      Device device, BinnedDataset data, RunState run, Constraints constraints, Collective gang) {
     this.device = device;
     this.gang = gang;
-    this.settings = workload.settings();
-    this.layout = workload.layout();
-    this.rules = workload.rules();
+    this.settings = run.settings();
+    this.layout = data.layout();
+    this.rules = run.rules();
     this.constraints = constraints;
-    this.rowSampler = new RowSampler(device, settings, workload.targets().totalRows(), gang);
-    this.histograms = new HistogramPool(device, layout, workload.poolSize(), gang);
+    this.rowSampler = new RowSampler(device, settings, data.targets().totalRows(), gang);
+    this.histograms = new HistogramPool(device, layout, run.poolSize(), gang);
   }
 
   /** Fits a tree to the device's gradients of one output, and adds it to that output's margins. */

@@ -1,0 +1,125 @@
+package dev.boostyard.engine;
+
+import static dev.boostyard.engine.Collective.Reduction.MAX;
+import static dev.boostyard.engine.InvalidInputException.Kind.PARAMETER;
+
+import dev.boostyard.engine.TrainingListener.Phase;
+import dev.boostyard.engine.data.Schema;
+import dev.boostyard.engine.data.Table;
+import dev.boostyard.engine.internal.binning.Binning;
+import dev.boostyard.engine.internal.boosting.PreparedData;
+import dev.boostyard.engine.internal.dataset.ColumnPlan;
+import dev.boostyard.engine.internal.dataset.Preparation;
+import dev.boostyard.engine.internal.dataset.Rows;
+import dev.boostyard.engine.internal.dataset.TrainingData;
+import dev.boostyard.engine.internal.kernel.Kernels;
+import dev.boostyard.engine.internal.math.Randomness;
+import dev.boostyard.engine.internal.metric.Metric;
+import dev.boostyard.engine.internal.metric.ScoreHistogram;
+import dev.boostyard.engine.internal.model.Ensemble;
+import dev.boostyard.engine.internal.params.MetricName;
+import dev.boostyard.engine.internal.params.ObjectiveSettings;
+import dev.boostyard.engine.internal.params.Settings;
+import dev.boostyard.engine.internal.support.ExecutionContext;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.Supplier;
+
+/** Reads this node's tables, checks them with the rest of the gang, and bins the training rows. */
+final class DataLoader {
+  /** From this many cells on, a collection costs less than the fresh memory that it saves. */
+  private static final long CELLS_WORTH_COLLECTING = 1 << 26;
+
+  private final TrainingSpec spec;
+  private final Setup setup;
+  private final TrainingListener listener;
+  private final ExecutionContext context;
+
+  DataLoader(TrainingSpec spec, Setup setup, ExecutionContext context) {
+    this.spec = spec;
+    this.setup = setup;
+    this.listener = setup.listener;
+    this.context = context;
+  }
+
+  PreparedData load(Supplier<Table> training, Function<String, Table> evaluationSet) {
+    PreparedData data = bin(read(training, evaluationSet));
+    if (data.training().bins().cells() >= CELLS_WORTH_COLLECTING) {
+      System.gc(); // Or the heap would grow for the device's arrays, beside the raw values.
+    }
+    return data;
+  }
+
+  private TrainingData read(Supplier<Table> training, Function<String, Table> evaluationSet) {
+    listener.onPhase(Phase.READING);
+    Table table = training.get();
+    Map<String, Table> evaluation = new LinkedHashMap<>();
+    spec.evaluationSets().forEach(name -> evaluation.put(name, evaluationSet.apply(name)));
+
+    listener.onPhase(Phase.BINNING);
+    if (spec.gpu().isEmpty()) {
+      Kernels.prepare(); // The checks that follow leave a processor free.
+    }
+    if (Kernels.fellBack()) {
+      listener.onNote("Training without SIMD; start Java with --add-modules=jdk.incubator.vector");
+    }
+    int sparseWidth = (int) context.gang().allreduce(table.schema().sparseWidth(), MAX);
+    ColumnPlan plan = spec.plan(new Schema(table.schema().fields(), sparseWidth));
+    requireSameJobEverywhere(plan.schema().withSignature(table.schema().signature()));
+    spec.describeInheritance().ifPresent(listener::onNote);
+    Optional<Ensemble> continued = spec.continuedModel().map(Model::ensemble);
+    TrainingData data =
+        new Preparation(
+                spec, continued.map(Ensemble::header).orElse(null), context, listener::onNote)
+            .prepare(plan, spec.settingsFor(plan.schema()), table, evaluation);
+    data.settings()
+        .unused()
+        .forEach(
+            name ->
+                listener.onNote(
+                    "%s has no effect on %s".formatted(name, data.settings().objective().id())));
+
+    noteBinnedMetrics(data.settings());
+    return data;
+  }
+
+  /** The raw training values are unreachable once this returns. */
+  private PreparedData bin(TrainingData data) {
+    Rows rows = data.training();
+    float[][] baseMargins =
+        spec.continuedModel()
+            .map(model -> rows.marginsOf(model.ensemble(), context))
+            .orElse(rows.baseMargins());
+    return new PreparedData(
+        data.settings(), Binning.bin(data, baseMargins, context), data.evaluation());
+  }
+
+  private void noteBinnedMetrics(Settings settings) {
+    for (MetricName metric : ObjectiveSettings.metrics(settings)) {
+      if (!context.gang().mayMoveRows()
+          && Metric.ranksAllRows(metric, spec.roles().qid().isPresent())) {
+        listener.onNote(
+            "%s is approximate: scores stay at their sites, so it comes from a histogram of %s bins"
+                .formatted(metric.text(), ScoreHistogram.BINS));
+      }
+    }
+  }
+
+  /** Nodes started by hand with different flags would otherwise fail obscurely, or not at all. */
+  private void requireSameJobEverywhere(Schema columns) {
+    int resumedRounds = setup.resumed.isEmpty() ? 0 : setup.resumed.getLast().lastRound();
+    String job =
+        List.of(Trainer.ARITHMETIC_VERSION, spec.describe(), columns, resumedRounds).toString();
+    long[] fingerprints = context.gang().allgather(new long[] {Randomness.of(0).split(job).key()});
+    for (int rank = 1; rank < fingerprints.length; rank++) {
+      if (fingerprints[rank] != fingerprints[0]) {
+        throw PARAMETER.error(
+            "rank %s differs from rank 0 in its parameters, columns, checkpoints or version; start all nodes alike"
+                .formatted(rank));
+      }
+    }
+  }
+}
