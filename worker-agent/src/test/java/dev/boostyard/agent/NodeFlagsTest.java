@@ -10,7 +10,7 @@ import org.junit.jupiter.api.Test;
 
 /** The flags make a node wait for its kernels' compilation, so what the JIT reports is no race. */
 class NodeFlagsTest {
-  static final class Rehearsing {
+  static final class WarmingUp {
     static void main() {
       VectorModule.load();
       Kernels.best();
@@ -18,13 +18,13 @@ class NodeFlagsTest {
   }
 
   @Test
-  void rehearsedKernelsAreOptimisedWithNoHelperLeftAsACall() throws Exception {
+  void warmedUpKernelsAreOptimisedWithNoHelperLeftAsACall() throws Exception {
     List<String> flags = new ArrayList<>(JavaCommand.fullSpeed(1L << 30));
     flags.add("-XX:+UnlockDiagnosticVMOptions");
     flags.add("-XX:CompileCommand=PrintCompilation,*.kernel.Vector*::*");
     flags.add("-XX:CompileCommand=PrintInlining,*.kernel.Vector*::*");
     Process node =
-        new ProcessBuilder(JavaCommand.of(flags, Rehearsing.class, List.of()))
+        new ProcessBuilder(JavaCommand.of(flags, WarmingUp.class, List.of()))
             .redirectErrorStream(true)
             .start();
 

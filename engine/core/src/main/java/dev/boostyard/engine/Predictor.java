@@ -153,8 +153,8 @@ public final class Predictor {
     batch.forRanges(
         threads,
         chosen.trees(),
-        (block, from, to, offset) -> {
-          chosen.forest().addTo(block, from, to, values, offset);
+        (chunk, from, to, offset) -> {
+          chosen.forest().addTo(chunk, from, to, values, offset);
           for (int row = offset + from; row < Math.min(offset + to, classes.length); row++) {
             classes[row] = likeliestClass(values, row);
           }
@@ -177,7 +177,7 @@ public final class Predictor {
     batch.forRanges(
         threads,
         chosen.trees(),
-        (block, from, to, offset) -> chosen.forest().addTo(block, from, to, margins, offset));
+        (chunk, from, to, offset) -> chosen.forest().addTo(chunk, from, to, margins, offset));
     return new Prediction(batch, margins, List.of());
   }
 
@@ -189,10 +189,10 @@ public final class Predictor {
     batch.forRanges(
         threads,
         members.size(),
-        (block, from, to, offset) -> {
+        (chunk, from, to, offset) -> {
           for (int tree = 0; tree < members.size(); tree++) {
             for (int row = from; row < to; row++) {
-              leaves[offset + row][tree] = members.get(tree).tree().leaf(block, row);
+              leaves[offset + row][tree] = members.get(tree).tree().leaf(chunk, row);
             }
           }
         });
@@ -213,7 +213,7 @@ public final class Predictor {
     batch.forRanges(
         threads,
         (long) chosen.trees() * EXPLANATION_COST,
-        (block, from, to, offset) -> shap.explain(block, from, to, values, offset));
+        (chunk, from, to, offset) -> shap.explain(chunk, from, to, values, offset));
     return new Contributions(batch, values, biases);
   }
 

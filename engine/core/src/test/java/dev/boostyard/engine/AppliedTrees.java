@@ -9,7 +9,7 @@ import dev.boostyard.engine.internal.device.BinnedTree;
 import dev.boostyard.engine.internal.device.Device;
 import dev.boostyard.engine.internal.device.RunState;
 import dev.boostyard.engine.internal.device.SplitRules;
-import dev.boostyard.engine.internal.matrix.FeatureBlock;
+import dev.boostyard.engine.internal.matrix.FeatureChunk;
 import dev.boostyard.engine.internal.matrix.FeatureEncoder;
 import dev.boostyard.engine.internal.model.Ensemble;
 import dev.boostyard.engine.internal.model.Ensemble.Member;
@@ -54,7 +54,7 @@ public final class AppliedTrees {
   }
 
   private static float[][] walk(Ensemble model, Table table, long[] rows) {
-    FeatureBlock values =
+    FeatureChunk values =
         new FeatureEncoder(model.header().features(), table.schema())
             .encode(table.chunks().getFirst());
     float[][] margins = new float[model.header().outputs()][rows.length];

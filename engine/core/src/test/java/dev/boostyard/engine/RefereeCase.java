@@ -6,7 +6,7 @@ import dev.boostyard.engine.data.Chunk;
 import dev.boostyard.engine.data.Column;
 import dev.boostyard.engine.data.SparseRows;
 import dev.boostyard.engine.data.Table;
-import dev.boostyard.engine.internal.matrix.FeatureBlock;
+import dev.boostyard.engine.internal.matrix.FeatureChunk;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -236,7 +236,7 @@ record RefereeCase(Label label, String settings, Set<Trait> traits) {
             });
       }
       for (int feature = 0; feature < table.schema().sparseWidth(); feature++) {
-        cells.add(Double.toString(new FeatureBlock.Sparse(chunk.sparse()).value(row, feature)));
+        cells.add(Double.toString(new FeatureChunk.Sparse(chunk.sparse()).value(row, feature)));
       }
       lines.add(String.join(",", cells));
     }

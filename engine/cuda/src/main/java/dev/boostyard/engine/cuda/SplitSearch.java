@@ -24,7 +24,7 @@ final class SplitSearch {
   private static final int WARP = 32;
   private static final int WARPS_PER_SCANNING_BLOCK = 4;
 
-  /** How finely a batch is divided, as tasks per multiprocessor. */
+  /** How finely a batch is cut, as tasks per multiprocessor. */
   private static final int SCANS = 64;
 
   private static final int SORTS = 8;

@@ -2,12 +2,12 @@ package dev.boostyard.engine.internal.binning;
 
 import dev.boostyard.engine.internal.dataset.Rows;
 import dev.boostyard.engine.internal.math.FloatKeys;
-import dev.boostyard.engine.internal.matrix.FeatureBlock;
+import dev.boostyard.engine.internal.matrix.FeatureChunk;
 import dev.boostyard.engine.internal.support.ThreadPool;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** The values of dense blocks, which are stored by feature already. */
+/** The values of dense chunks, which are stored by feature already. */
 final class DenseValues implements FeatureValues {
   private final Rows rows;
   private final int[] counts;
@@ -18,8 +18,8 @@ final class DenseValues implements FeatureValues {
     threads.forEach(
         features,
         (feature, _) -> {
-          for (FeatureBlock block : rows.blocks()) {
-            counts[feature] += countPresent(column(block, feature));
+          for (FeatureChunk chunk : rows.chunks()) {
+            counts[feature] += countPresent(column(chunk, feature));
           }
         });
   }
@@ -32,8 +32,8 @@ final class DenseValues implements FeatureValues {
   @Override
   public long largestCode(int feature) {
     long largest = 0;
-    for (FeatureBlock block : rows.blocks()) {
-      for (float value : column(block, feature)) {
+    for (FeatureChunk chunk : rows.chunks()) {
+      for (float value : column(chunk, feature)) {
         largest = Math.max(largest, FeatureValues.asCode(value)); // NaN counts as 0.
       }
     }
@@ -44,9 +44,9 @@ final class DenseValues implements FeatureValues {
   public void copy(int feature, int[] keys, int @Nullable [] rowsOfKeys) {
     int size = 0;
     int offset = 0;
-    for (FeatureBlock block : rows.blocks()) {
-      size = copyPresent(column(block, feature), offset, keys, rowsOfKeys, size);
-      offset += block.rows();
+    for (FeatureChunk chunk : rows.chunks()) {
+      size = copyPresent(column(chunk, feature), offset, keys, rowsOfKeys, size);
+      offset += chunk.rows();
     }
   }
 
@@ -70,7 +70,7 @@ final class DenseValues implements FeatureValues {
         (index, _) -> {
           Rows.Range range = ranges.get(index);
           for (int column = 0; column < layout.columns(); column++) {
-            float[] values = column(range.block(), layout.features()[column]);
+            float[] values = column(range.chunk(), layout.features()[column]);
             binRange(range, values, lookups[column], narrow[column], wide[column]);
           }
         });
@@ -122,7 +122,7 @@ final class DenseValues implements FeatureValues {
     return (magnitude - Float.floatToRawIntBits(Float.POSITIVE_INFINITY) - 1) >>> 31;
   }
 
-  private static float[] column(FeatureBlock block, int feature) {
-    return ((FeatureBlock.Dense) block).columns()[feature];
+  private static float[] column(FeatureChunk chunk, int feature) {
+    return ((FeatureChunk.Dense) chunk).columns()[feature];
   }
 }

@@ -3,14 +3,14 @@ package dev.boostyard.engine.internal.binning;
 import dev.boostyard.engine.data.SparseRows;
 import dev.boostyard.engine.internal.dataset.Rows;
 import dev.boostyard.engine.internal.math.FloatKeys;
-import dev.boostyard.engine.internal.matrix.FeatureBlock;
+import dev.boostyard.engine.internal.matrix.FeatureChunk;
 import dev.boostyard.engine.internal.support.ThreadPool;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.ObjIntConsumer;
 import org.jspecify.annotations.Nullable;
 
-/** The values of sparse blocks, with a transposed copy in which each feature's lie together. */
+/** The values of sparse chunks, with a transposed copy in which each feature's lie together. */
 final class SparseValues implements FeatureValues {
   /** Each thread that transposes needs a counter for every feature. */
   private static final int MOST_COUNTERS = 1 << 24;
@@ -139,6 +139,6 @@ final class SparseValues implements FeatureValues {
   }
 
   private static SparseRows entriesOf(Rows.Range range) {
-    return ((FeatureBlock.Sparse) range.block()).entries();
+    return ((FeatureChunk.Sparse) range.chunk()).entries();
   }
 }

@@ -40,7 +40,8 @@ import org.jspecify.annotations.Nullable;
  * </ol>
  *
  * <p>After the last batch, {@link #copyOut} moves the sums into the node's histogram. The root's
- * rows are not scattered, so it skips the copying and reads the dataset's columns.
+ * rows are not scattered, so unless a column is wide, it skips the copying and reads the dataset's
+ * columns.
  */
 final class DenseColumnGroup implements ColumnGroup {
   private static final int MOST_BYTES = 64;
@@ -137,8 +138,8 @@ final class DenseColumnGroup implements ColumnGroup {
   private void packBlock(BinnedRows.Dense rows, int block) {
     int firstRow = partitioner.firstRow(block);
     int size = partitioner.firstRow(block + 1) - firstRow;
-    byte[] packed =
-        new byte[FIRST_ROW_OFFSET + size * width + SLICE]; // A slice may reach past its row.
+    // A slice may reach past its row.
+    byte[] packed = new byte[FIRST_ROW_OFFSET + size * width + SLICE];
     for (int from = 0; from < size; from += ROWS_PACKED_AT_ONCE) {
       int count = Math.min(ROWS_PACKED_AT_ONCE, size - from);
       for (Pass pass : passes) {
@@ -204,6 +205,7 @@ final class DenseColumnGroup implements ColumnGroup {
 
   @Override
   public void sum(int node, int firstBlock, int endBlock, long[] pairs, Scratch scratch) {
+    // Zeroes just the slots that will be copied out: nobody reads the others.
     copyOut(node, scratch, (sums, from, _, length) -> Arrays.fill(sums, from, from + length, 0));
     if (readsColumns(node)) {
       sumRoot(partitioner.firstRow(firstBlock), partitioner.firstRow(endBlock), pairs, scratch);

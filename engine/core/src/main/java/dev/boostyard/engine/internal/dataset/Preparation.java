@@ -71,7 +71,7 @@ public final class Preparation {
 
     SequencedMap<String, Shard> evaluation = new LinkedHashMap<>();
     if (spec.validationFraction() > 0) {
-      Function<RowBatch, IntPredicate> heldOut = heldOutRows(training, settings);
+      Function<IndexedChunk, IntPredicate> heldOut = heldOutRows(training, settings);
       evaluation.put(TrainingSpec.VALIDATION_SET, training.filter(heldOut));
       training = training.filter(heldOut.andThen(IntPredicate::negate));
       checkSplit(training, evaluation.firstEntry().getValue());
@@ -137,7 +137,7 @@ public final class Preparation {
             drop(
                 shard,
                 "no label",
-                batch -> row -> !Columns.isMissing(batch.columns().get(position), row));
+                chunk -> row -> !Columns.isMissing(chunk.columns().get(position), row));
       } else {
         String remedy =
             roles.hasLabelBounds()
@@ -173,7 +173,7 @@ public final class Preparation {
         .ifPresent(qid -> checkQueryWeights(QueryGrouping.offsets(shard, qid), weights, ids, bad));
     bad.failIfAny(context);
     int position = shard.position(column);
-    return drop(shard, "weight 0", batch -> row -> batch.numbers(position)[row] > 0);
+    return drop(shard, "weight 0", chunk -> row -> chunk.numbers(position)[row] > 0);
   }
 
   private static void checkQueryWeights(int[] queries, float[] weights, long[] ids, BadRows bad) {
@@ -196,7 +196,7 @@ public final class Preparation {
     }
   }
 
-  private Shard drop(Shard shard, String reason, Function<RowBatch, IntPredicate> keep) {
+  private Shard drop(Shard shard, String reason, Function<IndexedChunk, IntPredicate> keep) {
     Shard kept = shard.filter(keep);
     long dropped = context.sum(shard.rows() - kept.rows());
     if (dropped > 0) {
@@ -205,17 +205,17 @@ public final class Preparation {
     return kept;
   }
 
-  private Function<RowBatch, IntPredicate> heldOutRows(Shard shard, Settings settings) {
+  private Function<IndexedChunk, IntPredicate> heldOutRows(Shard shard, Settings settings) {
     Randomness random = Randomness.of(settings.get(SEED)).split(Randomness.Purpose.VALIDATION);
     double fraction = spec.validationFraction();
     Optional<String> group = roles.validationGroup().or(roles::qid);
     if (group.isEmpty()) {
-      return batch -> row -> random.uniform(batch.ids()[row]) < fraction;
+      return chunk -> row -> random.uniform(chunk.ids()[row]) < fraction;
     }
     shard.requirePresent(group.get(), "validation_group", "every row needs its group", context);
     int position = shard.position(group.get());
-    return batch -> {
-      Categories groups = batch.categories(position);
+    return chunk -> {
+      Categories groups = chunk.categories(position);
       double[] draws =
           groups.names().stream().mapToDouble(name -> random.split(name).uniform(0)).toArray();
       return row -> draws[groups.codes()[row]] < fraction;

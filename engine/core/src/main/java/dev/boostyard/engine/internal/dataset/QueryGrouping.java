@@ -34,29 +34,30 @@ final class QueryGrouping {
     this.context = context;
   }
 
-  /** The result has one batch, or none. */
+  /** The result has one chunk, or none. */
   static Shard group(Shard shard, String qidColumn, ExecutionContext context) {
     shard.requirePresent(qidColumn, "qid", "every row needs its query", context);
     var grouping = new QueryGrouping(shard, shard.position(qidColumn), context);
-    List<RowBatch> batches = grouping.exchangeCutQueries();
-    return shard.with(batches.isEmpty() ? batches : List.of(grouping.sort(RowBatch.join(batches))));
+    List<IndexedChunk> chunks = grouping.exchangeCutQueries();
+    return shard.with(
+        chunks.isEmpty() ? chunks : List.of(grouping.sort(IndexedChunk.join(chunks))));
   }
 
   /** Where each query starts in a grouped shard, and where the last one ends. */
   static int[] offsets(Shard grouped, String qidColumn) {
-    if (grouped.batches().isEmpty()) {
+    if (grouped.chunks().isEmpty()) {
       return new int[1];
     }
-    int[] codes = grouped.batches().getFirst().categories(grouped.position(qidColumn)).codes();
+    int[] codes = grouped.chunks().getFirst().categories(grouped.position(qidColumn)).codes();
     return IntStream.rangeClosed(0, codes.length)
         .filter(row -> row == 0 || row == codes.length || codes[row] != codes[row - 1])
         .toArray();
   }
 
-  private List<RowBatch> exchangeCutQueries() {
+  private List<IndexedChunk> exchangeCutQueries() {
     Set<Long> cut = cutQueries();
     if (cut.isEmpty()) {
-      return shard.batches();
+      return shard.chunks();
     }
     Predicate<String> isCut = name -> cut.contains(hash(name));
     if (!context.gang().mayMoveRows()) {
@@ -65,20 +66,21 @@ final class QueryGrouping {
               .formatted(cut.size(), shard.source()));
     }
     Predicate<String> leaves = isCut.and(name -> !isMine(name));
-    List<RowBatch> held = new ArrayList<>();
-    List<RowBatch> outgoing = new ArrayList<>();
-    for (RowBatch batch : shard.batches()) {
-      IntPredicate leaving = rowsWhere(batch, leaves);
-      held.add(batch.filter(leaving.negate()));
-      outgoing.addAll(inParts(batch, IntStream.range(0, batch.rows()).filter(leaving).toArray()));
+    List<IndexedChunk> held = new ArrayList<>();
+    List<IndexedChunk> outgoing = new ArrayList<>();
+    for (IndexedChunk chunk : shard.chunks()) {
+      IntPredicate leaving = rowsWhere(chunk, leaves);
+      held.add(chunk.filter(leaving.negate()));
+      outgoing.addAll(inParts(chunk, IntStream.range(0, chunk.rows()).filter(leaving).toArray()));
     }
     long exchanges = context.gang().allreduce(outgoing.size(), MAX);
     for (int i = 0; i < exchanges; i++) {
-      byte[] message = i < outgoing.size() ? RowBatchCodec.encode(outgoing.get(i)) : new byte[0];
+      byte[] message =
+          i < outgoing.size() ? IndexedChunkCodec.encode(outgoing.get(i)) : new byte[0];
       for (byte[] received : context.gang().allgatherVariable(message)) {
         if (received.length > 0) {
-          RowBatch batch = RowBatchCodec.decode(received, shard.schema());
-          held.add(batch.filter(rowsWhere(batch, this::isMine)));
+          IndexedChunk chunk = IndexedChunkCodec.decode(received, shard.schema());
+          held.add(chunk.filter(rowsWhere(chunk, this::isMine)));
         }
       }
     }
@@ -99,22 +101,22 @@ final class QueryGrouping {
     return cut;
   }
 
-  private List<RowBatch> inParts(RowBatch batch, int[] rows) {
-    int width = 2 + batch.columns().size();
-    SparseRows sparse = batch.sparse();
-    if (sparse != null && batch.rows() > 0) {
-      width += 2 * (sparse.values().length / batch.rows());
+  private List<IndexedChunk> inParts(IndexedChunk chunk, int[] rows) {
+    int width = 2 + chunk.columns().size();
+    SparseRows sparse = chunk.sparse();
+    if (sparse != null && chunk.rows() > 0) {
+      width += 2 * (sparse.values().length / chunk.rows());
     }
     int step = Math.max(1, CELLS_PER_EXCHANGE / context.gang().size() / width);
-    List<RowBatch> parts = new ArrayList<>();
+    List<IndexedChunk> parts = new ArrayList<>();
     for (int from = 0; from < rows.length; from += step) {
-      parts.add(batch.select(Arrays.copyOfRange(rows, from, Math.min(rows.length, from + step))));
+      parts.add(chunk.select(Arrays.copyOfRange(rows, from, Math.min(rows.length, from + step))));
     }
     return parts;
   }
 
-  private IntPredicate rowsWhere(RowBatch batch, Predicate<String> query) {
-    Categories column = batch.categories(qid);
+  private IntPredicate rowsWhere(IndexedChunk chunk, Predicate<String> query) {
+    Categories column = chunk.categories(qid);
     boolean[] matches = new boolean[column.names().size()];
     for (int code = 0; code < matches.length; code++) {
       matches[code] = query.test(column.names().get(code));
@@ -130,13 +132,13 @@ final class QueryGrouping {
     return OWNERS.split(query).key();
   }
 
-  private RowBatch sort(RowBatch batch) {
-    int[] codes = batch.categories(qid).codes();
+  private IndexedChunk sort(IndexedChunk chunk) {
+    int[] codes = chunk.categories(qid).codes();
     Comparator<Integer> order =
         Comparator.<Integer>comparingInt(row -> codes[row])
-            .thenComparingLong(row -> batch.ids()[row]);
-    return batch.select(
-        IntStream.range(0, batch.rows())
+            .thenComparingLong(row -> chunk.ids()[row]);
+    return chunk.select(
+        IntStream.range(0, chunk.rows())
             .boxed()
             .sorted(order)
             .mapToInt(Integer::intValue)

@@ -10,7 +10,7 @@ import dev.boostyard.engine.data.ColumnType;
 import dev.boostyard.engine.data.Schema;
 import dev.boostyard.engine.data.SparseRows;
 import dev.boostyard.engine.internal.matrix.Dictionary;
-import dev.boostyard.engine.internal.matrix.FeatureBlock;
+import dev.boostyard.engine.internal.matrix.FeatureChunk;
 import dev.boostyard.engine.internal.matrix.FeatureEncoder;
 import dev.boostyard.engine.internal.matrix.FeatureSet;
 import dev.boostyard.engine.internal.params.Settings;
@@ -47,7 +47,7 @@ record RowEncoder(
     context
         .threads()
         .forEach(
-            shard.batches().size(), (i, _) -> findInfinities(shard, shard.batches().get(i), bad));
+            shard.chunks().size(), (i, _) -> findInfinities(shard, shard.chunks().get(i), bad));
     bad.failIfAny(context);
 
     var targets =
@@ -57,21 +57,21 @@ record RowEncoder(
             labels,
             roles.weight().filter(shard::has).map(shard::numbers).orElse(null),
             roles.qid().map(qid -> QueryGrouping.offsets(shard, qid)).orElse(null));
-    return new Rows(blocks(shard), targets, baseMargins);
+    return new Rows(chunks(shard), targets, baseMargins);
   }
 
-  private List<FeatureBlock> blocks(Shard shard) {
+  private List<FeatureChunk> chunks(Shard shard) {
     int count = shard.schema().isSparse() ? 0 : features.count();
     var schema =
         new Schema(shard.schema().fields().subList(0, count), shard.schema().sparseWidth());
     // The plan put the features first, in the model's order, so the model's names are not needed.
     var named = new FeatureSet(features.count(), schema.names(), features.dictionaries());
     var encoder = new FeatureEncoder(named, schema);
-    List<FeatureBlock> blocks =
-        shard.batches().stream()
+    List<FeatureChunk> chunks =
+        shard.chunks().stream()
             .map(
-                batch ->
-                    new Chunk(0, batch.rows(), batch.columns().subList(0, count), batch.sparse()))
+                chunk ->
+                    new Chunk(0, chunk.rows(), chunk.columns().subList(0, count), chunk.sparse()))
             .map(encoder::encode)
             .toList();
     long unseen =
@@ -81,7 +81,7 @@ record RowEncoder(
           "%s cells of %s count as missing, as training did not see their categories"
               .formatted(unseen, shard.source()));
     }
-    return blocks;
+    return chunks;
   }
 
   private float[] label(Shard shard, String column, long[] ids, BadRows bad) {
@@ -103,14 +103,14 @@ record RowEncoder(
   private float[] classNumbers(Shard shard, String column, BadRows bad) {
     var classes = new Dictionary(Dictionary.Kind.TEXT, classLabels);
     var numbers = FloatBuffer.allocate(shard.rows());
-    for (RowBatch batch : shard.batches()) {
-      Categories cells = batch.categories(shard.position(column));
+    for (IndexedChunk chunk : shard.chunks()) {
+      Categories cells = chunk.categories(shard.position(column));
       int[] numberByCode = cells.names().stream().mapToInt(classes::code).toArray();
-      for (int row = 0; row < batch.rows(); row++) {
+      for (int row = 0; row < chunk.rows(); row++) {
         int code = cells.codes()[row];
         if (numberByCode[code] == Dictionary.UNKNOWN) {
           bad.report(
-              batch.ids()[row],
+              chunk.ids()[row],
               () ->
                   Fault.of(
                       "label",
@@ -143,23 +143,23 @@ record RowEncoder(
     return new float[][] {lower, upper};
   }
 
-  private void findInfinities(Shard shard, RowBatch batch, BadRows bad) {
-    if (batch.sparse() instanceof SparseRows(int[] offsets, int[] entries, float[] values)) {
-      for (int row = 0; row < batch.rows(); row++) {
+  private void findInfinities(Shard shard, IndexedChunk chunk, BadRows bad) {
+    if (chunk.sparse() instanceof SparseRows(int[] offsets, int[] entries, float[] values)) {
+      for (int row = 0; row < chunk.rows(); row++) {
         for (int entry = offsets[row]; entry < offsets[row + 1]; entry++) {
           if (Float.isInfinite(values[entry])) {
-            reportInfinite("f" + entries[entry], values[entry], batch.ids()[row], bad);
+            reportInfinite("f" + entries[entry], values[entry], chunk.ids()[row], bad);
           }
         }
       }
       return;
     }
     for (int feature = 0; feature < features.count(); feature++) {
-      if (batch.columns().get(feature).type() == ColumnType.NUMERIC) {
-        float[] values = batch.numbers(feature);
+      if (chunk.columns().get(feature).type() == ColumnType.NUMERIC) {
+        float[] values = chunk.numbers(feature);
         for (int row = nextInfinite(values, 0); row >= 0; row = nextInfinite(values, row + 1)) {
           reportInfinite(
-              shard.schema().fields().get(feature).name(), values[row], batch.ids()[row], bad);
+              shard.schema().fields().get(feature).name(), values[row], chunk.ids()[row], bad);
         }
       }
     }

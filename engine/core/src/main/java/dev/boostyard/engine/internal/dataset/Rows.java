@@ -1,6 +1,6 @@
 package dev.boostyard.engine.internal.dataset;
 
-import dev.boostyard.engine.internal.matrix.FeatureBlock;
+import dev.boostyard.engine.internal.matrix.FeatureChunk;
 import dev.boostyard.engine.internal.model.Ensemble;
 import dev.boostyard.engine.internal.predict.Forest;
 import dev.boostyard.engine.internal.support.ExecutionContext;
@@ -11,29 +11,29 @@ import java.util.List;
 /**
  * This node's rows of one set, checked and encoded.
  *
- * @param blocks the features, in the order of {@code targets}
+ * @param chunks the features, in the order of {@code targets}
  * @param baseMargins {@code [output][row]}; empty if rows start from the intercept
  */
-public record Rows(List<FeatureBlock> blocks, Targets targets, float[][] baseMargins) {
+public record Rows(List<FeatureChunk> chunks, Targets targets, float[][] baseMargins) {
   /**
-   * Rows {@code from} to {@code to - 1} of a block, whose row 0 is the node's row {@code offset}.
+   * Rows {@code from} to {@code to - 1} of a chunk, whose row 0 is the node's row {@code offset}.
    */
-  public record Range(FeatureBlock block, int offset, int from, int to) {}
+  public record Range(FeatureChunk chunk, int offset, int from, int to) {}
 
   /** The rows in ranges of a size that suits one task. */
   public List<Range> ranges() {
     List<Range> ranges = new ArrayList<>();
     int offset = 0;
-    for (FeatureBlock block : blocks) {
-      for (int from = 0; from < block.rows(); from += ExecutionContext.ROWS_PER_TASK) {
+    for (FeatureChunk chunk : chunks) {
+      for (int from = 0; from < chunk.rows(); from += ExecutionContext.ROWS_PER_TASK) {
         ranges.add(
             new Range(
-                block,
+                chunk,
                 offset,
                 from,
-                Math.min(block.rows(), from + ExecutionContext.ROWS_PER_TASK)));
+                Math.min(chunk.rows(), from + ExecutionContext.ROWS_PER_TASK)));
       }
-      offset += block.rows();
+      offset += chunk.rows();
     }
     return ranges;
   }
@@ -68,7 +68,7 @@ public record Rows(List<FeatureBlock> blocks, Targets targets, float[][] baseMar
             ranges.size(),
             (index, _) -> {
               Range rows = ranges.get(index);
-              forest.addTo(rows.block, rows.from, rows.to, margins, rows.offset);
+              forest.addTo(rows.chunk, rows.from, rows.to, margins, rows.offset);
             });
   }
 }

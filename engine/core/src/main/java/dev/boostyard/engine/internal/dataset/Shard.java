@@ -31,7 +31,7 @@ import java.util.stream.LongStream;
  *
  * @param set the name that its metrics are reported under
  */
-record Shard(String set, Schema schema, List<RowBatch> batches) {
+record Shard(String set, Schema schema, List<IndexedChunk> chunks) {
 
   /** Takes the wanted columns from a table, as the wanted types. */
   static Shard of(String set, Table table, Schema wanted, ExecutionContext context) {
@@ -46,7 +46,7 @@ record Shard(String set, Schema schema, List<RowBatch> batches) {
     Arrays.setAll(
         positions, i -> positionIn(table.schema(), byName, wanted.fields().get(i), source));
 
-    List<RowBatch> batches = new ArrayList<>();
+    List<IndexedChunk> chunks = new ArrayList<>();
     for (Chunk chunk : table.chunks()) {
       List<Column> columns = new ArrayList<>();
       for (int i = 0; i < positions.length; i++) {
@@ -55,9 +55,9 @@ record Shard(String set, Schema schema, List<RowBatch> batches) {
         columns.add(asText ? Columns.asCategories(column) : column);
       }
       long[] ids = LongStream.range(chunk.firstRow(), chunk.firstRow() + chunk.rows()).toArray();
-      batches.add(new RowBatch(ids, columns, chunk.sparse()));
+      chunks.add(new IndexedChunk(ids, columns, chunk.sparse()));
     }
-    return new Shard(set, wanted, batches);
+    return new Shard(set, wanted, chunks);
   }
 
   private static int positionIn(
@@ -104,7 +104,7 @@ record Shard(String set, Schema schema, List<RowBatch> batches) {
   }
 
   int rows() {
-    return batches.stream().mapToInt(RowBatch::rows).reduce(0, Math::addExact);
+    return chunks.stream().mapToInt(IndexedChunk::rows).reduce(0, Math::addExact);
   }
 
   boolean has(String column) {
@@ -115,33 +115,33 @@ record Shard(String set, Schema schema, List<RowBatch> batches) {
     return schema.require(column, "the");
   }
 
-  Shard filter(Function<RowBatch, IntPredicate> keep) {
-    return with(batches.stream().map(batch -> batch.filter(keep.apply(batch))).toList());
+  Shard filter(Function<IndexedChunk, IntPredicate> keep) {
+    return with(chunks.stream().map(chunk -> chunk.filter(keep.apply(chunk))).toList());
   }
 
-  Shard with(List<RowBatch> replacement) {
+  Shard with(List<IndexedChunk> replacement) {
     return new Shard(set, schema, replacement);
   }
 
   long[] ids() {
     var ids = LongBuffer.allocate(rows());
-    batches.forEach(batch -> ids.put(batch.ids()));
+    chunks.forEach(chunk -> ids.put(chunk.ids()));
     return ids.array();
   }
 
-  /** A numeric column, over all batches. */
+  /** A numeric column, over all chunks. */
   float[] numbers(String column) {
     int position = position(column);
     var values = FloatBuffer.allocate(rows());
-    batches.forEach(batch -> values.put(batch.numbers(position)));
+    chunks.forEach(chunk -> values.put(chunk.numbers(position)));
     return values.array();
   }
 
   /** The names that this node's cells of a column use. */
   Set<String> usedNames(int position) {
     Set<String> names = new HashSet<>();
-    for (RowBatch batch : batches) {
-      Column.Categories column = batch.categories(position);
+    for (IndexedChunk chunk : chunks) {
+      Column.Categories column = chunk.categories(position);
       boolean[] used = new boolean[column.names().size()];
       for (int code : column.codes()) {
         if (code != Column.Categories.MISSING && !used[code]) {
@@ -157,11 +157,11 @@ record Shard(String set, Schema schema, List<RowBatch> batches) {
   void requirePresent(String column, String role, String remedy, ExecutionContext context) {
     int position = position(column);
     var bad = new BadRows(set);
-    for (RowBatch batch : batches) {
-      Column cells = batch.columns().get(position);
-      for (int row = 0; row < batch.rows(); row++) {
+    for (IndexedChunk chunk : chunks) {
+      Column cells = chunk.columns().get(position);
+      for (int row = 0; row < chunk.rows(); row++) {
         if (Columns.isMissing(cells, row)) {
-          bad.report(batch.ids()[row], () -> Fault.of(role, column, Fault.MISSING, "; " + remedy));
+          bad.report(chunk.ids()[row], () -> Fault.of(role, column, Fault.MISSING, "; " + remedy));
         }
       }
     }

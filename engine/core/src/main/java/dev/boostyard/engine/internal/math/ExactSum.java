@@ -22,7 +22,7 @@ public final class ExactSum {
   private static final int WORDS = DIGITS + 3;
   private static final long DIGIT_MASK = 0xffff_ffffL;
 
-  /** A stretch of integers of this size sums within a double's 53 bits. */
+  /** A range of integers of this size sums within a double's 53 bits. */
   private static final int PIECE_BITS =
       53 - Integer.numberOfTrailingZeros(ExecutionContext.ROWS_PER_TASK);
 
@@ -40,15 +40,15 @@ public final class ExactSum {
     return overItems(context, rows, ExecutionContext.ROWS_PER_TASK, count, terms);
   }
 
-  /** The same over items, such as queries, of which {@code stretch} make one task. */
+  /** The same over items, such as queries, of which {@code itemsPerTask} make one task. */
   public static double[] overItems(
-      ExecutionContext context, int items, int stretch, int count, Terms terms) {
+      ExecutionContext context, int items, int itemsPerTask, int count, Terms terms) {
     ExactSum[][] byWorker = new ExactSum[context.threads().count()][];
     context
         .threads()
         .forRanges(
             items,
-            stretch,
+            itemsPerTask,
             (from, to, worker) -> {
               if (byWorker[worker] == null) {
                 byWorker[worker] = new ExactSum[count];

@@ -64,10 +64,10 @@ public final class FeatureEncoder {
   }
 
   /** Shares the chunk's numbers, and re-codes its categories by name. */
-  public FeatureBlock encode(Chunk chunk) {
+  public FeatureChunk encode(Chunk chunk) {
     SparseRows sparse = chunk.sparse();
     if (sparse != null) {
-      return new FeatureBlock.Sparse(sparse);
+      return new FeatureChunk.Sparse(sparse);
     }
     float[][] values = new float[features.count()][];
     for (int feature = 0; feature < values.length; feature++) {
@@ -77,7 +77,7 @@ public final class FeatureEncoder {
             case Column.Categories categories -> encode(feature, categories, chunk.firstRow());
           };
     }
-    return new FeatureBlock.Dense(chunk.rows(), values);
+    return new FeatureChunk.Dense(chunk.rows(), values);
   }
 
   /** The categories that have become missing so far, in order of feature. */

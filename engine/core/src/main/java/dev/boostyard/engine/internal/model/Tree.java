@@ -1,6 +1,6 @@
 package dev.boostyard.engine.internal.model;
 
-import dev.boostyard.engine.internal.matrix.FeatureBlock;
+import dev.boostyard.engine.internal.matrix.FeatureChunk;
 import java.util.Arrays;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -54,10 +54,10 @@ public record Tree(
   }
 
   /** The leaf that a row ends in. */
-  public int leaf(FeatureBlock block, int row) {
+  public int leaf(FeatureChunk chunk, int row) {
     int node = 0;
     while (!isLeaf(node)) {
-      node = child(node, block.value(row, features[node]));
+      node = child(node, chunk.value(row, features[node]));
     }
     return node;
   }

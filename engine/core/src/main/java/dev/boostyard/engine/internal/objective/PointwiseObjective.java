@@ -16,7 +16,7 @@ import dev.boostyard.engine.internal.support.ExecutionContext;
 final class PointwiseObjective implements Objective {
   private static final float TINY = 1e-6f;
 
-  /** Unweighted derivatives for a stretch of rows. */
+  /** Unweighted derivatives for a range of rows. */
   private interface Loss {
     void differentiate(
         float[] margins, float[] labels, float[] gradients, float[] hessians, int from, int to);

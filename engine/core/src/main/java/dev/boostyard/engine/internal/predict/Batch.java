@@ -9,7 +9,7 @@ import dev.boostyard.engine.data.Column;
 import dev.boostyard.engine.data.Schema;
 import dev.boostyard.engine.data.SparseRows;
 import dev.boostyard.engine.data.Table;
-import dev.boostyard.engine.internal.matrix.FeatureBlock;
+import dev.boostyard.engine.internal.matrix.FeatureChunk;
 import dev.boostyard.engine.internal.matrix.FeatureColumns;
 import dev.boostyard.engine.internal.matrix.FeatureEncoder;
 import dev.boostyard.engine.internal.matrix.FeatureEncoder.Unseen;
@@ -28,17 +28,17 @@ public final class Batch {
   /** Rows times trees in one task: a few milliseconds, which repays the start of a thread. */
   private static final int TASK_COST = 1 << 18;
 
-  /** Work on rows {@code from} to {@code to - 1} of a block whose row 0 is {@code offset}. */
+  /** Work on rows {@code from} to {@code to - 1} of a chunk whose row 0 is {@code offset}. */
   public interface Task {
-    void run(FeatureBlock block, int from, int to, int offset);
+    void run(FeatureChunk chunk, int from, int to, int offset);
   }
 
-  private record Range(FeatureBlock block, long firstRow, int from, int to, int offset) {}
+  private record Range(FeatureChunk chunk, long firstRow, int from, int to, int offset) {}
 
   private final Table table;
   private final FeatureSet features;
   private final int rows;
-  private final List<FeatureBlock> blocks;
+  private final List<FeatureChunk> chunks;
   private final List<Unseen> unseen;
   private final FeatureColumns columns;
   private final List<String> doubts;
@@ -49,7 +49,7 @@ public final class Batch {
     this.table = table;
     this.features = features;
     rows = Math.toIntExact(table.rows());
-    blocks = table.chunks().stream().map(encoder::encode).toList();
+    chunks = table.chunks().stream().map(encoder::encode).toList();
     unseen = encoder.unseen();
     columns = encoder.columns();
   }
@@ -145,12 +145,12 @@ public final class Batch {
   public void forRanges(int threads, long costPerRow, Task task) {
     int stretch = Math.clamp(TASK_COST / (costPerRow + 1) / Tile.ROWS, 1, 64) * Tile.ROWS;
     List<Range> ranges = new ArrayList<>();
-    for (int i = 0, offset = 0; i < blocks.size(); offset += blocks.get(i++).rows()) {
-      FeatureBlock block = blocks.get(i);
+    for (int i = 0, offset = 0; i < chunks.size(); offset += chunks.get(i++).rows()) {
+      FeatureChunk chunk = chunks.get(i);
       long firstRow = table.chunks().get(i).firstRow();
-      for (int from = 0; from < block.rows(); from += stretch) {
+      for (int from = 0; from < chunk.rows(); from += stretch) {
         ranges.add(
-            new Range(block, firstRow, from, Math.min(block.rows(), from + stretch), offset));
+            new Range(chunk, firstRow, from, Math.min(chunk.rows(), from + stretch), offset));
       }
     }
     int useful = Math.ceilDiv(rows, stretch);
@@ -165,21 +165,21 @@ public final class Batch {
             }
             Range range = ranges.get(index);
             refuseInfinity(range);
-            task.run(range.block, range.from, range.to, range.offset);
+            task.run(range.chunk, range.from, range.to, range.offset);
           });
     }
   }
 
   private void refuseInfinity(Range range) {
-    switch (range.block) {
-      case FeatureBlock.Dense(int _, float[][] columns) -> {
+    switch (range.chunk) {
+      case FeatureChunk.Dense(int _, float[][] columns) -> {
         for (int feature = 0; feature < columns.length; feature++) {
           for (int row = range.from; row < range.to; row++) {
             refuseInfinity(columns[feature][row], feature, range.firstRow + row);
           }
         }
       }
-      case FeatureBlock.Sparse(SparseRows entries) -> {
+      case FeatureChunk.Sparse(SparseRows entries) -> {
         for (int row = range.from; row < range.to; row++) {
           for (int entry = entries.offsets()[row]; entry < entries.offsets()[row + 1]; entry++) {
             if (entries.features()[entry] < features.count()) {

@@ -5,11 +5,15 @@ import dev.boostyard.engine.internal.model.Tree;
 import java.util.Arrays;
 
 /**
- * A tree laid out to take a {@link Tile} of rows through its {@link Crown}, then down one level at
- * a time. No step branches, and the rows' steps are independent, so the processor overlaps them.
+ * A tree laid out to take a {@link Tile} of rows through its {@link TopSplits}, then down one level
+ * at a time. No step branches, and the rows' steps are independent, so the processor overlaps them.
  *
- * <p>A node is one word: the highest key that goes left (32 bits), the slot it reads (16) and its
- * left child (16). A leaf is its own left child and sends every key there.
+ * <p>A node is one word. A leaf is its own left child, and sends every key there.
+ *
+ * <pre>
+ *   bit 63                          32 31         16 15          0
+ *       | highest key that goes left  | tile column | left child  |
+ * </pre>
  */
 final class FlatTree {
   private static final int MOST_NODES = 1 << 16;
@@ -17,10 +21,10 @@ final class FlatTree {
   /** Keeps the bit sets of a tree with huge category codes from outgrowing the tree. */
   private static final int MOST_CATEGORY_BITS_PER_NODE = 1 << 12;
 
-  /** Further below the crown, enough rows have arrived that it pays to track the others. */
+  /** Further below the top splits, enough rows have arrived that it pays to track the others. */
   private static final int CROWDED_LEVELS = 3;
 
-  private final Crown crown;
+  private final TopSplits topSplits;
   private final long[] nodes;
 
   /** Per node, where its bits start (high half), and their last position, which is clear. */
@@ -34,14 +38,14 @@ final class FlatTree {
 
   private final int output;
 
-  /** The most steps from the crown to a leaf, and how many of them all rows take blindly. */
+  /** The most steps from the top splits to a leaf, and how many of them all rows take blindly. */
   private final int depth;
 
   private final int numericLevels;
 
-  static boolean fits(Tree tree, Slots slots) {
+  static boolean fits(Tree tree, TileColumns columns) {
     for (int node = 0; node < tree.size(); node++) {
-      if (!tree.isLeaf(node) && slots.of(tree, node) < 0) {
+      if (!tree.isLeaf(node) && columns.of(tree, node) < 0) {
         return false;
       }
     }
@@ -50,12 +54,12 @@ final class FlatTree {
         && categoryBitCount(tree) <= (long) tree.size() * MOST_CATEGORY_BITS_PER_NODE;
   }
 
-  FlatTree(Member member, Slots slots) {
+  FlatTree(Member member, TileColumns columns) {
     Tree tree = member.tree();
     output = member.output();
-    crown = new Crown(tree, slots);
+    topSplits = new TopSplits(tree, columns);
     int[] heights = tree.heights();
-    depth = Arrays.stream(crown.exits()).map(exit -> heights[exit]).max().orElseThrow();
+    depth = Arrays.stream(topSplits.exits()).map(exit -> heights[exit]).max().orElseThrow();
     nodes = new long[tree.size()];
     categoryRanges = new long[tree.size()];
     categoryBits = new long[(int) (categoryBitCount(tree) / Long.SIZE) + 1];
@@ -70,9 +74,9 @@ final class FlatTree {
         }
       } else if (categories == null) {
         int highestLeft = Tile.numberKey(tree.conditions()[node]) - 1;
-        nodes[node] = pack(highestLeft, slots.of(tree, node), tree.left()[node]);
+        nodes[node] = pack(highestLeft, columns.of(tree, node), tree.left()[node]);
       } else {
-        nodes[node] = pack(Integer.MAX_VALUE, slots.of(tree, node), tree.left()[node]);
+        nodes[node] = pack(Integer.MAX_VALUE, columns.of(tree, node), tree.left()[node]);
         nextBit = addCategories(node, categories, tree.missingGoesLeft()[node], nextBit);
       }
     }
@@ -83,7 +87,7 @@ final class FlatTree {
   void addTo(Tile tile, float[][] margins, int offset) {
     int rows = tile.rows();
     int[] at = tile.nodes;
-    crown.descend(tile);
+    topSplits.descend(tile);
     for (int level = 0; level < numericLevels; level++) {
       stepNumeric(nodes, tile.keys, at, rows);
     }
@@ -127,8 +131,8 @@ final class FlatTree {
     return moved;
   }
 
-  private static long pack(int highestLeft, int slot, int left) {
-    return ((long) highestLeft << 32) | ((long) slot << 16) | left;
+  private static long pack(int highestLeft, int column, int left) {
+    return ((long) highestLeft << 32) | ((long) column << 16) | left;
   }
 
   private static int firstKey(long node) {

@@ -1,6 +1,6 @@
 package dev.boostyard.engine.internal.predict;
 
-import dev.boostyard.engine.internal.matrix.FeatureBlock;
+import dev.boostyard.engine.internal.matrix.FeatureChunk;
 import dev.boostyard.engine.internal.model.Ensemble.Member;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -17,7 +17,7 @@ public final class Forest {
   /** Spreading a sparse row over a tile costs about as much as walking this many trees. */
   private static final int FEWEST_TILED_SPARSE_TREES = 4;
 
-  private record Flattened(Slots slots, @Nullable FlatTree[] trees) {}
+  private record Flattened(TileColumns columns, @Nullable FlatTree[] trees) {}
 
   private final List<Member> members;
   private volatile @Nullable Flattened flattened;
@@ -30,33 +30,33 @@ public final class Forest {
    * Adds to {@code margins[output][offset + row]} for rows {@code from} to {@code to - 1}. Threads
    * may call at once for ranges that do not overlap.
    */
-  public void addTo(FeatureBlock block, int from, int to, float[][] margins, int offset) {
+  public void addTo(FeatureChunk chunk, int from, int to, float[][] margins, int offset) {
     if (to - from < FEWEST_TILED_ROWS
-        || (block instanceof FeatureBlock.Sparse && members.size() < FEWEST_TILED_SPARSE_TREES)) {
+        || (chunk instanceof FeatureChunk.Sparse && members.size() < FEWEST_TILED_SPARSE_TREES)) {
       for (Member member : members) {
-        walk(member, block, from, to, margins, offset);
+        walk(member, chunk, from, to, margins, offset);
       }
       return;
     }
     Flattened flat = flatten();
-    var tile = new Tile(flat.slots);
+    var tile = new Tile(flat.columns);
     for (int start = from; start < to; start += tile.rows()) {
-      tile.load(block, start, Math.min(to - start, Tile.ROWS));
+      tile.load(chunk, start, Math.min(to - start, Tile.ROWS));
       for (int i = 0; i < flat.trees.length; i++) {
         FlatTree tree = flat.trees[i];
         if (tree != null) {
           tree.addTo(tile, margins, offset + start);
         } else {
-          walk(members.get(i), block, start, start + tile.rows(), margins, offset);
+          walk(members.get(i), chunk, start, start + tile.rows(), margins, offset);
         }
       }
     }
   }
 
   private static void walk(
-      Member member, FeatureBlock block, int from, int to, float[][] margins, int offset) {
+      Member member, FeatureChunk chunk, int from, int to, float[][] margins, int offset) {
     for (int row = from; row < to; row++) {
-      int leaf = member.tree().leaf(block, row);
+      int leaf = member.tree().leaf(chunk, row);
       for (int component = 0; component < member.tree().leafSize(); component++) {
         margins[member.output() + component][offset + row] +=
             member.tree().leafValue(leaf, component) * member.weight();
@@ -68,11 +68,12 @@ public final class Forest {
   private Flattened flatten() {
     Flattened flat = flattened;
     if (flat == null) {
-      var slots = new Slots(members);
-      flat = new Flattened(slots, new FlatTree[members.size()]);
+      var columns = new TileColumns(members);
+      flat = new Flattened(columns, new FlatTree[members.size()]);
       for (int i = 0; i < members.size(); i++) {
         Member member = members.get(i);
-        flat.trees[i] = FlatTree.fits(member.tree(), slots) ? new FlatTree(member, slots) : null;
+        flat.trees[i] =
+            FlatTree.fits(member.tree(), columns) ? new FlatTree(member, columns) : null;
       }
       flattened = flat;
     }

@@ -1,14 +1,14 @@
 package dev.boostyard.engine.internal.predict;
 
 import dev.boostyard.engine.data.SparseRows;
-import dev.boostyard.engine.internal.matrix.FeatureBlock;
+import dev.boostyard.engine.internal.matrix.FeatureChunk;
 import java.util.Arrays;
 
 /**
  * One thread's copy of a few rows, as integer keys that a split can test without a branch.
  *
  * <p>A number's key sorts as the number does, and a missing one is the lowest or highest key of
- * all, according to its slot. A category's key is its code plus {@link #FIRST_CATEGORY}.
+ * all, according to its column. A category's key is its code plus {@link #FIRST_CATEGORY}.
  */
 final class Tile {
   static final int ROWS = 64;
@@ -19,7 +19,7 @@ final class Tile {
   static final int MISSING_CATEGORY = 1;
   static final int FIRST_CATEGORY = 2;
 
-  /** As {@code keys[slot * ROWS + row]}. */
+  /** As {@code keys[column * ROWS + row]}. */
   final int[] keys;
 
   /** Where each row stands in the current tree. */
@@ -28,32 +28,33 @@ final class Tile {
   /** The rows that may not have reached a leaf. */
   final int[] moving = new int[ROWS];
 
-  private final Slots slots;
+  private final TileColumns columns;
   private int first;
   private int rows;
 
-  Tile(Slots slots) {
-    this.slots = slots;
-    keys = new int[Math.max(1, slots.count()) * ROWS];
+  Tile(TileColumns columns) {
+    this.columns = columns;
+    keys = new int[Math.max(1, columns.count()) * ROWS];
   }
 
   int rows() {
     return rows;
   }
 
-  /** Takes the next rows. A tile serves one block all its life. */
-  void load(FeatureBlock block, int from, int count) {
-    switch (block) {
-      case FeatureBlock.Dense dense -> {
-        for (int slot = 0; slot < slots.count(); slot++) {
-          loadColumn(slot, dense.columns()[slots.feature(slot)], from, count);
+  /** Takes the next rows. A tile serves one chunk all its life. */
+  void load(FeatureChunk chunk, int from, int count) {
+    switch (chunk) {
+      case FeatureChunk.Dense dense -> {
+        for (int column = 0; column < columns.count(); column++) {
+          loadColumn(column, dense.columns()[columns.feature(column)], from, count);
         }
       }
-      case FeatureBlock.Sparse sparse -> {
-        for (int slot = 0; rows == 0 && slot < slots.count(); slot++) {
-          Arrays.fill(keys, slot * ROWS, (slot + 1) * ROWS, key(slots.reading(slot), Float.NaN));
+      case FeatureChunk.Sparse sparse -> {
+        for (int column = 0; rows == 0 && column < columns.count(); column++) {
+          Arrays.fill(
+              keys, column * ROWS, (column + 1) * ROWS, key(columns.reading(column), Float.NaN));
         }
-        // Erasing the last rows' entries is far cheaper than clearing every slot again.
+        // Erasing the last rows' entries is far cheaper than clearing every column again.
         spread(sparse.entries(), first, rows, true);
         spread(sparse.entries(), from, count, false);
       }
@@ -62,11 +63,11 @@ final class Tile {
     rows = count;
   }
 
-  private void loadColumn(int slot, float[] column, int from, int count) {
-    int reading = slots.reading(slot);
-    int start = slot * ROWS;
+  private void loadColumn(int column, float[] values, int from, int count) {
+    int reading = columns.reading(column);
+    int start = column * ROWS;
     for (int row = 0; row < count; row++) {
-      keys[start + row] = key(reading, column[from + row]);
+      keys[start + row] = key(reading, values[from + row]);
     }
   }
 
@@ -76,16 +77,16 @@ final class Tile {
       for (int entry = entries.offsets()[from + row]; entry < end; entry++) {
         int feature = entries.features()[entry];
         float value = erase ? Float.NaN : entries.values()[entry];
-        int slot = slots.firstFrom(feature);
-        for (; slot < slots.count() && slots.feature(slot) == feature; slot++) {
-          keys[slot * ROWS + row] = key(slots.reading(slot), value);
+        int column = columns.firstFrom(feature);
+        for (; column < columns.count() && columns.feature(column) == feature; column++) {
+          keys[column * ROWS + row] = key(columns.reading(column), value);
         }
       }
     }
   }
 
   private static int key(int reading, float value) {
-    if (reading == Slots.CATEGORY) {
+    if (reading == TileColumns.CATEGORY) {
       if (Float.isNaN(value)) {
         return MISSING_CATEGORY;
       }

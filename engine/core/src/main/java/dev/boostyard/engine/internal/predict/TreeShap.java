@@ -2,7 +2,7 @@ package dev.boostyard.engine.internal.predict;
 
 import static dev.boostyard.engine.InvalidInputException.Kind.MODEL;
 
-import dev.boostyard.engine.internal.matrix.FeatureBlock;
+import dev.boostyard.engine.internal.matrix.FeatureChunk;
 import dev.boostyard.engine.internal.model.Ensemble;
 import dev.boostyard.engine.internal.model.Ensemble.Member;
 import dev.boostyard.engine.internal.model.Tree;
@@ -71,14 +71,14 @@ public final class TreeShap {
   }
 
   /** Sets {@code into[offset + row]} to the row's contributions, as {@code [output][feature]}. */
-  public void explain(FeatureBlock block, int from, int to, float[][][] into, int offset) {
+  public void explain(FeatureChunk chunk, int from, int to, float[][][] into, int offset) {
     double[][] sums = new double[expectedValues.length][features];
     var path = new Path();
     for (int row = from; row < to; row++) {
       for (int i = 0; i < rules.length; i++) {
         Member member = members.get(i);
         for (int component = 0; component < member.tree().leafSize(); component++) {
-          new Pass(member, component, rules[i], block, row, sums[member.output() + component], path)
+          new Pass(member, component, rules[i], chunk, row, sums[member.output() + component], path)
               .visit(0, 0);
         }
       }
@@ -150,7 +150,7 @@ public final class TreeShap {
       Member member,
       int component,
       Quadrature rule,
-      FeatureBlock block,
+      FeatureChunk chunk,
       int row,
       double[] sums,
       Path path) {
@@ -164,7 +164,7 @@ public final class TreeShap {
         path.below[level][q] = value * path.product[level][q];
       }
       if (!isLeaf) {
-        int taken = tree.child(node, block.value(row, tree.features()[node]));
+        int taken = tree.child(node, chunk.value(row, tree.features()[node]));
         int earlier = path.lastSplitOn(tree.features()[node], level);
         follow(node, tree.left()[node], taken, level, earlier);
         follow(node, tree.right()[node], taken, level, earlier);

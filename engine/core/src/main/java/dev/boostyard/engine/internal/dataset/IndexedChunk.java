@@ -14,11 +14,11 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Like a chunk, but of any rows in any order.
+ * A chunk of any rows in any order, each of which carries its number.
  *
  * @param ids each row's number in the whole dataset
  */
-record RowBatch(long[] ids, List<Column> columns, @Nullable SparseRows sparse) {
+record IndexedChunk(long[] ids, List<Column> columns, @Nullable SparseRows sparse) {
   int rows() {
     return ids.length;
   }
@@ -33,32 +33,32 @@ record RowBatch(long[] ids, List<Column> columns, @Nullable SparseRows sparse) {
   }
 
   /** Copies nothing if every row is kept. */
-  RowBatch filter(IntPredicate keep) {
+  IndexedChunk filter(IntPredicate keep) {
     int[] kept = IntStream.range(0, rows()).filter(keep).toArray();
     return kept.length == rows() ? this : select(kept);
   }
 
-  RowBatch select(int[] rows) {
-    return new RowBatch(
+  IndexedChunk select(int[] rows) {
+    return new IndexedChunk(
         Arrays.stream(rows).mapToLong(row -> ids[row]).toArray(),
         columns.stream().map(column -> Columns.select(column, rows)).toList(),
         sparse == null ? null : Columns.select(sparse, rows));
   }
 
-  /** Joins at least one batch. */
-  static RowBatch join(List<RowBatch> batches) {
-    RowBatch first = batches.getFirst();
+  /** Joins at least one chunk. */
+  static IndexedChunk join(List<IndexedChunk> chunks) {
+    IndexedChunk first = chunks.getFirst();
     List<Column> columns = new ArrayList<>();
     for (int i = 0; i < first.columns.size(); i++) {
       int column = i;
-      columns.add(Columns.join(batches.stream().map(batch -> batch.columns.get(column)).toList()));
+      columns.add(Columns.join(chunks.stream().map(chunk -> chunk.columns.get(column)).toList()));
     }
-    return new RowBatch(
-        batches.stream().flatMapToLong(batch -> Arrays.stream(batch.ids)).toArray(),
+    return new IndexedChunk(
+        chunks.stream().flatMapToLong(chunk -> Arrays.stream(chunk.ids)).toArray(),
         columns,
         first.sparse == null
             ? null
             : Columns.joinSparse(
-                batches.stream().map(batch -> requireNonNull(batch.sparse)).toList()));
+                chunks.stream().map(chunk -> requireNonNull(chunk.sparse)).toList()));
   }
 }

@@ -7,21 +7,21 @@ import java.util.List;
 import java.util.stream.IntStream;
 
 /**
- * The ways in which some trees read their features. A slot is a feature and one way to read it.
- * Slots are in order of feature, and features that no split uses have none.
+ * The columns of a {@link Tile}, in order of feature. A feature has a column for each way in which
+ * some trees' splits read it: with missing values left, with them right, or as categories.
  */
-final class Slots {
+final class TileColumns {
   static final int MISSING_LEFT = 0;
   static final int MISSING_RIGHT = 1;
   static final int CATEGORY = 2;
 
-  /** What a {@link FlatTree} can address. Trees that need slots past these are walked. */
+  /** What a {@link FlatTree} can address. Trees that need columns past these are walked. */
   private static final int MOST = 1 << 16;
 
   /** Each is a feature times 4, plus the way it is read. */
   private final long[] ids;
 
-  Slots(List<Member> members) {
+  TileColumns(List<Member> members) {
     ids =
         members.stream()
             .map(Member::tree)
@@ -40,20 +40,20 @@ final class Slots {
     return ids.length;
   }
 
-  int feature(int slot) {
-    return (int) (ids[slot] >> 2);
+  int feature(int column) {
+    return (int) (ids[column] >> 2);
   }
 
-  int reading(int slot) {
-    return (int) (ids[slot] & 3);
+  int reading(int column) {
+    return (int) (ids[column] & 3);
   }
 
-  /** The slot that a split reads; negative if it has none. */
+  /** The column that a split reads; negative if it has none. */
   int of(Tree tree, int node) {
     return Arrays.binarySearch(ids, id(tree, node));
   }
 
-  /** The first slot of this feature or a later one. */
+  /** The first column of this feature or a later one. */
   int firstFrom(int feature) {
     int found = Arrays.binarySearch(ids, (long) feature << 2);
     return found < 0 ? -found - 1 : found;

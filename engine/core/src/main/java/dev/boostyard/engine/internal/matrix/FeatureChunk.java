@@ -4,13 +4,13 @@ import dev.boostyard.engine.data.SparseRows;
 import java.util.Arrays;
 
 /** The feature values of some rows. Categories are their codes, and NaN is missing. */
-public sealed interface FeatureBlock {
+public sealed interface FeatureChunk {
   int rows();
 
   float value(int row, int feature);
 
   /** Values as {@code columns[feature][row]}. */
-  record Dense(int rows, float[][] columns) implements FeatureBlock {
+  record Dense(int rows, float[][] columns) implements FeatureChunk {
     @Override
     public float value(int row, int feature) {
       return columns[feature][row];
@@ -18,7 +18,7 @@ public sealed interface FeatureBlock {
   }
 
   /** Entries of features that the model does not know may be present. */
-  record Sparse(SparseRows entries) implements FeatureBlock {
+  record Sparse(SparseRows entries) implements FeatureChunk {
     @Override
     public int rows() {
       return entries.rows();

@@ -13,15 +13,15 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** Rows as bytes, for the trip to another node of the gang. */
-final class RowBatchCodec {
-  private RowBatchCodec() {}
+final class IndexedChunkCodec {
+  private IndexedChunkCodec() {}
 
-  static byte[] encode(RowBatch batch) {
+  static byte[] encode(IndexedChunk chunk) {
     var out = new ByteArrayOutputStream();
-    ByteBuffer ids = ByteBuffer.allocate(Integer.BYTES + batch.rows() * Long.BYTES);
-    ids.putInt(batch.rows()).asLongBuffer().put(batch.ids());
+    ByteBuffer ids = ByteBuffer.allocate(Integer.BYTES + chunk.rows() * Long.BYTES);
+    ids.putInt(chunk.rows()).asLongBuffer().put(chunk.ids());
     out.writeBytes(ids.array());
-    for (Column column : batch.columns()) {
+    for (Column column : chunk.columns()) {
       // Joining a column with nothing drops the names that these rows do not use.
       switch (Columns.join(List.of(column))) {
         case Numbers(float[] values) -> out.writeBytes(bytes(values));
@@ -31,7 +31,7 @@ final class RowBatchCodec {
         }
       }
     }
-    if (batch.sparse() instanceof SparseRows(int[] offsets, int[] features, float[] values)) {
+    if (chunk.sparse() instanceof SparseRows(int[] offsets, int[] features, float[] values)) {
       out.writeBytes(bytes(offsets));
       out.writeBytes(bytes(features));
       out.writeBytes(bytes(values));
@@ -39,7 +39,7 @@ final class RowBatchCodec {
     return out.toByteArray();
   }
 
-  static RowBatch decode(byte[] bytes, Schema schema) {
+  static IndexedChunk decode(byte[] bytes, Schema schema) {
     ByteBuffer in = ByteBuffer.wrap(bytes);
     long[] ids = new long[in.getInt()];
     take(in, ids.length * Long.BYTES).asLongBuffer().get(ids);
@@ -52,11 +52,11 @@ final class RowBatchCodec {
           });
     }
     if (!schema.isSparse()) {
-      return new RowBatch(ids, columns, null);
+      return new IndexedChunk(ids, columns, null);
     }
     int[] offsets = ints(in, ids.length + 1);
     int entries = offsets[ids.length];
-    return new RowBatch(
+    return new IndexedChunk(
         ids, columns, new SparseRows(offsets, ints(in, entries), floats(in, entries)));
   }
 

@@ -14,8 +14,9 @@ import java.util.Set;
  * The top numeric splits of a tree. Vector instructions test all of them for many rows at once,
  * which is quicker than following each row through a few of them.
  *
- * <p>The nodes just below the crown are its exits, numbered from left to right. A split that sends
- * a row right closes the exits under its left child, and the row leaves by the first that is open:
+ * <p>The nodes just below these splits are the exits, numbered from left to right. A split that
+ * sends a row right closes the exits under its left child, and the row leaves by the first that is
+ * open:
  *
  * <pre>
  *        a            a closes 0 and 1, b closes 0, c closes 2.
@@ -23,7 +24,7 @@ import java.util.Set;
  *     0 1 2 3         finds 0 and 1 closed, and leaves by 2.
  * </pre>
  */
-final class Crown {
+final class TopSplits {
   /** Exits are the bits of an int. */
   private static final int MOST_SPLITS = VectorApi.isFast() ? Integer.SIZE - 1 : 0;
 
@@ -32,7 +33,7 @@ final class Crown {
   private final int[] closes;
   private final int[] exits;
 
-  Crown(Tree tree, Slots slots) {
+  TopSplits(Tree tree, TileColumns columns) {
     Set<Integer> splits = new HashSet<>();
     Queue<Integer> next = new ArrayDeque<>(List.of(0));
     while (!next.isEmpty() && splits.size() < MOST_SPLITS) {
@@ -47,23 +48,24 @@ final class Crown {
     highestLeft = new int[splits.size()];
     closes = new int[splits.size()];
     List<Integer> found = new ArrayList<>();
-    number(tree, slots, 0, splits, found);
+    number(tree, columns, 0, splits, found);
     exits = found.stream().mapToInt(Integer::intValue).toArray();
   }
 
   /** From left to right. A split takes the number of the last exit to its left. */
-  private void number(Tree tree, Slots slots, int node, Set<Integer> splits, List<Integer> found) {
+  private void number(
+      Tree tree, TileColumns columns, int node, Set<Integer> splits, List<Integer> found) {
     if (!splits.contains(node)) {
       found.add(node);
       return;
     }
     int firstExit = found.size();
-    number(tree, slots, tree.left()[node], splits, found);
+    number(tree, columns, tree.left()[node], splits, found);
     int split = found.size() - 1;
-    firstKeys[split] = slots.of(tree, node) * Tile.ROWS;
+    firstKeys[split] = columns.of(tree, node) * Tile.ROWS;
     highestLeft[split] = Tile.numberKey(tree.conditions()[node]) - 1;
     closes[split] = (1 << found.size()) - (1 << firstExit);
-    number(tree, slots, tree.right()[node], splits, found);
+    number(tree, columns, tree.right()[node], splits, found);
   }
 
   int[] exits() {
@@ -77,8 +79,8 @@ final class Crown {
       Arrays.fill(at, 0);
       return;
     }
-    for (int row = 0; row < tile.rows(); row += CrownKernel.ROWS) {
-      CrownKernel.closeExits(tile.keys, row, firstKeys, highestLeft, closes, at);
+    for (int row = 0; row < tile.rows(); row += TopSplitsKernel.ROWS) {
+      TopSplitsKernel.closeExits(tile.keys, row, firstKeys, highestLeft, closes, at);
     }
     for (int row = 0; row < tile.rows(); row++) {
       at[row] = exits[Integer.numberOfTrailingZeros(~at[row])];

@@ -6,8 +6,8 @@ import static jdk.incubator.vector.VectorOperators.OR;
 import jdk.incubator.vector.IntVector;
 import jdk.incubator.vector.VectorSpecies;
 
-/** The vector loop of a {@link Crown}, apart so that prediction works without the Vector API. */
-final class CrownKernel {
+/** The vector loop of {@link TopSplits}, apart so that prediction works without the Vector API. */
+final class TopSplitsKernel {
   private static final VectorSpecies<Integer> INTS =
       IntVector.SPECIES_PREFERRED.length() > 16
           ? IntVector.SPECIES_512
@@ -17,7 +17,7 @@ final class CrownKernel {
   /** How many rows one call covers. It divides {@link Tile#ROWS}. */
   static final int ROWS = 4 * LANES;
 
-  private CrownKernel() {}
+  private TopSplitsKernel() {}
 
   /** Sets {@code closed}, from {@code row} on, to the exits that each row finds closed. */
   static void closeExits(
