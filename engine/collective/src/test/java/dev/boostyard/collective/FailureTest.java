@@ -156,16 +156,18 @@ class FailureTest {
 
   @Test
   void anInterruptEndsAWait() {
+    // A sum of one value takes one step, so rank 0 could finish it with what rank 1 had sent.
+    int twoSteps = 50_000;
     var interrupted = new CountDownLatch(1);
     LoopbackGang.run(
         2,
         gang -> {
           if (gang.rank() == 0) {
             interrupted.await();
-            assertThat(failureOf(() -> gang.allreduce(1L, SUM)))
+            assertThat(failureOf(() -> gang.allreduce(new long[twoSteps], SUM)))
                 .isEqualTo("rank 1 was interrupted");
           } else {
-            assertIsCancelledByInterrupt(() -> gang.allreduce(1L, SUM));
+            assertIsCancelledByInterrupt(() -> gang.allreduce(new long[twoSteps], SUM));
             interrupted.countDown();
           }
           return true;
