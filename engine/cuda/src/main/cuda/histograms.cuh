@@ -99,7 +99,7 @@ KERNEL __launch_bounds__(512, 2)
   u32 isHessian = threadIdx.x % 2;
   if (group.used >> position & 1) {
     Column column = narrowColumns[group.index * GROUP + position];
-    Sums* histogram = histogramAt(histograms, range.histogramId, slots);
+    Sums* histogram = histograms + u64(range.histogramId) * slots;
     i64* sums = reinterpret_cast<i64*>(histogram + column.firstSlot);
     for (u32 bin = threadIdx.x / 64 * 2 + threadIdx.x / 2 % 2; bin < column.bins;
          bin += blockDim.x / 32) {
@@ -117,7 +117,7 @@ KERNEL __launch_bounds__(1024)
                 const u32* __restrict__ list, const Sums* __restrict__ pairs, u32 slots,
                 Sums* histograms) {
   RowRange range = ranges[blockIdx.x];
-  Sums* histogram = histogramAt(histograms, range.histogramId, slots);
+  Sums* histogram = histograms + u64(range.histogramId) * slots;
   u32* owners = sharedWords;  // A slot's number plus 1.
   u32* gradients = owners + lines;
   u32* hessians = gradients + 2 * lines;
@@ -158,12 +158,12 @@ KERNEL __launch_bounds__(1024)
 
 KERNEL clear_histograms(const u32* __restrict__ histogramIds, u32 slots,
                         Sums* __restrict__ histograms) {
-  Sums* histogram = histogramAt(histograms, histogramIds[blockIdx.y], slots);
+  Sums* histogram = histograms + u64(histogramIds[blockIdx.y]) * slots;
   FOR_EACH(slot, slots) { histogram[slot] = {0, 0}; }
 }
 
 KERNEL subtract_histograms(const u32* __restrict__ parentsAndChildren, u32 slots, Sums* histograms) {
-  Sums* parent = histogramAt(histograms, parentsAndChildren[2 * blockIdx.y], slots);
-  const Sums* child = histogramAt(histograms, parentsAndChildren[2 * blockIdx.y + 1], slots);
+  Sums* parent = histograms + u64(parentsAndChildren[2 * blockIdx.y]) * slots;
+  const Sums* child = histograms + u64(parentsAndChildren[2 * blockIdx.y + 1]) * slots;
   FOR_EACH(slot, slots) { parent[slot] = parent[slot] - child[slot]; }
 }

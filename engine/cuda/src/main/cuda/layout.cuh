@@ -3,7 +3,8 @@
 
 #include "common.cuh"
 
-// Java: HistogramLayout, which draws it.
+// The pool's histograms lie one after another, as [id][slot]. Java's HistogramLayout draws one.
+//
 // A gradient and a hessian in fixed point: one row's, or one slot of a histogram.
 struct alignas(16) Sums {
   i64 gradient;
@@ -14,12 +15,6 @@ DEVICE Sums operator+(Sums a, Sums b) { return {a.gradient + b.gradient, a.hessi
 DEVICE Sums operator-(Sums a, Sums b) { return {a.gradient - b.gradient, a.hessian - b.hessian}; }
 
 constexpr u32 SUMS_PER_SLOT = sizeof(Sums) / sizeof(i64);
-
-// The pool's histograms lie one after another, each of `slots` slots.
-template <class Slot>
-DEVICE Slot* histogramAt(Slot* histograms, u32 id, u32 slots) {
-  return histograms + u64(id) * slots;
-}
 
 // How a column's splits are searched for. Java: ColumnKind.
 enum Kind : int { NUMERIC, EACH_CATEGORY, CATEGORY_SETS };

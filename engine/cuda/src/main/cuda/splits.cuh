@@ -58,7 +58,7 @@ KERNEL __launch_bounds__(128)
     return;
   }
   Search search = startSearch(rules, queries[warp / parts]);
-  const Sums* histogram = histogramAt(histograms, search.query.histogramId, slots);
+  const Sums* histogram = histograms + u64(search.query.histogramId) * slots;
   for (u32 i = warp % parts; i < search.query.scanned; i += parts) {
     u32 number = listed[search.query.firstListed + i];
     Column column = columns[number];
@@ -127,7 +127,7 @@ KERNEL __launch_bounds__(64)
     for (u32 i = task % parts; i < search.query.sorted; i += parts) {
       u32 number = listed[search.query.firstListed + search.query.scanned + i];
       Column column = columns[number];
-      const Sums* bins = histogramAt(histograms, search.query.histogramId, slots) + column.firstSlot;
+      const Sums* bins = histograms + u64(search.query.histogramId) * slots + column.firstSlot;
       u32 size = 1u << (32 - __clz(column.bins - 1));
       u64* keys = size <= sharedKeys ? reinterpret_cast<u64*>(sharedWords)
                                      : spareKeys + u64(blockIdx.x) * sparePerBlock;
@@ -163,7 +163,7 @@ KERNEL pick_splits(Rules rules, const Query* __restrict__ queries, const Column*
   }
   Column column = columns[__shfl_sync(WHOLE_WARP, best.column, holder)];
   const Sums* bins =
-      histogramAt(histograms, queries[blockIdx.x].histogramId, slots) + column.firstSlot;
+      histograms + u64(queries[blockIdx.x].histogramId) * slots + column.firstSlot;
   u64 lastRight = categoryKey(rules, bins, __shfl_sync(WHOLE_WARP, best.lastRightCode, holder));
   for (u32 word = 0; word < setWords; word++) {
     u32 code = word * WARP + lane();
