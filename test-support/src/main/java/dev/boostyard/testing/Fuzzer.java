@@ -28,9 +28,7 @@ import java.util.stream.Stream;
 public final class Fuzzer {
   /** Reads an input and uses the result, on the calling thread. */
   public interface Parser {
-    /**
-     * @param sample the index of the sample that the input was made from
-     */
+    /** Takes an input, and the index of the sample that it was made from. */
     void parse(byte[] input, int sample) throws Exception;
   }
 
