@@ -127,7 +127,7 @@ class FailureTest {
             .run();
 
     assertThat(train.exitedWith(1).err().lines().toList().getLast())
-        .contains("failed", "row 101", " 7");
+        .contains("failed", "bad.csv, line 102", "'7'");
     assertThat(cluster.client().getJob("bad-row").attempt()).isEqualTo(1);
   }
 

@@ -8,6 +8,12 @@ import dev.boostyard.engine.Predictor;
 import dev.boostyard.engine.data.Chunk;
 import dev.boostyard.engine.data.Schema;
 import dev.boostyard.engine.data.Table;
+import dev.boostyard.tabular.internal.cells.CellKind;
+import dev.boostyard.tabular.internal.cells.CellScanner;
+import dev.boostyard.tabular.internal.cells.Cells;
+import dev.boostyard.tabular.internal.cells.Notation;
+import dev.boostyard.tabular.internal.cells.ReadSettings;
+import dev.boostyard.tabular.internal.notes.Notes;
 import java.io.Writer;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -75,14 +81,14 @@ public final class BatchPrediction {
 
   /** What may bear on the scores, of an index from {@link #scan} or {@link #fit}. */
   public List<String> notes(DataIndex index) {
-    return Notes.forPrediction(index.survey, predictor.schemaToRead(index.schema()));
+    return Notes.forPrediction(index.scanResult, predictor.schemaToRead(index.schema()));
   }
 
   /** Whether {@link #write} may stop at a cell although the scan has found no fault. */
   public boolean needsRehearsal(DataIndex index) {
     return predictor.mayRefuseFiniteRows()
         || index.schema().isSparse()
-        || index.survey.tally().columns.stream().anyMatch(cells -> cells.values.hasInfinity);
+        || index.scanResult.stats().columns.stream().anyMatch(cells -> cells.values.hasInfinity);
   }
 
   /**
@@ -163,7 +169,7 @@ public final class BatchPrediction {
 
   /** The signature never takes a known category for missing, but options may. */
   private List<String> categoriesReadAsMissing(DataIndex index) {
-    ReadOptions options = index.layout.options();
+    ReadSettings options = index.layout.options();
     var cells = new CellScanner(options, Notation.assumed(options));
     Set<String> withMissingCells =
         index.columns().stream()

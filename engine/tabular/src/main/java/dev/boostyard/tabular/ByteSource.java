@@ -1,5 +1,6 @@
 package dev.boostyard.tabular;
 
+import dev.boostyard.tabular.internal.io.LocalFile;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;

@@ -1,6 +1,15 @@
 package dev.boostyard.tabular;
 
 import dev.boostyard.engine.data.Schema;
+import dev.boostyard.tabular.internal.blocks.Block;
+import dev.boostyard.tabular.internal.blocks.ParsedBlock;
+import dev.boostyard.tabular.internal.blocks.ReadPlan;
+import dev.boostyard.tabular.internal.cells.Cells;
+import dev.boostyard.tabular.internal.cells.Format;
+import dev.boostyard.tabular.internal.io.RowRange;
+import dev.boostyard.tabular.internal.layout.Layout;
+import dev.boostyard.tabular.internal.scan.ScanPass;
+import dev.boostyard.tabular.internal.stats.Excerpt;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -15,16 +24,17 @@ import java.util.regex.Pattern;
  */
 record CellPlace(String place, String quoted) {
   /** Empty if the data has no such row. */
-  static Optional<CellPlace> find(DataIndex index, Pass pass, long row, String column) {
+  static Optional<CellPlace> find(DataIndex index, ScanPass pass, long row, String column) {
     Layout layout = index.layout;
     List<String> asText = layout.names().contains(column) ? List.of(column) : List.of();
-    Plan plan = Plan.of(layout, index.survey.readings(), Schema.dense(List.of()), asText, false);
-    List<Batch> batches = new ArrayList<>();
-    pass.run(plan, Block.route(index.blocks, new Rows(row, row + 1)), batches::add);
+    ReadPlan plan =
+        ReadPlan.of(layout, index.scanResult.readings(), Schema.dense(List.of()), asText, false);
+    List<ParsedBlock> batches = new ArrayList<>();
+    pass.run(plan, ScanPass.routeTo(index.blocks, new RowRange(row, row + 1)), batches::add);
     if (batches.size() != 1 || batches.getFirst().block().rows() != 1) {
       return Optional.empty();
     }
-    Batch batch = batches.getFirst();
+    ParsedBlock batch = batches.getFirst();
     Block block = batch.block();
     long line =
         layout.format() == Format.PARQUET
@@ -36,7 +46,7 @@ record CellPlace(String place, String quoted) {
             : batch.texts(asText).getFirst().getFirst();
     return Optional.of(
         new CellPlace(
-            layout.where(new Finding(block.part(), line, text)),
+            layout.where(new Excerpt(block.part(), line, text)),
             text.isEmpty() ? "" : Cells.quote(text)));
   }
 

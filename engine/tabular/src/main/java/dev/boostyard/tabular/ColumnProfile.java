@@ -5,6 +5,10 @@ import static dev.boostyard.engine.data.ColumnType.NUMERIC;
 import dev.boostyard.engine.data.ColumnType;
 import dev.boostyard.engine.data.Field;
 import dev.boostyard.engine.data.ValueKind;
+import dev.boostyard.tabular.internal.cells.CellKind;
+import dev.boostyard.tabular.internal.layout.ColumnReading;
+import dev.boostyard.tabular.internal.layout.SourceColumn;
+import dev.boostyard.tabular.internal.stats.ColumnStats;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -26,7 +30,7 @@ public final class ColumnProfile {
   private final ValueKind kind;
   private final boolean isIndex;
 
-  ColumnProfile(SourceColumn column, Evidence cells, Reading reading) {
+  ColumnProfile(SourceColumn column, ColumnStats cells, ColumnReading reading) {
     field = new Field(column.name(), reading.type());
     isIndex = column.isIndex();
     missingCount = cells.count(CellKind.Family.NONE);

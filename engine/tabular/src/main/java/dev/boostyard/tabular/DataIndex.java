@@ -2,6 +2,13 @@ package dev.boostyard.tabular;
 
 import dev.boostyard.engine.data.Schema;
 import dev.boostyard.engine.data.Signature;
+import dev.boostyard.tabular.internal.blocks.Block;
+import dev.boostyard.tabular.internal.cells.ReadSettings;
+import dev.boostyard.tabular.internal.io.Codec;
+import dev.boostyard.tabular.internal.layout.Layout;
+import dev.boostyard.tabular.internal.notes.Notes;
+import dev.boostyard.tabular.internal.scan.ScanResult;
+import dev.boostyard.tabular.internal.stats.ScanStats;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;
@@ -19,16 +26,16 @@ public final class DataIndex {
   /** Rises with any change to these bytes, or to the cells that some file gives. */
   public static final int VERSION = 2;
 
-  final Survey survey;
+  final ScanResult scanResult;
   final Layout layout;
   final List<Block> blocks;
   private final Schema schema;
 
-  DataIndex(Survey survey, List<Block> blocks) {
-    this.survey = survey;
-    this.layout = survey.layout();
+  DataIndex(ScanResult scanResult, List<Block> blocks) {
+    this.scanResult = scanResult;
+    this.layout = scanResult.layout();
     this.blocks = List.copyOf(blocks);
-    schema = survey.schema();
+    schema = scanResult.schema();
   }
 
   /**
@@ -41,11 +48,11 @@ public final class DataIndex {
         || ByteBuffer.wrap(bytes).getInt(length) != checksum(bytes, length)) {
       return Optional.empty();
     }
-    return Optional.of(Wire.decode(bytes, DataIndex::read));
+    return Optional.of(Codec.decode(bytes, DataIndex::read));
   }
 
   public byte[] toBytes() {
-    byte[] body = Wire.encode(this, DataIndex::write);
+    byte[] body = Codec.encode(this, DataIndex::write);
     return ByteBuffer.allocate(body.length + Integer.BYTES)
         .put(body)
         .putInt(checksum(body, body.length))
@@ -58,12 +65,12 @@ public final class DataIndex {
   }
 
   public long rows() {
-    return survey.tally().rows;
+    return scanResult.stats().rows;
   }
 
   /** How many entries the rows of LIBSVM data have; otherwise 0. */
   public long sparseEntries() {
-    return survey.tally().sparseEntries;
+    return scanResult.stats().sparseEntries;
   }
 
   /** The columns, each with the type and the meaning that all its cells show. */
@@ -78,8 +85,8 @@ public final class DataIndex {
             i ->
                 new ColumnProfile(
                     layout.columns().get(i),
-                    survey.tally().columns.get(i),
-                    survey.readings().get(i)))
+                    scanResult.stats().columns.get(i),
+                    scanResult.readings().get(i)))
         .toList();
   }
 
@@ -90,7 +97,7 @@ public final class DataIndex {
 
   /** The same, but only of the wanted columns, and as they are wanted. */
   public List<String> notes(Schema wanted) {
-    return Notes.forTraining(survey, wanted);
+    return Notes.forTraining(scanResult, wanted);
   }
 
   /**
@@ -98,7 +105,7 @@ public final class DataIndex {
    * would have to be scanned again, as they must for other markers of missing values.
    */
   public Optional<DataIndex> fittedTo(Schema wanted) {
-    Signature expected = survey.expectationOf(wanted);
+    Signature expected = scanResult.expectationOf(wanted);
     return expected == null
         ? Optional.of(this)
         : under(layout.options().expecting(expected, false));
@@ -106,11 +113,11 @@ public final class DataIndex {
 
   /** The schema of a table of the wanted columns, with what they turned out to mean. */
   public Schema describe(Schema wanted) {
-    return survey.describe(wanted);
+    return scanResult.describe(wanted);
   }
 
-  Optional<DataIndex> under(ReadOptions options) {
-    return survey.under(options).map(fitted -> new DataIndex(fitted, blocks));
+  Optional<DataIndex> under(ReadSettings options) {
+    return scanResult.under(options).map(fitted -> new DataIndex(fitted, blocks));
   }
 
   /**
@@ -120,20 +127,20 @@ public final class DataIndex {
    */
   public void check(Schema wanted) {
     layout.checkPresent(wanted);
-    fittedTo(wanted).ifPresent(fitted -> fitted.layout.check(wanted, fitted.survey.readings()));
+    fittedTo(wanted).ifPresent(fitted -> fitted.layout.check(wanted, fitted.scanResult.readings()));
   }
 
   private void write(DataOutputStream out) throws IOException {
     out.writeInt(VERSION);
     layout.write(out);
-    survey.tally().write(out);
-    Wire.writeList(blocks, Block::write, out);
+    scanResult.stats().write(out);
+    Codec.writeList(blocks, Block::write, out);
   }
 
   private static DataIndex read(DataInputStream in) throws IOException {
     in.skipNBytes(Integer.BYTES);
     return new DataIndex(
-        Survey.of(Layout.read(in), Tally.read(in)), Wire.readList(in, Block::read));
+        ScanResult.of(Layout.read(in), ScanStats.read(in)), Codec.readList(in, Block::read));
   }
 
   private static int checksum(byte[] bytes, int length) {

@@ -11,6 +11,22 @@ import dev.boostyard.engine.data.Schema;
 import dev.boostyard.engine.data.Signature;
 import dev.boostyard.engine.data.SparseRows;
 import dev.boostyard.engine.data.Table;
+import dev.boostyard.tabular.internal.blocks.Block;
+import dev.boostyard.tabular.internal.blocks.ParsedBlock;
+import dev.boostyard.tabular.internal.blocks.ReadPlan;
+import dev.boostyard.tabular.internal.cells.Cells;
+import dev.boostyard.tabular.internal.cells.Format;
+import dev.boostyard.tabular.internal.cells.ReadSettings;
+import dev.boostyard.tabular.internal.io.Limits;
+import dev.boostyard.tabular.internal.io.RowRange;
+import dev.boostyard.tabular.internal.layout.ColumnReading;
+import dev.boostyard.tabular.internal.layout.Layout;
+import dev.boostyard.tabular.internal.parquet.ParquetFile;
+import dev.boostyard.tabular.internal.scan.LayoutFinder;
+import dev.boostyard.tabular.internal.scan.ScanPass;
+import dev.boostyard.tabular.internal.scan.ScanResult;
+import dev.boostyard.tabular.internal.scan.Sources;
+import dev.boostyard.tabular.internal.stats.ScanStats;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
@@ -50,7 +66,7 @@ public final class DataReader {
   }
 
   private final Sources sources;
-  private ReadOptions options = ReadOptions.defaults();
+  private ReadSettings options = ReadSettings.defaults();
   private int threads = 1;
   private long maxBytes = Limits.DEFAULT_BYTES;
   private Consumer<String> onNote = _ -> {};
@@ -90,7 +106,7 @@ public final class DataReader {
 
   /** Sets the user's options. Methods that take an index use the index's own. */
   public DataReader options(ReadOptions options) {
-    this.options = options;
+    this.options = options.settings;
     return this;
   }
 
@@ -120,23 +136,23 @@ public final class DataReader {
     return scan(sample(options));
   }
 
-  private DataIndex scan(Survey sample) {
+  private DataIndex scan(ScanResult sample) {
     Layout layout = sample.layout();
     List<Block> blocks = new ArrayList<>();
-    Survey survey = scan(layout, sample.readings(), blocks);
-    if (!survey.agreesWith(sample)) {
+    ScanResult scanResult = scan(layout, sample.readings(), blocks);
+    if (!scanResult.agreesWith(sample)) {
       // The first rows misled, so ranges and categories were gathered the wrong way.
       blocks.clear();
-      survey = scan(layout, survey.readings(), blocks);
+      scanResult = scan(layout, scanResult.readings(), blocks);
     }
-    DataIndex index = new DataIndex(survey, blocks);
+    DataIndex index = new DataIndex(scanResult, blocks);
     index.notes().forEach(onNote);
     return index;
   }
 
-  private Survey scan(Layout layout, List<Reading> readings, List<Block> blocks) {
+  private ScanResult scan(Layout layout, List<ColumnReading> readings, List<Block> blocks) {
     long[] bytes = {0};
-    Consumer<Batch> record =
+    Consumer<ParsedBlock> record =
         batch -> {
           Block block = batch.block();
           blocks.add(block);
@@ -145,8 +161,9 @@ public final class DataReader {
             throw Limits.tooLarge(layout.parts().get(block.part()).name(), maxBytes);
           }
         };
-    Tally tally = pass().run(Plan.survey(layout, readings), (_, part) -> part.readAll(), record);
-    return Survey.ofAll(layout, tally, sources);
+    ScanStats stats =
+        pass().run(ReadPlan.scanResult(layout, readings), (_, part) -> part.readAll(), record);
+    return ScanResult.ofAll(layout, stats, sources);
   }
 
   /** Reads every row and column. */
@@ -165,7 +182,7 @@ public final class DataReader {
   public Table readShare(Collective collective, UnaryOperator<Schema> choose) {
     Layout layout = layout(options);
     GangRead.checkSameData(layout, collective);
-    Survey sample = Survey.ofSample(layout, pass());
+    ScanResult sample = ScanResult.ofSample(layout, pass());
     Signature expected = sample.expectationOf(choose.apply(sample.schema()));
     if (expected != null) {
       sample = sample(options.expecting(expected, false));
@@ -183,7 +200,7 @@ public final class DataReader {
     List<Chunk> chunks = new ArrayList<>();
     read(
         index,
-        Rows.share(index.rows(), rank, size),
+        RowRange.share(index.rows(), rank, size),
         wanted,
         List.of(),
         (rows, _) -> chunks.addAll(rows.chunks()));
@@ -192,7 +209,7 @@ public final class DataReader {
 
   /** Scans rows that a model is to score, unless the first show that a column is absent. */
   DataIndex scanFor(Predictor predictor, List<String> keep) {
-    Survey sample = sample(options.expecting(predictor.signature(), true));
+    ScanResult sample = sample(options.expecting(predictor.signature(), true));
     sample.layout().checkKept(keep);
     sample.layout().checkPresent(predictor.schemaToRead(sample.schema()));
     return scan(sample);
@@ -200,11 +217,11 @@ public final class DataReader {
 
   /** The index of the same rows for a model to score, by another scan if need be. */
   DataIndex fit(DataIndex index, Predictor predictor) {
-    ReadOptions scanned = index.layout.options();
+    ReadSettings scanned = index.layout.options();
     if (scanned.matchesByPlace && predictor.signature().equals(scanned.expected)) {
       return index;
     }
-    ReadOptions expecting = scanned.expecting(predictor.signature(), true);
+    ReadSettings expecting = scanned.expecting(predictor.signature(), true);
     return index.under(expecting).orElseGet(() -> scan(sample(expecting)));
   }
 
@@ -237,7 +254,7 @@ public final class DataReader {
     DataIndex index = fit(scanned, wanted);
     index.check(wanted);
     index.layout.checkKept(keep);
-    read(index, new Rows(0, index.rows()), wanted, keep, consumer);
+    read(index, new RowRange(0, index.rows()), wanted, keep, consumer);
   }
 
   /**
@@ -245,7 +262,7 @@ public final class DataReader {
    * where it is long. A sparse row has one more cell, for its entries.
    */
   public List<List<String>> preview(DataIndex index, int rows) {
-    var first = new Rows(0, Math.clamp(rows, 0, index.rows()));
+    var first = new RowRange(0, Math.clamp(rows, 0, index.rows()));
     List<List<String>> preview =
         Stream.<List<String>>generate(ArrayList::new).limit(first.size()).toList();
     List<String> names = index.layout.names();
@@ -280,10 +297,10 @@ public final class DataReader {
   }
 
   private void read(
-      DataIndex index, Rows rows, Schema wanted, List<String> keep, ChunkConsumer consumer) {
+      DataIndex index, RowRange rows, Schema wanted, List<String> keep, ChunkConsumer consumer) {
     sources.checkUnchanged(index.layout);
     long[] nextRow = {rows.from()};
-    Consumer<Batch> handOn =
+    Consumer<ParsedBlock> handOn =
         batch -> {
           if (batch.block().rows() > 0) {
             var table = new Table(wanted, List.of(batch.chunk(nextRow[0], wanted)));
@@ -291,21 +308,21 @@ public final class DataReader {
             nextRow[0] += table.rows();
           }
         };
-    Plan plan = Plan.of(index.layout, index.survey.readings(), wanted, keep, false);
-    Tally tally = pass().run(plan, Block.route(index.blocks, rows), handOn);
-    if (tally.failure != null) {
-      throw Sources.changed(index.layout.parts().get(tally.failure.part()).name());
+    ReadPlan plan = ReadPlan.of(index.layout, index.scanResult.readings(), wanted, keep, false);
+    ScanStats stats = pass().run(plan, ScanPass.routeTo(index.blocks, rows), handOn);
+    if (stats.failure != null) {
+      throw Sources.changed(index.layout.parts().get(stats.failure.part()).name());
     }
-    if (tally.rows != rows.size()) {
+    if (stats.rows != rows.size()) {
       throw Sources.changed(sources.name());
     }
   }
 
-  private Survey sample(ReadOptions options) {
-    return Survey.ofSample(layout(options), pass());
+  private ScanResult sample(ReadSettings options) {
+    return ScanResult.ofSample(layout(options), pass());
   }
 
-  private Layout layout(ReadOptions options) {
+  private Layout layout(ReadSettings options) {
     try {
       return LayoutFinder.find(sources, options, maxBytes);
     } catch (IOException e) {
@@ -313,7 +330,7 @@ public final class DataReader {
     }
   }
 
-  private Pass pass() {
-    return new Pass(sources, maxBytes, threads);
+  private ScanPass pass() {
+    return new ScanPass(sources, maxBytes, threads);
   }
 }

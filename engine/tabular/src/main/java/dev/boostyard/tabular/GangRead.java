@@ -7,6 +7,17 @@ import dev.boostyard.engine.InvalidInputException;
 import dev.boostyard.engine.data.Chunk;
 import dev.boostyard.engine.data.Schema;
 import dev.boostyard.engine.data.Table;
+import dev.boostyard.tabular.internal.blocks.ParsedBlock;
+import dev.boostyard.tabular.internal.blocks.ReadPlan;
+import dev.boostyard.tabular.internal.io.Codec;
+import dev.boostyard.tabular.internal.io.RowRange;
+import dev.boostyard.tabular.internal.layout.Layout;
+import dev.boostyard.tabular.internal.layout.Part;
+import dev.boostyard.tabular.internal.notes.Notes;
+import dev.boostyard.tabular.internal.scan.ScanPass;
+import dev.boostyard.tabular.internal.scan.ScanResult;
+import dev.boostyard.tabular.internal.stats.Excerpt;
+import dev.boostyard.tabular.internal.stats.ScanStats;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -19,18 +30,18 @@ import java.util.function.UnaryOperator;
  *
  * <p>Each rank parses its share on the strength of two guesses: that the first rows show the
  * columns' types, and that no line break at which the file is split lies within quotes. The ranks
- * then add up their tallies. All see the same sum, so all fail, finish or parse again together.
+ * then add up their statistics. All see the same sum, so all fail, finish or parse again together.
  */
 final class GangRead {
-  private final Survey sample;
+  private final ScanResult sample;
   private final Layout layout;
-  private final Pass pass;
+  private final ScanPass pass;
   private final Collective collective;
-  private final List<Batch> batches = new ArrayList<>();
+  private final List<ParsedBlock> batches = new ArrayList<>();
   private boolean guessRowEnds = true;
   private long firstRow;
 
-  GangRead(Survey sample, Pass pass, Collective collective) {
+  GangRead(ScanResult sample, ScanPass pass, Collective collective) {
     this.sample = sample;
     this.layout = sample.layout();
     this.pass = pass;
@@ -39,59 +50,60 @@ final class GangRead {
 
   Table read(UnaryOperator<Schema> choose, Consumer<String> onNote) {
 
-    Plan guessed = plan(sample, choose.apply(sample.schema()));
-    Tally whole = parseShare(guessed);
+    ReadPlan guessed = plan(sample, choose.apply(sample.schema()));
+    ScanStats whole = parseShare(guessed);
     if (whole.endsInQuote) {
       guessRowEnds = false;
       whole = parseShare(guessed);
     }
-    Survey survey = Survey.ofAll(layout, whole, pass.sources());
-    Schema wanted = choose.apply(survey.schema());
-    layout.check(wanted, survey.readings());
-    Plan informed = plan(survey, wanted);
+    ScanResult scanResult = ScanResult.ofAll(layout, whole, pass.sources());
+    Schema wanted = choose.apply(scanResult.schema());
+    layout.check(wanted, scanResult.readings());
+    ReadPlan informed = plan(scanResult, wanted);
     if (!guessed.standsInFor(informed, whole)) {
-      survey = Survey.ofAll(layout, parseShare(informed), pass.sources());
-      layout.check(wanted, survey.readings());
+      scanResult = ScanResult.ofAll(layout, parseShare(informed), pass.sources());
+      layout.check(wanted, scanResult.readings());
     }
-    Notes.forTraining(survey, wanted).forEach(onNote);
+    Notes.forTraining(scanResult, wanted).forEach(onNote);
 
     List<Chunk> chunks = new ArrayList<>();
     long row = firstRow;
-    for (Batch batch : batches) {
+    for (ParsedBlock batch : batches) {
       if (batch.block().rows() > 0) {
         chunks.add(batch.chunk(row, wanted));
         row += batch.block().rows();
       }
     }
-    return new Table(survey.describe(wanted), chunks);
+    return new Table(scanResult.describe(wanted), chunks);
   }
 
-  private Plan plan(Survey survey, Schema wanted) {
+  private ReadPlan plan(ScanResult scanResult, Schema wanted) {
     layout.checkPresent(wanted);
-    return Plan.of(layout, survey.readings(), wanted, List.of(), true);
+    return ReadPlan.of(layout, scanResult.readings(), wanted, List.of(), true);
   }
 
-  /** Returns the tally of all ranks. */
-  private Tally parseShare(Plan plan) {
+  /** Returns the statistics of all ranks. */
+  private ScanStats parseShare(ReadPlan plan) {
     batches.clear();
-    List<byte[]> tallies = collective.allgatherVariable(Wire.encode(parseMine(plan), Tally::write));
-    var whole = new Tally();
-    for (int rank = 0; rank < tallies.size(); rank++) {
+    List<byte[]> byRank =
+        collective.allgatherVariable(Codec.encode(parseMine(plan), ScanStats::write));
+    var whole = new ScanStats();
+    for (int rank = 0; rank < byRank.size(); rank++) {
       firstRow = rank == collective.rank() ? whole.rows : firstRow;
-      whole.append(Wire.decode(tallies.get(rank), Tally::read), plan.categoryLimit());
+      whole.append(Codec.decode(byRank.get(rank), ScanStats::read), plan.categoryLimit());
     }
     return whole;
   }
 
-  private Tally parseMine(Plan plan) {
+  private ScanStats parseMine(ReadPlan plan) {
     long[] starts = new long[layout.parts().size() + 1];
     for (int part = 0; part < layout.parts().size(); part++) {
       starts[part + 1] = starts[part] + layout.parts().get(part).body().extent();
     }
-    Rows mine = Rows.share(starts[starts.length - 1], collective.rank(), collective.size());
-    Pass.Route route =
+    RowRange mine = RowRange.share(starts[starts.length - 1], collective.rank(), collective.size());
+    ScanPass.Route route =
         (part, reader) -> {
-          Rows stretch = mine.within(starts[part], starts[part + 1] - starts[part]);
+          RowRange stretch = mine.within(starts[part], starts[part + 1] - starts[part]);
           if (stretch.size() > 0) {
             reader.readShare(stretch, guessRowEnds);
           }
@@ -99,8 +111,8 @@ final class GangRead {
     try {
       return pass.run(plan, route, batches::add);
     } catch (InvalidInputException e) {
-      var failed = new Tally();
-      failed.failure = new Finding(0, 0, String.valueOf(e.getMessage()));
+      var failed = new ScanStats();
+      failed.failure = new Excerpt(0, 0, String.valueOf(e.getMessage()));
       return failed;
     }
   }
@@ -111,7 +123,7 @@ final class GangRead {
         Objects.hash(
             layout.options(), layout.names(), layout.parts().stream().map(Part::size).toList());
     List<byte[]> digests =
-        collective.allgatherVariable(Wire.encode((long) digest, Wire::writeLong));
+        collective.allgatherVariable(Codec.encode((long) digest, Codec::writeLong));
     for (int rank = 1; rank < digests.size(); rank++) {
       if (!Arrays.equals(digests.get(rank), digests.getFirst())) {
         throw DATA.error(

@@ -11,6 +11,7 @@ import dev.boostyard.engine.Prediction;
 import dev.boostyard.engine.Predictor;
 import dev.boostyard.engine.data.Table;
 import dev.boostyard.tabular.BatchPrediction.Extra;
+import dev.boostyard.tabular.internal.cells.Cells;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.io.Writer;

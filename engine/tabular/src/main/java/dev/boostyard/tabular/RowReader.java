@@ -8,6 +8,23 @@ import dev.boostyard.engine.data.Column;
 import dev.boostyard.engine.data.Schema;
 import dev.boostyard.engine.data.Signature;
 import dev.boostyard.engine.data.Table;
+import dev.boostyard.tabular.internal.blocks.ColumnParser;
+import dev.boostyard.tabular.internal.blocks.ReadPlan;
+import dev.boostyard.tabular.internal.cells.CellKind;
+import dev.boostyard.tabular.internal.cells.CellScanner;
+import dev.boostyard.tabular.internal.cells.Cells;
+import dev.boostyard.tabular.internal.cells.Format;
+import dev.boostyard.tabular.internal.cells.Notation;
+import dev.boostyard.tabular.internal.cells.ReadSettings;
+import dev.boostyard.tabular.internal.inference.TypeInference;
+import dev.boostyard.tabular.internal.layout.FileHeader;
+import dev.boostyard.tabular.internal.layout.Layout;
+import dev.boostyard.tabular.internal.layout.Part;
+import dev.boostyard.tabular.internal.layout.SourceColumn;
+import dev.boostyard.tabular.internal.notes.Notes;
+import dev.boostyard.tabular.internal.scan.ScanResult;
+import dev.boostyard.tabular.internal.stats.ColumnStats;
+import dev.boostyard.tabular.internal.stats.ScanStats;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.HashMap;
@@ -28,17 +45,17 @@ public final class RowReader {
   }
 
   private static final Part ROWS =
-      new Part(0, "rows", 0, new Head.Body(false, ',', 0, 1, 0, 0, 0), List.of(), Map.of());
+      new Part(0, "rows", 0, new FileHeader.Body(false, ',', 0, 1, 0, 0, 0), List.of(), Map.of());
 
   private static final Set<CellKind> OPEN =
       EnumSet.of(CellKind.COMMA_OR_GROUPED, CellKind.DAY_OR_MONTH, CellKind.SHORT_YEAR);
 
-  private final ReadOptions options;
+  private final ReadSettings options;
   private final CellScanner entries;
   private final Consumer<String> onWarning;
 
   public RowReader(Signature signature, Consumer<String> onWarning) {
-    this.options = ReadOptions.defaults().expecting(signature, false);
+    this.options = ReadSettings.defaults().expecting(signature, false);
     this.onWarning = onWarning;
     entries = new CellScanner(options, Notation.assumed(options));
   }
@@ -58,16 +75,16 @@ public final class RowReader {
             List.of(),
             true,
             List.of());
-    Plan assumed = Plan.of(layout, TypeInference.assumed(layout), wanted, List.of(), true);
-    var tally = new Tally();
-    List<Column> columns = parse(assumed, rows, cells, tally.columns);
-    Survey survey = Survey.of(layout, tally);
-    layout.check(wanted, survey.readings());
-    Plan informed = Plan.of(layout, survey.readings(), wanted, List.of(), true);
-    if (!assumed.standsInFor(informed, tally)) {
+    ReadPlan assumed = ReadPlan.of(layout, TypeInference.assumed(layout), wanted, List.of(), true);
+    var stats = new ScanStats();
+    List<Column> columns = parse(assumed, rows, cells, stats.columns);
+    ScanResult scanResult = ScanResult.of(layout, stats);
+    layout.check(wanted, scanResult.readings());
+    ReadPlan informed = ReadPlan.of(layout, scanResult.readings(), wanted, List.of(), true);
+    if (!assumed.standsInFor(informed, stats)) {
       columns = parse(informed, rows, cells, new ArrayList<>());
     }
-    Notes.onLeaningColumns(survey, wanted).ifPresent(onWarning);
+    Notes.onLeaningColumns(scanResult, wanted).ifPresent(onWarning);
     return new Table(wanted, List.of(new Chunk(0, rows, columns)));
   }
 
@@ -83,7 +100,7 @@ public final class RowReader {
     return Cells.narrow(entries.value());
   }
 
-  private List<Column> parse(Plan plan, int rows, Cell cells, List<Evidence> evidence) {
+  private List<Column> parse(ReadPlan plan, int rows, Cell cells, List<ColumnStats> columnStats) {
     List<Column> columns = new ArrayList<>();
     Map<Notation, CellScanner> scanners = new HashMap<>();
     for (SourceColumn column : plan.layout().columns()) {
@@ -101,7 +118,7 @@ public final class RowReader {
         }
       }
       columns.add(requireNonNull(parser.column()));
-      evidence.add(parser.finish());
+      columnStats.add(parser.finish());
     }
     return columns;
   }

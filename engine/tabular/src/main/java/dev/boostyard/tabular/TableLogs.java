@@ -2,6 +2,7 @@ package dev.boostyard.tabular;
 
 import static dev.boostyard.engine.InvalidInputException.Kind.DATA;
 
+import dev.boostyard.tabular.internal.cells.Cells;
 import java.io.IOException;
 import java.util.List;
 import java.util.function.Predicate;
@@ -53,7 +54,7 @@ public final class TableLogs {
   private TableLogs() {}
 
   /** Checks a path below a dataset's folder. */
-  static void check(String path) {
+  public static void check(String path) {
     for (Log log : LOGS) {
       if (log.isShownBy.test(path)) {
         throw DATA.error(

@@ -12,6 +12,7 @@ import static org.junit.jupiter.params.provider.Arguments.arguments;
 
 import dev.boostyard.engine.InvalidInputException;
 import dev.boostyard.engine.ModelFormat;
+import dev.boostyard.tabular.internal.io.BulkStream;
 import dev.boostyard.testing.ModelFiles;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;

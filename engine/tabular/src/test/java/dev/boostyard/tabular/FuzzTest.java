@@ -60,11 +60,8 @@ class FuzzTest {
   void csv() throws Exception {
     fuzz(
         "y,x,c,day\n1,2.5,a,2024-01-31\n0,,\"b,\"\"c\n\",2024-02-01T18:00:00Z\n1,-1e3,a,NA\n",
-        "Sales\n\n"
-            + "y;x;day;t\r\n"
-            + "1;1.234,5;31.01.2024;18:00\r\n"
-            + "2;(3,5);01.02.2024;2 days 06:00:00\r\n",
-        "\ty\tflag\tn\n0\t1\ttrue\t1 234\n1\t0\tFALSE\t12'345\n\ty\tflag\tn\n2\t1\ttrue\t7-\n",
+        "Sales\n\ny;x;d;t\r\n1;1.234,5;31.01.2024;18:00\r\n2;(3,5);1.2.2024;2 days 06:00:00\r\n",
+        "\ty\tf\tn\n0\t1\ttrue\t1 234\n1\t0\tFALSE\t12'345\n\ty\tf\tn\n2\t1\ttrue\t7-\n",
         "1,2.5,30\n4,5.5,6\n7,8,\n");
   }
 

@@ -13,6 +13,7 @@ import dev.boostyard.engine.InvalidInputException;
 import dev.boostyard.engine.data.Field;
 import dev.boostyard.engine.data.Schema;
 import dev.boostyard.engine.data.Table;
+import dev.boostyard.tabular.internal.io.BulkStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.ArrayList;

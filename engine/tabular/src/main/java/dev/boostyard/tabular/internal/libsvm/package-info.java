@@ -1,0 +1,5 @@
+/** LIBSVM's sparse rows. */
+@NullMarked
+package dev.boostyard.tabular.internal.libsvm;
+
+import org.jspecify.annotations.NullMarked;
