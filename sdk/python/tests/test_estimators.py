@@ -1,5 +1,6 @@
 """The scikit-learn estimators. docs/python.md has them in a Pipeline and a GridSearchCV."""
 
+import copy
 import pickle
 from pathlib import Path
 
@@ -13,7 +14,15 @@ from sklearn.exceptions import NotFittedError
 from sklearn.metrics import log_loss
 from sklearn.utils import estimator_checks
 
-from boostyard import BoostyardClassifier, BoostyardRegressor, TrainerClient
+from boostyard import (
+    AccessDeniedError,
+    BackendConfig,
+    BoostyardClassifier,
+    BoostyardRegressor,
+    TrainerClient,
+)
+from boostyard._config import locate
+from harness import Service
 
 RANDOM = np.random.default_rng(3)
 # With few distinct values, XGBoost grows the same trees.
@@ -87,3 +96,26 @@ def test_the_regressor_fits_weighted_rows_as_xgboost_does() -> None:
     assert_allclose(ours.feature_importances_, theirs.feature_importances_, atol=1e-5)
     with pytest.raises(ValueError, match="expecting 4 features"):
         ours.predict(X[:, :3])
+
+
+def test_no_pickle_holds_the_token_but_a_clone_keeps_it(
+    service: Service, monkeypatch: pytest.MonkeyPatch, tmp_path: Path
+) -> None:
+    endpoint = locate(BackendConfig())
+    assert endpoint.token
+    config = BackendConfig(endpoint.url, endpoint.token)
+    monkeypatch.setenv("BOOSTYARD_HOME", str(tmp_path))
+    fitted = clone(BoostyardRegressor(n_estimators=2, backend_config=config)).fit(X, SCORE)
+    expected = fitted.predict(X)
+
+    for holder in (config, TrainerClient(config), fitted, fitted.model_, clone(fitted)):
+        assert endpoint.token.encode() not in pickle.dumps(holder)
+        assert endpoint.token not in repr(holder)
+    assert copy.deepcopy(fitted).model_.predict(X).shape == expected.shape
+    loaded = pickle.loads(pickle.dumps(fitted))
+    assert_allclose(loaded.predict(X), expected, rtol=1e-5)
+    monkeypatch.setenv("BOOSTYARD_TOKEN", "wrong")
+    with pytest.raises(AccessDeniedError):
+        loaded.predict(X)
+    monkeypatch.setenv("BOOSTYARD_TOKEN", endpoint.token)
+    assert_array_equal(loaded.model_.predict(X), expected)

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import os
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import Any
 from urllib.parse import urlsplit
 
 from boostyard._errors import ServiceUnreachableError
@@ -17,7 +18,8 @@ class BackendConfig:
 
     Args:
         url: Such as `https://boostyard.example.com:8470`.
-        token: The bearer token.
+        token: The bearer token. No pickle holds it: what is unpickled finds one as if none were
+            given.
         home: The home of a local service; `~/.boostyard` by default.
         ca_certificate: A PEM file to trust in place of the usual authorities.
         retry_seconds: How long a call outlasts an outage: by default 120 once the service has
@@ -29,6 +31,16 @@ class BackendConfig:
     home: str | os.PathLike[str] | None = None
     ca_certificate: str | os.PathLike[str] | None = None
     retry_seconds: float | None = None
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {**vars(self), "token": None}
+
+    # Copying would go through __getstate__, and scikit-learn's clone needs the token.
+    def __copy__(self) -> BackendConfig:
+        return replace(self)
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> BackendConfig:
+        return replace(self)
 
 
 @dataclass(frozen=True)

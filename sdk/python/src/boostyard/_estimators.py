@@ -24,8 +24,8 @@ from sklearn.utils.validation import (
 
 from boostyard._client import TrainerClient
 from boostyard._columns import Column, is_sparse, text_of
-from boostyard._config import BackendConfig
-from boostyard._errors import ServiceUnreachableError
+from boostyard._config import BackendConfig, locate
+from boostyard._errors import AccessDeniedError, ServiceUnreachableError
 from boostyard._http import Transport
 from boostyard._inputs import plain
 from boostyard._model import detach, for_xgboost, reconnect
@@ -220,9 +220,11 @@ class _Estimator(BaseEstimator):  # type: ignore[misc]
         X = self._checked(X, reset=False)
         try:
             return self.model_.predict(X)
-        except ServiceUnreachableError:
-            # A pickle may have gone where there is no service.
-            if not importlib.util.find_spec("xgboost"):
+        except (ServiceUnreachableError, AccessDeniedError) as error:
+            # A pickle may have gone where there is no service, or no token for it.
+            config = self.backend_config or BackendConfig()
+            is_refused = isinstance(error, AccessDeniedError) and locate(config).token is not None
+            if is_refused or not importlib.util.find_spec("xgboost"):
                 raise
         return np.asarray(self.get_booster().inplace_predict(for_xgboost(self.model_, X)))
 

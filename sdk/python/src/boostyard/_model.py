@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import csv
-import dataclasses
 import io
 import json
 import os
@@ -49,8 +48,8 @@ class Model:
 
     def __getstate__(self) -> dict[str, Any]:
         self._json()
-        config = dataclasses.replace(self._transport.config, token=None)
-        return {**vars(self), "_transport": Transport(config), "_known_signature": None}
+        transport = Transport(self._transport.config)
+        return {**vars(self), "_transport": transport, "_known_signature": None}
 
     @property
     def id(self) -> str:
