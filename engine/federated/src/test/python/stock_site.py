@@ -4,6 +4,7 @@
     stock_site.py site ADDRESS RANK SITES ROUNDS [KIT]    prints predictions, one a line
 
 A kit is a folder with ca.pem, site.pem and site.key. Without one, a site calls in plain text.
+A site with 0 rounds leaves without saying that it has finished.
 """
 
 import sys
@@ -49,11 +50,14 @@ def train(address: str, rank: str, sites: str, rounds: str, kit: str = "") -> No
     ):
         # Without the plugin, each site would quietly train alone.
         assert xgboost.collective.get_world_size() == int(sites)
+        xgboost.collective.broadcast("boostyard:start", 0)
         rows = xgboost.QuantileDMatrix(x, y, nthread=1)
         params = {"objective": "binary:logistic", "eval_metric": ["logloss", "auc"], "nthread": 1}
         booster = xgboost.train(
             params, rows, int(rounds), evals=[(rows, "train")], verbose_eval=False
         )
+        if int(rounds) > 0:
+            xgboost.collective.broadcast("boostyard:finish", 0)
         probes = np.random.default_rng(SEED).normal(size=(200, 6))
         predictions = booster.inplace_predict(probes)
     print(*(f"p={value:.9g}" for value in predictions), sep="\n")

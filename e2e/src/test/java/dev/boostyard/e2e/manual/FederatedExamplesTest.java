@@ -99,7 +99,9 @@ class FederatedExamplesTest {
     String plain =
         """
         with xgboost.collective.CommunicatorContext(dmlc_communicator="federated"):
+            xgboost.collective.broadcast("boostyard:start", 0)
             booster = xgboost.train(params, xgboost.QuantileDMatrix(X, y), 100)
+            xgboost.collective.broadcast("boostyard:finish", 0)
         """;
 
     try (Running adapting = adaptor.followedBy("wait $!").inShell(folder).start();

@@ -51,6 +51,7 @@ final class Exchanges {
   private final Consumer<String> onJoined;
   private final List<CompletableFuture<ByteString>> waiting = new ArrayList<>();
 
+  private final Markers markers = new Markers();
   private long sequence;
   private long openedAt;
   private ByteString lastReply = ByteString.EMPTY;
@@ -147,6 +148,7 @@ final class Exchanges {
   private void finish(Operation operation) {
     lastReply =
         operation.combine(sites.stream().map(site -> requireNonNull(site.call).buffer()).toList());
+    markers.note(operation, lastReply);
     sites.forEach(site -> site.call = null);
     sequence++;
     openedAt = System.nanoTime();
@@ -224,6 +226,12 @@ final class Exchanges {
       } else {
         abortForSilence();
       }
+    }
+    if (markers.isUnfinished()) {
+      abort(
+          LEFT,
+          "every site went away at call %d, before it had broadcast '%s'"
+              .formatted(sequence, Markers.FINISH));
     }
     if (abort == null) {
       return sequence;

@@ -23,6 +23,7 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -194,6 +195,33 @@ class RelayTest {
     var _ = send(sum(1, 2, 1));
     assertThatThrownBy(send(sum(1, 0, 1))::join).hasMessageContaining("site 'b' went away");
     assertThat(federation.abort().reason()).isEqualTo(LEFT);
+  }
+
+  @Test
+  void hangingUpTogetherBetweenTheMarkersFailsTheJob() throws Exception {
+    start();
+    broadcast(0, Markers.START);
+    sumOverAll(1);
+    sites.forEach(site -> ((ManagedChannel) site.getChannel()).shutdownNow());
+    assertThat(federation.abort()).hasMessageContaining("every site went away at call 2");
+    stop();
+
+    start();
+    broadcast(0, Markers.START);
+    broadcast(1, Markers.FINISH);
+    sites.forEach(site -> ((ManagedChannel) site.getChannel()).shutdownNow());
+    assertThat(federation.exchanges()).isEqualTo(2);
+  }
+
+  private void broadcast(long sequence, String word) {
+    IntStream.range(0, 3)
+        .mapToObj(
+            rank ->
+                send(
+                    new Call(
+                        sequence, rank, new Operation.Broadcast(0), ByteString.copyFromUtf8(word))))
+        .toList()
+        .forEach(CompletableFuture::join);
   }
 
   @Test

@@ -37,12 +37,12 @@ class StockXgboostTest {
     return kit;
   }
 
-  private static List<double[]> trainOverTls(int port) {
+  private static List<double[]> trainOverTls(int port, int rounds) {
     return Gang.run(
         3,
         rank -> {
           try (var site =
-              new StockSite("site", HOST + ":" + port, rank, 3, ROUNDS, kit(SITES.get(rank)))) {
+              new StockSite("site", HOST + ":" + port, rank, 3, rounds, kit(SITES.get(rank)))) {
             return site.predictions();
           }
         });
@@ -52,7 +52,7 @@ class StockXgboostTest {
   static void trainThroughXgboostsOwnServer() throws IOException {
     int port = Ports.free();
     try (var _ = new StockSite("server", port, 3, kit(Federation.server("stock")))) {
-      expected = trainOverTls(port).getFirst();
+      expected = trainOverTls(port, ROUNDS).getFirst();
     }
     assertThat(Arrays.stream(expected).distinct()).hasSizeGreaterThan(150);
   }
@@ -60,9 +60,17 @@ class StockXgboostTest {
   @Test
   void theyTrainThroughOurRelay() throws Exception {
     try (var federation = new Federation()) {
-      assertThat(trainOverTls(federation.relay.port()))
+      assertThat(trainOverTls(federation.relay.port(), ROUNDS))
           .allSatisfy(site -> assertThat(site).containsExactly(expected, within(1e-6)));
       assertThat(federation.exchanges()).isGreaterThan(ROUNDS);
+    }
+  }
+
+  @Test
+  void leavingTogetherBeforeTheFinishIsNoSuccess() throws Exception {
+    try (var federation = new Federation()) {
+      var _ = trainOverTls(federation.relay.port(), 0);
+      assertThat(federation.abort()).hasMessageContaining(Markers.FINISH);
     }
   }
 
