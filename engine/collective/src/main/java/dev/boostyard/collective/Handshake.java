@@ -21,6 +21,7 @@ import java.util.Arrays;
  * both:     protocol name, greeting (rank, whether it demands encryption, random challenge)
  * caller:   HMAC("caller", both greetings)
  * listener: HMAC("listener", both greetings), or zeros if the caller's proof was wrong
+ * both:     if they encrypt, a public key for {@link KeyExchange}
  * </pre>
  *
  * An end demands encryption unless the other has its own address, and one demand is enough. The
@@ -140,14 +141,19 @@ final class Handshake {
       return Hmac.of(key, purpose.getBytes(UTF_8), callers, listeners);
     }
 
-    Connection connection(SocketChannel channel, int peer, String ownRole, String peersRole) {
-      boolean isPlain = callers[DEMAND_AT] == 0 && listeners[DEMAND_AT] == 0;
+    Connection connection(SocketChannel channel, int peer, String ownRole, String peersRole)
+        throws IOException {
+      if (callers[DEMAND_AT] == 0 && listeners[DEMAND_AT] == 0) {
+        return new Connection(channel, peer, null);
+      }
+      byte[] agreed = KeyExchange.run(channel.socket());
       return new Connection(
-          channel, peer, isPlain ? null : new Connection.Ciphers(from(ownRole), from(peersRole)));
+          channel, peer, new Connection.Ciphers(from(ownRole, agreed), from(peersRole, agreed)));
     }
 
-    private RecordCipher from(String sender) {
-      return new RecordCipher(derive("key of the " + sender));
+    /** It needs the gang's secret too, so swapping the public keys on the way gains nothing. */
+    private RecordCipher from(String sender, byte[] agreed) {
+      return new RecordCipher(Hmac.of(derive("key of the " + sender), agreed));
     }
   }
 }

@@ -31,7 +31,7 @@ class EncryptionTest {
   private static final String CAUSE = "the cell 'Jane Doe' is no number";
   private static final String TAP_HOST = "127.0.0.3";
   private static final int DEMAND_AT = 20;
-  private static final int HANDSHAKE_BYTES = 69;
+  private static final int HANDSHAKE_BYTES = 113;
 
   /** Two ranks, with taps before the tracker and before rank 1's port. */
   private static final class TappedGang implements AutoCloseable {
