@@ -49,7 +49,7 @@ class StartTest {
   }
 
   @Test
-  void aRevokedHomeTokenIsReplacedAndALaterReleasesDatabaseIsRefused() throws Exception {
+  void aRevokedOrDeletedHomeTokenIsReplacedAndALaterReleasesDatabaseIsRefused() throws Exception {
     try (var service = new TestService(TestService.Database.H2)) {
       Api old = new Api(service, service.token());
       old.delete("/tokens/" + old.get("/tokens/self").as(Token.class).id()).expect(204);
@@ -59,6 +59,14 @@ class StartTest {
 
       old.get("/jobs").problem(401, "unauthenticated");
       new Api(service).get("/jobs").expect(200);
+
+      Api deleted = new Api(service, service.token());
+      service.stop();
+      Files.writeString(service.home().resolve("token"), "short");
+      assertThatThrownBy(service::start).hasStackTraceContaining("32 random characters");
+      Files.delete(service.home().resolve("token"));
+      service.start();
+      deleted.get("/jobs").problem(401, "unauthenticated");
 
       service
           .bean(JdbcClient.class)

@@ -9,9 +9,11 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.util.Optional;
+import java.util.UUID;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.beans.factory.InitializingBean;
+import org.springframework.boot.context.properties.source.InvalidConfigurationPropertyValueException;
 import org.springframework.stereotype.Component;
 
 /**
@@ -43,6 +45,13 @@ class HomeToken implements InitializingBean {
     String secret = Files.exists(file) ? Files.readString(file).strip() : "";
     Optional<Token> known = store.findByHash(Authenticator.hashOf(secret));
     boolean revoked = known.map(Token::revokedAt).isPresent();
+    if (!secret.isEmpty() && known.isEmpty() && !PresetTokens.isLongEnough(secret)) {
+      throw new InvalidConfigurationPropertyValueException(
+          "boostyard.home",
+          file.getParent(),
+          "The file 'token' there needs at least 32 random characters, and no space. Delete it to"
+              + " get a new one.");
+    }
     if (secret.isEmpty() || revoked) {
       secret = Tokens.newSecret();
       home.write(file, secret);
@@ -50,5 +59,21 @@ class HomeToken implements InitializingBean {
     }
     store.addIfAbsent(
         Tokens.forAllTeams("home", Role.ADMIN, clock.instant()), Authenticator.hashOf(secret));
+    revokeFormer(Authenticator.hashOf(secret));
+  }
+
+  /** Whoever deletes or replaces the file means the old token to end. */
+  private void revokeFormer(String hash) throws IOException {
+    Path file = home.tokenHashFile();
+    String former = Files.exists(file) ? Files.readString(file).strip() : "";
+    if (former.equals(hash)) {
+      return;
+    }
+    if (!former.equals(Authenticator.hashOf(presets.secretOf(Role.ADMIN)))) {
+      store
+          .findByHash(former)
+          .ifPresent(token -> store.revoke(UUID.fromString(token.id()), clock.instant()));
+    }
+    home.write(file, hash);
   }
 }

@@ -39,6 +39,10 @@ class PresetTokens implements InitializingBean {
     return settings.getProperty(settingFor(role), "").strip();
   }
 
+  static boolean isLongEnough(String secret) {
+    return SECRET.matcher(secret).matches();
+  }
+
   private static String settingFor(Role role) {
     return "boostyard." + Caller.nameOf(role) + "-token";
   }
@@ -48,7 +52,7 @@ class PresetTokens implements InitializingBean {
     if (secret.isEmpty()) {
       return;
     }
-    if (!SECRET.matcher(secret).matches()) {
+    if (!isLongEnough(secret)) {
       throw new InvalidConfigurationPropertyValueException(
           settingFor(role),
           "(hidden)",

@@ -31,6 +31,11 @@ public final class Home {
     return folder.resolve("token");
   }
 
+  /** Holds the hash of the token that {@link #tokenFile} held at the last start. */
+  public Path tokenHashFile() {
+    return folder.resolve("token-hash");
+  }
+
   Path urlFile() {
     return folder.resolve("url");
   }
