@@ -2404,7 +2404,7 @@ components:
           type:
           - string
           - "null"
-          description: what a queued job waits for
+          description: what the job waits for
         relay:
           anyOf:
           - $ref: "#/components/schemas/Relay"
@@ -2471,7 +2471,8 @@ components:
     JobCode:
       type: object
       description: "What each node of the runtime xgboost-distributed runs: either\
-        \ a source or a command. Everyone who can read the job can read all of this."
+        \ a source or a command. The values of env, and the credentials in URLs, are\
+        \ write-only: every answer has *** in their place."
       properties:
         command:
           type:
@@ -2641,8 +2642,8 @@ components:
         reason:
           type: string
           description: "Submitted, Placed, Running, StepFailed, Retrying, Evicted,\
-            \ Preempted, Suspended, Resumed, Complete, Failed or Cancelled; later\
-            \ releases add more"
+            \ Preempted, Suspended, WaitingForRoom, Resumed, Complete, Failed or Cancelled;\
+            \ later releases add more"
         step:
           type:
           - string
@@ -2845,7 +2846,7 @@ components:
           type:
           - string
           - "null"
-          description: what a queued job waits for
+          description: what the job waits for
         runtime:
           type: string
         status:

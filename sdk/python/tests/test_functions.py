@@ -288,3 +288,22 @@ def test_an_installation_is_isolated_too_and_its_failure_is_the_jobs(
         assert error is not None and error.code == "install_failed"
         assert (SEES_NOTHING in lines) == sees_package
         assert "ran" not in lines
+
+
+def test_secrets_reach_the_code_and_never_come_back(client: TrainerClient) -> None:
+    def fail() -> None:
+        import os
+
+        print("\x1b]0;title\x07\x1b[2J\x1b[32mlength\x1b[0m", len(os.environ["KEY"]))
+        raise ValueError(f"refused: {os.environ['KEY']}")
+
+    trainer = CustomTrainer(
+        fail, env={"KEY": "open-sesame"}, pip_index_urls=["https://me:open-sesame@index.invalid/"]
+    )
+    name = client.train(trainer=trainer)
+    lines = list(client.get_job_logs(name, follow=True))
+
+    assert "\x1b[32mlength\x1b[0m 11" in lines
+    shown = repr([trainer, client.get_job(name), client.get_job_events(name)])
+    assert "refused: ***" in shown
+    assert "open-sesame" not in shown

@@ -10,7 +10,7 @@ type Code = NonNullable<JobSpec["code"]>;
 export function CodeStep({ code, onChange }: { code: Code; onChange: (code: Code) => void }) {
   const [isCommand] = useState(Boolean(code.command));
   const json = (
-    name: "command" | "func_args" | "env" | "packages_to_install",
+    name: "command" | "func_args" | "env" | "packages_to_install" | "pip_index_urls",
     label: string,
     placeholder: string,
   ) => (
@@ -37,11 +37,22 @@ export function CodeStep({ code, onChange }: { code: Code; onChange: (code: Code
         {code.function && json("func_args", `Arguments of ${code.function}`, '{"depth": 4}')}
         <div className="fields wide">
           {json("packages_to_install", "Packages to install", '["tqdm"]')}
+          {json("pip_index_urls", "Package indexes", '["https://pypi.example.com/simple"]')}
           {json("env", "Environment", '{"NAME": "value"}')}
         </div>
       </div>
     </Card>
   );
+}
+
+/** What the service shows for a variable's value, and for the credentials in a URL. */
+const MASKED = /:\s*"\*\*\*"|:\/\/\*\*\*@/;
+
+function mistakeIn(text: string, example: string): string | undefined {
+  if (text && typeof typedValue(text) !== "object") {
+    return `Write JSON, such as ${example}`;
+  }
+  return MASKED.test(text) ? "Secrets are not copied. Type each again in place of ***" : undefined;
 }
 
 function JsonField(props: {
@@ -56,9 +67,7 @@ function JsonField(props: {
       label={props.label}
       placeholder={props.placeholder}
       value={text}
-      error={
-        text && typeof typedValue(text) !== "object" ? `Write JSON, such as ${props.placeholder}` : undefined
-      }
+      error={mistakeIn(text, props.placeholder)}
       onChange={(typed) => {
         setText(typed);
         props.onChange(typed ? typedValue(typed) : undefined);

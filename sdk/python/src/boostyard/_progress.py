@@ -66,7 +66,7 @@ def _is_notebook() -> bool:
 def _describe(job: TrainJob) -> str:
     rounds = f"round {job.progress.round} of {job.progress.total}"
     if job.status == "Running":
-        state = rounds if job.progress.round else job.steps[0].phase or "starting"
+        state = job.reason or (rounds if job.progress.round else job.steps[0].phase or "starting")
     elif job.status == "Created":
         state = job.reason or "starting"
     else:

@@ -79,7 +79,7 @@ class JobError:
 class TrainJob:
     """Its status is Created, Running, Suspended, Complete, Failed or Cancelled.
 
-    `reason` is what a queued job waits for, and `model` the id of a complete job's model.
+    `reason` is what the job waits for, and `model` the id of a complete job's model.
     """
 
     name: str

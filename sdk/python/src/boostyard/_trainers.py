@@ -37,17 +37,17 @@ class CustomTrainer:
         pip_index_urls: pip's index, then any extra ones; by default, as the agent's pip is set up.
         num_nodes: The size of the gang; 1 by default.
         resources_per_node: Such as `{"cpu": 4, "memory": "8Gi", "gpu": 1}`.
-        env: Environment variables.
+        env: Environment variables. The service never shows their values again.
     """
 
     func: Callable[..., Any]
     func_args: dict[str, Any] | None = None
     image: str | None = None
     packages_to_install: list[str] | None = None
-    pip_index_urls: list[str] = field(default_factory=_default_indexes)
+    pip_index_urls: list[str] = field(default_factory=_default_indexes, repr=False)
     num_nodes: int | None = None
     resources_per_node: dict[str, Any] | None = None
-    env: dict[str, str] | None = None
+    env: dict[str, str] | None = field(default=None, repr=False)
 
 
 @dataclass
@@ -57,10 +57,10 @@ class CommandTrainer:
     command: list[str]
     _: KW_ONLY
     packages_to_install: list[str] | None = None
-    pip_index_urls: list[str] = field(default_factory=_default_indexes)
+    pip_index_urls: list[str] = field(default_factory=_default_indexes, repr=False)
     num_nodes: int | None = None
     resources_per_node: dict[str, Any] | None = None
-    env: dict[str, str] | None = None
+    env: dict[str, str] | None = field(default=None, repr=False)
 
 
 @dataclass
@@ -70,7 +70,7 @@ class CustomTrainerContainer:
     image: str
     num_nodes: int | None = None
     resources_per_node: dict[str, Any] | None = None
-    env: dict[str, str] | None = None
+    env: dict[str, str] | None = field(default=None, repr=False)
 
 
 @dataclass

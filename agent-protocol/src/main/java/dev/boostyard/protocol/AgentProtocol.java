@@ -26,6 +26,9 @@ public final class AgentProtocol {
   /** The code of a failure to resume. The job's next attempt starts from round 1. */
   public static final String CHECKPOINT_UNUSABLE = "checkpoint_unusable";
 
+  /** The code of a job whose model the service cannot take. */
+  public static final String MODEL_TOO_LARGE = "model_too_large";
+
   /** The phase of a node whose code can start as soon as that of its peers can. */
   public static final String WAITING = "waiting";
 

@@ -8,7 +8,10 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import org.springframework.boot.SpringApplication;
+import org.springframework.context.ApplicationListener;
 import org.springframework.context.ConfigurableApplicationContext;
+import org.springframework.context.event.ContextClosedEvent;
+import org.springframework.core.Ordered;
 
 /** Runs the service, as a program or inside another one. */
 public final class BoostyardService implements AutoCloseable {
@@ -52,6 +55,24 @@ public final class BoostyardService implements AutoCloseable {
   /** A link that signs one browser in to the web UI with the home's token, within 15 minutes. */
   public URI newSignInLink() throws IOException {
     return context.getBean(SignInLinks.class).create();
+  }
+
+  /** Runs an action when the service is told to stop, while it still serves its agents. */
+  public void beforeStopping(Runnable action) {
+    context.addApplicationListener(new FirstOnClose(action));
+  }
+
+  private record FirstOnClose(Runnable action)
+      implements ApplicationListener<ContextClosedEvent>, Ordered {
+    @Override
+    public void onApplicationEvent(ContextClosedEvent event) {
+      action.run();
+    }
+
+    @Override
+    public int getOrder() {
+      return HIGHEST_PRECEDENCE;
+    }
   }
 
   <T> T bean(Class<T> type) {

@@ -24,6 +24,7 @@ import dev.boostyard.protocol.v1.RoundFinished;
 import dev.boostyard.protocol.v1.ServiceMessage;
 import dev.boostyard.protocol.v1.StepFailed;
 import dev.boostyard.protocol.v1.StepRunning;
+import dev.boostyard.protocol.v1.StepStopped;
 import dev.boostyard.protocol.v1.StepSucceeded;
 import io.grpc.Channel;
 import io.grpc.ClientInterceptors;
@@ -268,6 +269,10 @@ final class FakeAgent implements AutoCloseable {
                 .setLastRound(lastRound)
                 .setData(ByteString.copyFromUtf8(data))
                 .setLast(last));
+  }
+
+  static Report.Builder stopped() {
+    return Report.newBuilder().setStopped(StepStopped.getDefaultInstance());
   }
 
   static Report.Builder succeeded() {

@@ -66,6 +66,7 @@ class LogTest extends ServiceTestBase {
                 .header("Accept", "text/event-stream")
                 .header("Last-Event-ID", "1200"));
     api.post("/jobs/j/cancel", "").expect(200);
+    agent.report(node, FakeAgent.stopped());
     List<String> lines = new ArrayList<>();
     events.forEachRemaining(lines::add);
 
@@ -126,6 +127,42 @@ class LogTest extends ServiceTestBase {
       assertThat(api.get(path).text().lines())
           .isEqualTo(lines.stream().map(String.valueOf(i)::concat).toList());
     }
+  }
+
+  @Test
+  void aFollowerOfACancelledJobGetsTheLastLinesOfEveryNode() throws Exception {
+    FakeAgent agent = connect("a", 2);
+    submit("j", 2);
+    List<NodeId> nodes = agent.awaitNodes(2);
+    api.post("/jobs/j/cancel", "").expect(200);
+    var text = open(api.request("/jobs/j/logs?follow=true"));
+
+    agent.report(nodes.get(0), log("last"), FakeAgent.stopped(), log("after its end"));
+    assertThat(text.next()).isEqualTo("[node-0] last");
+    service.pass(4);
+    agent.report(nodes.get(1), log("slow"));
+    service.pass(4);
+    agent.report(nodes.get(1), log("slower"));
+    // Its agent never says that this was all.
+    service.pass(5);
+    agent.report(nodes.get(1), log("too late"));
+
+    assertThat(text).toIterable().containsExactly("[node-1] slow", "[node-1] slower");
+    assertThat(api.get("/jobs/j/logs").text().lines()).hasSize(3);
+  }
+
+  @Test
+  void onlyColoursReachATerminal() throws Exception {
+    FakeAgent agent = connect("a", 1);
+    submit("j", 1);
+    agent.report(
+        agent.awaitNodes(1).getFirst(), log("\033]0;title\007\033[2J\033[31mred\033[0m\b\u009b"));
+
+    assertThat(api.get("/jobs/j/logs?step=node-0").text())
+        .isEqualTo("\033[31mred\033[0m\uFFFD\uFFFD\n");
+    assertThat(Api.send(api.request("/jobs/j/logs").header("Accept", "text/event-stream")).text())
+        .contains("[31mred")
+        .doesNotContain("title", "[2J", "\u009b");
   }
 
   @Test

@@ -123,6 +123,7 @@ class OutageTest extends ServiceTestBase {
     assertThat(after.awaitNodes(1)).containsExactly(node);
     api.post("/jobs/j/cancel", "").expect(200);
     after.awaitNodes(0);
+    after.report(node, FakeAgent.stopped());
     assertThat(follower.body()).containsExactly("one", "two");
     after.close();
     eventually().until(() -> !api.listed("/agents", "connected").contains("true"));

@@ -24,7 +24,9 @@ abstract class ServiceTestBase {
 
   static final int MAX_QUEUED_JOBS = 12;
   private static final String[] LIMITS = {
-    "--boostyard.max-queued-jobs=" + MAX_QUEUED_JOBS, "--boostyard.max-step-log=1MB"
+    "--boostyard.max-queued-jobs=" + MAX_QUEUED_JOBS,
+    "--boostyard.max-step-log=1MB",
+    "--boostyard.max-model=8MB"
   };
 
   private final TestService.Database database;

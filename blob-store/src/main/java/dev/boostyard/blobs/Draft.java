@@ -46,11 +46,16 @@ public final class Draft implements Closeable {
 
   /** Fails as a full disk does, unless so many more bytes would leave the reserve free. */
   public void requireRoom(long bytes) throws IOException {
-    long usable = file.toFile().getUsableSpace();
-    // Some network file systems tell no size at all.
-    if (usable - bytes < RESERVE_BYTES && file.toFile().getTotalSpace() > 0) {
+    if (!hasRoom(file, bytes)) {
       throw new IOException("No space left on device, but for a reserve");
     }
+  }
+
+  /** Whether the disk of a file or folder would take so many bytes of drafts. */
+  public static boolean hasRoom(Path place, long bytes) {
+    // Some network file systems tell no size at all.
+    return place.toFile().getUsableSpace() - bytes >= RESERVE_BYTES
+        || place.toFile().getTotalSpace() == 0;
   }
 
   public Path file() {

@@ -1,6 +1,7 @@
 package dev.boostyard.cli;
 
 import dev.boostyard.api.Progress;
+import dev.boostyard.api.TerminalText;
 import dev.boostyard.node.RoundLine;
 import java.io.PrintStream;
 import java.time.Duration;
@@ -60,6 +61,12 @@ final class Display {
     print(line);
   }
 
+  /** Shows a line that users' code has printed, in its colours. */
+  synchronized void relay(String line) {
+    finish();
+    write(TerminalText.safe(line));
+  }
+
   /** Prints the latest round in place of the bar: early stopping can make any round the last. */
   synchronized void finish() {
     if (unprintedRound != null) {
@@ -103,7 +110,11 @@ final class Display {
   }
 
   private void print(String line) {
-    out.println((isTerminal ? ERASE_LINE : "") + printable(line));
+    write(printable(line));
+  }
+
+  private void write(String safeLine) {
+    out.println((isTerminal ? ERASE_LINE : "") + safeLine);
     hasBar = false;
     unprintedRound = null;
     lastPrinted = System.nanoTime();

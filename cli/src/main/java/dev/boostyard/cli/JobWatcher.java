@@ -1,5 +1,7 @@
 package dev.boostyard.cli;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.boostyard.api.Job;
 import dev.boostyard.api.JobError;
 import dev.boostyard.api.JobEvent;
@@ -78,7 +80,7 @@ final class JobWatcher {
       explainInterruptions(line.attempt());
     }
     if (runsCode) {
-      display.say("[" + line.step() + "] " + line.text());
+      display.relay("[" + line.step() + "] " + line.text());
       return;
     }
     boolean isOtherRanksTiming =
@@ -110,9 +112,9 @@ final class JobWatcher {
           && !Thread.currentThread().isInterrupted()) {
         display.progress(job.progress());
       }
-      String reason = job.status() == JobStatus.CREATED && job.reason() != null ? job.reason() : "";
+      String reason = requireNonNullElse(job.reason(), "");
       if (!reason.isEmpty() && !reason.equals(lastReason)) {
-        display.say("queued: " + reason);
+        display.say((job.status() == JobStatus.CREATED ? "queued: " : "") + reason);
       }
       lastReason = reason;
     } catch (BoostyardException _) {

@@ -7,6 +7,7 @@ import dev.boostyard.api.LogLine;
 import dev.boostyard.api.Relay;
 import dev.boostyard.api.ResumeRequest;
 import dev.boostyard.api.Step;
+import dev.boostyard.api.TerminalText;
 import dev.boostyard.sdk.BoostyardClient;
 import java.util.List;
 import java.util.function.Consumer;
@@ -120,7 +121,7 @@ final class JobsCommand {
             Listing.printJson(line);
           } else {
             System.out.println(
-                Display.printable((step == null ? "[" + line.step() + "] " : "") + line.text()));
+                TerminalText.safe((step == null ? "[" + line.step() + "] " : "") + line.text()));
           }
           if (System.out.checkError()) {
             throw CommandException.outputClosed();

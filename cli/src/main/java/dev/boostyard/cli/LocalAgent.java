@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class LocalAgent {
   private static final Duration RESTART_PAUSE = Duration.ofSeconds(2);
-  private static final Duration STOP_PATIENCE = Duration.ofSeconds(5);
+  private static final Duration STOP_PATIENCE = Duration.ofSeconds(10);
 
   private final ProcessBuilder command;
   private @Nullable Process process;
@@ -77,7 +77,8 @@ final class LocalAgent {
     return process;
   }
 
-  private synchronized void stop() {
+  /** Returns once the agent has ended. */
+  synchronized void stop() {
     stopping = true;
     if (process != null) {
       process.destroy();

@@ -120,6 +120,8 @@ final class ServeCommand implements Callable<Integer> {
       return Failures.FAILED; // The service has logged the cause.
     }
     if (!noAgent) {
+      // Or the service would not hear that the agent has evicted its nodes, and count them as lost.
+      service.beforeStopping(agent::stop);
       agent.start();
     }
     System.err.printf(

@@ -331,8 +331,11 @@ class DataTest {
 
       leaveFree(RESERVE / 2);
       assertStorageFull(() -> client.models().importFile(folder.resolve("model.json")));
-      Job withoutRoom = client.waitForJob(client.submitJob(job).name(), Running.PATIENCE);
-      assertThat(withoutRoom.error().message()).contains("disk is full");
+      String withoutRoom = client.submitJob(job).name();
+      Running.waitUntil(
+          "the wait for room",
+          () -> String.valueOf(client.getJob(withoutRoom).reason()).contains("waiting for room"));
+      client.cancelJob(withoutRoom);
 
       JobSpec bulky =
           job.toBuilder()
@@ -347,13 +350,8 @@ class DataTest {
       // Another program takes the reserve too. The database has some room within its file.
       leaveFree(0);
       assertStorageFull(() -> client.submitJob(bulky));
-      assertStorageFull(
-          () -> {
-            for (int i = 0; i < 500; i++) {
-              client.suspendJob(accepted.getFirst());
-              client.resumeJob(accepted.getFirst());
-            }
-          });
+      client.suspendJob(accepted.getFirst());
+      assertStorageFull(() -> client.resumeJob(accepted.getFirst()));
       leaveFree(Long.MAX_VALUE);
       Awaitility.await()
           .atMost(Running.PATIENCE)

@@ -99,9 +99,9 @@ class DurabilityTest {
     assertThat(cluster.nodes(running)).hasSize(2).isEqualTo(nodes);
     client.cancelJob(running);
     assertThat(following).succeedsWithin(Running.PATIENCE);
-    // Nodes log a little more after the cancellation, which has ended the follower.
+
     List<String> whole = cluster.log(running);
-    assertThat(followed).hasSizeGreaterThan(stored).isEqualTo(whole.subList(0, followed.size()));
+    assertThat(followed).hasSizeGreaterThan(stored).isEqualTo(whole);
     List<Integer> rounds =
         whole.stream()
             .flatMap(line -> RoundLine.parse(line.replace("[node-0] ", "")).stream())

@@ -181,12 +181,11 @@ public class ClusterQueries {
         .update();
   }
 
-  /** Deletes a few of the jobs that ended before a time, and says how many. */
-  public int deleteSomeJobsEndedBefore(Instant time) {
-    return sql.sql(
-            "delete from jobs where id in (select id from jobs where finished_at < ? limit 10)")
+  public List<UUID> someJobsEndedBefore(Instant time) {
+    return sql.sql("select id from jobs where finished_at < ? limit 100")
         .param(Timestamps.of(time))
-        .update();
+        .query((row, _) -> row.getObject(1, UUID.class))
+        .list();
   }
 
   private static LiveNode liveNode(ResultSet row) throws SQLException {

@@ -98,6 +98,16 @@ public class JobEntity extends TeamEntity {
   private int metricReports;
   private int resumeRound;
   private int checkpointRound;
+
+  @Embedded
+  @EmbeddedColumnNaming("checkpoint_%s")
+  private CheckpointUsage checkpointUsage = CheckpointUsage.of(0);
+
+  private int metricValues;
+  private Words openLogs = Words.NONE;
+  private @Nullable Instant logsCloseAt;
+  private @Nullable UUID submittedBy;
+
   private int roundsFinished;
   private int roundsPlanned;
   private @Nullable Integer bestIteration;
@@ -280,6 +290,7 @@ public class JobEntity extends TeamEntity {
   public void startAttempt(String secret) {
     this.secret = secret;
     resumeRound = checkpointRound;
+    checkpointUsage = CheckpointUsage.of(checkpointUsage.keptBytes());
     reservedBytes = needs.inGangOf(steps.size()).memoryBytes();
     holdsRoom = false;
     preparing = runsCode();
@@ -336,6 +347,42 @@ public class JobEntity extends TeamEntity {
 
   public void setCheckpointRound(int round) {
     checkpointRound = round;
+  }
+
+  public CheckpointUsage checkpointUsage() {
+    return checkpointUsage;
+  }
+
+  public void setCheckpointUsage(CheckpointUsage usage) {
+    checkpointUsage = usage;
+  }
+
+  /** How many values of metrics have been reported, until they passed their limit. */
+  public int metricValues() {
+    return metricValues;
+  }
+
+  public void setMetricValues(int count) {
+    metricValues = count;
+  }
+
+  /** The steps of an ended job whose last lines may still come. */
+  public Set<String> openLogs(Instant now) {
+    return logsCloseAt != null && now.isBefore(logsCloseAt) ? openLogs.all() : Set.of();
+  }
+
+  public void setOpenLogs(Set<String> steps, Instant closeAt) {
+    openLogs = new Words(steps);
+    logsCloseAt = steps.isEmpty() ? null : closeAt;
+  }
+
+  /** The id of the token that submitted the code, if that is known. */
+  public @Nullable UUID submittedBy() {
+    return submittedBy;
+  }
+
+  public void setSubmittedBy(UUID token) {
+    submittedBy = token;
   }
 
   public Progress progress() {

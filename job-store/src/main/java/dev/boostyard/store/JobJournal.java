@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.boostyard.api.JobEvent;
 import dev.boostyard.api.LogLine;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -27,8 +28,8 @@ public class JobJournal {
   /** An event, and its place among all events. */
   public record NumberedEvent(long ordinal, JobEvent event) {}
 
-  /** The number of a log's last line, and whether its job has ended. */
-  public record LogEnd(long lastLine, boolean jobHasEnded) {}
+  /** The number of a log's last line, and whether no other will ever follow. */
+  public record LogEnd(long lastLine, boolean isFinal) {}
 
   private final JdbcTemplate batches;
   private final JdbcClient sql;
@@ -43,14 +44,19 @@ public class JobJournal {
   }
 
   /** Empty once the job has been deleted. */
-  public Optional<LogEnd> logEnd(UUID job) {
-    return Optional.ofNullable(logEnds(List.of(job)).get(job));
+  public Optional<LogEnd> logEnd(UUID job, Instant now) {
+    return Optional.ofNullable(logEnds(List.of(job), now).get(job));
   }
 
   /** Deleted jobs are left out. */
-  public Map<UUID, LogEnd> logEnds(Collection<UUID> jobs) {
+  public Map<UUID, LogEnd> logEnds(Collection<UUID> jobs, Instant now) {
     Map<UUID, LogEnd> ends = new HashMap<>();
-    sql.sql("select id, log_lines, finished_at is not null from jobs where id = any(?)")
+    sql.sql(
+            """
+            select id, log_lines, finished_at is not null and coalesce(logs_close_at <= ?, true)
+            from jobs where id = any(?)\
+            """)
+        .param(Timestamps.of(now))
         .param(jobs.toArray(UUID[]::new))
         .query(
             row -> {

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param id never changes, and is never used again
  * @param spec what was submitted, with every default filled in
- * @param reason what a queued job waits for
+ * @param reason what the job waits for
  * @param attempt from 1; it rises each time that a gang is given up, for whatever reason
  * @param bestIteration the best round under early stopping, from 0 as in XGBoost
  * @param model the id of the model, once the job is complete. Code need not leave one.

@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A job at a glance.
  *
- * @param reason what a queued job waits for
+ * @param reason what the job waits for
  * @param best null until a metric has a value
  * @param error why the job failed
  * @param firstStartedAt when the first attempt was placed

@@ -2,12 +2,13 @@ package dev.boostyard.agent;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.io.FileBackedOutputStream;
 import dev.boostyard.node.ExitCodes;
 import dev.boostyard.node.NextJob;
 import dev.boostyard.node.NodeFailure;
 import dev.boostyard.node.NodeMessage;
-import dev.boostyard.node.NodeMessage.Checkpoints;
 import dev.boostyard.node.NodeMessage.Log;
+import dev.boostyard.node.NodeMessage.ModelBytes;
 import dev.boostyard.node.NodeMessage.PhaseEntered;
 import dev.boostyard.node.NodeMessage.Pulse;
 import dev.boostyard.node.NodeMessage.ReadBlob;
@@ -19,12 +20,15 @@ import dev.boostyard.node.NodeMessage.Success;
 import dev.boostyard.node.NodeMessage.TrackerListening;
 import dev.boostyard.node.Pipe;
 import dev.boostyard.node.SourceRequest;
+import dev.boostyard.protocol.AgentProtocol;
 import dev.boostyard.protocol.v1.LogEntry.Level;
 import dev.boostyard.protocol.v1.NodeId;
+import io.grpc.Status;
 import io.grpc.StatusException;
 import java.io.BufferedReader;
-import java.io.ByteArrayInputStream;
+import java.io.Closeable;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.net.StandardProtocolFamily;
 import java.net.UnixDomainSocketAddress;
 import java.nio.channels.ServerSocketChannel;
@@ -43,6 +47,7 @@ import org.jspecify.annotations.Nullable;
 /** Runs one node's process to its end: serves it, relays what it says, and reports its outcome. */
 final class NodeProcess {
   private static final int LINES_QUOTED = 8;
+  private static final int MODEL_BYTES_IN_MEMORY = 1 << 20;
 
   /** Ctrl-C and systemd signal an agent and its nodes together, and a node may react first. */
   static final Duration SIGNAL_SPREAD = Duration.ofSeconds(1);
@@ -58,6 +63,7 @@ final class NodeProcess {
   private final FreezeWatch freezeWatch = new FreezeWatch();
   private final List<String> lastOutput = new ArrayList<>();
   private final CountDownLatch reportsRead = new CountDownLatch(1);
+  private final FileBackedOutputStream model = new FileBackedOutputStream(MODEL_BYTES_IN_MEMORY);
   private volatile boolean attached;
   private volatile boolean isReadyForMore;
   private volatile @Nullable NodeMessage outcome;
@@ -82,13 +88,12 @@ final class NodeProcess {
 
   /** Interrupting kills the process. Either way, it is gone or idle when this returns. */
   void run() {
-    try {
+    try (Closeable _ = model::reset) {
       int exitCode = runProcess();
       switch (outcome) {
         case Success success -> {
           if (success.result() != null) {
-            byte[] model = success.result().model();
-            files.uploadModel(id, () -> new ByteArrayInputStream(model));
+            files.uploadModel(id, model.asByteSource()::openStream);
           }
           reporter.succeeded(success.result());
         }
@@ -96,13 +101,26 @@ final class NodeProcess {
         case null, default -> reporter.failed(explainDeath(exitCode));
       }
     } catch (StatusException e) {
-      reporter.failed(
-          NodeFailure.internal("the service did not take the model: " + e.getMessage()));
+      reporter.failed(explainRefusal(e));
     } catch (IOException | RuntimeException e) {
       reporter.failed(NodeFailure.internal("the agent could not run the node: " + e));
     } catch (InterruptedException _) {
       // Whoever stopped the node has reported why, or need not.
     }
+  }
+
+  /** The only model of ours that the service cannot read is one that outgrows its memory. */
+  private static NodeFailure explainRefusal(StatusException refusal) {
+    Status status = refusal.getStatus();
+    return switch (status.getCode()) {
+      case OUT_OF_RANGE, INVALID_ARGUMENT ->
+          new NodeFailure(
+              NodeFailure.Category.RESOURCES,
+              AgentProtocol.MODEL_TOO_LARGE,
+              "the model is too large: " + status.getDescription());
+      default ->
+          NodeFailure.internal("the service did not take the model: " + refusal.getMessage());
+    };
   }
 
   private NodeFailure explainDeath(int exitCode) throws InterruptedException {
@@ -216,7 +234,7 @@ final class NodeProcess {
         switch (pipe.receive()) {
           case ReadBlob range -> files.read(id, range, pipe.rawOutput());
           case SourceRequest request -> launch.data().serve(launch.assignment(), request, pipe);
-          case ReadCheckpoints _ -> pipe.send(new Checkpoints(files.readCheckpoints(id)));
+          case ReadCheckpoints _ -> files.readCheckpoints(id, pipe);
           default -> relayReports(pipe);
         }
       } catch (StatusException e) {
@@ -247,6 +265,7 @@ final class NodeProcess {
         freezeWatch.hear();
         switch (message) {
           case Pulse _ -> {}
+          case ModelBytes part -> keep(part);
           case Saved checkpoint -> reporter.checkpoint(checkpoint);
           case TrackerListening tracker ->
               reporter.tracker(launch.listening().host(), tracker.port());
@@ -259,6 +278,15 @@ final class NodeProcess {
       }
     } finally {
       reportsRead.countDown();
+    }
+  }
+
+  /** Unchecked, since an IOException would pass for the end of the node. */
+  private void keep(ModelBytes part) {
+    try {
+      model.write(part.bytes());
+    } catch (IOException e) {
+      throw new UncheckedIOException("cannot keep the model in a temporary file", e);
     }
   }
 

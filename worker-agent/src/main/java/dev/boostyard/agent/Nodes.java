@@ -76,12 +76,16 @@ final class Nodes {
   }
 
   synchronized void reconcile(List<Assignment> current) {
+    Set<NodeId> before = ids();
     assignments = current;
     Set<NodeId> assigned = ids();
+    before.stream()
+        .filter(id -> !assigned.contains(id) && !started.containsKey(id))
+        .forEach(id -> new StepReporter(id, outbox).stopped());
     started.forEach(
         (id, node) -> {
           if (!assigned.contains(id)) {
-            node.reporter().mute();
+            node.reporter().stopped();
             node.supervision().cancel(true);
           }
         });

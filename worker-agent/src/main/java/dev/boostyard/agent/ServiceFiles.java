@@ -1,9 +1,12 @@
 package dev.boostyard.agent;
 
+import com.google.common.collect.Comparators;
 import com.google.protobuf.ByteString;
 import dev.boostyard.federated.Identity;
 import dev.boostyard.federated.Keys;
+import dev.boostyard.node.NodeMessage;
 import dev.boostyard.node.NodeMessage.ReadBlob;
+import dev.boostyard.node.Pipe;
 import dev.boostyard.protocol.AgentProtocol;
 import dev.boostyard.protocol.v1.AgentServiceGrpc;
 import dev.boostyard.protocol.v1.ArtifactPart;
@@ -22,15 +25,15 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.time.Duration;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Moves files between nodes and the service. A transfer outlasts a reconnect. */
 final class ServiceFiles {
   private static final Duration RETRY_PAUSE = Duration.ofMillis(200);
+  private static final Duration LONGEST_PAUSE_FOR_ROOM = Duration.ofSeconds(10);
   private static final Set<Status.Code> LINK_FAILURES =
       Set.of(Status.Code.UNAVAILABLE, Status.Code.CANCELLED);
 
@@ -80,28 +83,26 @@ final class ServiceFiles {
         });
   }
 
-  /** What earlier attempts of the node's job have saved, in order. */
-  List<byte[]> readCheckpoints(NodeId node)
+  /** Passes on what earlier attempts of the node's job have saved, each part once and in order. */
+  void readCheckpoints(NodeId node, Pipe to)
       throws StatusException, IOException, InterruptedException {
-    List<byte[]> checkpoints = new ArrayList<>();
+    var passedOn = new AtomicLong();
     retry(
         service -> {
-          checkpoints.clear();
           var call = service.readCheckpoints(node);
           try {
-            ByteString checkpoint = ByteString.EMPTY;
+            long read = 0;
             for (CheckpointPart part; (part = call.read()) != null; ) {
-              checkpoint = checkpoint.concat(part.getData());
-              if (part.getLast()) {
-                checkpoints.add(checkpoint.toByteArray());
-                checkpoint = ByteString.EMPTY;
+              if (++read > passedOn.get()) {
+                to.send(new NodeMessage.StoredPart(part.getData().toByteArray(), part.getLast()));
+                passedOn.set(read);
               }
             }
           } finally {
             call.cancel("the node was stopped", null);
           }
         });
-    return checkpoints;
+    to.send(new NodeMessage.NoMoreParts());
   }
 
   /** A relay's key is made here, and never travels. */
@@ -143,7 +144,9 @@ final class ServiceFiles {
       byte[] data;
       do {
         data = bytes.readNBytes(AgentProtocol.PART_BYTES);
-        call.write(part.apply(ByteString.copyFrom(data)));
+        if (!call.write(part.apply(ByteString.copyFrom(data)))) {
+          break; // The service has refused the file, and the status says why.
+        }
       } while (data.length == AgentProtocol.PART_BYTES);
       call.halfClose();
       while (call.read() != null) {
@@ -156,6 +159,7 @@ final class ServiceFiles {
 
   /** Tries for as long as the node is assigned: stopping it interrupts its transfers. */
   private void retry(Transfer transfer) throws StatusException, IOException, InterruptedException {
+    Duration pause = RETRY_PAUSE;
     while (true) {
       Channel current = channel;
       try {
@@ -164,11 +168,17 @@ final class ServiceFiles {
           return;
         }
       } catch (StatusException e) {
-        if (!LINK_FAILURES.contains(e.getStatus().getCode())) {
+        Status.Code code = e.getStatus().getCode();
+        if (code == Status.Code.RESOURCE_EXHAUSTED) {
+          // The service's disk is full, and each try may send most of the file.
+          pause = Comparators.min(pause.multipliedBy(2), LONGEST_PAUSE_FOR_ROOM);
+        } else if (LINK_FAILURES.contains(code)) {
+          pause = RETRY_PAUSE;
+        } else {
           throw e;
         }
       }
-      Thread.sleep(RETRY_PAUSE);
+      Thread.sleep(pause);
     }
   }
 }

@@ -7,7 +7,6 @@ import dev.boostyard.node.NodeFailure;
 import dev.boostyard.node.NodeMessage.Result;
 import dev.boostyard.node.NodeMessage.Round;
 import dev.boostyard.node.NodeMessage.Saved;
-import dev.boostyard.protocol.AgentProtocol;
 import dev.boostyard.protocol.v1.CheckpointPart;
 import dev.boostyard.protocol.v1.CodeProgress;
 import dev.boostyard.protocol.v1.LogEntry;
@@ -18,6 +17,7 @@ import dev.boostyard.protocol.v1.RoundFinished;
 import dev.boostyard.protocol.v1.SiteJoined;
 import dev.boostyard.protocol.v1.StepFailed;
 import dev.boostyard.protocol.v1.StepRunning;
+import dev.boostyard.protocol.v1.StepStopped;
 import dev.boostyard.protocol.v1.StepSucceeded;
 import dev.boostyard.protocol.v1.TrackerAddress;
 import org.jspecify.annotations.Nullable;
@@ -69,19 +69,15 @@ final class StepReporter {
     add(Report.newBuilder().setRound(finished));
   }
 
-  synchronized void checkpoint(Saved checkpoint) {
-    byte[] bytes = checkpoint.bytes();
-    for (int at = 0; at < bytes.length; at += AgentProtocol.CHECKPOINT_PART_BYTES) {
-      int size = Math.min(AgentProtocol.CHECKPOINT_PART_BYTES, bytes.length - at);
-      add(
-          Report.newBuilder()
-              .setCheckpoint(
-                  CheckpointPart.newBuilder()
-                      .setFirstRound(checkpoint.firstRound())
-                      .setLastRound(checkpoint.lastRound())
-                      .setData(ByteString.copyFrom(bytes, at, size))
-                      .setLast(at + size == bytes.length)));
-    }
+  void checkpoint(Saved part) {
+    add(
+        Report.newBuilder()
+            .setCheckpoint(
+                CheckpointPart.newBuilder()
+                    .setFirstRound(part.firstRound())
+                    .setLastRound(part.lastRound())
+                    .setData(ByteString.copyFrom(part.bytes()))
+                    .setLast(part.isLast())));
   }
 
   /** Whether the service is so far behind that the node has to wait for it. */
@@ -118,8 +114,9 @@ final class StepReporter {
     ended = true;
   }
 
-  /** The service no longer wants to hear of this node. */
-  synchronized void mute() {
+  /** The service has taken the node back, and closes its log at this report. */
+  synchronized void stopped() {
+    add(Report.newBuilder().setStopped(StepStopped.getDefaultInstance()));
     ended = true;
   }
 

@@ -17,6 +17,10 @@ public record NodeFailure(Category category, String code, String message) implem
     EVICTED
   }
 
+  public NodeFailure {
+    message = Pipe.abridge(message);
+  }
+
   public static NodeFailure of(Throwable failure) {
     String message = String.valueOf(failure.getMessage());
     return switch (failure) {

@@ -7,8 +7,8 @@ import dev.boostyard.engine.ModelFormat;
 import dev.boostyard.engine.TrainingListener.MetricValue;
 import dev.boostyard.engine.TrainingResult;
 import dev.boostyard.node.NodeMessage.Attach;
-import dev.boostyard.node.NodeMessage.Checkpoints;
 import dev.boostyard.node.NodeMessage.Log;
+import dev.boostyard.node.NodeMessage.ModelBytes;
 import dev.boostyard.node.NodeMessage.PhaseEntered;
 import dev.boostyard.node.NodeMessage.Pulse;
 import dev.boostyard.node.NodeMessage.ReadCheckpoints;
@@ -18,16 +18,19 @@ import dev.boostyard.node.NodeMessage.Saved;
 import dev.boostyard.node.NodeMessage.Success;
 import dev.boostyard.node.NodeMessage.TrackerListening;
 import dev.boostyard.node.NodeMessage.Work;
+import dev.boostyard.protocol.AgentProtocol;
 import dev.boostyard.protocol.LocalData;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.ObjectStreamException;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalInt;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -100,7 +103,7 @@ public final class NodeMain implements NodeListener {
           meeting != null
               ? training.runAtSite(meeting)
               : gang.size() == 1 ? training.runAlone() : training.run(placeIn(gang, work));
-      return new Success(gang.rank() == 0 ? describe(result) : null);
+      return new Success(gang.rank() == 0 ? sendModel(result) : null);
     } catch (IOException | RuntimeException | OutOfMemoryError e) {
       NodeFailure failure = Recovery.explain(e, work.resumeRound());
       if (meeting != null && !meeting.isRelay()) {
@@ -125,20 +128,28 @@ public final class NodeMain implements NodeListener {
       return List.of();
     }
     try (Pipe pipe = Pipe.open(socket, new ReadCheckpoints())) {
-      return Recovery.read(((Checkpoints) pipe.receive()).all(), work.resumeRound());
+      return Recovery.read(pipe, work.resumeRound());
     }
   }
 
   private void save(Checkpoint checkpoint) {
-    send(new Saved(checkpoint.firstRound(), checkpoint.lastRound(), checkpoint.toBytes()));
+    sendInParts(
+        checkpoint.toBytes(),
+        (part, isLast) -> new Saved(checkpoint.firstRound(), checkpoint.lastRound(), part, isLast));
   }
 
-  private static Result describe(TrainingResult result) {
+  private void sendInParts(byte[] bytes, BiFunction<byte[], Boolean, NodeMessage> message) {
+    for (int from = 0, to; from < bytes.length; from = to) {
+      to = from + Math.min(AgentProtocol.CHECKPOINT_PART_BYTES, bytes.length - from);
+      send(message.apply(Arrays.copyOfRange(bytes, from, to), to == bytes.length));
+    }
+  }
+
+  private Result sendModel(TrainingResult result) {
+    sendInParts(result.model().toBytes(ModelFormat.JSON), (part, _) -> new ModelBytes(part));
     OptionalInt best = result.bestIteration();
     return new Result(
-        result.model().toBytes(ModelFormat.JSON),
-        best.isPresent() ? best.getAsInt() : null,
-        result.parameters().withDefaults());
+        best.isPresent() ? best.getAsInt() : null, result.parameters().withDefaults());
   }
 
   private void showLife() {

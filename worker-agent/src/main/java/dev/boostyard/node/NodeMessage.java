@@ -23,7 +23,9 @@ public sealed interface NodeMessage
         NodeMessage.Pulse,
         NodeMessage.Saved,
         NodeMessage.ReadCheckpoints,
-        NodeMessage.Checkpoints,
+        NodeMessage.StoredPart,
+        NodeMessage.NoMoreParts,
+        NodeMessage.ModelBytes,
         NodeMessage.Success,
         NodeMessage.SiteJoined,
         Meeting,
@@ -36,11 +38,18 @@ public sealed interface NodeMessage
   /** Is answered with the raw bytes. */
   record ReadBlob(String key, long offset, long length) implements NodeMessage {}
 
-  /** Is answered with {@link Checkpoints}. */
+  /** Is answered with each {@link StoredPart}, and then {@link NoMoreParts}. */
   record ReadCheckpoints() implements NodeMessage {}
 
-  /** What earlier attempts have saved, in order. */
-  record Checkpoints(List<byte[]> all) implements NodeMessage {}
+  /** The next bytes of what earlier attempts have saved, and whether they end a checkpoint. */
+  @SuppressWarnings("ArrayRecordComponent") // Passed on whole, never compared.
+  record StoredPart(byte[] bytes, boolean isLast) implements NodeMessage {}
+
+  record NoMoreParts() implements NodeMessage {}
+
+  /** The next bytes of rank 0's model, as XGBoost's JSON. {@link Success} follows the last. */
+  @SuppressWarnings("ArrayRecordComponent") // Passed on whole, never compared.
+  record ModelBytes(byte[] bytes) implements NodeMessage {}
 
   /**
    * What the node is to do; datasets are by the ids in the spec, those held here by their names,
@@ -73,14 +82,19 @@ public sealed interface NodeMessage
   record PhaseEntered(String phase) implements NodeMessage {}
 
   /** A line for the step's log. */
-  record Log(String line) implements NodeMessage {}
+  record Log(String line) implements NodeMessage {
+    public Log {
+      line = Pipe.abridge(line);
+    }
+  }
 
   /** Rank 0 has finished a round. */
   record Round(int round, int total, List<MetricValue> metrics) implements NodeMessage {}
 
-  /** Rank 0's checkpoint of the rounds since its last. */
+  /** A part of rank 0's checkpoint of the rounds since its last. */
   @SuppressWarnings("ArrayRecordComponent") // Passed on whole, never compared.
-  record Saved(int firstRound, int lastRound, byte[] bytes) implements NodeMessage {}
+  record Saved(int firstRound, int lastRound, byte[] bytes, boolean isLast)
+      implements NodeMessage {}
 
   /** The process is not frozen. */
   record Pulse() implements NodeMessage {}
@@ -88,7 +102,6 @@ public sealed interface NodeMessage
   /** The node's last message. Only rank 0 has a result. */
   record Success(@Nullable Result result) implements NodeMessage {}
 
-  /** The model as XGBoost's JSON, and the parameters as training used them. */
-  @SuppressWarnings("ArrayRecordComponent") // Passed on whole, never compared.
-  record Result(byte[] model, @Nullable Integer bestIteration, Map<String, Object> parameters) {}
+  /** What rank 0 knows beside the model, such as the parameters as training used them. */
+  record Result(@Nullable Integer bestIteration, Map<String, Object> parameters) {}
 }

@@ -33,6 +33,7 @@ public final class Pipe implements Closeable {
       ObjectInputFilter.Config.createFilter(
           "dev.boostyard.**;java.lang.*;java.util.*;java.math.*;!*");
 
+  private static final int LONGEST_TEXT = 64 << 10;
   private static final int RAW_BUFFER_BYTES = 256 << 10;
 
   private final SocketChannel channel;
@@ -49,6 +50,11 @@ public final class Pipe implements Closeable {
     var pipe = new Pipe(SocketChannel.open(UnixDomainSocketAddress.of(socket)));
     pipe.send(first);
     return pipe;
+  }
+
+  /** A message may quote a cell or a name, of any length. */
+  static String abridge(String text) {
+    return text.length() > LONGEST_TEXT ? text.substring(0, LONGEST_TEXT) + "…" : text;
   }
 
   public synchronized void send(NodeMessage message) throws IOException {

@@ -6,6 +6,8 @@ import dev.boostyard.engine.Checkpoint;
 import dev.boostyard.engine.InvalidInputException;
 import dev.boostyard.engine.Trainer;
 import dev.boostyard.protocol.AgentProtocol;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -30,11 +32,17 @@ record Recovery(List<Checkpoint> earlier, Consumer<Checkpoint> sink) {
   }
 
   /** Reads checkpoints that must hold just the rounds from 1 to {@code lastRound}. */
-  static List<Checkpoint> read(List<byte[]> stored, int lastRound) {
+  static List<Checkpoint> read(Pipe agent, int lastRound) throws IOException {
     List<Checkpoint> checkpoints = new ArrayList<>();
     int reached = 0;
-    for (byte[] bytes : stored) {
-      checkpoints.add(Checkpoint.fromBytes(bytes));
+    var bytes = new ByteArrayOutputStream();
+    while (agent.receive() instanceof NodeMessage.StoredPart part) {
+      bytes.writeBytes(part.bytes());
+      if (!part.isLast()) {
+        continue;
+      }
+      checkpoints.add(Checkpoint.fromBytes(bytes.toByteArray()));
+      bytes.reset();
       if (checkpoints.getLast().firstRound() != reached + 1) {
         throw MODEL.error("no checkpoint starts at round " + (reached + 1));
       }

@@ -10,6 +10,7 @@ import dev.boostyard.protocol.v1.NodeId;
 import dev.boostyard.protocol.v1.Report;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.SplittableRandom;
 import org.junit.jupiter.api.Test;
@@ -23,7 +24,10 @@ class OutboxTest {
     byte[] bytes = new byte[40 << 20];
     new SplittableRandom(1).nextBytes(bytes);
 
-    reporter.checkpoint(new Saved(3, 9, bytes));
+    for (int at = 0; at < bytes.length; at += AgentProtocol.CHECKPOINT_PART_BYTES) {
+      int end = at + AgentProtocol.CHECKPOINT_PART_BYTES;
+      reporter.checkpoint(new Saved(3, 9, Arrays.copyOfRange(bytes, at, end), end == bytes.length));
+    }
 
     List<CheckpointPart> parts = new ArrayList<>();
     for (Report report; (report = outbox.after(parts.size(), Duration.ZERO)) != null; ) {

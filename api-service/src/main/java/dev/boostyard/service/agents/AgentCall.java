@@ -28,7 +28,7 @@ final class AgentCall implements StreamObserver<AgentMessage> {
     // With a handler, sending on a cancelled call is dropped instead of thrown.
     down.setOnCancelHandler(this::onCompleted);
     down.disableAutoRequest();
-    down.request(AgentSession.WINDOW);
+    down.request(1);
   }
 
   @Override
@@ -38,6 +38,7 @@ final class AgentCall implements StreamObserver<AgentMessage> {
     } else if (!ended) {
       try {
         session = greet(message);
+        down.request(1);
       } catch (StatusRuntimeException refusal) {
         ended = true;
         down.onError(refusal);

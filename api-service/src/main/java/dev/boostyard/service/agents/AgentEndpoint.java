@@ -15,6 +15,7 @@ import dev.boostyard.protocol.v1.RelayKey;
 import dev.boostyard.protocol.v1.ServiceMessage;
 import dev.boostyard.service.access.Caller;
 import dev.boostyard.service.access.GrpcCaller;
+import dev.boostyard.service.jobs.ModelLimit;
 import dev.boostyard.service.jobs.NodeReports;
 import dev.boostyard.service.sites.Certificates;
 import dev.boostyard.service.support.Blobs;
@@ -32,6 +33,7 @@ import org.springframework.stereotype.Service;
 class AgentEndpoint extends AgentServiceGrpc.AgentServiceImplBase {
   private final AgentSession.Services services;
   private final Blobs blobs;
+  private final ModelLimit modelLimit;
   private final Certificates certificates;
   private final NodeReports reports;
   private final Checkpoints checkpoints;
@@ -40,6 +42,7 @@ class AgentEndpoint extends AgentServiceGrpc.AgentServiceImplBase {
   AgentEndpoint(
       AgentSession.Services services,
       Blobs blobs,
+      ModelLimit modelLimit,
       NodeReports reports,
       Checkpoints checkpoints,
       ArtifactUploads artifacts,
@@ -49,6 +52,7 @@ class AgentEndpoint extends AgentServiceGrpc.AgentServiceImplBase {
     this.checkpoints = checkpoints;
     this.services = services;
     this.blobs = blobs;
+    this.modelLimit = modelLimit;
     this.reports = reports;
   }
 
@@ -82,7 +86,13 @@ class AgentEndpoint extends AgentServiceGrpc.AgentServiceImplBase {
   @Override
   public StreamObserver<ModelPart> uploadModel(StreamObserver<ModelReceived> answer) {
     Caller caller = GrpcCaller.get();
-    return new ModelUpload(blobs, reports, node -> services.book().liveJob(caller, node), answer);
+    return new ModelUpload(
+        blobs,
+        services.waits(),
+        modelLimit,
+        reports,
+        node -> services.book().liveJob(caller, node),
+        answer);
   }
 
   @Override

@@ -10,8 +10,10 @@ import dev.boostyard.protocol.v1.NodeId;
 import dev.boostyard.protocol.v1.Report;
 import dev.boostyard.protocol.v1.ServiceMessage;
 import dev.boostyard.protocol.v1.Welcome;
+import dev.boostyard.service.home.DatabaseRoom;
 import dev.boostyard.service.jobs.Change;
 import dev.boostyard.service.jobs.JobLedger;
+import dev.boostyard.service.jobs.RoomWaits;
 import dev.boostyard.service.support.Wakeups;
 import dev.boostyard.store.ClusterQueries.LiveNode;
 import dev.boostyard.store.StepState;
@@ -20,12 +22,10 @@ import io.grpc.stub.ServerCallStreamObserver;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.UUID;
-import java.util.concurrent.BlockingQueue;
-import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
@@ -40,11 +40,10 @@ import org.springframework.stereotype.Component;
  * follows a newer one.
  */
 final class AgentSession {
-  /** How many messages may wait here. Beyond that they wait at the agent. */
-  static final int WINDOW = 512;
 
   private static final Logger LOG = LoggerFactory.getLogger(AgentSession.class);
   private static final Duration SILENCE_CHECK = Duration.ofSeconds(5);
+  private static final Duration ROOM_CHECK = Duration.ofSeconds(1);
 
   /** What sessions need of the service. */
   @Component
@@ -54,6 +53,8 @@ final class AgentSession {
       ReportWriter writer,
       AssignmentBook book,
       JobLedger ledger,
+      DatabaseRoom room,
+      RoomWaits waits,
       Wakeups wakeups,
       Clock clock) {}
 
@@ -61,7 +62,11 @@ final class AgentSession {
   private final AgentStream stream;
   private final ServerCallStreamObserver<ServiceMessage> down;
   private final Wakeups.Subscription changes;
-  private final BlockingQueue<Report> inbox = new LinkedBlockingQueue<>();
+  private final Inbox inbox;
+
+  /** The nodes whose jobs have been told that their reports wait for room on the disk. */
+  private final Set<NodeId> waitingForRoom = new HashSet<>();
+
   private final AtomicReference<@Nullable Heartbeat> unanswered = new AtomicReference<>();
   private final MissingNodes missing = new MissingNodes();
   private final AtomicBoolean heard = new AtomicBoolean();
@@ -87,6 +92,7 @@ final class AgentSession {
     this.draining = draining;
     this.storedDraining = draining;
     this.down = down;
+    this.inbox = new Inbox(() -> down.request(1));
     this.lastHeard = services.clock().instant();
     this.changes = services.wakeups().subscribe(new Wakeups.AssignmentsChanged(stream.agent()));
   }
@@ -226,16 +232,22 @@ final class AgentSession {
       if (changed && dismissed) {
         send(ServiceMessage.newBuilder().setDismissal(Dismissal.getDefaultInstance()));
       }
-      changed = changes.await(SILENCE_CHECK);
+      changed = changes.await(inbox.isEmpty() ? SILENCE_CHECK : ROOM_CHECK);
     }
   }
 
   /** A heartbeat alone needs no transaction. */
   private void handleInbox() {
     Heartbeat heartbeat = unanswered.getAndSet(null);
-    if (!inbox.isEmpty() || draining != storedDraining) {
-      stored = services.writer().store(this::takeNews);
-    } else if (heartbeat == null) {
+    boolean isHeld = !inbox.isEmpty() && services.room().isShort();
+    if (isHeld) {
+      holdReports();
+    } else {
+      waitingForRoom.clear();
+    }
+    if ((!inbox.isEmpty() && !isHeld) || draining != storedDraining) {
+      stored = services.writer().store(() -> takeNews(isHeld ? List.of() : inbox.takeAll()));
+    } else if (heartbeat == null && !inbox.isFull()) {
       return;
     }
     if (heartbeat != null) {
@@ -244,11 +256,20 @@ final class AgentSession {
     acknowledge();
   }
 
-  private Leases.News takeNews() {
-    List<Report> reports = new ArrayList<>();
-    if (inbox.drainTo(reports) > 0) {
-      down.request(reports.size());
+  /** Behind a full inbox the agent's heartbeats wait too, which must not cost it its lease. */
+  private void holdReports() {
+    if (inbox.isFull()) {
+      heard.set(true);
+      lastHeard = services.clock().instant();
     }
+    for (NodeId node : sent == null ? List.<NodeId>of() : nodesOf(sent)) {
+      if (waitingForRoom.add(node)) {
+        services.waits().beginForReports(node);
+      }
+    }
+  }
+
+  private Leases.News takeNews(List<Report> reports) {
     // Read after the reports, so that no eviction is stored before the draining that caused it.
     storedDraining = draining;
     return new Leases.News(stream, reports, storedDraining);

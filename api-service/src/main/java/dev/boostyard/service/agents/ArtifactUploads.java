@@ -9,6 +9,7 @@ import dev.boostyard.protocol.v1.NodeId;
 import dev.boostyard.service.access.Caller;
 import dev.boostyard.service.artifacts.Artifacts;
 import dev.boostyard.service.datasets.Uploads;
+import dev.boostyard.service.jobs.RoomWaits;
 import dev.boostyard.service.support.Blobs;
 import dev.boostyard.service.support.Names;
 import dev.boostyard.store.AgentRepository;
@@ -33,6 +34,7 @@ class ArtifactUploads {
   private final AgentRepository agents;
   private final ArtifactStore store;
   private final Blobs blobs;
+  private final RoomWaits waits;
   private final TransactionTemplate transaction;
   private final Clock clock;
   private final long maxBytes;
@@ -42,6 +44,7 @@ class ArtifactUploads {
       AgentRepository agents,
       ArtifactStore store,
       Blobs blobs,
+      RoomWaits waits,
       TransactionTemplate transaction,
       Clock clock,
       Uploads uploads) {
@@ -49,20 +52,22 @@ class ArtifactUploads {
     this.agents = agents;
     this.store = store;
     this.blobs = blobs;
+    this.waits = waits;
     this.transaction = transaction;
     this.clock = clock;
     this.maxBytes = uploads.maxBytes();
   }
 
   StreamObserver<ArtifactPart> receive(Caller caller, StreamObserver<ArtifactReceived> answer) {
-    return new FileUpload<>(blobs, answer) {
+    return new FileUpload<>(blobs, waits, answer) {
       private ArtifactPart first = ArtifactPart.getDefaultInstance();
       private long room;
 
       @Override
-      void begin(ArtifactPart part) {
+      NodeId begin(ArtifactPart part) {
         first = part;
         room = transaction.execute(_ -> roomFor(lockOwnJob(caller, part.getNode()), part));
+        return part.getNode();
       }
 
       @Override
@@ -86,6 +91,7 @@ class ArtifactUploads {
     UUID job = lockOwnJob(caller, named.getNode());
     int rank = named.getNode().getRank();
     requireRoom(file.size(), roomFor(job, named));
+    jobs.findById(job).ifPresent(RoomWaits::endForFile);
     if (store.find(job, rank, named.getPath()).isPresent()) {
       blobs.deleteAfterCommit(file); // The answer to an earlier try was lost.
     } else {

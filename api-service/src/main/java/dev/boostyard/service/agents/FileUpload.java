@@ -1,7 +1,10 @@
 package dev.boostyard.service.agents;
 
 import dev.boostyard.blobs.Draft;
+import dev.boostyard.protocol.v1.NodeId;
+import dev.boostyard.service.jobs.RoomWaits;
 import dev.boostyard.service.support.Blobs;
+import dev.boostyard.service.support.Failures;
 import io.grpc.Status;
 import io.grpc.stub.StreamObserver;
 import java.io.IOException;
@@ -14,17 +17,20 @@ abstract class FileUpload<P, R> implements StreamObserver<P> {
   private static final Logger LOG = LoggerFactory.getLogger(FileUpload.class);
 
   private final Blobs blobs;
+  private final RoomWaits waits;
   private final StreamObserver<R> answer;
   private @Nullable Draft draft;
+  private NodeId node = NodeId.getDefaultInstance();
   private boolean ended;
 
-  FileUpload(Blobs blobs, StreamObserver<R> answer) {
+  FileUpload(Blobs blobs, RoomWaits waits, StreamObserver<R> answer) {
     this.blobs = blobs;
+    this.waits = waits;
     this.answer = answer;
   }
 
-  /** Sees the first part, and may refuse the file. */
-  abstract void begin(P part);
+  /** Sees the first part, and refuses the file or says whose it is. */
+  abstract NodeId begin(P part);
 
   abstract void append(P part, Draft draft) throws IOException;
 
@@ -38,7 +44,7 @@ abstract class FileUpload<P, R> implements StreamObserver<P> {
     }
     try {
       if (draft == null) {
-        begin(part);
+        node = begin(part);
         draft = blobs.newDraft();
       }
       append(part, draft);
@@ -72,6 +78,13 @@ abstract class FileUpload<P, R> implements StreamObserver<P> {
 
   private void fail(Exception cause) {
     discardDraft();
+    try {
+      if (Failures.isDiskFull(cause)) {
+        waits.beginForFile(node);
+      }
+    } catch (RuntimeException e) {
+      Failures.log(LOG, "A job's wait for room could not be noted", e);
+    }
     answer.onError(GrpcErrors.of(cause));
   }
 

@@ -22,14 +22,13 @@ final class GrpcErrors {
       return Status.INVALID_ARGUMENT.withDescription(failure.getMessage()).asRuntimeException();
     }
     Failures.log(LOG, "An agent's call failed", failure);
-    // UNAVAILABLE invites another try, which can help with the database but not with a full disk.
+    if (Failures.isDiskFull(failure)) {
+      return Status.RESOURCE_EXHAUSTED
+          .withDescription("the service's disk is full")
+          .asRuntimeException();
+    }
     return failure instanceof DataAccessException || Failures.isDatabaseAway(failure)
         ? Status.UNAVAILABLE.withDescription("the service's database failed").asRuntimeException()
-        : Status.INTERNAL
-            .withDescription(
-                Failures.isDiskFull(failure)
-                    ? "the service's disk is full"
-                    : "the service failed: " + failure)
-            .asRuntimeException();
+        : Status.INTERNAL.withDescription("the service failed: " + failure).asRuntimeException();
   }
 }

@@ -6,56 +6,81 @@ import dev.boostyard.engine.ModelFormat;
 import dev.boostyard.protocol.v1.ModelPart;
 import dev.boostyard.protocol.v1.ModelReceived;
 import dev.boostyard.protocol.v1.NodeId;
+import dev.boostyard.service.jobs.ModelFacts;
+import dev.boostyard.service.jobs.ModelLimit;
 import dev.boostyard.service.jobs.NodeReports;
+import dev.boostyard.service.jobs.RoomWaits;
 import dev.boostyard.service.models.Models;
 import dev.boostyard.service.support.Blobs;
+import dev.boostyard.service.support.Turns;
+import io.grpc.Status;
 import io.grpc.stub.StreamObserver;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.function.Consumer;
 
 /** Receives a node's model. Only a whole, readable one from a live attempt is kept. */
 final class ModelUpload extends FileUpload<ModelPart, ModelReceived> {
+  /** Reading one model may take over half of the heap. */
+  private static final Turns READING = new Turns(1);
+
   private final Blobs blobs;
+  private final ModelLimit limit;
   private final NodeReports reports;
   private final Consumer<NodeId> requireOwn;
   private NodeId node = NodeId.getDefaultInstance();
 
   ModelUpload(
       Blobs blobs,
+      RoomWaits waits,
+      ModelLimit limit,
       NodeReports reports,
       Consumer<NodeId> requireOwn,
       StreamObserver<ModelReceived> answer) {
-    super(blobs, answer);
+    super(blobs, waits, answer);
+    this.limit = limit;
     this.requireOwn = requireOwn;
     this.blobs = blobs;
     this.reports = reports;
   }
 
   @Override
-  void begin(ModelPart part) {
+  NodeId begin(ModelPart part) {
     node = part.getNode();
     requireOwn.accept(node);
+    return node;
   }
 
   @Override
   void append(ModelPart part, Draft draft) throws IOException {
+    if (draft.size() + part.getData().size() > limit.bytes()) {
+      throw Status.OUT_OF_RANGE.withDescription(limit.rule()).asRuntimeException();
+    }
     draft.append(part.getData().newInput());
   }
 
   @Override
   ModelReceived keep(Draft draft) throws IOException {
-    Model model = Model.read(draft.file());
     ModelFormat format = Models.formatOf(draft.file());
+    ModelFacts model = READING.run(() -> read(draft, format));
     blobs.commit(
         "models",
         List.of(draft),
         stored -> {
-          if (!reports.keepModel(node, stored.getFirst(), model, format)) {
+          if (!reports.keepModel(node, stored.getFirst(), model)) {
             throw AssignmentBook.attemptIsOver();
           }
           return stored;
         });
     return ModelReceived.getDefaultInstance();
+  }
+
+  private ModelFacts read(Draft draft, ModelFormat format) {
+    try {
+      return ModelFacts.of(node.getRank(), Model.read(draft.file()), format);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 }

@@ -26,7 +26,7 @@ import org.springframework.stereotype.Component;
 @Component
 class ReportWriter extends Routine {
   private static final Logger LOG = LoggerFactory.getLogger(ReportWriter.class);
-  private static final int MOST_REPORTS = 2000;
+  private static final long MOST_BYTES = 4 << 20;
 
   /** Reports gather for this many times as long as the last commit took. */
   private static final int REST_PER_WORK = 5;
@@ -65,15 +65,15 @@ class ReportWriter extends Routine {
   protected void runOnce() {
     long start = System.nanoTime();
     List<Request> group = new ArrayList<>();
-    int reports = 0;
-    for (Request next; reports < MOST_REPORTS && (next = requests.poll()) != null; ) {
+    long bytes = 0;
+    for (Request next; bytes < MOST_BYTES && (next = requests.poll()) != null; ) {
       group.add(next);
-      reports += next.news().get().reports().size();
+      bytes += next.news().get().reports().stream().mapToLong(Inbox::weight).sum();
     }
     if (!group.isEmpty()) {
       write(group);
     }
-    long nanos = reports < MOST_REPORTS ? REST_PER_WORK * (System.nanoTime() - start) : 0;
+    long nanos = bytes < MOST_BYTES ? REST_PER_WORK * (System.nanoTime() - start) : 0;
     rest = Duration.ofNanos(Math.min(nanos, LONGEST_REST.toNanos()));
   }
 

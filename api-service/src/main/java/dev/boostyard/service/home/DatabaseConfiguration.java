@@ -19,7 +19,7 @@ class DatabaseConfiguration {
   }
 
   @Bean
-  HikariDataSource dataSource(DatabaseAddress address) {
+  HikariDataSource dataSource(DatabaseAddress address, DatabaseRoom room) {
     var pool = new HikariDataSource();
     pool.setMaximumPoolSize(CONNECTIONS);
     pool.setMinimumIdle(2);
@@ -27,7 +27,7 @@ class DatabaseConfiguration {
     if (address.isPostgres()) {
       pool.setDataSource(new PostgresTimeouts(address));
     } else {
-      pool.setDataSource(new SingleWriter(address));
+      pool.setDataSource(new SingleWriter(address, room::prepareWrite));
       pool.setExceptionOverride(new ReopenH2(pool));
     }
     return pool;

@@ -33,11 +33,13 @@ final class SingleWriter extends DelegatingDataSource {
       Pattern.compile("\\b(insert|update|delete|merge)\\b", Pattern.CASE_INSENSITIVE);
 
   private final Semaphore turn = new Semaphore(1, true);
+  private final Runnable beforeWrite;
 
-  SingleWriter(DatabaseAddress address) {
+  SingleWriter(DatabaseAddress address, Runnable beforeWrite) {
     super(
         new DriverDataSource(
             address.jdbcUrl(), null, new Properties(), address.user(), address.password()));
+    this.beforeWrite = beforeWrite;
   }
 
   @Override
@@ -86,7 +88,9 @@ final class SingleWriter extends DelegatingDataSource {
       if (!hasTurn.get() && !Uninterruptibles.tryAcquireUninterruptibly(turn, PATIENCE)) {
         throw new SQLTransientException("the database is busy with a writer", TRY_AGAIN_STATE);
       }
-      hasTurn.set(true);
+      if (!hasTurn.getAndSet(true)) {
+        beforeWrite.run();
+      }
     }
 
     void passTurn() {

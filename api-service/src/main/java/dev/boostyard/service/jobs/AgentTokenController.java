@@ -1,5 +1,7 @@
 package dev.boostyard.service.jobs;
 
+import dev.boostyard.api.JobCode;
+import dev.boostyard.api.Role;
 import dev.boostyard.api.Token;
 import dev.boostyard.service.access.Caller;
 import dev.boostyard.service.access.JobTokens;
@@ -45,7 +47,20 @@ class AgentTokenController {
                 "the agents of job '%s' are %s; submit it with agents set to own"
                     .formatted(name, job.agentSource().word()));
           }
+          if (!mayHaveSecrets(caller, job)) {
+            throw ApiException.forbidden(
+                "the agents of job '%s' are sent its env and credentials; use the token that submitted it, or an admin's"
+                    .formatted(name));
+          }
           return tokens.create(job);
         });
+  }
+
+  private static boolean mayHaveSecrets(Caller caller, JobEntity job) {
+    JobCode code = job.spec().code();
+    return code == null
+        || code.equals(code.masked())
+        || caller.role() == Role.ADMIN
+        || caller.tokenId().equals(job.submittedBy());
   }
 }

@@ -4,8 +4,11 @@ import dev.boostyard.service.access.JobTokens;
 import dev.boostyard.service.home.Settings;
 import dev.boostyard.service.support.Routine;
 import dev.boostyard.store.ClusterQueries;
+import dev.boostyard.store.JobRows;
 import java.time.Clock;
 import java.time.Duration;
+import java.util.List;
+import java.util.UUID;
 import org.springframework.stereotype.Component;
 
 /** Deletes old jobs with their logs, metrics and events, and agents long gone. Models stay. */
@@ -15,13 +18,15 @@ public class Cleanup extends Routine {
 
   private final ClusterQueries cluster;
   private final JobTokens tokens;
+  private final JobRows rows;
   private final Duration jobsKept;
   private final Clock clock;
 
-  Cleanup(ClusterQueries cluster, JobTokens tokens, Settings settings, Clock clock) {
+  Cleanup(ClusterQueries cluster, JobTokens tokens, JobRows rows, Settings settings, Clock clock) {
     super("cleanup");
     this.cluster = cluster;
     this.tokens = tokens;
+    this.rows = rows;
     this.jobsKept = settings.retention();
     this.clock = clock;
   }
@@ -32,7 +37,9 @@ public class Cleanup extends Routine {
     tokens.forgetEnded();
     boolean more = !jobsKept.isZero();
     while (more && isRunning()) {
-      more = cluster.deleteSomeJobsEndedBefore(clock.instant().minus(jobsKept)) > 0;
+      List<UUID> old = cluster.someJobsEndedBefore(clock.instant().minus(jobsKept));
+      old.forEach(rows::deleteJob);
+      more = !old.isEmpty();
     }
   }
 

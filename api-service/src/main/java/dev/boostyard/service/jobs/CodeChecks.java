@@ -52,6 +52,12 @@ final class CodeChecks {
           Quantities.formatBytes(MAX_BYTES));
     }
     checkProgram(given);
+    if (JobText.credentials(given).anyMatch(JobCode.MASK::equals)) {
+      throw ApiException.invalid(
+          "a URL in code.pip_index_urls or code.packages_to_install has %s, which only hides"
+              + " another job's credentials; give them again",
+          JobCode.MASK);
+    }
     Map<String, String> env = requireNonNullElse(given.env(), Map.of());
     env.forEach(CodeChecks::checkVariable);
     return given.toBuilder()
@@ -112,20 +118,31 @@ final class CodeChecks {
     if (GANG_VARIABLES.contains(name)) {
       throw ApiException.invalid("code.env may not set %s, which each node is given", name);
     }
+    if (value.equals(JobCode.MASK)) {
+      throw ApiException.invalid(
+          "code.env.%s is %s, which only hides another job's value; give the value again",
+          withoutValue(name), JobCode.MASK);
+    }
     if (!VARIABLE.matcher(name).matches() || value.contains("\0")) {
       throw ApiException.invalid(
           "code.env has '%s', but no variable has '=' or a control character in its name, or NUL in"
               + " its value",
-          name);
+          withoutValue(name));
     }
+  }
+
+  /** NAME=value may have been given as a name. */
+  private static String withoutValue(String name) {
+    return name.replaceFirst("(?s)=.*", "=");
   }
 
   private static List<String> matching(
       String field, @Nullable List<String> given, Pattern form, String expected) {
     List<String> texts = requireNonNullElse(given, List.of());
-    for (String text : texts) {
-      if (!form.matcher(text).matches()) {
-        throw ApiException.invalid("code.%s has '%s'; give %s", field, text, expected);
+    for (int i = 0; i < texts.size(); i++) {
+      if (!form.matcher(texts.get(i)).matches()) {
+        // Not quoted: where it is malformed, its password cannot be told from the rest.
+        throw ApiException.invalid("code.%s[%d] is not valid; give %s", field, i, expected);
       }
     }
     return texts;

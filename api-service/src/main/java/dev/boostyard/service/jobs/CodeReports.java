@@ -1,11 +1,10 @@
 package dev.boostyard.service.jobs;
 
 import dev.boostyard.api.Progress;
-import dev.boostyard.engine.Model;
-import dev.boostyard.engine.ModelFormat;
 import dev.boostyard.protocol.AgentProtocol;
 import dev.boostyard.protocol.v1.CodeProgress;
 import dev.boostyard.protocol.v1.Metric;
+import dev.boostyard.protocol.v1.Report;
 import dev.boostyard.store.JobEntity;
 import dev.boostyard.store.JournalBatch;
 import java.util.List;
@@ -25,7 +24,8 @@ final class CodeReports {
             .allMatch(step -> AgentProtocol.WAITING.equals(step.phase()));
   }
 
-  static void addProgress(JobEntity job, CodeProgress report, JournalBatch batch) {
+  static void addProgress(JobEntity job, Report whole, JournalBatch batch, StepLogs logs) {
+    CodeProgress report = whole.getCodeProgress();
     Progress before = job.progress();
     if (!job.runsCode() || (report.getIsRound() && report.getDone() <= before.round())) {
       return;
@@ -37,12 +37,7 @@ final class CodeReports {
     if (report.getMetricsCount() > 0 && job.metricReports() < MAX_REPORTS) {
       // Not every report names a round, so they are numbered as they come.
       List<Metric> metrics = report.getMetricsList().stream().limit(MAX_METRICS).toList();
-      NodeReports.addMetrics(job, job.nextMetricReport(), metrics, batch);
+      MetricReports.add(job, whole, job.nextMetricReport(), metrics, batch, logs);
     }
-  }
-
-  static JobEntity.FoundModel describe(int rank, Model model, ModelFormat format) {
-    Integer best = model.bestIteration().isPresent() ? model.bestIteration().getAsInt() : null;
-    return new JobEntity.FoundModel(rank, format.name(), model.objective(), best);
   }
 }

@@ -91,7 +91,7 @@ record JobHistory(
       case RUNNING -> after.terms().isRelay(0) ? "the relay has started" : "every node has started";
       case COMPLETE ->
           after.terms().isRelay(0)
-              ? "every site has finished"
+              ? "every site has left"
               : after.terms().needsEveryNode() ? "every node has succeeded" : "the model is stored";
       default -> "the job is " + nameOf(status).toLowerCase(Locale.ROOT);
     };

@@ -99,10 +99,13 @@ public class JobLedger {
       job.endAttempt();
       jobModels.settle(job, now);
       // Another attempt needs the whole checkpoints, but not one that was half sent.
-      checkpoints.deleteAfter(job.id(), after.status().isFinal() ? 0 : job.checkpointRound());
+      checkpoints.discardAfter(job.id(), after.status().isFinal() ? 0 : job.checkpointRound());
     }
     if (job.runsCode() && after.attempt().number() != before.attempt().number()) {
       startOver(job);
+    }
+    if (after.status().isFinal()) {
+      OpenLogs.atEnd(job, after, now);
     }
     if (after.status().isFinal() && job.agentSource() != AgentSource.SHARED) {
       tokens.jobEnded(job.id());
@@ -120,6 +123,7 @@ public class JobLedger {
   /** Code has no checkpoints, so its next attempt makes everything again. */
   private void startOver(JobEntity job) {
     job.setProgress(new Progress(0, 0));
+    job.setMetricValues(0);
     journal.deleteMetrics(job.id());
     artifacts.abandon(job.id());
   }

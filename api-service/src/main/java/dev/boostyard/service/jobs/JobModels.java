@@ -84,13 +84,13 @@ class JobModels {
             (set, curves) -> {
               Map<String, @Nullable Double> values = new LinkedHashMap<>();
               curves.forEach(
-                  (metric, curve) ->
-                      values.put(
-                          metric,
-                          best == null
-                              ? curve.getLast()
-                              : curve.get(
-                                  Math.clamp(best - (long) inherited, 0, curve.size() - 1))));
+                  (metric, curve) -> {
+                    long index = best == null ? Long.MAX_VALUE : best - (long) inherited;
+                    boolean isMissing = index >= curve.size() && MetricReports.areCut(job);
+                    values.put(
+                        metric,
+                        isMissing ? null : curve.get(Math.clamp(index, 0, curve.size() - 1)));
+                  });
               sets.put(set, values);
             });
     return sets;

@@ -59,17 +59,18 @@ class JobSummaries {
   private JobSummary summarize(JobEntity job) {
     JobState state = job.state();
     JobSpec spec = job.spec();
+    JobText text = JobText.of(spec.code());
     return new JobSummary(
         job.id().toString(),
         job.name(),
         requireNonNull(spec.runtime()),
         state.status(),
-        job.reason(),
+        text.reasonOf(job),
         state.attempt().number(),
         state.terms().numNodes(),
         job.progress(),
         bestMetrics.of(job),
-        state.status() == JobStatus.FAILED ? state.error() : null,
+        text.errorOf(state),
         requireNonNull(spec.tags()),
         job.createdAt(),
         state.attempt().number() == 1 ? state.attempt().startedAt() : firstPlacement(job),

@@ -4,7 +4,9 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.boostyard.api.Capacity;
 import dev.boostyard.api.Job;
+import dev.boostyard.api.JobCode;
 import dev.boostyard.api.JobEvent;
+import dev.boostyard.api.JobSpec;
 import dev.boostyard.api.JobStatus;
 import dev.boostyard.api.Page;
 import dev.boostyard.api.ResumeRequest;
@@ -12,6 +14,7 @@ import dev.boostyard.api.Step;
 import dev.boostyard.api.StepStatus;
 import dev.boostyard.engine.Spelling;
 import dev.boostyard.service.access.Caller;
+import dev.boostyard.service.home.DatabaseRoom;
 import dev.boostyard.service.home.Settings;
 import dev.boostyard.service.support.Wakeups;
 import dev.boostyard.service.web.ApiException;
@@ -19,6 +22,7 @@ import dev.boostyard.service.web.PageRequest;
 import dev.boostyard.store.JobEntity;
 import dev.boostyard.store.JobJournal;
 import dev.boostyard.store.JobRepository;
+import dev.boostyard.store.JobRows;
 import dev.boostyard.store.JobState;
 import dev.boostyard.store.NodeNeeds;
 import dev.boostyard.store.StepState;
@@ -30,7 +34,9 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.HttpStatus;
 import org.springframework.stereotype.Service;
+import org.springframework.transaction.annotation.Propagation;
 import org.springframework.transaction.annotation.Transactional;
+import org.springframework.transaction.support.TransactionTemplate;
 
 /** What users do with the jobs that they have submitted. */
 @Service
@@ -40,6 +46,9 @@ public class Jobs {
   private final JobJournal journal;
   private final JobLedger ledger;
   private final Wakeups wakeups;
+  private final JobRows rows;
+  private final DatabaseRoom room;
+  private final TransactionTemplate transaction;
   private final int maxQueued;
 
   Jobs(
@@ -47,11 +56,17 @@ public class Jobs {
       JobJournal journal,
       JobLedger ledger,
       Wakeups wakeups,
+      JobRows rows,
+      DatabaseRoom room,
+      TransactionTemplate transaction,
       Settings settings) {
     this.jobs = jobs;
     this.journal = journal;
     this.ledger = ledger;
     this.wakeups = wakeups;
+    this.rows = rows;
+    this.room = room;
+    this.transaction = transaction;
     this.maxQueued = settings.maxQueuedJobs();
   }
 
@@ -100,10 +115,12 @@ public class Jobs {
   }
 
   public Page<JobEvent> events(Caller caller, String name, PageRequest request) {
+    JobEntity job = find(caller, name);
+    JobText text = JobText.of(job);
     return request.page(
-        journal.events(find(caller, name).id(), request.ordinalOr(0), request.limit().max()),
+        journal.events(job.id(), request.ordinalOr(0), request.limit().max()),
         JobJournal.NumberedEvent::ordinal,
-        JobJournal.NumberedEvent::event);
+        numbered -> text.show(numbered.event()));
   }
 
   public String modelId(Caller caller, String name) {
@@ -130,9 +147,9 @@ public class Jobs {
     return describe(stop(caller, name));
   }
 
-  @Transactional
+  @Transactional(propagation = Propagation.NEVER)
   public void delete(Caller caller, String name) {
-    jobs.delete(stop(caller, name));
+    rows.deleteJob(transaction.execute(_ -> stop(caller, name).id()));
   }
 
   @Transactional
@@ -169,6 +186,7 @@ public class Jobs {
     JobDefaults.within("min_nodes", fewest, 1, nodes);
     JobSizes.requireEnoughMemory(job.needs(), nodes);
     if (state.status() == JobStatus.SUSPENDED) {
+      room.require();
       requireRoomInQueue(job.team());
       ledger.apply(job, new Change.Resumed(state.attempt().number(), nodes, fewest));
     } else if (nodes != old.numNodes() || fewest != old.minNodes()) {
@@ -217,17 +235,20 @@ public class Jobs {
 
   static Job describe(JobEntity job) {
     JobState state = job.state();
+    JobSpec spec = job.spec();
+    JobCode code = spec.code();
+    JobText text = JobText.of(code);
     return new Job(
         job.id().toString(),
-        job.spec().toBuilder().params(job.params()).build(),
+        spec.toBuilder().params(job.params()).code(code == null ? null : code.masked()).build(),
         job.team(),
         state.status(),
-        job.reason(),
+        text.reasonOf(job),
         state.attempt().number(),
         job.progress(),
         job.bestIteration(),
         Objects.toString(job.modelId(), null),
-        state.status() == JobStatus.FAILED ? state.error() : null,
+        text.errorOf(state),
         IntStream.range(0, state.steps().isEmpty() ? state.terms().steps() : state.steps().size())
             .mapToObj(rank -> describeStep(state, rank, job.needs()))
             .toList(),

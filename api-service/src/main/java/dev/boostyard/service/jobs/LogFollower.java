@@ -2,6 +2,7 @@ package dev.boostyard.service.jobs;
 
 import dev.boostyard.api.LogLine;
 import dev.boostyard.service.access.Caller;
+import dev.boostyard.store.JobRepository;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.UUID;
@@ -45,12 +46,18 @@ class LogFollower {
   record Request(Caller caller, UUID job, @Nullable String step, long after, boolean follow) {}
 
   private final LogWatch watch;
+  private final JobRepository jobs;
 
-  LogFollower(LogWatch watch) {
+  LogFollower(LogWatch watch, JobRepository jobs) {
     this.watch = watch;
+    this.jobs = jobs;
   }
 
   Stop read(Request request, Sink sink) throws IOException, InterruptedException {
+    JobText text = jobs.findById(request.job()).map(JobText::of).orElse(null);
+    if (text == null) {
+      return Stop.ENDED;
+    }
     long last = request.after();
     int limit = FIRST_PAGE_LINES;
     try (LogWatch.Reader log = watch.open(request.job(), request.caller().tokenId())) {
@@ -58,14 +65,14 @@ class LogFollower {
         LogWatch.Page page = log.read(request.step(), last, limit);
         int longest = 1;
         for (LogLine line : page.lines()) {
-          sink.write(line);
+          sink.write(text.show(line));
           last = line.number();
           longest = Math.max(longest, line.text().length());
         }
         if (page.lines().size() == limit) {
           limit = Math.clamp(PAGE_CHARACTERS / longest, 1, MOST_PAGE_LINES);
-        } else if (page.end().jobHasEnded() || !request.follow()) {
-          return page.end().jobHasEnded() ? Stop.ENDED : Stop.CAUGHT_UP;
+        } else if (page.end().isFinal() || !request.follow()) {
+          return page.end().isFinal() ? Stop.ENDED : Stop.CAUGHT_UP;
         } else {
           // Other steps' lines need not be searched again.
           last = Math.max(last, page.end().lastLine());

@@ -6,6 +6,7 @@ import dev.boostyard.service.support.Routine;
 import dev.boostyard.service.support.Turns;
 import dev.boostyard.service.support.Wakeups;
 import dev.boostyard.store.JobJournal;
+import java.time.Clock;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -31,12 +32,14 @@ class LogWatch extends Routine {
   private final JobJournal journal;
   private final Authenticator authenticator;
   private final Wakeups wakeups;
+  private final Clock clock;
 
-  LogWatch(JobJournal journal, Authenticator authenticator, Wakeups wakeups) {
+  LogWatch(JobJournal journal, Authenticator authenticator, Wakeups wakeups, Clock clock) {
     super("watch on logs");
     this.journal = journal;
     this.authenticator = authenticator;
     this.wakeups = wakeups;
+    this.clock = clock;
   }
 
   Reader open(UUID job, UUID token) {
@@ -66,7 +69,7 @@ class LogWatch extends Routine {
       return turns.run(
           () -> {
             // Asked first, so that lines stored just before the job's end are not missed.
-            JobJournal.LogEnd end = journal.logEnd(job).orElse(DELETED);
+            JobJournal.LogEnd end = journal.logEnd(job, clock.instant()).orElse(DELETED);
             seen = end;
             return new Page(
                 end.lastLine() > after ? journal.log(job, step, after, limit) : List.of(), end);
@@ -98,7 +101,8 @@ class LogWatch extends Routine {
     Set<UUID> ended =
         authenticator.ended(all.stream().map(reader -> reader.token).distinct().toList());
     Map<UUID, JobJournal.LogEnd> ends =
-        journal.logEnds(all.stream().map(reader -> reader.job).distinct().toList());
+        journal.logEnds(
+            all.stream().map(reader -> reader.job).distinct().toList(), clock.instant());
     for (Reader reader : all) {
       reader.tokenHasEnded = ended.contains(reader.token);
       if (reader.tokenHasEnded || !ends.getOrDefault(reader.job, DELETED).equals(reader.seen)) {

@@ -8,11 +8,7 @@ import com.google.common.collect.Maps;
 import com.google.common.collect.Sets;
 import dev.boostyard.api.ApiJson;
 import dev.boostyard.api.Progress;
-import dev.boostyard.engine.Model;
-import dev.boostyard.engine.ModelFormat;
 import dev.boostyard.protocol.AgentProtocol;
-import dev.boostyard.protocol.v1.CheckpointPart;
-import dev.boostyard.protocol.v1.Metric;
 import dev.boostyard.protocol.v1.NodeId;
 import dev.boostyard.protocol.v1.Report;
 import dev.boostyard.protocol.v1.RoundFinished;
@@ -23,6 +19,7 @@ import dev.boostyard.service.support.Blobs;
 import dev.boostyard.service.support.Names;
 import dev.boostyard.service.support.Wakeups;
 import dev.boostyard.store.BlobRef;
+import dev.boostyard.store.CheckpointUsage;
 import dev.boostyard.store.Checkpoints;
 import dev.boostyard.store.JobEntity;
 import dev.boostyard.store.JobJournal;
@@ -30,6 +27,7 @@ import dev.boostyard.store.JobRepository;
 import dev.boostyard.store.JobState;
 import dev.boostyard.store.JournalBatch;
 import dev.boostyard.store.StepState;
+import java.time.Clock;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -46,6 +44,9 @@ import tools.jackson.core.type.TypeReference;
 /** Stores what agents report about their nodes. News of a stale attempt changes nothing. */
 @Component
 public class NodeReports {
+  /** The parameters are part of every view of a job. */
+  private static final int LONGEST_RESULT = 1 << 20;
+
   private final JobRepository jobs;
   private final JobJournal journal;
   private final Checkpoints checkpoints;
@@ -53,6 +54,8 @@ public class NodeReports {
   private final Blobs blobs;
   private final Wakeups wakeups;
   private final TransactionTemplate transaction;
+  private final CheckpointReports checkpointReports;
+  private final Clock clock;
   private final long maxStepLog;
 
   NodeReports(
@@ -63,6 +66,8 @@ public class NodeReports {
       Blobs blobs,
       Wakeups wakeups,
       TransactionTemplate transaction,
+      CheckpointReports checkpointReports,
+      Clock clock,
       Settings settings) {
     this.jobs = jobs;
     this.journal = journal;
@@ -71,6 +76,8 @@ public class NodeReports {
     this.blobs = blobs;
     this.wakeups = wakeups;
     this.transaction = transaction;
+    this.checkpointReports = checkpointReports;
+    this.clock = clock;
     this.maxStepLog = settings.maxStepLog().toBytes();
   }
 
@@ -119,7 +126,7 @@ public class NodeReports {
    * Keeps rank 0's model until the job ends, or the lowest rank's if the job runs code. False if it
    * is too late.
    */
-  public boolean keepModel(NodeId node, BlobRef file, Model model, ModelFormat format) {
+  public boolean keepModel(NodeId node, BlobRef file, ModelFacts model) {
     return transaction.execute(
         _ -> {
           JobEntity job = Names.id(node.getJobId()).flatMap(jobs::findLockedById).orElse(null);
@@ -128,6 +135,7 @@ public class NodeReports {
               || !isLive(job.state(), node)) {
             return false;
           }
+          RoomWaits.endForFile(job);
           if (job.found() != null && job.found().rank() < node.getRank()) {
             blobs.deleteAfterCommit(file);
             return true;
@@ -137,7 +145,7 @@ public class NodeReports {
           }
           job.setUpload(file, model.rounds());
           if (job.runsCode()) {
-            job.setFound(CodeReports.describe(node.getRank(), model, format));
+            job.setFound(model.found());
           }
           return true;
         });
@@ -149,24 +157,25 @@ public class NodeReports {
 
   private void store(String agent, JobEntity job, List<Report> reports, JournalBatch batch) {
     StepLogs logs = new StepLogs(job, maxStepLog, batch);
+    RoomWaits.endForReports(job);
     JobState state = job.state();
     for (Report report : reports) {
       NodeId node = report.getNode();
       StepState step = stepOf(state, node);
-      // A stopped node's last words are kept even after the job's end, as they may explain it.
-      if (step == null
-          || !step.agent().equals(agent)
-          || (step.status().isFinal() && !(report.hasLog() && step.wasStopped()))) {
+      if (step == null || !step.agent().equals(agent)) {
         continue;
       }
-      if (report.hasLog()) {
+      if (step.status().isFinal()) {
+        OpenLogs.add(job, state.terms().nameOfStep(node.getRank()), report, logs, clock.instant());
+      } else if (report.hasLog()) {
         logs.add(report);
       } else if (report.hasRound()) {
-        addRound(job, report, batch);
+        addRound(job, report, batch, logs);
       } else if (report.hasCheckpoint()) {
-        addCheckpoint(job, report, batch);
+        checkpointReports.add(job, report, batch, logs);
+        state = job.state();
       } else if (report.hasCodeProgress()) {
-        CodeReports.addProgress(job, report.getCodeProgress(), batch);
+        CodeReports.addProgress(job, report, batch, logs);
       } else {
         if (!report.hasRunning()) {
           // The end of an attempt reads the metrics, and deletes checkpoints.
@@ -190,7 +199,7 @@ public class NodeReports {
   }
 
   /** A resumed attempt repeats the rounds since its checkpoint, with the very same metrics. */
-  private static void addRound(JobEntity job, Report report, JournalBatch batch) {
+  private static void addRound(JobEntity job, Report report, JournalBatch batch, StepLogs logs) {
     RoundFinished round = report.getRound();
     if (report.getNode().getRank() != 0
         || job.runsCode()
@@ -198,21 +207,7 @@ public class NodeReports {
       return;
     }
     job.setProgress(new Progress(round.getRound(), round.getTotal()));
-    addMetrics(job, round.getRound(), round.getMetricsList(), batch);
-  }
-
-  static void addMetrics(JobEntity job, int round, List<Metric> metrics, JournalBatch batch) {
-    for (int i = 0; i < metrics.size(); i++) {
-      Metric metric = metrics.get(i);
-      batch.add(
-          job.id(),
-          new JobJournal.Measurement(
-              round,
-              i,
-              storable(metric.getSet()),
-              storable(metric.getName()),
-              Double.isFinite(metric.getValue()) ? metric.getValue() : null));
-    }
+    MetricReports.add(job, report, round.getRound(), round.getMetricsList(), batch, logs);
   }
 
   private void applyStatus(JobEntity job, Report report) {
@@ -254,27 +249,6 @@ public class NodeReports {
     }
   }
 
-  /** Only one that follows on from the last is of any use. */
-  private void addCheckpoint(JobEntity job, Report report, JournalBatch batch) {
-    CheckpointPart part = report.getCheckpoint();
-    if (report.getNode().getRank() != 0
-        || part.getFirstRound() != job.checkpointRound() + 1
-        || part.getLastRound() < part.getFirstRound()) {
-      return;
-    }
-    batch.add(
-        job.id(),
-        new Checkpoints.Part(
-            part.getFirstRound(),
-            part.getLastRound(),
-            part.getData().toByteArray(),
-            part.getLast()));
-    if (part.getLast()) {
-      job.setCheckpointRound(part.getLastRound());
-      ledger.apply(job, new Change.Checkpointed(report.getNode().getAttempt()));
-    }
-  }
-
   private void fail(JobEntity job, NodeId node, StepFailed failure) {
     Change.Fault fault =
         switch (failure.getCategory()) {
@@ -294,7 +268,9 @@ public class NodeReports {
     if (failure.getCode().equals(AgentProtocol.CHECKPOINT_UNUSABLE) && job.state().isQueued()) {
       job.setCheckpointRound(0);
       job.setProgress(new Progress(0, job.progress().total()));
-      checkpoints.deleteAfter(job.id(), 0);
+      job.setCheckpointUsage(CheckpointUsage.of(0));
+      job.setMetricValues(0);
+      checkpoints.discardAfter(job.id(), 0);
       journal.deleteMetrics(job.id());
     }
   }
@@ -306,6 +282,7 @@ public class NodeReports {
     try {
       Map<String, Object> params =
           result.getParametersJson().isEmpty()
+                  || result.getParametersJson().length() > LONGEST_RESULT
               ? job.params()
               : ApiJson.mapper().readValue(result.getParametersJson(), new TypeReference<>() {});
       job.setResult(result.hasBestIteration() ? result.getBestIteration() : null, params);

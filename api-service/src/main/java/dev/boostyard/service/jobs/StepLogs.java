@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.google.common.primitives.Longs;
 import dev.boostyard.api.LogLine;
 import dev.boostyard.api.Quantities;
+import dev.boostyard.protocol.v1.LogEntry;
 import dev.boostyard.protocol.v1.NodeId;
 import dev.boostyard.protocol.v1.Report;
 import dev.boostyard.store.JobEntity;
@@ -37,17 +38,22 @@ final class StepLogs {
   }
 
   void add(Report report) {
+    add(report, report.getLog().getLevel(), report.getLog().getText());
+  }
+
+  /** Adds text to the log of a report's step. */
+  void add(Report report, LogEntry.Level severity, String entry) {
     int rank = report.getNode().getRank();
     bytesByRank = Longs.ensureCapacity(bytesByRank, rank + 1, 0);
     String level =
-        switch (report.getLog().getLevel()) {
+        switch (severity) {
           case WARNING -> "warning";
           case ERROR -> "error";
           case INFO, UNRECOGNIZED -> "info";
         };
     long allowed = limit + (level.equals("error") ? ERROR_BYTES : 0);
     // One entry never poses as two, such as a line of another step.
-    for (String text : storable(report.getLog().getText()).split("\\R", -1)) {
+    for (String text : storable(entry).split("\\R", -1)) {
       long before = bytesByRank[rank];
       if (before >= allowed) {
         return;
@@ -70,9 +76,13 @@ final class StepLogs {
 
   /** A report that the database refused would be sent again for ever. PostgreSQL refuses NUL. */
   static String storable(String text) {
+    return storable(text, MAX_TEXT_LENGTH);
+  }
+
+  static String storable(String text, int longest) {
     String bounded =
-        text.length() > MAX_TEXT_LENGTH
-            ? text.substring(0, text.offsetByCodePoints(MAX_TEXT_LENGTH + 1, -1)) + "…"
+        text.length() > longest
+            ? text.substring(0, text.offsetByCodePoints(longest + 1, -1)) + "…"
             : text;
     return bounded.replace('\0', '\uFFFD');
   }

@@ -29,6 +29,7 @@ import org.springframework.transaction.support.TransactionTemplate;
 class Submissions {
   private final JobInputs inputs;
   private final JobSizes sizes;
+  private final ModelLimit modelLimit;
   private final AgentSources agents;
   private final FederatedJobs federated;
   private final IdempotencyKeys keys;
@@ -41,6 +42,7 @@ class Submissions {
   Submissions(
       JobInputs inputs,
       JobSizes sizes,
+      ModelLimit modelLimit,
       AgentSources agents,
       FederatedJobs federated,
       IdempotencyKeys keys,
@@ -51,6 +53,7 @@ class Submissions {
       Clock clock) {
     this.inputs = inputs;
     this.sizes = sizes;
+    this.modelLimit = modelLimit;
     this.agents = agents;
     this.federated = federated;
     this.keys = keys;
@@ -101,6 +104,7 @@ class Submissions {
               spec.code() == null ? LocalJobs.needsOf(spec) : CodeChecks.needsOf(caller, spec),
               Set.of(),
               clock.instant());
+      job.setSubmittedBy(caller.tokenId());
       job.setIdempotency(key);
       return jobs.enqueue(job);
     }
@@ -123,6 +127,7 @@ class Submissions {
       needs = sizes.needsOf(caller, spec, training, train);
       params = training.parametersFor(train.schema()).withDefaults();
     }
+    modelLimit.requireFeasible(training, params);
     JobSizes.requireEnoughMemory(needs, requireNonNull(spec.numNodes()));
     JobSpec filled = withEngineDefaults(spec, training);
     return transaction.execute(

@@ -36,6 +36,7 @@ class CrashImageTest {
   }
 
   private static HikariDataSource open(Home home) {
-    return new DatabaseConfiguration().dataSource(DatabaseAddress.of("", home));
+    DatabaseAddress address = DatabaseAddress.of("", home);
+    return new DatabaseConfiguration().dataSource(address, new DatabaseRoom(address, home));
   }
 }

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.zaxxer.hikari.HikariDataSource;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -24,9 +25,11 @@ class SingleWriterTest {
   private JdbcTemplate sql;
 
   @BeforeEach
-  void open(@TempDir Path folder) {
+  void open(@TempDir Path folder) throws IOException {
     var address = new DatabaseAddress("jdbc:h2:file:" + folder.resolve("test"), "test", "");
-    pool = new DatabaseConfiguration().dataSource(address);
+    pool =
+        new DatabaseConfiguration()
+            .dataSource(address, new DatabaseRoom(address, new Home(folder.toString())));
     sql = new JdbcTemplate(pool);
     sql.execute("create table jobs (id int primary key); create table agents (id int primary key)");
     sql.update("insert into jobs values (1)");

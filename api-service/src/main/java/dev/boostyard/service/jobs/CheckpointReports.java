@@ -1,0 +1,105 @@
+package dev.boostyard.service.jobs;
+
+import dev.boostyard.api.Quantities;
+import dev.boostyard.protocol.AgentProtocol;
+import dev.boostyard.protocol.v1.CheckpointPart;
+import dev.boostyard.protocol.v1.LogEntry;
+import dev.boostyard.protocol.v1.Report;
+import dev.boostyard.store.CheckpointUsage;
+import dev.boostyard.store.Checkpoints;
+import dev.boostyard.store.JobEntity;
+import dev.boostyard.store.JournalBatch;
+import org.springframework.stereotype.Component;
+
+/**
+ * Stores a locked job's checkpoints, up to their limits. Past those the job trains on, and another
+ * attempt has more rounds to repeat.
+ */
+@Component
+class CheckpointReports {
+  private static final long MOST_EACH = 64L << 20;
+  private static final long MOST_IN_ALL = 256L << 20;
+
+  /** Roughly what a part takes in the database beside its bytes. */
+  private static final int ROW_BYTES = 64;
+
+  private final JobLedger ledger;
+  private final ModelLimit modelLimit;
+  private final long mostInAll;
+
+  CheckpointReports(JobLedger ledger, ModelLimit modelLimit) {
+    this.ledger = ledger;
+    this.modelLimit = modelLimit;
+    this.mostInAll = Math.min(MOST_IN_ALL, modelLimit.bytes());
+  }
+
+  void add(JobEntity job, Report report, JournalBatch batch, StepLogs logs) {
+    CheckpointPart part = report.getCheckpoint();
+    // Only one that follows on from the last is of any use. Dropped ones still tell the size.
+    boolean follows =
+        part.getFirstRound() == job.checkpointRound() + 1
+            && part.getLastRound() >= part.getFirstRound();
+    if (report.getNode().getRank() != 0 || !(follows || job.checkpointUsage().isFull())) {
+      return;
+    }
+    CheckpointUsage usage = job.checkpointUsage().plus((long) part.getData().size() + ROW_BYTES);
+    job.setCheckpointUsage(usage);
+    // Trees take at most twice as much in a checkpoint as in a model file.
+    if (usage.sentBytes() > 2 * modelLimit.bytes()) {
+      batch.write();
+      fail(job, report, logs);
+    } else if (!usage.isFull() && fits(part, usage)) {
+      keep(job, report, batch);
+    } else if (!usage.isFull()) {
+      job.setCheckpointUsage(usage.full());
+      logs.add(
+          report,
+          LogEntry.Level.WARNING,
+          "a checkpoint may have %s, and all together %s; no more are kept, so another attempt would go on after round %d"
+              .formatted(
+                  Quantities.formatBytes(Math.min(MOST_EACH, mostInAll)),
+                  Quantities.formatBytes(mostInAll),
+                  job.checkpointRound()));
+    }
+  }
+
+  private boolean fits(CheckpointPart part, CheckpointUsage usage) {
+    return part.getData().size() <= AgentProtocol.CHECKPOINT_PART_BYTES
+        && usage.sentBytes() - usage.keptBytes() <= MOST_EACH
+        && usage.sentBytes() <= mostInAll;
+  }
+
+  private void keep(JobEntity job, Report report, JournalBatch batch) {
+    CheckpointPart part = report.getCheckpoint();
+    batch.add(
+        job.id(),
+        new Checkpoints.Part(
+            part.getFirstRound(),
+            part.getLastRound(),
+            part.getData().toByteArray(),
+            part.getLast()));
+    if (part.getLast()) {
+      job.setCheckpointRound(part.getLastRound());
+      job.setCheckpointUsage(CheckpointUsage.of(job.checkpointUsage().sentBytes()));
+      ledger.apply(job, new Change.Checkpointed(report.getNode().getAttempt()));
+    }
+  }
+
+  private void fail(JobEntity job, Report report, StepLogs logs) {
+    String message =
+        "by round %d the trees take over %s, but %s"
+            .formatted(
+                report.getCheckpoint().getLastRound(),
+                Quantities.formatBytes(2 * modelLimit.bytes()),
+                modelLimit.rule());
+    logs.add(report, LogEntry.Level.ERROR, message);
+    ledger.apply(
+        job,
+        new Change.NodeFailed(
+            report.getNode().getAttempt(),
+            0,
+            Change.Fault.PERMANENT,
+            AgentProtocol.MODEL_TOO_LARGE,
+            message));
+  }
+}
