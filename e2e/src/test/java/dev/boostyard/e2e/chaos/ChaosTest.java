@@ -21,13 +21,16 @@ import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.parallel.Execution;
 
-/** A few faults of {@link ChaosRun}, or with {@code -Dchaos.faults=200} the full run. */
+/**
+ * A few faults of {@link ChaosRun}, or with {@code -Dchaos.faults=1000 -Dchaos.lanes=5} the full
+ * run.
+ */
 @EnabledOnOs(value = LINUX, disabledReason = "needs network namespaces")
 @Execution(CONCURRENT)
 class ChaosTest {
   private static final String SHORT_FORM =
       "KILL_NODE,RESTART_POSTGRES,KILL_REPLICA,FREEZE_NODE,KILL_AGENT,FREEZE_AGENT,"
-          + "CUT_AGENT_FROM_PEER,STOP_AGENT";
+          + "CUT_AGENT_FROM_PEER,STOP_AGENT,STOP_REPLICA,FILL_DISK_UNTIL_MODEL_WAITS";
 
   /** Every process of the run ends with the first, which is a shell that reaps the orphans. */
   private static List<String> inNamespaces() {
@@ -58,7 +61,9 @@ class ChaosTest {
     String seed = System.getProperty("chaos.seed", "1");
     String faults = System.getProperty("chaos.faults", SHORT_FORM);
 
-    List<String> run = JavaCommand.of(flags, ChaosRun.class, List.of(seed, faults));
+    List<String> run =
+        JavaCommand.of(
+            flags, ChaosRun.class, List.of(seed, faults, System.getProperty("chaos.lanes", "1")));
     try (Running chaos = Command.of(folder, inNamespaces(), run).start()) {
       String report = chaos.await(Duration.ofHours(3)).succeeded().out();
 

@@ -16,7 +16,7 @@ import java.util.Set;
  */
 final class Deck {
   /** How far a fault may jump ahead of those that have to wait. */
-  private static final int LOOK_AHEAD = 10;
+  private static final int LOOK_AHEAD = 200;
 
   private static final Set<Fault> AT_THE_SERVICE =
       Set.of(
@@ -24,7 +24,12 @@ final class Deck {
           Fault.FREEZE_REPLICA,
           Fault.KILL_REPLICA,
           Fault.KILL_BOTH_REPLICAS,
+          Fault.STOP_REPLICA,
+          Fault.STOP_BOTH_REPLICAS,
           Fault.RESTART_POSTGRES);
+
+  private static final Set<Fault> AT_THE_DISK =
+      Set.of(Fault.FILL_DISK, Fault.FILL_DISK_UNTIL_MODEL_WAITS);
 
   private final List<Fault> left;
   private final List<Fault> underWay = new ArrayList<>();
@@ -61,6 +66,9 @@ final class Deck {
   }
 
   private boolean mayStart(Fault fault) {
+    if (AT_THE_DISK.contains(fault)) {
+      return underWay.stream().noneMatch(AT_THE_DISK::contains);
+    }
     boolean isServiceStruck = underWay.stream().anyMatch(AT_THE_SERVICE::contains);
     if (AT_THE_SERVICE.contains(fault)) {
       // A replica that is starting would not outlast it.

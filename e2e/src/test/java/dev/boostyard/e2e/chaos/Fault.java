@@ -7,22 +7,26 @@ import java.util.Random;
 
 /** What can go wrong. A pause ends by itself; a freeze or a cut lasts until it has been noticed. */
 enum Fault {
-  KILL_NODE(34, true),
-  KILL_AGENT(14, true),
+  KILL_NODE(24, true),
+  KILL_AGENT(8, true),
   STOP_AGENT(6, true),
-  FREEZE_NODE(4, true),
-  FREEZE_AGENT(4, true),
-  CUT_AGENT_FROM_ALL(3, true),
-  CUT_AGENT_FROM_SERVICE(3, true),
-  CUT_AGENT_FROM_PEER(3, true),
-  PAUSE_NODE(26, false),
-  PAUSE_AGENT(24, false),
-  PAUSE_LINK(30, false),
-  PAUSE_REPLICA(20, false),
-  FREEZE_REPLICA(3, false),
-  KILL_REPLICA(8, false),
-  KILL_BOTH_REPLICAS(2, false),
-  RESTART_POSTGRES(16, false);
+  FREEZE_NODE(3, true),
+  FREEZE_AGENT(3, true),
+  CUT_AGENT_FROM_ALL(2, true),
+  CUT_AGENT_FROM_SERVICE(2, true),
+  CUT_AGENT_FROM_PEER(2, true),
+  PAUSE_NODE(32, false),
+  PAUSE_AGENT(30, false),
+  PAUSE_LINK(34, false),
+  PAUSE_REPLICA(16, false),
+  FREEZE_REPLICA(2, false),
+  KILL_REPLICA(4, false),
+  KILL_BOTH_REPLICAS(1, false),
+  STOP_REPLICA(4, false),
+  STOP_BOTH_REPLICAS(1, false),
+  RESTART_POSTGRES(12, false),
+  FILL_DISK(10, false),
+  FILL_DISK_UNTIL_MODEL_WAITS(4, false);
 
   private final int inTwoHundred;
 

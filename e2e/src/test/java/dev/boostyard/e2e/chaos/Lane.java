@@ -31,18 +31,22 @@ final class Lane {
   }
 
   void run(Deck deck) throws Exception {
-    awaitGang(_ -> true);
+    // The wait for a target comes first, since a fault that is taken holds up those of other lanes.
+    awaitTarget();
     for (Optional<Fault> next = deck.take(); next.isPresent(); next = deck.take()) {
       deck.finish(next.get(), deal(next.get()));
       site.requireAgentsAlive(name);
-      awaitGang(_ -> true);
+      awaitTarget();
     }
     site.liftSpeedLimits(name);
     workload.finish();
   }
 
   private boolean deal(Fault fault) throws Exception {
-    Job job = awaitTarget();
+    Job job = workload.current();
+    if (!isRunning(job)) {
+      return false;
+    }
     Optional<Duration> noticed = new Strike(site, job, random, tally).deal(fault);
     noticed.ifPresent(
         time ->
@@ -58,16 +62,19 @@ final class Lane {
     return noticed.isPresent();
   }
 
-  private Job awaitTarget() throws InterruptedException {
+  private void awaitTarget() throws InterruptedException {
     boolean isEarly = random.nextInt(EARLY_ODDS) == 0;
     Duration headStart = Duration.ofMillis(random.nextInt(1200));
     Job started = awaitGang(_ -> true);
-    if (isEarly) {
-      return started;
+    if (!isEarly) {
+      awaitGang(job -> !job.progress().equals(started.progress()));
+      Thread.sleep(headStart);
+      awaitGang(_ -> true);
     }
-    awaitGang(job -> !job.progress().equals(started.progress()));
-    Thread.sleep(headStart);
-    return awaitGang(_ -> true);
+  }
+
+  private static boolean isRunning(Job job) {
+    return job.steps().stream().allMatch(step -> step.status() == StepStatus.RUNNING);
   }
 
   private Job awaitGang(Predicate<Job> condition) {
@@ -76,8 +83,7 @@ final class Lane {
         "a running gang",
         () -> {
           job.set(workload.current());
-          return job.get().steps().stream().allMatch(step -> step.status() == StepStatus.RUNNING)
-              && condition.test(job.get());
+          return isRunning(job.get()) && condition.test(job.get());
         });
     return job.get();
   }

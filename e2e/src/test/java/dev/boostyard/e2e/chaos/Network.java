@@ -14,7 +14,7 @@ final class Network {
   static final String HUB = "10.77.0.1";
 
   /** On slow links a job lasts by waiting for its histograms, and leaves the processors free. */
-  private static final String SPEED_LIMIT = "tbf rate 12mbit burst 32k limit 2m";
+  private static final String SPEED_LIMIT = "tbf rate 3mbit burst 32k limit 2m";
 
   private static final int CURL_REFUSED = 7;
   private static final int CURL_TIMED_OUT = 28;
@@ -49,7 +49,7 @@ final class Network {
     var machine = new Machine("10.77.0." + (10 + machines), "port" + machines, holder);
     run("ip link add %s type veth peer name eth0 netns %d".formatted(machine.bridgePort, holder));
     run("ip link set " + machine.bridgePort + " master hub up");
-    run("tc qdisc add dev " + machine.bridgePort + " root " + SPEED_LIMIT);
+    limitSpeed(machine);
     for (String step :
         List.of(
             "link set lo up",
@@ -59,6 +59,10 @@ final class Network {
     }
     awaitProbe(machine, HUB, CURL_REFUSED);
     return machine;
+  }
+
+  void limitSpeed(Machine machine) {
+    run("tc qdisc add dev " + machine.bridgePort + " root " + SPEED_LIMIT);
   }
 
   void liftSpeedLimit(Machine machine) {

@@ -31,6 +31,7 @@ final class Site implements AutoCloseable {
 
   final Network network;
   final Postgres postgres;
+  final Disk disk;
   final BoostyardClient client;
 
   private final Path folder;
@@ -42,6 +43,7 @@ final class Site implements AutoCloseable {
   Site(Path folder, List<String> lanes) throws IOException {
     this.folder = folder;
     network = new Network(folder);
+    disk = new Disk(folder);
     postgres = Postgres.start();
     Balancer.start(Network.HUB, REST_PORT, REPLICAS);
     Balancer.start(Network.HUB, GRPC_PORT, REPLICAS);
@@ -90,6 +92,8 @@ final class Site implements AutoCloseable {
             .env("BOOSTYARD_HOME", folder.resolve(name))
             .env("BOOSTYARD_URL", URL)
             .env("BOOSTYARD_TOKEN", token)
+            // Nodes that encrypt get the optimising compiler, which so short a life never repays.
+            .env("JDK_JAVA_OPTIONS", "-XX:TieredStopAtLevel=1")
             .startingQuickly()
             .start());
   }
@@ -104,6 +108,28 @@ final class Site implements AutoCloseable {
 
   void liftSpeedLimits(String lane) {
     agentsOf(lane).map(machines::get).forEach(network::liftSpeedLimit);
+  }
+
+  void restoreSpeedLimits(String lane) {
+    agentsOf(lane).map(machines::get).forEach(network::limitSpeed);
+  }
+
+  /** Whether a replica answers one of its health checks with this status. */
+  boolean answersHealth(String path, int status) {
+    return Command.of(
+            folder,
+            "curl",
+            "--noproxy",
+            "*",
+            "--silent",
+            "--output",
+            "/dev/null",
+            "--write-out",
+            "%{http_code}",
+            URL + "/actuator/health" + path)
+        .run()
+        .out()
+        .equals(String.valueOf(status));
   }
 
   void requireAgentsAlive(String lane) {

@@ -1,5 +1,6 @@
 package dev.boostyard.e2e.chaos;
 
+import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.boostyard.api.Job;
@@ -19,10 +20,13 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Random;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicReference;
 
 /** One fault, aimed at a running attempt: injects it, proves that it fired, and mends it. */
 final class Strike {
   private static final Set<String> ENDINGS = Set.of("Retrying", "Evicted");
+
+  private static final int BY_SIGTERM = 143;
 
   /** Longer than a lease. */
   private static final Duration REPLICA_FREEZE = Duration.ofSeconds(17);
@@ -93,6 +97,10 @@ final class Strike {
       case FREEZE_REPLICA -> outlast(REPLICA_FREEZE, frozen(site.replicas().get(replica)));
       case KILL_REPLICA -> killReplicas(List.of(replica));
       case KILL_BOTH_REPLICAS -> killReplicas(List.of(0, 1));
+      case STOP_REPLICA -> stopReplicas(List.of(replica));
+      case STOP_BOTH_REPLICAS -> stopReplicas(List.of(0, 1));
+      case FILL_DISK -> outlast(pause, fillDisk());
+      case FILL_DISK_UNTIL_MODEL_WAITS -> fillDiskUntilModelWaits();
       case RESTART_POSTGRES -> outlast(Duration.ZERO, site.postgres::restart);
     };
   }
@@ -111,6 +119,43 @@ final class Strike {
   private Optional<Duration> killReplicas(List<Integer> indices) throws Exception {
     indices.forEach(index -> site.replicas().get(index).kill());
     return outlast(Duration.ZERO, () -> indices.forEach(site::startReplica));
+  }
+
+  private Optional<Duration> stopReplicas(List<Integer> indices) throws Exception {
+    indices.forEach(index -> site.replicas().get(index).handle().destroy());
+    indices.forEach(index -> site.replicas().get(index).await().exitedWith(BY_SIGTERM));
+    return outlast(Duration.ZERO, () -> indices.forEach(site::startReplica));
+  }
+
+  /** Returns what frees it. */
+  private Action fillDisk() {
+    site.disk.fill();
+    Running.waitUntil("bad health", () -> site.answersHealth("", 503));
+    Running.waitUntil("readiness in spite of it", () -> site.answersHealth("/readiness", 200));
+    return site.disk::free;
+  }
+
+  /** The job runs to its end at full speed. */
+  private Optional<Duration> fillDiskUntilModelWaits() throws Exception {
+    Action free = fillDisk();
+    String lane = requireNonNull(job.spec().agentLabels()).get("lane");
+    site.liftSpeedLimits(lane);
+    var now = new AtomicReference<>(job);
+    Running.waitUntil(
+        "the job to wait for room",
+        () -> {
+          now.set(Workload.ask(() -> site.client.getJob(job.name())));
+          return now.get().status().isFinal()
+              || String.valueOf(now.get().reason()).contains("waiting for room");
+        });
+    site.restoreSpeedLimits(lane);
+    free.run();
+    if (now.get().status().isFinal()) {
+      return Optional.empty();
+    }
+    // Its nodes have ended, so it is no target for the next fault.
+    Workload.ask(() -> site.client.waitForJob(job.name(), Running.PATIENCE));
+    return Optional.of(Duration.ZERO);
   }
 
   private static Optional<Duration> outlast(Duration length, Action mend) throws Exception {

@@ -28,6 +28,9 @@ final class Workload {
   private static final int ROUNDS = 120;
   private static final double HELD_OUT = 0.2;
 
+  /** Few bins on a slow link take as long as many on a fast one, and less processor time. */
+  private static final int MAX_BIN = 64;
+
   /** Sampling and early stopping are where a resumed run could go astray. */
   private record Recipe(Map<String, String> params, int earlyStoppingRounds) {}
 
@@ -56,6 +59,7 @@ final class Workload {
         churn.toBuilder()
             .data(churn.data().toBuilder().validationFraction(HELD_OUT).build())
             .numBoostRound(ROUNDS)
+            .param("max_bin", MAX_BIN)
             .agentLabels(Map.of("lane", lane))
             .build();
     submit();
@@ -134,7 +138,7 @@ final class Workload {
     Recipe recipe = RECIPES.get(index);
     Command node =
         Command.boostyard(folder, "node", Churn.ARGUMENTS, "--threads=1", "--rounds", ROUNDS)
-            .with("--validation-fraction", HELD_OUT)
+            .with("--validation-fraction", HELD_OUT, "-p", "max_bin=" + MAX_BIN)
             .with("--early-stopping-rounds", recipe.earlyStoppingRounds())
             .with("--out=model-" + index + ".json", "--metrics=metrics-" + index + ".json");
     recipe.params().forEach((name, value) -> node.with("-p", name + "=" + value));
