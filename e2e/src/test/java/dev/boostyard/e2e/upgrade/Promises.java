@@ -1,7 +1,10 @@
 package dev.boostyard.e2e.upgrade;
 
+import java.time.Duration;
+import java.time.temporal.ChronoUnit;
 import java.util.List;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** All that an upgrade may change in a recorded answer, other than by adding fields. */
@@ -17,11 +20,19 @@ final class Promises {
       }
     } else if (path.matches("/datasets/[^/]+(/description)?")) {
       dropDerived(promised, path.contains(daskDataset));
+    } else if (path.equals("/datasets/" + daskDataset + "/preview")) {
+      promised.required("rows").forEach(row -> spellAsDuration((ArrayNode) row, 4));
     } else if (path.endsWith("/predict")) {
       // Their wording is for people.
       ((ObjectNode) promised).remove("warnings");
     }
     return promised;
+  }
+
+  /** The released build showed the bare count of microseconds. */
+  private static void spellAsDuration(ArrayNode row, int column) {
+    long micros = Long.parseLong(row.get(column).asString());
+    row.set(column, Duration.of(micros, ChronoUnit.MICROS).toString());
   }
 
   /**

@@ -9,7 +9,7 @@ import dev.boostyard.tabular.internal.cells.Format;
 import dev.boostyard.tabular.internal.io.RowRange;
 import dev.boostyard.tabular.internal.layout.Layout;
 import dev.boostyard.tabular.internal.scan.ScanPass;
-import dev.boostyard.tabular.internal.stats.Excerpt;
+import dev.boostyard.tabular.internal.stats.Occurrence;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -46,7 +46,7 @@ record CellPlace(String place, String quoted) {
             : batch.texts(asText).getFirst().getFirst();
     return Optional.of(
         new CellPlace(
-            layout.where(new Excerpt(block.part(), line, text)),
+            layout.where(new Occurrence(block.part(), line, text)),
             text.isEmpty() ? "" : Cells.quote(text)));
   }
 

@@ -16,7 +16,7 @@ import dev.boostyard.tabular.internal.layout.Part;
 import dev.boostyard.tabular.internal.notes.Notes;
 import dev.boostyard.tabular.internal.scan.ScanPass;
 import dev.boostyard.tabular.internal.scan.ScanResult;
-import dev.boostyard.tabular.internal.stats.Excerpt;
+import dev.boostyard.tabular.internal.stats.Occurrence;
 import dev.boostyard.tabular.internal.stats.ScanStats;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -112,7 +112,7 @@ final class GangRead {
       return pass.run(plan, route, batches::add);
     } catch (InvalidInputException e) {
       var failed = new ScanStats();
-      failed.failure = new Excerpt(0, 0, String.valueOf(e.getMessage()));
+      failed.failure = new Occurrence(0, 0, String.valueOf(e.getMessage()));
       return failed;
     }
   }

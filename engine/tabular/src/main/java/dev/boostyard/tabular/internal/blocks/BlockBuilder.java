@@ -12,7 +12,7 @@ import dev.boostyard.tabular.internal.layout.Layout;
 import dev.boostyard.tabular.internal.layout.Part;
 import dev.boostyard.tabular.internal.layout.SourceColumn;
 import dev.boostyard.tabular.internal.stats.ColumnStats;
-import dev.boostyard.tabular.internal.stats.Excerpt;
+import dev.boostyard.tabular.internal.stats.Occurrence;
 import dev.boostyard.tabular.internal.stats.ScanStats;
 import java.util.HashMap;
 import java.util.List;
@@ -95,8 +95,8 @@ public final class BlockBuilder {
         : "field " + (field + 1);
   }
 
-  public Excerpt excerpt(long line, String text) {
-    return new Excerpt(block.part(), line, text);
+  public Occurrence occurrence(long line, String text) {
+    return new Occurrence(block.part(), line, text);
   }
 
   /** Counts a row, and tells whether its cells are to be added. */
@@ -136,6 +136,6 @@ public final class BlockBuilder {
         columns,
         texts,
         features,
-        excerpt(lastRowLine, lastRowText));
+        occurrence(lastRowLine, lastRowText));
   }
 }

@@ -7,7 +7,7 @@ import dev.boostyard.engine.data.Column;
 import dev.boostyard.engine.data.Schema;
 import dev.boostyard.engine.data.SparseRows;
 import dev.boostyard.tabular.internal.io.MalformedLine;
-import dev.boostyard.tabular.internal.stats.Excerpt;
+import dev.boostyard.tabular.internal.stats.Occurrence;
 import dev.boostyard.tabular.internal.stats.ScanStats;
 import java.util.Collections;
 import java.util.List;
@@ -25,12 +25,12 @@ public record ParsedBlock(
     Map<String, Column> columns,
     Map<String, List<String>> texts,
     @Nullable SparseRows sparse,
-    Excerpt lastRow) {
+    Occurrence lastRow) {
 
   /** Stands for the rows of a part that could not be parsed. */
   public static ParsedBlock failed(int part, MalformedLine failure) {
     var stats = new ScanStats();
-    stats.failure = new Excerpt(part, failure.line, failure.cause);
+    stats.failure = new Occurrence(part, failure.line, failure.cause);
     stats.endsInQuote = failure.endsInQuote;
     return new ParsedBlock(
         new Block(part, 0, 0, 0), stats, Map.of(), Map.of(), null, stats.failure);

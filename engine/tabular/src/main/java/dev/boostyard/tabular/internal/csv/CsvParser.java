@@ -213,7 +213,7 @@ public final class CsvParser extends CsvCallbackHandler<Boolean> {
       }
     }
     batch.stats.closingTotals =
-        isTotals ? batch.excerpt(line, new String(text, from, to - from)) : null;
+        isTotals ? batch.occurrence(line, new String(text, from, to - from)) : null;
     isWanted = batch.beginRow(line);
     for (int before = 0; isWanted && before < Math.min(field, parsers.length); before++) {
       ColumnParser parser = parsers[before];

@@ -9,7 +9,7 @@ import dev.boostyard.tabular.internal.cells.Cells;
 import dev.boostyard.tabular.internal.cells.Format;
 import dev.boostyard.tabular.internal.layout.Layout;
 import dev.boostyard.tabular.internal.stats.ColumnStats;
-import dev.boostyard.tabular.internal.stats.Excerpt;
+import dev.boostyard.tabular.internal.stats.Occurrence;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
@@ -158,7 +158,7 @@ final class Convention {
               .formatted(
                   contrary, ambiguity.option, layout.options().toMap().get(ambiguity.option)));
     }
-    Excerpt earlier = cells.example(ambiguity.kindThatShows(way));
+    Occurrence earlier = cells.example(ambiguity.kindThatShows(way));
     return Optional.of(
         "%s is not written like %s (%s); write them alike%s"
             .formatted(

@@ -13,7 +13,7 @@ import dev.boostyard.tabular.internal.cells.Cells;
 import dev.boostyard.tabular.internal.cells.Format;
 import dev.boostyard.tabular.internal.cells.ReadSettings;
 import dev.boostyard.tabular.internal.io.Codec;
-import dev.boostyard.tabular.internal.stats.Excerpt;
+import dev.boostyard.tabular.internal.stats.Occurrence;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;
@@ -107,26 +107,26 @@ public record Layout(
     }
   }
 
-  /** Names the place of an excerpt whose line counts from its part's first row. */
-  public String where(Excerpt excerpt) {
+  /** Names the place of an occurrence whose line counts from its part's first row. */
+  public String where(Occurrence occurrence) {
     if (format == Format.JSON) {
-      return "rows[%d]".formatted(excerpt.line() - 1);
+      return "rows[%d]".formatted(occurrence.line() - 1);
     }
-    Part part = parts.get(excerpt.part());
+    Part part = parts.get(occurrence.part());
     return "%s, %s %d"
         .formatted(
             part.name(),
             format == Format.PARQUET ? "row" : "line",
-            part.body().firstLine() + excerpt.line() - 1);
+            part.body().firstLine() + occurrence.line() - 1);
   }
 
   /** Starts a message about a cell. */
-  public String describe(String column, Excerpt cell) {
+  public String describe(String column, Occurrence cell) {
     return "%s, column %s: %s"
         .formatted(where(cell), Cells.quote(column), Cells.quote(cell.text()));
   }
 
-  public InvalidInputException error(Excerpt failure) {
+  public InvalidInputException error(Occurrence failure) {
     return DATA.error(
         failure.line() == 0 ? failure.text() : where(failure) + ": " + failure.text());
   }

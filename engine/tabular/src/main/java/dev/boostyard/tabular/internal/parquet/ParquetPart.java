@@ -20,7 +20,7 @@ import dev.boostyard.tabular.internal.layout.FileHeader;
 import dev.boostyard.tabular.internal.layout.Layout;
 import dev.boostyard.tabular.internal.layout.Part;
 import dev.boostyard.tabular.internal.layout.SourceColumn;
-import dev.boostyard.tabular.internal.stats.Excerpt;
+import dev.boostyard.tabular.internal.stats.Occurrence;
 import dev.hardwood.schema.SchemaNode;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -161,7 +161,7 @@ public final class ParquetPart implements PartReader {
                     .get(column)
                     .append(
                         parser.finish(),
-                        cell -> new Excerpt(part, linesBefore[0] + cell.line(), cell.text()),
+                        cell -> new Occurrence(part, linesBefore[0] + cell.line(), cell.text()),
                         plan.categoryLimit());
               }
               linesBefore[0] += window.size();

@@ -18,7 +18,7 @@ import dev.boostyard.tabular.internal.inference.TypeInference;
 import dev.boostyard.tabular.internal.layout.ColumnReading;
 import dev.boostyard.tabular.internal.layout.Layout;
 import dev.boostyard.tabular.internal.layout.SourceColumn;
-import dev.boostyard.tabular.internal.stats.Excerpt;
+import dev.boostyard.tabular.internal.stats.Occurrence;
 import dev.boostyard.tabular.internal.stats.ScanStats;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -68,7 +68,7 @@ public record ScanResult(Layout layout, ScanStats stats, List<ColumnReading> rea
     if (stats.rows == 0) {
       throw sources.noRows();
     }
-    Excerpt totals = stats.closingTotals;
+    Occurrence totals = stats.closingTotals;
     boolean isRare =
         stats.totalsRows <= layout.parts().size() + stats.joinedLines
             && stats.rows > stats.totalsRows;

@@ -27,7 +27,7 @@ public final class ColumnStats {
     final CellKind kind;
     final @Nullable Count next;
     long cells;
-    @Nullable Excerpt example;
+    @Nullable Occurrence example;
 
     Count(CellKind kind, @Nullable Count next) {
       this.kind = kind;
@@ -40,7 +40,7 @@ public final class ColumnStats {
   public ValueSummary values = new ValueSummary();
 
   /** The first number that is neither 0 nor 1. */
-  public @Nullable Excerpt notZeroOrOne;
+  public @Nullable Occurrence notZeroOrOne;
 
   /** How many whole numbers are one more than the one before, as in a row counter. */
   public long steps;
@@ -78,7 +78,7 @@ public final class ColumnStats {
   }
 
   public void setExample(CellKind kind, int part, long line, String text) {
-    countOf(kind).example = new Excerpt(part, line, Cells.shorten(text, SHOWN_CHARACTERS));
+    countOf(kind).example = new Occurrence(part, line, Cells.shorten(text, SHOWN_CHARACTERS));
   }
 
   /** Whether this number is the first to show that the column holds more than 0 and 1. */
@@ -87,7 +87,7 @@ public final class ColumnStats {
   }
 
   public void setNotZeroOrOne(int part, long line, String text) {
-    notZeroOrOne = new Excerpt(part, line, Cells.shorten(text, SHOWN_CHARACTERS));
+    notZeroOrOne = new Occurrence(part, line, Cells.shorten(text, SHOWN_CHARACTERS));
   }
 
   public void addInteger(double value) {
@@ -154,7 +154,7 @@ public final class ColumnStats {
   }
 
   /** The first cell of a kind that occurs. */
-  public Excerpt example(CellKind kind) {
+  public Occurrence example(CellKind kind) {
     return requireNonNull(requireNonNull(find(kind)).example);
   }
 
@@ -164,7 +164,8 @@ public final class ColumnStats {
     for (CellKind kind : KINDS) {
       if (has(kind)
           && test.test(kind)
-          && (first == null || Excerpt.IN_FILE_ORDER.compare(example(kind), example(first)) < 0)) {
+          && (first == null
+              || Occurrence.IN_FILE_ORDER.compare(example(kind), example(first)) < 0)) {
         first = kind;
       }
     }
@@ -172,7 +173,7 @@ public final class ColumnStats {
   }
 
   /** Adds the stretch that follows this one; {@code relocate} renumbers its lines. */
-  public void append(ColumnStats next, UnaryOperator<Excerpt> relocate, int categoryLimit) {
+  public void append(ColumnStats next, UnaryOperator<Occurrence> relocate, int categoryLimit) {
     for (Count each = next.counts; each != null; each = each.next) {
       if (add(each.kind, each.cells) && each.example != null) {
         countOf(each.kind).example = relocate.apply(each.example);
@@ -196,12 +197,12 @@ public final class ColumnStats {
     for (CellKind kind : KINDS) {
       out.writeLong(count(kind));
       if (has(kind)) {
-        Codec.writeOptional(countOf(kind).example, Excerpt::write, out);
+        Codec.writeOptional(countOf(kind).example, Occurrence::write, out);
       }
     }
 
     values.write(out);
-    Codec.writeOptional(notZeroOrOne, Excerpt::write, out);
+    Codec.writeOptional(notZeroOrOne, Occurrence::write, out);
     out.writeDouble(firstInteger);
     out.writeDouble(lastInteger);
     out.writeLong(steps);
@@ -215,12 +216,12 @@ public final class ColumnStats {
       long cells = in.readLong();
       if (cells > 0) {
         columnStats.add(kind, cells);
-        columnStats.countOf(kind).example = Codec.readOptional(in, Excerpt::read);
+        columnStats.countOf(kind).example = Codec.readOptional(in, Occurrence::read);
       }
     }
 
     columnStats.values = ValueSummary.read(in);
-    columnStats.notZeroOrOne = Codec.readOptional(in, Excerpt::read);
+    columnStats.notZeroOrOne = Codec.readOptional(in, Occurrence::read);
     columnStats.firstInteger = in.readDouble();
     columnStats.lastInteger = in.readDouble();
     columnStats.steps = in.readLong();

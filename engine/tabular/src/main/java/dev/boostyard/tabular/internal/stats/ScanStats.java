@@ -26,10 +26,10 @@ public final class ScanStats {
   public long lines;
 
   /** The stretch's last row, if it looks like a row of totals. */
-  public @Nullable Excerpt closingTotals;
+  public @Nullable Occurrence closingTotals;
 
   /** Why the stretch ends early. */
-  public @Nullable Excerpt failure;
+  public @Nullable Occurrence failure;
 
   /** Whether that was for want of a closing quote, which a later piece may hold. */
   public boolean endsInQuote;
@@ -62,11 +62,11 @@ public final class ScanStats {
     }
   }
 
-  /** Counts the line of an excerpt in the next stretch from the start of this one. */
-  Excerpt relocate(Excerpt excerpt) {
-    return excerpt.part() == part && excerpt.line() > 0
-        ? new Excerpt(part, lines + excerpt.line(), excerpt.text())
-        : excerpt;
+  /** Counts the line of an occurrence in the next stretch from the start of this one. */
+  Occurrence relocate(Occurrence occurrence) {
+    return occurrence.part() == part && occurrence.line() > 0
+        ? new Occurrence(part, lines + occurrence.line(), occurrence.text())
+        : occurrence;
   }
 
   public void write(DataOutputStream out) throws IOException {
@@ -77,8 +77,8 @@ public final class ScanStats {
     out.writeInt(sparseWidth);
     out.writeLong(sparseEntries);
     out.writeInt(part);
-    Codec.writeOptional(closingTotals, Excerpt::write, out);
-    Codec.writeOptional(failure, Excerpt::write, out);
+    Codec.writeOptional(closingTotals, Occurrence::write, out);
+    Codec.writeOptional(failure, Occurrence::write, out);
     out.writeBoolean(endsInQuote);
   }
 
@@ -93,8 +93,8 @@ public final class ScanStats {
     stats.sparseWidth = in.readInt();
     stats.sparseEntries = in.readLong();
     stats.part = in.readInt();
-    stats.closingTotals = Codec.readOptional(in, Excerpt::read);
-    stats.failure = Codec.readOptional(in, Excerpt::read);
+    stats.closingTotals = Codec.readOptional(in, Occurrence::read);
+    stats.failure = Codec.readOptional(in, Occurrence::read);
     stats.endsInQuote = in.readBoolean();
     return stats;
   }

@@ -10,11 +10,11 @@ import java.util.Comparator;
  * Some text, and where it was found.
  *
  * @param line counted from 1 at the start of the stretch that was parsed, since a thread or node
- *     does not know how many lines precede its own; 0 if the excerpt concerns no line
+ *     does not know how many lines precede its own; 0 if the occurrence concerns no line
  */
-public record Excerpt(int part, long line, String text) {
-  static final Comparator<Excerpt> IN_FILE_ORDER =
-      Comparator.comparingInt(Excerpt::part).thenComparingLong(Excerpt::line);
+public record Occurrence(int part, long line, String text) {
+  static final Comparator<Occurrence> IN_FILE_ORDER =
+      Comparator.comparingInt(Occurrence::part).thenComparingLong(Occurrence::line);
 
   void write(DataOutputStream out) throws IOException {
     out.writeInt(part);
@@ -22,7 +22,7 @@ public record Excerpt(int part, long line, String text) {
     Codec.writeText(text, out);
   }
 
-  static Excerpt read(DataInputStream in) throws IOException {
-    return new Excerpt(in.readInt(), in.readLong(), Codec.readText(in));
+  static Occurrence read(DataInputStream in) throws IOException {
+    return new Occurrence(in.readInt(), in.readLong(), Codec.readText(in));
   }
 }
