@@ -7,6 +7,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
@@ -179,9 +180,9 @@ public final class ColumnRoles {
               }
             }
           });
+      Set<String> ignored = Set.copyOf(roles.ignore());
       for (String column : roles.features()) {
-        if (roles.ignore().contains(column)
-            || roles.validationGroup().equals(Optional.of(column))) {
+        if (ignored.contains(column) || roles.validationGroup().equals(Optional.of(column))) {
           throw COLUMN.error(
               "column '%s' is in features, but is ignored or the validation_group"
                   .formatted(column));

@@ -72,8 +72,7 @@ public final class Model {
 
   /** Reads a file as {@link #read(byte[])} does. */
   public static Model read(Path file) throws IOException {
-    ModelReader.checkSize(Files.size(file));
-    return read(Files.readAllBytes(file));
+    return read(ModelReader.bytesOf(file));
   }
 
   /**
@@ -83,6 +82,19 @@ public final class Model {
    */
   public static Model read(byte[] bytes) {
     return new Model(ModelReader.read(bytes));
+  }
+
+  /** Reads a file as {@link #read(byte[], long)} does. */
+  public static Model read(Path file, long memory) throws IOException {
+    return read(ModelReader.bytesOf(file), memory);
+  }
+
+  /**
+   * As {@link #read(byte[])}, but refuses a file that takes more than {@code memory} bytes once
+   * decoded.
+   */
+  public static Model read(byte[] bytes, long memory) {
+    return new Model(ModelReader.read(bytes, memory));
   }
 
   /** The model as a file that XGBoost loads. The same model always gives the same bytes. */

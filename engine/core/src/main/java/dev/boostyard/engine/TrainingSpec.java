@@ -255,9 +255,10 @@ public final class TrainingSpec {
   }
 
   Settings settingsFor(Schema planned) {
+    Set<String> labels = Set.copyOf(roles.label());
     Optional<Field> text =
         planned.fields().stream()
-            .filter(f -> roles.label().contains(f.name()) && f.type() == ColumnType.CATEGORICAL)
+            .filter(f -> labels.contains(f.name()) && f.type() == ColumnType.CATEGORICAL)
             .findFirst();
     Optional<ObjectiveKind> objective = settings.findObjective();
     if (text.isPresent()) {

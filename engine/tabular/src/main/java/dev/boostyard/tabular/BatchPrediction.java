@@ -55,6 +55,7 @@ public final class BatchPrediction {
    *
    * @param options sets threads, base margins and the like on the model's predictor
    * @param keep the columns that are copied to the output
+   * @throws InvalidInputException if a line would have too many columns
    */
   public BatchPrediction(
       Model model, UnaryOperator<Predictor> options, Set<Extra> extras, List<String> keep) {
@@ -64,6 +65,7 @@ public final class BatchPrediction {
     this.treeless = predictor.withoutTrees();
     this.extras = Set.copyOf(extras);
     this.keep = List.copyOf(keep);
+    PredictionWriter.checkWidth(model, predictor.trees(), extras);
   }
 
   /** Scans the data, unless its first rows already show that a column is absent. */

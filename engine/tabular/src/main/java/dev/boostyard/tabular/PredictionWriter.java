@@ -1,6 +1,7 @@
 package dev.boostyard.tabular;
 
 import static dev.boostyard.engine.InvalidInputException.Kind.COLUMN;
+import static dev.boostyard.engine.InvalidInputException.Kind.PARAMETER;
 
 import de.siegmar.fastcsv.writer.CsvWriter;
 import de.siegmar.fastcsv.writer.LineDelimiter;
@@ -12,6 +13,7 @@ import dev.boostyard.engine.Predictor;
 import dev.boostyard.engine.data.Table;
 import dev.boostyard.tabular.BatchPrediction.Extra;
 import dev.boostyard.tabular.internal.cells.Cells;
+import dev.boostyard.tabular.internal.io.Limits;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.io.Writer;
@@ -72,6 +74,23 @@ final class PredictionWriter {
     return prediction;
   }
 
+  /** A small file can describe a model of which a single line fills the heap. */
+  static void checkWidth(Model model, int trees, Set<Extra> extras) {
+    long columns = (extras.contains(Extra.MARGINS) ? 2L : 1L) * model.outputs();
+    columns += extras.contains(Extra.LEAVES) ? trees : 0;
+    long nameCharacters = 0;
+    if (extras.contains(Extra.CONTRIBUTIONS)) {
+      columns += model.outputs() * (model.featureCount() + 1L);
+      nameCharacters =
+          model.outputs() * model.featureNames().stream().mapToLong(String::length).sum();
+    }
+    if (columns > Limits.OUTPUT_COLUMNS || nameCharacters > Limits.OUTPUT_NAME_CHARACTERS) {
+      throw PARAMETER.error(
+          "the output would have %d columns, and may have %d, with %d characters of features' names; leave out contributions or leaf indices"
+              .formatted(columns, Limits.OUTPUT_COLUMNS, Limits.OUTPUT_NAME_CHARACTERS));
+    }
+  }
+
   /** The names of the output's columns. */
   static List<String> header(
       Model model, int trees, int predictedValues, Set<Extra> extras, List<String> keptNames) {
@@ -96,8 +115,9 @@ final class PredictionWriter {
       }
     }
     Set<String> seen = new HashSet<>();
+    Set<String> kept = Set.copyOf(keptNames);
     for (String name : names) {
-      if (!seen.add(name)) {
+      if (kept.contains(name) && !seen.add(name)) {
         throw COLUMN.error("keep would give the output two columns " + Cells.quote(name));
       }
     }

@@ -30,10 +30,13 @@ final class FeatureFormat {
 
   private static final int LAST_INTEGER_TYPE = 16;
 
+  /** As many as sparse data may have. A file states the number in a few bytes. */
+  private static final int MOST_FEATURES = 1 << 26;
+
   private FeatureFormat() {}
 
   static FeatureSet read(Section learner, Section model) {
-    int count = learner.section("learner_model_param").integer("num_feature", 1, Integer.MAX_VALUE);
+    int count = learner.section("learner_model_param").integer("num_feature", 1, MOST_FEATURES);
     List<String> names = distinct(learner, "feature_names", learner.texts("feature_names"));
     List<String> types = learner.texts("feature_types");
     List<Section> encodings = model.has("cats") ? model.section("cats").sections("enc") : List.of();

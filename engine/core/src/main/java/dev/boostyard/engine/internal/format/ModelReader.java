@@ -9,6 +9,10 @@ import dev.boostyard.engine.internal.model.Ensemble;
 import dev.boostyard.engine.internal.model.Ensemble.Member;
 import dev.boostyard.engine.internal.model.ModelHeader;
 import dev.boostyard.engine.internal.model.Tree;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -24,8 +28,28 @@ public final class ModelReader {
       Pattern.compile("^binf|^bs64|\\x00{7}(reg|binary|multi|count|rank|survival):");
 
   private static final int SNIFFED_BYTES = 256;
+  private static final int PIECE_BYTES = 1 << 16;
 
   private ModelReader() {}
+
+  /**
+   * Reads in small pieces. {@link Files#readAllBytes} would go through a native buffer as large as
+   * the file, which the thread then keeps.
+   */
+  public static byte[] bytesOf(Path file) throws IOException {
+    long size = Files.size(file);
+    checkSize(size);
+    try (InputStream in = Files.newInputStream(file)) {
+      if (size == 0) {
+        return in.readAllBytes(); // A pipe, perhaps.
+      }
+      byte[] bytes = new byte[(int) size];
+      for (int at = 0; at < size; at += PIECE_BYTES) {
+        int _ = in.readNBytes(bytes, at, Math.min(PIECE_BYTES, bytes.length - at));
+      }
+      return bytes;
+    }
+  }
 
   public static void checkSize(long bytes) {
     if (bytes > MOST_BYTES) {

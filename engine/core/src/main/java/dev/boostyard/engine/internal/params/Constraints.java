@@ -2,17 +2,18 @@ package dev.boostyard.engine.internal.params;
 
 import static dev.boostyard.engine.InvalidInputException.Kind.PARAMETER;
 
+import dev.boostyard.engine.Excerpt;
 import dev.boostyard.engine.Spelling;
 import dev.boostyard.engine.internal.matrix.FeatureSet;
 import dev.boostyard.engine.internal.params.Domain.Unfit;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
-import java.util.stream.IntStream;
 
 /**
  * The parameters that speak of single features, resolved against the features.
@@ -33,12 +34,14 @@ public record Constraints(
           "groups of feature numbers or names, as [[0,1],[2,3]]", Constraints::parseInteractions);
 
   public static Constraints resolve(Settings settings, FeatureSet features) {
+    Map<String, Integer> positions = new HashMap<>();
+    features.names().forEach(name -> positions.put(name, positions.size()));
     byte[] monotone = new byte[features.count()];
     Object given = settings.find(ParameterTable.MONOTONE_CONSTRAINTS).orElse(List.of());
     if (given instanceof Map<?, ?> byName) {
       byName.forEach(
           (name, direction) ->
-              monotone[position("monotone_constraints", name, features)] =
+              monotone[position("monotone_constraints", name, features, positions)] =
                   DIRECTION.parse(direction).byteValue());
     } else if (given instanceof List<?> inOrder) {
       if (inOrder.size() > features.count()) {
@@ -52,7 +55,8 @@ public record Constraints(
     List<BitSet> interactions = new ArrayList<>();
     for (var group : settings.find(ParameterTable.INTERACTION_CONSTRAINTS).orElse(List.of())) {
       var members = new BitSet();
-      group.forEach(member -> members.set(position("interaction_constraints", member, features)));
+      group.forEach(
+          member -> members.set(position("interaction_constraints", member, features, positions)));
       interactions.add(members);
     }
 
@@ -69,7 +73,8 @@ public record Constraints(
             .formatted(name, values.size(), features.count()));
   }
 
-  private static int position(String parameter, Object reference, FeatureSet features) {
+  private static int position(
+      String parameter, Object reference, FeatureSet features, Map<String, Integer> positions) {
     if (reference instanceof Integer number) {
       if (number >= features.count()) {
         throw PARAMETER.error(
@@ -79,14 +84,16 @@ public record Constraints(
       return number;
     }
     String name = reference.toString();
-    return IntStream.range(0, features.count())
-        .filter(feature -> features.name(feature).equals(name))
-        .findFirst()
-        .orElseThrow(
-            () ->
-                PARAMETER.error(
-                    "%s names '%s', which is not a feature%s"
-                        .formatted(parameter, name, Spelling.hint(name, features.names()))));
+    Integer position =
+        features.names().isEmpty() && name.matches("f(0|[1-9][0-9]{0,8})")
+            ? Integer.valueOf(name.substring(1))
+            : positions.get(name);
+    if (position == null || position >= features.count()) {
+      throw PARAMETER.error(
+          "%s names '%s', which is not a feature%s"
+              .formatted(parameter, Excerpt.of(name), Spelling.hint(name, features.names())));
+    }
+    return position;
   }
 
   private static Object parseMonotone(Object raw) {

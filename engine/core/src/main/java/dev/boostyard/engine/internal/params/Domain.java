@@ -16,6 +16,9 @@ import java.util.function.Predicate;
  * @param parser takes the value as JSON or a command line gives it, or throws {@link Unfit}
  */
 public record Domain<T>(String description, Function<Object, T> parser) {
+  /** Of one number or word. Parsing a number takes time by the square of its length. */
+  private static final int MOST_CHARACTERS = 200;
+
   static final Domain<Double> NUMBER = number("a number", _ -> true);
   static final Domain<Double> NOT_NEGATIVE = number("a number of at least 0", x -> x >= 0);
   static final Domain<Double> POSITIVE = number("a number above 0", x -> (float) x > 0);
@@ -24,7 +27,7 @@ public record Domain<T>(String description, Function<Object, T> parser) {
       number("a number above 0 and up to 1", x -> x > 0 && x <= 1);
   static final Domain<Long> INTEGER = new Domain<>("an integer", Domain::parseLong);
   static final Domain<Boolean> FLAG = new Domain<>("true or false", Domain::parseFlag);
-  static final Domain<String> TEXT = new Domain<>("text", raw -> raw.toString().strip());
+  static final Domain<String> TEXT = new Domain<>("text", Domain::parseText);
 
   /** A value outside the domain. The message, if not empty, replaces the usual advice. */
   static final class Unfit extends RuntimeException {
@@ -119,13 +122,30 @@ public record Domain<T>(String description, Function<Object, T> parser) {
 
   /** One value or several. */
   Domain<List<T>> list(String plural) {
+    return list(plural, Integer.MAX_VALUE);
+  }
+
+  Domain<List<T>> list(String plural, int most) {
     return new Domain<>(
         plural,
         raw -> {
+          List<Object> items = Literal.items(raw);
+          if (items.size() > most) {
+            throw new Unfit(
+                ", which has %d entries; give at most %d".formatted(items.size(), most));
+          }
           List<T> values = new ArrayList<>();
-          Literal.items(raw).forEach(item -> values.add(parse(item)));
+          items.forEach(item -> values.add(parse(item)));
           return List.copyOf(values);
         });
+  }
+
+  private static String parseText(Object raw) {
+    String text = raw.toString().strip();
+    if (text.length() > MOST_CHARACTERS) {
+      throw new Unfit(", but a value may have %d characters".formatted(MOST_CHARACTERS));
+    }
+    return text;
   }
 
   private static BigDecimal parseDecimal(Object raw) {

@@ -36,9 +36,15 @@ public final class ParameterTable {
 
   private static final List<Parameter<?>> ROWS = new ArrayList<>();
 
+  /** Each is computed, and stored, for every evaluation set in every round. */
+  private static final int MOST_METRICS = 64;
+
+  /** Each is an output, with trees of its own. */
+  private static final int MOST_ALPHAS = 10_000;
+
   private static final Domain<List<Double>> ALPHAS =
       SHARE
-          .list("")
+          .list("", MOST_ALPHAS)
           .where(
               "ascending numbers from 0 to 1",
               alphas -> !alphas.isEmpty() && alphas.equals(alphas.stream().sorted().toList()));
@@ -56,7 +62,8 @@ public final class ParameterTable {
       row(
           TASK,
           "eval_metric",
-          TEXT.map(name -> MetricName.parse(name).text()).list("one metric or a list"),
+          TEXT.map(name -> MetricName.parse(name).text())
+              .list("one metric or a list", MOST_METRICS),
           null,
           "What to report each round; by default the objective's own metric.");
   public static final Parameter<Boolean> DISABLE_DEFAULT_EVAL_METRIC =
@@ -337,6 +344,11 @@ public final class ParameterTable {
     noEffect("seed_per_iteration", FLAG);
     noEffect("refresh_leaf", FLAG);
     noEffect("max_cached_hist_node", atLeast(1));
+    noEffect("use_rmm", FLAG);
+    noEffect("use_cuda_async_pool", FLAG);
+    noEffect("fail_on_invalid_gpu_id", FLAG);
+    noEffect("debug_synchronize", FLAG);
+    noEffect("sparse_threshold", SHARE);
     noEffect("importance_type", TEXT);
     noEffect("predictor", TEXT);
   }

@@ -2,6 +2,7 @@ package dev.boostyard.engine.internal.params;
 
 import static dev.boostyard.engine.InvalidInputException.Kind.PARAMETER;
 
+import dev.boostyard.engine.Excerpt;
 import dev.boostyard.engine.Spelling;
 import dev.boostyard.engine.internal.model.ObjectiveKind;
 import dev.boostyard.engine.internal.params.Domain.Unfit;
@@ -38,7 +39,11 @@ public final class Settings {
               if (earlier != null && !earlier.equals(value)) {
                 throw PARAMETER.error(
                     "%s is %s but %s is %s; they are one parameter, so keep one"
-                        .formatted(spelledAs.get(parameter.name()), earlier, name, value));
+                        .formatted(
+                            spelledAs.get(parameter.name()),
+                            Excerpt.of(earlier),
+                            name,
+                            Excerpt.of(value)));
               }
               spelledAs.put(parameter.name(), name);
             });
@@ -52,7 +57,8 @@ public final class Settings {
       }
     }
     List<String> names = ParameterTable.all().stream().flatMap(p -> p.names().stream()).toList();
-    throw PARAMETER.error("'%s' is not a parameter%s".formatted(name, Spelling.hint(name, names)));
+    throw PARAMETER.error(
+        "'%s' is not a parameter%s".formatted(Excerpt.of(name), Spelling.hint(name, names)));
   }
 
   /** Checks one value, which the error calls {@code name}. */
@@ -65,7 +71,7 @@ public final class Settings {
           "%s is %s%s"
               .formatted(
                   name,
-                  raw instanceof String ? "'" + raw + "'" : raw,
+                  raw instanceof String ? "'" + Excerpt.of(raw) + "'" : Excerpt.of(raw),
                   advice.isEmpty() ? "; choose " + parameter.domain().description() : advice));
     }
   }

@@ -12,6 +12,11 @@ public final class Limits {
   public static final int ROW_BYTES = 32 << 20;
   public static final int SPARSE_FEATURES = 1 << 26;
 
+  /** Of predictions as CSV. It leaves room for the contributions of 2^20 hashed features. */
+  public static final int OUTPUT_COLUMNS = 1_200_000;
+
+  public static final int OUTPUT_NAME_CHARACTERS = 32 << 20;
+
   public static final String FIELD_TOO_LONG =
       "a field is longer than the limit of %d characters; is a closing quote missing?"
           .formatted(FIELD_CHARACTERS);
