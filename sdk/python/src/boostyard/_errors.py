@@ -14,7 +14,12 @@ class ServiceUnreachableError(BoostyardError):
 
 
 class ApiError(BoostyardError):
-    """The service refused a request. `code` is stable, such as `job_name_in_use`."""
+    """The service refused a request. `code` is stable, such as `job_name_in_use`.
+
+    `retry_after` is how many seconds the service asked the client to wait, or 0.
+    """
+
+    retry_after: float = 0
 
     def __init__(self, message: str, status: int = 0, code: str = "") -> None:
         super().__init__(message)

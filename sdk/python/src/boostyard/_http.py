@@ -73,7 +73,10 @@ class Transport:
             ) as response:
                 self._has_answered = True
                 if not response.is_success:
-                    raise _refusal_in(response, endpoint)
+                    refused = _refusal_in(response, endpoint)
+                    wait = response.headers.get("Retry-After", "")
+                    refused.retry_after = float(wait) if wait.isdecimal() else 0
+                    raise refused
                 yield response
         except httpx.TimeoutException as error:
             raise TimeoutError(f"the service at {endpoint.url} did not answer in time") from error
@@ -198,9 +201,10 @@ class Outage:
         self._began = self._began or time.monotonic()
         limit = min(max(self._transport.patience(error), self._at_least), self._at_most)
         left = self._began + limit - time.monotonic()
-        if left <= 0:
+        asked = error.retry_after if isinstance(error, ApiError) else 0
+        if left <= asked:
             return False
-        time.sleep(min(self._pause, left))
+        time.sleep(min(asked + self._pause, left))
         self._pause = min(self._pause * 2, _LONGEST_PAUSE)
         return True
 

@@ -1,6 +1,7 @@
 package dev.boostyard.sdk;
 
 import dev.boostyard.api.Problem;
+import java.time.Duration;
 
 /** The service answered with an error. The subclasses are the kinds that callers tell apart. */
 public class ApiException extends BoostyardException {
@@ -8,11 +9,18 @@ public class ApiException extends BoostyardException {
 
   private final int status;
   private final String code;
+  private Duration retryAfter = Duration.ZERO;
 
   private ApiException(Problem problem) {
     super(problem.detail(), null);
     this.status = problem.status();
     this.code = problem.code();
+  }
+
+  static ApiException of(Problem problem, Duration retryAfter) {
+    ApiException refusal = of(problem);
+    refusal.retryAfter = retryAfter;
+    return refusal;
   }
 
   static ApiException of(Problem problem) {
@@ -33,6 +41,11 @@ public class ApiException extends BoostyardException {
   /** The stable error code, such as {@code invalid_parameter}. */
   public String code() {
     return code;
+  }
+
+  /** How long the service asked the client to wait before it tries again; zero if it did not. */
+  public Duration retryAfter() {
+    return retryAfter;
   }
 
   /** The request or its data has to be corrected. */

@@ -89,7 +89,7 @@ final class LogFollower {
     try {
       CompletableFuture.anyOf(lines.subscription, closed).get(QUIET.toSeconds(), TimeUnit.SECONDS);
       if (!lines.subscription.isDone()) {
-        throw Rest.refusal(request, closed.join().statusCode(), closed.join().body());
+        throw Rest.refusal(closed.join(), closed.join().body());
       }
       return new Stream(lines, response);
     } catch (InterruptedException e) {

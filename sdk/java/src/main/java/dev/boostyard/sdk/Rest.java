@@ -109,7 +109,7 @@ final class Rest {
             if (e instanceof ApiException.NotFound && mayHaveArrived.get()) {
               return new byte[0]; // An earlier try deleted it, and its answer was lost.
             }
-            mayHaveArrived.compareAndSet(false, !Retries.wasNeverSent(e));
+            mayHaveArrived.compareAndSet(false, !Retries.hadNoEffect(e));
             throw e;
           }
         });
@@ -210,7 +210,7 @@ final class Rest {
     }
     if (answer.statusCode() / 100 != 2) {
       Body body = answer.body();
-      throw refusal(request, answer.statusCode(), body == null ? null : body.readAll());
+      throw refusal(answer, body == null ? null : body.readAll());
     }
     return answer;
   }
@@ -226,14 +226,22 @@ final class Rest {
     return clientFor(request).sendAsync(request, noting(body));
   }
 
-  static ApiException refusal(HttpRequest request, int status, byte @Nullable [] body) {
-    String detail = origin(request) + " answered with HTTP status " + status;
+  static ApiException refusal(HttpResponse<?> answer, byte @Nullable [] body) {
+    int status = answer.statusCode();
+    Duration wait =
+        answer
+            .headers()
+            .firstValue("Retry-After")
+            .filter(seconds -> seconds.matches("[0-9]{1,9}"))
+            .map(seconds -> Duration.ofSeconds(Long.parseLong(seconds)))
+            .orElse(Duration.ZERO);
+    String detail = origin(answer.request()) + " answered with HTTP status " + status;
     Problem problem = new Problem("", status, "http_" + status, detail);
     try {
       Problem given = body == null ? null : ApiJson.mapper().readValue(body, Problem.class);
-      return ApiException.of(given != null && given.code() != null ? given : problem);
+      return ApiException.of(given != null && given.code() != null ? given : problem, wait);
     } catch (JacksonException e) {
-      return ApiException.of(problem); // A proxy's error page, most likely.
+      return ApiException.of(problem, wait); // A proxy's error page, most likely.
     }
   }
 

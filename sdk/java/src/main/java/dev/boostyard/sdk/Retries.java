@@ -3,7 +3,6 @@ package dev.boostyard.sdk;
 import java.net.ConnectException;
 import java.net.http.HttpConnectTimeoutException;
 import java.time.Duration;
-import java.util.Set;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Function;
 import java.util.function.Predicate;
@@ -21,8 +20,8 @@ final class Retries {
   private static final long FIRST_PAUSE_MILLIS = 50;
   private static final long LONGEST_PAUSE_MILLIS = 1000;
 
-  /** The service's own verdicts, reached after it has waited or tried again itself. */
-  private static final Set<String> VERDICTS = Set.of("busy", "source_unavailable");
+  /** The service's own verdict, reached after it has tried again itself. */
+  private static final String SOURCE_UNAVAILABLE = "source_unavailable";
 
   private final @Nullable Duration chosenPatience;
   private volatile boolean hasBeenAnswered;
@@ -42,12 +41,12 @@ final class Retries {
 
   /** For a keyed call, whose caller needs to learn whether it took effect. */
   <T> T untilCertain(Supplier<T> call) {
-    return retry(call, Retries::isOutage, e -> patience(!wasNeverSent(e), DEFAULT_PATIENCE));
+    return retry(call, Retries::isOutage, e -> patience(!hadNoEffect(e), DEFAULT_PATIENCE));
   }
 
   /** For a call that must arrive at most once. */
   <T> T unrepeatable(Supplier<T> call) {
-    return retry(call, Retries::wasNeverSent, e -> patience(false, DEFAULT_PATIENCE));
+    return retry(call, Retries::hadNoEffect, e -> patience(false, DEFAULT_PATIENCE));
   }
 
   /** For following a job, which is worth a longer wait. */
@@ -57,10 +56,14 @@ final class Retries {
 
   /** For a wait with a timeout of its own. */
   static <T> T until(Deadline deadline, Supplier<T> call) {
-    return retry(call, e -> isOutage(e) && !deadline.hasPassed(), e -> Deadline.NEVER);
+    return retry(call, Retries::isOutage, e -> deadline.left());
   }
 
-  static boolean wasNeverSent(BoostyardException failure) {
+  /** Whether the request was never sent, or the service had no room to start on it. */
+  static boolean hadNoEffect(BoostyardException failure) {
+    if (failure instanceof ApiException refusal) {
+      return refusal.code().equals("busy");
+    }
     Throwable cause = failure.getCause();
     return failure instanceof ServiceUnreachableException
         && (cause == null
@@ -80,7 +83,7 @@ final class Retries {
     if (failure instanceof ApiException refusal) {
       return refusal.status() >= 500
           && refusal.status() <= 504
-          && !VERDICTS.contains(refusal.code());
+          && !refusal.code().equals(SOURCE_UNAVAILABLE);
     }
     return failure instanceof ServiceUnreachableException
         && !(failure.getCause() instanceof SSLHandshakeException);
@@ -96,6 +99,7 @@ final class Retries {
       Function<BoostyardException, Duration> patience) {
     Deadline deadline = null;
     for (long pause = FIRST_PAUSE_MILLIS; ; pause = Math.min(2 * pause, LONGEST_PAUSE_MILLIS)) {
+      long asked;
       try {
         return call.get();
       } catch (BoostyardException e) {
@@ -105,9 +109,13 @@ final class Retries {
         if (!passes.test(e) || deadline.hasPassed()) {
           throw e;
         }
+        asked = e instanceof ApiException refusal ? refusal.retryAfter().toMillis() : 0;
+        if (asked > deadline.left().toMillis()) {
+          throw e;
+        }
       }
       // At random, so that the clients of a restarted service do not all come back at once.
-      deadline.pause(pause / 2 + ThreadLocalRandom.current().nextLong(pause / 2));
+      deadline.pause(asked + pause / 2 + ThreadLocalRandom.current().nextLong(pause / 2));
     }
   }
 }

@@ -52,6 +52,7 @@ class BoostyardClientTest {
   private final Queue<Answer> answers = new ConcurrentLinkedQueue<>();
   private final List<String> requests = new CopyOnWriteArrayList<>();
   private final List<String> idempotencyKeys = new CopyOnWriteArrayList<>();
+  private volatile String retryAfter = "1";
   private HttpServer server;
   private BoostyardClient client;
 
@@ -67,6 +68,9 @@ class BoostyardClientTest {
           Answer answer = answers.remove();
           if (answer.equals(LOST)) {
             throw new IOException("the connection is dropped");
+          }
+          if (answer.body().contains("\"busy\"")) {
+            exchange.getResponseHeaders().set("Retry-After", retryAfter);
           }
           exchange.sendResponseHeaders(answer.status(), answer.body().endsWith(CUT) ? 1 << 20 : 0);
           exchange.getResponseBody().write(answer.body().getBytes(UTF_8));
@@ -102,6 +106,24 @@ class BoostyardClientTest {
 
     assertThat(lines).containsExactly("line 1", "line 2", "line 3");
     assertThat(requests).last().isEqualTo("/api/v1/jobs/job/logs?follow=true&after=2");
+  }
+
+  @Test
+  void aShedUploadIsSentAgainAfterTheWaitThatWasAskedFor(@TempDir Path folder) throws IOException {
+    var busy = new Answer(503, "{\"status\":503,\"code\":\"busy\",\"detail\":\"no room\"}");
+    answers.addAll(
+        List.of(busy, new Answer(201, "{\"id\":\"m\",\"rounds\":1,\"size_bytes\":2}"), busy));
+    Path file = Files.writeString(folder.resolve("model.json"), "{}");
+    long start = System.nanoTime();
+
+    assertThat(client.models().importFile(file).id()).isEqualTo("m");
+    assertThat(Duration.ofNanos(System.nanoTime() - start)).isGreaterThan(Duration.ofSeconds(1));
+
+    retryAfter = "3600";
+    assertThatThrownBy(() -> client.models().get("m"))
+        .isInstanceOfSatisfying(
+            ApiException.class, refusal -> assertThat(refusal.retryAfter()).hasHours(1));
+    assertThat(requests).hasSize(3);
   }
 
   @Test
