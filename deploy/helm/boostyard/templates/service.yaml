@@ -9,7 +9,7 @@
       "BOOSTYARD_BLOBS" (required "set s3.blobs, such as s3://bucket/boostyard" .Values.s3.blobs)
       "BOOSTYARD_S3_ENDPOINT" .Values.s3.endpoint
       "BOOSTYARD_S3_REGION" .Values.s3.region
-      "BOOSTYARD_JAVA_OPTS" "-XX:MaxRAMPercentage=65" }}
+      "BOOSTYARD_JAVA_OPTS" "-XX:MaxRAMPercentage=65 -XX:MaxDirectMemorySize=256m" }}
 {{- if and (ne $service.type "ClusterIP") (not .Values.behindTlsProxy) }}
 {{- fail "this service.type sends tokens out of the cluster as plain text; use the ingress, or set behindTlsProxy if a load balancer ends TLS" }}
 {{- end }}

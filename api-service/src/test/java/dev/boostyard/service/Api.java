@@ -8,10 +8,12 @@ import dev.boostyard.api.Job;
 import dev.boostyard.api.Problem;
 import dev.boostyard.api.Token;
 import java.io.IOException;
+import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.util.List;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
@@ -55,9 +57,12 @@ final class Api {
     }
   }
 
-  private final TestService service;
+  interface Secret {
+    String get() throws IOException;
+  }
 
-  private final @Nullable String token;
+  private final Supplier<URI> url;
+  private final Secret token;
 
   /** With the home's token. */
   Api(TestService service) {
@@ -65,7 +70,11 @@ final class Api {
   }
 
   Api(TestService service, @Nullable String token) {
-    this.service = service;
+    this(service::url, token == null ? service::token : () -> token);
+  }
+
+  Api(Supplier<URI> url, Secret token) {
+    this.url = url;
     this.token = token;
   }
 
@@ -75,12 +84,12 @@ final class Api {
   }
 
   Api with(Token other) {
-    return new Api(service, other.secret());
+    return new Api(url, other::secret);
   }
 
   HttpRequest.Builder request(String path) throws IOException {
-    return HttpRequest.newBuilder(service.url().resolve("/api/v1" + path))
-        .header("Authorization", "Bearer " + (token == null ? service.token() : token));
+    return HttpRequest.newBuilder(url.get().resolve("/api/v1" + path))
+        .header("Authorization", "Bearer " + token.get());
   }
 
   static Answer send(HttpRequest.Builder request) throws Exception {

@@ -171,7 +171,9 @@ class GrpcJobsTest extends GrpcTestBase {
     assertThat(refusal(INVALID_ARGUMENT, "invalid_request", () -> submit(tooNew)))
         .contains("[999] of JobData");
     var longName = GetJobRequest.newBuilder().setName("🌲".repeat(5000)).build();
-    assertThat(refusal(NOT_FOUND, "job_not_found", () -> jobs.getJob(longName))).endsWith("🌲...");
+    assertThat(refusal(NOT_FOUND, "job_not_found", () -> jobs.getJob(longName)))
+        .contains("🌲...🌲")
+        .hasSizeLessThan(300);
   }
 
   @Test

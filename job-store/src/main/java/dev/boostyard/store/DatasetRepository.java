@@ -14,6 +14,8 @@ public interface DatasetRepository extends TeamRepository<DatasetEntity> {
   @Lock(LockModeType.PESSIMISTIC_WRITE)
   Optional<DatasetEntity> findLockedById(UUID id);
 
-  @Query("select d.id from DatasetEntity d where d.scanDueAt <= :now order by d.ordinal")
-  List<UUID> findDueForScan(Instant now, Limit limit);
+  @Query(
+      "select d.id from DatasetEntity d where d.scanDueAt <= :now and d.team not in :exceptTeams"
+          + " order by d.ordinal")
+  List<UUID> findDueForScan(Instant now, List<String> exceptTeams, Limit limit);
 }

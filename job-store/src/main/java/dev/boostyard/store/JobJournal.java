@@ -93,6 +93,13 @@ public class JobJournal {
     sql.sql("delete from metrics where job_id = ?").param(job).update();
   }
 
+  public long countMetrics(UUID job, int afterRound) {
+    return sql.sql("select count(*) from metrics where job_id = ? and round_number > ?")
+        .params(job, afterRound)
+        .query(Long.class)
+        .single();
+  }
+
   /** By set and metric, the value after each round. */
   public Map<String, Map<String, List<@Nullable Double>>> metrics(UUID job) {
     return metrics(job, 0);

@@ -10,6 +10,8 @@ import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import java.util.Optional;
 import java.util.regex.Pattern;
+import org.springframework.core.Ordered;
+import org.springframework.core.annotation.Order;
 import org.springframework.dao.DataAccessException;
 import org.springframework.http.HttpHeaders;
 import org.springframework.http.HttpStatus;
@@ -18,6 +20,7 @@ import org.springframework.web.filter.OncePerRequestFilter;
 
 /** Refuses every request without a token, but for health, the API's docs and the UI's files. */
 @Component
+@Order(Ordered.LOWEST_PRECEDENCE - 1) // Before admission, which needs the caller.
 class TokenFilter extends OncePerRequestFilter {
   static final String CALLER = "caller";
 

@@ -15,6 +15,7 @@ import dev.boostyard.protocol.v1.RelayKey;
 import dev.boostyard.protocol.v1.ServiceMessage;
 import dev.boostyard.service.access.Caller;
 import dev.boostyard.service.access.GrpcCaller;
+import dev.boostyard.service.admission.Admission;
 import dev.boostyard.service.jobs.ModelLimit;
 import dev.boostyard.service.jobs.NodeReports;
 import dev.boostyard.service.sites.Certificates;
@@ -38,6 +39,7 @@ class AgentEndpoint extends AgentServiceGrpc.AgentServiceImplBase {
   private final NodeReports reports;
   private final Checkpoints checkpoints;
   private final ArtifactUploads artifacts;
+  private final Admission admission;
 
   AgentEndpoint(
       AgentSession.Services services,
@@ -46,9 +48,11 @@ class AgentEndpoint extends AgentServiceGrpc.AgentServiceImplBase {
       NodeReports reports,
       Checkpoints checkpoints,
       ArtifactUploads artifacts,
+      Admission admission,
       Certificates certificates) {
     this.certificates = certificates;
     this.artifacts = artifacts;
+    this.admission = admission;
     this.checkpoints = checkpoints;
     this.services = services;
     this.blobs = blobs;
@@ -87,6 +91,7 @@ class AgentEndpoint extends AgentServiceGrpc.AgentServiceImplBase {
   public StreamObserver<ModelPart> uploadModel(StreamObserver<ModelReceived> answer) {
     Caller caller = GrpcCaller.get();
     return new ModelUpload(
+        admission,
         blobs,
         services.waits(),
         modelLimit,

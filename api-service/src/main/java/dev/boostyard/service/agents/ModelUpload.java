@@ -6,6 +6,7 @@ import dev.boostyard.engine.ModelFormat;
 import dev.boostyard.protocol.v1.ModelPart;
 import dev.boostyard.protocol.v1.ModelReceived;
 import dev.boostyard.protocol.v1.NodeId;
+import dev.boostyard.service.admission.Admission;
 import dev.boostyard.service.jobs.ModelFacts;
 import dev.boostyard.service.jobs.ModelLimit;
 import dev.boostyard.service.jobs.NodeReports;
@@ -25,6 +26,10 @@ final class ModelUpload extends FileUpload<ModelPart, ModelReceived> {
   /** Reading one model may take over half of the heap. */
   private static final Turns READING = new Turns(1);
 
+  /** In memory for each byte of a usual file, while it is read. */
+  private static final int EXPANSION = 6;
+
+  private final Admission admission;
   private final Blobs blobs;
   private final ModelLimit limit;
   private final NodeReports reports;
@@ -32,6 +37,7 @@ final class ModelUpload extends FileUpload<ModelPart, ModelReceived> {
   private NodeId node = NodeId.getDefaultInstance();
 
   ModelUpload(
+      Admission admission,
       Blobs blobs,
       RoomWaits waits,
       ModelLimit limit,
@@ -39,6 +45,7 @@ final class ModelUpload extends FileUpload<ModelPart, ModelReceived> {
       Consumer<NodeId> requireOwn,
       StreamObserver<ModelReceived> answer) {
     super(blobs, waits, answer);
+    this.admission = admission;
     this.limit = limit;
     this.requireOwn = requireOwn;
     this.blobs = blobs;
@@ -63,7 +70,8 @@ final class ModelUpload extends FileUpload<ModelPart, ModelReceived> {
   @Override
   ModelReceived keep(Draft draft) throws IOException {
     ModelFormat format = Models.formatOf(draft.file());
-    ModelFacts model = READING.run(() -> read(draft, format));
+    ModelFacts model =
+        READING.run(() -> admission.forAgent(EXPANSION * draft.size(), () -> read(draft, format)));
     blobs.commit(
         "models",
         List.of(draft),

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.boostyard.api.Artifact;
 import dev.boostyard.api.Page;
 import dev.boostyard.service.access.Caller;
+import dev.boostyard.service.admission.Work;
 import dev.boostyard.service.support.Blobs;
 import dev.boostyard.service.web.PageRequest;
 import dev.boostyard.service.web.QueryRecord;
@@ -75,6 +76,7 @@ class ArtifactController {
       HttpServletResponse response)
       throws IOException {
     BlobRef file = artifacts.find(caller, name, step, path);
+    Work.current().beginTransfer();
     try (InputStream bytes = blobs.read(file, 0, file.size())) {
       // Whatever code wrote, a browser must save it and never show it as a page of ours.
       response.setContentType(MediaType.APPLICATION_OCTET_STREAM_VALUE);

@@ -6,6 +6,7 @@ import com.google.common.util.concurrent.Striped;
 import dev.boostyard.api.Dataset;
 import dev.boostyard.api.DatasetError;
 import dev.boostyard.blobs.Draft;
+import dev.boostyard.service.admission.Work;
 import dev.boostyard.service.support.Blobs;
 import dev.boostyard.service.web.ApiException;
 import dev.boostyard.store.BlobRef;
@@ -33,7 +34,11 @@ import org.springframework.transaction.support.TransactionTemplate;
 public class DatasetIndexes {
   private static final Logger LOG = LoggerFactory.getLogger(DatasetIndexes.class);
 
-  private final ReadingSlots slots = new ReadingSlots(Duration.ofHours(1));
+  private static final Duration PATIENCE = Duration.ofHours(1);
+
+  /** In memory for each stored byte, with the answer that is made of it. */
+  private static final int INDEX_EXPANSION = 12;
+
   private final Striped<Lock> rebuilding = Striped.lazyWeakLock(1024);
   private final DatasetRepository datasets;
   private final DatasetReaders readers;
@@ -67,6 +72,7 @@ public class DatasetIndexes {
                   .formatted(dataset.id())
               : "dataset '%s' has failed: %s".formatted(dataset.id(), error.message()));
     }
+    Work.current().reserveAtLeast(scan.size() * INDEX_EXPANSION);
     try {
       return dataset.scanVersion() == DataIndex.VERSION
           ? DataIndex.fromBytes(blobs.readAll(scan))
@@ -79,6 +85,7 @@ public class DatasetIndexes {
 
   /** Requests that come during a scan wait for it, and then find its index stored. */
   private DataIndex rebuildOnce(UUID id) {
+    Work.current().endTurn();
     Lock lock = rebuilding.get(id);
     lock.lock();
     try {
@@ -93,7 +100,7 @@ public class DatasetIndexes {
   private DataIndex rebuild(DatasetEntity dataset) {
     DataReader reader =
         readers.of(dataset).options(DatasetReaders.checked(dataset.description().readOptions()));
-    DataIndex index = slots.run(reader::scan);
+    DataIndex index = Work.current().read(PATIENCE, reader::scan);
     try (Draft draft = blobs.newDraft(index.toBytes())) {
       blobs.commit(
           "datasets",

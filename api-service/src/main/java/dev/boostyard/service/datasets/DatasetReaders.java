@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.boostyard.api.Dataset;
 import dev.boostyard.blobs.Manifest;
 import dev.boostyard.blobs.Source;
+import dev.boostyard.service.admission.Work;
 import dev.boostyard.service.sources.AllowedSources;
 import dev.boostyard.service.support.Blobs;
 import dev.boostyard.store.DatasetEntity;
@@ -20,6 +21,8 @@ import org.springframework.stereotype.Component;
 public class DatasetReaders {
   /** Of one reading. More would starve the requests that run beside it. */
   public static final int THREADS = Math.min(Runtime.getRuntime().availableProcessors(), 4);
+
+  private static final int MANIFEST_EXPANSION = 6;
 
   private final Blobs blobs;
   private final AllowedSources sources;
@@ -41,7 +44,15 @@ public class DatasetReaders {
         .maxBytes(uploads.maxBytes());
   }
 
+  /** A list of 100,000 files has megabytes. */
+  static void reserveForManifest(DatasetEntity dataset) {
+    if (dataset.manifest() != null) {
+      Work.current().reserve(dataset.manifest().size() * MANIFEST_EXPANSION);
+    }
+  }
+
   public DataReader of(DatasetEntity dataset) {
+    reserveForManifest(dataset);
     Manifest manifest = manifestOf(dataset);
     return of(dataset.description().filename(), manifest, filesOf(dataset, manifest));
   }

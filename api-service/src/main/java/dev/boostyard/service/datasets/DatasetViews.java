@@ -7,6 +7,7 @@ import dev.boostyard.api.DatasetFile;
 import dev.boostyard.api.DatasetPreview;
 import dev.boostyard.api.Page;
 import dev.boostyard.blobs.Manifest;
+import dev.boostyard.service.admission.Work;
 import dev.boostyard.service.web.ApiException;
 import dev.boostyard.service.web.PageRequest;
 import dev.boostyard.store.DatasetEntity;
@@ -26,7 +27,11 @@ class DatasetViews {
   private static final int MOST_PREVIEW_ROWS = 1_000;
   private static final int MOST_PREVIEW_CELLS = 100_000;
 
-  private final ReadingSlots slots = new ReadingSlots(Duration.ofSeconds(30));
+  /** A cell is cut to 200 characters. */
+  private static final int PREVIEW_CELL_BYTES = 450;
+
+  private static final Duration PATIENCE = Duration.ofSeconds(30);
+
   private final DatasetReaders readers;
   private final DatasetIndexes indexes;
 
@@ -71,11 +76,14 @@ class DatasetViews {
       columns.add("features");
     }
     int shown = Math.clamp(MOST_PREVIEW_CELLS / columns.size(), 1, rows);
+    Work.current().reserve((long) shown * columns.size() * PREVIEW_CELL_BYTES);
     DataReader reader = readers.of(dataset);
-    return new DatasetPreview(columns, slots.run(() -> reader.preview(index, shown)));
+    return new DatasetPreview(
+        columns, Work.current().read(PATIENCE, () -> reader.preview(index, shown)));
   }
 
   Page<DatasetFile> files(DatasetEntity dataset, PageRequest page) {
+    DatasetReaders.reserveForManifest(dataset);
     List<DatasetFile> files =
         readers.manifestOf(dataset).files().stream()
             .sorted(Comparator.comparing(Manifest.Entry::name))

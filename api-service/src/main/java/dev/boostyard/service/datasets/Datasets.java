@@ -10,6 +10,7 @@ import dev.boostyard.service.web.PageRequest;
 import dev.boostyard.store.ClusterQueries;
 import dev.boostyard.store.DatasetEntity;
 import dev.boostyard.store.DatasetRepository;
+import dev.boostyard.store.RowSizes;
 import dev.boostyard.tabular.DataIndex;
 import org.springframework.stereotype.Service;
 import org.springframework.transaction.annotation.Transactional;
@@ -17,6 +18,7 @@ import org.springframework.transaction.annotation.Transactional;
 /** Finds and deletes a team's datasets. */
 @Service
 public class Datasets {
+  private final RowSizes sizes;
   private final DatasetRepository datasets;
   private final ClusterQueries cluster;
   private final Blobs blobs;
@@ -28,7 +30,9 @@ public class Datasets {
       ClusterQueries cluster,
       Blobs blobs,
       DatasetReaders readers,
-      DatasetIndexes indexes) {
+      DatasetIndexes indexes,
+      RowSizes sizes) {
+    this.sizes = sizes;
     this.indexes = indexes;
     this.datasets = datasets;
     this.cluster = cluster;
@@ -48,7 +52,8 @@ public class Datasets {
   }
 
   public Page<Dataset> list(Caller caller, PageRequest page) {
-    return page.newestFirst(datasets, caller.team(), DatasetEntity::description);
+    return page.fitting(sizes.ofDatasets(caller.team()))
+        .newestFirst(datasets, caller.team(), DatasetEntity::description);
   }
 
   /** Keeps a dataset from being deleted until the current transaction ends. */

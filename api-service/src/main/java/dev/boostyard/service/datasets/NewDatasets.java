@@ -9,6 +9,7 @@ import dev.boostyard.blobs.Draft;
 import dev.boostyard.blobs.Manifest;
 import dev.boostyard.blobs.Source;
 import dev.boostyard.service.access.Caller;
+import dev.boostyard.service.admission.Work;
 import dev.boostyard.service.sources.AllowedSources;
 import dev.boostyard.service.support.Blobs;
 import dev.boostyard.service.web.ApiException;
@@ -28,7 +29,10 @@ import org.springframework.stereotype.Service;
 @Service
 class NewDatasets {
   /** An upload that has arrived is worth a long wait. */
-  private final ReadingSlots slots = new ReadingSlots(Duration.ofHours(1));
+  private static final Duration PATIENCE = Duration.ofHours(1);
+
+  /** A listing of the most files that a dataset may have. */
+  private static final long LISTING_BYTES = 48 << 20;
 
   private final DatasetRepository datasets;
   private final DatasetReaders readers;
@@ -53,7 +57,8 @@ class NewDatasets {
   }
 
   Dataset store(Caller caller, Upload upload, ReadOptions options) throws IOException {
-    DataIndex index = slots.run(readers.of(upload, DatasetReaders.checked(options))::scan);
+    DataIndex index =
+        Work.current().read(PATIENCE, readers.of(upload, DatasetReaders.checked(options))::scan);
     Manifest files = upload.manifest();
     Dataset dataset =
         Descriptions.ready(
@@ -87,7 +92,7 @@ class NewDatasets {
     TableLogs.checkAbove(
         source.location(),
         (folder, skips) -> Source.visit(() -> sources.open(caller.team(), folder), skips));
-    Manifest files = pin(source);
+    Manifest files = Work.current().load(LISTING_BYTES, () -> pin(source));
     String location = source.location();
     String name = location.substring(location.lastIndexOf('/') + 1);
     Dataset dataset = Descriptions.unscanned(name, location, files, options, clock.instant());

@@ -1,6 +1,7 @@
 package dev.boostyard.service.datasets;
 
 import dev.boostyard.blobs.Manifest;
+import dev.boostyard.service.admission.Work;
 import dev.boostyard.service.web.ApiException;
 import java.util.HashSet;
 import java.util.Set;
@@ -12,6 +13,9 @@ final class PartNames {
 
   /** All names are held in memory. */
   private static final int MOST_NAME_CHARACTERS = 16 << 20;
+
+  /** In memory beside the name: its entry in the manifest, and its hash. */
+  private static final long PART_BYTES = 250;
 
   private final Set<String> names = new HashSet<>();
   private long nameCharacters;
@@ -27,10 +31,11 @@ final class PartNames {
     }
     nameCharacters += name.length();
     if (names.size() > Manifest.MOST_FILES || nameCharacters > MOST_NAME_CHARACTERS) {
-      throw Uploads.tooLarge(
+      throw ApiException.tooLarge(
           "an upload may have %d files, and %d characters in their names"
               .formatted(Manifest.MOST_FILES, MOST_NAME_CHARACTERS));
     }
+    Work.current().holdBuffers(2 * nameCharacters + names.size() * PART_BYTES);
     return name;
   }
 }

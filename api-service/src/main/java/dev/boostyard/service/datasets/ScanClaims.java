@@ -38,8 +38,8 @@ class ScanClaims {
     this.clock = clock;
   }
 
-  Optional<Claim> claimNext() {
-    for (UUID id : datasets.findDueForScan(clock.instant(), Limit.of(10))) {
+  Optional<Claim> claimNext(List<String> exceptTeams) {
+    for (UUID id : datasets.findDueForScan(clock.instant(), exceptTeams, Limit.of(10))) {
       Optional<Claim> claim = transaction.execute(_ -> claim(id));
       if (claim.isPresent()) {
         return claim;

@@ -4,6 +4,7 @@ import dev.boostyard.api.Dataset;
 import dev.boostyard.api.DatasetError;
 import dev.boostyard.blobs.Manifest;
 import dev.boostyard.blobs.SourceException;
+import dev.boostyard.service.admission.Admission;
 import dev.boostyard.service.datasets.ScanClaims.Claim;
 import dev.boostyard.service.support.Routine;
 import dev.boostyard.tabular.ByteSource;
@@ -28,16 +29,21 @@ import org.springframework.stereotype.Component;
 @Component
 class Scanner extends Routine {
   private static final Logger LOG = LoggerFactory.getLogger(Scanner.class);
-  private static final int MOST_AT_ONCE = 2;
+
+  /** Each for another team, so that no team's terabytes hold up the others. */
+  private static final int MOST_AT_ONCE = 4;
+
   private static final Duration PAUSE = Duration.ofSeconds(1);
 
+  private final Admission admission;
   private final ScanClaims claims;
   private final DatasetReaders readers;
   private final Semaphore news = new Semaphore(0);
   private final Map<Claim, Future<Scan>> scans = new ConcurrentHashMap<>();
 
-  Scanner(ScanClaims claims, DatasetReaders readers) {
+  Scanner(ScanClaims claims, DatasetReaders readers, Admission admission) {
     super("scanner");
+    this.admission = admission;
     this.claims = claims;
     this.readers = readers;
   }
@@ -50,7 +56,8 @@ class Scanner extends Routine {
   protected void runOnce() {
     scans.entrySet().removeIf(scan -> !tend(scan.getKey(), scan.getValue()));
     while (scans.size() < MOST_AT_ONCE) {
-      Optional<Claim> next = claims.claimNext();
+      Optional<Claim> next =
+          claims.claimNext(scans.keySet().stream().map(claim -> claim.dataset().team()).toList());
       if (next.isEmpty()) {
         return;
       }
@@ -82,7 +89,13 @@ class Scanner extends Routine {
       claims.fail(claim, Scan.explain(withdrawn));
       return;
     }
-    var scan = new FutureTask<>(() -> Scan.of(dataset, manifest, files));
+    var scan =
+        new FutureTask<>(
+            () ->
+                admission.inBackground(
+                    claim.dataset().team(),
+                    admission.readingBytes(),
+                    () -> Scan.of(dataset, manifest, files)));
     scans.put(claim, scan);
     Thread.ofPlatform()
         .daemon()

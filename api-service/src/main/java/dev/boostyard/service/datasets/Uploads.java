@@ -8,6 +8,7 @@ import dev.boostyard.api.Quantities;
 import dev.boostyard.blobs.ContentHash;
 import dev.boostyard.blobs.Draft;
 import dev.boostyard.blobs.Manifest;
+import dev.boostyard.service.admission.Work;
 import dev.boostyard.service.support.Blobs;
 import dev.boostyard.service.web.ApiException;
 import dev.boostyard.tabular.DataReader;
@@ -24,7 +25,6 @@ import org.apache.tomcat.util.http.fileupload.MultipartStream.MalformedStreamExc
 import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.annotation.Value;
 import org.springframework.boot.context.properties.source.InvalidConfigurationPropertyValueException;
-import org.springframework.http.HttpStatus;
 import org.springframework.stereotype.Component;
 import org.springframework.util.StringUtils;
 
@@ -62,6 +62,7 @@ public class Uploads {
       throw ApiException.invalid("filename must be 1 to 255 characters, with no control character");
     }
     requireWithinLimit(content.statedLength());
+    Work.current().beginTransfer();
     Draft draft = blobs.newDraft();
     try {
       draft.requireRoom(content.statedLength());
@@ -115,14 +116,10 @@ public class Uploads {
 
   private void requireWithinLimit(long bytes) {
     if (bytes > maxBytes) {
-      throw tooLarge(
+      throw ApiException.tooLarge(
           "this service takes uploads of up to %s; register larger data where it lies"
               .formatted(Quantities.formatBytes(maxBytes)));
     }
-  }
-
-  static ApiException tooLarge(String detail) {
-    return new ApiException(HttpStatus.CONTENT_TOO_LARGE, "too_large", detail);
   }
 
   private record RequestContent(HttpServletRequest request) implements UploadContent {

@@ -2,6 +2,7 @@ package dev.boostyard.service.home;
 
 import dev.boostyard.api.Role;
 import dev.boostyard.service.access.Needs;
+import dev.boostyard.service.admission.Work;
 import dev.boostyard.service.web.ApiException;
 import io.swagger.v3.oas.annotations.media.Content;
 import io.swagger.v3.oas.annotations.media.Schema;
@@ -46,6 +47,7 @@ class ArchiveController {
           "archive_not_found",
           "this service was not started by bin/boostyard");
     }
+    Work.current().endTurn(); // All the agents of a large gang may ask at once.
     response.setContentType(ZIP);
     // Not closed after a failure, which would make a part look whole.
     var zip = new ZipOutputStream(response.getOutputStream());

@@ -6,6 +6,7 @@ import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.boostyard.api.BestMetric;
 import dev.boostyard.engine.MetricDirection;
+import dev.boostyard.service.admission.Work;
 import dev.boostyard.store.JobEntity;
 import dev.boostyard.store.JobJournal;
 import java.util.List;
@@ -37,6 +38,8 @@ final class BestMetrics {
     if (scanned.rounds() < rounds) {
       // Users' code need not report the same metrics each time, so it has no part to skip.
       Scanned kept = job.runsCode() ? NOTHING : scanned;
+      Work.current()
+          .reserveAtLeast(journal.countMetrics(job.id(), kept.rounds()) * Jobs.METRIC_BYTES);
       scanned = extend(kept, rounds, journal.metrics(job.id(), kept.rounds()));
       byAttempt.put(attempt, scanned);
     }

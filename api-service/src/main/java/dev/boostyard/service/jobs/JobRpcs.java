@@ -28,6 +28,7 @@ import dev.boostyard.grpc.v1.SubmitJobRequest;
 import dev.boostyard.grpc.v1.SuspendJobRequest;
 import dev.boostyard.grpc.v1.WatchJobRequest;
 import dev.boostyard.service.access.Caller;
+import dev.boostyard.service.admission.Work;
 import dev.boostyard.service.artifacts.Artifacts;
 import dev.boostyard.service.models.ModelRpcs;
 import dev.boostyard.service.rpc.FileChunks;
@@ -195,6 +196,7 @@ class JobRpcs extends JobServiceGrpc.JobServiceImplBase {
         chunks,
         (caller, out) -> {
           BlobRef file = artifacts.find(caller, request.getName(), step, request.getPath());
+          Work.current().beginTransfer();
           FileChunks.send(blobs.read(file, 0, file.size()), out);
         });
   }

@@ -14,6 +14,7 @@ import dev.boostyard.store.JobEntity;
 import dev.boostyard.store.JobJournal;
 import dev.boostyard.store.JobRepository;
 import dev.boostyard.store.JobState;
+import dev.boostyard.store.RowSizes;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -27,11 +28,13 @@ class JobSummaries {
   /** Only suspensions of the queued job come before its first placement. */
   private static final int EARLY_EVENTS = 100;
 
+  private final RowSizes sizes;
   private final JobRepository jobs;
   private final JobJournal journal;
   private final BestMetrics bestMetrics;
 
-  JobSummaries(JobRepository jobs, JobJournal journal) {
+  JobSummaries(JobRepository jobs, JobJournal journal, RowSizes sizes) {
+    this.sizes = sizes;
     this.jobs = jobs;
     this.journal = journal;
     this.bestMetrics = new BestMetrics(journal);
@@ -44,7 +47,9 @@ class JobSummaries {
   }
 
   Page<JobSummary> list(
-      Caller caller, String search, @Nullable JobStatus status, PageRequest request) {
+      Caller caller, String search, @Nullable JobStatus status, PageRequest asked) {
+    PageRequest request =
+        asked.fitting(sizes.ofJobs(caller.team(), status, StepLogs.storable(search)));
     return request.page(
         jobs.findByTeamAndStatusInAndNameContainingIgnoreCaseAndOrdinalLessThanOrderByOrdinalDesc(
             caller.team(),

@@ -1,8 +1,10 @@
 package dev.boostyard.service.jobs;
 
+import dev.boostyard.api.ApiJson;
 import dev.boostyard.api.Job;
 import dev.boostyard.service.access.Authenticator;
 import dev.boostyard.service.access.Caller;
+import dev.boostyard.service.admission.Work;
 import dev.boostyard.service.support.Wakeups;
 import dev.boostyard.service.web.ApiException;
 import java.io.IOException;
@@ -19,6 +21,8 @@ class JobWatch {
 
   /** Changes gather for this long, so that quick rounds cost each watcher few queries. */
   private static final Duration GATHERING = Duration.ofMillis(100);
+
+  private static final long WATCHER_EXPANSION = 16;
 
   /** Where states go. */
   interface Sink {
@@ -40,9 +44,15 @@ class JobWatch {
   boolean watch(Caller caller, String name, Sink sink) throws IOException, InterruptedException {
     String id = jobs.get(caller, name).id();
     try (var changes = wakeups.subscribe(new Wakeups.JobChanged(UUID.fromString(id)))) {
+      Work work = Work.current();
       Job last = null;
-      while (!wakeups.isStopping() && authenticator.ended(List.of(caller.tokenId())).isEmpty()) {
-        Job job = jobs.get(caller, name);
+      while (!wakeups.isStopping()
+          && work.inTurn(() -> authenticator.ended(List.of(caller.tokenId()))).isEmpty()) {
+        Job job = work.inTurn(() -> jobs.get(caller, name));
+        if (last == null) {
+          // A watcher keeps two copies of a spec that may have megabytes.
+          work.holdBuffers(WATCHER_EXPANSION * ApiJson.mapper().writeValueAsBytes(job).length);
+        }
         if (!job.id().equals(id)) {
           throw ApiException.notFound("job", name); // It was deleted, and its name used again.
         }

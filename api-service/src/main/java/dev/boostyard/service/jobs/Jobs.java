@@ -14,6 +14,7 @@ import dev.boostyard.api.Step;
 import dev.boostyard.api.StepStatus;
 import dev.boostyard.engine.Spelling;
 import dev.boostyard.service.access.Caller;
+import dev.boostyard.service.admission.Work;
 import dev.boostyard.service.home.DatabaseRoom;
 import dev.boostyard.service.home.Settings;
 import dev.boostyard.service.support.Wakeups;
@@ -25,6 +26,7 @@ import dev.boostyard.store.JobRepository;
 import dev.boostyard.store.JobRows;
 import dev.boostyard.store.JobState;
 import dev.boostyard.store.NodeNeeds;
+import dev.boostyard.store.RowSizes;
 import dev.boostyard.store.StepState;
 import java.util.List;
 import java.util.Map;
@@ -42,6 +44,10 @@ import org.springframework.transaction.support.TransactionTemplate;
 @Service
 @Transactional(readOnly = true)
 public class Jobs {
+  /** In memory for one value, and for its copy in an answer. */
+  static final int METRIC_BYTES = 64;
+
+  private final RowSizes sizes;
   private final JobRepository jobs;
   private final JobJournal journal;
   private final JobLedger ledger;
@@ -59,7 +65,9 @@ public class Jobs {
       JobRows rows,
       DatabaseRoom room,
       TransactionTemplate transaction,
-      Settings settings) {
+      Settings settings,
+      RowSizes sizes) {
+    this.sizes = sizes;
     this.jobs = jobs;
     this.journal = journal;
     this.ledger = ledger;
@@ -94,7 +102,8 @@ public class Jobs {
     return job.id();
   }
 
-  public Page<Job> list(Caller caller, @Nullable JobStatus status, PageRequest request) {
+  public Page<Job> list(Caller caller, @Nullable JobStatus status, PageRequest asked) {
+    PageRequest request = asked.fitting(sizes.ofJobs(caller.team(), status, ""));
     if (status == null) {
       return request.newestFirst(jobs, caller.team(), Jobs::describe);
     }
@@ -111,7 +120,9 @@ public class Jobs {
 
   public Map<String, Map<String, List<@Nullable Double>>> metrics(
       Caller caller, String name, int afterRound) {
-    return journal.metrics(find(caller, name).id(), afterRound);
+    UUID job = find(caller, name).id();
+    Work.current().reserve(journal.countMetrics(job, afterRound) * METRIC_BYTES);
+    return journal.metrics(job, afterRound);
   }
 
   public Page<JobEvent> events(Caller caller, String name, PageRequest request) {

@@ -2,6 +2,7 @@ package dev.boostyard.service.jobs;
 
 import dev.boostyard.api.LogLine;
 import dev.boostyard.service.access.Caller;
+import dev.boostyard.service.admission.Work;
 import dev.boostyard.store.JobRepository;
 import java.io.IOException;
 import java.time.Duration;
@@ -16,7 +17,7 @@ class LogFollower {
   private static final int MOST_PAGE_LINES = 1000;
 
   /** About how much text a page holds, which stays in memory for as long as its reader takes. */
-  private static final int PAGE_CHARACTERS = 1 << 19;
+  private static final int PAGE_CHARACTERS = 1 << 16;
 
   /** How often the sink of a quiet log is flushed, which finds a reader that has gone. */
   private static final Duration KEEP_ALIVE = Duration.ofSeconds(2);
@@ -62,14 +63,17 @@ class LogFollower {
     int limit = FIRST_PAGE_LINES;
     try (LogWatch.Reader log = watch.open(request.job(), request.caller().tokenId())) {
       while (!log.isCutOff()) {
-        LogWatch.Page page = log.read(request.step(), last, limit);
+        long after = last;
+        int asked = limit;
+        LogWatch.Page page =
+            Work.current().inTurn(() -> log.read(request.step(), after, asked, PAGE_CHARACTERS));
         int longest = 1;
         for (LogLine line : page.lines()) {
           sink.write(text.show(line));
           last = line.number();
           longest = Math.max(longest, line.text().length());
         }
-        if (page.lines().size() == limit) {
+        if (page.isFull()) {
           limit = Math.clamp(PAGE_CHARACTERS / longest, 1, MOST_PAGE_LINES);
         } else if (page.end().isFinal() || !request.follow()) {
           return page.end().isFinal() ? Stop.ENDED : Stop.CAUGHT_UP;

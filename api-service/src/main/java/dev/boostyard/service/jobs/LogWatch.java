@@ -48,8 +48,12 @@ class LogWatch extends Routine {
     return reader;
   }
 
-  /** Some lines, and where the log ended just before they were read. */
-  record Page(List<LogLine> lines, JobJournal.LogEnd end) {}
+  /**
+   * Some lines, and where the log ended just before they were read.
+   *
+   * @param isFull whether there may have been more
+   */
+  record Page(List<LogLine> lines, boolean isFull, JobJournal.LogEnd end) {}
 
   /** One request's way to a job's log. */
   final class Reader implements AutoCloseable {
@@ -65,14 +69,20 @@ class LogWatch extends Routine {
       changes = wakeups.subscribe(new Wakeups.JobChanged(job));
     }
 
-    Page read(@Nullable String step, long after, int limit) {
+    Page read(@Nullable String step, long after, int limit, int characters) {
       return turns.run(
           () -> {
             // Asked first, so that lines stored just before the job's end are not missed.
             JobJournal.LogEnd end = journal.logEnd(job, clock.instant()).orElse(DELETED);
             seen = end;
+            List<LogLine> lines =
+                end.lastLine() > after ? journal.log(job, step, after, limit) : List.of();
+            int kept = 0;
+            for (int sum = 0; kept < lines.size() && sum < characters; kept++) {
+              sum += lines.get(kept).text().length();
+            }
             return new Page(
-                end.lastLine() > after ? journal.log(job, step, after, limit) : List.of(), end);
+                List.copyOf(lines.subList(0, kept)), kept == limit || kept < lines.size(), end);
           });
     }
 

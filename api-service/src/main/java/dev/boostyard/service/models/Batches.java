@@ -7,9 +7,9 @@ import static java.util.Objects.requireNonNullElse;
 import dev.boostyard.api.ApiJson;
 import dev.boostyard.api.BatchOptions;
 import dev.boostyard.api.ReadOptions;
+import dev.boostyard.service.admission.Work;
 import dev.boostyard.service.datasets.DatasetIndexes;
 import dev.boostyard.service.datasets.DatasetReaders;
-import dev.boostyard.service.datasets.ReadingSlots;
 import dev.boostyard.service.datasets.Upload;
 import dev.boostyard.store.DatasetEntity;
 import dev.boostyard.tabular.BatchPrediction;
@@ -38,7 +38,8 @@ class Batches {
   private static final ObjectWriter ASCII_JSON =
       ApiJson.mapper().writer().with(JsonWriteFeature.ESCAPE_NON_ASCII);
 
-  private final ReadingSlots slots = new ReadingSlots(Duration.ofMinutes(10));
+  private static final Duration PATIENCE = Duration.ofMinutes(10);
+
   private final DatasetReaders readers;
   private final DatasetIndexes indexes;
 
@@ -47,29 +48,21 @@ class Batches {
     this.readers = readers;
   }
 
-  void send(
-      ServedModel model,
-      Upload upload,
-      ReadOptions given,
-      BatchOptions options,
-      HttpServletResponse response) {
+  void send(BatchPrediction batch, Upload upload, ReadOptions given, HttpServletResponse response) {
     DataReader data = readers.of(upload, DatasetReaders.checked(given));
-    BatchPrediction batch = batch(model, options);
-    slots.run(() -> stream(batch, data, batch.scan(data), response));
+
+    Work.current().read(PATIENCE, () -> stream(batch, data, batch.scan(data), response));
   }
 
-  void send(
-      ServedModel model,
-      DatasetEntity dataset,
-      BatchOptions options,
-      HttpServletResponse response) {
-    BatchPrediction batch = batch(model, options);
+  void send(BatchPrediction batch, DatasetEntity dataset, HttpServletResponse response) {
+
     DataIndex index = indexes.of(dataset);
     DataReader data = readers.of(dataset);
-    slots.run(() -> stream(batch, data, batch.fit(data, index), response));
+    Work.current().read(PATIENCE, () -> stream(batch, data, batch.fit(data, index), response));
   }
 
-  private static BatchPrediction batch(ServedModel served, BatchOptions options) {
+  /** Refuses an output that is too wide, before any data is sent. */
+  static BatchPrediction of(ServedModel served, BatchOptions options) {
     Set<Extra> extras = EnumSet.noneOf(Extra.class);
     if (isSet(options.margins())) {
       extras.add(Extra.MARGINS);

@@ -1,7 +1,9 @@
 package dev.boostyard.service.models;
 
+import dev.boostyard.engine.Model;
 import dev.boostyard.engine.ModelFormat;
 import dev.boostyard.service.access.Caller;
+import dev.boostyard.service.admission.Work;
 import dev.boostyard.service.support.Blobs;
 import dev.boostyard.service.web.ApiException;
 import dev.boostyard.store.ModelEntity;
@@ -17,6 +19,12 @@ import org.springframework.stereotype.Component;
 /** Sends a model as a file. */
 @Component
 public class ModelFiles {
+  /** JSON takes up to this many times the bytes of UBJSON. */
+  private static final int CONVERTED_EXPANSION = 3;
+
+  /** The document, and the buffer that grows as it is written. */
+  private static final int WRITER_EXPANSION = 6;
+
   private final Models models;
   private final Blobs blobs;
 
@@ -31,10 +39,15 @@ public class ModelFiles {
   /** In the format that it was stored in, a model is given byte for byte. */
   public Content open(Caller caller, String id, ModelFormat format) throws IOException {
     ModelEntity model = models.find(caller, id);
+    Work work = Work.current();
+    work.beginTransfer();
     if (model.format().equals(format.name())) {
       return new Content(blobs.read(model.file(), 0, model.file().size()), model.file().size());
     }
-    byte[] converted = models.load(caller, id).toBytes(format);
+    Model parsed = models.load(caller, id);
+    long size = model.file().size();
+    work.reserveAtLeast(size * CONVERTED_EXPANSION);
+    byte[] converted = work.load(size * WRITER_EXPANSION, () -> parsed.toBytes(format));
     return new Content(new ByteArrayInputStream(converted), converted.length);
   }
 

@@ -11,23 +11,36 @@ import dev.boostyard.engine.Model;
 import dev.boostyard.engine.data.Field;
 import dev.boostyard.engine.data.Input;
 import dev.boostyard.engine.data.Signature;
+import dev.boostyard.service.admission.Work;
 import java.util.List;
 import java.util.Locale;
-import java.util.Set;
 import java.util.stream.IntStream;
 
 /** The inside of a model, in the API's records. */
 final class ModelViews {
+  /** In memory for a node or a feature of an answer. */
+  private static final int NODE_BYTES = 250;
+
+  private static final int VALUE_BYTES = 56;
+
+  /** Of the file, for a feature's name or a split on it. */
+  private static final int LEAST_FEATURE_BYTES = 4;
+
   private ModelViews() {}
 
   static ModelSignature signature(ServedModel served) {
     Model model = served.model();
     Signature signature = served.signature();
+    Work.current()
+        .reserveAtLeast(
+            Math.min(model.featureCount(), served.fileBytes() / LEAST_FEATURE_BYTES) * NODE_BYTES);
     IntStream features = IntStream.range(0, model.featureCount());
     if (model.featureNames().isEmpty()) {
       // A model of LIBSVM data may have millions.
-      Set<String> used = model.importance(Importance.WEIGHT).keySet();
-      features = features.filter(index -> used.contains(model.feature(index).name()));
+      features =
+          model.importance(Importance.WEIGHT).keySet().stream()
+              .mapToInt(name -> Integer.parseInt(name.substring("f".length())))
+              .sorted();
     }
     return new ModelSignature(
         model.objective(),
@@ -42,10 +55,16 @@ final class ModelViews {
 
   static ModelTree tree(Model model, int index) {
     DecisionTree tree = model.tree(index);
+    long values = 0;
+    List<Integer> nodes = tree.nodes();
+    for (int node : nodes) {
+      values += tree.isLeaf(node) ? tree.values(node).size() : tree.rightCategories(node).size();
+    }
+    Work.current().reserveAtLeast((long) nodes.size() * NODE_BYTES + values * VALUE_BYTES);
     return new ModelTree(
         tree.iteration(),
         tree.output(),
-        tree.nodes().stream()
+        nodes.stream()
             .map(
                 node ->
                     tree.isLeaf(node)

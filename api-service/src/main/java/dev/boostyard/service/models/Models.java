@@ -1,7 +1,5 @@
 package dev.boostyard.service.models;
 
-import com.github.benmanes.caffeine.cache.Caffeine;
-import com.github.benmanes.caffeine.cache.LoadingCache;
 import com.google.common.io.ByteStreams;
 import dev.boostyard.api.Page;
 import dev.boostyard.api.Quantities;
@@ -12,6 +10,7 @@ import dev.boostyard.engine.Importance;
 import dev.boostyard.engine.Model;
 import dev.boostyard.engine.ModelFormat;
 import dev.boostyard.service.access.Caller;
+import dev.boostyard.service.admission.Work;
 import dev.boostyard.service.support.Blobs;
 import dev.boostyard.service.support.Names;
 import dev.boostyard.service.support.Recent;
@@ -22,6 +21,7 @@ import dev.boostyard.store.BlobRef;
 import dev.boostyard.store.ClusterQueries;
 import dev.boostyard.store.ModelEntity;
 import dev.boostyard.store.ModelRepository;
+import dev.boostyard.store.RowSizes;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -32,18 +32,16 @@ import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
-import org.springframework.http.HttpStatus;
 import org.springframework.stereotype.Service;
 import org.springframework.transaction.annotation.Transactional;
 
 /** Stored models, with the most used ones kept parsed. */
 @Service
 public class Models {
-  /** Of files. A parsed model is smaller than its file. */
-  private static final long CACHE_BYTES = Runtime.getRuntime().maxMemory() / 4;
-
   /** A model is parsed in memory. */
-  private static final long MAX_IMPORT_BYTES = Math.min(CACHE_BYTES, 1L << 30);
+  private static final long MAX_IMPORT_BYTES = Math.min(ParsedModels.CACHE_BYTES, 1L << 30);
+
+  private static final int IMPORTANCE_BYTES = 600;
 
   private record Key(String team, String id) {}
 
@@ -53,14 +51,23 @@ public class Models {
     }
   }
 
+  private final RowSizes sizes;
+  private final ParsedModels parsed;
   private final Recent<Key, Found> recent;
   private final ModelRepository models;
   private final ClusterQueries cluster;
   private final Blobs blobs;
   private final Clock clock;
-  private final LoadingCache<BlobRef, Model> parsed;
 
-  Models(ModelRepository models, ClusterQueries cluster, Blobs blobs, Clock clock) {
+  Models(
+      ModelRepository models,
+      ClusterQueries cluster,
+      Blobs blobs,
+      Clock clock,
+      ParsedModels parsed,
+      RowSizes sizes) {
+    this.sizes = sizes;
+    this.parsed = parsed;
     this.models = models;
     this.cluster = cluster;
     this.blobs = blobs;
@@ -71,24 +78,18 @@ public class Models {
                 Names.id(key.id())
                     .flatMap(id -> models.findByTeamAndId(key.team(), id))
                     .map(Found::of));
-    parsed =
-        Caffeine.newBuilder()
-            .maximumWeight(CACHE_BYTES)
-            .weigher((BlobRef file, Model _) -> Math.clamp(file.size(), 0, Integer.MAX_VALUE))
-            .build(file -> Model.read(blobs.readAll(file)));
   }
 
   /** Stores a file that XGBoost wrote, as it is. */
   public StoredModel importFile(Caller caller, InputStream body) throws IOException {
+    Work.current().beginTransfer();
     try (Draft file = blobs.newDraft()) {
       file.append(ByteStreams.limit(body, MAX_IMPORT_BYTES + 1));
       if (file.size() > MAX_IMPORT_BYTES) {
-        throw new ApiException(
-            HttpStatus.CONTENT_TOO_LARGE,
-            "too_large",
+        throw ApiException.tooLarge(
             "this service takes model files of up to " + Quantities.formatBytes(MAX_IMPORT_BYTES));
       }
-      Model model = Model.read(file.file());
+      Model model = ParsedModels.read(file.file(), file.size());
       Integer best = model.bestIteration().isPresent() ? model.bestIteration().getAsInt() : null;
       StoredModel description =
           new StoredModel(
@@ -124,7 +125,12 @@ public class Models {
 
   public StoredModel get(Caller caller, String id) {
     ModelEntity model = find(caller, id);
-    return withImportances(model.description(), parsed.get(model.file()));
+    Model trees = parsed.get(model.file());
+    // A split takes at least 32 bytes of the file, and each feature with one is in five maps.
+    Work.current()
+        .reserveAtLeast(
+            Math.min(trees.featureCount(), model.file().size() / 32) * IMPORTANCE_BYTES);
+    return withImportances(model.description(), trees);
   }
 
   public Model load(Caller caller, String id) {
@@ -138,11 +144,12 @@ public class Models {
             .find(new Key(caller.team(), id))
             .orElseThrow(() -> ApiException.notFound("model", id));
 
-    return ServedModel.of(id, parsed.get(found.file()), found.readOptions());
+    return ServedModel.of(id, parsed.get(found.file()), found.file().size(), found.readOptions());
   }
 
   public Page<StoredModel> list(Caller caller, PageRequest page) {
-    return page.newestFirst(models, caller.team(), ModelEntity::description);
+    return page.fitting(sizes.ofModels(caller.team()))
+        .newestFirst(models, caller.team(), ModelEntity::description);
   }
 
   /** Keeps a model from being deleted until the current transaction ends. */
@@ -166,7 +173,7 @@ public class Models {
     Transactions.afterCommit(
         () -> {
           recent.forgetAll();
-          parsed.invalidate(model.file());
+          parsed.forget(model.file());
         });
   }
 

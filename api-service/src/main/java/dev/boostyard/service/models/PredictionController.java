@@ -14,6 +14,7 @@ import dev.boostyard.service.datasets.Upload;
 import dev.boostyard.service.datasets.Uploads;
 import dev.boostyard.service.web.ApiException;
 import dev.boostyard.service.web.QueryRecord;
+import dev.boostyard.tabular.BatchPrediction;
 import io.swagger.v3.oas.annotations.headers.Header;
 import io.swagger.v3.oas.annotations.media.Content;
 import io.swagger.v3.oas.annotations.media.Schema;
@@ -86,18 +87,18 @@ class PredictionController {
       HttpServletRequest request,
       HttpServletResponse response)
       throws IOException {
-    ServedModel model = models.serve(caller, id);
+    BatchPrediction batch = Batches.of(models.serve(caller, id), options);
     if (dataset == null) {
       var _ = DatasetReaders.checked(reading);
       try (Upload upload = uploads.receive(filename, request)) {
-        batches.send(model, upload, reading, options, response);
+        batches.send(batch, upload, reading, response);
       }
     } else if (filename != null
         || !reading.toMap().isEmpty()
         || request.getInputStream().read() >= 0) {
       throw ApiException.invalid("with a dataset, give no body, filename or read option");
     } else {
-      batches.send(model, datasets.find(caller, dataset), options, response);
+      batches.send(batch, datasets.find(caller, dataset), response);
     }
   }
 }

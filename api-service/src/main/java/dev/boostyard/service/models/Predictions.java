@@ -12,6 +12,8 @@ import dev.boostyard.engine.Model;
 import dev.boostyard.engine.Prediction;
 import dev.boostyard.engine.Predictor;
 import dev.boostyard.engine.data.Table;
+import dev.boostyard.service.admission.Work;
+import dev.boostyard.service.datasets.DatasetReaders;
 import dev.boostyard.service.web.ApiException;
 import dev.boostyard.tabular.RowReader;
 import java.util.ArrayList;
@@ -21,12 +23,21 @@ import java.util.Map;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
-import org.springframework.http.HttpStatus;
 
 /** Answers a request for predictions. */
 final class Predictions {
   /** The answer is built in memory. */
   private static final long MAX_VALUES = 2_000_000;
+
+  // What the parts of an answer take in memory.
+  private static final long ROW_BYTES = 72;
+  private static final long VALUE_BYTES = 24;
+  private static final long CONTRIBUTION_BYTES = 80;
+
+  /** Rows times trees that take some tens of milliseconds, and so may run within a turn. */
+  private static final long QUICK_WALKS = 2_000_000;
+
+  private static final int EXPLANATION_WALKS = 100;
 
   private static final Pattern INTEGER = Pattern.compile("0|-?[1-9]\\d{0,14}");
 
@@ -48,13 +59,35 @@ final class Predictions {
                     * (isSet(request.contributions()) ? model.featureCount() + 1 : 1)
                 + (isSet(request.leafIndices()) ? predictor.trees() : 0));
     if (values > MAX_VALUES) {
-      throw new ApiException(
-          HttpStatus.CONTENT_TOO_LARGE,
-          "too_large",
+      throw ApiException.tooLarge(
           "the answer would hold %d numbers, and may hold %d; send fewer rows at a time, or a file to batch-predict"
               .formatted(values, MAX_VALUES));
     }
 
+    Work work = Work.current();
+    work.reserve(answerBytes(model, request, values));
+    double walks =
+        (double) rows
+            * predictor.trees()
+            * (isSet(request.contributions()) ? EXPLANATION_WALKS : 1);
+    return walks <= QUICK_WALKS
+        ? answer(served, predictor, request)
+        : work.compute(() -> answer(served, predictor.threads(DatasetReaders.THREADS), request));
+  }
+
+  /** Each row repeats a label, and with contributions the features' names. */
+  private static long answerBytes(Model model, PredictRequest request, long values) {
+    long characters = model.classLabels().stream().mapToInt(String::length).max().orElse(0);
+    if (isSet(request.contributions())) {
+      characters += model.outputs() * model.featureNames().stream().mapToLong(String::length).sum();
+    }
+    return request.rows().size() * (ROW_BYTES * (isSet(request.margins()) ? 2 : 1) + characters)
+        + values * (isSet(request.contributions()) ? CONTRIBUTION_BYTES : VALUE_BYTES);
+  }
+
+  private static PredictResponse answer(
+      ServedModel served, Predictor predictor, PredictRequest request) {
+    Model model = served.model();
     List<String> warnings = new ArrayList<>();
     Table table = new JsonRows(request.rows(), model).toTable(predictor, warnings);
     Prediction prediction = predict(predictor, table, request);
@@ -109,6 +142,10 @@ final class Predictions {
   private static List<List<Contributions>> contributions(
       Model model, Predictor predictor, Table table) {
     var shap = predictor.contributions(table);
+    List<String> names =
+        IntStream.range(0, model.featureCount())
+            .mapToObj(feature -> model.feature(feature).name())
+            .toList();
     List<List<Contributions>> rows = new ArrayList<>();
     for (int row = 0; row < shap.rows(); row++) {
       List<Contributions> outputs = new ArrayList<>();
@@ -116,7 +153,7 @@ final class Predictions {
         float[] values = shap.values(row, output);
         Map<String, Float> byFeature = new LinkedHashMap<>();
         for (int feature = 0; feature < values.length; feature++) {
-          byFeature.put(model.feature(feature).name(), values[feature]);
+          byFeature.put(names.get(feature), values[feature]);
         }
         outputs.add(new Contributions(shap.bias(row, output), byFeature));
       }

@@ -14,18 +14,20 @@ import org.jspecify.annotations.Nullable;
 /**
  * A model to predict from.
  *
+ * @param fileBytes the size of its file
  * @param signature what its rows are read by
  */
-public record ServedModel(String id, Model model, Signature signature) {
+public record ServedModel(String id, Model model, long fileBytes, Signature signature) {
   /** A file without a signature is completed from the options that were stored beside it. */
-  static ServedModel of(String id, Model model, dev.boostyard.api.@Nullable ReadOptions stored) {
+  static ServedModel of(
+      String id, Model model, long fileBytes, dev.boostyard.api.@Nullable ReadOptions stored) {
     if (model.recordsSignature() || stored == null) {
-      return new ServedModel(id, model, model.signature());
+      return new ServedModel(id, model, fileBytes, model.signature());
     }
     Map<String, String> options = new HashMap<>(stored.toMap());
     // The release that wrote such files took every comma for a separator.
     options.computeIfPresent("missing", (_, markers) -> markers.replace(",", ", "));
-    return new ServedModel(id, model, ReadOptions.of(options).addTo(model.signature()));
+    return new ServedModel(id, model, fileBytes, ReadOptions.of(options).addTo(model.signature()));
   }
 
   Predictor predictor(

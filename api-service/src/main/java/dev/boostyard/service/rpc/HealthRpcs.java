@@ -7,6 +7,7 @@ import com.google.common.base.Suppliers;
 import dev.boostyard.grpc.v1.DatasetServiceGrpc;
 import dev.boostyard.grpc.v1.JobServiceGrpc;
 import dev.boostyard.grpc.v1.ModelServiceGrpc;
+import dev.boostyard.service.admission.Admission;
 import dev.boostyard.service.support.Wakeups;
 import dev.boostyard.service.web.ApiException;
 import io.grpc.health.v1.HealthCheckRequest;
@@ -14,8 +15,10 @@ import io.grpc.health.v1.HealthCheckResponse;
 import io.grpc.health.v1.HealthCheckResponse.ServingStatus;
 import io.grpc.health.v1.HealthGrpc;
 import io.grpc.stub.StreamObserver;
+import java.io.IOException;
 import java.time.Duration;
 import java.util.Set;
+import java.util.concurrent.Semaphore;
 import org.springframework.boot.health.actuate.endpoint.HealthEndpoint;
 import org.springframework.boot.health.contributor.Status;
 import org.springframework.stereotype.Service;
@@ -24,6 +27,7 @@ import org.springframework.stereotype.Service;
 @Service
 class HealthRpcs extends HealthGrpc.HealthImplBase {
   private static final Duration POLL = Duration.ofSeconds(1);
+  private static final int MOST_WATCHERS = 1_024;
   private static final Set<String> SERVICES =
       Set.of(
           "",
@@ -31,14 +35,17 @@ class HealthRpcs extends HealthGrpc.HealthImplBase {
           JobServiceGrpc.SERVICE_NAME,
           ModelServiceGrpc.SERVICE_NAME);
 
+  private final Admission admission;
   private final HealthEndpoint health;
   private final Wakeups wakeups;
+  private final Semaphore watchers = new Semaphore(MOST_WATCHERS);
 
   /** Watchers need no token, so however many there are, the database is asked once a second. */
   private final Supplier<ServingStatus> lately =
       Suppliers.memoizeWithExpiration(this::readiness, POLL);
 
-  HealthRpcs(HealthEndpoint health, Wakeups wakeups) {
+  HealthRpcs(HealthEndpoint health, Wakeups wakeups, Admission admission) {
+    this.admission = admission;
     this.health = health;
     this.wakeups = wakeups;
   }
@@ -55,22 +62,35 @@ class HealthRpcs extends HealthGrpc.HealthImplBase {
 
   @Override
   public void watch(HealthCheckRequest request, StreamObserver<HealthCheckResponse> answers) {
-    var out = new Outbound<>(answers);
+    var out = new Outbound<>(answers, admission.clientTimeout());
+    if (!watchers.tryAcquire()) {
+      answers.onError(Statuses.of(admission.busy("too many clients watch the service's health")));
+      return;
+    }
     Rpc.start(
         answers,
         () -> {
-          ServingStatus told = ServingStatus.UNKNOWN;
-          while (!wakeups.isStopping()) {
-            ServingStatus status = statusOf(request.getService());
-            if (status != told) {
-              out.send(response(status));
-              told = status;
-            }
-            Thread.sleep(POLL);
-            out.requireClient();
+          try {
+            follow(request, out);
+          } finally {
+            watchers.release();
           }
-          out.send(response(ServingStatus.NOT_SERVING));
         });
+  }
+
+  private void follow(HealthCheckRequest request, Outbound<HealthCheckResponse> out)
+      throws IOException, InterruptedException {
+    ServingStatus told = ServingStatus.UNKNOWN;
+    while (!wakeups.isStopping()) {
+      ServingStatus status = statusOf(request.getService());
+      if (status != told) {
+        out.send(response(status));
+        told = status;
+      }
+      Thread.sleep(POLL);
+      out.requireClient();
+    }
+    out.send(response(ServingStatus.NOT_SERVING));
   }
 
   private ServingStatus statusOf(String service) {

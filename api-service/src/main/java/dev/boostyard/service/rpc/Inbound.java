@@ -1,12 +1,16 @@
 package dev.boostyard.service.rpc;
 
-import com.google.common.util.concurrent.Uninterruptibles;
+import com.google.common.collect.Queues;
 import com.google.protobuf.ByteString;
 import com.google.protobuf.Message;
+import dev.boostyard.service.web.ApiException;
 import io.grpc.stub.ServerCallStreamObserver;
 import io.grpc.stub.StreamObserver;
 import java.io.IOException;
 import java.io.InputStream;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
@@ -16,9 +20,10 @@ import org.jspecify.annotations.Nullable;
 
 /** A client's messages, asked for no faster than they are read. */
 public final class Inbound<Q extends Message> {
-  private static final int READ_AHEAD = 2;
+  private static final int READ_AHEAD = 1;
 
   private final ServerCallStreamObserver<?> call;
+  private final Duration timeout;
 
   /** An empty one ends the stream. */
   private final BlockingQueue<Optional<Q>> arrivals = new LinkedBlockingQueue<>();
@@ -27,7 +32,8 @@ public final class Inbound<Q extends Message> {
   private boolean ended;
   private @Nullable Q next;
 
-  Inbound(ServerCallStreamObserver<?> call) {
+  Inbound(ServerCallStreamObserver<?> call, Duration timeout) {
+    this.timeout = timeout;
     this.call = call;
     call.disableAutoRequest();
     call.request(READ_AHEAD);
@@ -36,7 +42,11 @@ public final class Inbound<Q extends Message> {
   /** Waits for the next message, and leaves it to be taken. Null once the client has sent all. */
   public @Nullable Q peek() throws IOException {
     if (next == null && !ended) {
-      next = Uninterruptibles.takeUninterruptibly(arrivals).orElse(null);
+      List<Optional<Q>> arrived = new ArrayList<>();
+      if (Queues.drainUninterruptibly(arrivals, arrived, 1, timeout) == 0) {
+        throw ApiException.clientTimeout("the client has stopped sending");
+      }
+      next = arrived.getFirst().orElse(null);
       ended = next == null;
       if (next != null) {
         Records.refuseUnknownFields(next);

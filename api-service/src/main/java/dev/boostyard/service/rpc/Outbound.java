@@ -1,6 +1,7 @@
 package dev.boostyard.service.rpc;
 
 import com.google.common.util.concurrent.Uninterruptibles;
+import dev.boostyard.service.web.ApiException;
 import io.grpc.stub.ServerCallStreamObserver;
 import io.grpc.stub.StreamObserver;
 import java.io.IOException;
@@ -14,7 +15,10 @@ public final class Outbound<R> {
   private final ServerCallStreamObserver<R> call;
   private final Semaphore news = new Semaphore(0);
 
-  Outbound(StreamObserver<R> answers) {
+  private final Duration timeout;
+
+  Outbound(StreamObserver<R> answers, Duration timeout) {
+    this.timeout = timeout;
     call = (ServerCallStreamObserver<R>) answers;
     call.setOnReadyHandler(news::release);
     call.setOnCancelHandler(news::release);
@@ -22,7 +26,11 @@ public final class Outbound<R> {
 
   public void send(R message) throws IOException {
     requireClient();
+    long start = System.nanoTime();
     while (!call.isReady()) {
+      if (System.nanoTime() - start > timeout.toNanos()) {
+        throw ApiException.clientTimeout("the client has stopped reading");
+      }
       var _ = Uninterruptibles.tryAcquireUninterruptibly(news, POLL);
       news.drainPermits();
       requireClient();

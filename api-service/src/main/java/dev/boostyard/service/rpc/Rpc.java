@@ -4,6 +4,7 @@ import com.google.protobuf.Empty;
 import com.google.protobuf.Message;
 import dev.boostyard.service.access.Caller;
 import dev.boostyard.service.access.GrpcCaller;
+import dev.boostyard.service.admission.Work;
 import io.grpc.stub.ServerCallStreamObserver;
 import io.grpc.stub.StreamObserver;
 import java.io.IOException;
@@ -30,15 +31,15 @@ public final class Rpc {
     R answer(Caller caller, Inbound<Q> in) throws IOException;
   }
 
-  interface Work {
-    void run() throws IOException, InterruptedException;
+  interface Handler {
+    void run() throws Exception;
   }
 
   private Rpc() {}
 
   public static <R extends Message> void unary(
       Message request, StreamObserver<R> answer, R prototype, Unary body) {
-    var out = new Outbound<>(answer);
+    var out = new Outbound<>(answer, Work.current().clientTimeout());
     finish(
         answer,
         () -> {
@@ -61,8 +62,8 @@ public final class Rpc {
 
   public static <R> void sending(Message request, StreamObserver<R> answers, Sending<R> body) {
     Caller caller = GrpcCaller.get();
-    var out = new Outbound<>(answers);
-    start(
+    var out = new Outbound<>(answers, Work.current().clientTimeout());
+    startAdmitted(
         answers,
         () -> {
           Records.refuseUnknownFields(request);
@@ -73,21 +74,42 @@ public final class Rpc {
   public static <Q extends Message, R> StreamObserver<Q> receiving(
       StreamObserver<R> answer, Receiving<Q, R> body) {
     Caller caller = GrpcCaller.get();
-    var out = new Outbound<>(answer);
-    Inbound<Q> in = new Inbound<>((ServerCallStreamObserver<R>) answer);
-    start(answer, () -> out.sendLast(body.answer(caller, in)));
+    var out = new Outbound<>(answer, Work.current().clientTimeout());
+    Inbound<Q> in =
+        new Inbound<>((ServerCallStreamObserver<R>) answer, Work.current().clientTimeout());
+    startAdmitted(answer, () -> out.sendLast(body.answer(caller, in)));
     return in.observer();
   }
 
-  static void start(StreamObserver<?> answers, Work work) {
-    Thread.ofVirtual().name("rpc").start(() -> finish(answers, work));
+  static void start(StreamObserver<?> answers, Handler handler) {
+    Thread.ofVirtual().name("rpc").start(() -> finish(answers, handler));
   }
 
-  private static void finish(StreamObserver<?> answers, Work work) {
+  private static void startAdmitted(StreamObserver<?> answers, Handler handler) {
+    Work work = Work.current().shared();
+    start(
+        answers,
+        () -> {
+          try (work) {
+            work.bound()
+                .call(
+                    () -> {
+                      try {
+                        handler.run();
+                        return work;
+                      } finally {
+                        work.finish();
+                      }
+                    });
+          }
+        });
+  }
+
+  private static void finish(StreamObserver<?> answers, Handler handler) {
     try {
-      work.run();
+      handler.run();
       answers.onCompleted();
-    } catch (IOException | InterruptedException | RuntimeException e) {
+    } catch (Exception e) {
       if (!(NestedExceptionUtils.getMostSpecificCause(e) instanceof ClientGoneException)) {
         answers.onError(Statuses.of(e));
       }

@@ -3,6 +3,7 @@ package dev.boostyard.service.rpc;
 import com.google.common.base.CharMatcher;
 import dev.boostyard.api.Problem;
 import dev.boostyard.service.support.Failures;
+import dev.boostyard.service.web.ApiException;
 import dev.boostyard.service.web.Problems;
 import io.grpc.Metadata;
 import io.grpc.Status;
@@ -16,6 +17,10 @@ public final class Statuses {
   /** The trailer that holds a problem's stable code. */
   public static final Metadata.Key<String> CODE =
       Metadata.Key.of("boostyard-code", Metadata.ASCII_STRING_MARSHALLER);
+
+  /** gRPC's Retry-After, which a client with a retry policy obeys. */
+  public static final Metadata.Key<String> PUSHBACK =
+      Metadata.Key.of("grpc-retry-pushback-ms", Metadata.ASCII_STRING_MARSHALLER);
 
   /** Clients drop trailers of more than 8 KiB, and the status with them. */
   private static final int MOST_ESCAPED_BYTES = 6_000;
@@ -31,7 +36,7 @@ public final class Statuses {
       return status;
     }
     Problem problem = Problems.of(failure);
-    if (problem.status() >= 500) {
+    if (problem.status() >= 500 && !problem.code().equals(Problems.BUSY)) {
       Failures.log(LOG, "A gRPC call failed", failure);
     }
     return of(problem);
@@ -49,6 +54,9 @@ public final class Statuses {
   public static StatusRuntimeException of(Problem problem) {
     Metadata trailers = new Metadata();
     trailers.put(CODE, problem.code());
+    if (problem.code().equals(Problems.BUSY)) {
+      trailers.put(PUSHBACK, Long.toString(ApiException.RETRY_AFTER.toMillis()));
+    }
     return statusOf(problem)
         .withDescription(shortened(problem.detail()))
         .asRuntimeException(trailers);
@@ -59,6 +67,7 @@ public final class Statuses {
       case 401 -> Status.UNAUTHENTICATED;
       case 403 -> Status.PERMISSION_DENIED;
       case 404 -> Status.NOT_FOUND;
+      case 408 -> Status.DEADLINE_EXCEEDED;
       case 409 ->
           problem.code().equals("job_name_in_use")
               ? Status.ALREADY_EXISTS

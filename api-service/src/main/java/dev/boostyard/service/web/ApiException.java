@@ -4,11 +4,15 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.errorprone.annotations.FormatMethod;
 import dev.boostyard.api.Problem;
+import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.HttpStatus;
 
 /** A refusal that the caller can act on. It is answered as a problem with a stable code. */
 public final class ApiException extends RuntimeException {
+  /** How long a client is asked to wait after {@link #busy}. */
+  public static final Duration RETRY_AFTER = Duration.ofSeconds(1);
+
   private static final long serialVersionUID = 1;
 
   private final HttpStatus status;
@@ -40,6 +44,20 @@ public final class ApiException extends RuntimeException {
         HttpStatus.SERVICE_UNAVAILABLE,
         "unavailable",
         "the database is not answering; try again shortly");
+  }
+
+  /** The request has had no effect, so any may be sent again. */
+  public static ApiException busy(String why) {
+    return new ApiException(
+        HttpStatus.SERVICE_UNAVAILABLE, Problems.BUSY, why + "; try again shortly");
+  }
+
+  public static ApiException tooLarge(String detail) {
+    return new ApiException(HttpStatus.CONTENT_TOO_LARGE, "too_large", detail);
+  }
+
+  public static ApiException clientTimeout(String detail) {
+    return new ApiException(HttpStatus.REQUEST_TIMEOUT, "client_timeout", detail);
   }
 
   public static ApiException conflict(String code, String detail) {

@@ -3,6 +3,8 @@ package dev.boostyard.service.web;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.boostyard.api.Page;
+import dev.boostyard.service.admission.Work;
+import dev.boostyard.store.RowSizes;
 import dev.boostyard.store.TeamEntity;
 import dev.boostyard.store.TeamRepository;
 import java.util.List;
@@ -21,12 +23,40 @@ public record PageRequest(@Nullable Integer pageSize, @Nullable String pageToken
   private static final int DEFAULT_SIZE = 100;
   private static final int MAX_SIZE = 1000;
 
+  /** A page ends early once its rows have this much JSON. */
+  private static final int MAX_BYTES = 4 << 20;
+
+  /** In memory for each byte of JSON: its text, its objects, and Hibernate's copy of them. */
+  private static final int EXPANSION = 16;
+
+  /** Rows are measured a few at first, since measuring reads them. */
+  private static final int FIRST_MEASURED = 8;
+
   /** The service adds to the names of some agents. */
   private static final Pattern NAME = Pattern.compile("[\\w.:@-]{1,100}");
 
   /** How many rows to fetch: one more than the page holds, to learn whether another follows. */
   public Limit limit() {
     return Limit.of(size() + 1);
+  }
+
+  /** This page, or as much of it as {@link #MAX_BYTES} allows, with its memory reserved. */
+  public PageRequest fitting(RowSizes.Listing rows) {
+    long before = ordinalOr(Long.MAX_VALUE);
+    long bytes = 0;
+    int count = 0;
+    for (int step = FIRST_MEASURED; count < size() && bytes < MAX_BYTES; step *= 4) {
+      List<RowSizes.Size> next = rows.before(before, Math.min(step, size() - count));
+      for (int i = 0; i < next.size() && bytes < MAX_BYTES; i++, count++) {
+        bytes += next.get(i).bytes();
+        before = next.get(i).ordinal();
+      }
+      if (next.size() < step) {
+        break;
+      }
+    }
+    Work.current().reserveAtLeast(bytes * EXPANSION);
+    return bytes < MAX_BYTES ? this : new PageRequest(count, pageToken);
   }
 
   /** The ordinal of the last row of the page before. */

@@ -8,6 +8,7 @@ import dev.boostyard.engine.InvalidInputException;
 import dev.boostyard.service.support.Failures;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
+import java.net.SocketTimeoutException;
 import org.apache.coyote.BadRequestException;
 import org.apache.tomcat.util.http.InvalidParameterException;
 import org.jspecify.annotations.Nullable;
@@ -60,6 +61,9 @@ class ProblemAdvice {
                   HttpStatus.FORBIDDEN, "source_not_allowed", requireNonNull(source.getMessage()))
               : Problems.of(
                   HttpStatus.BAD_REQUEST, "invalid_source", requireNonNull(source.getMessage()));
+      case HttpMessageNotReadableException _
+          when failure.getCause() instanceof BadRequestException broken ->
+          problemFor(broken);
       case HttpMessageNotReadableException unreadable ->
           unreadable.getCause() instanceof JacksonException json
               ? StrictJson.explain(json)
@@ -70,6 +74,8 @@ class ProblemAdvice {
           Problems.ofStatus(415, "send JSON, with the header 'Content-Type: application/json'");
       case ErrorResponse framework ->
           Problems.ofStatus(framework.getStatusCode().value(), framework.getBody().getDetail());
+      case BadRequestException _ when failure.getCause() instanceof SocketTimeoutException ->
+          ApiException.clientTimeout("the request's body stopped arriving").problem();
       case BadRequestException _ -> Problems.ofStatus(400, "the request's body was broken off");
       case InvalidParameterException _ ->
           Problems.ofStatus(400, "the query is not valid; percent-encode its values as UTF-8");

@@ -4,18 +4,22 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.boostyard.api.ApiJson;
 import dev.boostyard.api.Problem;
+import dev.boostyard.engine.Excerpt;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
+import org.springframework.http.HttpHeaders;
 import org.springframework.http.HttpStatus;
 import org.springframework.http.MediaType;
 
 /** Makes and sends RFC 9457 problems. */
 public final class Problems {
+  public static final String BUSY = "busy";
+
   private Problems() {}
 
   public static Problem of(HttpStatus status, String code, String detail) {
-    return new Problem(status.getReasonPhrase(), status.value(), code, detail);
+    return new Problem(status.getReasonPhrase(), status.value(), code, Excerpt.ofMessage(detail));
   }
 
   /** What the caller is told of a failure, on REST and gRPC alike. */
@@ -44,6 +48,10 @@ public final class Problems {
 
   public static void write(Problem problem, HttpServletResponse response) throws IOException {
     response.setStatus(problem.status());
+    if (problem.code().equals(BUSY)) {
+      response.setHeader(
+          HttpHeaders.RETRY_AFTER, Long.toString(ApiException.RETRY_AFTER.toSeconds()));
+    }
     response.setContentType(MediaType.APPLICATION_PROBLEM_JSON_VALUE);
     response.getOutputStream().write(ApiJson.mapper().writeValueAsBytes(problem));
   }

@@ -9,7 +9,10 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.springframework.util.ReflectionUtils;
 
-/** Refuses a request with a null wherever its record has no {@code @Nullable}. */
+/**
+ * Refuses a request with a null wherever its record has no {@code @Nullable}, or past {@link
+ * RequestSizes}.
+ */
 final class RequiredFields {
   /**
    * What a type allows.
@@ -48,10 +51,9 @@ final class RequiredFields {
 
   static void check(Record request, String prefix) {
     for (Field field : FIELDS.get(request.getClass())) {
-      check(
-          ReflectionUtils.invokeMethod(field.accessor(), request),
-          field.rule(),
-          prefix + field.name());
+      Object value = ReflectionUtils.invokeMethod(field.accessor(), request);
+      RequestSizes.check(value, prefix + field.name());
+      check(value, field.rule(), prefix + field.name());
     }
   }
 

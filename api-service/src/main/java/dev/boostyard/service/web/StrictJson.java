@@ -2,8 +2,8 @@ package dev.boostyard.service.web;
 
 import com.google.common.base.CaseFormat;
 import dev.boostyard.api.ApiJson;
+import dev.boostyard.api.PredictRequest;
 import dev.boostyard.api.Problem;
-import dev.boostyard.api.Quantities;
 import dev.boostyard.engine.Spelling;
 import java.lang.reflect.AnnotatedType;
 import java.util.Collection;
@@ -23,7 +23,7 @@ import tools.jackson.databind.json.JsonMapper;
 
 /** Reads requests so that no mistake passes silently, and says where each one is. */
 final class StrictJson {
-  private static final int MAX_BYTES = 16 << 20;
+
   private static final int MAX_DEPTH = 32;
 
   private StrictJson() {}
@@ -32,12 +32,10 @@ final class StrictJson {
     JsonFactory limited =
         JsonFactory.builder()
             .streamReadConstraints(
-                StreamReadConstraints.builder()
-                    .maxDocumentLength(MAX_BYTES)
-                    .maxNestingDepth(MAX_DEPTH)
-                    .build())
+                StreamReadConstraints.builder().maxNestingDepth(MAX_DEPTH).build())
             .build();
     return ApiJson.configure(JsonMapper.builder(limited))
+        .addMixIn(PredictRequest.class, RowsDeserializer.MixIn.class)
         .enable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
         .disable(DeserializationFeature.ACCEPT_FLOAT_AS_INT)
         .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
@@ -56,8 +54,11 @@ final class StrictJson {
     if (NestedExceptionUtils.getMostSpecificCause(failure) instanceof StreamConstraintsException) {
       return Problems.ofStatus(
           413,
-          "a JSON request may have %s and nest %d deep"
-              .formatted(Quantities.formatBytes(MAX_BYTES), MAX_DEPTH));
+          "a JSON request may nest %d deep, with %d digits in a number and %d characters in a name"
+              .formatted(
+                  MAX_DEPTH,
+                  StreamReadConstraints.DEFAULT_MAX_NUM_LEN,
+                  StreamReadConstraints.DEFAULT_MAX_NAME_LEN));
     }
     String path = pathOf(failure);
     return Problems.ofStatus(

@@ -1,5 +1,6 @@
 package dev.boostyard.service.web;
 
+import dev.boostyard.service.admission.DisconnectValve;
 import java.util.List;
 import org.springframework.boot.tomcat.servlet.TomcatServletWebServerFactory;
 import org.springframework.boot.web.server.WebServerFactoryCustomizer;
@@ -27,6 +28,7 @@ class WebConfiguration implements WebMvcConfigurer {
       // A client that asks before it sends a body hears of a refusal without sending it.
       tomcat.addConnectorCustomizers(
           connector -> connector.setProperty("continueResponseTiming", "onRead"));
+      tomcat.addContextValves(new DisconnectValve());
       tomcat.addContextCustomizers(
           context -> context.getParent().getPipeline().addValve(new ProblemValve()));
     };
