@@ -14,6 +14,7 @@
     <module>engine/core</module>
     <module>engine/tabular</module>
     <module>engine/collective</module>
+    <module>engine/node</module>
     <module>engine/federated</module>
     <module>engine/cuda</module>
     <module>openapi</module>
@@ -51,6 +52,11 @@
         <version>${spring-boot.version}</version>
         <type>pom</type>
         <scope>import</scope>
+      </dependency>
+      <dependency>
+        <groupId>com.google.guava</groupId>
+        <artifactId>guava</artifactId>
+        <version>33.6.0-jre</version>
       </dependency>
       <!-- Spring Boot's choice, 2.5, forgets its last commit after a crash: see CrashImageTest. -->
       <dependency>

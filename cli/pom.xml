@@ -35,6 +35,11 @@
     </dependency>
     <dependency>
       <groupId>dev.boostyard</groupId>
+      <artifactId>boostyard-node</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.boostyard</groupId>
       <artifactId>boostyard-collective</artifactId>
       <version>${project.version}</version>
     </dependency>

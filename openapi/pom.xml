@@ -14,12 +14,19 @@
 
   <properties>
     <maven.compiler.release>17</maven.compiler.release>
+    <auto-value.version>1.11.1</auto-value.version>
   </properties>
 
   <dependencies>
     <dependency>
       <groupId>tools.jackson.core</groupId>
       <artifactId>jackson-databind</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>com.google.auto.value</groupId>
+      <artifactId>auto-value-annotations</artifactId>
+      <version>${auto-value.version}</version>
+      <scope>provided</scope>
     </dependency>
   </dependencies>
 
@@ -34,6 +41,12 @@
               <groupId>com.github.therapi</groupId>
               <artifactId>therapi-runtime-javadoc-scribe</artifactId>
               <version>0.15.0</version>
+            </path>
+            <!-- Writes the builders. -->
+            <path>
+              <groupId>com.google.auto.value</groupId>
+              <artifactId>auto-value</artifactId>
+              <version>${auto-value.version}</version>
             </path>
           </annotationProcessorPaths>
           <compilerArgs combine.children="append">

@@ -25,6 +25,11 @@
     </dependency>
     <dependency>
       <groupId>dev.boostyard</groupId>
+      <artifactId>boostyard-node</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.boostyard</groupId>
       <artifactId>boostyard-collective</artifactId>
       <version>${project.version}</version>
     </dependency>
@@ -52,6 +57,10 @@
       <groupId>dev.boostyard</groupId>
       <artifactId>boostyard-blob-store</artifactId>
       <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>com.google.guava</groupId>
+      <artifactId>guava</artifactId>
     </dependency>
     <dependency>
       <groupId>io.grpc</groupId>

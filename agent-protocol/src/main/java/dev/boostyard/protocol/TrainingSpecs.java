@@ -10,6 +10,7 @@ import dev.boostyard.engine.ColumnRoles;
 import dev.boostyard.engine.Model;
 import dev.boostyard.engine.Parameters;
 import dev.boostyard.engine.TrainingSpec;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -38,6 +39,14 @@ public final class TrainingSpecs {
     Optional.ofNullable(data.dropMissingLabels()).ifPresent(spec::dropMissingLabels);
     Optional.ofNullable(continued).ifPresent(spec::continueFrom);
     return spec.build();
+  }
+
+  /** The dataset of the training set, and of each evaluation set, by the set's name. */
+  public static Map<String, String> datasetsOf(JobSpec job) {
+    JobData data = requireNonNull(job.data());
+    Map<String, String> datasets = new HashMap<>(Map.of(TrainingSpec.TRAINING_SET, data.train()));
+    orEmpty(data.evals()).forEach(set -> datasets.put(set.name(), set.dataset()));
+    return datasets;
   }
 
   private static ColumnRoles rolesOf(JobData data) {

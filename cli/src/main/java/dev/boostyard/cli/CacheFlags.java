@@ -1,8 +1,8 @@
 package dev.boostyard.cli;
 
 import dev.boostyard.agent.DataSettings;
+import dev.boostyard.agent.pipe.LocalDataset;
 import dev.boostyard.api.Quantities;
-import dev.boostyard.node.LocalDataset;
 import java.nio.file.Path;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;

@@ -1,6 +1,6 @@
 package dev.boostyard.cli;
 
-import dev.boostyard.node.LocalDataset;
+import dev.boostyard.agent.pipe.LocalDataset;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.Map;

@@ -1,26 +1,21 @@
 package dev.boostyard.cli;
 
-import dev.boostyard.engine.BadCellException;
-import dev.boostyard.engine.Collective;
-import dev.boostyard.engine.InvalidInputException;
+import dev.boostyard.agent.KubeflowStatus;
+import dev.boostyard.agent.pipe.NodeFailure;
+import dev.boostyard.api.JobSpec;
 import dev.boostyard.engine.TrainingListener.MetricValue;
 import dev.boostyard.engine.TrainingResult;
-import dev.boostyard.engine.data.Schema;
-import dev.boostyard.engine.data.Table;
-import dev.boostyard.node.Datasets;
+import dev.boostyard.node.FileDatasets;
 import dev.boostyard.node.GangSettings;
-import dev.boostyard.node.KubeflowStatus;
-import dev.boostyard.node.NodeFailure;
 import dev.boostyard.node.NodeListener;
 import dev.boostyard.node.NodeTraining;
 import dev.boostyard.node.VectorModule;
+import dev.boostyard.protocol.TrainingSpecs;
 import dev.boostyard.tabular.DataReader;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.Callable;
-import java.util.function.Consumer;
-import java.util.function.UnaryOperator;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -35,7 +30,7 @@ import picocli.CommandLine.Option;
           + "rank 0 writes the model. A gang beyond loopback needs BOOSTYARD_GANG_SECRET.",
       ""
     })
-final class NodeCommand implements Callable<Integer>, Datasets {
+final class NodeCommand implements Callable<Integer> {
   @Mixin private JobFlags job = new JobFlags();
 
   @Option(names = "--threads", paramLabel = "N", description = "All processors by default.")
@@ -87,11 +82,12 @@ final class NodeCommand implements Callable<Integer>, Datasets {
             kubeflow.onRound(round, total, metrics);
           }
         };
+    JobSpec spec = job.toSpec(DataArgument::toString).build();
     var training =
         new NodeTraining(
-            job.toSpec(DataArgument::toString).build(),
-            job.readBaseModel(),
-            this,
+            TrainingSpecs.of(spec, job.readBaseModel()),
+            TrainingSpecs.datasetsOf(spec),
+            new FileDatasets(this::reader),
             threads,
             listener);
     try (kubeflow) {
@@ -103,29 +99,13 @@ final class NodeCommand implements Callable<Integer>, Datasets {
           gang.collective()
               .joinTimeout(Duration.ofSeconds(joinSeconds))
               .silenceTimeout(Duration.ofSeconds(silenceSeconds))
-              .onTrackerListening(port -> display.say(prefix + "the tracker is on port " + port)));
+              .onTrackerListening(port -> display.say(prefix + "the tracker is on port " + port)),
+          failure -> NodeFailure.of(failure).message());
     } catch (OutOfMemoryError e) {
       throw CommandException.failure(NodeFailure.of(e).message());
     } finally {
       display.finish();
     }
-  }
-
-  @Override
-  public String displayName(String dataset) {
-    return dataset;
-  }
-
-  @Override
-  public Table readShare(
-      String dataset, UnaryOperator<Schema> wanted, Collective collective, Consumer<String> notes) {
-    return reader(dataset).onNote(notes).readShare(collective, wanted);
-  }
-
-  @Override
-  public InvalidInputException locate(String dataset, BadCellException error) {
-    DataReader reader = reader(dataset);
-    return reader.locate(error, reader.scan());
   }
 
   private DataReader reader(String dataset) {

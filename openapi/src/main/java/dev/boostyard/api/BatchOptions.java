@@ -1,5 +1,6 @@
 package dev.boostyard.api;
 
+import com.google.auto.value.AutoBuilder;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -27,60 +28,28 @@ public record BatchOptions(
   public static final String WARNINGS_HEADER = "Boostyard-Warnings";
 
   public static Builder builder() {
-    return new Builder();
+    return new AutoBuilder_BatchOptions_Builder();
   }
 
   /** Builds a {@link BatchOptions}; what is left unset takes its default. */
-  public static final class Builder {
-    private @Nullable List<String> keep;
-    private @Nullable Boolean margins;
-    private @Nullable Boolean leafIndices;
-    private @Nullable Boolean contributions;
-    private @Nullable Boolean waiveBaseMargin;
-    private @Nullable Boolean refuseUnseen;
+  @AutoBuilder
+  public abstract static class Builder {
+    Builder() {}
 
-    private @Nullable String rounds;
+    public abstract Builder keep(@Nullable List<String> keep);
 
-    private Builder() {}
+    public abstract Builder margins(@Nullable Boolean margins);
 
-    public Builder keep(@Nullable List<String> keep) {
-      this.keep = keep;
-      return this;
-    }
+    public abstract Builder leafIndices(@Nullable Boolean leafIndices);
 
-    public Builder margins(@Nullable Boolean margins) {
-      this.margins = margins;
-      return this;
-    }
+    public abstract Builder contributions(@Nullable Boolean contributions);
 
-    public Builder leafIndices(@Nullable Boolean leafIndices) {
-      this.leafIndices = leafIndices;
-      return this;
-    }
+    public abstract Builder waiveBaseMargin(@Nullable Boolean waiveBaseMargin);
 
-    public Builder contributions(@Nullable Boolean contributions) {
-      this.contributions = contributions;
-      return this;
-    }
+    public abstract Builder refuseUnseen(@Nullable Boolean refuseUnseen);
 
-    public Builder waiveBaseMargin(@Nullable Boolean waiveBaseMargin) {
-      this.waiveBaseMargin = waiveBaseMargin;
-      return this;
-    }
+    public abstract Builder rounds(@Nullable String rounds);
 
-    public Builder refuseUnseen(@Nullable Boolean refuseUnseen) {
-      this.refuseUnseen = refuseUnseen;
-      return this;
-    }
-
-    public Builder rounds(@Nullable String rounds) {
-      this.rounds = rounds;
-      return this;
-    }
-
-    public BatchOptions build() {
-      return new BatchOptions(
-          keep, margins, leafIndices, contributions, waiveBaseMargin, refuseUnseen, rounds);
-    }
+    public abstract BatchOptions build();
   }
 }

@@ -36,39 +36,7 @@ public record Job(
     @Nullable Instant startedAt,
     @Nullable Instant finishedAt,
     @Nullable Relay relay) {
-  /** A job that is not federated. */
-  public Job(
-      String id,
-      JobSpec spec,
-      String team,
-      JobStatus status,
-      @Nullable String reason,
-      int attempt,
-      Progress progress,
-      @Nullable Integer bestIteration,
-      @Nullable String model,
-      @Nullable JobError error,
-      List<Step> steps,
-      Instant createdAt,
-      @Nullable Instant startedAt,
-      @Nullable Instant finishedAt) {
-    this(
-        id,
-        spec,
-        team,
-        status,
-        reason,
-        attempt,
-        progress,
-        bestIteration,
-        model,
-        error,
-        steps,
-        createdAt,
-        startedAt,
-        finishedAt,
-        null);
-  }
+  
 
   public String name() {
     return Objects.requireNonNull(spec.name());

@@ -1,5 +1,6 @@
 package dev.boostyard.api;
 
+import com.google.auto.value.AutoBuilder;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -68,69 +69,32 @@ public record JobCode(
   }
 
   public static Builder builder() {
-    return new Builder();
+    return new AutoBuilder_JobCode_Builder();
   }
 
   public Builder toBuilder() {
-    return builder()
-        .source(source)
-        .function(function)
-        .funcArgs(funcArgs)
-        .command(command)
-        .env(env)
-        .packagesToInstall(packagesToInstall)
-        .pipIndexUrls(pipIndexUrls);
+    return new AutoBuilder_JobCode_Builder(this);
   }
 
   /** Builds a {@link JobCode}; what is left unset takes its default. */
-  public static final class Builder {
-    private @Nullable String source;
-    private @Nullable String function;
-    private @Nullable Map<String, @Nullable Object> funcArgs;
-    private @Nullable List<String> command;
-    private @Nullable Map<String, String> env;
-    private @Nullable List<String> packagesToInstall;
-    private @Nullable List<String> pipIndexUrls;
+  @AutoBuilder
+  public abstract static class Builder {
+    Builder() {}
 
-    private Builder() {}
+    public abstract Builder source(@Nullable String source);
 
-    public Builder source(@Nullable String source) {
-      this.source = source;
-      return this;
-    }
+    public abstract Builder function(@Nullable String function);
 
-    public Builder function(@Nullable String function) {
-      this.function = function;
-      return this;
-    }
+    public abstract Builder funcArgs(@Nullable Map<String, @Nullable Object> funcArgs);
 
-    public Builder funcArgs(@Nullable Map<String, @Nullable Object> funcArgs) {
-      this.funcArgs = funcArgs;
-      return this;
-    }
+    public abstract Builder command(@Nullable List<String> command);
 
-    public Builder command(@Nullable List<String> command) {
-      this.command = command;
-      return this;
-    }
+    public abstract Builder env(@Nullable Map<String, String> env);
 
-    public Builder env(@Nullable Map<String, String> env) {
-      this.env = env;
-      return this;
-    }
+    public abstract Builder packagesToInstall(@Nullable List<String> packagesToInstall);
 
-    public Builder packagesToInstall(@Nullable List<String> packagesToInstall) {
-      this.packagesToInstall = packagesToInstall;
-      return this;
-    }
+    public abstract Builder pipIndexUrls(@Nullable List<String> pipIndexUrls);
 
-    public Builder pipIndexUrls(@Nullable List<String> pipIndexUrls) {
-      this.pipIndexUrls = pipIndexUrls;
-      return this;
-    }
-
-    public JobCode build() {
-      return new JobCode(source, function, funcArgs, command, env, packagesToInstall, pipIndexUrls);
-    }
+    public abstract JobCode build();
   }
 }

@@ -1,6 +1,7 @@
 package dev.boostyard.api;
 
 import com.fasterxml.jackson.annotation.JsonFormat;
+import com.google.auto.value.AutoBuilder;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -54,116 +55,47 @@ public record JobData(
         @Nullable List<String> categorical) {
 
   public static Builder builder() {
-    return new Builder();
+    return new AutoBuilder_JobData_Builder();
   }
 
   public Builder toBuilder() {
-    Builder builder = new Builder();
-    builder.train = train;
-    builder.evals = evals;
-    builder.label = label;
-    builder.labelLowerBound = labelLowerBound;
-    builder.labelUpperBound = labelUpperBound;
-    builder.weight = weight;
-    builder.baseMargin = baseMargin;
-    builder.qid = qid;
-    builder.dropMissingLabels = dropMissingLabels;
-    builder.validationFraction = validationFraction;
-    builder.validationGroup = validationGroup;
-    builder.features = features;
-    builder.ignore = ignore;
-    builder.categorical = categorical;
-    return builder;
+    return new AutoBuilder_JobData_Builder(this);
   }
 
   /** Builds a {@link JobData}; what is left unset takes its default. */
-  public static final class Builder {
-    private @Nullable String train;
-    private @Nullable List<EvaluationSet> evals;
-    private @Nullable List<String> label;
-    private @Nullable String labelLowerBound;
-    private @Nullable String labelUpperBound;
-    private @Nullable String weight;
-    private @Nullable List<String> baseMargin;
-    private @Nullable String qid;
-    private @Nullable Boolean dropMissingLabels;
-    private @Nullable Double validationFraction;
-    private @Nullable String validationGroup;
-    private @Nullable List<String> features;
-    private @Nullable List<String> ignore;
-    private @Nullable List<String> categorical;
+  @AutoBuilder
+  public abstract static class Builder {
+    Builder() {}
 
-    private Builder() {}
+    public abstract Builder train(String train);
 
-    public Builder train(String train) {
-      this.train = train;
-      return this;
-    }
+    public abstract Builder evals(@Nullable List<EvaluationSet> evals);
 
-    public Builder evals(@Nullable List<EvaluationSet> evals) {
-      this.evals = evals;
-      return this;
-    }
+    public abstract Builder label(@Nullable List<String> label);
 
-    public Builder label(@Nullable List<String> label) {
-      this.label = label;
-      return this;
-    }
+    public abstract Builder labelLowerBound(@Nullable String labelLowerBound);
 
-    public Builder labelLowerBound(@Nullable String labelLowerBound) {
-      this.labelLowerBound = labelLowerBound;
-      return this;
-    }
+    public abstract Builder labelUpperBound(@Nullable String labelUpperBound);
 
-    public Builder labelUpperBound(@Nullable String labelUpperBound) {
-      this.labelUpperBound = labelUpperBound;
-      return this;
-    }
+    public abstract Builder weight(@Nullable String weight);
 
-    public Builder weight(@Nullable String weight) {
-      this.weight = weight;
-      return this;
-    }
+    public abstract Builder baseMargin(@Nullable List<String> baseMargin);
 
-    public Builder baseMargin(@Nullable List<String> baseMargin) {
-      this.baseMargin = baseMargin;
-      return this;
-    }
+    public abstract Builder qid(@Nullable String qid);
 
-    public Builder qid(@Nullable String qid) {
-      this.qid = qid;
-      return this;
-    }
+    public abstract Builder dropMissingLabels(@Nullable Boolean dropMissingLabels);
 
-    public Builder dropMissingLabels(@Nullable Boolean dropMissingLabels) {
-      this.dropMissingLabels = dropMissingLabels;
-      return this;
-    }
+    public abstract Builder validationFraction(@Nullable Double validationFraction);
 
-    public Builder validationFraction(@Nullable Double validationFraction) {
-      this.validationFraction = validationFraction;
-      return this;
-    }
+    public abstract Builder validationGroup(@Nullable String validationGroup);
 
-    public Builder validationGroup(@Nullable String validationGroup) {
-      this.validationGroup = validationGroup;
-      return this;
-    }
+    public abstract Builder features(@Nullable List<String> features);
 
-    public Builder features(@Nullable List<String> features) {
-      this.features = features;
-      return this;
-    }
+    public abstract Builder ignore(@Nullable List<String> ignore);
 
-    public Builder ignore(@Nullable List<String> ignore) {
-      this.ignore = ignore;
-      return this;
-    }
+    public abstract Builder categorical(@Nullable List<String> categorical);
 
-    public Builder categorical(@Nullable List<String> categorical) {
-      this.categorical = categorical;
-      return this;
-    }
+    abstract @Nullable List<EvaluationSet> evals();
 
     /** Sets a single label column. */
     public Builder labelColumn(String column) {
@@ -172,27 +104,11 @@ public record JobData(
 
     /** Adds one evaluation set. */
     public Builder eval(String name, String dataset) {
-      evals = evals == null ? new ArrayList<>() : new ArrayList<>(evals);
-      evals.add(EvaluationSet.of(name, dataset));
-      return this;
+      List<EvaluationSet> all = new ArrayList<>(Objects.requireNonNullElse(evals(), List.of()));
+      all.add(EvaluationSet.of(name, dataset));
+      return evals(all);
     }
 
-    public JobData build() {
-      return new JobData(
-          Objects.requireNonNull(train, "train is not set"),
-          evals,
-          label,
-          labelLowerBound,
-          labelUpperBound,
-          weight,
-          baseMargin,
-          qid,
-          dropMissingLabels,
-          validationFraction,
-          validationGroup,
-          features,
-          ignore,
-          categorical);
-    }
+    public abstract JobData build();
   }
 }

@@ -1,8 +1,10 @@
 package dev.boostyard.api;
 
+import com.google.auto.value.AutoBuilder;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -59,230 +61,70 @@ public record JobSpec(
     @Nullable String agents,
     @Nullable List<String> sites,
     @Nullable Integer siteTimeoutSeconds) {
-  /** A job without code. */
-  public JobSpec(
-      @Nullable String name,
-      @Nullable String runtime,
-      @Nullable Integer numNodes,
-      @Nullable Integer minNodes,
-      @Nullable Resources resourcesPerNode,
-      @Nullable Map<String, String> agentLabels,
-      @Nullable Integer priority,
-      @Nullable Integer maxAttempts,
-      @Nullable Integer deadlineSeconds,
-      JobData data,
-      @Nullable Map<String, @Nullable Object> params,
-      @Nullable Integer numBoostRound,
-      @Nullable Integer earlyStoppingRounds,
-      @Nullable Boolean keepAllRounds,
-      @Nullable String continueFrom,
-      @Nullable Map<String, String> tags) {
-    this(
-        name,
-        runtime,
-        numNodes,
-        minNodes,
-        resourcesPerNode,
-        agentLabels,
-        priority,
-        maxAttempts,
-        deadlineSeconds,
-        data,
-        params,
-        numBoostRound,
-        earlyStoppingRounds,
-        keepAllRounds,
-        continueFrom,
-        tags,
-        null,
-        null,
-        null,
-        null);
-  }
 
   public static Builder builder() {
-    return new Builder();
+    return new AutoBuilder_JobSpec_Builder();
   }
 
   public Builder toBuilder() {
-    Builder builder = new Builder();
-    builder.name = name;
-    builder.runtime = runtime;
-    builder.numNodes = numNodes;
-    builder.minNodes = minNodes;
-    builder.resourcesPerNode = resourcesPerNode;
-    builder.agentLabels = agentLabels;
-    builder.priority = priority;
-    builder.maxAttempts = maxAttempts;
-    builder.deadlineSeconds = deadlineSeconds;
-    builder.data = data;
-    builder.params = params;
-    builder.numBoostRound = numBoostRound;
-    builder.earlyStoppingRounds = earlyStoppingRounds;
-    builder.keepAllRounds = keepAllRounds;
-    builder.continueFrom = continueFrom;
-    builder.tags = tags;
-    builder.code = code;
-    builder.agents = agents;
-    builder.sites = sites;
-    builder.siteTimeoutSeconds = siteTimeoutSeconds;
-    return builder;
+    return new AutoBuilder_JobSpec_Builder(this);
   }
 
   /** Builds a {@link JobSpec}; what is left unset takes its default. */
-  public static final class Builder {
-    private @Nullable String name;
-    private @Nullable String runtime;
-    private @Nullable Integer numNodes;
-    private @Nullable Integer minNodes;
-    private @Nullable Resources resourcesPerNode;
-    private @Nullable Map<String, String> agentLabels;
-    private @Nullable Integer priority;
-    private @Nullable Integer maxAttempts;
-    private @Nullable Integer deadlineSeconds;
-    private @Nullable JobData data;
-    private @Nullable Map<String, @Nullable Object> params;
-    private @Nullable Integer numBoostRound;
-    private @Nullable Integer earlyStoppingRounds;
-    private @Nullable Boolean keepAllRounds;
-    private @Nullable String continueFrom;
-    private @Nullable Map<String, String> tags;
-    private @Nullable JobCode code;
-    private @Nullable String agents;
-    private @Nullable List<String> sites;
-    private @Nullable Integer siteTimeoutSeconds;
+  @AutoBuilder
+  public abstract static class Builder {
+    Builder() {}
 
-    private Builder() {}
+    public abstract Builder name(@Nullable String name);
 
-    public Builder name(@Nullable String name) {
-      this.name = name;
-      return this;
-    }
+    public abstract Builder runtime(@Nullable String runtime);
 
-    public Builder runtime(@Nullable String runtime) {
-      this.runtime = runtime;
-      return this;
-    }
+    public abstract Builder numNodes(@Nullable Integer numNodes);
 
-    public Builder numNodes(@Nullable Integer numNodes) {
-      this.numNodes = numNodes;
-      return this;
-    }
+    public abstract Builder minNodes(@Nullable Integer minNodes);
 
-    public Builder minNodes(@Nullable Integer minNodes) {
-      this.minNodes = minNodes;
-      return this;
-    }
+    public abstract Builder resourcesPerNode(@Nullable Resources resourcesPerNode);
 
-    public Builder resourcesPerNode(@Nullable Resources resourcesPerNode) {
-      this.resourcesPerNode = resourcesPerNode;
-      return this;
-    }
+    public abstract Builder agentLabels(@Nullable Map<String, String> agentLabels);
 
-    public Builder agentLabels(@Nullable Map<String, String> agentLabels) {
-      this.agentLabels = agentLabels;
-      return this;
-    }
+    public abstract Builder priority(@Nullable Integer priority);
 
-    public Builder priority(@Nullable Integer priority) {
-      this.priority = priority;
-      return this;
-    }
+    public abstract Builder maxAttempts(@Nullable Integer maxAttempts);
 
-    public Builder maxAttempts(@Nullable Integer maxAttempts) {
-      this.maxAttempts = maxAttempts;
-      return this;
-    }
+    public abstract Builder deadlineSeconds(@Nullable Integer deadlineSeconds);
 
-    public Builder deadlineSeconds(@Nullable Integer deadlineSeconds) {
-      this.deadlineSeconds = deadlineSeconds;
-      return this;
-    }
+    public abstract Builder data(JobData data);
 
-    public Builder data(JobData data) {
-      this.data = data;
-      return this;
-    }
+    public abstract Builder params(@Nullable Map<String, @Nullable Object> params);
 
-    public Builder params(@Nullable Map<String, @Nullable Object> params) {
-      this.params = params;
-      return this;
-    }
+    public abstract Builder numBoostRound(@Nullable Integer numBoostRound);
 
-    public Builder numBoostRound(@Nullable Integer numBoostRound) {
-      this.numBoostRound = numBoostRound;
-      return this;
-    }
+    public abstract Builder earlyStoppingRounds(@Nullable Integer earlyStoppingRounds);
 
-    public Builder earlyStoppingRounds(@Nullable Integer earlyStoppingRounds) {
-      this.earlyStoppingRounds = earlyStoppingRounds;
-      return this;
-    }
+    public abstract Builder keepAllRounds(@Nullable Boolean keepAllRounds);
 
-    public Builder keepAllRounds(@Nullable Boolean keepAllRounds) {
-      this.keepAllRounds = keepAllRounds;
-      return this;
-    }
+    public abstract Builder continueFrom(@Nullable String continueFrom);
 
-    public Builder continueFrom(@Nullable String continueFrom) {
-      this.continueFrom = continueFrom;
-      return this;
-    }
+    public abstract Builder tags(@Nullable Map<String, String> tags);
 
-    public Builder tags(@Nullable Map<String, String> tags) {
-      this.tags = tags;
-      return this;
-    }
+    public abstract Builder code(@Nullable JobCode code);
 
-    public Builder code(@Nullable JobCode code) {
-      this.code = code;
-      return this;
-    }
+    public abstract Builder agents(@Nullable String agents);
 
-    public Builder agents(@Nullable String agents) {
-      this.agents = agents;
-      return this;
-    }
+    public abstract Builder sites(@Nullable List<String> sites);
 
-    public Builder sites(@Nullable List<String> sites) {
-      this.sites = sites;
-      return this;
-    }
+    public abstract Builder siteTimeoutSeconds(@Nullable Integer siteTimeoutSeconds);
 
-    public Builder siteTimeoutSeconds(@Nullable Integer siteTimeoutSeconds) {
-      this.siteTimeoutSeconds = siteTimeoutSeconds;
-      return this;
-    }
+    abstract @Nullable Map<String, @Nullable Object> params();
 
     /** Adds one parameter. */
     public Builder param(String name, Object value) {
-      params = params == null ? new LinkedHashMap<>() : new LinkedHashMap<>(params);
-      params.put(name, value);
-      return this;
+      Map<String, @Nullable Object> all =
+          new LinkedHashMap<>(Objects.requireNonNullElse(params(), Map.of()));
+      all.put(name, value);
+      return params(all);
     }
 
-    public JobSpec build() {
-      return new JobSpec(
-          name,
-          runtime,
-          numNodes,
-          minNodes,
-          resourcesPerNode,
-          agentLabels,
-          priority,
-          maxAttempts,
-          deadlineSeconds,
-          data,
-          params,
-          numBoostRound,
-          earlyStoppingRounds,
-          keepAllRounds,
-          continueFrom,
-          tags,
-          code,
-          agents,
-          sites,
-          siteTimeoutSeconds);
-    }
+    public abstract JobSpec build();
   }
 }

@@ -1,5 +1,6 @@
 package dev.boostyard.api;
 
+import com.google.auto.value.AutoBuilder;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -51,109 +52,40 @@ public record ReadOptions(
   }
 
   public static Builder builder() {
-    return new Builder();
+    return new AutoBuilder_ReadOptions_Builder();
   }
 
   public Builder toBuilder() {
-    Builder builder = new Builder();
-    builder.format = format;
-    builder.header = header;
-    builder.delimiter = delimiter;
-    builder.missing = missing;
-    builder.defaultMissing = defaultMissing;
-    builder.encoding = encoding;
-    builder.decimal = decimal;
-    builder.dateOrder = dateOrder;
-    builder.skipRows = skipRows;
-    builder.totals = totals;
-    builder.types = types;
-    return builder;
+    return new AutoBuilder_ReadOptions_Builder(this);
   }
 
   /** Builds a {@link ReadOptions}; what is left unset takes its default. */
-  public static final class Builder {
-    private @Nullable String format;
-    private @Nullable Boolean header;
-    private @Nullable String delimiter;
-    private @Nullable List<String> missing;
-    private @Nullable Boolean defaultMissing;
-    private @Nullable String encoding;
-    private @Nullable String decimal;
-    private @Nullable String dateOrder;
-    private @Nullable Integer skipRows;
-    private @Nullable String totals;
-    private @Nullable String types;
+  @AutoBuilder
+  public abstract static class Builder {
+    Builder() {}
 
-    private Builder() {}
+    public abstract Builder format(@Nullable String format);
 
-    public Builder format(@Nullable String format) {
-      this.format = format;
-      return this;
-    }
+    public abstract Builder header(@Nullable Boolean header);
 
-    public Builder header(@Nullable Boolean header) {
-      this.header = header;
-      return this;
-    }
+    public abstract Builder delimiter(@Nullable String delimiter);
 
-    public Builder delimiter(@Nullable String delimiter) {
-      this.delimiter = delimiter;
-      return this;
-    }
+    public abstract Builder missing(@Nullable List<String> missing);
 
-    public Builder missing(@Nullable List<String> missing) {
-      this.missing = missing;
-      return this;
-    }
+    public abstract Builder defaultMissing(@Nullable Boolean defaultMissing);
 
-    public Builder defaultMissing(@Nullable Boolean defaultMissing) {
-      this.defaultMissing = defaultMissing;
-      return this;
-    }
+    public abstract Builder encoding(@Nullable String encoding);
 
-    public Builder encoding(@Nullable String encoding) {
-      this.encoding = encoding;
-      return this;
-    }
+    public abstract Builder decimal(@Nullable String decimal);
 
-    public Builder decimal(@Nullable String decimal) {
-      this.decimal = decimal;
-      return this;
-    }
+    public abstract Builder dateOrder(@Nullable String dateOrder);
 
-    public Builder dateOrder(@Nullable String dateOrder) {
-      this.dateOrder = dateOrder;
-      return this;
-    }
+    public abstract Builder skipRows(@Nullable Integer skipRows);
 
-    public Builder skipRows(@Nullable Integer skipRows) {
-      this.skipRows = skipRows;
-      return this;
-    }
+    public abstract Builder totals(@Nullable String totals);
 
-    public Builder totals(@Nullable String totals) {
-      this.totals = totals;
-      return this;
-    }
+    public abstract Builder types(@Nullable String types);
 
-    public Builder types(@Nullable String types) {
-      this.types = types;
-      return this;
-    }
-
-    public ReadOptions build() {
-      return new ReadOptions(
-          format,
-          header,
-          delimiter,
-          missing,
-          defaultMissing,
-          encoding,
-          decimal,
-          dateOrder,
-          skipRows,
-          totals,
-          types);
-    }
+    public abstract ReadOptions build();
   }
 }

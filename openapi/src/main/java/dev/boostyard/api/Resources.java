@@ -1,5 +1,6 @@
 package dev.boostyard.api;
 
+import com.google.auto.value.AutoBuilder;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,42 +14,24 @@ import org.jspecify.annotations.Nullable;
 public record Resources(@Nullable Integer cpu, @Nullable String memory, @Nullable Integer gpu) {
 
   public static Builder builder() {
-    return new Builder();
+    return new AutoBuilder_Resources_Builder();
   }
 
   public Builder toBuilder() {
-    Builder builder = new Builder();
-    builder.cpu = cpu;
-    builder.memory = memory;
-    builder.gpu = gpu;
-    return builder;
+    return new AutoBuilder_Resources_Builder(this);
   }
 
   /** Builds a {@link Resources}; what is left unset takes its default. */
-  public static final class Builder {
-    private @Nullable Integer cpu;
-    private @Nullable String memory;
-    private @Nullable Integer gpu;
+  @AutoBuilder
+  public abstract static class Builder {
+    Builder() {}
 
-    private Builder() {}
+    public abstract Builder cpu(@Nullable Integer cpu);
 
-    public Builder cpu(@Nullable Integer cpu) {
-      this.cpu = cpu;
-      return this;
-    }
+    public abstract Builder memory(@Nullable String memory);
 
-    public Builder memory(@Nullable String memory) {
-      this.memory = memory;
-      return this;
-    }
+    public abstract Builder gpu(@Nullable Integer gpu);
 
-    public Builder gpu(@Nullable Integer gpu) {
-      this.gpu = gpu;
-      return this;
-    }
-
-    public Resources build() {
-      return new Resources(cpu, memory, gpu);
-    }
+    public abstract Resources build();
   }
 }

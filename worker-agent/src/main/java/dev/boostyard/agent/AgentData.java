@@ -1,19 +1,20 @@
 package dev.boostyard.agent;
 
+
 import static java.util.Objects.requireNonNull;
 
+import dev.boostyard.agent.pipe.LocalDataset;
+import dev.boostyard.agent.pipe.NodeMessage;
+import dev.boostyard.agent.pipe.Pipe;
+import dev.boostyard.agent.pipe.SourceReply;
+import dev.boostyard.agent.pipe.SourceRequest;
+import dev.boostyard.agent.pipe.StoredDataset;
 import dev.boostyard.api.EvaluationSet;
 import dev.boostyard.api.JobData;
 import dev.boostyard.api.JobSpec;
 import dev.boostyard.blobs.Manifest;
 import dev.boostyard.blobs.Source;
 import dev.boostyard.blobs.Sources;
-import dev.boostyard.node.LocalDataset;
-import dev.boostyard.node.NodeMessage;
-import dev.boostyard.node.Pipe;
-import dev.boostyard.node.SourceReply;
-import dev.boostyard.node.SourceRequest;
-import dev.boostyard.node.StoredDataset;
 import dev.boostyard.protocol.LocalData;
 import dev.boostyard.protocol.v1.Assignment;
 import dev.boostyard.protocol.v1.Blob;
@@ -104,7 +105,7 @@ final class AgentData {
    */
   void serve(Assignment assignment, SourceRequest request, Pipe node) throws IOException {
     Reference reference = assignment.getDatasetsOrThrow(request.dataset()).getReference();
-    SourceReply.send(() -> open(reference, request), node.rawOutput());
+    SourceReply.send(() -> open(reference, request), node);
   }
 
   private InputStream open(Reference reference, SourceRequest request) throws IOException {

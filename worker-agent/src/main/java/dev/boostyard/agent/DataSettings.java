@@ -1,7 +1,7 @@
 package dev.boostyard.agent;
 
+import dev.boostyard.agent.pipe.LocalDataset;
 import dev.boostyard.blobs.S3Settings;
-import dev.boostyard.node.LocalDataset;
 import java.nio.file.Path;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;

@@ -1,6 +1,6 @@
 package dev.boostyard.agent;
 
-import dev.boostyard.node.NodeFailure;
+import dev.boostyard.agent.pipe.NodeFailure;
 import java.time.Duration;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;

@@ -1,5 +1,13 @@
 package dev.boostyard.agent;
 
+import dev.boostyard.agent.node.NodeMain;
+import dev.boostyard.agent.pipe.ExitCodes;
+import dev.boostyard.agent.pipe.FederatedStep;
+import dev.boostyard.agent.pipe.LocalDataset;
+import dev.boostyard.agent.pipe.NextJob;
+import dev.boostyard.agent.pipe.NodeFailure;
+import dev.boostyard.agent.pipe.NodeMessage.Work;
+import dev.boostyard.agent.pipe.StoredDataset;
 import dev.boostyard.api.ApiJson;
 import dev.boostyard.api.Capacity;
 import dev.boostyard.api.JobSpec;
@@ -7,15 +15,7 @@ import dev.boostyard.collective.ListenAddress;
 import dev.boostyard.collective.TrackerAddress;
 import dev.boostyard.federated.Identity;
 import dev.boostyard.federated.Relay;
-import dev.boostyard.node.ExitCodes;
 import dev.boostyard.node.GangSettings;
-import dev.boostyard.node.LocalDataset;
-import dev.boostyard.node.Meeting;
-import dev.boostyard.node.NextJob;
-import dev.boostyard.node.NodeFailure;
-import dev.boostyard.node.NodeMain;
-import dev.boostyard.node.NodeMessage.Work;
-import dev.boostyard.node.StoredDataset;
 import dev.boostyard.protocol.v1.Assignment;
 import dev.boostyard.protocol.v1.Federation;
 import java.nio.file.Path;
@@ -62,7 +62,7 @@ record NodeLaunch(
   }
 
   NextJob asNextJob(Path socket) {
-    return new NextJob(socket, gang().toEnvironment());
+    return new NextJob(socket.toString(), gang().toEnvironment());
   }
 
   private List<String> flags() {
@@ -118,9 +118,9 @@ record NodeLaunch(
     return new GangSettings(rank, assignment.getGangSize(), tracker, assignment.getSecret());
   }
 
-  Meeting meeting(Identity own) {
+  FederatedStep federation(Identity own) {
     Federation federation = assignment.getFederation();
-    return new Meeting(
+    return new FederatedStep(
         isRelay(assignment),
         federation.getRelayName(),
         assignment.getTracker().getHost(),

@@ -3,23 +3,23 @@ package dev.boostyard.agent;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.io.FileBackedOutputStream;
-import dev.boostyard.node.ExitCodes;
-import dev.boostyard.node.NextJob;
-import dev.boostyard.node.NodeFailure;
-import dev.boostyard.node.NodeMessage;
-import dev.boostyard.node.NodeMessage.Log;
-import dev.boostyard.node.NodeMessage.ModelBytes;
-import dev.boostyard.node.NodeMessage.PhaseEntered;
-import dev.boostyard.node.NodeMessage.Pulse;
-import dev.boostyard.node.NodeMessage.ReadBlob;
-import dev.boostyard.node.NodeMessage.ReadCheckpoints;
-import dev.boostyard.node.NodeMessage.Round;
-import dev.boostyard.node.NodeMessage.Saved;
-import dev.boostyard.node.NodeMessage.SiteJoined;
-import dev.boostyard.node.NodeMessage.Success;
-import dev.boostyard.node.NodeMessage.TrackerListening;
-import dev.boostyard.node.Pipe;
-import dev.boostyard.node.SourceRequest;
+import dev.boostyard.agent.pipe.ExitCodes;
+import dev.boostyard.agent.pipe.NextJob;
+import dev.boostyard.agent.pipe.NodeFailure;
+import dev.boostyard.agent.pipe.NodeMessage;
+import dev.boostyard.agent.pipe.NodeMessage.CheckpointBytes;
+import dev.boostyard.agent.pipe.NodeMessage.Heartbeat;
+import dev.boostyard.agent.pipe.NodeMessage.Log;
+import dev.boostyard.agent.pipe.NodeMessage.ModelBytes;
+import dev.boostyard.agent.pipe.NodeMessage.PhaseEntered;
+import dev.boostyard.agent.pipe.NodeMessage.ReadBlob;
+import dev.boostyard.agent.pipe.NodeMessage.ReadCheckpoints;
+import dev.boostyard.agent.pipe.NodeMessage.Round;
+import dev.boostyard.agent.pipe.NodeMessage.SiteJoined;
+import dev.boostyard.agent.pipe.NodeMessage.Success;
+import dev.boostyard.agent.pipe.NodeMessage.TrackerListening;
+import dev.boostyard.agent.pipe.Pipe;
+import dev.boostyard.agent.pipe.SourceRequest;
 import dev.boostyard.protocol.AgentProtocol;
 import dev.boostyard.protocol.v1.LogEntry.Level;
 import dev.boostyard.protocol.v1.NodeId;
@@ -254,7 +254,7 @@ final class NodeProcess {
       if (launch.assignment().hasFederation()) {
         SiteSettings site = launch.site();
         pipe.send(
-            launch.meeting(
+            launch.federation(
                 site != null
                     ? site.identity()
                     : files.certifyRelay(id, launch.listening().host())));
@@ -264,9 +264,9 @@ final class NodeProcess {
         NodeMessage message = pipe.receive();
         freezeWatch.hear();
         switch (message) {
-          case Pulse _ -> {}
+          case Heartbeat _ -> {}
           case ModelBytes part -> keep(part);
-          case Saved checkpoint -> reporter.checkpoint(checkpoint);
+          case CheckpointBytes checkpoint -> reporter.checkpoint(checkpoint);
           case TrackerListening tracker ->
               reporter.tracker(launch.listening().host(), tracker.port());
           case PhaseEntered entered -> reporter.phase(entered.phase());

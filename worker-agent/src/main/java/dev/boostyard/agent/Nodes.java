@@ -4,9 +4,9 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
 import dev.boostyard.agent.code.CodeRunner;
+import dev.boostyard.agent.pipe.NodeFailure;
 import dev.boostyard.api.Capacity;
 import dev.boostyard.collective.ListenAddress;
-import dev.boostyard.node.NodeFailure;
 import dev.boostyard.protocol.v1.Assignment;
 import dev.boostyard.protocol.v1.NodeId;
 import java.time.Duration;

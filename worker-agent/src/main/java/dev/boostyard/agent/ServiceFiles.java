@@ -2,11 +2,11 @@ package dev.boostyard.agent;
 
 import com.google.common.collect.Comparators;
 import com.google.protobuf.ByteString;
+import dev.boostyard.agent.pipe.NodeMessage;
+import dev.boostyard.agent.pipe.NodeMessage.ReadBlob;
+import dev.boostyard.agent.pipe.Pipe;
 import dev.boostyard.federated.Identity;
 import dev.boostyard.federated.Keys;
-import dev.boostyard.node.NodeMessage;
-import dev.boostyard.node.NodeMessage.ReadBlob;
-import dev.boostyard.node.Pipe;
 import dev.boostyard.protocol.AgentProtocol;
 import dev.boostyard.protocol.v1.AgentServiceGrpc;
 import dev.boostyard.protocol.v1.ArtifactPart;

@@ -1,12 +1,12 @@
 package dev.boostyard.agent;
 
 import com.google.protobuf.ByteString;
+import dev.boostyard.agent.pipe.NodeFailure;
+import dev.boostyard.agent.pipe.NodeMessage.CheckpointBytes;
+import dev.boostyard.agent.pipe.NodeMessage.Result;
+import dev.boostyard.agent.pipe.NodeMessage.Round;
 import dev.boostyard.api.ApiJson;
 import dev.boostyard.engine.TrainingListener.MetricValue;
-import dev.boostyard.node.NodeFailure;
-import dev.boostyard.node.NodeMessage.Result;
-import dev.boostyard.node.NodeMessage.Round;
-import dev.boostyard.node.NodeMessage.Saved;
 import dev.boostyard.protocol.v1.CheckpointPart;
 import dev.boostyard.protocol.v1.CodeProgress;
 import dev.boostyard.protocol.v1.LogEntry;
@@ -69,7 +69,7 @@ final class StepReporter {
     add(Report.newBuilder().setRound(finished));
   }
 
-  void checkpoint(Saved part) {
+  void checkpoint(CheckpointBytes part) {
     add(
         Report.newBuilder()
             .setCheckpoint(

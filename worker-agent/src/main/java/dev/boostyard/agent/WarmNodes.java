@@ -1,7 +1,7 @@
 package dev.boostyard.agent;
 
 import com.google.common.util.concurrent.Uninterruptibles;
-import dev.boostyard.node.NextJob;
+import dev.boostyard.agent.pipe.NextJob;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;

@@ -3,7 +3,7 @@ package dev.boostyard.agent;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.protobuf.ByteString;
-import dev.boostyard.node.NodeMessage.Saved;
+import dev.boostyard.agent.pipe.NodeMessage.CheckpointBytes;
 import dev.boostyard.protocol.AgentProtocol;
 import dev.boostyard.protocol.v1.CheckpointPart;
 import dev.boostyard.protocol.v1.NodeId;
@@ -26,7 +26,8 @@ class OutboxTest {
 
     for (int at = 0; at < bytes.length; at += AgentProtocol.CHECKPOINT_PART_BYTES) {
       int end = at + AgentProtocol.CHECKPOINT_PART_BYTES;
-      reporter.checkpoint(new Saved(3, 9, Arrays.copyOfRange(bytes, at, end), end == bytes.length));
+      reporter.checkpoint(
+          new CheckpointBytes(3, 9, Arrays.copyOfRange(bytes, at, end), end == bytes.length));
     }
 
     List<CheckpointPart> parts = new ArrayList<>();

@@ -3,9 +3,8 @@ package dev.boostyard.agent;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.boostyard.agent.WarmNodes.Kind;
-import dev.boostyard.node.NextJob;
+import dev.boostyard.agent.pipe.NextJob;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -15,7 +14,7 @@ import org.junit.jupiter.api.Test;
 
 class WarmNodesTest {
   private static final Kind KIND = new Kind("risk", List.of("-Xmx128m"));
-  private static final NextJob JOB = new NextJob(Path.of("socket"), Map.of("A", "b"));
+  private static final NextJob JOB = new NextJob("socket", Map.of("A", "b"));
 
   private final WarmNodes warm = new WarmNodes(Duration.ofHours(1));
   private final List<Process> started = new ArrayList<>();

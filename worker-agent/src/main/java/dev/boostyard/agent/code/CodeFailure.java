@@ -1,7 +1,7 @@
 package dev.boostyard.agent.code;
 
-import dev.boostyard.node.ExitCodes;
-import dev.boostyard.node.NodeFailure;
+import dev.boostyard.agent.pipe.ExitCodes;
+import dev.boostyard.agent.pipe.NodeFailure;
 
 /** Users' code, or the making of its environment, did not end well. */
 public final class CodeFailure extends Exception {

@@ -4,10 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.boostyard.agent.pipe.NodeFailure;
 import dev.boostyard.api.ApiJson;
 import dev.boostyard.api.JobCode;
 import dev.boostyard.api.JobSpec;
-import dev.boostyard.node.NodeFailure;
 import dev.boostyard.protocol.AgentProtocol;
 import dev.boostyard.protocol.v1.Assignment;
 import dev.boostyard.protocol.v1.LogEntry.Level;

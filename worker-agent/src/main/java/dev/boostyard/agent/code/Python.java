@@ -2,8 +2,8 @@ package dev.boostyard.agent.code;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.boostyard.agent.pipe.NodeFailure;
 import dev.boostyard.api.ApiJson;
-import dev.boostyard.node.NodeFailure;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;

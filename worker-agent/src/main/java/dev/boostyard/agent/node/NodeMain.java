@@ -1,0 +1,228 @@
+package dev.boostyard.agent.node;
+
+import dev.boostyard.agent.node.data.AgentDatasets;
+import dev.boostyard.agent.node.data.LocalDatasets;
+import dev.boostyard.agent.node.data.SiteLog;
+import dev.boostyard.agent.pipe.FederatedStep;
+import dev.boostyard.agent.pipe.NextJob;
+import dev.boostyard.agent.pipe.NodeFailure;
+import dev.boostyard.agent.pipe.NodeMessage;
+import dev.boostyard.agent.pipe.NodeMessage.Attach;
+import dev.boostyard.agent.pipe.NodeMessage.CheckpointBytes;
+import dev.boostyard.agent.pipe.NodeMessage.Heartbeat;
+import dev.boostyard.agent.pipe.NodeMessage.Log;
+import dev.boostyard.agent.pipe.NodeMessage.ModelBytes;
+import dev.boostyard.agent.pipe.NodeMessage.PhaseEntered;
+import dev.boostyard.agent.pipe.NodeMessage.ReadCheckpoints;
+import dev.boostyard.agent.pipe.NodeMessage.Result;
+import dev.boostyard.agent.pipe.NodeMessage.Round;
+import dev.boostyard.agent.pipe.NodeMessage.Success;
+import dev.boostyard.agent.pipe.NodeMessage.TrackerListening;
+import dev.boostyard.agent.pipe.NodeMessage.Work;
+import dev.boostyard.agent.pipe.Pipe;
+import dev.boostyard.collective.SocketCollective;
+import dev.boostyard.engine.Checkpoint;
+import dev.boostyard.engine.Model;
+import dev.boostyard.engine.ModelFormat;
+import dev.boostyard.engine.TrainingListener.MetricValue;
+import dev.boostyard.engine.TrainingResult;
+import dev.boostyard.node.Datasets;
+import dev.boostyard.node.GangSettings;
+import dev.boostyard.node.NodeListener;
+import dev.boostyard.node.NodeTraining;
+import dev.boostyard.node.Recovery;
+import dev.boostyard.node.VectorModule;
+import dev.boostyard.protocol.AgentProtocol;
+import dev.boostyard.protocol.LocalData;
+import dev.boostyard.protocol.TrainingSpecs;
+import java.io.EOFException;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalInt;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.BiFunction;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The process that an agent starts for a node. Its first argument is the agent's socket file, and
+ * its second a title for the list of processes.
+ */
+public final class NodeMain implements NodeListener {
+  /** The title of a process that waits for another job after each that succeeds. */
+  public static final String WARM = "warm-node";
+
+  private static final Duration HEARTBEAT = Duration.ofMillis(500);
+
+  /** Only rank 0 has to wait for others: the rest start once its tracker listens. */
+  private static final Duration TRACKER_PATIENCE = Duration.ofSeconds(15);
+
+  private final Path socket;
+  private final Map<String, String> variables;
+  private final Pipe agent;
+  private volatile boolean isDone;
+
+  private NodeMain(NextJob job) throws IOException {
+    this.socket = Path.of(job.socket());
+    this.variables = job.variables();
+    this.agent = Pipe.open(socket, new Attach());
+  }
+
+  public static void main(String[] arguments) throws IOException {
+    VectorModule.load();
+    boolean succeeded = new NodeMain(new NextJob(arguments[0], System.getenv())).run();
+    try {
+      while (succeeded && arguments[1].equals(WARM)) {
+        IO.println(NextJob.READY);
+        succeeded = new NodeMain(NextJob.read(System.in)).run();
+      }
+    } catch (EOFException _) {
+      // The agent is gone.
+    }
+    Runtime.getRuntime().halt(succeeded ? 0 : 1);
+  }
+
+  private boolean run() throws IOException {
+    try (agent) {
+      Work work = (Work) agent.receive();
+      FederatedStep federation =
+          work.spec().sites() == null ? null : (FederatedStep) agent.receive();
+      Thread.ofPlatform().daemon().name("agent-watch").start(this::dieWithAgent);
+      Thread.ofPlatform().daemon().name("agent-heartbeat").start(this::showLife);
+
+      NodeMessage outcome = attempt(work, federation);
+      send(outcome);
+      isDone = true;
+      return outcome instanceof Success;
+    }
+  }
+
+  private NodeMessage attempt(Work work, @Nullable FederatedStep federation) {
+    try {
+      if (federation != null && federation.isRelay()) {
+        return new RelayStep(federation, work.spec().data() != null, this::send)
+            .run(work.listening());
+      }
+      GangSettings gang = GangSettings.of(variables);
+      var stored = new AgentDatasets(socket, work, this::onLog);
+      Model base = work.baseModel() == null ? null : Model.read(stored.readAll(work.baseModel()));
+      Datasets datasets =
+          LocalData.isUsedBy(work.spec())
+              ? new LocalDatasets(work.held(), work.threads(), federation)
+              : stored;
+      var training =
+          new NodeTraining(
+              TrainingSpecs.of(work.spec(), base),
+              TrainingSpecs.datasetsOf(work.spec()),
+              datasets,
+              work.threads(),
+              this);
+      training.recoverWith(new Recovery(earlierCheckpoints(work), this::save));
+      TrainingResult result =
+          federation != null
+              ? SiteStep.run(training, federation, this::onLog)
+              : gang.size() == 1
+                  ? training.runAlone()
+                  : training.run(placeIn(gang, work), failure -> NodeFailure.of(failure).message());
+      return new Success(gang.rank() == 0 ? sendModel(result) : null);
+    } catch (IOException | RuntimeException | OutOfMemoryError e) {
+      NodeFailure failure = StoredCheckpoints.explain(e, work.resumeRound());
+      if (federation != null && !federation.isRelay()) {
+        return SiteLog.withhold(e, failure);
+      }
+      if (failure.category() == NodeFailure.Category.INTERNAL) {
+        e.printStackTrace(); // The agent adds standard error to the step's log.
+      }
+      return failure;
+    }
+  }
+
+  private SocketCollective.Builder placeIn(GangSettings gang, Work work) {
+    SocketCollective.Builder place = gang.collective().listenOn(work.listening());
+    return gang.rank() == 0
+        ? place.onTrackerListening(port -> send(new TrackerListening(port)))
+        : place.joinTimeout(TRACKER_PATIENCE);
+  }
+
+  private List<Checkpoint> earlierCheckpoints(Work work) throws IOException {
+    if (work.resumeRound() == 0) {
+      return List.of();
+    }
+    try (Pipe pipe = Pipe.open(socket, new ReadCheckpoints())) {
+      return StoredCheckpoints.read(pipe, work.resumeRound());
+    }
+  }
+
+  private void save(Checkpoint checkpoint) {
+    sendInParts(
+        checkpoint.toBytes(),
+        (part, isLast) ->
+            new CheckpointBytes(checkpoint.firstRound(), checkpoint.lastRound(), part, isLast));
+  }
+
+  private void sendInParts(byte[] bytes, BiFunction<byte[], Boolean, NodeMessage> message) {
+    for (int from = 0, to; from < bytes.length; from = to) {
+      to = from + Math.min(AgentProtocol.CHECKPOINT_PART_BYTES, bytes.length - from);
+      send(message.apply(Arrays.copyOfRange(bytes, from, to), to == bytes.length));
+    }
+  }
+
+  private Result sendModel(TrainingResult result) {
+    sendInParts(result.model().toBytes(ModelFormat.JSON), (part, _) -> new ModelBytes(part));
+    OptionalInt best = result.bestIteration();
+    return new Result(
+        best.isPresent() ? best.getAsInt() : null, result.parameters().withDefaults());
+  }
+
+  private void showLife() {
+    while (!isDone) {
+      LockSupport.parkNanos(HEARTBEAT.toNanos());
+      send(new Heartbeat());
+    }
+  }
+
+  /** The agent sends nothing more, so the read returns only when its process has ended. */
+  private void dieWithAgent() {
+    try {
+      agent.receive();
+    } catch (IOException _) {
+      abandon();
+    }
+  }
+
+  private void abandon() {
+    if (isDone) {
+      return; // This process closed the pipe itself.
+    }
+    Path folder = socket.toAbsolutePath().resolveSibling("");
+    boolean _ = socket.toFile().delete() && folder.toFile().delete();
+    Runtime.getRuntime().halt(1);
+  }
+
+  private void send(NodeMessage message) {
+    try {
+      agent.send(message);
+
+    } catch (IOException _) {
+      abandon();
+    }
+  }
+
+  @Override
+  public void onLog(String line) {
+    send(new Log(line));
+  }
+
+  @Override
+  public void onPhase(String phase) {
+    send(new PhaseEntered(phase));
+  }
+
+  @Override
+  public void onRound(int round, int total, List<MetricValue> metrics) {
+    send(new Round(round, total, List.copyOf(metrics)));
+  }
+}
