@@ -13,7 +13,7 @@
   <description>Tests of the whole system</description>
 
   <properties>
-    <!-- Scenarios of minutes each, for which CI has no time. scripts/test can run them too. -->
+    <!-- More scenarios of features that keep a short one. scripts/test can run them too. -->
     <excludedGroups>long</excludedGroups>
   </properties>
 

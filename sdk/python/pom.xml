@@ -43,6 +43,7 @@
               <executable>${maven.multiModuleProjectDirectory}/scripts/python-test</executable>
               <arguments>
                 <argument>--quiet</argument>
+                <argument>--durations=20</argument>
               </arguments>
               <useMavenLogger>true</useMavenLogger>
               <skip>${skipTests}</skip>

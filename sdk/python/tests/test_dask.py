@@ -132,6 +132,7 @@ def test_eight_workers_give_the_files_model_though_one_is_killed(
     assert not leftovers(dask_client)
 
 
+@pytest.mark.long
 def test_two_jobs_at_once_after_the_cluster_has_shrunk_and_grown(
     dask_client: Client, client: TrainerClient, churn: pd.DataFrame, tmp_path: Path
 ) -> None:
@@ -194,6 +195,7 @@ def test_the_page_on_dask(dask_client: Client, capsys: Any) -> None:
     assert "logloss" in capsys.readouterr().out
 
 
+@pytest.mark.long
 def test_a_worker_without_java_is_named_before_the_start(
     dask_client: Client, client: TrainerClient, churn: pd.DataFrame
 ) -> None:
@@ -227,6 +229,7 @@ def test_bad_input_is_refused_with_its_cause(dask_client: Client, churn: pd.Data
     eventually(lambda: not leftovers(dask_client))
 
 
+@pytest.mark.long
 def test_lost_data_that_cannot_be_recomputed_cancels_the_job(
     dask_client: Client, client: TrainerClient, churn: pd.DataFrame
 ) -> None:

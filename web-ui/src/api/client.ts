@@ -9,12 +9,15 @@ const CSRF_HEADER = "Boostyard-CSRF-Token";
 export class ApiError extends Error {
   readonly status: number;
   readonly code: string;
+  /** The field, parameter or read option at fault. */
+  readonly field: string | undefined;
 
   constructor(status: number, body?: unknown) {
     const problem = body as Partial<Problem> | null | undefined;
     super(problem?.detail ?? (status ? `the answer was HTTP ${status}` : "the service is not answering"));
     this.status = status;
     this.code = problem?.code ?? "";
+    this.field = problem?.field ?? undefined;
   }
 
   /** Whether the same request may succeed in a moment. */

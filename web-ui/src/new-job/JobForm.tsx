@@ -10,7 +10,7 @@ import { Refusal } from "../kit/states";
 import { CodeStep } from "./CodeStep";
 import { DataFacts } from "./DataFacts";
 import { DataStep, useJobData } from "./DataStep";
-import { fieldNamedIn, isLocal, paramsOf, SETTINGS, settingsOf, textsOf, withSettings } from "./draft";
+import { isLocal, paramsOf, settingsOf, textsOf, withSettings } from "./draft";
 import { ParameterFields } from "./ParameterFields";
 import { RequestCard } from "./RequestCard";
 import { RoundFields, SettingField, SizeFields } from "./SettingFields";
@@ -35,8 +35,8 @@ export function JobForm({ start, parameters }: { start: JobSpec; parameters: Tra
   });
   // A refusal is about the request that was sent, and goes once that is edited.
   const refusal = JSON.stringify(submit.variables) === JSON.stringify(spec) ? submit.error : null;
-  const refused = refusal && refusedField(refusal, parameters);
-  const errors = { ...useParameterErrors(spec.params ?? {}), ...(refused && { [refused]: refusal.message }) };
+  const refused = refusal instanceof ApiError ? refusal.field : undefined;
+  const errors = { ...useParameterErrors(spec.params ?? {}), ...(refused && refusal && { [refused]: refusal.message }) };
   const ready = Boolean(data) || !start.data;
   const form = { settings, errors, onChange: setSettings };
 
@@ -103,11 +103,7 @@ export function JobForm({ start, parameters }: { start: JobSpec; parameters: Tra
   );
 }
 
-function refusedField(refusal: Error, parameters: TrainingParameter[]): string | undefined {
-  return refusal instanceof ApiError && refusal.code === "job_name_in_use"
-    ? "name"
-    : fieldNamedIn(refusal.message, [...SETTINGS, "label", ...parameters.map((parameter) => parameter.name)]);
-}
+
 
 /** The service checks the values as they are typed, so that the form has no rules of its own. */
 function useParameterErrors(params: Record<string, unknown>): Record<string, string> {

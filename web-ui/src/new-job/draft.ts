@@ -3,29 +3,34 @@ import { typed } from "../format/text";
 
 export type JobData = NonNullable<JobSpec["data"]>;
 
-/** Every field of a spec, with the value that goes without saying. */
-const UNSAID = {
-  name: null,
+/** The values that go without saying. */
+const DEFAULTS = {
   runtime: "hist",
   num_nodes: 1,
-  min_nodes: null,
-  resources_per_node: null,
-  agent_labels: null,
   agents: "shared",
-  sites: null,
   site_timeout_seconds: 600,
   priority: 0,
   max_attempts: 5,
-  deadline_seconds: null,
-  data: null,
-  code: null,
-  params: null,
-  num_boost_round: null,
-  early_stopping_rounds: null,
   keep_all_rounds: false,
-  continue_from: null,
-  tags: null,
-} satisfies Record<keyof JobSpec, unknown>;
+} satisfies JobSpec;
+
+/** What a job has beside its spec. Listing these lets a new field of the spec pass unnamed. */
+const STATE = {
+  id: true,
+  team: true,
+  status: true,
+  reason: true,
+  attempt: true,
+  progress: true,
+  best_iteration: true,
+  model: true,
+  error: true,
+  steps: true,
+  created_at: true,
+  started_at: true,
+  finished_at: true,
+  relay: true,
+} satisfies Record<Exclude<keyof Job, keyof JobSpec>, true>;
 
 /** Leaves out what is null, empty or as in the defaults. */
 export function stated<T extends object>(
@@ -49,7 +54,7 @@ export const isLocal = (dataset: string) => dataset !== "" && !/^\w{8}(-\w{4}){3
 
 /** The shortest spec that would make this job again. */
 export function specOf(job: Job, parameterDefaults: Record<string, unknown>): JobSpec {
-  const spec = Object.fromEntries(Object.entries(job).filter(([name]) => name in UNSAID)) as JobSpec;
+  const spec = Object.fromEntries(Object.entries(job).filter(([name]) => !(name in STATE))) as JobSpec;
   return stated(
     {
       ...spec,
@@ -58,7 +63,7 @@ export function specOf(job: Job, parameterDefaults: Record<string, unknown>): Jo
       code: spec.code && stated(spec.code),
       params: chosenParams(spec.params ?? {}, parameterDefaults),
     },
-    { ...UNSAID, min_nodes: spec.num_nodes },
+    { ...DEFAULTS, min_nodes: spec.num_nodes },
   );
 }
 
@@ -112,7 +117,7 @@ const WHOLE_NUMBERS = [
   "deadline_seconds",
 ] as const;
 
-export const SETTINGS = [...WHOLE_NUMBERS, "name", "validation_fraction", "cpu", "memory"] as const;
+const SETTINGS = [...WHOLE_NUMBERS, "name", "validation_fraction", "cpu", "memory"] as const;
 export type Setting = (typeof SETTINGS)[number];
 export type Settings = Partial<Record<Setting, string>>;
 
@@ -144,12 +149,4 @@ export function withSettings(spec: JobSpec, settings: Settings): JobSpec {
 export function nextName(name: string): string {
   const [, stem = name, number = "1"] = name.match(/^(.*)-(\d{1,6})$/) ?? [];
   return `${stem.slice(0, 55)}-${Number(number) + 1}`;
-}
-
-/** The field that a refusal is about: the first that it names outside quotes. */
-export function fieldNamedIn(message: string, fields: readonly string[]): string | undefined {
-  return message
-    .replace(/'[^']*'/g, "")
-    .match(/\w+/g)
-    ?.find((word, index) => fields.includes(word) && (index < 2 || word.includes("_")));
 }

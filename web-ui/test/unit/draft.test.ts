@@ -1,6 +1,5 @@
 import { expect, test } from "vitest";
 import {
-  fieldNamedIn,
   nextName,
   paramsOf,
   settingsOf,
@@ -43,12 +42,6 @@ test("a clone keeps a step of 0 where that is not the objective's default", () =
 test("a clone's name counts on, within the limit", () => {
   expect(["churn", "churn-9"].map(nextName)).toEqual(["churn-2", "churn-10"]);
   expect(nextName("a".repeat(63)).length).toBeLessThanOrEqual(63);
-});
-
-test("a refusal goes to the field that it names, and not to one that a column is called after", () => {
-  const fields = ["eta", "label", "num_nodes"];
-  expect(fieldNamedIn("num_nodes is 0; choose at least 1", fields)).toBe("num_nodes");
-  expect(fieldNamedIn("'eta' is in the data twice", fields)).toBeUndefined();
 });
 
 test("ids are left out, and the label is the column called so or else the last", () => {

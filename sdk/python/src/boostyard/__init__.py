@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Any
 
 from boostyard import options
 from boostyard._client import TrainerClient
-from boostyard._config import BackendConfig
+from boostyard._config import BackendConfig, HistConfig
 from boostyard._errors import (
     AccessDeniedError,
     ApiError,
@@ -38,7 +38,6 @@ from boostyard._trainers import (
     CommandTrainer,
     CustomTrainer,
     CustomTrainerContainer,
-    HistConfig,
     TrainJobTemplate,
 )
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from boostyard import _datasets, _records
-from boostyard._config import BackendConfig
+from boostyard._config import BackendConfig, HistConfig
 from boostyard._errors import ApiError, BoostyardError, ConflictError, NotFoundError
 from boostyard._hist import hist_spec
 from boostyard._http import Transport, segment
@@ -22,7 +22,6 @@ from boostyard._trainers import (
     CommandTrainer,
     CustomTrainerContainer,
     Data,
-    HistConfig,
     Trainer,
 )
 from boostyard._waiting import STATUSES, wait_for

@@ -16,9 +16,11 @@ class ServiceUnreachableError(BoostyardError):
 class ApiError(BoostyardError):
     """The service refused a request. `code` is stable, such as `job_name_in_use`.
 
+    `field` is the field, parameter or read option at fault, if the service has named one.
     `retry_after` is how many seconds the service asked the client to wait, or 0.
     """
 
+    field: str | None = None
     retry_after: float = 0
 
     def __init__(self, message: str, status: int = 0, code: str = "") -> None:

@@ -24,13 +24,12 @@ from sklearn.utils.validation import (
 
 from boostyard._client import TrainerClient
 from boostyard._columns import Column, is_sparse, text_of
-from boostyard._config import BackendConfig, locate
+from boostyard._config import BackendConfig, HistConfig, locate
 from boostyard._errors import AccessDeniedError, ServiceUnreachableError
 from boostyard._http import Transport
 from boostyard._inputs import plain
 from boostyard._model import detach, for_xgboost, reconnect
 from boostyard._train import run
-from boostyard._trainers import HistConfig
 from boostyard._writers import fits_libsvm
 from boostyard.options import Labels
 

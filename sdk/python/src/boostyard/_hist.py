@@ -9,10 +9,10 @@ from typing import Any
 import numpy as np
 
 from boostyard._columns import Column, clean, index_columns, is_instance, is_sparse, raw_columns
+from boostyard._config import DATA_FIELDS, SPEC_FIELDS, HistConfig
 from boostyard._datasets import JobInputs, is_in_memory
 from boostyard._model import Model, stored_id
 from boostyard._submission import resources_spec
-from boostyard._trainers import HistConfig
 
 ROLES = (
     "label",
@@ -37,11 +37,8 @@ def hist_spec(config: HistConfig, inputs: JobInputs) -> dict[str, Any]:
     model = config.continue_from
     spec = {
         "params": _parameters(config.params or {}),
-        "num_boost_round": config.num_boost_round,
-        "early_stopping_rounds": config.early_stopping_rounds,
-        "keep_all_rounds": config.keep_all_rounds,
+        **{name: getattr(config, name) for name in SPEC_FIELDS},
         "continue_from": stored_id(model, inputs.transport) if isinstance(model, Model) else model,
-        "num_nodes": config.num_nodes,
         "resources_per_node": resources_spec(config.resources_per_node),
     }
     data = _Tables(config, inputs).upload()
@@ -107,8 +104,7 @@ class _Tables:
             or None,
             "categorical": [n for n in _names(config.categorical) or [] if n not in left_out]
             or None,
-            "validation_fraction": config.validation_fraction,
-            "drop_missing_labels": config.drop_missing_labels,
+            **{name: getattr(config, name) for name in DATA_FIELDS},
         }
 
     @staticmethod
@@ -172,6 +168,13 @@ class _Tables:
         return name in self._features if self._features else name not in self._ignore
 
     def _id_of(self, data: Any, values: dict[str, Any]) -> str:
+        if self._config.sites is not None:
+            if values or self._config.read_options or not isinstance(data, str):
+                raise ValueError(
+                    "with sites, give the names that their agents list and the names of columns;"
+                    " each agent has its own read options"
+                )
+            return data
         if values and not is_in_memory(data):
             raise ValueError(
                 f"for a file or a dataset, {next(iter(values))} must be the name of a column"

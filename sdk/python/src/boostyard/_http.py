@@ -233,7 +233,9 @@ def _refusal_in(response: httpx.Response, endpoint: Endpoint) -> ApiError:
     status = response.status_code
     try:
         problem = json.loads(response.read())
-        return refusal(status, problem["code"], problem["detail"])
+        error = refusal(status, problem["code"], problem["detail"])
+        error.field = problem.get("field")
+        return error
     except (ValueError, KeyError, TypeError):
         # A proxy's page, most likely.
         return refusal(status, f"http_{status}", f"{endpoint.url} answered with status {status}")

@@ -9,16 +9,18 @@ from typing import TYPE_CHECKING, Any
 
 from boostyard import options
 from boostyard._client import TrainerClient, submit, transport_of
+from boostyard._config import Data, HistConfig, Role, TrainKeywords, check_keywords
 from boostyard._datasets import JobInputs
 from boostyard._http import Transport, segment
 from boostyard._model import Model
 from boostyard._progress import ProgressBar
 from boostyard._records import TrainJob
-from boostyard._trainers import BuiltinTrainer, Data, HistConfig, Role
+from boostyard._trainers import BuiltinTrainer
 from boostyard._waiting import wait_for
 
 if TYPE_CHECKING:
     import pandas as pd
+    from typing_extensions import Unpack
 
 
 class TrainResult(Model):
@@ -53,47 +55,26 @@ def train(
     data: Data,
     label: Role = None,
     *,
-    num_boost_round: int | None = None,
-    evals: Mapping[str, Data] | None = None,
-    early_stopping_rounds: int | None = None,
-    keep_all_rounds: bool | None = None,
-    validation_fraction: float | None = None,
-    validation_group: Role = None,
-    weight: Role = None,
-    base_margin: Role = None,
-    qid: Role = None,
-    label_lower_bound: Role = None,
-    label_upper_bound: Role = None,
-    features: Sequence[str] | None = None,
-    ignore: Sequence[str] | None = None,
-    categorical: Sequence[str] | None = None,
-    drop_missing_labels: bool | None = None,
-    continue_from: Model | str | None = None,
-    read_options: Mapping[str, Any] | None = None,
-    num_nodes: int | None = None,
-    resources_per_node: dict[str, Any] | None = None,
-    name: str | None = None,
-    tags: dict[str, str] | None = None,
-    min_nodes: int | None = None,
-    priority: int | None = None,
-    max_attempts: int | None = None,
-    deadline_seconds: int | None = None,
-    agent_labels: dict[str, str] | None = None,
-    agents: str | None = None,
-    idempotency_key: str | None = None,
     progress: bool | None = None,
     client: TrainerClient | None = None,
+    **keywords: Unpack[TrainKeywords],
 ) -> TrainResult:
     """Uploads the data, trains on it and waits for the model. Ctrl-C cancels the job.
 
-    The arguments up to `resources_per_node` are those of `HistConfig`, and those from `name` to
-    `idempotency_key` stand for the classes in `boostyard.options`. The `progress` bar shows by
-    default in terminals and notebooks.
+    The keywords are the fields of `HistConfig`, and `name`, `tags`, `min_nodes`, `priority`,
+    `max_attempts`, `deadline_seconds`, `agent_labels`, `agents` and `idempotency_key`, which stand
+    for the classes in `boostyard.options`. The `progress` bar shows by default in terminals and
+    notebooks.
     """
-    arguments = dict(locals())
-    config = HistConfig(**{f.name: arguments[f.name] for f in dataclasses.fields(HistConfig)})
-    chosen = options_among(arguments)
+    check_keywords(keywords, TrainKeywords)
+    config = config_among({**keywords, "params": params, "data": data, "label": label})
+    chosen = options_among(keywords)
     return run(client or TrainerClient(), config, chosen, progress=progress, keep_data=True)
+
+
+def config_among(arguments: Mapping[str, Any]) -> HistConfig:
+    names = [field.name for field in dataclasses.fields(HistConfig)]
+    return HistConfig(**{name: arguments[name] for name in names if name in arguments})
 
 
 def options_among(arguments: Mapping[str, Any]) -> list[options.Option]:

@@ -3,20 +3,12 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable
 from dataclasses import KW_ONLY, dataclass, field
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import Any, TypeAlias
 
+from boostyard._config import HistConfig
 from boostyard._records import Runtime
-
-if TYPE_CHECKING:
-    from boostyard._model import Model
-
-Data: TypeAlias = Any
-"""A DataFrame, Arrow table, array, sparse matrix, dict of columns, path, s3:// URI or dataset."""
-
-Role: TypeAlias = Any
-"""The name of a column, several names, or the values themselves, one per row."""
 
 
 def _default_indexes() -> list[str]:
@@ -71,58 +63,6 @@ class CustomTrainerContainer:
     num_nodes: int | None = None
     resources_per_node: dict[str, Any] | None = None
     env: dict[str, str] | None = field(default=None, repr=False)
-
-
-@dataclass
-class HistConfig:
-    """A job for Boostyard's own engine.
-
-    Args:
-        data: A DataFrame, Arrow table, array, sparse matrix, dict of columns, path, s3:// URI,
-            `Dataset` or dataset id.
-        label: The column to predict, several, or the values themselves. So too `weight`,
-            `base_margin`, `qid`, `validation_group` and the two bounds of a censored label.
-        params: XGBoost's parameters.
-        num_boost_round: Rounds to add; 100 by default.
-        evals: More data to report metrics on, by name. Where roles are given as values, each is
-            `(data, label)` or `(data, {"label": ..., "qid": ...})`.
-        early_stopping_rounds: Stops when the last metric on the last set has not improved for
-            this long.
-        keep_all_rounds: Keeps the rounds after the best one.
-        validation_fraction: Holds out this share of the rows as the set "validation".
-        features: The features in order; by default every column without a role.
-        ignore: Columns to leave out.
-        categorical: Numeric columns to read as categories.
-        drop_missing_labels: Leaves out rows without a label, which are otherwise an error.
-        continue_from: A model, or its id, to add rounds to.
-        read_options: For files, such as `{"missing": ["?"], "header": False}`.
-        num_nodes: The size of the gang, on which the model does not depend.
-        resources_per_node: Such as `{"cpu": 4, "memory": "8Gi"}`. `cpu` is also the threads.
-    """
-
-    data: Data
-    label: Role = None
-    params: Mapping[str, Any] | None = None
-    _: KW_ONLY
-    num_boost_round: int | None = None
-    evals: Mapping[str, Data] | None = None
-    early_stopping_rounds: int | None = None
-    keep_all_rounds: bool | None = None
-    validation_fraction: float | None = None
-    validation_group: Role = None
-    weight: Role = None
-    base_margin: Role = None
-    qid: Role = None
-    label_lower_bound: Role = None
-    label_upper_bound: Role = None
-    features: Sequence[str] | None = None
-    ignore: Sequence[str] | None = None
-    categorical: Sequence[str] | None = None
-    drop_missing_labels: bool | None = None
-    continue_from: Model | str | None = None
-    read_options: Mapping[str, Any] | None = None
-    num_nodes: int | None = None
-    resources_per_node: dict[str, Any] | None = None
 
 
 @dataclass

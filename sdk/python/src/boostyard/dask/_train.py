@@ -3,25 +3,26 @@
 from __future__ import annotations
 
 import contextlib
-import dataclasses
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from distributed import Client, default_client
 
 from boostyard._client import TrainerClient, transport_of
+from boostyard._config import DaskKeywords, check_keywords
 from boostyard._errors import BoostyardError, ConflictError, InvalidRequestError
 from boostyard._hist import ROLES, hist_spec
 from boostyard._http import segment
-from boostyard._model import Model
 from boostyard._progress import ProgressBar
 from boostyard._records import TrainJob
 from boostyard._submission import Submission, submission_with
-from boostyard._train import TrainResult, await_result, options_among
-from boostyard._trainers import HistConfig
+from boostyard._train import TrainResult, await_result, config_among, options_among
 from boostyard.dask._command import Service, require_java
 from boostyard.dask._gang import Gang
 from boostyard.dask._tables import LocalInputs, Table
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
 
 
 def train(
@@ -32,26 +33,9 @@ def train(
     *,
     sample_weight: Any = None,
     evals: Mapping[str, Any] | Sequence[tuple[Any, str]] | None = None,
-    num_boost_round: int | None = None,
-    early_stopping_rounds: int | None = None,
-    keep_all_rounds: bool | None = None,
-    validation_fraction: float | None = None,
-    validation_group: Any = None,
-    base_margin: Any = None,
-    qid: Any = None,
-    label_lower_bound: Any = None,
-    label_upper_bound: Any = None,
-    features: Sequence[str] | None = None,
-    ignore: Sequence[str] | None = None,
-    categorical: Sequence[str] | None = None,
-    drop_missing_labels: bool | None = None,
-    continue_from: Model | str | None = None,
-    name: str | None = None,
-    tags: dict[str, str] | None = None,
-    max_attempts: int | None = None,
-    deadline_seconds: int | None = None,
     progress: bool | None = None,
     service: TrainerClient | None = None,
+    **keywords: Unpack[DaskKeywords],
 ) -> TrainResult:
     """Gives the model that `boostyard.train` would for the same rows. Ctrl-C cancels the job.
 
@@ -66,9 +50,10 @@ def train(
 
     The other arguments are those of `boostyard.train`.
     """
-    arguments = {**locals(), "label": y, "weight": sample_weight}
+    check_keywords(keywords, DaskKeywords)
+    arguments: dict[str, Any] = {**keywords, "params": params, "label": y, "weight": sample_weight}
     client, service = client or default_client(), service or TrainerClient()
-    training = Table("training", X, {role: arguments[role] for role in ROLES})
+    training = Table("training", X, {role: arguments.get(role) for role in ROLES})
     pairs = evals.items() if isinstance(evals, Mapping) else [pair[::-1] for pair in evals or []]
     sets = {set_name: _evaluation(set_name, given) for set_name, given in pairs}
     tables = [training, *sets.values()]
@@ -76,7 +61,7 @@ def train(
     data, values = training.outline()
     arguments |= {"data": data, **training.named, **values}
     arguments["evals"] = {set_name: table.outline() for set_name, table in sets.items()}
-    config = HistConfig(**{f.name: arguments.get(f.name) for f in dataclasses.fields(HistConfig)})
+    config = config_among(arguments)
     submission = submission_with(options_among(arguments))
     submission.spec |= hist_spec(config, LocalInputs(transport_of(service), tables))
 

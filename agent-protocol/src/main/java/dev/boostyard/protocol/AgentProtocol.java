@@ -23,12 +23,6 @@ public final class AgentProtocol {
   /** The most bytes of a checkpoint that one report carries. */
   public static final int CHECKPOINT_PART_BYTES = 256 << 10;
 
-  /** The code of a failure to resume. The job's next attempt starts from round 1. */
-  public static final String CHECKPOINT_UNUSABLE = "checkpoint_unusable";
-
-  /** The code of a job whose model the service cannot take. */
-  public static final String MODEL_TOO_LARGE = "model_too_large";
-
   /** The phase of a node whose code can start as soon as that of its peers can. */
   public static final String WAITING = "waiting";
 

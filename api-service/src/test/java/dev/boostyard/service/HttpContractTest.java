@@ -21,12 +21,12 @@ class HttpContractTest extends ServiceTestBase {
         Api.send(HttpRequest.newBuilder(service.url().resolve("/v3/api-docs.yaml")))
             .expect(200)
             .text();
-    if (Boolean.getBoolean("openapi.update")) {
+    if (System.getProperty("update") != null) {
       Files.writeString(committed, served);
     }
 
     assertThat(committed)
-        .as("the API has changed; if that is meant, run this test with -Dopenapi.update")
+        .as("the API has changed; if that is meant, run this test with -Dupdate")
         .usingCharset(UTF_8)
         .hasContent(served);
   }

@@ -9,11 +9,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
 
+import dev.boostyard.api.ErrorCode;
 import dev.boostyard.api.Job;
 import dev.boostyard.api.JobError;
 import dev.boostyard.api.JobStatus;
 import dev.boostyard.api.Step;
-import dev.boostyard.protocol.AgentProtocol;
 import dev.boostyard.protocol.v1.Assignment;
 import dev.boostyard.protocol.v1.NodeId;
 import dev.boostyard.protocol.v1.Report;
@@ -113,7 +113,7 @@ class RecoveryTest extends ServiceTestBase {
         agent.awaitNodes(1).getFirst(),
         round(1, 0.5),
         checkpoint(1, 1, "a", true),
-        failed(Category.INTERNAL, AgentProtocol.CHECKPOINT_UNUSABLE));
+        failed(Category.INTERNAL, ErrorCode.CHECKPOINT_UNUSABLE.id()));
 
     Assignment second = agent.awaitAttempt("j", 2).getFirst();
     assertThat(second.getResumeRound()).isZero();

@@ -4,9 +4,9 @@ import dev.boostyard.api.EvaluationSet;
 import dev.boostyard.api.Job;
 import dev.boostyard.api.JobCode;
 import dev.boostyard.api.JobData;
+import dev.boostyard.api.JobKind;
 import dev.boostyard.api.JobSpec;
 import dev.boostyard.blobs.Sources;
-import dev.boostyard.protocol.LocalData;
 import dev.boostyard.sdk.BoostyardClient;
 import java.io.IOException;
 import java.io.InputStream;
@@ -123,7 +123,7 @@ final class SubmitCommand implements Callable<Integer> {
   }
 
   private String datasetId(String given, Inputs inputs) {
-    if (ID.matcher(given).matches() || given.startsWith(LocalData.PREFIX)) {
+    if (ID.matcher(given).matches() || given.startsWith(JobKind.LOCAL_PREFIX)) {
       return given;
     }
     String place = Sources.isS3(given) ? given : beside(given).toString();

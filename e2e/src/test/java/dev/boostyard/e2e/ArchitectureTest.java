@@ -6,10 +6,12 @@ import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideOutsid
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.Architectures.layeredArchitecture;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
@@ -114,6 +116,13 @@ class ArchitectureTest {
         .dependOnClassesThat()
         .resideInAPackage("dev.boostyard.engine.internal..")
         .check(CODE);
+  }
+
+  @Test
+  void packagesHaveNoCycles() {
+    for (String root : List.of("service", "store", "cli", "agent", "tabular.internal")) {
+      slices().matching("dev.boostyard." + root + ".(**)").should().beFreeOfCycles().check(CODE);
+    }
   }
 
   @Test

@@ -10,14 +10,12 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.api.parallel.Execution;
 
 /** The release archive, away from the checkout and with no service running. */
 @Execution(CONCURRENT)
-@Tag("long")
 class ArchiveTest {
   @Test
   void itTrainsTheExampleFromAnyFolder(@TempDir Path folder) throws IOException {

@@ -53,14 +53,12 @@ import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.awaitility.Awaitility;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.api.parallel.Execution;
 
 /** Folders, S3 and prediction, with a service whose blobs are in S3 and whose disk is small. */
 @Execution(CONCURRENT)
-@Tag("long")
 class DataTest {
   private static final ReadOptions PLAIN = ReadOptions.builder().build();
   private static final int MIB = 1 << 20;

@@ -15,7 +15,6 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.io.TempDir;
@@ -24,7 +23,6 @@ import org.junit.jupiter.api.parallel.Execution;
 /** An operator gives a team a token and an agent, under TLS, and the team steers a job. */
 @EnabledOnOs(value = LINUX, disabledReason = "reads sockets and environments as Linux shows them")
 @Execution(CONCURRENT)
-@Tag("long")
 class SharedServiceTest {
   private static final String NODE_ADDRESS = "127.0.0.2";
   private static final List<Object> JOB =

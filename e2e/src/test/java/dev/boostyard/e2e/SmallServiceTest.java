@@ -30,14 +30,12 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.List;
 import java.util.Map;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.api.parallel.Execution;
 
 /** {@code boostyard serve} and its agent, each with 256 MB of heap, on a small disk. */
 @Execution(CONCURRENT)
-@Tag("long")
 class SmallServiceTest {
   private static final int MIB = 1 << 20;
 
@@ -130,8 +128,7 @@ class SmallServiceTest {
               client.submitJob(job.numBoostRound(2).build()).name(), Running.PATIENCE);
       String spare =
           client.uploadDataset(Files.writeString(folder.resolve("a.csv"), "a\n1\n")).id();
-      Token token =
-          client.tokens().create(TokenRequest.of("leaked", Role.VIEWER));
+      Token token = client.tokens().create(TokenRequest.of("leaked", Role.VIEWER));
       assertThat(health("")).isEqualTo(200);
 
       leaveFree(40 * MIB);

@@ -1,13 +1,12 @@
 package dev.boostyard.store;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.boostyard.api.ApiJson;
 import dev.boostyard.api.JobError;
+import dev.boostyard.api.JobKind;
 import dev.boostyard.api.JobSpec;
 import dev.boostyard.api.JobStatus;
-import dev.boostyard.api.Progress;
 import jakarta.persistence.CollectionTable;
 import jakarta.persistence.Column;
 import jakarta.persistence.ElementCollection;
@@ -30,7 +29,6 @@ import org.hibernate.annotations.BatchSize;
 import org.hibernate.annotations.DynamicUpdate;
 import org.hibernate.annotations.EmbeddedColumnNaming;
 import org.jspecify.annotations.Nullable;
-import tools.jackson.core.type.TypeReference;
 
 /** A job. Whoever changes it, its steps, its journal or its checkpoints first locks its row. */
 @Entity
@@ -39,7 +37,6 @@ import tools.jackson.core.type.TypeReference;
 public class JobEntity extends TeamEntity {
   private String name;
   private String specJson;
-  private String paramsJson;
   private int priority;
   @Embedded private NodeNeeds needs;
 
@@ -86,54 +83,23 @@ public class JobEntity extends TeamEntity {
   @SuppressWarnings("unused")
   private long reservedBytes;
 
-  private @Nullable String secret;
-
-  @Embedded
-  @EmbeddedColumnNaming("tracker_%s")
-  private @Nullable Tracker tracker;
-
-  private boolean preparing;
   private String sites;
-  private Words joinedSites = Words.NONE;
-  private int metricReports;
-  private int resumeRound;
-  private int checkpointRound;
 
-  @Embedded
-  @EmbeddedColumnNaming("checkpoint_%s")
-  private CheckpointUsage checkpointUsage = CheckpointUsage.of(0);
-
-  private int metricValues;
-  private Words openLogs = Words.NONE;
-  private @Nullable Instant logsCloseAt;
   private @Nullable UUID submittedBy;
 
-  private int roundsFinished;
-  private int roundsPlanned;
-  private @Nullable Integer bestIteration;
-  private long logLines;
-  private long[] logBytes = {};
-
+  @SuppressWarnings("FieldCanBeFinal") // JPA replaces these four.
   @Embedded
-  @EmbeddedColumnNaming("upload_%s")
-  private @Nullable BlobRef upload;
+  private GangSetup gang = new GangSetup();
 
-  private @Nullable Integer uploadRounds;
-
+  @SuppressWarnings("FieldCanBeFinal")
   @Embedded
-  @EmbeddedColumnNaming("found_%s")
-  private @Nullable FoundModel found;
+  private CheckpointState checkpoints = new CheckpointState();
 
-  private @Nullable UUID modelId;
+  @SuppressWarnings("FieldCanBeFinal")
+  @Embedded
+  private LogState log = new LogState();
 
-  /** What is known of an upload that code has left. */
-  @Embeddable
-  public record FoundModel(
-      Integer rank, String format, String objective, @Nullable Integer bestIteration) {}
-
-  /** Where rank 0 waits for its peers. */
-  @Embeddable
-  public record Tracker(String host, Integer port) {}
+  @Embedded private JobOutput output;
 
   /** The client's key for a submission, and the hash of what it submitted. */
   @Embeddable
@@ -151,39 +117,31 @@ public class JobEntity extends TeamEntity {
    */
   public JobEntity(
       String team,
-      JobSpec spec,
+      AcceptedSpec spec,
       Map<String, ?> params,
       NodeNeeds needs,
       Set<UUID> inputs,
       Instant now) {
     super(UUID.randomUUID(), team, now);
-    this.name = requireNonNull(spec.name());
-    this.specJson = ApiJson.mapper().writeValueAsString(spec);
-    this.paramsJson = ApiJson.mapper().writeValueAsString(params);
-    this.priority = requireNonNull(spec.priority());
+    JobKind.Federated federated = spec.kind() instanceof JobKind.Federated kind ? kind : null;
+    this.name = spec.name();
+    this.specJson = ApiJson.mapper().writeValueAsString(spec.whole());
+    this.priority = spec.priority();
     this.needs = needs;
-    this.sites = String.join(",", requireNonNullElse(spec.sites(), List.of()));
-    this.agentSource = AgentSource.of(spec);
+    this.sites = federated == null ? "" : String.join(",", federated.sites());
+    this.agentSource = spec.agents();
     this.inputs = new HashSet<>(inputs);
-    this.roundsPlanned = requireNonNullElse(spec.numBoostRound(), 0);
+    this.output = new JobOutput(params, requireNonNullElse(spec.whole().numBoostRound(), 0));
     this.reason = "waiting to be placed";
     setState(
         JobState.queued(
             new JobState.Terms(
-                requireNonNull(spec.numNodes()),
-                requireNonNull(spec.minNodes()),
-                requireNonNull(spec.maxAttempts()),
-                spec.deadlineSeconds() == null ? null : now.plusSeconds(spec.deadlineSeconds()),
-                spec.code() != null,
-                relayRankOf(spec))));
-  }
-
-  /** Sites that run their own XGBoost have no nodes here, and such a job has no data. */
-  private static @Nullable Integer relayRankOf(JobSpec spec) {
-    if (spec.sites() == null) {
-      return null;
-    }
-    return spec.data() == null ? 0 : spec.sites().size();
+                spec.numNodes(),
+                spec.minNodes(),
+                spec.maxAttempts(),
+                spec.deadline().map(now::plus).orElse(null),
+                spec.kind() instanceof JobKind.Code,
+                federated == null ? null : federated.relayRank())));
   }
 
   static List<String> parseSites(String column) {
@@ -193,15 +151,6 @@ public class JobEntity extends TeamEntity {
   /** By rank; none unless the job is federated. */
   public List<String> sites() {
     return parseSites(sites);
-  }
-
-  /** Those that have called the relay of the current attempt, or of the last. */
-  public Set<String> joinedSites() {
-    return joinedSites.all();
-  }
-
-  public void setJoinedSites(Set<String> joined) {
-    joinedSites = new Words(joined);
   }
 
   public String name() {
@@ -220,12 +169,17 @@ public class JobEntity extends TeamEntity {
     return agentSource;
   }
 
+  /** Like {@link #sites}, this spares parsing the spec for its kind. */
   public boolean runsCode() {
     return needs.codeAuthor() != CodeAuthor.NOBODY;
   }
 
   public Set<UUID> inputs() {
     return Set.copyOf(inputs);
+  }
+
+  public AcceptedSpec accepted() {
+    return AcceptedSpec.of(spec());
   }
 
   /** With the size at which the job was last resumed. */
@@ -235,10 +189,6 @@ public class JobEntity extends TeamEntity {
         .minNodes(terms.minNodes())
         .agents(agentSource.word())
         .build();
-  }
-
-  public Map<String, Object> params() {
-    return ApiJson.mapper().readValue(paramsJson, new TypeReference<>() {});
   }
 
   public @Nullable Idempotency idempotency() {
@@ -288,92 +238,30 @@ public class JobEntity extends TeamEntity {
 
   /** Fixes what the nodes of a gang that has just been placed are told. */
   public void startAttempt(String secret) {
-    this.secret = secret;
-    resumeRound = checkpointRound;
-    checkpointUsage = CheckpointUsage.of(checkpointUsage.keptBytes());
+    gang.start(secret, runsCode());
+    checkpoints.startAttempt();
     reservedBytes = needs.inGangOf(steps.size()).memoryBytes();
     holdsRoom = false;
-    preparing = runsCode();
-    metricReports = 0;
   }
 
   public void endAttempt() {
-    secret = null;
-    tracker = null;
-    if (!status.isFinal()) {
-      joinedSites = Words.NONE;
-    }
+    gang.end(status.isFinal());
   }
 
-  public @Nullable String secret() {
-    return secret;
+  public GangSetup gang() {
+    return gang;
   }
 
-  /** Code starts when it is told the tracker, so that is withheld until every node is prepared. */
-  public @Nullable Tracker tracker() {
-    return preparing ? null : tracker;
+  public CheckpointState checkpoints() {
+    return checkpoints;
   }
 
-  public boolean isPreparing() {
-    return preparing;
+  public LogState log() {
+    return log;
   }
 
-  public void endPreparing() {
-    preparing = false;
-  }
-
-  /** How many times the attempt's code has reported metrics. */
-  public int metricReports() {
-    return metricReports;
-  }
-
-  public int nextMetricReport() {
-    return ++metricReports;
-  }
-
-  public void setTracker(Tracker tracker) {
-    this.tracker = tracker;
-  }
-
-  /** The last round that the current attempt did not have to train. */
-  public int resumeRound() {
-    return resumeRound;
-  }
-
-  /** The last round of the last whole checkpoint. */
-  public int checkpointRound() {
-    return checkpointRound;
-  }
-
-  public void setCheckpointRound(int round) {
-    checkpointRound = round;
-  }
-
-  public CheckpointUsage checkpointUsage() {
-    return checkpointUsage;
-  }
-
-  public void setCheckpointUsage(CheckpointUsage usage) {
-    checkpointUsage = usage;
-  }
-
-  /** How many values of metrics have been reported, until they passed their limit. */
-  public int metricValues() {
-    return metricValues;
-  }
-
-  public void setMetricValues(int count) {
-    metricValues = count;
-  }
-
-  /** The steps of an ended job whose last lines may still come. */
-  public Set<String> openLogs(Instant now) {
-    return logsCloseAt != null && now.isBefore(logsCloseAt) ? openLogs.all() : Set.of();
-  }
-
-  public void setOpenLogs(Set<String> steps, Instant closeAt) {
-    openLogs = new Words(steps);
-    logsCloseAt = steps.isEmpty() ? null : closeAt;
+  public JobOutput output() {
+    return output;
   }
 
   /** The id of the token that submitted the code, if that is known. */
@@ -383,72 +271,5 @@ public class JobEntity extends TeamEntity {
 
   public void setSubmittedBy(UUID token) {
     submittedBy = token;
-  }
-
-  public Progress progress() {
-    return new Progress(roundsFinished, roundsPlanned);
-  }
-
-  public void setProgress(Progress progress) {
-    roundsFinished = progress.round();
-    roundsPlanned = progress.total();
-  }
-
-  /** Takes the number of the next log line. The row's lock makes lines commit in this order. */
-  public long nextLogLine() {
-    return ++logLines;
-  }
-
-  /**
-   * How many bytes each rank has logged, over all attempts. Ranks that are silent may be left off.
-   */
-  public long[] logBytes() {
-    return logBytes.clone();
-  }
-
-  public void setLogBytes(long[] byRank) {
-    logBytes = byRank.clone();
-  }
-
-  public @Nullable Integer bestIteration() {
-    return bestIteration;
-  }
-
-  public void setResult(@Nullable Integer bestIteration, Map<String, ?> params) {
-    this.bestIteration = bestIteration;
-    this.paramsJson = ApiJson.mapper().writeValueAsString(params);
-  }
-
-  public @Nullable BlobRef upload() {
-    return upload;
-  }
-
-  public int uploadRounds() {
-    return requireNonNull(uploadRounds);
-  }
-
-  public void setUpload(BlobRef upload, int rounds) {
-    this.upload = upload;
-    this.uploadRounds = rounds;
-  }
-
-  public @Nullable FoundModel found() {
-    return found;
-  }
-
-  public void setFound(FoundModel found) {
-    this.found = found;
-  }
-
-  /** Gives up the upload, which has become the given model or is of no more use. */
-  public void releaseUpload(@Nullable UUID modelId) {
-    this.upload = null;
-    this.uploadRounds = null;
-    this.found = null;
-    this.modelId = modelId;
-  }
-
-  public @Nullable UUID modelId() {
-    return modelId;
   }
 }

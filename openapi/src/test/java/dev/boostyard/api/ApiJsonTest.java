@@ -35,6 +35,7 @@ class ApiJsonTest {
             List.of(),
             Instant.EPOCH,
             null,
+            null,
             null);
 
     JsonNode tree = json.valueToTree(job);

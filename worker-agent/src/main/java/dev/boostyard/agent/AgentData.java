@@ -11,11 +11,11 @@ import dev.boostyard.agent.pipe.SourceRequest;
 import dev.boostyard.agent.pipe.StoredDataset;
 import dev.boostyard.api.EvaluationSet;
 import dev.boostyard.api.JobData;
+import dev.boostyard.api.JobKind;
 import dev.boostyard.api.JobSpec;
 import dev.boostyard.blobs.Manifest;
 import dev.boostyard.blobs.Source;
 import dev.boostyard.blobs.Sources;
-import dev.boostyard.protocol.LocalData;
 import dev.boostyard.protocol.v1.Assignment;
 import dev.boostyard.protocol.v1.Blob;
 import dev.boostyard.protocol.v1.DatasetFiles;
@@ -59,13 +59,14 @@ final class AgentData {
   /** Of the data on this machine, what the job names. */
   Map<String, LocalDataset> heldFor(JobSpec job) {
     Map<String, LocalDataset> named = new HashMap<>();
-    JobData data = job.data();
-    if (data != null && LocalData.isUsedBy(job)) {
+    if (JobKind.of(job) instanceof JobKind.TrainingAtAgents kind) {
+      JobData data = kind.data();
       named.putAll(settings.held());
       Stream<String> evals = requireNonNull(data.evals()).stream().map(EvaluationSet::dataset);
       named
           .keySet()
-          .retainAll(Stream.concat(Stream.of(data.train()), evals).map(LocalData::nameOf).toList());
+          .retainAll(
+              Stream.concat(Stream.of(data.train()), evals).map(JobKind::localName).toList());
     }
     return named;
   }

@@ -6,6 +6,7 @@ import dev.boostyard.agent.code.CodeRun;
 import dev.boostyard.agent.code.CodeRunner;
 import dev.boostyard.agent.pipe.ExitCodes;
 import dev.boostyard.agent.pipe.NodeFailure;
+import dev.boostyard.api.ErrorCode;
 import dev.boostyard.protocol.AgentProtocol;
 import dev.boostyard.protocol.v1.Assignment;
 import dev.boostyard.protocol.v1.CodeProgress;
@@ -74,8 +75,7 @@ final class CodeNode implements CodeListener {
     } catch (StatusException e) {
       reporter.failed(
           new NodeFailure(
-              NodeFailure.Category.RESOURCES,
-              "artifacts_not_stored",
+              ErrorCode.ARTIFACTS_NOT_STORED,
               "the service did not take the node's files: " + e.getMessage()));
     } catch (IOException | RuntimeException e) {
       reporter.failed(NodeFailure.internal("the agent could not run the node: " + e));

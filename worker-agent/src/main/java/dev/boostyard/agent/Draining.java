@@ -1,6 +1,7 @@
 package dev.boostyard.agent;
 
 import dev.boostyard.agent.pipe.NodeFailure;
+import dev.boostyard.api.ErrorCode;
 import java.time.Duration;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
@@ -27,7 +28,6 @@ final class Draining {
   }
 
   NodeFailure eviction() {
-    return new NodeFailure(
-        NodeFailure.Category.EVICTED, "agent_stopped", "agent " + agentName + " is stopping");
+    return new NodeFailure(ErrorCode.AGENT_STOPPED, "agent " + agentName + " is stopping");
   }
 }

@@ -10,6 +10,7 @@ import dev.boostyard.agent.pipe.NodeMessage.Work;
 import dev.boostyard.agent.pipe.StoredDataset;
 import dev.boostyard.api.ApiJson;
 import dev.boostyard.api.Capacity;
+import dev.boostyard.api.ErrorCode;
 import dev.boostyard.api.JobSpec;
 import dev.boostyard.collective.ListenAddress;
 import dev.boostyard.collective.TrackerAddress;
@@ -173,7 +174,6 @@ record NodeLaunch(
     String how = ExitCodes.describe(exitCode);
     String output =
         lastOutput.isEmpty() ? "" : "; its last output:\n" + String.join("\n", lastOutput);
-    return new NodeFailure(
-        NodeFailure.Category.INTERNAL, "node_died", "the node's process " + how + output);
+    return new NodeFailure(ErrorCode.NODE_DIED, "the node's process " + how + output);
   }
 }

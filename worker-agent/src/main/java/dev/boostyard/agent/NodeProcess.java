@@ -20,7 +20,7 @@ import dev.boostyard.agent.pipe.NodeMessage.Success;
 import dev.boostyard.agent.pipe.NodeMessage.TrackerListening;
 import dev.boostyard.agent.pipe.Pipe;
 import dev.boostyard.agent.pipe.SourceRequest;
-import dev.boostyard.protocol.AgentProtocol;
+import dev.boostyard.api.ErrorCode;
 import dev.boostyard.protocol.v1.LogEntry.Level;
 import dev.boostyard.protocol.v1.NodeId;
 import io.grpc.Status;
@@ -115,9 +115,7 @@ final class NodeProcess {
     return switch (status.getCode()) {
       case OUT_OF_RANGE, INVALID_ARGUMENT ->
           new NodeFailure(
-              NodeFailure.Category.RESOURCES,
-              AgentProtocol.MODEL_TOO_LARGE,
-              "the model is too large: " + status.getDescription());
+              ErrorCode.MODEL_TOO_LARGE, "the model is too large: " + status.getDescription());
       default ->
           NodeFailure.internal("the service did not take the model: " + refusal.getMessage());
     };
@@ -178,7 +176,7 @@ final class NodeProcess {
       if (!reporter.isHeldBack() && freezeWatch.isFrozen(process.toHandle())) {
         String message =
             "the node's process has been frozen for %d s".formatted(FreezeWatch.LIMIT.toSeconds());
-        reporter.failed(new NodeFailure(NodeFailure.Category.INTERNAL, "node_frozen", message));
+        reporter.failed(new NodeFailure(ErrorCode.NODE_FROZEN, message));
         process.destroyForcibly();
       }
     }

@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.toSet;
 import dev.boostyard.agent.code.CodeRunner;
 import dev.boostyard.agent.pipe.NodeFailure;
 import dev.boostyard.api.Capacity;
+import dev.boostyard.api.ErrorCode;
 import dev.boostyard.collective.ListenAddress;
 import dev.boostyard.protocol.v1.Assignment;
 import dev.boostyard.protocol.v1.NodeId;
@@ -116,9 +117,7 @@ final class Nodes {
       return turnAway(
           assignment.getNode(),
           new NodeFailure(
-              NodeFailure.Category.USER,
-              "site_refused",
-              "site '%s' does not take this job".formatted(site.name())));
+              ErrorCode.SITE_REFUSED, "site '%s' does not take this job".formatted(site.name())));
     }
     log.accept(
         "starting %s of job %s".formatted(NodeLaunch.stepOf(assignment), assignment.getJobName()));

@@ -109,7 +109,7 @@ final class StepReporter {
             .setFailed(
                 StepFailed.newBuilder()
                     .setCategory(StepFailed.Category.valueOf(failure.category().name()))
-                    .setCode(failure.code())
+                    .setCode(failure.code().id())
                     .setMessage(failure.message())));
     ended = true;
   }

@@ -5,13 +5,13 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.boostyard.api.ApiJson;
 import dev.boostyard.api.Capacity;
+import dev.boostyard.api.ErrorCode;
 import dev.boostyard.api.JobSpec;
 import dev.boostyard.engine.Collective;
 import dev.boostyard.engine.Model;
 import dev.boostyard.engine.ModelFormat;
 import dev.boostyard.engine.Trainer;
 import dev.boostyard.engine.TrainingSpec;
-import dev.boostyard.protocol.AgentProtocol;
 import dev.boostyard.protocol.TrainingSpecs;
 import dev.boostyard.protocol.v1.Report;
 import dev.boostyard.protocol.v1.StepFailed;
@@ -106,7 +106,7 @@ class AgentTest {
 
       StepFailed failure = runToTheEnd(service).getLast().getFailed();
 
-      assertThat(failure.getCode()).isEqualTo(AgentProtocol.CHECKPOINT_UNUSABLE);
+      assertThat(failure.getCode()).isEqualTo(ErrorCode.CHECKPOINT_UNUSABLE.id());
       assertThat(failure.getCategory()).isEqualTo(StepFailed.Category.INTERNAL);
     }
   }

@@ -3,6 +3,7 @@ package dev.boostyard.service.access;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.hash.Hashing;
+import dev.boostyard.api.ErrorCode;
 import dev.boostyard.api.Token;
 import dev.boostyard.service.support.Recent;
 import dev.boostyard.service.web.ApiException;
@@ -13,7 +14,6 @@ import java.util.Set;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 import org.springframework.dao.DataAccessException;
-import org.springframework.http.HttpStatus;
 import org.springframework.stereotype.Component;
 
 /** Finds the caller that a token proves. */
@@ -75,6 +75,6 @@ public class Authenticator {
   }
 
   static ApiException refusal(String why) {
-    return new ApiException(HttpStatus.UNAUTHORIZED, "unauthenticated", why);
+    return new ApiException(ErrorCode.UNAUTHENTICATED, why);
   }
 }

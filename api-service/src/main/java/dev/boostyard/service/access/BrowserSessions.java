@@ -1,6 +1,7 @@
 package dev.boostyard.service.access;
 
 import dev.boostyard.api.BrowserSession;
+import dev.boostyard.api.ErrorCode;
 import dev.boostyard.service.support.Secrets;
 import dev.boostyard.service.web.ApiException;
 import dev.boostyard.store.SignInStore;
@@ -13,7 +14,6 @@ import java.time.Instant;
 import java.util.Optional;
 import java.util.Set;
 import org.springframework.http.HttpHeaders;
-import org.springframework.http.HttpStatus;
 import org.springframework.http.ResponseCookie;
 import org.springframework.stereotype.Component;
 import org.springframework.web.util.WebUtils;
@@ -75,8 +75,7 @@ class BrowserSessions {
         && !Authenticator.hashOf(String.valueOf(request.getHeader(CSRF_HEADER)))
             .equals(session.csrfHash())) {
       throw new ApiException(
-          HttpStatus.FORBIDDEN,
-          "csrf_token_invalid",
+          ErrorCode.CSRF_TOKEN_INVALID,
           "with a cookie, send the session's csrf_token as the header " + CSRF_HEADER);
     }
     return caller;

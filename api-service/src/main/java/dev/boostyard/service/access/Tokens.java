@@ -2,6 +2,7 @@ package dev.boostyard.service.access;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.boostyard.api.ErrorCode;
 import dev.boostyard.api.Page;
 import dev.boostyard.api.Role;
 import dev.boostyard.api.Token;
@@ -108,7 +109,7 @@ class Tokens {
         Names.id(id)
             .flatMap(store::find)
             .filter(found -> caller.isOperator() || found.team().equals(caller.team()))
-            .orElseThrow(() -> ApiException.notFound("token", id));
+            .orElseThrow(() -> ApiException.notFound(ErrorCode.TOKEN_NOT_FOUND, id));
     store.revoke(UUID.fromString(token.id()), clock.instant());
     authenticator.forgetAll();
     LOG.info("{} was revoked by token {}", token, caller.tokenId());

@@ -1,5 +1,6 @@
 package dev.boostyard.service.agents;
 
+import dev.boostyard.api.ErrorCode;
 import dev.boostyard.protocol.v1.Acknowledgement;
 import dev.boostyard.protocol.v1.AgentMessage;
 import dev.boostyard.protocol.v1.Assignment;
@@ -292,7 +293,7 @@ final class AgentSession {
                   node.getAttempt(),
                   node.getRank(),
                   Change.Fault.PASSING,
-                  "node_lost",
+                  ErrorCode.NODE_LOST.id(),
                   "agent '%s' did not take on %s".formatted(stream.agent(), stepOf(node))));
     }
     if (missing.any()) {

@@ -20,6 +20,7 @@ import dev.boostyard.store.BlobRef;
 import dev.boostyard.store.ClusterQueries;
 import dev.boostyard.store.ClusterQueries.LiveNode;
 import dev.boostyard.store.CodeAuthor;
+import dev.boostyard.store.GangSetup;
 import dev.boostyard.store.JobEntity;
 import dev.boostyard.store.JobRepository;
 import io.grpc.Status;
@@ -95,7 +96,8 @@ public class AssignmentBook {
   /** Null if the attempt has ended just now. */
   private @Nullable Assignment commonPartAt(Stage stage) {
     return jobs.findById(stage.job())
-        .filter(job -> job.secret() != null && job.state().attempt().number() == stage.attempt())
+        .filter(
+            job -> job.gang().secret() != null && job.state().attempt().number() == stage.attempt())
         .map(this::commonPart)
         .orElse(null);
   }
@@ -121,7 +123,7 @@ public class AssignmentBook {
   /** A blob of a live node's assignment. */
   public BlobRef blobFor(Caller caller, NodeId node, String key) {
     JobEntity job = liveJob(caller, node);
-    var stage = new Stage(job.id(), node.getAttempt(), job.tracker() != null);
+    var stage = new Stage(job.id(), node.getAttempt(), job.gang().tracker() != null);
     return AssignedInputs.blob(commonParts.get(stage, _ -> commonPart(job)), key)
         .orElseThrow(
             () ->
@@ -143,15 +145,15 @@ public class AssignmentBook {
             .setJobName(job.name())
             .setTeam(job.team())
             .setGangSize(job.state().steps().size())
-            .setSecret(requireNonNull(job.secret()))
+            .setSecret(requireNonNull(job.gang().secret()))
             .setSpecJson(ApiJson.mapper().writeValueAsString(job.spec()))
             .setCpu(job.needs().cpu())
             .setMemoryBytes(job.needs().memoryBytes())
             .setGpus(job.needs().gpu())
             .setRunsCode(job.runsCode())
             .setCodeByOperator(job.needs().codeAuthor() == CodeAuthor.OPERATOR)
-            .setResumeRound(job.resumeRound());
-    if (job.tracker() instanceof JobEntity.Tracker(String host, Integer port)) {
+            .setResumeRound(job.checkpoints().resumeRound());
+    if (job.gang().tracker() instanceof GangSetup.Tracker(String host, Integer port)) {
       assignment.setTracker(TrackerAddress.newBuilder().setHost(host).setPort(port));
     }
     if (!job.sites().isEmpty()) {

@@ -24,7 +24,7 @@ final class CheckpointDownload {
       Checkpoints checkpoints, JobEntity job, ServerCallStreamObserver<CheckpointPart> parts) {
     this.checkpoints = checkpoints;
     this.job = job.id();
-    this.upToRound = job.resumeRound();
+    this.upToRound = job.checkpoints().resumeRound();
     this.parts = parts;
     this.whole = upToRound == 0;
   }

@@ -1,6 +1,7 @@
 package dev.boostyard.service.artifacts;
 
 import dev.boostyard.api.Artifact;
+import dev.boostyard.api.ErrorCode;
 import dev.boostyard.api.Page;
 import dev.boostyard.service.access.Caller;
 import dev.boostyard.service.jobs.Jobs;
@@ -56,7 +57,7 @@ public class Artifacts {
     return Optional.of(path)
         .filter(Artifacts::isValidPath)
         .flatMap(valid -> store.find(id, rankOf(step), valid))
-        .orElseThrow(() -> ApiException.notFound("artifact", step + "/" + path));
+        .orElseThrow(() -> ApiException.notFound(ErrorCode.ARTIFACT_NOT_FOUND, step + "/" + path));
   }
 
   private static int rankOf(String knownStep) {

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.util.concurrent.Striped;
 import dev.boostyard.api.Dataset;
 import dev.boostyard.api.DatasetError;
+import dev.boostyard.api.ErrorCode;
 import dev.boostyard.blobs.Draft;
 import dev.boostyard.service.admission.Work;
 import dev.boostyard.service.support.Blobs;
@@ -65,8 +66,8 @@ public class DatasetIndexes {
     BlobRef scan = dataset.scan();
     if (scan == null) {
       DatasetError error = dataset.description().error();
-      throw ApiException.conflict(
-          "dataset_not_ready",
+      throw new ApiException(
+          ErrorCode.DATASET_NOT_READY,
           error == null
               ? "dataset '%s' is still being scanned; wait until it is Ready"
                   .formatted(dataset.id())
@@ -90,7 +91,9 @@ public class DatasetIndexes {
     lock.lock();
     try {
       DatasetEntity dataset =
-          datasets.findById(id).orElseThrow(() -> ApiException.notFound("dataset", id.toString()));
+          datasets
+              .findById(id)
+              .orElseThrow(() -> ApiException.notFound(ErrorCode.DATASET_NOT_FOUND, id.toString()));
       return stored(dataset).orElseGet(() -> rebuild(dataset));
     } finally {
       lock.unlock();

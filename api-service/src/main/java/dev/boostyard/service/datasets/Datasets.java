@@ -1,6 +1,7 @@
 package dev.boostyard.service.datasets;
 
 import dev.boostyard.api.Dataset;
+import dev.boostyard.api.ErrorCode;
 import dev.boostyard.api.Page;
 import dev.boostyard.service.access.Caller;
 import dev.boostyard.service.support.Blobs;
@@ -60,7 +61,7 @@ public class Datasets {
   public DatasetEntity lock(Caller caller, String id) {
     return Names.id(id)
         .flatMap(uuid -> datasets.findLockedByTeamAndId(caller.team(), uuid))
-        .orElseThrow(() -> ApiException.notFound("dataset", id));
+        .orElseThrow(() -> ApiException.notFound(ErrorCode.DATASET_NOT_FOUND, id));
   }
 
   @Transactional
@@ -70,7 +71,7 @@ public class Datasets {
         .unfinishedJobReading(dataset.id())
         .ifPresent(
             job -> {
-              throw ApiException.inUse("dataset", job);
+              throw ApiException.inUse(ErrorCode.DATASET_IN_USE, job);
             });
     datasets.delete(dataset);
     dataset.blobs().forEach(blobs::deleteAfterCommit);
@@ -79,6 +80,6 @@ public class Datasets {
   public DatasetEntity find(Caller caller, String id) {
     return Names.id(id)
         .flatMap(uuid -> datasets.findByTeamAndId(caller.team(), uuid))
-        .orElseThrow(() -> ApiException.notFound("dataset", id));
+        .orElseThrow(() -> ApiException.notFound(ErrorCode.DATASET_NOT_FOUND, id));
   }
 }

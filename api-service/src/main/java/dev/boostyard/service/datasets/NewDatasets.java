@@ -3,6 +3,7 @@ package dev.boostyard.service.datasets;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.boostyard.api.Dataset;
+import dev.boostyard.api.ErrorCode;
 import dev.boostyard.api.ReadOptions;
 import dev.boostyard.api.Registration;
 import dev.boostyard.blobs.Draft;
@@ -22,7 +23,6 @@ import java.io.IOException;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.List;
-import org.springframework.http.HttpStatus;
 import org.springframework.stereotype.Service;
 
 /** Adds datasets. If one cannot be added, nothing of it is kept. */
@@ -113,8 +113,7 @@ class NewDatasets {
     try {
       return source.pin(DataReader::skips);
     } catch (IOException e) {
-      throw new ApiException(
-          HttpStatus.BAD_GATEWAY, Scan.SOURCE_UNAVAILABLE, String.valueOf(e.getMessage()));
+      throw new ApiException(ErrorCode.SOURCE_UNAVAILABLE, String.valueOf(e.getMessage()));
     }
   }
 }

@@ -2,6 +2,7 @@ package dev.boostyard.service.datasets;
 
 import dev.boostyard.api.Dataset;
 import dev.boostyard.api.DatasetError;
+import dev.boostyard.api.ErrorCode;
 import dev.boostyard.blobs.ContentHash;
 import dev.boostyard.blobs.Manifest;
 import dev.boostyard.blobs.SourceException;
@@ -18,7 +19,6 @@ import org.slf4j.LoggerFactory;
 
 /** What reading all of a registered dataset found. */
 record Scan(DataIndex index, String contentHash) {
-  static final String SOURCE_UNAVAILABLE = "source_unavailable";
 
   private static final Logger LOG = LoggerFactory.getLogger(Scan.class);
 
@@ -40,10 +40,12 @@ record Scan(DataIndex index, String contentHash) {
     return switch (failure) {
       case InvalidInputException input -> new DatasetError(input.code(), message);
       case SourceException source -> new DatasetError(Problems.of(source).code(), message);
-      case IOException _, UncheckedIOException _ -> new DatasetError(SOURCE_UNAVAILABLE, message);
+      case IOException _, UncheckedIOException _ ->
+          new DatasetError(ErrorCode.SOURCE_UNAVAILABLE.id(), message);
       default -> {
         LOG.error("A scan failed", failure);
-        yield new DatasetError("internal_error", "the service failed; its log has the cause");
+        yield new DatasetError(
+            ErrorCode.INTERNAL_ERROR.id(), "the service failed; its log has the cause");
       }
     };
   }

@@ -2,6 +2,7 @@ package dev.boostyard.service.datasets;
 
 import dev.boostyard.api.Dataset;
 import dev.boostyard.api.DatasetError;
+import dev.boostyard.api.ErrorCode;
 import dev.boostyard.blobs.Manifest;
 import dev.boostyard.blobs.SourceException;
 import dev.boostyard.service.admission.Admission;
@@ -125,7 +126,8 @@ class Scanner extends Routine {
     } catch (IOException e) {
       LOG.error("A scan could not be stored", e);
       claims.fail(
-          claim, new DatasetError("internal_error", "the service could not store its scan"));
+          claim,
+          new DatasetError(ErrorCode.INTERNAL_ERROR.id(), "the service could not store its scan"));
     }
     return false;
   }

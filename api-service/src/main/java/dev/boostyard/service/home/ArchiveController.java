@@ -1,5 +1,6 @@
 package dev.boostyard.service.home;
 
+import dev.boostyard.api.ErrorCode;
 import dev.boostyard.api.Role;
 import dev.boostyard.service.access.Needs;
 import dev.boostyard.service.admission.Work;
@@ -16,7 +17,6 @@ import java.util.stream.Stream;
 import java.util.zip.Deflater;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
-import org.springframework.http.HttpStatus;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.RestController;
 
@@ -43,9 +43,7 @@ class ArchiveController {
   void downloadArchive(HttpServletResponse response) throws IOException {
     if (!Files.isRegularFile(installation.resolve("bin/boostyard"))) {
       throw new ApiException(
-          HttpStatus.NOT_FOUND,
-          "archive_not_found",
-          "this service was not started by bin/boostyard");
+          ErrorCode.ARCHIVE_NOT_FOUND, "this service was not started by bin/boostyard");
     }
     Work.current().endTurn(); // All the agents of a large gang may ask at once.
     response.setContentType(ZIP);

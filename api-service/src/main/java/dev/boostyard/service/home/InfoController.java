@@ -3,6 +3,7 @@ package dev.boostyard.service.home;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.base.Strings;
+import dev.boostyard.api.ErrorCode;
 import dev.boostyard.api.Role;
 import dev.boostyard.api.ServiceInfo;
 import dev.boostyard.service.access.Needs;
@@ -11,7 +12,6 @@ import io.swagger.v3.oas.annotations.tags.Tag;
 import org.jspecify.annotations.Nullable;
 import org.springframework.core.env.Environment;
 import org.springframework.grpc.server.lifecycle.GrpcServerLifecycle;
-import org.springframework.http.HttpStatus;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.RestController;
 
@@ -39,8 +39,7 @@ class InfoController {
   ServiceInfo getInfo() {
     int port = grpc.getPort();
     if (port <= 0) { // REST starts a moment before gRPC.
-      throw new ApiException(
-          HttpStatus.SERVICE_UNAVAILABLE, "unavailable", "the service is starting");
+      throw new ApiException(ErrorCode.UNAVAILABLE, "the service is starting");
     }
     return new ServiceInfo(VERSION, port, grpcIsPlain, proxyGrpcUrl);
   }

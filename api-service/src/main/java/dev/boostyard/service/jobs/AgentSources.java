@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.boostyard.api.JobSpec;
 import dev.boostyard.service.web.ApiException;
+import dev.boostyard.store.AcceptedSpec;
 import dev.boostyard.store.AgentSource;
 import java.util.Arrays;
 import java.util.List;
@@ -27,15 +28,17 @@ class AgentSources {
         kubernetes != null && kubernetes.areDefault() ? AgentSource.KUBERNETES : AgentSource.SHARED;
     String word = requireNonNullElse(submitted.agents(), usual.word());
     if (!WORDS.contains(word)) {
-      throw ApiException.invalid("agents is '%s'; choose from %s", word, String.join(", ", WORDS));
+      throw ApiException.invalid("agents is '%s'; choose from %s", word, String.join(", ", WORDS))
+          .about("agents");
     }
     JobSpec spec = submitted.toBuilder().agents(word).build();
     if (AgentSource.of(spec) == AgentSource.KUBERNETES) {
       if (kubernetes == null) {
         throw ApiException.invalid(
-            "agents is kubernetes, but this service is not set up for Kubernetes");
+                "agents is kubernetes, but this service is not set up for Kubernetes")
+            .about("agents");
       }
-      kubernetes.check(spec);
+      kubernetes.check(AcceptedSpec.of(spec));
     }
     return spec;
   }

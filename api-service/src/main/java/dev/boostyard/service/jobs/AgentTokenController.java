@@ -1,5 +1,6 @@
 package dev.boostyard.service.jobs;
 
+import dev.boostyard.api.ErrorCode;
 import dev.boostyard.api.JobCode;
 import dev.boostyard.api.Role;
 import dev.boostyard.api.Token;
@@ -42,8 +43,8 @@ class AgentTokenController {
         _ -> {
           JobEntity job = jobs.lockUnfinished(caller, name);
           if (job.agentSource() != AgentSource.OWN) {
-            throw ApiException.conflict(
-                "agents_not_own",
+            throw new ApiException(
+                ErrorCode.AGENTS_NOT_OWN,
                 "the agents of job '%s' are %s; submit it with agents set to own"
                     .formatted(name, job.agentSource().word()));
           }

@@ -33,7 +33,7 @@ final class BestMetrics {
 
   @Nullable BestMetric of(JobEntity job) {
     var attempt = new Attempt(job.id(), job.state().attempt().number());
-    int rounds = job.runsCode() ? job.metricReports() : job.progress().round();
+    int rounds = job.runsCode() ? job.gang().metricReports() : job.output().progress().round();
     Scanned scanned = requireNonNullElse(byAttempt.getIfPresent(attempt), NOTHING);
     if (scanned.rounds() < rounds) {
       // Users' code need not report the same metrics each time, so it has no part to skip.

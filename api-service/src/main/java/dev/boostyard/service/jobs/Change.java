@@ -1,5 +1,6 @@
 package dev.boostyard.service.jobs;
 
+import dev.boostyard.api.ErrorCode;
 import dev.boostyard.api.JobError;
 import dev.boostyard.store.ClusterQueries;
 import java.util.List;
@@ -36,7 +37,7 @@ public sealed interface Change {
           node.attempt(),
           node.nodeRank(),
           draining ? Fault.EVICTION : Fault.PASSING,
-          "agent_lost",
+          ErrorCode.AGENT_LOST.id(),
           "agent '%s', which ran %s, %s".formatted(node.agent(), node.step(), how));
     }
   }
@@ -51,7 +52,7 @@ public sealed interface Change {
   record TimePassed(int attempt) implements Change {}
 
   /** Its agents can never run it. */
-  record Doomed(int attempt, JobError error) implements Change {}
+  record Unrunnable(int attempt, JobError error) implements Change {}
 
   record Suspended(int attempt) implements Change {}
 

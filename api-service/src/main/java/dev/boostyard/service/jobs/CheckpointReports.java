@@ -1,5 +1,6 @@
 package dev.boostyard.service.jobs;
 
+import dev.boostyard.api.ErrorCode;
 import dev.boostyard.api.Quantities;
 import dev.boostyard.protocol.AgentProtocol;
 import dev.boostyard.protocol.v1.CheckpointPart;
@@ -37,13 +38,14 @@ class CheckpointReports {
     CheckpointPart part = report.getCheckpoint();
     // Only one that follows on from the last is of any use. Dropped ones still tell the size.
     boolean follows =
-        part.getFirstRound() == job.checkpointRound() + 1
+        part.getFirstRound() == job.checkpoints().round() + 1
             && part.getLastRound() >= part.getFirstRound();
-    if (report.getNode().getRank() != 0 || !(follows || job.checkpointUsage().isFull())) {
+    if (report.getNode().getRank() != 0 || !(follows || job.checkpoints().usage().isFull())) {
       return;
     }
-    CheckpointUsage usage = job.checkpointUsage().plus((long) part.getData().size() + ROW_BYTES);
-    job.setCheckpointUsage(usage);
+    CheckpointUsage usage =
+        job.checkpoints().usage().plus((long) part.getData().size() + ROW_BYTES);
+    job.checkpoints().setUsage(usage);
     // Trees take at most twice as much in a checkpoint as in a model file.
     if (usage.sentBytes() > 2 * modelLimit.bytes()) {
       batch.write();
@@ -51,7 +53,7 @@ class CheckpointReports {
     } else if (!usage.isFull() && fits(part, usage)) {
       keep(job, report, batch);
     } else if (!usage.isFull()) {
-      job.setCheckpointUsage(usage.full());
+      job.checkpoints().setUsage(usage.full());
       logs.add(
           report,
           LogEntry.Level.WARNING,
@@ -59,7 +61,7 @@ class CheckpointReports {
               .formatted(
                   Quantities.formatBytes(Math.min(MOST_EACH, mostInAll)),
                   Quantities.formatBytes(mostInAll),
-                  job.checkpointRound()));
+                  job.checkpoints().round()));
     }
   }
 
@@ -79,8 +81,8 @@ class CheckpointReports {
             part.getData().toByteArray(),
             part.getLast()));
     if (part.getLast()) {
-      job.setCheckpointRound(part.getLastRound());
-      job.setCheckpointUsage(CheckpointUsage.of(job.checkpointUsage().sentBytes()));
+      job.checkpoints().setRound(part.getLastRound());
+      job.checkpoints().setUsage(CheckpointUsage.of(job.checkpoints().usage().sentBytes()));
       ledger.apply(job, new Change.Checkpointed(report.getNode().getAttempt()));
     }
   }
@@ -99,7 +101,7 @@ class CheckpointReports {
             report.getNode().getAttempt(),
             0,
             Change.Fault.PERMANENT,
-            AgentProtocol.MODEL_TOO_LARGE,
+            ErrorCode.MODEL_TOO_LARGE.id(),
             message));
   }
 }

@@ -1,20 +1,17 @@
 package dev.boostyard.service.jobs;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.boostyard.api.ApiJson;
 import dev.boostyard.api.JobCode;
 import dev.boostyard.api.JobSpec;
 import dev.boostyard.api.Quantities;
-import dev.boostyard.api.Resources;
 import dev.boostyard.api.Role;
 import dev.boostyard.service.access.Caller;
 import dev.boostyard.service.web.ApiException;
+import dev.boostyard.store.AcceptedSpec;
 import dev.boostyard.store.CodeAuthor;
-import dev.boostyard.store.MemoryEstimate;
 import dev.boostyard.store.NodeNeeds;
-import dev.boostyard.store.Words;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -26,8 +23,22 @@ final class CodeChecks {
   /** Each of an agent's nodes has a copy in the one message that lists them. */
   private static final int MAX_BYTES = 1 << 20;
 
-  /** Reserved for a node that does not say: enough for Python with XGBoost loaded. */
-  private static final long USUAL_MEMORY = 256 << 20;
+  private static final Set<String> FIELDS_OF_ANY_RUNTIME =
+      Set.of(
+          "name",
+          "runtime",
+          "num_nodes",
+          "min_nodes",
+          "resources_per_node",
+          "agent_labels",
+          "priority",
+          "max_attempts",
+          "deadline_seconds",
+          "tags",
+          "code",
+          "agents",
+          "sites",
+          "site_timeout_seconds");
 
   private static final Set<String> GANG_VARIABLES =
       Set.of("DMLC_TRACKER_URI", "DMLC_TRACKER_PORT", "DMLC_TASK_ID", "DMLC_NUM_WORKER");
@@ -74,21 +85,14 @@ final class CodeChecks {
   }
 
   /** Refuses a caller who may not run code. */
-  static NodeNeeds needsOf(Caller caller, JobSpec spec) {
+  static NodeNeeds needsOf(Caller caller, AcceptedSpec spec) {
     if (!caller.allowsCode()) {
       throw ApiException.forbidden(
           "this token may not run code; ask an admin for one with allow_code");
     }
-    Resources asked = requireNonNull(spec.resourcesPerNode());
-    long memory = asked.memory() == null ? 0 : Quantities.parseBytes(asked.memory());
+
     CodeAuthor author = caller.role() == Role.ADMIN ? CodeAuthor.ADMIN : CodeAuthor.MEMBER;
-    return new NodeNeeds(
-        requireNonNull(asked.cpu()),
-        requireNonNull(asked.gpu()),
-        memory,
-        new MemoryEstimate(memory > 0 ? memory : USUAL_MEMORY, 0),
-        Words.ofLabels(requireNonNull(spec.agentLabels())),
-        caller.isOperator() ? CodeAuthor.OPERATOR : author);
+    return spec.needsOfUnknownSize(caller.isOperator() ? CodeAuthor.OPERATOR : author);
   }
 
   private static void checkProgram(JobCode code) {
@@ -100,34 +104,39 @@ final class CodeChecks {
         && (command.isEmpty()
             || command.getFirst().isEmpty()
             || command.stream().anyMatch(word -> word.contains("\0")))) {
-      throw ApiException.invalid("code.command must name a program, and hold no NUL character");
+      throw ApiException.invalid("code.command must name a program, and hold no NUL character")
+          .about("code.command");
     }
     if (code.function() != null && code.source() == null) {
-      throw ApiException.invalid("code.function needs code.source");
+      throw ApiException.invalid("code.function needs code.source").about("code.function");
     }
     if (code.function() != null && !IDENTIFIER.matcher(code.function()).matches()) {
       throw ApiException.invalid(
-          "code.function is '%s', which is no name in Python", code.function());
+              "code.function is '%s', which is no name in Python", code.function())
+          .about("code.function");
     }
     if (code.funcArgs() != null && code.function() == null) {
-      throw ApiException.invalid("code.func_args needs code.function");
+      throw ApiException.invalid("code.func_args needs code.function").about("code.func_args");
     }
   }
 
   private static void checkVariable(String name, String value) {
     if (GANG_VARIABLES.contains(name)) {
-      throw ApiException.invalid("code.env may not set %s, which each node is given", name);
+      throw ApiException.invalid("code.env may not set %s, which each node is given", name)
+          .about("code.env");
     }
     if (value.equals(JobCode.MASK)) {
       throw ApiException.invalid(
-          "code.env.%s is %s, which only hides another job's value; give the value again",
-          withoutValue(name), JobCode.MASK);
+              "code.env.%s is %s, which only hides another job's value; give the value again",
+              withoutValue(name), JobCode.MASK)
+          .about("code.env");
     }
     if (!VARIABLE.matcher(name).matches() || value.contains("\0")) {
       throw ApiException.invalid(
-          "code.env has '%s', but no variable has '=' or a control character in its name, or NUL in"
-              + " its value",
-          withoutValue(name));
+              "code.env has '%s', but no variable has '=' or a control character in its name, or"
+                  + " NUL in its value",
+              withoutValue(name))
+          .about("code.env");
     }
   }
 
@@ -142,7 +151,8 @@ final class CodeChecks {
     for (int i = 0; i < texts.size(); i++) {
       if (!form.matcher(texts.get(i)).matches()) {
         // Not quoted: where it is malformed, its password cannot be told from the rest.
-        throw ApiException.invalid("code.%s[%d] is not valid; give %s", field, i, expected);
+        throw ApiException.invalid("code.%s[%d] is not valid; give %s", field, i, expected)
+            .about(field);
       }
     }
     return texts;
@@ -150,18 +160,15 @@ final class CodeChecks {
 
   /** Refuses the fields that only our engine reads. */
   static void refuseTraining(JobSpec spec, String why) {
-    refuseForHist("data", spec.data(), why);
-    refuseForHist(
-        "params", spec.params() == null || spec.params().isEmpty() ? null : spec.params(), why);
-    refuseForHist("num_boost_round", spec.numBoostRound(), why);
-    refuseForHist("early_stopping_rounds", spec.earlyStoppingRounds(), why);
-    refuseForHist("keep_all_rounds", spec.keepAllRounds(), why);
-    refuseForHist("continue_from", spec.continueFrom(), why);
-  }
-
-  private static void refuseForHist(String field, @Nullable Object value, String why) {
-    if (value != null) {
-      throw ApiException.invalid("%s is for the runtime hist; %s", field, why);
-    }
+    ApiJson.mapper()
+        .valueToTree(spec)
+        .forEachEntry(
+            (field, value) -> {
+              boolean isUnset = value.isNull() || (field.equals("params") && value.isEmpty());
+              if (!isUnset && !FIELDS_OF_ANY_RUNTIME.contains(field)) {
+                throw ApiException.invalid("%s is for the runtime hist; %s", field, why)
+                    .about(field);
+              }
+            });
   }
 }

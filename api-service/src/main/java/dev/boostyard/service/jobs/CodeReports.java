@@ -19,25 +19,26 @@ final class CodeReports {
   private CodeReports() {}
 
   static boolean isReadyToStart(JobEntity job) {
-    return job.isPreparing()
+    return job.gang().isPreparing()
         && job.state().steps().stream()
             .allMatch(step -> AgentProtocol.WAITING.equals(step.phase()));
   }
 
   static void addProgress(JobEntity job, Report whole, JournalBatch batch, StepLogs logs) {
     CodeProgress report = whole.getCodeProgress();
-    Progress before = job.progress();
+    Progress before = job.output().progress();
     if (!job.runsCode() || (report.getIsRound() && report.getDone() <= before.round())) {
       return;
     }
-    job.setProgress(
-        new Progress(
-            report.hasDone() ? Math.max(0, report.getDone()) : before.round(),
-            report.hasTotal() ? Math.max(0, report.getTotal()) : before.total()));
-    if (report.getMetricsCount() > 0 && job.metricReports() < MAX_REPORTS) {
+    job.output()
+        .setProgress(
+            new Progress(
+                report.hasDone() ? Math.max(0, report.getDone()) : before.round(),
+                report.hasTotal() ? Math.max(0, report.getTotal()) : before.total()));
+    if (report.getMetricsCount() > 0 && job.gang().metricReports() < MAX_REPORTS) {
       // Not every report names a round, so they are numbered as they come.
       List<Metric> metrics = report.getMetricsList().stream().limit(MAX_METRICS).toList();
-      MetricReports.add(job, whole, job.nextMetricReport(), metrics, batch, logs);
+      MetricReports.add(job, whole, job.gang().nextMetricReport(), metrics, batch, logs);
     }
   }
 }

@@ -2,10 +2,12 @@ package dev.boostyard.service.jobs;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.boostyard.api.ErrorCode;
 import dev.boostyard.api.JobSpec;
 import dev.boostyard.api.Relay;
 import dev.boostyard.service.support.Names;
 import dev.boostyard.service.web.ApiException;
+import dev.boostyard.store.GangSetup;
 import dev.boostyard.store.JobEntity;
 import dev.boostyard.store.SiteStore;
 import java.time.Clock;
@@ -46,7 +48,8 @@ class FederatedJobs {
       return spec;
     }
     if (names.isEmpty() || names.size() > MAX_SITES || Set.copyOf(names).size() < names.size()) {
-      throw ApiException.invalid("sites must name from 1 to %d sites, each once", MAX_SITES);
+      throw ApiException.invalid("sites must name from 1 to %d sites, each once", MAX_SITES)
+          .about("sites");
     }
     refuseWhatIsNotFederated(spec);
     requireSize("num_nodes", spec.numNodes(), names.size());
@@ -67,7 +70,8 @@ class FederatedJobs {
     }
     if (spec.agents() != null && !spec.agents().equals("shared")) {
       throw ApiException.invalid(
-          "agents is '%s', but a job's sites are its agents; leave it out", spec.agents());
+              "agents is '%s', but a job's sites are its agents; leave it out", spec.agents())
+          .about("agents");
     }
     Map<String, @Nullable Object> params = requireNonNullElse(spec.params(), Map.of());
     if (params.containsKey("data_split_mode")) {
@@ -85,7 +89,8 @@ class FederatedJobs {
   static void requireSize(String field, @Nullable Integer nodes, int sites) {
     if (nodes != null && nodes != sites) {
       throw ApiException.invalid(
-          "%s is %d, but each of the job's %d sites has one node", field, nodes, sites);
+              "%s is %d, but each of the job's %d sites has one node", field, nodes, sites)
+          .about(field);
     }
   }
 
@@ -94,10 +99,10 @@ class FederatedJobs {
     SiteStore.StoredSite site =
         sites
             .find(Names.require("a site", name), now)
-            .orElseThrow(() -> ApiException.notFound("site", name));
+            .orElseThrow(() -> ApiException.notFound(ErrorCode.SITE_NOT_FOUND, name));
     if (!site.isValid(now)) {
-      throw ApiException.conflict(
-          "site_revoked", "the kit of site '%s' is revoked or has expired".formatted(name));
+      throw new ApiException(
+          ErrorCode.SITE_REVOKED, "the kit of site '%s' is revoked or has expired".formatted(name));
     }
   }
 
@@ -106,8 +111,8 @@ class FederatedJobs {
     if (job.sites().isEmpty()) {
       return null;
     }
-    JobEntity.Tracker tracker = job.tracker();
-    Predicate<String> hasJoined = job.joinedSites()::contains;
+    GangSetup.Tracker tracker = job.gang().tracker();
+    Predicate<String> hasJoined = job.gang().joinedSites()::contains;
     return new Relay(
         tracker == null ? null : tracker.host() + ":" + tracker.port(),
         job.sites().stream().filter(hasJoined).toList(),

@@ -2,6 +2,7 @@ package dev.boostyard.service.jobs;
 
 import com.google.common.hash.Hashing;
 import dev.boostyard.api.ApiJson;
+import dev.boostyard.api.ErrorCode;
 import dev.boostyard.api.Job;
 import dev.boostyard.api.JobSpec;
 import dev.boostyard.service.access.Caller;
@@ -11,7 +12,6 @@ import dev.boostyard.store.JobRepository;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
-import org.springframework.http.HttpStatus;
 import org.springframework.stereotype.Component;
 import org.springframework.transaction.support.TransactionTemplate;
 import tools.jackson.databind.SerializationFeature;
@@ -58,8 +58,7 @@ class IdempotencyKeys {
   private static Job replay(JobEntity job, JobEntity.Idempotency submission) {
     if (!submission.equals(job.idempotency())) {
       throw new ApiException(
-          HttpStatus.UNPROCESSABLE_CONTENT,
-          "idempotency_key_reused",
+          ErrorCode.IDEMPOTENCY_KEY_REUSED,
           "job '%s' was submitted with this Idempotency-Key and another spec; use a new key"
               .formatted(job.name()));
     }

@@ -76,7 +76,7 @@ public final class JobDefaults {
       within("deadline_seconds", deadline, 1, Integer.MAX_VALUE);
     }
     return completed
-        .name(Names.require("name", requireNonNullElse(spec.name(), "job-" + Secrets.randomHex(5))))
+        .name(name(spec))
         .runtime(runtime)
         .numNodes(nodes)
         .minNodes(within("min_nodes", requireNonNullElse(spec.minNodes(), nodes), 1, nodes))
@@ -106,9 +106,18 @@ public final class JobDefaults {
 
   static int within(String field, int value, int least, int most) {
     if (value < least || value > most) {
-      throw ApiException.invalid("%s is %d; choose from %d to %d", field, value, least, most);
+      throw ApiException.invalid("%s is %d; choose from %d to %d", field, value, least, most)
+          .about(field);
     }
     return value;
+  }
+
+  private static String name(JobSpec spec) {
+    String name = requireNonNullElse(spec.name(), "job-" + Secrets.randomHex(5));
+    if (!Names.isValid(name)) {
+      throw ApiException.invalid("name is '%s'; %s", name, Names.RULE).about("name");
+    }
+    return name;
   }
 
   private static String runtime(JobSpec spec) {
@@ -126,7 +135,7 @@ public final class JobDefaults {
     }
     JobData data = spec.data();
     if (data == null) {
-      throw ApiException.invalid("data needs a value");
+      throw ApiException.invalid("data needs a value").about("data");
     }
     return data.toBuilder().evals(requireNonNullElse(data.evals(), List.of())).build();
   }
@@ -147,14 +156,16 @@ public final class JobDefaults {
     OptionalInt device = Parameters.of(params).gpu();
     if (device.orElse(0) != 0) {
       throw ApiException.invalid(
-          "device is %s, but a node sees only the GPU that its agent lends it; write cuda",
-          params.get("device"));
+              "device is %s, but a node sees only the GPU that its agent lends it; write cuda",
+              params.get("device"))
+          .about("device");
     }
     int needed = device.isPresent() ? 1 : 0;
     if (asked != null && asked != needed) {
       throw ApiException.invalid(
-          "resources_per_node.gpu is %d, but with device %s a node uses %s",
-          asked, device.isPresent() ? "cuda" : "cpu", Plural.of(needed, "GPU"));
+              "resources_per_node.gpu is %d, but with device %s a node uses %s",
+              asked, device.isPresent() ? "cuda" : "cpu", Plural.of(needed, "GPU"))
+          .about("resources_per_node.gpu");
     }
     return needed;
   }
@@ -165,12 +176,14 @@ public final class JobDefaults {
       try {
         bytes = Quantities.parseBytes(memory);
       } catch (IllegalArgumentException e) {
-        throw ApiException.invalid("resources_per_node.memory: %s", e.getMessage());
+        throw ApiException.invalid("resources_per_node.memory: %s", e.getMessage())
+            .about("resources_per_node.memory");
       }
       if (bytes < MIN_MEMORY || bytes > MAX_MEMORY) {
         throw ApiException.invalid(
-            "resources_per_node.memory is %s; choose from %s to %s",
-            memory, Quantities.formatBytes(MIN_MEMORY), Quantities.formatBytes(MAX_MEMORY));
+                "resources_per_node.memory is %s; choose from %s to %s",
+                memory, Quantities.formatBytes(MIN_MEMORY), Quantities.formatBytes(MAX_MEMORY))
+            .about("resources_per_node.memory");
       }
     }
     return memory;
@@ -178,7 +191,7 @@ public final class JobDefaults {
 
   private static Map<String, String> labels(Map<String, String> labels) {
     if (!Labels.areValid(labels)) {
-      throw ApiException.invalid("agent_labels: %s", Labels.RULE);
+      throw ApiException.invalid("agent_labels: %s", Labels.RULE).about("agent_labels");
     }
     return labels;
   }

@@ -5,11 +5,10 @@ import static java.util.Objects.requireNonNull;
 
 import dev.boostyard.api.EvaluationSet;
 import dev.boostyard.api.JobData;
-import dev.boostyard.api.JobSpec;
+import dev.boostyard.api.JobKind;
 import dev.boostyard.engine.InvalidInputException;
 import dev.boostyard.engine.TrainingSpec;
 import dev.boostyard.engine.data.Schema;
-import dev.boostyard.protocol.LocalData;
 import dev.boostyard.service.access.Caller;
 import dev.boostyard.service.datasets.Datasets;
 import dev.boostyard.service.models.Models;
@@ -23,6 +22,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.UUID;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Service;
 
 /** The datasets and the model that a job reads. */
@@ -84,17 +84,17 @@ class JobInputs {
   /**
    * Locks what the job reads, always in one order, so that none is deleted before the job is seen.
    */
-  Set<UUID> hold(Caller caller, JobSpec spec) {
+  Set<UUID> hold(Caller caller, JobKind.Training kind, @Nullable String continueFrom) {
     Set<UUID> inputs = new HashSet<>();
-    JobData data = requireNonNull(spec.data());
+    JobData data = kind.data();
     Stream.concat(
             Stream.of(data.train()),
             requireNonNull(data.evals()).stream().map(EvaluationSet::dataset))
-        .filter(_ -> !LocalData.isUsedBy(spec))
+        .filter(_ -> kind instanceof JobKind.OnDatasets)
         .sorted()
         .forEachOrdered(id -> inputs.add(datasets.lock(caller, id).id()));
-    if (spec.continueFrom() != null) {
-      inputs.add(models.lock(caller, spec.continueFrom()).id());
+    if (continueFrom != null) {
+      inputs.add(models.lock(caller, continueFrom).id());
     }
     return inputs;
   }

@@ -81,7 +81,8 @@ public class JobLedger {
         _ ->
             jobs.findLockedById(jobId)
                 .ifPresent(
-                    job -> apply(job, new Change.Doomed(job.state().attempt().number(), error))));
+                    job ->
+                        apply(job, new Change.Unrunnable(job.state().attempt().number(), error))));
   }
 
   /** Applies a change to a job whose row the current transaction has locked. */
@@ -99,7 +100,7 @@ public class JobLedger {
       job.endAttempt();
       jobModels.settle(job, now);
       // Another attempt needs the whole checkpoints, but not one that was half sent.
-      checkpoints.discardAfter(job.id(), after.status().isFinal() ? 0 : job.checkpointRound());
+      checkpoints.discardAfter(job.id(), after.status().isFinal() ? 0 : job.checkpoints().round());
     }
     if (job.runsCode() && after.attempt().number() != before.attempt().number()) {
       startOver(job);
@@ -110,7 +111,7 @@ public class JobLedger {
     if (after.status().isFinal() && job.agentSource() != AgentSource.SHARED) {
       tokens.jobEnded(job.id());
     }
-    var history = new JobHistory(before, change, after, job.checkpointRound(), now);
+    var history = new JobHistory(before, change, after, job.checkpoints().round(), now);
     job.setReason(history.reason());
     history.events().forEach(event -> record(job, event));
     wakeups.afterCommit(new Wakeups.JobChanged(job.id()));
@@ -122,8 +123,8 @@ public class JobLedger {
 
   /** Code has no checkpoints, so its next attempt makes everything again. */
   private void startOver(JobEntity job) {
-    job.setProgress(new Progress(0, 0));
-    job.setMetricValues(0);
+    job.output().setProgress(new Progress(0, 0));
+    job.output().setMetricValues(0);
     journal.deleteMetrics(job.id());
     artifacts.abandon(job.id());
   }

@@ -1,5 +1,6 @@
 package dev.boostyard.service.jobs;
 
+import dev.boostyard.api.ErrorCode;
 import dev.boostyard.api.JobError;
 import dev.boostyard.api.JobStatus;
 import dev.boostyard.api.StepStatus;
@@ -41,7 +42,7 @@ public final class JobMachine {
           job.isPlaced() ? job.with(new Setbacks(job.setbacks().failures(), 0, null)) : job;
       case Change.Preempted _ -> job.isPlaced() ? interrupt(job, job.requeued(), now) : job;
       case Change.TimePassed _ -> enforceDeadline(settleIfDue(job, now), now);
-      case Change.Doomed(_, JobError error) ->
+      case Change.Unrunnable(_, JobError error) ->
           interrupt(job, job.ended(JobStatus.FAILED, error, now), now);
       case Change.Suspended _ ->
           interrupt(job, (job.isPlaced() ? job.requeued() : job).with(JobStatus.SUSPENDED), now);
@@ -125,8 +126,8 @@ public final class JobMachine {
       return job;
     }
     JobError error =
-        new JobError(
-            "deadline_exceeded", "the job had not ended by its deadline, " + deadline, null);
+        JobError.of(
+            ErrorCode.DEADLINE_EXCEEDED, "the job had not ended by its deadline, " + deadline);
     return interrupt(job, job.ended(JobStatus.FAILED, error, now), now);
   }
 

@@ -2,15 +2,16 @@ package dev.boostyard.service.jobs;
 
 import dev.boostyard.api.Dataset;
 import dev.boostyard.api.JobData;
+import dev.boostyard.api.JobKind;
 import dev.boostyard.api.JobStatus;
 import dev.boostyard.api.StoredModel;
 import dev.boostyard.engine.ModelFormat;
-import dev.boostyard.protocol.LocalData;
 import dev.boostyard.service.support.Blobs;
 import dev.boostyard.store.BlobRef;
 import dev.boostyard.store.DatasetRepository;
 import dev.boostyard.store.JobEntity;
 import dev.boostyard.store.JobJournal;
+import dev.boostyard.store.JobOutput;
 import dev.boostyard.store.ModelEntity;
 import dev.boostyard.store.ModelRepository;
 import java.time.Instant;
@@ -37,22 +38,21 @@ class JobModels {
 
   /** Called in the transaction that ends the job. */
   void settle(JobEntity job, Instant now) {
-    BlobRef upload = job.upload();
+    BlobRef upload = job.output().upload();
     if (upload == null) {
       return;
     }
     if (job.state().status() != JobStatus.COMPLETE) {
       blobs.deleteAfterCommit(upload);
-      job.releaseUpload(null);
+      job.output().releaseUpload(null);
       return;
     }
     UUID id = UUID.randomUUID();
-    JobData data = job.spec().data();
     Dataset train =
-        data == null || LocalData.isUsedBy(job.spec())
-            ? null
-            : datasets.findById(UUID.fromString(data.train())).orElseThrow().description();
-    JobEntity.FoundModel found = job.found();
+        job.accepted().kind() instanceof JobKind.OnDatasets(JobData data)
+            ? datasets.findById(UUID.fromString(data.train())).orElseThrow().description()
+            : null;
+    JobOutput.FoundModel found = job.output().found();
     StoredModel description =
         new StoredModel(
             id.toString(),
@@ -60,9 +60,9 @@ class JobModels {
             job.id().toString(),
             train == null ? null : train.contentHash(),
             train == null ? null : train.readOptions(),
-            found == null ? job.params() : Map.of("objective", found.objective()),
-            job.uploadRounds(),
-            found == null ? job.bestIteration() : found.bestIteration(),
+            found == null ? job.output().params() : Map.of("objective", found.objective()),
+            job.output().uploadRounds(),
+            found == null ? job.output().bestIteration() : found.bestIteration(),
             null,
             finalMetrics(job),
             null,
@@ -71,11 +71,11 @@ class JobModels {
             now);
     String format = found == null ? ModelFormat.JSON.name() : found.format();
     models.save(new ModelEntity(job.team(), description, upload, format));
-    job.releaseUpload(id);
+    job.output().releaseUpload(id);
   }
 
   private Map<String, Map<String, @Nullable Double>> finalMetrics(JobEntity job) {
-    Integer best = job.bestIteration();
+    Integer best = job.output().bestIteration();
     int inherited = inheritedRounds(job);
     Map<String, Map<String, @Nullable Double>> sets = new LinkedHashMap<>();
     journal

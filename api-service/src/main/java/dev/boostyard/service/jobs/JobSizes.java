@@ -2,23 +2,23 @@ package dev.boostyard.service.jobs;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.boostyard.api.ErrorCode;
 import dev.boostyard.api.EvaluationSet;
-import dev.boostyard.api.JobSpec;
+import dev.boostyard.api.JobData;
 import dev.boostyard.api.Quantities;
-import dev.boostyard.api.Resources;
 import dev.boostyard.engine.TrainingSpec;
 import dev.boostyard.engine.data.Schema;
 import dev.boostyard.service.access.Caller;
 import dev.boostyard.service.datasets.Datasets;
 import dev.boostyard.service.support.Plural;
 import dev.boostyard.service.web.ApiException;
+import dev.boostyard.store.AcceptedSpec;
+import dev.boostyard.store.CodeAuthor;
 import dev.boostyard.store.MemoryEstimate;
 import dev.boostyard.store.NodeNeeds;
-import dev.boostyard.store.Words;
 import dev.boostyard.tabular.DataIndex;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import org.springframework.http.HttpStatus;
 import org.springframework.stereotype.Component;
 
 /** Works out what a job's nodes need, and refuses a job that has asked for too little. */
@@ -41,29 +41,26 @@ class JobSizes {
     this.datasets = datasets;
   }
 
-  NodeNeeds needsOf(Caller caller, JobSpec spec, TrainingSpec training, DataIndex train) {
+  NodeNeeds needsOf(
+      Caller caller, AcceptedSpec spec, JobData data, TrainingSpec training, DataIndex train) {
     long rows = train.rows();
     long entries = train.sparseEntries();
-    for (EvaluationSet set : requireNonNull(requireNonNull(spec.data()).evals())) {
+    for (EvaluationSet set : requireNonNull(data.evals())) {
       DataIndex evaluation = datasets.index(caller, set.dataset());
       rows += evaluation.rows();
       entries += evaluation.sparseEntries();
     }
     Schema columns = training.schemaToRead(train.schema());
     // A straight line through the engine's estimates for this gang and for one of twice the size.
-    int nodes = requireNonNull(spec.numNodes());
-    int classes = classesOf(train, requireNonNull(spec.data()).label());
+    int nodes = spec.numNodes();
+    int classes = classesOf(train, data.label());
     long heap = training.estimateMemory(columns, rows / nodes, entries / nodes, classes);
     long half = training.estimateMemory(columns, rows / nodes / 2, entries / nodes / 2, classes);
     long forRows = 2 * (heap - half);
-    Resources asked = requireNonNull(spec.resourcesPerNode());
-    return new NodeNeeds(
-        requireNonNull(asked.cpu()),
-        requireNonNull(asked.gpu()),
-        asked.memory() == null ? 0 : Quantities.parseBytes(asked.memory()),
+    return spec.needs(
         new MemoryEstimate(
             memoryFor(Math.max(0, heap - forRows) + PROCESS_BYTES), memoryFor(forRows * nodes)),
-        Words.ofLabels(requireNonNull(spec.agentLabels())));
+        CodeAuthor.NOBODY);
   }
 
   /** A scan counts a column's categories, but not its distinct numbers. */
@@ -79,14 +76,14 @@ class JobSizes {
     int fewest = needs.fewestNodes();
     if (fewest > nodes) {
       throw new ApiException(
-          HttpStatus.BAD_REQUEST,
-          "job_too_large",
-          "on %s, each needs about %s, but resources_per_node.memory is %s; ask for that much%s"
-              .formatted(
-                  Plural.of(nodes, "node"),
-                  Quantities.formatBytes(needs.estimate().perNode(nodes)),
-                  Quantities.formatBytes(needs.memoryBytes()),
-                  fewest <= JobDefaults.MAX_NODES ? ", or for " + fewest + " nodes" : ""));
+              ErrorCode.JOB_TOO_LARGE,
+              "on %s, each needs about %s, but resources_per_node.memory is %s; ask for that much%s"
+                  .formatted(
+                      Plural.of(nodes, "node"),
+                      Quantities.formatBytes(needs.estimate().perNode(nodes)),
+                      Quantities.formatBytes(needs.memoryBytes()),
+                      fewest <= JobDefaults.MAX_NODES ? ", or for " + fewest + " nodes" : ""))
+          .about("memory");
     }
   }
 

@@ -1,15 +1,14 @@
 package dev.boostyard.service.jobs;
 
-import static java.util.Objects.requireNonNull;
-
+import dev.boostyard.api.ErrorCode;
 import dev.boostyard.api.JobEvent;
-import dev.boostyard.api.JobSpec;
 import dev.boostyard.api.JobStatus;
 import dev.boostyard.api.JobSummary;
 import dev.boostyard.api.Page;
 import dev.boostyard.service.access.Caller;
 import dev.boostyard.service.web.ApiException;
 import dev.boostyard.service.web.PageRequest;
+import dev.boostyard.store.AcceptedSpec;
 import dev.boostyard.store.JobEntity;
 import dev.boostyard.store.JobJournal;
 import dev.boostyard.store.JobRepository;
@@ -43,7 +42,7 @@ class JobSummaries {
   JobSummary get(Caller caller, String name) {
     return summarize(
         jobs.findByTeamAndName(caller.team(), name)
-            .orElseThrow(() -> ApiException.notFound("job", name)));
+            .orElseThrow(() -> ApiException.notFound(ErrorCode.JOB_NOT_FOUND, name)));
   }
 
   Page<JobSummary> list(
@@ -63,20 +62,20 @@ class JobSummaries {
 
   private JobSummary summarize(JobEntity job) {
     JobState state = job.state();
-    JobSpec spec = job.spec();
-    JobText text = JobText.of(spec.code());
+    AcceptedSpec spec = job.accepted();
+    JobText text = JobText.of(spec.whole().code());
     return new JobSummary(
         job.id().toString(),
         job.name(),
-        requireNonNull(spec.runtime()),
+        spec.runtime(),
         state.status(),
         text.reasonOf(job),
         state.attempt().number(),
         state.terms().numNodes(),
-        job.progress(),
+        job.output().progress(),
         bestMetrics.of(job),
         text.errorOf(state),
-        requireNonNull(spec.tags()),
+        spec.tags(),
         job.createdAt(),
         state.attempt().number() == 1 ? state.attempt().startedAt() : firstPlacement(job),
         state.finishedAt());

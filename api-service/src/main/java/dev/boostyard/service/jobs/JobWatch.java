@@ -1,6 +1,7 @@
 package dev.boostyard.service.jobs;
 
 import dev.boostyard.api.ApiJson;
+import dev.boostyard.api.ErrorCode;
 import dev.boostyard.api.Job;
 import dev.boostyard.service.access.Authenticator;
 import dev.boostyard.service.access.Caller;
@@ -54,7 +55,8 @@ class JobWatch {
           work.holdBuffers(WATCHER_EXPANSION * ApiJson.mapper().writeValueAsBytes(job).length);
         }
         if (!job.id().equals(id)) {
-          throw ApiException.notFound("job", name); // It was deleted, and its name used again.
+          throw ApiException.notFound(
+              ErrorCode.JOB_NOT_FOUND, name); // It was deleted, and its name used again.
         }
         sink.accept(job, !job.equals(last));
         if (job.status().isFinal()) {

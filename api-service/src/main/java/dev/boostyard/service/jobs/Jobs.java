@@ -3,6 +3,7 @@ package dev.boostyard.service.jobs;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.boostyard.api.Capacity;
+import dev.boostyard.api.ErrorCode;
 import dev.boostyard.api.Job;
 import dev.boostyard.api.JobCode;
 import dev.boostyard.api.JobEvent;
@@ -34,7 +35,6 @@ import java.util.Objects;
 import java.util.UUID;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
-import org.springframework.http.HttpStatus;
 import org.springframework.stereotype.Service;
 import org.springframework.transaction.annotation.Propagation;
 import org.springframework.transaction.annotation.Transactional;
@@ -90,13 +90,12 @@ public class Jobs {
   public UUID idOfJobWithStep(Caller caller, String name, @Nullable String step) {
     JobEntity job = find(caller, name);
     List<String> steps =
-        IntStream.range(0, Math.max(job.state().terms().steps(), job.logBytes().length))
+        IntStream.range(0, Math.max(job.state().terms().steps(), job.log().bytes().length))
             .mapToObj(job.state().terms()::nameOfStep)
             .toList();
     if (step != null && !steps.contains(step)) {
       throw new ApiException(
-          HttpStatus.NOT_FOUND,
-          "step_not_found",
+          ErrorCode.STEP_NOT_FOUND,
           "job '%s' has no step '%s'%s".formatted(name, step, Spelling.hint(step, steps)));
     }
     return job.id();
@@ -136,19 +135,18 @@ public class Jobs {
 
   public String modelId(Caller caller, String name) {
     JobEntity job = find(caller, name);
-    if (job.modelId() != null) {
-      return job.modelId().toString();
+    if (job.output().modelId() != null) {
+      return job.output().modelId().toString();
     }
     if (job.state().status() == JobStatus.COMPLETE) {
       throw new ApiException(
-          HttpStatus.NOT_FOUND,
-          "model_not_found",
+          ErrorCode.MODEL_NOT_FOUND,
           job.runsCode()
               ? "job '%s' left no XGBoost model in its working folders".formatted(name)
               : "the model of job '%s' is at its sites".formatted(name));
     }
-    throw ApiException.conflict(
-        "model_not_ready",
+    throw new ApiException(
+        ErrorCode.MODEL_NOT_READY,
         "job '%s' is %s; only a Complete job has a model"
             .formatted(name, JobHistory.nameOf(job.state().status())));
   }
@@ -201,8 +199,8 @@ public class Jobs {
       requireRoomInQueue(job.team());
       ledger.apply(job, new Change.Resumed(state.attempt().number(), nodes, fewest));
     } else if (nodes != old.numNodes() || fewest != old.minNodes()) {
-      throw ApiException.conflict(
-          "job_not_suspended", "suspend job '%s' before changing its size".formatted(name));
+      throw new ApiException(
+          ErrorCode.JOB_NOT_SUSPENDED, "suspend job '%s' before changing its size".formatted(name));
     }
     return describe(job);
   }
@@ -210,8 +208,7 @@ public class Jobs {
   private void requireRoomInQueue(String team) {
     if (jobs.countByTeamAndStatus(team, JobStatus.CREATED) >= maxQueued) {
       throw new ApiException(
-          HttpStatus.TOO_MANY_REQUESTS,
-          "too_many_jobs",
+          ErrorCode.TOO_MANY_JOBS,
           "a team may have %d jobs waiting; wait for some to start, or cancel them"
               .formatted(maxQueued));
     }
@@ -228,20 +225,21 @@ public class Jobs {
     JobEntity job = lock(caller, name);
     JobStatus status = job.state().status();
     if (status.isFinal()) {
-      throw ApiException.conflict(
-          "job_ended", "job '%s' has ended: it is %s".formatted(name, JobHistory.nameOf(status)));
+      throw new ApiException(
+          ErrorCode.JOB_ENDED,
+          "job '%s' has ended: it is %s".formatted(name, JobHistory.nameOf(status)));
     }
     return job;
   }
 
   private JobEntity lock(Caller caller, String name) {
     return jobs.findLockedByTeamAndName(caller.team(), name)
-        .orElseThrow(() -> ApiException.notFound("job", name));
+        .orElseThrow(() -> ApiException.notFound(ErrorCode.JOB_NOT_FOUND, name));
   }
 
   private JobEntity find(Caller caller, String name) {
     return jobs.findByTeamAndName(caller.team(), name)
-        .orElseThrow(() -> ApiException.notFound("job", name));
+        .orElseThrow(() -> ApiException.notFound(ErrorCode.JOB_NOT_FOUND, name));
   }
 
   static Job describe(JobEntity job) {
@@ -251,14 +249,17 @@ public class Jobs {
     JobText text = JobText.of(code);
     return new Job(
         job.id().toString(),
-        spec.toBuilder().params(job.params()).code(code == null ? null : code.masked()).build(),
+        spec.toBuilder()
+            .params(job.output().params())
+            .code(code == null ? null : code.masked())
+            .build(),
         job.team(),
         state.status(),
         text.reasonOf(job),
         state.attempt().number(),
-        job.progress(),
-        job.bestIteration(),
-        Objects.toString(job.modelId(), null),
+        job.output().progress(),
+        job.output().bestIteration(),
+        Objects.toString(job.output().modelId(), null),
         text.errorOf(state),
         IntStream.range(0, state.steps().isEmpty() ? state.terms().steps() : state.steps().size())
             .mapToObj(rank -> describeStep(state, rank, job.needs()))

@@ -25,7 +25,7 @@ final class MetricReports {
 
   /** Whether the metrics of some rounds are missing. */
   static boolean areCut(JobEntity job) {
-    return job.metricValues() > limitOf(job);
+    return job.output().metricValues() > limitOf(job);
   }
 
   static void add(
@@ -38,7 +38,7 @@ final class MetricReports {
     if (areCut(job)) {
       return;
     }
-    job.setMetricValues(job.metricValues() + metrics.size());
+    job.output().setMetricValues(job.output().metricValues() + metrics.size());
     if (areCut(job)) {
       logs.add(
           report,

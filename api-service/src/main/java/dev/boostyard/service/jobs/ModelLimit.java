@@ -1,6 +1,7 @@
 package dev.boostyard.service.jobs;
 
 import com.google.common.primitives.Longs;
+import dev.boostyard.api.ErrorCode;
 import dev.boostyard.api.Quantities;
 import dev.boostyard.engine.Model;
 import dev.boostyard.engine.TrainingSpec;
@@ -8,7 +9,6 @@ import dev.boostyard.service.web.ApiException;
 import java.util.Locale;
 import java.util.Map;
 import org.springframework.beans.factory.annotation.Value;
-import org.springframework.http.HttpStatus;
 import org.springframework.stereotype.Component;
 import org.springframework.util.unit.DataSize;
 
@@ -45,8 +45,7 @@ public class ModelLimit {
             + training.continuedModel().map(Model::trees).orElse(0);
     if (trees * LEAST_TREE_BYTES > bytes) {
       throw new ApiException(
-          HttpStatus.BAD_REQUEST,
-          "job_too_large",
+          ErrorCode.JOB_TOO_LARGE,
           String.format(
               Locale.ROOT,
               "the model would have at least %,.0f trees of over %d bytes each, but %s",

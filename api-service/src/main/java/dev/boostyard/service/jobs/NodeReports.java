@@ -7,8 +7,8 @@ import static java.util.Objects.requireNonNullElse;
 import com.google.common.collect.Maps;
 import com.google.common.collect.Sets;
 import dev.boostyard.api.ApiJson;
+import dev.boostyard.api.ErrorCode;
 import dev.boostyard.api.Progress;
-import dev.boostyard.protocol.AgentProtocol;
 import dev.boostyard.protocol.v1.NodeId;
 import dev.boostyard.protocol.v1.Report;
 import dev.boostyard.protocol.v1.RoundFinished;
@@ -21,6 +21,7 @@ import dev.boostyard.service.support.Wakeups;
 import dev.boostyard.store.BlobRef;
 import dev.boostyard.store.CheckpointUsage;
 import dev.boostyard.store.Checkpoints;
+import dev.boostyard.store.GangSetup;
 import dev.boostyard.store.JobEntity;
 import dev.boostyard.store.JobJournal;
 import dev.boostyard.store.JobRepository;
@@ -136,16 +137,16 @@ public class NodeReports {
             return false;
           }
           RoomWaits.endForFile(job);
-          if (job.found() != null && job.found().rank() < node.getRank()) {
+          if (job.output().found() != null && job.output().found().rank() < node.getRank()) {
             blobs.deleteAfterCommit(file);
             return true;
           }
-          if (job.upload() != null) {
-            blobs.deleteAfterCommit(job.upload());
+          if (job.output().upload() != null) {
+            blobs.deleteAfterCommit(job.output().upload());
           }
-          job.setUpload(file, model.rounds());
+          job.output().setUpload(file, model.rounds());
           if (job.runsCode()) {
-            job.setFound(model.found());
+            job.output().setFound(model.found());
           }
           return true;
         });
@@ -203,10 +204,10 @@ public class NodeReports {
     RoundFinished round = report.getRound();
     if (report.getNode().getRank() != 0
         || job.runsCode()
-        || round.getRound() <= job.progress().round()) {
+        || round.getRound() <= job.output().progress().round()) {
       return;
     }
-    job.setProgress(new Progress(round.getRound(), round.getTotal()));
+    job.output().setProgress(new Progress(round.getRound(), round.getTotal()));
     MetricReports.add(job, report, round.getRound(), round.getMetricsList(), batch, logs);
   }
 
@@ -218,16 +219,17 @@ public class NodeReports {
         ledger.apply(
             job, new Change.NodeRunning(attempt, rank, storable(report.getRunning().getPhase())));
         if (CodeReports.isReadyToStart(job)) {
-          job.endPreparing();
+          job.gang().endPreparing();
           ledger.wakeAgents(job.state());
         }
       }
       case TRACKER -> {
         if (rank == requireNonNullElse(job.state().terms().relayRank(), 0)
-            && job.tracker() == null) {
-          job.setTracker(
-              new JobEntity.Tracker(
-                  storable(report.getTracker().getHost()), report.getTracker().getPort()));
+            && job.gang().tracker() == null) {
+          job.gang()
+              .setTracker(
+                  new GangSetup.Tracker(
+                      storable(report.getTracker().getHost()), report.getTracker().getPort()));
           ledger.wakeAgents(job.state());
         }
       }
@@ -245,7 +247,7 @@ public class NodeReports {
 
   private static void noteJoined(JobEntity job, int rank, String site) {
     if (job.state().terms().isRelay(rank) && job.sites().contains(site)) {
-      job.setJoinedSites(Sets.union(job.joinedSites(), Set.of(site)));
+      job.gang().setJoinedSites(Sets.union(job.gang().joinedSites(), Set.of(site)));
     }
   }
 
@@ -265,27 +267,27 @@ public class NodeReports {
             fault,
             storable(failure.getCode()),
             storable(failure.getMessage())));
-    if (failure.getCode().equals(AgentProtocol.CHECKPOINT_UNUSABLE) && job.state().isQueued()) {
-      job.setCheckpointRound(0);
-      job.setProgress(new Progress(0, job.progress().total()));
-      job.setCheckpointUsage(CheckpointUsage.of(0));
-      job.setMetricValues(0);
+    if (failure.getCode().equals(ErrorCode.CHECKPOINT_UNUSABLE.id()) && job.state().isQueued()) {
+      job.checkpoints().setRound(0);
+      job.output().setProgress(new Progress(0, job.output().progress().total()));
+      job.checkpoints().setUsage(CheckpointUsage.of(0));
+      job.output().setMetricValues(0);
       checkpoints.discardAfter(job.id(), 0);
       journal.deleteMetrics(job.id());
     }
   }
 
   private static Change takeResult(JobEntity job, int attempt, StepSucceeded result) {
-    if (job.upload() == null) {
+    if (job.output().upload() == null) {
       return bug(attempt, "node-0 ended without sending a model");
     }
     try {
       Map<String, Object> params =
           result.getParametersJson().isEmpty()
                   || result.getParametersJson().length() > LONGEST_RESULT
-              ? job.params()
+              ? job.output().params()
               : ApiJson.mapper().readValue(result.getParametersJson(), new TypeReference<>() {});
-      job.setResult(result.hasBestIteration() ? result.getBestIteration() : null, params);
+      job.output().setResult(result.hasBestIteration() ? result.getBestIteration() : null, params);
       return new Change.NodeSucceeded(attempt, 0);
     } catch (JacksonException _) {
       return bug(attempt, "node-0 sent a result that cannot be read");
@@ -293,6 +295,7 @@ public class NodeReports {
   }
 
   private static Change bug(int attempt, String message) {
-    return new Change.NodeFailed(attempt, 0, Change.Fault.PASSING, "internal_error", message);
+    return new Change.NodeFailed(
+        attempt, 0, Change.Fault.PASSING, ErrorCode.INTERNAL_ERROR.id(), message);
   }
 }

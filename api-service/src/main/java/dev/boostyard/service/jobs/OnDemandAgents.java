@@ -1,6 +1,6 @@
 package dev.boostyard.service.jobs;
 
-import dev.boostyard.api.JobSpec;
+import dev.boostyard.store.AcceptedSpec;
 
 /** What submitting a job needs to know of Kubernetes, on a service that is set up for it. */
 public interface OnDemandAgents {
@@ -8,5 +8,5 @@ public interface OnDemandAgents {
   boolean areDefault();
 
   /** Refuses a job that they could never run. */
-  void check(JobSpec spec);
+  void check(AcceptedSpec spec);
 }

@@ -99,7 +99,7 @@ public class OnDemandJobs {
   public void fail(UUID id, JobError error) {
     lockUnfinished(id)
         .ifPresent(
-            job -> ledger.apply(job, new Change.Doomed(job.state().attempt().number(), error)));
+            job -> ledger.apply(job, new Change.Unrunnable(job.state().attempt().number(), error)));
   }
 
   private void recordIfNew(JobEntity job, Trouble trouble) {

@@ -20,17 +20,18 @@ final class OpenLogs {
   private OpenLogs() {}
 
   static void atEnd(JobEntity job, JobState ended, Instant now) {
-    job.setOpenLogs(
-        IntStream.range(0, ended.steps().size())
-            .filter(rank -> ended.steps().get(rank).wasStopped())
-            .mapToObj(ended.terms()::nameOfStep)
-            .collect(Collectors.toSet()),
-        now.plus(PATIENCE));
+    job.log()
+        .setOpenSteps(
+            IntStream.range(0, ended.steps().size())
+                .filter(rank -> ended.steps().get(rank).wasStopped())
+                .mapToObj(ended.terms()::nameOfStep)
+                .collect(Collectors.toSet()),
+            now.plus(PATIENCE));
   }
 
   /** Takes a report about a step that has ended. */
   static void add(JobEntity job, String step, Report report, StepLogs logs, Instant now) {
-    Set<String> open = job.openLogs(now);
+    Set<String> open = job.log().openSteps(now);
     if (!open.contains(step)) {
       return;
     }
@@ -38,6 +39,6 @@ final class OpenLogs {
       logs.add(report);
     }
     boolean isLast = report.hasStopped() || report.hasSucceeded() || report.hasFailed();
-    job.setOpenLogs(isLast ? Sets.difference(open, Set.of(step)) : open, now.plus(PATIENCE));
+    job.log().setOpenSteps(isLast ? Sets.difference(open, Set.of(step)) : open, now.plus(PATIENCE));
   }
 }

@@ -34,7 +34,7 @@ final class StepLogs {
     this.job = job;
     this.limit = limit;
     this.terms = job.state().terms();
-    this.bytesByRank = job.logBytes();
+    this.bytesByRank = job.log().bytes();
   }
 
   void add(Report report) {
@@ -71,7 +71,7 @@ final class StepLogs {
   }
 
   void finish() {
-    job.setLogBytes(bytesByRank);
+    job.log().setBytes(bytesByRank);
   }
 
   /** A report that the database refused would be sent again for ever. PostgreSQL refuses NUL. */
@@ -94,7 +94,7 @@ final class StepLogs {
     batch.add(
         job.id(),
         new LogLine(
-            job.nextLogLine(),
+            job.log().nextLine(),
             time,
             node.getAttempt(),
             terms.nameOfStep(node.getRank()),

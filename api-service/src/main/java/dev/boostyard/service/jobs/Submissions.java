@@ -1,17 +1,18 @@
 package dev.boostyard.service.jobs;
 
-import static java.util.Objects.requireNonNull;
-
+import dev.boostyard.api.ErrorCode;
 import dev.boostyard.api.Job;
+import dev.boostyard.api.JobData;
+import dev.boostyard.api.JobKind;
 import dev.boostyard.api.JobSpec;
-import dev.boostyard.engine.Model;
 import dev.boostyard.engine.TrainingSpec;
-import dev.boostyard.protocol.LocalData;
 import dev.boostyard.protocol.TrainingSpecs;
 import dev.boostyard.service.access.Caller;
 import dev.boostyard.service.home.DatabaseRoom;
 import dev.boostyard.service.models.Models;
 import dev.boostyard.service.web.ApiException;
+import dev.boostyard.store.AcceptedSpec;
+import dev.boostyard.store.CodeAuthor;
 import dev.boostyard.store.JobEntity;
 import dev.boostyard.store.NodeNeeds;
 import dev.boostyard.tabular.DataIndex;
@@ -19,6 +20,7 @@ import java.time.Clock;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 import org.springframework.dao.DataIntegrityViolationException;
 import org.springframework.stereotype.Service;
@@ -73,79 +75,85 @@ class Submissions {
       return earlier.get();
     }
     room.require();
-    JobSpec spec = agents.complete(JobDefaults.complete(federated.complete(submitted)));
+    AcceptedSpec spec =
+        AcceptedSpec.of(agents.complete(JobDefaults.complete(federated.complete(submitted))));
     try {
       return accept(caller, spec, key);
     } catch (DataIntegrityViolationException e) {
       return keys.earlierJob(caller, key)
           .orElseThrow(
               () ->
-                  jobs.exists(caller, requireNonNull(spec.name()))
-                      ? ApiException.conflict(
-                          "job_name_in_use",
-                          "there is already a job '%s'; choose another name, or delete that job"
-                              .formatted(spec.name()))
+                  jobs.exists(caller, spec.name())
+                      ? new ApiException(
+                              ErrorCode.JOB_NAME_IN_USE,
+                              "there is already a job '%s'; choose another name, or delete that job"
+                                  .formatted(spec.name()))
+                          .about("name")
                       : e);
     }
   }
 
-  private Job accept(Caller caller, JobSpec spec, JobEntity.@Nullable Idempotency key) {
-    if (requireNonNull(spec.priority()) > caller.maxPriority()) {
+  private Job accept(Caller caller, AcceptedSpec spec, JobEntity.@Nullable Idempotency key) {
+    if (spec.priority() > caller.maxPriority()) {
       throw ApiException.forbidden(
-          "priority is %d, but the token allows at most %d"
-              .formatted(spec.priority(), caller.maxPriority()));
+              "priority is %d, but the token allows at most %d"
+                  .formatted(spec.priority(), caller.maxPriority()))
+          .about("priority");
     }
-    if (spec.data() == null) {
-      var job =
-          new JobEntity(
-              caller.team(),
-              spec,
-              Map.of(),
-              spec.code() == null ? LocalJobs.needsOf(spec) : CodeChecks.needsOf(caller, spec),
-              Set.of(),
-              clock.instant());
-      job.setSubmittedBy(caller.tokenId());
-      job.setIdempotency(key);
-      return jobs.enqueue(job);
-    }
-    Model continued = spec.continueFrom() == null ? null : models.load(caller, spec.continueFrom());
-    TrainingSpec training = TrainingSpecs.of(spec, continued);
-    if (spec.sites() != null) {
+    return switch (spec.kind()) {
+      case JobKind.Training training -> acceptTraining(caller, spec, training, key);
+      case JobKind.Code _ -> enqueue(caller, spec, CodeChecks.needsOf(caller, spec), key);
+      case JobKind.RelayOnly _ ->
+          enqueue(caller, spec, spec.needsOfUnknownSize(CodeAuthor.NOBODY), key);
+    };
+  }
+
+  private Job enqueue(
+      Caller caller, AcceptedSpec spec, NodeNeeds needs, JobEntity.@Nullable Idempotency key) {
+    var job = new JobEntity(caller.team(), spec, Map.of(), needs, Set.of(), clock.instant());
+    job.setSubmittedBy(caller.tokenId());
+    job.setIdempotency(key);
+    return jobs.enqueue(job);
+  }
+
+  private Job acceptTraining(
+      Caller caller,
+      AcceptedSpec spec,
+      JobKind.Training kind,
+      JobEntity.@Nullable Idempotency key) {
+    String base = spec.whole().continueFrom();
+    TrainingSpec training =
+        TrainingSpecs.of(spec.whole(), base == null ? null : models.load(caller, base));
+    if (kind instanceof JobKind.OnSites) {
       training.checkRowsMayStay();
     }
     NodeNeeds needs;
     Map<String, Object> params;
-    if (LocalData.isUsedBy(spec)) {
-      LocalJobs.check(spec);
-      needs = LocalJobs.needsOf(spec);
+    if (kind instanceof JobKind.TrainingAtAgents local) {
+      LocalJobs.check(local, spec.agents());
+      needs = spec.needsOfUnknownSize(CodeAuthor.NOBODY);
       params = training.parameters().withDefaults();
     } else {
-      DataIndex train = inputs.check(caller, requireNonNull(spec.data()), training);
-      if (spec.continueFrom() != null) {
-        JobInputs.checkMarkers(models.serve(caller, spec.continueFrom()), train);
+      DataIndex train = inputs.check(caller, kind.data(), training);
+      if (base != null) {
+        JobInputs.checkMarkers(models.serve(caller, base), train);
       }
-      needs = sizes.needsOf(caller, spec, training, train);
+      needs = sizes.needsOf(caller, spec, kind.data(), training, train);
       params = training.parametersFor(train.schema()).withDefaults();
     }
     modelLimit.requireFeasible(training, params);
-    JobSizes.requireEnoughMemory(needs, requireNonNull(spec.numNodes()));
-    JobSpec filled = withEngineDefaults(spec, training);
+    JobSizes.requireEnoughMemory(needs, spec.numNodes());
+    var filled = AcceptedSpec.of(withEngineDefaults(spec.whole(), kind.data(), training));
     return transaction.execute(
         _ -> {
-          var job =
-              new JobEntity(
-                  caller.team(),
-                  filled,
-                  params,
-                  needs,
-                  inputs.hold(caller, filled),
-                  clock.instant());
+          Set<UUID> held = inputs.hold(caller, kind, base);
+          var job = new JobEntity(caller.team(), filled, params, needs, held, clock.instant());
           job.setIdempotency(key);
           return jobs.enqueue(job);
         });
   }
 
-  private static JobSpec withEngineDefaults(JobSpec spec, TrainingSpec training) {
+  private static JobSpec withEngineDefaults(JobSpec spec, JobData data, TrainingSpec training) {
     return spec.toBuilder()
         .numBoostRound(training.rounds())
         .earlyStoppingRounds(
@@ -153,10 +161,7 @@ class Submissions {
                 ? Integer.valueOf(training.earlyStoppingRounds().getAsInt())
                 : null)
         .keepAllRounds(training.keepAllRounds())
-        .data(
-            requireNonNull(spec.data()).toBuilder()
-                .dropMissingLabels(training.dropMissingLabels())
-                .build())
+        .data(data.toBuilder().dropMissingLabels(training.dropMissingLabels()).build())
         .build();
   }
 }

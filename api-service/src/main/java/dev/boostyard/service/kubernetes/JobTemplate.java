@@ -2,11 +2,12 @@ package dev.boostyard.service.kubernetes;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.boostyard.api.JobSpec;
+import dev.boostyard.api.JobKind;
 import dev.boostyard.service.jobs.OnDemandAgents;
 import dev.boostyard.service.jobs.OnDemandJobs.Order;
 import dev.boostyard.service.support.Secrets;
 import dev.boostyard.service.web.ApiException;
+import dev.boostyard.store.AcceptedSpec;
 import dev.boostyard.store.NodeNeeds;
 import io.fabric8.kubernetes.api.model.Container;
 import io.fabric8.kubernetes.api.model.ContainerBuilder;
@@ -71,14 +72,14 @@ final class JobTemplate implements OnDemandAgents {
   }
 
   @Override
-  public void check(JobSpec spec) {
-    if (spec.code() != null
+  public void check(AcceptedSpec spec) {
+    if (spec.kind() instanceof JobKind.Code
         && !pod().getContainers().getFirst().getArgs().contains("--allow-code")) {
       throw ApiException.invalid(
           "the pods of this service run no code; set agents to shared, or ask an operator to allow"
               + " it");
     }
-    requireNonNull(spec.agentLabels())
+    spec.agentLabels()
         .forEach(
             (key, value) -> {
               String fixed = pod().getNodeSelector().getOrDefault(key, value);

@@ -1,5 +1,6 @@
 package dev.boostyard.service.kubernetes;
 
+import dev.boostyard.api.ErrorCode;
 import dev.boostyard.api.JobError;
 import dev.boostyard.service.jobs.OnDemandJobs;
 import dev.boostyard.service.jobs.OnDemandJobs.Order;
@@ -111,7 +112,7 @@ final class Reconciler extends Routine {
     } catch (KubernetesClientException e) {
       Trouble trouble = failureOf(e);
       if (e.getCode() == HttpStatus.UNPROCESSABLE_CONTENT.value()) {
-        jobs.fail(order.id(), new JobError("invalid_pods", trouble.message(), null));
+        jobs.fail(order.id(), JobError.of(ErrorCode.INVALID_PODS, trouble.message()));
       } else {
         report(order, trouble);
       }
@@ -144,7 +145,7 @@ final class Reconciler extends Routine {
     for (Trouble trouble : troubles) {
       if (trouble.reason().equals(PodTroubles.OUT_OF_MEMORY)) {
         String remedy = "; raise resources_per_node.memory, or use more nodes";
-        jobs.fail(order.id(), new JobError("out_of_memory", trouble.message() + remedy, null));
+        jobs.fail(order.id(), JobError.of(ErrorCode.OUT_OF_MEMORY, trouble.message() + remedy));
       }
     }
   }

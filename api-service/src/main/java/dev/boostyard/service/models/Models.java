@@ -1,6 +1,7 @@
 package dev.boostyard.service.models;
 
 import com.google.common.io.ByteStreams;
+import dev.boostyard.api.ErrorCode;
 import dev.boostyard.api.Page;
 import dev.boostyard.api.Quantities;
 import dev.boostyard.api.ReadOptions;
@@ -142,7 +143,7 @@ public class Models {
     Found found =
         recent
             .find(new Key(caller.team(), id))
-            .orElseThrow(() -> ApiException.notFound("model", id));
+            .orElseThrow(() -> ApiException.notFound(ErrorCode.MODEL_NOT_FOUND, id));
 
     return ServedModel.of(id, parsed.get(found.file()), found.file().size(), found.readOptions());
   }
@@ -156,7 +157,7 @@ public class Models {
   public ModelEntity lock(Caller caller, String id) {
     return Names.id(id)
         .flatMap(uuid -> models.findLockedByTeamAndId(caller.team(), uuid))
-        .orElseThrow(() -> ApiException.notFound("model", id));
+        .orElseThrow(() -> ApiException.notFound(ErrorCode.MODEL_NOT_FOUND, id));
   }
 
   @Transactional
@@ -166,7 +167,7 @@ public class Models {
         .unfinishedJobReading(model.id())
         .ifPresent(
             job -> {
-              throw ApiException.inUse("model", job);
+              throw ApiException.inUse(ErrorCode.MODEL_IN_USE, job);
             });
     models.delete(model);
     blobs.deleteAfterCommit(model.file());
@@ -180,7 +181,7 @@ public class Models {
   public ModelEntity find(Caller caller, String id) {
     return Names.id(id)
         .flatMap(uuid -> models.findByTeamAndId(caller.team(), uuid))
-        .orElseThrow(() -> ApiException.notFound("model", id));
+        .orElseThrow(() -> ApiException.notFound(ErrorCode.MODEL_NOT_FOUND, id));
   }
 
   private static StoredModel withImportances(StoredModel stored, Model model) {

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Supplier;
 import com.google.common.base.Suppliers;
+import dev.boostyard.api.ErrorCode;
 import dev.boostyard.grpc.v1.DatasetServiceGrpc;
 import dev.boostyard.grpc.v1.JobServiceGrpc;
 import dev.boostyard.grpc.v1.ModelServiceGrpc;
@@ -56,7 +57,8 @@ class HealthRpcs extends HealthGrpc.HealthImplBase {
       answer.onNext(response(readiness()));
       answer.onCompleted();
     } else {
-      answer.onError(Statuses.of(ApiException.notFound("service", request.getService())));
+      answer.onError(
+          Statuses.of(ApiException.notFound(ErrorCode.SERVICE_NOT_FOUND, request.getService())));
     }
   }
 

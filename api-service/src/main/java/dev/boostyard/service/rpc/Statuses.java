@@ -1,6 +1,7 @@
 package dev.boostyard.service.rpc;
 
 import com.google.common.base.CharMatcher;
+import dev.boostyard.api.ErrorCode;
 import dev.boostyard.api.Problem;
 import dev.boostyard.service.support.Failures;
 import dev.boostyard.service.web.ApiException;
@@ -8,15 +9,22 @@ import dev.boostyard.service.web.Problems;
 import io.grpc.Metadata;
 import io.grpc.Status;
 import io.grpc.StatusRuntimeException;
+import java.util.regex.Pattern;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import org.springframework.http.HttpStatus;
 
 /** Tells a gRPC client what REST would tell as a problem. */
 public final class Statuses {
   /** The trailer that holds a problem's stable code. */
   public static final Metadata.Key<String> CODE =
       Metadata.Key.of("boostyard-code", Metadata.ASCII_STRING_MARSHALLER);
+
+  /** The trailer that names the field at fault. */
+  public static final Metadata.Key<String> FIELD =
+      Metadata.Key.of("boostyard-field", Metadata.ASCII_STRING_MARSHALLER);
+
+  /** A misspelt name may hold characters that no trailer can. */
+  private static final Pattern FIELD_NAME = Pattern.compile("\\w+");
 
   /** gRPC's Retry-After, which a client with a retry policy obeys. */
   public static final Metadata.Key<String> PUSHBACK =
@@ -36,7 +44,7 @@ public final class Statuses {
       return status;
     }
     Problem problem = Problems.of(failure);
-    if (problem.status() >= 500 && !problem.code().equals(Problems.BUSY)) {
+    if (problem.status() >= 500 && !Problems.isBusy(problem)) {
       Failures.log(LOG, "A gRPC call failed", failure);
     }
     return of(problem);
@@ -46,16 +54,17 @@ public final class Statuses {
   public static StatusRuntimeException cutOff() {
     return of(
         Problems.of(
-            HttpStatus.SERVICE_UNAVAILABLE,
-            "unavailable",
-            "the service is stopping, or the token has ended; call again"));
+            ErrorCode.UNAVAILABLE, "the service is stopping, or the token has ended; call again"));
   }
 
   public static StatusRuntimeException of(Problem problem) {
     Metadata trailers = new Metadata();
     trailers.put(CODE, problem.code());
-    if (problem.code().equals(Problems.BUSY)) {
+    if (Problems.isBusy(problem)) {
       trailers.put(PUSHBACK, Long.toString(ApiException.RETRY_AFTER.toMillis()));
+    }
+    if (problem.field() != null && FIELD_NAME.matcher(problem.field()).matches()) {
+      trailers.put(FIELD, problem.field());
     }
     return statusOf(problem)
         .withDescription(shortened(problem.detail()))
@@ -69,7 +78,7 @@ public final class Statuses {
       case 404 -> Status.NOT_FOUND;
       case 408 -> Status.DEADLINE_EXCEEDED;
       case 409 ->
-          problem.code().equals("job_name_in_use")
+          problem.code().equals(ErrorCode.JOB_NAME_IN_USE.id())
               ? Status.ALREADY_EXISTS
               : Status.FAILED_PRECONDITION;
       case 413, 429, 507 -> Status.RESOURCE_EXHAUSTED;

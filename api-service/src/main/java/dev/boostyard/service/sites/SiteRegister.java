@@ -3,6 +3,7 @@ package dev.boostyard.service.sites;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.boostyard.api.ErrorCode;
 import dev.boostyard.api.JobError;
 import dev.boostyard.api.Page;
 import dev.boostyard.api.Site;
@@ -83,8 +84,8 @@ class SiteRegister {
                 requireNonNull(token.secret()));
           });
     } catch (DuplicateKeyException _) {
-      throw ApiException.conflict(
-          "site_name_in_use",
+      throw new ApiException(
+          ErrorCode.SITE_NAME_IN_USE,
           "there is already a site '%s'; revoke it to issue a new kit".formatted(name));
     }
   }
@@ -103,9 +104,9 @@ class SiteRegister {
         Optional.of(name)
             .filter(Names::isValid)
             .flatMap(valid -> sites.find(valid, clock.instant()))
-            .orElseThrow(() -> ApiException.notFound("site", name));
+            .orElseThrow(() -> ApiException.notFound(ErrorCode.SITE_NOT_FOUND, name));
     tokens.revoke(operator, site.tokenId());
-    var error = new JobError("site_revoked", "site '%s' was revoked".formatted(name), null);
+    var error = JobError.of(ErrorCode.SITE_REVOKED, "site '%s' was revoked".formatted(name));
     sites.unfinishedJobsOf(name).forEach(job -> ledger.fail(job, error));
   }
 }

@@ -1,6 +1,7 @@
 package dev.boostyard.service.sources;
 
 import dev.boostyard.api.AllowedSource;
+import dev.boostyard.api.ErrorCode;
 import dev.boostyard.api.Page;
 import dev.boostyard.blobs.Source;
 import dev.boostyard.blobs.Sources;
@@ -70,7 +71,7 @@ public class AllowedSources {
   AllowedSourceEntity find(String id) {
     return Names.id(id)
         .flatMap(grants::findById)
-        .orElseThrow(() -> ApiException.notFound("source", id));
+        .orElseThrow(() -> ApiException.notFound(ErrorCode.SOURCE_NOT_FOUND, id));
   }
 
   void withdraw(AllowedSourceEntity grant) {

@@ -1,10 +1,6 @@
 package dev.boostyard.service.web;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.boostyard.api.Problem;
-import dev.boostyard.blobs.SourceException;
-import dev.boostyard.engine.InvalidInputException;
 import dev.boostyard.service.support.Failures;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
@@ -14,7 +10,6 @@ import org.apache.tomcat.util.http.InvalidParameterException;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import org.springframework.http.HttpStatus;
 import org.springframework.http.converter.HttpMessageNotReadableException;
 import org.springframework.web.ErrorResponse;
 import org.springframework.web.HttpMediaTypeNotSupportedException;
@@ -50,17 +45,8 @@ class ProblemAdvice {
     Problems.write(problem, response);
   }
 
-  static Problem problemFor(Exception failure) {
+  private static Problem problemFor(Exception failure) {
     return switch (failure) {
-      case ApiException refusal -> refusal.problem();
-      case InvalidInputException input ->
-          Problems.of(HttpStatus.BAD_REQUEST, input.code(), requireNonNull(input.getMessage()));
-      case SourceException source ->
-          source.isForbidden()
-              ? Problems.of(
-                  HttpStatus.FORBIDDEN, "source_not_allowed", requireNonNull(source.getMessage()))
-              : Problems.of(
-                  HttpStatus.BAD_REQUEST, "invalid_source", requireNonNull(source.getMessage()));
       case HttpMessageNotReadableException _
           when failure.getCause() instanceof BadRequestException broken ->
           problemFor(broken);
@@ -79,18 +65,13 @@ class ProblemAdvice {
       case BadRequestException _ -> Problems.ofStatus(400, "the request's body was broken off");
       case InvalidParameterException _ ->
           Problems.ofStatus(400, "the query is not valid; percent-encode its values as UTF-8");
-      case Exception _ when Failures.isDiskFull(failure) ->
-          Problems.of(
-              HttpStatus.INSUFFICIENT_STORAGE,
-              "storage_full",
-              "the service's disk is full; nothing was stored");
-      case Exception _ when Failures.isDatabaseAway(failure) ->
-          ApiException.databaseAway().problem();
-      default -> Problems.ofStatus(500, "the service failed; its log has the cause");
+      default -> Problems.of(failure);
     };
   }
 
   private static Problem badParameter(String name, @Nullable Object value) {
-    return Problems.ofStatus(400, "'%s' is not a valid value for %s".formatted(value, name));
+    return ApiException.invalid("'%s' is not a valid value for %s", value, name)
+        .about(name)
+        .problem();
   }
 }

@@ -1,10 +1,10 @@
 package dev.boostyard.service.web;
 
+import dev.boostyard.api.ErrorCode;
 import jakarta.servlet.http.HttpServletRequest;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.Locale;
-import org.springframework.http.HttpStatus;
 
 /** The body of a request that is one file. */
 public final class RawBody {
@@ -15,8 +15,7 @@ public final class RawBody {
         .toLowerCase(Locale.ROOT)
         .startsWith("multipart/")) {
       throw new ApiException(
-          HttpStatus.UNSUPPORTED_MEDIA_TYPE,
-          "unsupported_media_type",
+          ErrorCode.UNSUPPORTED_MEDIA_TYPE,
           "send the file itself as the body, not a form: with curl, --data-binary @FILE");
     }
     return request.getInputStream();

@@ -60,7 +60,7 @@ final class RequiredFields {
   private static void check(@Nullable Object value, Rule rule, String path) {
     Rule content = rule.content();
     if (value == null && !rule.isNullable()) {
-      throw ApiException.invalid("%s needs a value", path);
+      throw ApiException.invalid("%s needs a value", path).about(path);
     } else if (value instanceof Record nested) {
       check(nested, path + ".");
     } else if (content != null && value instanceof List<?> list) {

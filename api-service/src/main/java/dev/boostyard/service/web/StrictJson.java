@@ -2,6 +2,7 @@ package dev.boostyard.service.web;
 
 import com.google.common.base.CaseFormat;
 import dev.boostyard.api.ApiJson;
+import dev.boostyard.api.ErrorCode;
 import dev.boostyard.api.PredictRequest;
 import dev.boostyard.api.Problem;
 import dev.boostyard.engine.Spelling;
@@ -61,29 +62,33 @@ final class StrictJson {
                   StreamReadConstraints.DEFAULT_MAX_NAME_LEN));
     }
     String path = pathOf(failure);
-    return Problems.ofStatus(
-        400,
-        switch (failure) {
-          case UnrecognizedPropertyException unknown ->
-              "there is no field '%s'%s"
-                  .formatted(
-                      path,
-                      Spelling.hint(
-                          unknown.getPropertyName(),
-                          unknown.getKnownPropertyIds().stream().map(Object::toString).toList()));
-          case MismatchedInputException mismatch ->
-              "%s must be %s".formatted(path, describe(mismatch.getTargetType()));
-          case InputCoercionException _ -> path + " is out of range";
-          default ->
-              "the body is not valid JSON: "
-                  + failure.getOriginalMessage()
-                  + (failure.getLocation() == null
-                      ? ""
-                      : " (line %d, column %d)"
-                          .formatted(
-                              failure.getLocation().getLineNr(),
-                              failure.getLocation().getColumnNr()));
-        });
+    var refusal =
+        new ApiException(
+            ErrorCode.INVALID_REQUEST,
+            switch (failure) {
+              case UnrecognizedPropertyException unknown ->
+                  "there is no field '%s'%s"
+                      .formatted(
+                          path,
+                          Spelling.hint(
+                              unknown.getPropertyName(),
+                              unknown.getKnownPropertyIds().stream()
+                                  .map(Object::toString)
+                                  .toList()));
+              case MismatchedInputException mismatch ->
+                  "%s must be %s".formatted(path, describe(mismatch.getTargetType()));
+              case InputCoercionException _ -> path + " is out of range";
+              default ->
+                  "the body is not valid JSON: "
+                      + failure.getOriginalMessage()
+                      + (failure.getLocation() == null
+                          ? ""
+                          : " (line %d, column %d)"
+                              .formatted(
+                                  failure.getLocation().getLineNr(),
+                                  failure.getLocation().getColumnNr()));
+            });
+    return (failure.getPath().isEmpty() ? refusal : refusal.about(path)).problem();
   }
 
   private static String pathOf(JacksonException failure) {

@@ -48,7 +48,6 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** Federated jobs, from the sites' kits to the model. */
 @ExtendWith(SharedCluster.class)
-@Tag("long")
 class FederatedTest {
   private static final int PATIENTS = 3000;
   private static final int MAX_BIN = 16;
@@ -157,6 +156,7 @@ class FederatedTest {
   }
 
   @Test
+  @Tag("long")
   void adultGivesThePooledModelThroughAProxyThatMeddles() throws IOException {
     Checkout.sharedData("adult.data");
     JobSpec spec =
@@ -249,6 +249,7 @@ class FederatedTest {
   }
 
   @Test
+  @Tag("long")
   void stockClientsJoinDirectlyOrThroughTheAdaptor() throws Exception {
     String name =
         client

@@ -18,14 +18,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.BeforeEach;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** What the chart renders, with no cluster. Helm is installed only for the long tests. */
-@Tag("long")
+/** What the chart renders, with no cluster. */
 class ChartTest {
   private static final KubernetesSerialization YAML = new KubernetesSerialization();
 

@@ -38,7 +38,6 @@ import org.junit.jupiter.api.parallel.Execution;
 
 /** Jobs on the pods of a real control plane. Every test must leave nothing of its jobs behind. */
 @Execution(CONCURRENT)
-@Tag("long")
 class KubernetesTest {
   private static final String JOB_LABEL = "boostyard.dev/job";
   private static final int ROUNDS = 2000;
@@ -121,6 +120,7 @@ class KubernetesTest {
 
   @Test
   @Execution(SAME_THREAD)
+  @Tag("long")
   void aPodHasTheJobsResourcesAndSaysWhyItFindsNoRoom() {
     Resources resources = Resources.builder().cpu(3).memory("2Gi").gpu(1).build();
     String name =
@@ -151,6 +151,7 @@ class KubernetesTest {
 
   @Test
   @Execution(SAME_THREAD)
+  @Tag("long")
   void theTroublesOfPodsAreTheJobsReasonAndEvents() {
     release.plane.kubectl("create", "quota", "none", "--hard=pods=0");
     release.kubelet.reachesRegistry = false;
@@ -172,6 +173,7 @@ class KubernetesTest {
 
   @Test
   @Execution(SAME_THREAD)
+  @Tag("long")
   void aRestartKeepsTheJobsPodsAndRemovesLeftovers() {
     String name = Churn.startEndless(client, 1);
     String pod = podOf(name, 0);
@@ -190,6 +192,7 @@ class KubernetesTest {
 
   @Test
   @Execution(SAME_THREAD)
+  @Tag("long")
   void theStandingAgentTakesSharedJobs() {
     String name =
         client
@@ -255,6 +258,7 @@ class KubernetesTest {
 
   @Test
   @Execution(SAME_THREAD)
+  @Tag("long")
   void whatNoPodCouldRunIsRefusedOrFails() {
     JobCode code = JobCode.builder().command(List.of("true")).build();
     assertThatThrownBy(() -> client.submitJob(JobSpec.builder().code(code).build()))

@@ -19,12 +19,10 @@ import java.nio.file.Path;
 import java.util.Map;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The manual's examples that only need a service to be there. */
-@Tag("long")
 class ClientExamplesTest {
   /** Stands in for Slurm, whose machines would each give their agent another name. */
   private static final String SRUN =

@@ -35,6 +35,10 @@ class CoverageTest {
           Map.entry("docs/python.md", Set.of("python")),
           Map.entry("docs/rest-api.md", Set.of("bash")));
 
+  /** A tagged class to its end, or a tagged method. */
+  private static final Pattern LEFT_OUT_OF_CI =
+      Pattern.compile("(?ms)^@Tag\\(\"long\"\\).*|^  @Tag\\(\"long\"\\).*?^  }$");
+
   private static final Map<String, String> NOT_RUN =
       Map.of(
           "docker compose", "needs a container engine",
@@ -61,11 +65,11 @@ class CoverageTest {
   }
 
   @Test
-  void someTestUsesEveryExample() throws IOException {
+  void someTestThatCiRunsUsesEveryExample() throws IOException {
     var tests = new StringBuilder();
     try (Stream<Path> files = Files.walk(Checkout.root().resolve("e2e/src/test/java"))) {
       for (Path file : files.filter(Files::isRegularFile).toList()) {
-        tests.append(Files.readString(file));
+        tests.append(LEFT_OUT_OF_CI.matcher(Files.readString(file)).replaceAll(""));
       }
     }
 
@@ -86,8 +90,10 @@ class CoverageTest {
   }
 
   private static List<Block> blocks() throws IOException {
-    try (Stream<Path> files = Files.list(Checkout.root().resolve("docs"))) {
-      return Stream.concat(Stream.of("README.md"), files.map(file -> "docs/" + file.getFileName()))
+    try (Stream<Path> files = Files.walk(Checkout.root().resolve("docs"))) {
+      return Stream.concat(
+              Stream.of("README.md"),
+              files.map(file -> Checkout.root().relativize(file).toString()))
           .filter(page -> page.endsWith(".md"))
           .flatMap(page -> Block.on(page).stream())
           .toList();

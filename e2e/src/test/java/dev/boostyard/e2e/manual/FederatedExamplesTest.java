@@ -15,12 +15,10 @@ import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The page on federated training. Each site's owner does what it shows for the north. */
-@Tag("long")
 class FederatedExamplesTest {
   private static final List<String> SITES = List.of("north", "east", "south");
   private static final String RELAY = "relay.example.com:29500";

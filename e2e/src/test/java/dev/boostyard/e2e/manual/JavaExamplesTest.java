@@ -7,12 +7,10 @@ import dev.boostyard.engine.Model;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The manual's fragments of Java, in a program that gives them their variables. */
-@Tag("long")
 class JavaExamplesTest {
   private static final String PROGRAM =
       """

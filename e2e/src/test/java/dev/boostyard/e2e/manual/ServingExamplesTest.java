@@ -1,5 +1,6 @@
 package dev.boostyard.e2e.manual;
 
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.boostyard.e2e.harness.Churn;
@@ -12,12 +13,10 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
 import org.junit.jupiter.api.BeforeEach;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The manual's examples that start a service, or need one that is set up for them. */
-@Tag("long")
 class ServingExamplesTest {
   @TempDir Path folder;
 

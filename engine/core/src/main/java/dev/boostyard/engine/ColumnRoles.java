@@ -166,8 +166,8 @@ public final class ColumnRoles {
         throw COLUMN.error("label_lower_bound and label_upper_bound go together; name both");
       }
       if (roles.label().isEmpty() != roles.hasLabelBounds()) {
-        throw COLUMN.error(
-            "name the target: either label, or label_lower_bound and label_upper_bound");
+        throw COLUMN.errorIn(
+            "label", "name the target: either label, or label_lower_bound and label_upper_bound");
       }
       Map<String, String> roleByColumn = new HashMap<>();
       columnsByRole.forEach(
@@ -175,7 +175,8 @@ public final class ColumnRoles {
             for (String column : columns) {
               String other = overlaps(role) ? null : roleByColumn.put(column, role);
               if (other != null) {
-                throw COLUMN.error(
+                throw COLUMN.errorIn(
+                    role,
                     "column '%s' is named twice, in %s and in %s".formatted(column, other, role));
               }
             }

@@ -1,6 +1,7 @@
 package dev.boostyard.engine;
 
 import java.util.Locale;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** The user's parameters, data or model cannot be used. Trying again will not help. */
@@ -21,13 +22,30 @@ public class InvalidInputException extends RuntimeException {
     public InvalidInputException error(String message, Throwable cause) {
       return new InvalidInputException(this, message, cause);
     }
+
+    /** An error in one parameter, role or option. */
+    public InvalidInputException errorIn(String field, String message) {
+      return new InvalidInputException(this, message, null, field);
+    }
   }
 
   private final Kind kind;
+  private final @Nullable String field;
 
   public InvalidInputException(Kind kind, String message, @Nullable Throwable cause) {
+    this(kind, message, cause, null);
+  }
+
+  private InvalidInputException(
+      Kind kind, String message, @Nullable Throwable cause, @Nullable String field) {
     super(message, cause);
     this.kind = kind;
+    this.field = field;
+  }
+
+  /** The name of the parameter, role or option at fault, if it is a single one. */
+  public Optional<String> field() {
+    return Optional.ofNullable(field);
   }
 
   public Kind kind() {

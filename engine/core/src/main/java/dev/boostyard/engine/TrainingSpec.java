@@ -200,13 +200,15 @@ public final class TrainingSpec {
    */
   public void checkRowsMayStay() {
     if (settings.findObjective().equals(Optional.of(ObjectiveKind.COX))) {
-      throw PARAMETER.error(
+      throw PARAMETER.errorIn(
+          "objective",
           "survival:cox compares the rows of all sites, which may not leave them; use"
               + " survival:aft");
     }
     for (MetricName metric : ObjectiveSettings.metrics(settings)) {
       if (metric.kind().scoresQueries() && roles.qid().isEmpty()) {
-        throw PARAMETER.error(
+        throw PARAMETER.errorIn(
+            "eval_metric",
             "%s without a qid ranks the rows of all sites, which may not leave them"
                 .formatted(metric.text()));
       }
@@ -264,7 +266,8 @@ public final class TrainingSpec {
     if (text.isPresent()) {
       boolean classifies = objective.map(o -> o.isBinary() || o.isMulticlass()).orElse(true);
       if (!classifies || roles.label().size() > 1) {
-        throw COLUMN.error(
+        throw COLUMN.errorIn(
+            "label",
             "label column '%s' holds text, but %s numbers"
                 .formatted(
                     text.get().name(),
@@ -291,7 +294,8 @@ public final class TrainingSpec {
       return inParameters == null ? OptionalInt.empty() : OptionalInt.of(inParameters);
     }
     if (inParameters != null && !inParameters.equals(given)) {
-      throw PARAMETER.error(
+      throw PARAMETER.errorIn(
+          parameter.name(),
           "%s is %s, but the parameters say %s (as %s); keep one"
               .formatted(
                   parameter.name(), given, inParameters, String.join(" or ", parameter.names())));
@@ -301,12 +305,14 @@ public final class TrainingSpec {
 
   private void checkEvaluation() {
     if (!(validationFraction >= 0 && validationFraction < 1)) {
-      throw PARAMETER.error(
+      throw PARAMETER.errorIn(
+          "validation_fraction",
           "validation_fraction is %s; choose a number above 0 and below 1"
               .formatted(validationFraction));
     }
     if (roles.validationGroup().isPresent() && validationFraction == 0) {
-      throw PARAMETER.error("validation_group needs a validation_fraction");
+      throw PARAMETER.errorIn(
+          "validation_fraction", "validation_group needs a validation_fraction");
     }
     Set<String> names = new HashSet<>(Set.of(TRAINING_SET));
     if (validationFraction > 0) {
@@ -314,18 +320,20 @@ public final class TrainingSpec {
     }
     for (String name : evaluationSets) {
       if (!names.add(name)) {
-        throw PARAMETER.error(
-            "the name '%s' is taken; give the evaluation set another".formatted(name));
+        throw PARAMETER.errorIn(
+            "evals", "the name '%s' is taken; give the evaluation set another".formatted(name));
       }
     }
     if (earlyStoppingRounds.isPresent()) {
       if (names.size() == 1) {
-        throw PARAMETER.error(
+        throw PARAMETER.errorIn(
+            "early_stopping_rounds",
             "early_stopping_rounds needs an evaluation set or a validation_fraction");
       }
       boolean noDefault = settings.get(ParameterTable.DISABLE_DEFAULT_EVAL_METRIC);
       if (settings.find(ParameterTable.EVAL_METRIC).map(List::isEmpty).orElse(noDefault)) {
-        throw PARAMETER.error("early_stopping_rounds needs an eval_metric to watch");
+        throw PARAMETER.errorIn(
+            "early_stopping_rounds", "early_stopping_rounds needs an eval_metric to watch");
       }
     }
   }
@@ -336,7 +344,8 @@ public final class TrainingSpec {
       throw MODEL.error("the model to continue has vector leaves, which predict but do not train");
     }
     if (!header.baseMarginColumns().isEmpty() && roles.baseMargin().isEmpty()) {
-      throw COLUMN.error(
+      throw COLUMN.errorIn(
+          "base_margin",
           "the model to continue was trained with base_margin %s; name it again"
               .formatted(header.baseMarginColumns()));
     }

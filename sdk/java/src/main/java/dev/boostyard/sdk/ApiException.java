@@ -2,6 +2,8 @@ package dev.boostyard.sdk;
 
 import dev.boostyard.api.Problem;
 import java.time.Duration;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** The service answered with an error. The subclasses are the kinds that callers tell apart. */
 public class ApiException extends BoostyardException {
@@ -9,12 +11,14 @@ public class ApiException extends BoostyardException {
 
   private final int status;
   private final String code;
+  private final @Nullable String field;
   private Duration retryAfter = Duration.ZERO;
 
   private ApiException(Problem problem) {
     super(problem.detail(), null);
     this.status = problem.status();
     this.code = problem.code();
+    this.field = problem.field();
   }
 
   static ApiException of(Problem problem, Duration retryAfter) {
@@ -41,6 +45,11 @@ public class ApiException extends BoostyardException {
   /** The stable error code, such as {@code invalid_parameter}. */
   public String code() {
     return code;
+  }
+
+  /** The field, parameter or read option at fault, if the service has named one. */
+  public Optional<String> field() {
+    return Optional.ofNullable(field);
   }
 
   /** How long the service asked the client to wait before it tries again; zero if it did not. */

@@ -1,5 +1,6 @@
 package dev.boostyard.sdk;
 
+import dev.boostyard.api.ErrorCode;
 import java.net.ConnectException;
 import java.net.http.HttpConnectTimeoutException;
 import java.time.Duration;
@@ -21,9 +22,8 @@ final class Retries {
   private static final long LONGEST_PAUSE_MILLIS = 1000;
 
   /** The service's own verdict, reached after it has tried again itself. */
-  private static final String SOURCE_UNAVAILABLE = "source_unavailable";
-
   private final @Nullable Duration chosenPatience;
+
   private volatile boolean hasBeenAnswered;
 
   Retries(@Nullable Duration chosenPatience) {
@@ -62,7 +62,7 @@ final class Retries {
   /** Whether the request was never sent, or the service had no room to start on it. */
   static boolean hadNoEffect(BoostyardException failure) {
     if (failure instanceof ApiException refusal) {
-      return refusal.code().equals("busy");
+      return refusal.code().equals(ErrorCode.BUSY.id());
     }
     Throwable cause = failure.getCause();
     return failure instanceof ServiceUnreachableException
@@ -83,14 +83,15 @@ final class Retries {
     if (failure instanceof ApiException refusal) {
       return refusal.status() >= 500
           && refusal.status() <= 504
-          && !refusal.code().equals(SOURCE_UNAVAILABLE);
+          && !refusal.code().equals(ErrorCode.SOURCE_UNAVAILABLE.id());
     }
     return failure instanceof ServiceUnreachableException
         && !(failure.getCause() instanceof SSLHandshakeException);
   }
 
   private static boolean isBug(BoostyardException failure) {
-    return failure instanceof ApiException refusal && refusal.code().equals("internal_error");
+    return failure instanceof ApiException refusal
+        && refusal.code().equals(ErrorCode.INTERNAL_ERROR.id());
   }
 
   private static <T> T retry(

@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.boostyard.agent.pipe.NodeFailure;
 import dev.boostyard.api.ApiJson;
+import dev.boostyard.api.ErrorCode;
 import dev.boostyard.api.JobCode;
 import dev.boostyard.api.JobSpec;
 import dev.boostyard.protocol.AgentProtocol;
@@ -115,7 +115,7 @@ public final class CodeRun implements Closeable {
       reports.readNew();
       Optional<CodeFailure> excess = watch.finish();
       if (excess.isPresent()) {
-        isOverDisk = excess.get().toNodeFailure().code().equals(DiskLimit.CODE);
+        isOverDisk = excess.get().toNodeFailure().code() == ErrorCode.OUT_OF_DISK;
         throw excess.get();
       }
       if (exit.code() != 0) {
@@ -166,15 +166,14 @@ public final class CodeRun implements Closeable {
 
   private CodeFailure failure(Supervised.Exit exit, Optional<Reports.Report> raised) {
     if (code.command() != null) {
-      return CodeFailure.of("command_failed", "the command", exit);
+      return CodeFailure.of(ErrorCode.COMMAND_FAILED, "the command", exit);
     }
     if (raised.isEmpty()) {
-      return CodeFailure.of("function_failed", "the function's process", exit);
+      return CodeFailure.of(ErrorCode.FUNCTION_FAILED, "the function's process", exit);
     }
     boolean lostPeer = raised.get().lostPeer() && assignment.getGangSize() > 1;
     return new CodeFailure(
-        lostPeer ? NodeFailure.Category.PEER : NodeFailure.Category.USER,
-        lostPeer ? "peer_lost" : "function_failed",
+        lostPeer ? ErrorCode.PEER_LOST : ErrorCode.FUNCTION_FAILED,
         requireNonNull(raised.get().failure()),
         exit.code());
   }

@@ -1,6 +1,7 @@
 package dev.boostyard.agent.code;
 
 import com.google.common.math.LongMath;
+import dev.boostyard.api.ErrorCode;
 import dev.boostyard.api.Quantities;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -19,7 +20,6 @@ import org.jspecify.annotations.Nullable;
  * several together fill a disk that is smaller than the bound.
  */
 record DiskLimit(long bytes, ProcessHandle root, Path folder) implements Limit {
-  static final String CODE = "out_of_disk";
 
   /** What even an empty file costs, or countless ones would be free. */
   private static final long BLOCK_BYTES = 4096;
@@ -40,7 +40,7 @@ record DiskLimit(long bytes, ProcessHandle root, Path folder) implements Limit {
   private static Optional<CodeFailure> failure(long used, String reason, long bound) {
     return Optional.of(
         CodeFailure.overLimit(
-            CODE,
+            ErrorCode.OUT_OF_DISK,
             "the code used %s of disk, and ".formatted(Quantities.formatBytes(used))
                 + reason.formatted(Quantities.formatBytes(bound))));
   }

@@ -2,6 +2,7 @@ package dev.boostyard.agent.code;
 
 import com.google.common.hash.Hashing;
 import dev.boostyard.api.ApiJson;
+import dev.boostyard.api.ErrorCode;
 import dev.boostyard.protocol.v1.LogEntry.Level;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -153,7 +154,7 @@ final class Environments {
     try (Supervised installer = launcher.start(task)) {
       Supervised.Exit exit = installer.await();
       if (exit.code() != 0) {
-        throw CodeFailure.of("install_failed", "the installation of packages", exit);
+        throw CodeFailure.of(ErrorCode.INSTALL_FAILED, "the installation of packages", exit);
       }
     }
   }

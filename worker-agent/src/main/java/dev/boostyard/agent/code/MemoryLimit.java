@@ -2,6 +2,7 @@ package dev.boostyard.agent.code;
 
 import com.google.common.math.LongMath;
 import com.google.common.util.concurrent.Uninterruptibles;
+import dev.boostyard.api.ErrorCode;
 import dev.boostyard.api.Quantities;
 import java.io.File;
 import java.time.Duration;
@@ -36,7 +37,7 @@ record MemoryLimit(long bytes, ProcessHandle root, boolean isIsolated) implement
         ? Optional.empty()
         : Optional.of(
             CodeFailure.overLimit(
-                "out_of_memory",
+                ErrorCode.OUT_OF_MEMORY,
                 "the code held %s of memory, and may hold %s; raise resources_per_node.memory"
                     .formatted(Quantities.formatBytes(held), Quantities.formatBytes(bytes))));
   }

@@ -2,8 +2,8 @@ package dev.boostyard.agent.code;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.boostyard.agent.pipe.NodeFailure;
 import dev.boostyard.api.ApiJson;
+import dev.boostyard.api.ErrorCode;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -44,8 +44,7 @@ record Python(
 
   private static CodeFailure unusable(String command, String why) {
     return new CodeFailure(
-        NodeFailure.Category.RESOURCES,
-        "python_unusable",
+        ErrorCode.PYTHON_UNUSABLE,
         "the agent cannot run %s (%s); give it Python 3.10 or later with --python or BOOSTYARD_PYTHON"
             .formatted(command, why),
         0);

@@ -20,6 +20,7 @@ import dev.boostyard.agent.pipe.NodeMessage.Success;
 import dev.boostyard.agent.pipe.NodeMessage.TrackerListening;
 import dev.boostyard.agent.pipe.NodeMessage.Work;
 import dev.boostyard.agent.pipe.Pipe;
+import dev.boostyard.api.JobKind;
 import dev.boostyard.collective.SocketCollective;
 import dev.boostyard.engine.Checkpoint;
 import dev.boostyard.engine.Model;
@@ -33,7 +34,6 @@ import dev.boostyard.node.NodeTraining;
 import dev.boostyard.node.Recovery;
 import dev.boostyard.node.VectorModule;
 import dev.boostyard.protocol.AgentProtocol;
-import dev.boostyard.protocol.LocalData;
 import dev.boostyard.protocol.TrainingSpecs;
 import java.io.EOFException;
 import java.io.IOException;
@@ -89,7 +89,7 @@ public final class NodeMain implements NodeListener {
     try (agent) {
       Work work = (Work) agent.receive();
       FederatedStep federation =
-          work.spec().sites() == null ? null : (FederatedStep) agent.receive();
+          kindOf(work) instanceof JobKind.Federated ? (FederatedStep) agent.receive() : null;
       Thread.ofPlatform().daemon().name("agent-watch").start(this::dieWithAgent);
       Thread.ofPlatform().daemon().name("agent-heartbeat").start(this::showLife);
 
@@ -103,14 +103,14 @@ public final class NodeMain implements NodeListener {
   private NodeMessage attempt(Work work, @Nullable FederatedStep federation) {
     try {
       if (federation != null && federation.isRelay()) {
-        return new RelayStep(federation, work.spec().data() != null, this::send)
+        return new RelayStep(federation, kindOf(work) instanceof JobKind.OnSites, this::send)
             .run(work.listening());
       }
       GangSettings gang = GangSettings.of(variables);
       var stored = new AgentDatasets(socket, work, this::onLog);
       Model base = work.baseModel() == null ? null : Model.read(stored.readAll(work.baseModel()));
       Datasets datasets =
-          LocalData.isUsedBy(work.spec())
+          kindOf(work) instanceof JobKind.TrainingAtAgents
               ? new LocalDatasets(work.held(), work.threads(), federation)
               : stored;
       var training =
@@ -138,6 +138,10 @@ public final class NodeMain implements NodeListener {
       }
       return failure;
     }
+  }
+
+  private static JobKind kindOf(Work work) {
+    return JobKind.of(work.spec());
   }
 
   private SocketCollective.Builder placeIn(GangSettings gang, Work work) {

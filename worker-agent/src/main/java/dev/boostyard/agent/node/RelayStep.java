@@ -9,6 +9,7 @@ import dev.boostyard.agent.pipe.NodeMessage.PhaseEntered;
 import dev.boostyard.agent.pipe.NodeMessage.SiteJoined;
 import dev.boostyard.agent.pipe.NodeMessage.Success;
 import dev.boostyard.agent.pipe.NodeMessage.TrackerListening;
+import dev.boostyard.api.ErrorCode;
 import dev.boostyard.collective.ListenAddress;
 import dev.boostyard.federated.AbortedException;
 import dev.boostyard.federated.Relay;
@@ -40,8 +41,7 @@ final class RelayStep {
     for (Relay.Site site : federation.sites()) {
       if (site.certificate().isEmpty()) {
         return new NodeFailure(
-            Category.USER,
-            "site_revoked",
+            ErrorCode.SITE_REVOKED,
             "the kit of site '%s' is revoked or has expired".formatted(site.name()));
       }
     }
@@ -92,12 +92,13 @@ final class RelayStep {
   private NodeFailure explain(AbortedException abort) {
     String message = String.valueOf(abort.getMessage());
     return switch (abort.reason()) {
-      case MISMATCH -> new NodeFailure(Category.USER, "site_mismatch", message);
+      case MISMATCH -> new NodeFailure(ErrorCode.SITE_MISMATCH, message);
       case SILENT ->
           new NodeFailure(
-              sitesAreNodes ? Category.INTERNAL : Category.USER, "site_silent", message);
+              sitesAreNodes ? Category.INTERNAL : Category.USER, ErrorCode.SITE_SILENT, message);
       case LEFT ->
-          new NodeFailure(sitesAreNodes ? Category.PEER : Category.USER, "site_left", message);
+          new NodeFailure(
+              sitesAreNodes ? Category.PEER : Category.USER, ErrorCode.SITE_LEFT, message);
     };
   }
 }

@@ -5,9 +5,9 @@ import static dev.boostyard.engine.InvalidInputException.Kind.MODEL;
 import dev.boostyard.agent.pipe.NodeFailure;
 import dev.boostyard.agent.pipe.NodeMessage;
 import dev.boostyard.agent.pipe.Pipe;
+import dev.boostyard.api.ErrorCode;
 import dev.boostyard.engine.Checkpoint;
 import dev.boostyard.engine.InvalidInputException;
-import dev.boostyard.protocol.AgentProtocol;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -23,10 +23,7 @@ final class StoredCheckpoints {
    */
   static NodeFailure explain(Throwable failure, int resumeRound) {
     return resumeRound > 0 && failure instanceof InvalidInputException e && e.kind() == MODEL
-        ? new NodeFailure(
-            NodeFailure.Category.INTERNAL,
-            AgentProtocol.CHECKPOINT_UNUSABLE,
-            "cannot resume: " + e.getMessage())
+        ? new NodeFailure(ErrorCode.CHECKPOINT_UNUSABLE, "cannot resume: " + e.getMessage())
         : NodeFailure.of(failure);
   }
 

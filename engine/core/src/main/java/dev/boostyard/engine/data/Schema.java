@@ -62,7 +62,8 @@ public record Schema(
         return i;
       }
     }
-    throw COLUMN.error(
+    throw COLUMN.errorIn(
+        role,
         "%s column '%s' is not in the data%s".formatted(role, name, Spelling.hint(name, names())));
   }
 }

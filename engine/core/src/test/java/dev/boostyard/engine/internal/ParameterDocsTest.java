@@ -1,16 +1,13 @@
 package dev.boostyard.engine.internal;
 
 import static java.util.stream.Collectors.joining;
-import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.boostyard.engine.internal.model.ObjectiveKind;
 import dev.boostyard.engine.internal.params.Parameter;
 import dev.boostyard.engine.internal.params.Parameter.Section;
 import dev.boostyard.engine.internal.params.ParameterTable;
-import dev.boostyard.testing.Checkout;
+import dev.boostyard.testing.GeneratedDocs;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Objects;
 import java.util.stream.Stream;
@@ -18,22 +15,12 @@ import org.junit.jupiter.api.Test;
 
 /** Holds the tables of docs/parameters.md to the code. {@code -Dupdate} rewrites them. */
 class ParameterDocsTest {
-  private static final String MARK =
-      "<!-- The rest is written by ParameterDocsTest -Dupdate. -->\n";
 
   @Test
   void thePageListsTheTable() throws IOException {
-    Path page = Checkout.root().resolve("docs/parameters.md");
-    String text = Files.readString(page);
-    String expected =
-        text.substring(0, text.indexOf(MARK))
-            + MARK
-            + Arrays.stream(Section.values()).map(ParameterDocsTest::section).collect(joining());
-    if (System.getProperty("update") != null) {
-      Files.writeString(page, expected);
-    }
-
-    assertThat(Files.readString(page)).isEqualTo(expected);
+    GeneratedDocs.check(
+        "docs/parameters.md",
+        Arrays.stream(Section.values()).map(ParameterDocsTest::section).collect(joining()));
   }
 
   private static String section(Section section) {

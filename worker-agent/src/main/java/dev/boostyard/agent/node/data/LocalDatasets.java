@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNull;
 import dev.boostyard.agent.pipe.FederatedStep;
 import dev.boostyard.agent.pipe.LocalDataset;
 import dev.boostyard.agent.pipe.RecordCodec;
+import dev.boostyard.api.JobKind;
 import dev.boostyard.engine.Collective;
 import dev.boostyard.engine.InvalidInputException;
 import dev.boostyard.engine.data.Chunk;
@@ -13,7 +14,6 @@ import dev.boostyard.engine.data.Schema;
 import dev.boostyard.engine.data.Signature;
 import dev.boostyard.engine.data.Table;
 import dev.boostyard.node.Datasets;
-import dev.boostyard.protocol.LocalData;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -45,7 +45,7 @@ public final class LocalDatasets implements Datasets {
 
   @Override
   public String displayName(String dataset) {
-    return LocalData.nameOf(dataset);
+    return JobKind.localName(dataset);
   }
 
   @Override

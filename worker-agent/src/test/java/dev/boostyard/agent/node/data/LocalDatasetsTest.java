@@ -10,6 +10,7 @@ import dev.boostyard.collective.SocketCollective;
 import dev.boostyard.collective.TrackerAddress;
 import dev.boostyard.engine.ModelFormat;
 import dev.boostyard.node.NodeTraining;
+import dev.boostyard.protocol.TrainingSpecs;
 import dev.boostyard.testing.Checkout;
 import dev.boostyard.testing.Gang;
 import dev.boostyard.testing.Ports;
@@ -48,7 +49,12 @@ class LocalDatasetsTest {
             rank -> {
               var held = Map.of("rows", new LocalDataset(byRank[rank].toString(), Map.of()));
               var datasets = new LocalDatasets(held, 1, null);
-              return new NodeTraining(TrainingSpecs.of(job, null), TrainingSpecs.datasetsOf(job), datasets, 1, _ -> {})
+              return new NodeTraining(
+                      TrainingSpecs.of(job, null),
+                      TrainingSpecs.datasetsOf(job),
+                      datasets,
+                      1,
+                      _ -> {})
                   .run(SocketCollective.builder(rank, byRank.length, tracker), Throwable::toString);
             })
         .getFirst()

@@ -68,7 +68,8 @@ public record Constraints(
   }
 
   private static RuntimeException wrongCount(String name, List<?> values, FeatureSet features) {
-    return PARAMETER.error(
+    return PARAMETER.errorIn(
+        name,
         "%s has %s entries, but there are %s features"
             .formatted(name, values.size(), features.count()));
   }
@@ -77,7 +78,8 @@ public record Constraints(
       String parameter, Object reference, FeatureSet features, Map<String, Integer> positions) {
     if (reference instanceof Integer number) {
       if (number >= features.count()) {
-        throw PARAMETER.error(
+        throw PARAMETER.errorIn(
+            parameter,
             "%s names feature %s, but features are numbered from 0 to %s"
                 .formatted(parameter, number, features.count() - 1));
       }
@@ -89,7 +91,8 @@ public record Constraints(
             ? Integer.valueOf(name.substring(1))
             : positions.get(name);
     if (position == null || position >= features.count()) {
-      throw PARAMETER.error(
+      throw PARAMETER.errorIn(
+          parameter,
           "%s names '%s', which is not a feature%s"
               .formatted(parameter, Excerpt.of(name), Spelling.hint(name, features.names())));
     }

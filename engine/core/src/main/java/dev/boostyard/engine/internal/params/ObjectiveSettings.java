@@ -103,7 +103,8 @@ public final class ObjectiveSettings {
   private static <T> Settings keep(Settings given, Parameter<T> parameter, T inModel) {
     Settings settings = given.orElse(parameter, inModel);
     if (!settings.get(parameter).equals(inModel)) {
-      throw PARAMETER.error(
+      throw PARAMETER.errorIn(
+          parameter.name(),
           "%s is %s, but the model to continue has %s; leave it out"
               .formatted(parameter.name(), settings.get(parameter), inModel));
     }

@@ -37,7 +37,8 @@ public final class Settings {
               Object value = parse(parameter, name, rawValue);
               Object earlier = values.put(parameter.name(), value);
               if (earlier != null && !earlier.equals(value)) {
-                throw PARAMETER.error(
+                throw PARAMETER.errorIn(
+                    name,
                     "%s is %s but %s is %s; they are one parameter, so keep one"
                         .formatted(
                             spelledAs.get(parameter.name()),
@@ -57,7 +58,8 @@ public final class Settings {
       }
     }
     List<String> names = ParameterTable.all().stream().flatMap(p -> p.names().stream()).toList();
-    throw PARAMETER.error(
+    throw PARAMETER.errorIn(
+        Excerpt.of(name),
         "'%s' is not a parameter%s".formatted(Excerpt.of(name), Spelling.hint(name, names)));
   }
 
@@ -67,7 +69,8 @@ public final class Settings {
       return parameter.domain().parse(raw);
     } catch (Unfit e) {
       String advice = String.valueOf(e.getMessage());
-      throw PARAMETER.error(
+      throw PARAMETER.errorIn(
+          name,
           "%s is %s%s"
               .formatted(
                   name,
@@ -87,7 +90,8 @@ public final class Settings {
     return find(parameter)
         .orElseThrow(
             () ->
-                PARAMETER.error(
+                PARAMETER.errorIn(
+                    parameter.name(),
                     "%s is required here; choose %s"
                         .formatted(parameter.name(), parameter.domain().description())));
   }

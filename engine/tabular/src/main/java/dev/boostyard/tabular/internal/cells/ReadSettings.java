@@ -247,7 +247,8 @@ public final class ReadSettings {
   }
 
   private static InvalidInputException invalid(String name, String value, String valid) {
-    return PARAMETER.error("%s is %s; choose %s".formatted(name, Cells.quote(value), valid));
+    return PARAMETER.errorIn(
+        name, "%s is %s; choose %s".formatted(name, Cells.quote(value), valid));
   }
 
   @Override
