@@ -7,7 +7,7 @@ import com.google.protobuf.Struct;
 import com.google.protobuf.Value;
 import dev.boostyard.api.ServiceInfo;
 import dev.boostyard.protocol.AgentProtocol;
-import dev.boostyard.service.rpc.Statuses;
+import dev.boostyard.service.errors.Statuses;
 import io.grpc.Channel;
 import io.grpc.ClientInterceptors;
 import io.grpc.ManagedChannel;

@@ -7,7 +7,7 @@ import dev.boostyard.api.StoredModel;
 import dev.boostyard.protocol.v1.NodeId;
 import dev.boostyard.protocol.v1.Report;
 import dev.boostyard.protocol.v1.StepFailed;
-import dev.boostyard.service.jobs.CheckpointSweep;
+import dev.boostyard.service.jobs.lifecycle.CheckpointSweep;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;

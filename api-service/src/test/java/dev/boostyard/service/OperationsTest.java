@@ -5,7 +5,7 @@ import static dev.boostyard.service.FakeAgent.round;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.boostyard.protocol.v1.NodeId;
-import dev.boostyard.service.jobs.Cleanup;
+import dev.boostyard.service.jobs.lifecycle.Cleanup;
 import java.time.Duration;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedClass;

@@ -2,6 +2,22 @@ package dev.boostyard.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.boostyard.cli.agents.AgentCommand;
+import dev.boostyard.cli.agents.AgentsCommand;
+import dev.boostyard.cli.data.DatasetsCommand;
+import dev.boostyard.cli.data.SourcesCommand;
+import dev.boostyard.cli.jobs.JobsCommand;
+import dev.boostyard.cli.jobs.RuntimesCommand;
+import dev.boostyard.cli.jobs.SubmitCommand;
+import dev.boostyard.cli.models.ModelsCommand;
+import dev.boostyard.cli.models.PredictCommand;
+import dev.boostyard.cli.serve.ServeCommand;
+import dev.boostyard.cli.sites.AdaptorCommand;
+import dev.boostyard.cli.sites.SitesCommand;
+import dev.boostyard.cli.support.Failures;
+import dev.boostyard.cli.tokens.TokensCommand;
+import dev.boostyard.cli.training.NodeCommand;
+import dev.boostyard.cli.training.TrainCommand;
 import java.io.PrintWriter;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;

@@ -1,5 +1,6 @@
 package dev.boostyard.cli;
 
+import dev.boostyard.cli.support.CommandException;
 import picocli.CommandLine.Command;
 
 /** Lists {@code boostyard optimize} in help and completion. The launcher script runs it. */

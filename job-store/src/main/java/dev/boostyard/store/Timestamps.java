@@ -8,19 +8,19 @@ import java.time.ZoneOffset;
 import org.jspecify.annotations.Nullable;
 
 /** Instants as both JDBC drivers take them. */
-final class Timestamps {
+public final class Timestamps {
   private Timestamps() {}
 
-  static OffsetDateTime of(Instant time) {
+  public static OffsetDateTime of(Instant time) {
     return time.atOffset(ZoneOffset.UTC);
   }
 
-  static @Nullable Instant readNullable(ResultSet row, String column) throws SQLException {
+  public static @Nullable Instant readNullable(ResultSet row, String column) throws SQLException {
     OffsetDateTime time = row.getObject(column, OffsetDateTime.class);
     return time == null ? null : time.toInstant();
   }
 
-  static Instant read(ResultSet row, String column) throws SQLException {
+  public static Instant read(ResultSet row, String column) throws SQLException {
     return row.getObject(column, OffsetDateTime.class).toInstant();
   }
 }

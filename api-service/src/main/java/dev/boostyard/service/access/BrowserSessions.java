@@ -2,9 +2,9 @@ package dev.boostyard.service.access;
 
 import dev.boostyard.api.BrowserSession;
 import dev.boostyard.api.ErrorCode;
+import dev.boostyard.service.errors.ApiException;
 import dev.boostyard.service.support.Secrets;
-import dev.boostyard.service.web.ApiException;
-import dev.boostyard.store.SignInStore;
+import dev.boostyard.store.access.SignInStore;
 import jakarta.servlet.http.Cookie;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;

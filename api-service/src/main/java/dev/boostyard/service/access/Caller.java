@@ -2,9 +2,9 @@ package dev.boostyard.service.access;
 
 import dev.boostyard.api.Role;
 import dev.boostyard.api.Token;
-import dev.boostyard.service.web.ApiException;
-import dev.boostyard.store.SiteStore;
-import dev.boostyard.store.Words;
+import dev.boostyard.service.errors.ApiException;
+import dev.boostyard.store.NameSet;
+import dev.boostyard.store.agents.SiteStore;
 import java.util.Locale;
 import java.util.Set;
 import java.util.UUID;
@@ -21,7 +21,7 @@ public record Caller(
     UUID tokenId,
     String team,
     Role role,
-    Words servedTeams,
+    NameSet servedTeams,
     int maxPriority,
     boolean allowsCode,
     @Nullable UUID job,
@@ -34,7 +34,7 @@ public record Caller(
         UUID.fromString(token.id()),
         token.team(),
         token.role(),
-        new Words(Set.copyOf(token.servesTeams())),
+        new NameSet(Set.copyOf(token.servesTeams())),
         token.maxPriority(),
         token.allowCode(),
         token.jobId() == null ? null : UUID.fromString(token.jobId()),

@@ -3,7 +3,7 @@ package dev.boostyard.service.access;
 import dev.boostyard.api.Role;
 import dev.boostyard.api.Token;
 import dev.boostyard.service.home.Home;
-import dev.boostyard.store.TokenStore;
+import dev.boostyard.store.access.TokenStore;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

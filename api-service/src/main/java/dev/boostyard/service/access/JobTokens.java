@@ -2,8 +2,8 @@ package dev.boostyard.service.access;
 
 import dev.boostyard.api.Role;
 import dev.boostyard.api.Token;
-import dev.boostyard.store.JobEntity;
-import dev.boostyard.store.TokenStore;
+import dev.boostyard.store.access.TokenStore;
+import dev.boostyard.store.jobs.JobEntity;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.List;

@@ -1,7 +1,7 @@
 package dev.boostyard.service.access;
 
 import dev.boostyard.api.Role;
-import dev.boostyard.store.TokenStore;
+import dev.boostyard.store.access.TokenStore;
 import java.time.Clock;
 import java.util.regex.Pattern;
 import org.springframework.beans.factory.InitializingBean;

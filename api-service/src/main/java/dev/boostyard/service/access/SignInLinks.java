@@ -3,7 +3,7 @@ package dev.boostyard.service.access;
 import dev.boostyard.service.home.Announcement;
 import dev.boostyard.service.home.Home;
 import dev.boostyard.service.support.Secrets;
-import dev.boostyard.store.SignInStore;
+import dev.boostyard.store.access.SignInStore;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;

@@ -2,9 +2,9 @@ package dev.boostyard.service.access;
 
 import dev.boostyard.api.Role;
 import dev.boostyard.api.Token;
-import dev.boostyard.store.SiteStore;
-import dev.boostyard.store.TokenStore;
-import dev.boostyard.store.Words;
+import dev.boostyard.store.NameSet;
+import dev.boostyard.store.access.TokenStore;
+import dev.boostyard.store.agents.SiteStore;
 import java.time.Clock;
 import java.time.Instant;
 import java.util.List;
@@ -32,7 +32,7 @@ public class SiteTokens {
             SiteStore.PREFIX + site,
             operator.team(),
             Role.AGENT,
-            List.of(Words.ANY_TEAM),
+            List.of(NameSet.ANY_TEAM),
             0,
             clock.instant(),
             expiry,

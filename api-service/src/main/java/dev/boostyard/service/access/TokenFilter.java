@@ -1,8 +1,8 @@
 package dev.boostyard.service.access;
 
 import dev.boostyard.api.Role;
-import dev.boostyard.service.web.ApiException;
-import dev.boostyard.service.web.Problems;
+import dev.boostyard.service.errors.ApiException;
+import dev.boostyard.service.errors.Problems;
 import jakarta.servlet.FilterChain;
 import jakarta.servlet.ServletException;
 import jakarta.servlet.http.HttpServletRequest;

@@ -7,12 +7,12 @@ import dev.boostyard.api.Page;
 import dev.boostyard.api.Role;
 import dev.boostyard.api.Token;
 import dev.boostyard.api.TokenRequest;
+import dev.boostyard.service.errors.ApiException;
 import dev.boostyard.service.support.Names;
 import dev.boostyard.service.support.Secrets;
-import dev.boostyard.service.web.ApiException;
 import dev.boostyard.service.web.PageRequest;
-import dev.boostyard.store.TokenStore;
-import dev.boostyard.store.Words;
+import dev.boostyard.store.NameSet;
+import dev.boostyard.store.access.TokenStore;
 import java.time.Clock;
 import java.time.Instant;
 import java.util.List;
@@ -50,7 +50,7 @@ class Tokens {
         name,
         Caller.OPERATORS,
         role,
-        List.of(Words.ANY_TEAM),
+        List.of(NameSet.ANY_TEAM),
         isAdmin ? HIGHEST_PRIORITY : 0,
         now,
         null,
@@ -120,7 +120,7 @@ class Tokens {
     if (asked == null) {
       return switch (request.role()) {
         case AGENT -> List.of(team);
-        case ADMIN -> List.of(team.equals(Caller.OPERATORS) ? Words.ANY_TEAM : team);
+        case ADMIN -> List.of(team.equals(Caller.OPERATORS) ? NameSet.ANY_TEAM : team);
         case VIEWER, MEMBER -> List.of();
       };
     }
@@ -133,8 +133,8 @@ class Tokens {
     if (!asked.stream().allMatch(creator.team()::equals)) {
       creator.requireOperator("let an agent serve another team");
     }
-    return asked.contains(Words.ANY_TEAM)
-        ? List.of(Words.ANY_TEAM)
+    return asked.contains(NameSet.ANY_TEAM)
+        ? List.of(NameSet.ANY_TEAM)
         : asked.stream().map(name -> Names.require("a team", name)).distinct().sorted().toList();
   }
 

@@ -1,7 +1,7 @@
 package dev.boostyard.service.admission;
 
 import com.google.common.base.Throwables;
-import dev.boostyard.service.web.ApiException;
+import dev.boostyard.service.errors.ApiException;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;

@@ -22,7 +22,7 @@ public final class DisconnectValve extends ValveBase {
   }
 
   /** For the request's own thread only. */
-  static BooleanSupplier probeOf(HttpServletRequest request) {
+  public static BooleanSupplier probeOf(HttpServletRequest request) {
     return (BooleanSupplier) requireNonNull(request.getAttribute(PROBE));
   }
 

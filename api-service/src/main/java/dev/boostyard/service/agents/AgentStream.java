@@ -7,11 +7,11 @@ import dev.boostyard.protocol.v1.Hello;
 import dev.boostyard.service.access.Caller;
 import dev.boostyard.service.support.Labels;
 import dev.boostyard.service.support.Names;
-import dev.boostyard.store.AgentEntity;
-import dev.boostyard.store.AgentOffer;
-import dev.boostyard.store.CodeSupport;
-import dev.boostyard.store.SiteStore;
-import dev.boostyard.store.Words;
+import dev.boostyard.store.NameSet;
+import dev.boostyard.store.agents.AgentEntity;
+import dev.boostyard.store.agents.AgentOffer;
+import dev.boostyard.store.agents.CodeSupport;
+import dev.boostyard.store.agents.SiteStore;
 import io.grpc.Status;
 import java.util.Set;
 import java.util.UUID;
@@ -57,8 +57,8 @@ public record AgentStream(UUID id, AgentOffer offer, String instanceId, UUID tok
             isSite ? SiteStore.PREFIX + hello.getSite() : nameOf(hello, caller.job()),
             new Capacity(hello.getSlots(), hello.getCpu(), hello.getMemoryBytes(), hello.getGpus()),
             hello.getOvercommitCpu(),
-            Words.ofLabels(hello.getLabelsMap()),
-            isSite ? new Words(Set.copyOf(hello.getSiteTeamsList())) : caller.servedTeams(),
+            NameSet.ofLabels(hello.getLabelsMap()),
+            isSite ? new NameSet(Set.copyOf(hello.getSiteTeamsList())) : caller.servedTeams(),
             switch (hello.getCode()) {
               case CODE_ISOLATED -> CodeSupport.ISOLATED;
               case CODE_UNISOLATED -> CodeSupport.UNISOLATED;

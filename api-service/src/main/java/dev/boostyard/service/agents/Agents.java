@@ -5,10 +5,10 @@ import dev.boostyard.api.Capacity;
 import dev.boostyard.api.Page;
 import dev.boostyard.service.access.Caller;
 import dev.boostyard.service.web.PageRequest;
-import dev.boostyard.store.AgentEntity;
-import dev.boostyard.store.AgentRepository;
-import dev.boostyard.store.ClusterQueries;
-import dev.boostyard.store.Words;
+import dev.boostyard.store.NameSet;
+import dev.boostyard.store.agents.AgentEntity;
+import dev.boostyard.store.agents.AgentRepository;
+import dev.boostyard.store.queue.ClusterQueries;
 import java.time.Clock;
 import java.time.Instant;
 import java.util.List;
@@ -32,7 +32,7 @@ class Agents {
   Page<Agent> list(Caller caller, PageRequest request) {
     List<AgentEntity> found =
         agents.findServing(
-            caller.isOperator() ? Words.ANY_TEAM : caller.team(),
+            caller.isOperator() ? NameSet.ANY_TEAM : caller.team(),
             request.lastName(),
             request.limit().max());
     Map<String, Capacity> usage = cluster.usageOf(found.stream().map(AgentEntity::name).toList());

@@ -2,8 +2,8 @@ package dev.boostyard.service.agents;
 
 import com.google.protobuf.UnsafeByteOperations;
 import dev.boostyard.protocol.v1.CheckpointPart;
-import dev.boostyard.store.Checkpoints;
-import dev.boostyard.store.JobEntity;
+import dev.boostyard.store.jobs.JobEntity;
+import dev.boostyard.store.journal.Checkpoints;
 import io.grpc.stub.ServerCallStreamObserver;
 import java.util.List;
 import java.util.UUID;

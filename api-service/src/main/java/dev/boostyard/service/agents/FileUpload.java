@@ -2,9 +2,9 @@ package dev.boostyard.service.agents;
 
 import dev.boostyard.blobs.Draft;
 import dev.boostyard.protocol.v1.NodeId;
-import dev.boostyard.service.jobs.RoomWaits;
+import dev.boostyard.service.errors.Failures;
+import dev.boostyard.service.jobs.reports.RoomWaits;
 import dev.boostyard.service.support.Blobs;
-import dev.boostyard.service.support.Failures;
 import io.grpc.Status;
 import io.grpc.stub.StreamObserver;
 import java.io.IOException;

@@ -1,7 +1,7 @@
 package dev.boostyard.service.agents;
 
 import dev.boostyard.engine.InvalidInputException;
-import dev.boostyard.service.support.Failures;
+import dev.boostyard.service.errors.Failures;
 import io.grpc.Status;
 import io.grpc.StatusRuntimeException;
 import org.slf4j.Logger;

@@ -1,7 +1,7 @@
 package dev.boostyard.service.agents;
 
 import com.google.common.base.Suppliers;
-import dev.boostyard.service.support.Failures;
+import dev.boostyard.service.errors.Failures;
 import dev.boostyard.service.support.Routine;
 import java.time.Duration;
 import java.util.ArrayList;

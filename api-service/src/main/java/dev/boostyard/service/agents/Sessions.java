@@ -6,7 +6,7 @@ import com.google.common.collect.Maps;
 import dev.boostyard.service.access.Authenticator;
 import dev.boostyard.service.support.Routine;
 import dev.boostyard.service.support.Turns;
-import dev.boostyard.store.ClusterQueries;
+import dev.boostyard.store.queue.ClusterQueries;
 import io.grpc.Status;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;

@@ -2,7 +2,7 @@ package dev.boostyard.service.artifacts;
 
 import dev.boostyard.blobs.BlobStore;
 import dev.boostyard.service.support.Routine;
-import dev.boostyard.store.ArtifactStore;
+import dev.boostyard.store.journal.ArtifactStore;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Duration;

@@ -8,7 +8,7 @@ import dev.boostyard.blobs.Source;
 import dev.boostyard.service.admission.Work;
 import dev.boostyard.service.sources.AllowedSources;
 import dev.boostyard.service.support.Blobs;
-import dev.boostyard.store.DatasetEntity;
+import dev.boostyard.store.datasets.DatasetEntity;
 import dev.boostyard.tabular.ByteSource;
 import dev.boostyard.tabular.DataReader;
 import dev.boostyard.tabular.ReadOptions;

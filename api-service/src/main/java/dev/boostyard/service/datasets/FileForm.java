@@ -1,8 +1,9 @@
 package dev.boostyard.service.datasets;
 
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.boostyard.service.web.ApiException;
+import dev.boostyard.service.errors.ApiException;
 import jakarta.servlet.http.HttpServletRequest;
 import java.io.IOException;
 import org.apache.tomcat.util.http.fileupload.FileItemHeaders;

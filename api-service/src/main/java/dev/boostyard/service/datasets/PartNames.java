@@ -2,7 +2,7 @@ package dev.boostyard.service.datasets;
 
 import dev.boostyard.blobs.Manifest;
 import dev.boostyard.service.admission.Work;
-import dev.boostyard.service.web.ApiException;
+import dev.boostyard.service.errors.ApiException;
 import java.util.HashSet;
 import java.util.Set;
 import java.util.regex.Pattern;

@@ -7,7 +7,7 @@ import dev.boostyard.blobs.ContentHash;
 import dev.boostyard.blobs.Manifest;
 import dev.boostyard.blobs.SourceException;
 import dev.boostyard.engine.InvalidInputException;
-import dev.boostyard.service.web.Problems;
+import dev.boostyard.service.errors.Problems;
 import dev.boostyard.tabular.ByteSource;
 import dev.boostyard.tabular.DataIndex;
 import java.io.IOException;

@@ -61,7 +61,7 @@ public final class Tls implements EnvironmentPostProcessor {
     }
   }
 
-  static boolean isOn(Environment environment) {
+  public static boolean isOn(Environment environment) {
     return environment.containsProperty("server.ssl.bundle");
   }
 

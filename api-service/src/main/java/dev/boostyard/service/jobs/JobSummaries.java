@@ -6,14 +6,16 @@ import dev.boostyard.api.JobStatus;
 import dev.boostyard.api.JobSummary;
 import dev.boostyard.api.Page;
 import dev.boostyard.service.access.Caller;
-import dev.boostyard.service.web.ApiException;
+import dev.boostyard.service.errors.ApiException;
+import dev.boostyard.service.jobs.journal.JobText;
+import dev.boostyard.service.jobs.journal.StepLogs;
 import dev.boostyard.service.web.PageRequest;
-import dev.boostyard.store.AcceptedSpec;
-import dev.boostyard.store.JobEntity;
-import dev.boostyard.store.JobJournal;
-import dev.boostyard.store.JobRepository;
-import dev.boostyard.store.JobState;
 import dev.boostyard.store.RowSizes;
+import dev.boostyard.store.jobs.AcceptedSpec;
+import dev.boostyard.store.jobs.JobEntity;
+import dev.boostyard.store.jobs.JobRepository;
+import dev.boostyard.store.jobs.JobState;
+import dev.boostyard.store.journal.JobJournal;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -23,7 +25,7 @@ import org.springframework.transaction.annotation.Transactional;
 /** Jobs as a list shows them. */
 @Service
 @Transactional(readOnly = true)
-class JobSummaries {
+public class JobSummaries {
   /** Only suspensions of the queued job come before its first placement. */
   private static final int EARLY_EVENTS = 100;
 
@@ -39,13 +41,13 @@ class JobSummaries {
     this.bestMetrics = new BestMetrics(journal);
   }
 
-  JobSummary get(Caller caller, String name) {
+  public JobSummary get(Caller caller, String name) {
     return summarize(
         jobs.findByTeamAndName(caller.team(), name)
             .orElseThrow(() -> ApiException.notFound(ErrorCode.JOB_NOT_FOUND, name)));
   }
 
-  Page<JobSummary> list(
+  public Page<JobSummary> list(
       Caller caller, String search, @Nullable JobStatus status, PageRequest asked) {
     PageRequest request =
         asked.fitting(sizes.ofJobs(caller.team(), status, StepLogs.storable(search)));

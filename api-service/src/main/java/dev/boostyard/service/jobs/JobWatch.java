@@ -6,8 +6,9 @@ import dev.boostyard.api.Job;
 import dev.boostyard.service.access.Authenticator;
 import dev.boostyard.service.access.Caller;
 import dev.boostyard.service.admission.Work;
+import dev.boostyard.service.errors.ApiException;
+import dev.boostyard.service.jobs.journal.LogFollower;
 import dev.boostyard.service.support.Wakeups;
-import dev.boostyard.service.web.ApiException;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
@@ -16,7 +17,7 @@ import org.springframework.stereotype.Component;
 
 /** Follows a job's state, as {@link LogFollower} does its log. */
 @Component
-class JobWatch {
+public class JobWatch {
   /** Finds what another replica has changed. */
   private static final Duration POLL = Duration.ofSeconds(1);
 
@@ -26,7 +27,7 @@ class JobWatch {
   private static final long WATCHER_EXPANSION = 16;
 
   /** Where states go. */
-  interface Sink {
+  public interface Sink {
     /** Called at each look at the job. */
     void accept(Job job, boolean hasChanged) throws IOException;
   }
@@ -42,7 +43,8 @@ class JobWatch {
   }
 
   /** True once the job has ended; false if the service is stopping, or the token has ended. */
-  boolean watch(Caller caller, String name, Sink sink) throws IOException, InterruptedException {
+  public boolean watch(Caller caller, String name, Sink sink)
+      throws IOException, InterruptedException {
     String id = jobs.get(caller, name).id();
     try (var changes = wakeups.subscribe(new Wakeups.JobChanged(UUID.fromString(id)))) {
       Work work = Work.current();

@@ -16,19 +16,26 @@ import dev.boostyard.api.StepStatus;
 import dev.boostyard.engine.Spelling;
 import dev.boostyard.service.access.Caller;
 import dev.boostyard.service.admission.Work;
+import dev.boostyard.service.errors.ApiException;
 import dev.boostyard.service.home.DatabaseRoom;
 import dev.boostyard.service.home.Settings;
+import dev.boostyard.service.jobs.checks.FederatedJobs;
+import dev.boostyard.service.jobs.checks.JobDefaults;
+import dev.boostyard.service.jobs.checks.JobSizes;
+import dev.boostyard.service.jobs.journal.JobText;
+import dev.boostyard.service.jobs.lifecycle.Change;
+import dev.boostyard.service.jobs.lifecycle.JobHistory;
+import dev.boostyard.service.jobs.lifecycle.JobLedger;
 import dev.boostyard.service.support.Wakeups;
-import dev.boostyard.service.web.ApiException;
 import dev.boostyard.service.web.PageRequest;
-import dev.boostyard.store.JobEntity;
-import dev.boostyard.store.JobJournal;
-import dev.boostyard.store.JobRepository;
-import dev.boostyard.store.JobRows;
-import dev.boostyard.store.JobState;
-import dev.boostyard.store.NodeNeeds;
 import dev.boostyard.store.RowSizes;
-import dev.boostyard.store.StepState;
+import dev.boostyard.store.jobs.JobEntity;
+import dev.boostyard.store.jobs.JobRepository;
+import dev.boostyard.store.jobs.JobState;
+import dev.boostyard.store.jobs.NodeNeeds;
+import dev.boostyard.store.jobs.StepState;
+import dev.boostyard.store.journal.JobJournal;
+import dev.boostyard.store.journal.JobRows;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -221,7 +228,7 @@ public class Jobs {
   }
 
   @Transactional
-  JobEntity lockUnfinished(Caller caller, String name) {
+  public JobEntity lockUnfinished(Caller caller, String name) {
     JobEntity job = lock(caller, name);
     JobStatus status = job.state().status();
     if (status.isFinal()) {

@@ -8,13 +8,21 @@ import dev.boostyard.api.JobSpec;
 import dev.boostyard.engine.TrainingSpec;
 import dev.boostyard.protocol.TrainingSpecs;
 import dev.boostyard.service.access.Caller;
+import dev.boostyard.service.errors.ApiException;
 import dev.boostyard.service.home.DatabaseRoom;
+import dev.boostyard.service.jobs.checks.AgentSources;
+import dev.boostyard.service.jobs.checks.CodeChecks;
+import dev.boostyard.service.jobs.checks.FederatedJobs;
+import dev.boostyard.service.jobs.checks.JobDefaults;
+import dev.boostyard.service.jobs.checks.JobInputs;
+import dev.boostyard.service.jobs.checks.JobSizes;
+import dev.boostyard.service.jobs.checks.LocalJobs;
+import dev.boostyard.service.jobs.checks.ModelLimit;
 import dev.boostyard.service.models.Models;
-import dev.boostyard.service.web.ApiException;
-import dev.boostyard.store.AcceptedSpec;
-import dev.boostyard.store.CodeAuthor;
-import dev.boostyard.store.JobEntity;
-import dev.boostyard.store.NodeNeeds;
+import dev.boostyard.store.jobs.AcceptedSpec;
+import dev.boostyard.store.jobs.CodeAuthor;
+import dev.boostyard.store.jobs.JobEntity;
+import dev.boostyard.store.jobs.NodeNeeds;
 import dev.boostyard.tabular.DataIndex;
 import java.time.Clock;
 import java.util.Map;
@@ -28,7 +36,7 @@ import org.springframework.transaction.support.TransactionTemplate;
 
 /** Accepts a job only if nothing that can be known without training would fail it. */
 @Service
-class Submissions {
+public class Submissions {
   private final JobInputs inputs;
   private final JobSizes sizes;
   private final ModelLimit modelLimit;
@@ -66,7 +74,7 @@ class Submissions {
     this.clock = clock;
   }
 
-  Job submit(Caller caller, JobSpec submitted, @Nullable String idempotencyKey) {
+  public Job submit(Caller caller, JobSpec submitted, @Nullable String idempotencyKey) {
     JobEntity.Idempotency key =
         idempotencyKey == null ? null : IdempotencyKeys.of(idempotencyKey, submitted);
     // Asked first, since the job's data may be gone by now.

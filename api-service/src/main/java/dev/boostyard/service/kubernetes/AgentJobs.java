@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Multimaps;
-import dev.boostyard.service.jobs.OnDemandJobs.Order;
+import dev.boostyard.service.jobs.lifecycle.OnDemandJobs.Order;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.ListOptionsBuilder;
 import io.fabric8.kubernetes.api.model.Pod;

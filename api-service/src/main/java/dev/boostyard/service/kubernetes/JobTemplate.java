@@ -3,12 +3,12 @@ package dev.boostyard.service.kubernetes;
 import static java.util.Objects.requireNonNull;
 
 import dev.boostyard.api.JobKind;
-import dev.boostyard.service.jobs.OnDemandAgents;
-import dev.boostyard.service.jobs.OnDemandJobs.Order;
+import dev.boostyard.service.errors.ApiException;
+import dev.boostyard.service.jobs.checks.OnDemandAgents;
+import dev.boostyard.service.jobs.lifecycle.OnDemandJobs.Order;
 import dev.boostyard.service.support.Secrets;
-import dev.boostyard.service.web.ApiException;
-import dev.boostyard.store.AcceptedSpec;
-import dev.boostyard.store.NodeNeeds;
+import dev.boostyard.store.jobs.AcceptedSpec;
+import dev.boostyard.store.jobs.NodeNeeds;
 import io.fabric8.kubernetes.api.model.Container;
 import io.fabric8.kubernetes.api.model.ContainerBuilder;
 import io.fabric8.kubernetes.api.model.PodSpec;

@@ -1,6 +1,6 @@
 package dev.boostyard.service.kubernetes;
 
-import dev.boostyard.service.jobs.OnDemandJobs;
+import dev.boostyard.service.jobs.lifecycle.OnDemandJobs;
 import io.fabric8.kubernetes.client.Config;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientBuilder;

@@ -2,7 +2,7 @@ package dev.boostyard.service.kubernetes;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.boostyard.service.jobs.OnDemandJobs.Trouble;
+import dev.boostyard.service.jobs.lifecycle.OnDemandJobs.Trouble;
 import io.fabric8.kubernetes.api.model.ContainerStateTerminated;
 import io.fabric8.kubernetes.api.model.ContainerStateWaiting;
 import io.fabric8.kubernetes.api.model.ContainerStatus;

@@ -2,9 +2,9 @@ package dev.boostyard.service.kubernetes;
 
 import dev.boostyard.api.ErrorCode;
 import dev.boostyard.api.JobError;
-import dev.boostyard.service.jobs.OnDemandJobs;
-import dev.boostyard.service.jobs.OnDemandJobs.Order;
-import dev.boostyard.service.jobs.OnDemandJobs.Trouble;
+import dev.boostyard.service.jobs.lifecycle.OnDemandJobs;
+import dev.boostyard.service.jobs.lifecycle.OnDemandJobs.Order;
+import dev.boostyard.service.jobs.lifecycle.OnDemandJobs.Trouble;
 import dev.boostyard.service.support.Routine;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.time.Clock;

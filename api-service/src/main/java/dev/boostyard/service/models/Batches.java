@@ -11,7 +11,7 @@ import dev.boostyard.service.admission.Work;
 import dev.boostyard.service.datasets.DatasetIndexes;
 import dev.boostyard.service.datasets.DatasetReaders;
 import dev.boostyard.service.datasets.Upload;
-import dev.boostyard.store.DatasetEntity;
+import dev.boostyard.store.datasets.DatasetEntity;
 import dev.boostyard.tabular.BatchPrediction;
 import dev.boostyard.tabular.BatchPrediction.Extra;
 import dev.boostyard.tabular.DataIndex;

@@ -12,7 +12,7 @@ import dev.boostyard.service.datasets.DatasetReaders;
 import dev.boostyard.service.datasets.Datasets;
 import dev.boostyard.service.datasets.Upload;
 import dev.boostyard.service.datasets.Uploads;
-import dev.boostyard.service.web.ApiException;
+import dev.boostyard.service.errors.ApiException;
 import dev.boostyard.service.web.QueryRecord;
 import dev.boostyard.tabular.BatchPrediction;
 import io.swagger.v3.oas.annotations.headers.Header;

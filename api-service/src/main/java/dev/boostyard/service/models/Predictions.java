@@ -14,7 +14,7 @@ import dev.boostyard.engine.Predictor;
 import dev.boostyard.engine.data.Table;
 import dev.boostyard.service.admission.Work;
 import dev.boostyard.service.datasets.DatasetReaders;
-import dev.boostyard.service.web.ApiException;
+import dev.boostyard.service.errors.ApiException;
 import dev.boostyard.tabular.RowReader;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;

@@ -5,7 +5,7 @@ import com.google.protobuf.Descriptors.Descriptor;
 import com.google.protobuf.Descriptors.FieldDescriptor;
 import com.google.protobuf.Struct;
 import com.google.protobuf.WireFormat;
-import dev.boostyard.service.web.ApiException;
+import dev.boostyard.service.errors.ApiException;
 import java.io.IOException;
 
 /** Estimates from its bytes what a message will take once parsed: two of them can become 500. */

@@ -1,7 +1,7 @@
 package dev.boostyard.service.rpc;
 
 import com.google.common.util.concurrent.Uninterruptibles;
-import dev.boostyard.service.web.ApiException;
+import dev.boostyard.service.errors.ApiException;
 import io.grpc.stub.ServerCallStreamObserver;
 import io.grpc.stub.StreamObserver;
 import java.io.IOException;

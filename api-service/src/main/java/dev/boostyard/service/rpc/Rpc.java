@@ -5,6 +5,7 @@ import com.google.protobuf.Message;
 import dev.boostyard.service.access.Caller;
 import dev.boostyard.service.access.GrpcCaller;
 import dev.boostyard.service.admission.Work;
+import dev.boostyard.service.errors.Statuses;
 import io.grpc.stub.ServerCallStreamObserver;
 import io.grpc.stub.StreamObserver;
 import java.io.IOException;

@@ -1,10 +1,10 @@
 package dev.boostyard.service.scheduler;
 
 import dev.boostyard.api.Capacity;
-import dev.boostyard.store.AgentOffer;
-import dev.boostyard.store.QueueQueries.Gang;
-import dev.boostyard.store.QueueQueries.QueuedJob;
-import dev.boostyard.store.SiteStore;
+import dev.boostyard.store.agents.AgentOffer;
+import dev.boostyard.store.agents.SiteStore;
+import dev.boostyard.store.queue.QueueQueries.Gang;
+import dev.boostyard.store.queue.QueueQueries.QueuedJob;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Comparator;

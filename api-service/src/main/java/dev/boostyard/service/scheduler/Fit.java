@@ -1,7 +1,7 @@
 package dev.boostyard.service.scheduler;
 
 import dev.boostyard.api.Capacity;
-import dev.boostyard.store.QueueQueries.Demand;
+import dev.boostyard.store.queue.QueueQueries.Demand;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;

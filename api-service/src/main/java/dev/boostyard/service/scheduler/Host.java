@@ -1,10 +1,10 @@
 package dev.boostyard.service.scheduler;
 
 import dev.boostyard.api.Capacity;
-import dev.boostyard.store.AgentOffer;
-import dev.boostyard.store.CodeSupport;
-import dev.boostyard.store.QueueQueries;
-import dev.boostyard.store.Words;
+import dev.boostyard.store.NameSet;
+import dev.boostyard.store.agents.AgentOffer;
+import dev.boostyard.store.agents.CodeSupport;
+import dev.boostyard.store.queue.QueueQueries;
 import java.util.Objects;
 
 /** An agent and what is left of it, during one round of planning. */
@@ -71,7 +71,7 @@ final class Host {
             : runsCodeOf(job) && has(job.needs().labels()));
   }
 
-  boolean has(Words labels) {
+  boolean has(NameSet labels) {
     return offer.labels().all().containsAll(labels.all());
   }
 

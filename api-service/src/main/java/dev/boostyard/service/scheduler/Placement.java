@@ -3,12 +3,12 @@ package dev.boostyard.service.scheduler;
 import static java.util.Objects.requireNonNull;
 
 import dev.boostyard.api.Capacity;
-import dev.boostyard.service.jobs.Change;
-import dev.boostyard.store.AgentOffer;
-import dev.boostyard.store.NodeNeeds;
-import dev.boostyard.store.QueueQueries.Demand;
-import dev.boostyard.store.QueueQueries.Gang;
-import dev.boostyard.store.QueueQueries.QueuedJob;
+import dev.boostyard.service.jobs.lifecycle.Change;
+import dev.boostyard.store.agents.AgentOffer;
+import dev.boostyard.store.jobs.NodeNeeds;
+import dev.boostyard.store.queue.QueueQueries.Demand;
+import dev.boostyard.store.queue.QueueQueries.Gang;
+import dev.boostyard.store.queue.QueueQueries.QueuedJob;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;

@@ -1,8 +1,8 @@
 package dev.boostyard.service.scheduler;
 
 import dev.boostyard.api.Capacity;
-import dev.boostyard.store.QueueQueries.Demand;
-import dev.boostyard.store.QueueQueries.Gang;
+import dev.boostyard.store.queue.QueueQueries.Demand;
+import dev.boostyard.store.queue.QueueQueries.Gang;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;

@@ -2,10 +2,10 @@ package dev.boostyard.service.scheduler;
 
 import dev.boostyard.api.Capacity;
 import dev.boostyard.api.Quantities;
-import dev.boostyard.service.jobs.JobDefaults;
+import dev.boostyard.service.jobs.checks.JobDefaults;
 import dev.boostyard.service.support.Plural;
-import dev.boostyard.store.CodeAuthor;
-import dev.boostyard.store.QueueQueries.Demand;
+import dev.boostyard.store.jobs.CodeAuthor;
+import dev.boostyard.store.queue.QueueQueries.Demand;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Collectors;

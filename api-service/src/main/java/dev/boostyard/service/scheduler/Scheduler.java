@@ -1,11 +1,11 @@
 package dev.boostyard.service.scheduler;
 
 import com.google.common.collect.Comparators;
-import dev.boostyard.service.jobs.Change;
-import dev.boostyard.service.jobs.JobLedger;
+import dev.boostyard.service.jobs.lifecycle.Change;
+import dev.boostyard.service.jobs.lifecycle.JobLedger;
 import dev.boostyard.service.support.Routine;
 import dev.boostyard.service.support.Wakeups;
-import dev.boostyard.store.QueueQueries;
+import dev.boostyard.store.queue.QueueQueries;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Timer;

@@ -3,9 +3,9 @@ package dev.boostyard.service.scheduler;
 import static java.util.Objects.requireNonNull;
 
 import dev.boostyard.api.Capacity;
-import dev.boostyard.store.NodeNeeds;
-import dev.boostyard.store.QueueQueries.Demand;
-import dev.boostyard.store.SiteStore;
+import dev.boostyard.store.agents.SiteStore;
+import dev.boostyard.store.jobs.NodeNeeds;
+import dev.boostyard.store.queue.QueueQueries.Demand;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;

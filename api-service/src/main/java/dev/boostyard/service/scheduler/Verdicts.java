@@ -1,8 +1,8 @@
 package dev.boostyard.service.scheduler;
 
 import dev.boostyard.service.agents.Leases;
-import dev.boostyard.service.jobs.Change;
-import dev.boostyard.store.ClusterQueries.SilentNode;
+import dev.boostyard.service.jobs.lifecycle.Change;
+import dev.boostyard.store.queue.ClusterQueries.SilentNode;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;

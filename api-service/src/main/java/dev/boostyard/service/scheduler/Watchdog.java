@@ -1,10 +1,10 @@
 package dev.boostyard.service.scheduler;
 
 import dev.boostyard.service.agents.Sessions;
-import dev.boostyard.service.jobs.Change;
-import dev.boostyard.service.jobs.JobLedger;
+import dev.boostyard.service.jobs.lifecycle.Change;
+import dev.boostyard.service.jobs.lifecycle.JobLedger;
 import dev.boostyard.service.support.Routine;
-import dev.boostyard.store.ClusterQueries;
+import dev.boostyard.store.queue.ClusterQueries;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;

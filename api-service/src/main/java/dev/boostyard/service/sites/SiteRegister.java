@@ -13,13 +13,13 @@ import dev.boostyard.api.Token;
 import dev.boostyard.federated.Authority;
 import dev.boostyard.service.access.Caller;
 import dev.boostyard.service.access.SiteTokens;
-import dev.boostyard.service.jobs.JobLedger;
+import dev.boostyard.service.errors.ApiException;
+import dev.boostyard.service.jobs.lifecycle.JobLedger;
 import dev.boostyard.service.support.Names;
-import dev.boostyard.service.web.ApiException;
 import dev.boostyard.service.web.PageRequest;
-import dev.boostyard.store.SiteStore;
-import dev.boostyard.store.SiteStore.StoredSite;
-import dev.boostyard.store.Words;
+import dev.boostyard.store.NameSet;
+import dev.boostyard.store.agents.SiteStore;
+import dev.boostyard.store.agents.SiteStore.StoredSite;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
@@ -91,7 +91,7 @@ class SiteRegister {
   }
 
   Page<Site> list(Caller caller, PageRequest page) {
-    String team = caller.isOperator() ? Words.ANY_TEAM : caller.team();
+    String team = caller.isOperator() ? NameSet.ANY_TEAM : caller.team();
     return page.page(
         sites.list(team, page.lastName(), page.limit().max(), clock.instant()),
         stored -> stored.site().name(),

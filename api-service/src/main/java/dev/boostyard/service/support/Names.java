@@ -1,6 +1,6 @@
 package dev.boostyard.service.support;
 
-import dev.boostyard.service.web.ApiException;
+import dev.boostyard.service.errors.ApiException;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.regex.Pattern;

@@ -1,6 +1,7 @@
 package dev.boostyard.service.support;
 
 import com.google.common.util.concurrent.Uninterruptibles;
+import dev.boostyard.service.errors.Failures;
 import java.time.Duration;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;

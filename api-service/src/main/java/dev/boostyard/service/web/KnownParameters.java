@@ -1,6 +1,7 @@
 package dev.boostyard.service.web;
 
 import dev.boostyard.engine.Spelling;
+import dev.boostyard.service.errors.ApiException;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.lang.reflect.Parameter;

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.boostyard.api.Page;
 import dev.boostyard.service.admission.Work;
+import dev.boostyard.service.errors.ApiException;
 import dev.boostyard.store.RowSizes;
 import dev.boostyard.store.TeamEntity;
 import dev.boostyard.store.TeamRepository;

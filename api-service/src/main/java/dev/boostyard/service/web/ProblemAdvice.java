@@ -1,7 +1,9 @@
 package dev.boostyard.service.web;
 
 import dev.boostyard.api.Problem;
-import dev.boostyard.service.support.Failures;
+import dev.boostyard.service.errors.ApiException;
+import dev.boostyard.service.errors.Failures;
+import dev.boostyard.service.errors.Problems;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.net.SocketTimeoutException;

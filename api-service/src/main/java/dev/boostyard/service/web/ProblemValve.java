@@ -1,6 +1,7 @@
 package dev.boostyard.service.web;
 
 import dev.boostyard.api.ApiJson;
+import dev.boostyard.service.errors.Problems;
 import java.io.IOException;
 import java.io.Writer;
 import org.apache.catalina.connector.Request;

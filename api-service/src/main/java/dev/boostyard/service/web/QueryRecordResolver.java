@@ -1,5 +1,6 @@
 package dev.boostyard.service.web;
 
+import dev.boostyard.service.errors.ApiException;
 import java.lang.reflect.RecordComponent;
 import java.util.HashMap;
 import java.util.List;

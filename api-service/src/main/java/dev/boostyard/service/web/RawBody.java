@@ -1,6 +1,7 @@
 package dev.boostyard.service.web;
 
 import dev.boostyard.api.ErrorCode;
+import dev.boostyard.service.errors.ApiException;
 import jakarta.servlet.http.HttpServletRequest;
 import java.io.IOException;
 import java.io.InputStream;

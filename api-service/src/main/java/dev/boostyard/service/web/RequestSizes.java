@@ -1,5 +1,6 @@
 package dev.boostyard.service.web;
 
+import dev.boostyard.service.errors.ApiException;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;

@@ -1,5 +1,6 @@
 package dev.boostyard.service.web;
 
+import dev.boostyard.service.errors.ApiException;
 import java.lang.reflect.AnnotatedParameterizedType;
 import java.lang.reflect.AnnotatedType;
 import java.lang.reflect.Method;

@@ -6,6 +6,8 @@ import dev.boostyard.api.ErrorCode;
 import dev.boostyard.api.PredictRequest;
 import dev.boostyard.api.Problem;
 import dev.boostyard.engine.Spelling;
+import dev.boostyard.service.errors.ApiException;
+import dev.boostyard.service.errors.Problems;
 import java.lang.reflect.AnnotatedType;
 import java.util.Collection;
 import java.util.stream.Collectors;

@@ -9,6 +9,7 @@ import dev.boostyard.engine.ModelFormat;
 import dev.boostyard.engine.Parameters;
 import dev.boostyard.engine.Trainer;
 import dev.boostyard.engine.TrainingSpec;
+import dev.boostyard.service.jobs.checks.ModelLimit;
 import dev.boostyard.tabular.DataReader;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -3,14 +3,14 @@ package dev.boostyard.service.scheduler;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.boostyard.api.Capacity;
-import dev.boostyard.service.jobs.Change;
-import dev.boostyard.store.AgentOffer;
-import dev.boostyard.store.MemoryEstimate;
-import dev.boostyard.store.NodeNeeds;
-import dev.boostyard.store.QueueQueries.Demand;
-import dev.boostyard.store.QueueQueries.Gang;
-import dev.boostyard.store.QueueQueries.QueuedJob;
-import dev.boostyard.store.Words;
+import dev.boostyard.service.jobs.lifecycle.Change;
+import dev.boostyard.store.NameSet;
+import dev.boostyard.store.agents.AgentOffer;
+import dev.boostyard.store.jobs.MemoryEstimate;
+import dev.boostyard.store.jobs.NodeNeeds;
+import dev.boostyard.store.queue.QueueQueries.Demand;
+import dev.boostyard.store.queue.QueueQueries.Gang;
+import dev.boostyard.store.queue.QueueQueries.QueuedJob;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -26,7 +26,7 @@ import org.junit.jupiter.api.Test;
 class PlacementTest {
   private static final long GI = 1L << 30;
   private static final NodeNeeds PLAIN =
-      new NodeNeeds(1, 0, GI, new MemoryEstimate(0, 0), Words.NONE);
+      new NodeNeeds(1, 0, GI, new MemoryEstimate(0, 0), NameSet.NONE);
 
   private final List<AgentOffer> agents = new ArrayList<>();
   private final List<QueuedJob> queue = new ArrayList<>();
@@ -62,7 +62,7 @@ class PlacementTest {
   void aWaitingJobKeepsOnlyTheAgentsThatItNeeds() {
     agent("card", 4, 1);
     agent("plain", 1, 0);
-    var gpu = new NodeNeeds(1, 1, GI, PLAIN.estimate(), Words.NONE);
+    var gpu = new NodeNeeds(1, 1, GI, PLAIN.estimate(), NameSet.NONE);
     gangs.add(new Gang(id(), 1, "x", 0, Instant.EPOCH, gpu.inGangOf(1), List.of("card")));
     UUID impossible = queued("x", 0, 9, 9, PLAIN);
     UUID waiting = queued("x", 0, 1, 1, gpu);
@@ -85,7 +85,7 @@ class PlacementTest {
   @Test
   void aJobTooLargeForAnyAgentHearsHowManyNodesWouldDo() {
     IntStream.range(0, 4).forEach(i -> agent("a" + i, 1, 0));
-    var large = new NodeNeeds(1, 0, 0, new MemoryEstimate(GI, 40 * GI), Words.NONE);
+    var large = new NodeNeeds(1, 0, 0, new MemoryEstimate(GI, 40 * GI), NameSet.NONE);
     UUID tooFew = queued("x", 0, 2, 1, large);
     UUID enough = queued("x", 0, 3, 1, large);
 
@@ -99,7 +99,7 @@ class PlacementTest {
   @Test
   void aGangNeverShrinksBelowWhatItsMemoryAllows() {
     agent("a", 2, 0);
-    queued("x", 0, 4, 1, new NodeNeeds(1, 0, 2 * GI, new MemoryEstimate(GI, 3 * GI), Words.NONE));
+    queued("x", 0, 4, 1, new NodeNeeds(1, 0, 2 * GI, new MemoryEstimate(GI, 3 * GI), NameSet.NONE));
     assertThat(plan().changes()).isEmpty();
 
     agent("b", 1, 0);
@@ -190,8 +190,8 @@ class PlacementTest {
             name,
             new Capacity(slots, 16, 16 * GI, gpus),
             false,
-            Words.NONE,
-            Words.of(Words.ANY_TEAM)));
+            NameSet.NONE,
+            NameSet.of(NameSet.ANY_TEAM)));
   }
 
   private UUID queued(String team, int priority, int nodes, int minNodes, NodeNeeds needs) {

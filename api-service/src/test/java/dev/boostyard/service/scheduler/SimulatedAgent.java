@@ -1,10 +1,10 @@
 package dev.boostyard.service.scheduler;
 
 import dev.boostyard.service.agents.Leases;
-import dev.boostyard.service.jobs.Change;
-import dev.boostyard.service.jobs.Change.Fault;
-import dev.boostyard.store.AgentOffer;
-import dev.boostyard.store.ClusterQueries.LiveNode;
+import dev.boostyard.service.jobs.lifecycle.Change;
+import dev.boostyard.service.jobs.lifecycle.Change.Fault;
+import dev.boostyard.store.agents.AgentOffer;
+import dev.boostyard.store.queue.ClusterQueries.LiveNode;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;

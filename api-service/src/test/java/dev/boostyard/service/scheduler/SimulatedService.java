@@ -1,16 +1,16 @@
 package dev.boostyard.service.scheduler;
 
-import dev.boostyard.service.jobs.Change;
-import dev.boostyard.service.jobs.JobMachine;
-import dev.boostyard.store.AgentEntity;
-import dev.boostyard.store.AgentOffer;
-import dev.boostyard.store.ClusterQueries.LiveNode;
-import dev.boostyard.store.ClusterQueries.SilentNode;
-import dev.boostyard.store.JobState;
-import dev.boostyard.store.QueueQueries.Demand;
-import dev.boostyard.store.QueueQueries.Gang;
-import dev.boostyard.store.QueueQueries.QueuedJob;
-import dev.boostyard.store.StepState;
+import dev.boostyard.service.jobs.lifecycle.Change;
+import dev.boostyard.service.jobs.lifecycle.JobMachine;
+import dev.boostyard.store.agents.AgentEntity;
+import dev.boostyard.store.agents.AgentOffer;
+import dev.boostyard.store.jobs.JobState;
+import dev.boostyard.store.jobs.StepState;
+import dev.boostyard.store.queue.ClusterQueries.LiveNode;
+import dev.boostyard.store.queue.ClusterQueries.SilentNode;
+import dev.boostyard.store.queue.QueueQueries.Demand;
+import dev.boostyard.store.queue.QueueQueries.Gang;
+import dev.boostyard.store.queue.QueueQueries.QueuedJob;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;

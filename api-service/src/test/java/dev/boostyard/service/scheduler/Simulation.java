@@ -3,18 +3,18 @@ package dev.boostyard.service.scheduler;
 import dev.boostyard.api.Capacity;
 import dev.boostyard.api.JobStatus;
 import dev.boostyard.api.StepStatus;
-import dev.boostyard.service.jobs.Change;
-import dev.boostyard.service.jobs.Change.Fault;
+import dev.boostyard.service.jobs.lifecycle.Change;
+import dev.boostyard.service.jobs.lifecycle.Change.Fault;
 import dev.boostyard.service.scheduler.SimulatedAgent.Condition;
 import dev.boostyard.service.scheduler.SimulatedAgent.Node;
 import dev.boostyard.service.scheduler.SimulatedAgent.NodeKey;
 import dev.boostyard.service.scheduler.SimulatedService.JobRow;
-import dev.boostyard.store.AgentOffer;
-import dev.boostyard.store.JobState;
-import dev.boostyard.store.MemoryEstimate;
-import dev.boostyard.store.NodeNeeds;
-import dev.boostyard.store.QueueQueries.Demand;
-import dev.boostyard.store.Words;
+import dev.boostyard.store.NameSet;
+import dev.boostyard.store.agents.AgentOffer;
+import dev.boostyard.store.jobs.JobState;
+import dev.boostyard.store.jobs.MemoryEstimate;
+import dev.boostyard.store.jobs.NodeNeeds;
+import dev.boostyard.store.queue.QueueQueries.Demand;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -57,8 +57,8 @@ final class Simulation {
                   "agent-" + i,
                   capacity,
                   oneIn(5),
-                  oneIn(2) ? Words.of("zone=a") : Words.NONE,
-                  Words.of(oneIn(5) ? any(TEAMS) : Words.ANY_TEAM))));
+                  oneIn(2) ? NameSet.of("zone=a") : NameSet.NONE,
+                  NameSet.of(oneIn(5) ? any(TEAMS) : NameSet.ANY_TEAM))));
     }
   }
 
@@ -227,7 +227,7 @@ final class Simulation {
             oneIn(6) ? 1 : 0,
             oneIn(4) ? 2L << 30 : 0,
             new MemoryEstimate(256 << 20, (long) between(0, 3) << 29),
-            oneIn(5) ? Words.of("zone=a") : Words.NONE);
+            oneIn(5) ? NameSet.of("zone=a") : NameSet.NONE);
     int nodes = between(1, 5);
     var demand =
         new Demand(

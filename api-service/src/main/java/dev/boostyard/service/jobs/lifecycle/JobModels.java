@@ -1,0 +1,107 @@
+package dev.boostyard.service.jobs.lifecycle;
+
+import dev.boostyard.api.Dataset;
+import dev.boostyard.api.JobData;
+import dev.boostyard.api.JobKind;
+import dev.boostyard.api.JobStatus;
+import dev.boostyard.api.StoredModel;
+import dev.boostyard.engine.ModelFormat;
+import dev.boostyard.service.jobs.journal.MetricReports;
+import dev.boostyard.service.support.Blobs;
+import dev.boostyard.store.BlobRef;
+import dev.boostyard.store.datasets.DatasetRepository;
+import dev.boostyard.store.jobs.JobEntity;
+import dev.boostyard.store.jobs.JobOutput;
+import dev.boostyard.store.journal.JobJournal;
+import dev.boostyard.store.models.ModelEntity;
+import dev.boostyard.store.models.ModelRepository;
+import java.time.Instant;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+import org.springframework.stereotype.Component;
+
+/** Turns what a node uploaded into a stored model, if its job completes. */
+@Component
+class JobModels {
+  private final ModelRepository models;
+  private final DatasetRepository datasets;
+  private final JobJournal journal;
+  private final Blobs blobs;
+
+  JobModels(ModelRepository models, DatasetRepository datasets, JobJournal journal, Blobs blobs) {
+    this.models = models;
+    this.datasets = datasets;
+    this.journal = journal;
+    this.blobs = blobs;
+  }
+
+  /** Called in the transaction that ends the job. */
+  void settle(JobEntity job, Instant now) {
+    BlobRef upload = job.output().upload();
+    if (upload == null) {
+      return;
+    }
+    if (job.state().status() != JobStatus.COMPLETE) {
+      blobs.deleteAfterCommit(upload);
+      job.output().releaseUpload(null);
+      return;
+    }
+    UUID id = UUID.randomUUID();
+    Dataset train =
+        job.accepted().kind() instanceof JobKind.OnDatasets(JobData data)
+            ? datasets.findById(UUID.fromString(data.train())).orElseThrow().description()
+            : null;
+    JobOutput.FoundModel found = job.output().found();
+    StoredModel description =
+        new StoredModel(
+            id.toString(),
+            job.name(),
+            job.id().toString(),
+            train == null ? null : train.contentHash(),
+            train == null ? null : train.readOptions(),
+            found == null ? job.output().params() : Map.of("objective", found.objective()),
+            job.output().uploadRounds(),
+            found == null ? job.output().bestIteration() : found.bestIteration(),
+            null,
+            finalMetrics(job),
+            null,
+            upload.size(),
+            upload.hash(),
+            now);
+    String format = found == null ? ModelFormat.JSON.name() : found.format();
+    models.save(new ModelEntity(job.team(), description, upload, format));
+    job.output().releaseUpload(id);
+  }
+
+  private Map<String, Map<String, @Nullable Double>> finalMetrics(JobEntity job) {
+    Integer best = job.output().bestIteration();
+    int inherited = inheritedRounds(job);
+    Map<String, Map<String, @Nullable Double>> sets = new LinkedHashMap<>();
+    journal
+        .metrics(job.id())
+        .forEach(
+            (set, curves) -> {
+              Map<String, @Nullable Double> values = new LinkedHashMap<>();
+              curves.forEach(
+                  (metric, curve) -> {
+                    long index = best == null ? Long.MAX_VALUE : best - (long) inherited;
+                    boolean isMissing = index >= curve.size() && MetricReports.areCut(job);
+                    values.put(
+                        metric,
+                        isMissing ? null : curve.get(Math.clamp(index, 0, curve.size() - 1)));
+                  });
+              sets.put(set, values);
+            });
+    return sets;
+  }
+
+  /** The best iteration counts the rounds of a continued model, but the job's curves do not. */
+  private int inheritedRounds(JobEntity job) {
+    String base = job.spec().continueFrom();
+    return base == null
+        ? 0
+        : models.findById(UUID.fromString(base)).orElseThrow().description().rounds();
+  }
+}

@@ -1,0 +1,5 @@
+/** Running and listing agents. */
+@NullMarked
+package dev.boostyard.cli.agents;
+
+import org.jspecify.annotations.NullMarked;

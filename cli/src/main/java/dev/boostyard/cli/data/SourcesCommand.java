@@ -1,0 +1,48 @@
+package dev.boostyard.cli.data;
+
+import dev.boostyard.api.AllowedSource;
+import dev.boostyard.cli.support.Display;
+import dev.boostyard.cli.support.JsonFlag;
+import dev.boostyard.cli.support.Listing;
+import dev.boostyard.sdk.BoostyardClient;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** {@code boostyard sources}. */
+@Command(description = "Say where teams may register data that stays where it is.")
+public final class SourcesCommand {
+  private static Listing<AllowedSource> table() {
+    return new Listing<AllowedSource>()
+        .column("ID", AllowedSource::id)
+        .column("TEAM", AllowedSource::team)
+        .column("PREFIX", AllowedSource::prefix);
+  }
+
+  @Command(name = "list", description = "List your team's prefixes, or for an operator all.")
+  void list(@Mixin JsonFlag json) {
+    table().print(BoostyardClient.create().datasets().listSources(), json.isSet());
+  }
+
+  @Command(name = "allow", description = "Let a team register what is under a prefix.")
+  void allow(
+      @Parameters(paramLabel = "PREFIX", description = "An absolute path or an s3:// URI.")
+          String prefix,
+      @Option(names = "--team", paramLabel = "TEAM", description = "Yours by default.")
+          @Nullable String team,
+      @Mixin JsonFlag json) {
+    BoostyardClient client = BoostyardClient.create();
+    AllowedSource source =
+        client.datasets().allowSource(team == null ? client.tokens().self().team() : team, prefix);
+    json.print(source, () -> table().print(List.of(source), System.out));
+  }
+
+  @Command(name = "withdraw", description = "Withdraw a prefix. Its datasets become unreadable.")
+  void withdraw(@Parameters(paramLabel = "ID") String id) {
+    BoostyardClient.create().datasets().withdrawSource(id);
+    Display.standardError().say("source " + id + " is withdrawn");
+  }
+}

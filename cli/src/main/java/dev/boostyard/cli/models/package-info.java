@@ -1,0 +1,5 @@
+/** Stored models, and prediction. */
+@NullMarked
+package dev.boostyard.cli.models;
+
+import org.jspecify.annotations.NullMarked;

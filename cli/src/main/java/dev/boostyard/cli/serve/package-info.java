@@ -1,0 +1,5 @@
+/** Running the service and its local agent. */
+@NullMarked
+package dev.boostyard.cli.serve;
+
+import org.jspecify.annotations.NullMarked;

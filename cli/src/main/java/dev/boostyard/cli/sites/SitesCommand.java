@@ -1,0 +1,81 @@
+package dev.boostyard.cli.sites;
+
+import dev.boostyard.api.Site;
+import dev.boostyard.api.SiteCredentials;
+import dev.boostyard.api.SiteRequest;
+import dev.boostyard.cli.support.Display;
+import dev.boostyard.cli.support.JsonFlag;
+import dev.boostyard.cli.support.Listing;
+import dev.boostyard.cli.support.TimeSpan;
+import dev.boostyard.federated.Keys;
+import dev.boostyard.sdk.BoostyardClient;
+import dev.boostyard.sdk.BoostyardException;
+import dev.boostyard.sdk.Settings;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** {@code boostyard sites}. */
+@Command(description = "Issue and revoke the kits of federated sites.")
+public final class SitesCommand {
+  @Command(name = "add", description = "Add a site, and write the kit to hand to its owner.")
+  void add(
+      @Parameters(paramLabel = "NAME") String name,
+      @Option(
+              names = "--out",
+              paramLabel = "FOLDER",
+              description = "A new one; NAME-kit by default.")
+          @Nullable Path out,
+      @Option(
+              names = "--expires-in",
+              paramLabel = "TIME",
+              converter = TimeSpan.class,
+              description = "Such as 90d; a year by default.")
+          @Nullable Duration lifetime,
+      @Mixin JsonFlag json)
+      throws IOException {
+    Settings service = Settings.fromEnvironment();
+    Keys keys = Keys.generate();
+    var request = new SiteRequest(name, keys.publicKey(), TimeSpan.seconds(lifetime));
+    // The folder comes first, since the token can be had only once.
+    Kit kit = Kit.create(out == null ? SiteFlags.usualKit(name) : out);
+    SiteCredentials credentials;
+    try {
+      credentials = BoostyardClient.create(service).sites().add(request);
+    } catch (BoostyardException e) {
+      Files.delete(kit.folder());
+      throw e;
+    }
+    kit.write(credentials, keys.privateKey(), service.url().orElseThrow().toString());
+    json.print(
+        credentials.site(),
+        () ->
+            Display.standardError()
+                .say("the kit of site %s is in %s; keep it secret".formatted(name, kit.folder())));
+  }
+
+  @Command(name = "list", description = "List the sites that serve your team; operators see all.")
+  void list(@Mixin JsonFlag json) {
+    new Listing<Site>()
+        .column("NAME", Site::name)
+        .column("AGENT", site -> site.connected() ? "connected" : null)
+        .column("TEAMS", site -> String.join(",", site.teams()))
+        .column("EXPIRES", Site::expiresAt)
+        .column("REVOKED", Site::revokedAt)
+        .print(BoostyardClient.create().sites().list(), json.isSet());
+  }
+
+  @Command(
+      name = "revoke",
+      description = "End a site's kit for good, and fail its unfinished jobs.")
+  void revoke(@Parameters(paramLabel = "NAME") String name) {
+    BoostyardClient.create().sites().revoke(name);
+    Display.standardError().say("site " + name + " is revoked");
+  }
+}

@@ -1,0 +1,122 @@
+package dev.boostyard.cli.support;
+
+import dev.boostyard.api.Progress;
+import dev.boostyard.api.TerminalText;
+import dev.boostyard.node.RoundLine;
+import java.io.PrintStream;
+import java.time.Duration;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Progress on standard error. About ten rounds of a job are printed, and on a terminal a bar shows
+ * the ones between.
+ */
+public final class Display {
+  private static final int ROUNDS_PRINTED = 10;
+  private static final int BAR_WIDTH = 20;
+  private static final Duration LONGEST_QUIET = Duration.ofSeconds(30);
+  private static final Duration FRAME = Duration.ofMillis(50);
+  private static final Pattern CONTROL_CHARACTERS = Pattern.compile("[\\p{Cc}&&[^\\n\\t]]");
+  private static final String ERASE_LINE = "\r\033[K";
+
+  /** A bar that wrapped could not be erased. */
+  private static final String WRAP_OFF = "\033[?7l";
+
+  private static final String WRAP_ON = "\033[?7h";
+
+  private final PrintStream out;
+  private final boolean isTerminal;
+  private @Nullable String unprintedRound;
+  private boolean hasBar;
+  private long lastPrinted = System.nanoTime();
+  private long lastDrawn = System.nanoTime() - FRAME.toNanos();
+
+  Display(PrintStream out, boolean isTerminal) {
+    this.out = out;
+    this.isTerminal = isTerminal;
+  }
+
+  public static Display standardError() {
+    return new Display(System.err, Boolean.getBoolean("boostyard.terminal"));
+  }
+
+  /** Text from a data file must not be able to steer the terminal. */
+  static String printable(String text) {
+    return CONTROL_CHARACTERS.matcher(text).replaceAll("?");
+  }
+
+  public boolean isTerminal() {
+    return isTerminal;
+  }
+
+  /** Shows a line of a node's log. */
+  public synchronized void log(String prefix, String line) {
+    RoundLine.parse(line)
+        .ifPresentOrElse(round -> show(prefix + line, round), () -> say(prefix + line));
+  }
+
+  public synchronized void say(String line) {
+    finish();
+    print(line);
+  }
+
+  /** Shows a line that users' code has printed, in its colours. */
+  public synchronized void relay(String line) {
+    finish();
+    write(TerminalText.safe(line));
+  }
+
+  /** Prints the latest round in place of the bar: early stopping can make any round the last. */
+  public synchronized void finish() {
+    if (unprintedRound != null) {
+      print(unprintedRound);
+    } else if (hasBar) {
+      out.print(ERASE_LINE);
+      hasBar = false;
+    }
+  }
+
+  private void show(String line, RoundLine round) {
+    long now = System.nanoTime();
+    if (round.round() == 1
+        || round.round() == round.total()
+        || round.round() % Math.ceilDiv(round.total(), ROUNDS_PRINTED) == 0
+        || now - lastPrinted > LONGEST_QUIET.toNanos()) {
+      print(line);
+      return;
+    }
+    unprintedRound = line;
+    draw(round);
+  }
+
+  /** For a job whose log has no rounds: on a terminal, draws what it has reported. */
+  public synchronized void progress(Progress progress) {
+    if (progress.total() > 0) {
+      draw(new RoundLine(progress.round(), progress.total(), ""));
+    }
+  }
+
+  private void draw(RoundLine round) {
+    long now = System.nanoTime();
+    if (isTerminal && now - lastDrawn > FRAME.toNanos()) {
+      hasBar = true;
+      lastDrawn = now;
+      int done = (int) Math.min(BAR_WIDTH, (long) BAR_WIDTH * round.round() / round.total());
+      String bar = "[" + "#".repeat(done) + ".".repeat(BAR_WIDTH - done) + "] ";
+      out.print(ERASE_LINE + WRAP_OFF + bar + printable(round.toString()) + WRAP_ON);
+      out.flush();
+    }
+  }
+
+  private void print(String line) {
+    write(printable(line));
+  }
+
+  private void write(String safeLine) {
+    out.println((isTerminal ? ERASE_LINE : "") + safeLine);
+    hasBar = false;
+    unprintedRound = null;
+    lastPrinted = System.nanoTime();
+  }
+}

@@ -1,0 +1,5 @@
+/** Giving teams and agents access. */
+@NullMarked
+package dev.boostyard.cli.tokens;
+
+import org.jspecify.annotations.NullMarked;

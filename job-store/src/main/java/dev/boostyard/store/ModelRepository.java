@@ -1,3 +1,0 @@
-package dev.boostyard.store;
-
-public interface ModelRepository extends TeamRepository<ModelEntity> {}

@@ -1,0 +1,5 @@
+/** Tokens and browsers' sessions. */
+@NullMarked
+package dev.boostyard.store.access;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,5 @@
+/** Datasets, and where a team may register them. */
+@NullMarked
+package dev.boostyard.store.datasets;
+
+import org.jspecify.annotations.NullMarked;

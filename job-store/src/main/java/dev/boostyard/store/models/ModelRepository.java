@@ -1,0 +1,5 @@
+package dev.boostyard.store.models;
+
+import dev.boostyard.store.TeamRepository;
+
+public interface ModelRepository extends TeamRepository<ModelEntity> {}
