@@ -3330,6 +3330,12 @@ components:
         detail:
           type: string
           description: "the cause, and what to do about it"
+        field:
+          type:
+          - string
+          - "null"
+          description: "the field, parameter or read option at fault, by its own name,\
+            \ such as eta or label"
         status:
           type: integer
           format: int32
