@@ -1,4 +1,4 @@
-# The service, PostgreSQL and two agents on one machine. docs/deploy.md says how to start it.
+# The service, PostgreSQL and two agents on one machine. docs/guides/deploy.md says how to start it.
 name: boostyard
 
 x-boostyard: &boostyard

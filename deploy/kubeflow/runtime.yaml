@@ -1,4 +1,4 @@
-# Runs `boostyard node` on each pod of a TrainJob, with no Boostyard service. See docs/deploy.md.
+# Runs `boostyard node` on each pod of a TrainJob, with no Boostyard service. See docs/guides/deploy.md.
 # Needs Kubeflow Trainer 2.2 or later.
 apiVersion: trainer.kubeflow.org/v1alpha1
 kind: ClusterTrainingRuntime

@@ -186,7 +186,7 @@ def test_two_jobs_at_once_after_the_cluster_has_shrunk_and_grown(
 
 
 def test_the_page_on_dask(dask_client: Client, capsys: Any) -> None:
-    code = blocks("docs/dask.md", "python").replace("examples/", f"{CHECKOUT}/examples/")
+    code = blocks("docs/guides/dask.md", "python").replace("examples/", f"{CHECKOUT}/examples/")
     page = {"__name__": "__main__", "given": dask_client}
 
     exec(code.replace("Client()", "given"), page)

@@ -1,4 +1,4 @@
-"""The scikit-learn estimators. docs/python.md has them in a Pipeline and a GridSearchCV."""
+"""The scikit-learn estimators. docs/guides/python.md has them in a Pipeline and a GridSearchCV."""
 
 import copy
 import pickle

@@ -64,8 +64,10 @@ def test_the_readme_and_the_page_on_models(service: Service, client: TrainerClie
     frame = pd.read_csv(CHURN)
     dataset = client.upload_dataset(frame.rename(columns={"customer_id": "id"}))
 
-    run_bash(blocks("docs/models.md", "bash"), service, model=result.id, dataset=dataset.id)
-    booster = run_python("docs/models.md", xgboost=xgboost, frame=result.cast(frame))["booster"]
+    run_bash(blocks("docs/guides/models.md", "bash"), service, model=result.id, dataset=dataset.id)
+    booster = run_python("docs/guides/models.md", xgboost=xgboost, frame=result.cast(frame))[
+        "booster"
+    ]
 
     served = pd.read_csv("predictions.csv")
     assert list(served["id"]) == list(frame["customer_id"])
@@ -73,7 +75,7 @@ def test_the_readme_and_the_page_on_models(service: Service, client: TrainerClie
 
 
 def test_the_page_on_python() -> None:
-    page = run_python("docs/python.md")
+    page = run_python("docs/guides/python.md")
 
     assert_allclose(page["probabilities"], page["same"], atol=1e-6)
     assert page["search"].best_score_ > 0.7
@@ -81,8 +83,8 @@ def test_the_page_on_python() -> None:
 
 @pytest.mark.usefixtures("sandbox")
 def test_the_page_on_functions(service: Service) -> None:
-    run_python("docs/functions.md")
-    output = run_bash(blocks("docs/functions.md", "bash"), service)
+    run_python("docs/guides/functions.md")
+    output = run_bash(blocks("docs/guides/functions.md", "bash"), service)
 
     assert int(Path("results/node-1/hits.txt").read_text()) == pytest.approx(15708, rel=0.02)
     assert "[node-0] written\njob hello is Complete" in output
@@ -90,10 +92,10 @@ def test_the_page_on_functions(service: Service) -> None:
 
 
 def test_a_grpcio_client_made_from_the_protos_runs_a_job(service: Service) -> None:
-    Path("client.py").write_text(blocks("docs/grpc.md", "python"))
+    Path("client.py").write_text(blocks("docs/reference/grpc.md", "python"))
     port = str(service.call("GET", "/info")["grpc_port"])
 
-    script = blocks("docs/grpc.md", "bash") + "python client.py"
+    script = blocks("docs/reference/grpc.md", "bash") + "python client.py"
     output = run_bash(script, service, BOOSTYARD_GRPC_PORT=port)
 
     assert "JOB_STATUS_COMPLETE 20\n" in output and "node-0 round 20/20" in output
@@ -111,7 +113,7 @@ def test_the_curl_of_the_pages_on_datasets_and_access(
         Path(name).write_text("price,sold\n-999,1\n5,0\n")
     old = service.call("POST", "/tokens", {"name": "old", "role": "viewer"})["id"]
 
-    script = blocks("docs/datasets.md", "bash") + blocks("docs/access.md", "bash")
+    script = blocks("docs/guides/datasets.md", "bash") + blocks("docs/guides/access.md", "bash")
     run_bash(script, service, id=old)
 
     parts, single = client.list_datasets()[:2]

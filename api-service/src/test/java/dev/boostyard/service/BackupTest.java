@@ -18,7 +18,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.springframework.jdbc.core.simple.JdbcClient;
 
-/** Runs the commands of docs/operations.md as they stand there. */
+/** Runs the commands of docs/guides/operations.md as they stand there. */
 class BackupTest extends ServiceTestBase {
   private static final Pattern BLOCK = Pattern.compile("(?ms)^```shell\n(.*?)^```");
 
@@ -70,7 +70,7 @@ class BackupTest extends ServiceTestBase {
   }
 
   private void runTheDocs(String program, Path home, String database) throws Exception {
-    String page = Files.readString(Checkout.root().resolve("docs/operations.md"));
+    String page = Files.readString(Checkout.root().resolve("docs/guides/operations.md"));
     String script =
         BLOCK
             .matcher(page)

@@ -16,7 +16,7 @@ import java.util.Locale;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
 
-/** Holds the code to the directions that docs/architecture.md gives. */
+/** Holds the code to the directions that docs/development.md gives. */
 class ArchitectureTest {
   private static final String ENGINE = "dev.boostyard.engine..";
   private static final String CUDA = "dev.boostyard.engine.cuda..";

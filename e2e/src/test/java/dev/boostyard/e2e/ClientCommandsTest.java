@@ -37,7 +37,7 @@ class ClientCommandsTest {
     Churn.copyTo(folder);
 
     Outcome page =
-        Block.all("docs/cli.md", "bash")
+        Block.all("docs/reference/cli.md", "bash")
             .followedBy(COMPLETING)
             .inShell(folder)
             .env(cluster.clientEnvironment())

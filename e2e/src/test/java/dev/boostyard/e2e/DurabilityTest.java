@@ -56,7 +56,7 @@ class DurabilityTest {
     Churn.copyTo(folder);
 
     String output =
-        Block.all("docs/rest-api.md", "bash")
+        Block.all("docs/reference/rest-api.md", "bash")
             .inShell(folder)
             .env(cluster.clientEnvironment())
             .run()

@@ -19,7 +19,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Builds and runs the Maven project of docs/java.md, on Java 17. */
+/** Builds and runs the Maven project of docs/guides/java.md, on Java 17. */
 @ExtendWith(SharedCluster.class)
 class OutsideProjectTest {
   @TempDir Path folder;
@@ -29,9 +29,9 @@ class OutsideProjectTest {
     Optional<Path> java17 = findJava17();
     Checkout.requireProgram(
         java17.isPresent(), "there is no JDK 17; OLDEST_JAVA_HOME can name one");
-    Files.writeString(folder.resolve("pom.xml"), Block.all("docs/java.md", "xml").code());
+    Files.writeString(folder.resolve("pom.xml"), Block.all("docs/guides/java.md", "xml").code());
     Path sources = Files.createDirectories(folder.resolve("src/main/java"));
-    Files.writeString(sources.resolve("Churn.java"), Block.all("docs/java.md", "java").code());
+    Files.writeString(sources.resolve("Churn.java"), Block.all("docs/guides/java.md", "java").code());
 
     String output =
         Command.of(folder, "mvn", "--batch-mode", "--quiet", "--show-version")

@@ -29,13 +29,13 @@ class ReferencePagesTest {
               code.isRetryable() ? "yes" : "",
               code.meaning()));
     }
-    GeneratedDocs.check("docs/errors.md", table.toString());
+    GeneratedDocs.check("docs/reference/errors.md", table.toString());
   }
 
   @Test
   void jobFields() throws IOException {
     GeneratedDocs.check(
-        "docs/job-fields.md",
+        "docs/reference/job-fields.md",
         fields("A job", "JobSpec")
             + fields("`data`", "JobData")
             + fields("`resources_per_node`", "Resources")
@@ -56,7 +56,7 @@ class ReferencePagesTest {
     Set<String> ofNode = new CommandLine(new NodeCommand()).getCommandSpec().optionsMap().keySet();
     List<OptionSpec> all = new CommandLine(new TrainCommand()).getCommandSpec().options();
     GeneratedDocs.check(
-        "docs/training-flags.md",
+        "docs/reference/training-flags.md",
         flags(
                 "For `train` and `node`",
                 all.stream().filter(flag -> ofNode.contains(flag.longestName())))

@@ -22,18 +22,18 @@ class CoverageTest {
   private static final Map<String, Set<String>> RUN_AS_A_PAGE =
       Map.ofEntries(
           Map.entry("README.md", Set.of("python")),
-          Map.entry("docs/access.md", Set.of("bash")),
-          Map.entry("docs/cli.md", Set.of("bash")),
-          Map.entry("docs/dask.md", Set.of("python")),
-          Map.entry("docs/datasets.md", Set.of("bash")),
-          Map.entry("docs/functions.md", Set.of("bash", "python")),
-          Map.entry("docs/grpc.md", Set.of("bash", "python")),
-          Map.entry("docs/java.md", Set.of("java", "xml")),
-          Map.entry("docs/library.md", Set.of("java")),
-          Map.entry("docs/models.md", Set.of("bash", "python")),
-          Map.entry("docs/operations.md", Set.of("shell")),
-          Map.entry("docs/python.md", Set.of("python")),
-          Map.entry("docs/rest-api.md", Set.of("bash")));
+          Map.entry("docs/guides/access.md", Set.of("bash")),
+          Map.entry("docs/reference/cli.md", Set.of("bash")),
+          Map.entry("docs/guides/dask.md", Set.of("python")),
+          Map.entry("docs/guides/datasets.md", Set.of("bash")),
+          Map.entry("docs/guides/functions.md", Set.of("bash", "python")),
+          Map.entry("docs/reference/grpc.md", Set.of("bash", "python")),
+          Map.entry("docs/guides/java.md", Set.of("java", "xml")),
+          Map.entry("docs/guides/library.md", Set.of("java")),
+          Map.entry("docs/guides/models.md", Set.of("bash", "python")),
+          Map.entry("docs/guides/operations.md", Set.of("shell")),
+          Map.entry("docs/guides/python.md", Set.of("python")),
+          Map.entry("docs/reference/rest-api.md", Set.of("bash")));
 
   /** A tagged class to its end, or a tagged method. */
   private static final Pattern LEFT_OUT_OF_CI =

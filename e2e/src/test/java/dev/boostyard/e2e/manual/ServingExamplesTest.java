@@ -32,7 +32,7 @@ class ServingExamplesTest {
   /** The reader's other terminal, as the page on the REST API sets it up. */
   private Command withCurl(Block block) throws IOException {
     Files.createSymbolicLink(folder.resolve(".boostyard"), Command.home(folder));
-    String helpers = Block.on("docs/rest-api.md").get(1).code();
+    String helpers = Block.on("docs/reference/rest-api.md").get(1).code();
     return block
         .after(Example.FIND_THE_SERVICE.block().code() + helpers)
         .inShell(folder)

@@ -14,7 +14,7 @@ class LibraryExampleTest {
   @Test
   void theExampleInTheDocsPrintsWhatTheyShow(@TempDir Path folder)
       throws IOException, InterruptedException {
-    String page = Files.readString(Checkout.root().resolve("docs/library.md"));
+    String page = Files.readString(Checkout.root().resolve("docs/guides/library.md"));
     Files.writeString(folder.resolve("Example.java"), block(page, "java"));
 
     Process example =

@@ -13,13 +13,13 @@ import java.util.Objects;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
-/** Holds the tables of docs/parameters.md to the code. {@code -Dupdate} rewrites them. */
+/** Holds the tables of docs/reference/parameters.md to the code. {@code -Dupdate} rewrites them. */
 class ParameterDocsTest {
 
   @Test
   void thePageListsTheTable() throws IOException {
     GeneratedDocs.check(
-        "docs/parameters.md",
+        "docs/reference/parameters.md",
         Arrays.stream(Section.values()).map(ParameterDocsTest::section).collect(joining()));
   }
 
