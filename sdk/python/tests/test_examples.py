@@ -65,9 +65,8 @@ def test_the_readme_and_the_page_on_models(service: Service, client: TrainerClie
     dataset = client.upload_dataset(frame.rename(columns={"customer_id": "id"}))
 
     run_bash(blocks("docs/guides/models.md", "bash"), service, model=result.id, dataset=dataset.id)
-    booster = run_python("docs/guides/models.md", xgboost=xgboost, frame=result.cast(frame))[
-        "booster"
-    ]
+    page = run_python("docs/guides/models.md", xgboost=xgboost, frame=result.cast(frame))
+    booster = page["booster"]
 
     served = pd.read_csv("predictions.csv")
     assert list(served["id"]) == list(frame["customer_id"])

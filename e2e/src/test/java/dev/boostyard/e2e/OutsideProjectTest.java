@@ -31,7 +31,8 @@ class OutsideProjectTest {
         java17.isPresent(), "there is no JDK 17; OLDEST_JAVA_HOME can name one");
     Files.writeString(folder.resolve("pom.xml"), Block.all("docs/guides/java.md", "xml").code());
     Path sources = Files.createDirectories(folder.resolve("src/main/java"));
-    Files.writeString(sources.resolve("Churn.java"), Block.all("docs/guides/java.md", "java").code());
+    Files.writeString(
+        sources.resolve("Churn.java"), Block.all("docs/guides/java.md", "java").code());
 
     String output =
         Command.of(folder, "mvn", "--batch-mode", "--quiet", "--show-version")

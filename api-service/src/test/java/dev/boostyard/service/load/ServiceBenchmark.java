@@ -30,7 +30,10 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 
-/** A busy service on PostgreSQL. Run it with bench/service; docs/guides/operations.md has the method. */
+/**
+ * A busy service on PostgreSQL. Run it with bench/service; docs/reference/performance.md has the
+ * method.
+ */
 class ServiceBenchmark {
   private static final int AGENTS = Integer.getInteger("agents", 1000);
   private static final int QUEUED_JOBS = Integer.getInteger("jobs", 10_000);

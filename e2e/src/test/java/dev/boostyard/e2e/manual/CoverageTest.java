@@ -22,6 +22,7 @@ class CoverageTest {
   private static final Map<String, Set<String>> RUN_AS_A_PAGE =
       Map.ofEntries(
           Map.entry("README.md", Set.of("python")),
+          Map.entry("docs/tutorial.md", Set.of("bash")),
           Map.entry("docs/guides/access.md", Set.of("bash")),
           Map.entry("docs/reference/cli.md", Set.of("bash")),
           Map.entry("docs/guides/dask.md", Set.of("python")),

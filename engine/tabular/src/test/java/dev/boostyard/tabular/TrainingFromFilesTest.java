@@ -16,7 +16,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** The rules for labels and infinite values in docs/reference/data.md, from the text of a file on. */
+/** The manual's rules for labels and infinite values, from the text of a file on. */
 class TrainingFromFilesTest {
   private static DataReader labelled(String... labels) {
     return DataReader.of(

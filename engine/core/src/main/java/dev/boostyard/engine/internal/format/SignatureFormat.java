@@ -17,7 +17,7 @@ import java.util.stream.Stream;
 
 /**
  * A signature in a model file. Inputs go by position, so that renaming features in XGBoost keeps
- * them right. docs/guides/models.md lists the fields.
+ * them right. docs/development.md lists the fields.
  */
 final class SignatureFormat {
   private SignatureFormat() {}
