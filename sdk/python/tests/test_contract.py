@@ -8,7 +8,7 @@ import yaml
 
 import boostyard
 from boostyard import CommandTrainer, CustomTrainer, HistConfig
-from boostyard._config import TrainKeywords
+from boostyard._hist_config import TrainKeywords
 from boostyard._http import Transport
 
 DOCUMENT = Path(__file__).parents[3] / "openapi" / "boostyard.yaml"

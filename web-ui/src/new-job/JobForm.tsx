@@ -36,7 +36,10 @@ export function JobForm({ start, parameters }: { start: JobSpec; parameters: Tra
   // A refusal is about the request that was sent, and goes once that is edited.
   const refusal = JSON.stringify(submit.variables) === JSON.stringify(spec) ? submit.error : null;
   const refused = refusal instanceof ApiError ? refusal.field : undefined;
-  const errors = { ...useParameterErrors(spec.params ?? {}), ...(refused && refusal && { [refused]: refusal.message }) };
+  const errors = {
+    ...useParameterErrors(spec.params ?? {}),
+    ...(refused && refusal && { [refused]: refusal.message }),
+  };
   const ready = Boolean(data) || !start.data;
   const form = { settings, errors, onChange: setSettings };
 
@@ -102,8 +105,6 @@ export function JobForm({ start, parameters }: { start: JobSpec; parameters: Tra
     </form>
   );
 }
-
-
 
 /** The service checks the values as they are typed, so that the form has no rules of its own. */
 function useParameterErrors(params: Record<string, unknown>): Record<string, string> {

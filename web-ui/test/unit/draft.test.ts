@@ -1,12 +1,5 @@
 import { expect, test } from "vitest";
-import {
-  nextName,
-  paramsOf,
-  settingsOf,
-  specOf,
-  textsOf,
-  withSettings,
-} from "../../src/new-job/draft";
+import { nextName, paramsOf, settingsOf, specOf, textsOf, withSettings } from "../../src/new-job/draft";
 import { guessRoles, roleOf, withOnlyLabel, withRole } from "../../src/new-job/roles";
 
 test("parameters survive the form's text fields", () => {

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Any
 
 from boostyard import options
 from boostyard._client import TrainerClient
-from boostyard._config import BackendConfig, HistConfig
+from boostyard._config import BackendConfig
 from boostyard._errors import (
     AccessDeniedError,
     ApiError,
@@ -16,6 +16,7 @@ from boostyard._errors import (
     NotFoundError,
     ServiceUnreachableError,
 )
+from boostyard._hist_config import HistConfig
 from boostyard._model import Model
 from boostyard._records import (
     Artifact,

@@ -9,9 +9,10 @@ from pathlib import Path
 from typing import Any
 
 from boostyard import _datasets, _records
-from boostyard._config import BackendConfig, HistConfig
+from boostyard._config import BackendConfig
 from boostyard._errors import ApiError, BoostyardError, ConflictError, NotFoundError
 from boostyard._hist import hist_spec
+from boostyard._hist_config import Data, HistConfig
 from boostyard._http import Transport, segment
 from boostyard._logs import read_log
 from boostyard._model import Model, import_file
@@ -21,7 +22,6 @@ from boostyard._trainers import (
     BuiltinTrainer,
     CommandTrainer,
     CustomTrainerContainer,
-    Data,
     Trainer,
 )
 from boostyard._waiting import STATUSES, wait_for

@@ -1,133 +1,98 @@
-"""The settings of a job for our own engine: as a class, and as the keywords of `train`."""
+"""Where the service is, and how to sign in."""
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
-from dataclasses import KW_ONLY, dataclass
-from typing import TYPE_CHECKING, Any, TypeAlias, TypedDict
+import os
+import re
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
 
-if TYPE_CHECKING:
-    from boostyard._model import Model
-
-Data: TypeAlias = Any
-"""A DataFrame, Arrow table, array, sparse matrix, dict of columns, path, s3:// URI or dataset."""
-
-Role: TypeAlias = Any
-"""The name of a column, several names, or the values themselves, one per row."""
+from boostyard._errors import ServiceUnreachableError
 
 
-@dataclass
-class HistConfig:
-    """A job for Boostyard's own engine.
+@dataclass(frozen=True)
+class BackendConfig:
+    """What is left out comes from its BOOSTYARD_* variable, or else from a local service's home.
 
     Args:
-        data: A DataFrame, Arrow table, array, sparse matrix, dict of columns, path, s3:// URI,
-            `Dataset` or dataset id.
-        label: The column to predict, several, or the values themselves. So too `weight`,
-            `base_margin`, `qid`, `validation_group` and the two bounds of a censored label.
-        params: XGBoost's parameters.
-        num_boost_round: Rounds to add; 100 by default.
-        evals: More data to report metrics on, by name. Where roles are given as values, each is
-            `(data, label)` or `(data, {"label": ..., "qid": ...})`.
-        early_stopping_rounds: Stops when the last metric on the last set has not improved for
-            this long.
-        keep_all_rounds: Keeps the rounds after the best one.
-        validation_fraction: Holds out this share of the rows as the set "validation".
-        features: The features in order; by default every column without a role.
-        ignore: Columns to leave out.
-        categorical: Numeric columns to read as categories.
-        drop_missing_labels: Leaves out rows without a label, which are otherwise an error.
-        continue_from: A model, or its id, to add rounds to.
-        read_options: For files, such as `{"missing": ["?"], "header": False}`.
-        num_nodes: The size of the gang, on which the model does not depend.
-        resources_per_node: Such as `{"cpu": 4, "memory": "8Gi"}`. `cpu` is also the threads.
-        sites: Makes the job federated. `data` and `evals` are then names that the sites list.
-        site_timeout_seconds: How long a site may be silent once all have joined.
+        url: Such as `https://boostyard.example.com:8470`.
+        token: The bearer token. No pickle holds it: what is unpickled finds one as if none were
+            given.
+        home: The home of a local service; `~/.boostyard` by default.
+        ca_certificate: A PEM file to trust in place of the usual authorities.
+        retry_seconds: How long a call outlasts an outage: by default 120 once the service has
+            answered this client, and 5 before.
     """
 
-    data: Data
-    label: Role = None
-    params: Mapping[str, Any] | None = None
-    _: KW_ONLY
-    num_boost_round: int | None = None
-    evals: Mapping[str, Data] | None = None
-    early_stopping_rounds: int | None = None
-    keep_all_rounds: bool | None = None
-    validation_fraction: float | None = None
-    validation_group: Role = None
-    weight: Role = None
-    base_margin: Role = None
-    qid: Role = None
-    label_lower_bound: Role = None
-    label_upper_bound: Role = None
-    features: Sequence[str] | None = None
-    ignore: Sequence[str] | None = None
-    categorical: Sequence[str] | None = None
-    drop_missing_labels: bool | None = None
-    continue_from: Model | str | None = None
-    read_options: Mapping[str, Any] | None = None
-    num_nodes: int | None = None
-    resources_per_node: dict[str, Any] | None = None
-    sites: Sequence[str] | None = None
-    site_timeout_seconds: int | None = None
+    url: str | None = None
+    token: str | None = field(default=None, repr=False)
+    home: str | os.PathLike[str] | None = None
+    ca_certificate: str | os.PathLike[str] | None = None
+    retry_seconds: float | None = None
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {**vars(self), "token": None}
+
+    # Copying would go through __getstate__, and scikit-learn's clone needs the token.
+    def __copy__(self) -> BackendConfig:
+        return replace(self)
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> BackendConfig:
+        return replace(self)
 
 
-SPEC_FIELDS = (
-    "num_boost_round",
-    "early_stopping_rounds",
-    "keep_all_rounds",
-    "num_nodes",
-    "sites",
-    "site_timeout_seconds",
-)
-"""Those of `HistConfig` that go into a job's spec as they are."""
+@dataclass(frozen=True)
+class Endpoint:
+    url: str
+    token: str | None = field(repr=False)
+    ca_certificate: str | None
 
-DATA_FIELDS = ("validation_fraction", "drop_missing_labels")
-"""The same for the spec's `data`."""
+    @property
+    def is_loopback(self) -> bool:
+        return _is_loopback(self.url)
 
 
-class DaskKeywords(TypedDict, total=False):
-    """The keywords that `boostyard.dask.train` shares with `boostyard.train`."""
-
-    num_boost_round: int | None
-    early_stopping_rounds: int | None
-    keep_all_rounds: bool | None
-    validation_fraction: float | None
-    validation_group: Role
-    base_margin: Role
-    qid: Role
-    label_lower_bound: Role
-    label_upper_bound: Role
-    features: Sequence[str] | None
-    ignore: Sequence[str] | None
-    categorical: Sequence[str] | None
-    drop_missing_labels: bool | None
-    continue_from: Model | str | None
-    name: str | None
-    tags: dict[str, str] | None
-    max_attempts: int | None
-    deadline_seconds: int | None
+def locate(config: BackendConfig) -> Endpoint:
+    """Reads the home anew, since a service that was restarted may have another port."""
+    home = Path(_setting(config.home, "HOME") or "~/.boostyard").expanduser()
+    local_url = _read(home / "url")
+    url = _setting(config.url, "URL") or local_url
+    if url is None:
+        raise ServiceUnreachableError(
+            f"no service is running in {home}; start one with 'boostyard serve', "
+            "or set BOOSTYARD_URL"
+        )
+    url = _checked_url(url)
+    token = _setting(config.token, "TOKEN")
+    # The home's token belongs to this machine's service, so it is offered to no other.
+    if token is None and (url == local_url or _is_loopback(url)):
+        token = _read(home / "token")
+    if token is not None and not re.fullmatch("[!-~]+", token):
+        raise ValueError("the token has a space or a character that no token has")
+    return Endpoint(url, token, _setting(config.ca_certificate, "CA_CERTIFICATE"))
 
 
-class TrainKeywords(DaskKeywords, total=False):
-    """Each is a field of `HistConfig`, or stands for a class in `boostyard.options`."""
-
-    evals: Mapping[str, Data] | None
-    weight: Role
-    read_options: Mapping[str, Any] | None
-    num_nodes: int | None
-    resources_per_node: dict[str, Any] | None
-    sites: Sequence[str] | None
-    site_timeout_seconds: int | None
-    min_nodes: int | None
-    priority: int | None
-    agent_labels: dict[str, str] | None
-    agents: str | None
-    idempotency_key: str | None
+def _setting(given: str | os.PathLike[str] | None, variable: str) -> str | None:
+    return os.fspath(given or os.environ.get("BOOSTYARD_" + variable, "")).strip() or None
 
 
-def check_keywords(given: Mapping[str, Any], known: type) -> None:
-    """Refuses an unknown keyword as Python would."""
-    for name in given:
-        if name not in known.__annotations__:
-            raise TypeError(f"train() got an unexpected keyword argument {name!r}")
+def _read(file: Path) -> str | None:
+    try:
+        return file.read_text(encoding="utf-8").strip() or None
+    except FileNotFoundError:
+        return None
+
+
+def _checked_url(url: str) -> str:
+    if "@" in url:
+        raise ValueError("the service's URL has a user or password in it; give a token instead")
+    parts = urlsplit(url)
+    if parts.scheme not in ("http", "https") or not parts.hostname:
+        raise ValueError(f"the service's URL is {url!r}; write it like http://host:8470")
+    return url.rstrip("/")
+
+
+def _is_loopback(url: str) -> bool:
+    return urlsplit(url).hostname in ("localhost", "127.0.0.1", "::1")

@@ -24,8 +24,9 @@ from sklearn.utils.validation import (
 
 from boostyard._client import TrainerClient
 from boostyard._columns import Column, is_sparse, text_of
-from boostyard._config import BackendConfig, HistConfig, locate
+from boostyard._config import BackendConfig, locate
 from boostyard._errors import AccessDeniedError, ServiceUnreachableError
+from boostyard._hist_config import HistConfig
 from boostyard._http import Transport
 from boostyard._inputs import plain
 from boostyard._model import detach, for_xgboost, reconnect

@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 
 from boostyard._columns import Column, clean, index_columns, is_instance, is_sparse, raw_columns
-from boostyard._config import DATA_FIELDS, SPEC_FIELDS, HistConfig
 from boostyard._datasets import JobInputs, is_in_memory
+from boostyard._hist_config import DATA_FIELDS, SPEC_FIELDS, HistConfig
 from boostyard._model import Model, stored_id
 from boostyard._submission import resources_spec
 

@@ -18,9 +18,9 @@ from numpy.typing import NDArray
 from boostyard._columns import is_sparse
 from boostyard._datasets import as_files, dataset_id, is_in_memory, listed
 from boostyard._errors import NotFoundError
+from boostyard._hist_config import Data
 from boostyard._http import PATIENT, Transport, segment
 from boostyard._model_file import Signature, signature_of
-from boostyard._trainers import Data
 
 if TYPE_CHECKING:
     import pandas as pd

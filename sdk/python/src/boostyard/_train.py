@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Any
 
 from boostyard import options
 from boostyard._client import TrainerClient, submit, transport_of
-from boostyard._config import Data, HistConfig, Role, TrainKeywords, check_keywords
 from boostyard._datasets import JobInputs
+from boostyard._hist_config import Data, HistConfig, Role, TrainKeywords, check_keywords
 from boostyard._http import Transport, segment
 from boostyard._model import Model
 from boostyard._progress import ProgressBar

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from dataclasses import KW_ONLY, dataclass, field
 from typing import Any, TypeAlias
 
-from boostyard._config import HistConfig
+from boostyard._hist_config import HistConfig
 from boostyard._records import Runtime
 
 

@@ -13,7 +13,7 @@ from distributed import CancelledError, Client, Future, KilledWorker, fire_and_f
 
 from boostyard._errors import BoostyardError
 from boostyard.dask._command import Service
-from boostyard.dask._seat import Seat, SeatLostError
+from boostyard.dask._share import ShareLostError, WorkerShare
 from boostyard.dask._tables import Partition
 
 _POLL_SECONDS = 0.05
@@ -26,13 +26,13 @@ class _Member:
     """A worker in the gang. Its tasks run there or nowhere."""
 
     address: str
-    seat: Future
+    share: Future
     partitions: list[Partition] = field(default_factory=list)
     writes: list[Future] = field(default_factory=list)
     agent: Future | None = None
 
     def tasks(self) -> list[Future]:
-        return [self.seat, *self.writes, *([self.agent] if self.agent else [])]
+        return [self.share, *self.writes, *([self.agent] if self.agent else [])]
 
 
 class Gang:
@@ -71,7 +71,9 @@ class Gang:
     def start_agents(self, service: Service) -> None:
         for member in self._members.values():
             if member.agent is None:
-                member.agent = self._submit(member.address, Seat.run_agent, member.seat, service)
+                member.agent = self._submit(
+                    member.address, WorkerShare.run_agent, member.share, service
+                )
 
     def disband(self) -> None:
         """Once the job has ended, its agents leave by themselves."""
@@ -81,7 +83,7 @@ class Gang:
         living = self._client.nthreads()
         for member in self._members.values():
             if member.agent is None and member.address in living:
-                fire_and_forget(self._submit(member.address, Seat.leave, member.seat))
+                fire_and_forget(self._submit(member.address, WorkerShare.delete, member.share))
         self._members.clear()
 
     def _house_those_computed(self) -> None:
@@ -106,13 +108,13 @@ class Gang:
 
     def _house(self, partition: Partition, address: str) -> None:
         if address not in self._members:
-            seat = self._submit(address, Seat.take, self._datasets)
-            self._members[address] = _Member(address, seat)
+            share = self._submit(address, WorkerShare.create, self._datasets)
+            self._members[address] = _Member(address, share)
         member, table = self._members[address], partition.table
         roles = [[[rows.data, rows.start, rows.stop] for rows in role] for role in partition.roles]
         contents = (partition.file, partition.data, roles, table.columns, table.value_columns)
         member.partitions.append(partition)
-        member.writes.append(self._submit(address, Seat.write, member.seat, *contents))
+        member.writes.append(self._submit(address, WorkerShare.write, member.share, *contents))
 
     def _submit(self, address: str, task: Callable[..., Any], *arguments: Any) -> Future:
         future: Future = self._client.submit(task, *arguments, workers=[address], pure=False)
@@ -124,7 +126,7 @@ def _is_lost(member: _Member) -> bool:
         if task.status == "cancelled":
             raise BoostyardError(_GONE)
         error = task.exception() if task.status == "error" else None
-        if isinstance(error, (SeatLostError, KilledWorker)):
+        if isinstance(error, (ShareLostError, KilledWorker)):
             return True
         if error is not None:
             kind = ValueError if isinstance(error, ValueError) else BoostyardError

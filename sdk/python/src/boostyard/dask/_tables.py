@@ -26,7 +26,7 @@ READ_FLAGS = ("--default-missing=false",)
 
 
 @dataclass(frozen=True)
-class Stretch:
+class RowRange:
     """A partition, and a range of rows."""
 
     data: Future
@@ -36,12 +36,12 @@ class Stretch:
 
 @dataclass(frozen=True)
 class Partition:
-    """`roles` has the stretches of each role's values that go with the rows of `data`."""
+    """`roles` has the ranges of each role's values that go with the rows of `data`."""
 
     table: Table
     file: str
     data: Future
-    roles: list[list[Stretch]]
+    roles: list[list[RowRange]]
 
 
 class Table:
@@ -100,7 +100,7 @@ class Table:
                     f"the {self.name} data has {sum(lengths[0])} rows, but its {role} has "
                     f"{sum(counts)}"
                 )
-        own, *others = [list(_stretches(*pair)) for pair in zip(futures, lengths, strict=True)]
+        own, *others = [list(_ranges(*pair)) for pair in zip(futures, lengths, strict=True)]
         if not own:
             raise ValueError(f"the {self.name} data has no rows")
         return [
@@ -156,7 +156,7 @@ def write_partition(
     """Runs on the worker. The file appears whole or not at all."""
     cells = raw_columns(data)
     table = {name: cells[name] for name in columns}
-    values = [column for stretches in roles for column in split_columns(_joined(stretches))]
+    values = [column for ranges in roles for column in split_columns(_joined(ranges))]
     write_columns(convert(table | dict(zip(value_columns, values, strict=True))), file)
 
 
@@ -178,10 +178,10 @@ def _is_array(collection: Any) -> bool:
     return is_instance(collection, "dask.array", "Array")
 
 
-def _joined(stretches: list[tuple[Any, int, int]]) -> Any:
-    if isinstance(stretches[0][0], np.ndarray):
-        return np.concatenate([data[start:stop] for data, start, stop in stretches])
-    return pd.concat([data.iloc[start:stop] for data, start, stop in stretches])
+def _joined(ranges: list[tuple[Any, int, int]]) -> Any:
+    if isinstance(ranges[0][0], np.ndarray):
+        return np.concatenate([data[start:stop] for data, start, stop in ranges])
+    return pd.concat([data.iloc[start:stop] for data, start, stop in ranges])
 
 
 def _is_names(given: Any) -> bool:
@@ -193,18 +193,18 @@ def _width(values: Any) -> tuple[int, ...]:
     return () if values.ndim == 1 else (values.shape[1],)
 
 
-def _stretches(futures: list[Future], lengths: list[int]) -> Iterator[Stretch]:
+def _ranges(futures: list[Future], lengths: list[int]) -> Iterator[RowRange]:
     """The partitions that have rows, with their place among all rows."""
     for future, length, stop in zip(futures, lengths, itertools.accumulate(lengths), strict=True):
         if length:
-            yield Stretch(future, stop - length, stop)
+            yield RowRange(future, stop - length, stop)
 
 
-def _within(partitions: list[Stretch], rows: Stretch) -> list[Stretch]:
+def _within(partitions: list[RowRange], rows: RowRange) -> list[RowRange]:
     """What each partition has of some rows, counted from its own start."""
     first = bisect.bisect_right(partitions, rows.start, key=lambda part: part.stop)
     last = bisect.bisect_left(partitions, rows.stop, key=lambda part: part.start)
     return [
-        Stretch(part.data, max(rows.start - part.start, 0), rows.stop - part.start)
+        RowRange(part.data, max(rows.start - part.start, 0), rows.stop - part.start)
         for part in partitions[first:last]
     ]

@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING, Any
 from distributed import Client, default_client
 
 from boostyard._client import TrainerClient, transport_of
-from boostyard._config import DaskKeywords, check_keywords
 from boostyard._errors import BoostyardError, ConflictError, InvalidRequestError
 from boostyard._hist import ROLES, hist_spec
+from boostyard._hist_config import DaskKeywords, check_keywords
 from boostyard._http import segment
 from boostyard._progress import ProgressBar
 from boostyard._records import TrainJob

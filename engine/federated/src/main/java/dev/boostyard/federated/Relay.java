@@ -1,10 +1,10 @@
 package dev.boostyard.federated;
 
 import dev.boostyard.federated.wire.AttendanceGrpc;
-import dev.boostyard.federated.wire.FindSeatRequest;
+import dev.boostyard.federated.wire.GetMembershipRequest;
 import dev.boostyard.federated.wire.LeaveReply;
 import dev.boostyard.federated.wire.LeaveRequest;
-import dev.boostyard.federated.wire.Seat;
+import dev.boostyard.federated.wire.Membership;
 import io.grpc.Server;
 import io.grpc.netty.NettyServerBuilder;
 import io.grpc.stub.StreamObserver;
@@ -14,7 +14,7 @@ import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 
-/** The meeting point of the sites of one attempt. It speaks XGBoost's protocol over mutual TLS. */
+/** Connects the sites of one attempt. It speaks XGBoost's protocol over mutual TLS. */
 public final class Relay implements AutoCloseable {
   private static final int CALLS_PER_CONNECTION = 16;
 
@@ -80,9 +80,9 @@ public final class Relay implements AutoCloseable {
 
   private final class Attendance extends AttendanceGrpc.AttendanceImplBase {
     @Override
-    public void findSeat(FindSeatRequest request, StreamObserver<Seat> caller) {
+    public void getMembership(GetMembershipRequest request, StreamObserver<Membership> caller) {
       caller.onNext(
-          Seat.newBuilder()
+          Membership.newBuilder()
               .setRank(SiteInterceptor.rank())
               .addAllSites(names)
               .setRelayName(settings.name())

@@ -4,9 +4,9 @@ import com.google.protobuf.ByteString;
 import dev.boostyard.engine.CollectiveException;
 import dev.boostyard.federated.wire.AttendanceGrpc;
 import dev.boostyard.federated.wire.FederatedGrpc;
-import dev.boostyard.federated.wire.FindSeatRequest;
+import dev.boostyard.federated.wire.GetMembershipRequest;
 import dev.boostyard.federated.wire.LeaveRequest;
-import dev.boostyard.federated.wire.Seat;
+import dev.boostyard.federated.wire.Membership;
 import io.grpc.ManagedChannel;
 import io.grpc.Metadata;
 import io.grpc.Status;
@@ -52,10 +52,10 @@ public final class RelayLink implements AutoCloseable {
   private final String address;
   private final Consumer<String> log;
   private ManagedChannel channel;
-  private Seat seat = Seat.getDefaultInstance();
+  private Membership membership = Membership.getDefaultInstance();
 
   /**
-   * Dials, and learns the site's seat.
+   * Dials, and learns the site's rank.
    *
    * @param relayName what {@link Relay#nameOf} gave; if null, whichever relay is there now
    * @param log hears of outages
@@ -66,14 +66,14 @@ public final class RelayLink implements AutoCloseable {
     this.log = log;
     channel = dial(host, port, relayName, site);
     try {
-      seat = persist(GREETING_PATIENCE, this::findSeat);
+      membership = persist(GREETING_PATIENCE, this::getMembership);
     } catch (RuntimeException e) {
       close();
       throw e;
     }
     if (relayName == null) {
       channel.shutdownNow();
-      channel = dial(host, port, seat.getRelayName(), site);
+      channel = dial(host, port, membership.getRelayName(), site);
     }
   }
 
@@ -91,19 +91,19 @@ public final class RelayLink implements AutoCloseable {
   }
 
   public int rank() {
-    return seat.getRank();
+    return membership.getRank();
   }
 
   /** How many sites the job has. */
   public int size() {
-    return seat.getSitesCount();
+    return membership.getSitesCount();
   }
 
   /** Waits for as long as the relay is there: it is for the relay to give up on other sites. */
   ByteString exchange(Call call) {
     Duration transfer = Duration.ofNanos(call.buffer().size() * NANOS_PER_BYTE);
     return persist(
-        Duration.ofMillis(seat.getPatienceMillis()),
+        Duration.ofMillis(membership.getPatienceMillis()),
         time ->
             call.send(
                 FederatedGrpc.newBlockingStub(channel).withDeadlineAfter(time.plus(transfer))));
@@ -119,8 +119,8 @@ public final class RelayLink implements AutoCloseable {
     }
   }
 
-  private Seat findSeat(Duration time) {
-    return attendance(time).findSeat(FindSeatRequest.getDefaultInstance());
+  private Membership getMembership(Duration time) {
+    return attendance(time).getMembership(GetMembershipRequest.getDefaultInstance());
   }
 
   private AttendanceGrpc.AttendanceBlockingStub attendance(Duration time) {
@@ -178,7 +178,7 @@ public final class RelayLink implements AutoCloseable {
 
   private boolean isThere() {
     try {
-      var _ = findSeat(Duration.ofSeconds(PING_SECONDS));
+      var _ = getMembership(Duration.ofSeconds(PING_SECONDS));
       return true;
     } catch (StatusRuntimeException _) {
       return false;

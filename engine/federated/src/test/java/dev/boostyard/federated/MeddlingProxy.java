@@ -3,10 +3,10 @@ package dev.boostyard.federated;
 import com.google.protobuf.ByteString;
 import dev.boostyard.federated.wire.AttendanceGrpc;
 import dev.boostyard.federated.wire.FederatedGrpc;
-import dev.boostyard.federated.wire.FindSeatRequest;
+import dev.boostyard.federated.wire.GetMembershipRequest;
 import dev.boostyard.federated.wire.LeaveReply;
 import dev.boostyard.federated.wire.LeaveRequest;
-import dev.boostyard.federated.wire.Seat;
+import dev.boostyard.federated.wire.Membership;
 import io.grpc.ManagedChannel;
 import io.grpc.Metadata;
 import io.grpc.Server;
@@ -149,8 +149,8 @@ public final class MeddlingProxy implements AutoCloseable {
 
   private final class Attendance extends AttendanceGrpc.AttendanceImplBase {
     @Override
-    public void findSeat(FindSeatRequest request, StreamObserver<Seat> caller) {
-      AttendanceGrpc.newStub(upstream.get(SiteInterceptor.rank())).findSeat(request, caller);
+    public void getMembership(GetMembershipRequest request, StreamObserver<Membership> caller) {
+      AttendanceGrpc.newStub(upstream.get(SiteInterceptor.rank())).getMembership(request, caller);
     }
 
     @Override

@@ -23,7 +23,7 @@ public interface ByteSource {
     return LocalFile.of(name, file);
   }
 
-  /** A file that is a stretch of a local one. */
+  /** A file that is a range of a local one. */
   static ByteSource of(String name, Path file, long start, long size) {
     return new LocalFile(name, file, start, size);
   }

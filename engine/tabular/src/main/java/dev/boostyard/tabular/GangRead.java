@@ -103,9 +103,9 @@ final class GangRead {
     RowRange mine = RowRange.share(starts[starts.length - 1], collective.rank(), collective.size());
     ScanPass.Route route =
         (part, reader) -> {
-          RowRange stretch = mine.within(starts[part], starts[part + 1] - starts[part]);
-          if (stretch.size() > 0) {
-            reader.readShare(stretch, guessRowEnds);
+          RowRange range = mine.within(starts[part], starts[part + 1] - starts[part]);
+          if (range.size() > 0) {
+            reader.readShare(range, guessRowEnds);
           }
         };
     try {

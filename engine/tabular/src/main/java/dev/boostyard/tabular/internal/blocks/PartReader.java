@@ -16,12 +16,12 @@ public interface PartReader {
   void readAll() throws IOException;
 
   /**
-   * The rows in a stretch of the part's extent. Adjacent stretches get adjacent rows.
+   * The rows in a range of the part's extent. Adjacent ranges get adjacent rows.
    *
    * @param guess whether any line break may be taken for the end of a row. That saves a pass; the
-   *     piece before a wrong guess is found to end within quotes.
+   *     chunk before a wrong guess is found to end within quotes.
    */
-  void readShare(RowRange stretch, boolean guess) throws IOException;
+  void readShare(RowRange range, boolean guess) throws IOException;
 
   /**
    * Rows of adjacent blocks that an earlier pass found.

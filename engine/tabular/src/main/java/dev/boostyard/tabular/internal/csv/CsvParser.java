@@ -23,7 +23,7 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Takes the fields of a piece of CSV from FastCSV, and hands each to its column. */
+/** Takes the fields of a chunk of CSV from FastCSV, and hands each to its column. */
 public final class CsvParser extends CsvCallbackHandler<Boolean> {
   private static final char[][] TOTALS =
       Stream.of("total", "totals", "grand total", "sum")
@@ -72,19 +72,19 @@ public final class CsvParser extends CsvCallbackHandler<Boolean> {
   }
 
   /** FastCSV is faster where it need not allow padding around quotes, so that is tried second. */
-  public static ParsedBlock parse(TextRows piece, Supplier<BlockBuilder> batches)
+  public static ParsedBlock parse(TextRows chunk, Supplier<BlockBuilder> batches)
       throws IOException {
     try {
-      return new CsvParser(batches.get(), false).parse(piece);
+      return new CsvParser(batches.get(), false).parse(chunk);
     } catch (MalformedLine _) {
-      return new CsvParser(batches.get(), true).parse(piece);
+      return new CsvParser(batches.get(), true).parse(chunk);
     }
   }
 
-  private ParsedBlock parse(TextRows piece) throws IOException {
+  private ParsedBlock parse(TextRows chunk) throws IOException {
     var dialect =
         dialect(batch.part().body().delimiter()).trimWhitespacesAroundQuotes(trimsAroundQuotes);
-    try (CsvReader<Boolean> reader = dialect.build(this, piece.open())) {
+    try (CsvReader<Boolean> reader = dialect.build(this, chunk.open())) {
       reader.forEach(_ -> {});
     } catch (UncheckedIOException e) {
       throw e.getCause();

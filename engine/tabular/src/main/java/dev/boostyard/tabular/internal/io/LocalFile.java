@@ -10,7 +10,7 @@ import java.nio.channels.Channels;
 import java.nio.file.Files;
 import java.nio.file.Path;
 
-/** A file on this machine, or a stretch of one. */
+/** A file on this machine, or a range of one. */
 public record LocalFile(String name, Path path, long start, long size) implements ByteSource {
   public static LocalFile of(String name, Path path) {
     if (!Files.isRegularFile(path) || !Files.isReadable(path)) {

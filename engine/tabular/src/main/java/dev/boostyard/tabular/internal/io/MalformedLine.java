@@ -1,10 +1,10 @@
 package dev.boostyard.tabular.internal.io;
 
-/** A line of a piece of text cannot be parsed. Whoever knows where the piece starts reports it. */
+/** A line of a chunk of text cannot be parsed. Whoever knows where the chunk starts reports it. */
 public final class MalformedLine extends RuntimeException {
   private static final long serialVersionUID = 1;
 
-  /** Counted from 1 in the piece. */
+  /** Counted from 1 in the chunk. */
   public final long line;
 
   public final String cause;

@@ -24,7 +24,7 @@ public record RowRange(long from, long to) {
     return position >= from && position < to;
   }
 
-  /** What lies in the stretch of this length at {@code start}, counted from there. */
+  /** What lies in the range of this length at {@code start}, counted from there. */
   public RowRange within(long start, long length) {
     return new RowRange(Math.clamp(from - start, 0, length), Math.clamp(to - start, 0, length));
   }

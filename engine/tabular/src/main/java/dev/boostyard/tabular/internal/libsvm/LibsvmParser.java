@@ -102,10 +102,10 @@ public final class LibsvmParser {
         .map(row -> row.split("\\s+", 3));
   }
 
-  public static ParsedBlock parse(TextRows piece, Supplier<BlockBuilder> batches)
+  public static ParsedBlock parse(TextRows chunk, Supplier<BlockBuilder> batches)
       throws IOException {
     var parser = new LibsvmParser(batches.get());
-    try (var lines = new BufferedReader(piece.open())) {
+    try (var lines = new BufferedReader(chunk.open())) {
       for (String row = lines.readLine(); row != null; row = lines.readLine()) {
         parser.parseLine(row);
       }

@@ -136,16 +136,16 @@ public final class ParquetFile implements AutoCloseable {
 
   /** These rows, cut where row groups end. */
   List<RowRange> groupsWithin(RowRange rows) {
-    List<RowRange> stretches = new ArrayList<>();
+    List<RowRange> ranges = new ArrayList<>();
     long start = 0;
     for (RowGroup group : groups()) {
       RowRange wanted = rows.within(start, group.numRows());
       if (wanted.size() > 0) {
-        stretches.add(new RowRange(start + wanted.from(), start + wanted.to()));
+        ranges.add(new RowRange(start + wanted.from(), start + wanted.to()));
       }
       start += group.numRows();
     }
-    return stretches;
+    return ranges;
   }
 
   /** Hands on the batches that hold any of these rows. */

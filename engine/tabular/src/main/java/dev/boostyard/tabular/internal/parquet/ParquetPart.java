@@ -90,8 +90,8 @@ public final class ParquetPart implements PartReader {
   }
 
   @Override
-  public void readShare(RowRange stretch, boolean guess) throws IOException {
-    read(stretch);
+  public void readShare(RowRange range, boolean guess) throws IOException {
+    read(range);
   }
 
   @Override

@@ -26,10 +26,10 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
 
-/** Cuts a CSV or LIBSVM file into pieces that threads parse. */
+/** Cuts a CSV or LIBSVM file into chunks that threads parse. */
 public final class TextPart implements PartReader {
   private static final int SAMPLE_BYTES = 1 << 16;
-  private static final int PIECE_BYTES = 8 << 20;
+  private static final int CHUNK_BYTES = 8 << 20;
   private static final int SMALLEST_BLOCK_BYTES = 1 << 10;
   private static final int LARGEST_BLOCK_BYTES = 2 << 20;
 
@@ -73,29 +73,27 @@ public final class TextPart implements PartReader {
   public void readAll() throws IOException {
     // Text that cannot be read from its middle gains nothing from small blocks.
     int blockBytes = file.isSeekable() ? smallBlockBytes() : largeBlockBytes();
-    cut(body.start(), TextFile.END, Math.min(blockBytes, pieceBytes()), this::submit);
+    cut(body.start(), TextFile.END, Math.min(blockBytes, chunkBytes()), this::submit);
   }
 
   @Override
-  public void readShare(RowRange stretch, boolean guess) throws IOException {
+  public void readShare(RowRange range, boolean guess) throws IOException {
     if (guess && file.isSeekable()) {
-      readByLineBreaks(stretch);
+      readByLineBreaks(range);
       return;
     }
     RowRange text =
-        stretch.size() == body.extent()
-            ? new RowRange(body.start(), TextFile.END)
-            : locate(stretch);
-    cut(text.from(), text.to(), Math.min(pieceBytes(), largeBlockBytes()), this::submit);
+        range.size() == body.extent() ? new RowRange(body.start(), TextFile.END) : locate(range);
+    cut(text.from(), text.to(), Math.min(chunkBytes(), largeBlockBytes()), this::submit);
   }
 
-  private void readByLineBreaks(RowRange stretch) throws IOException {
-    long needed = Math.ceilDiv(stretch.size(), pieceBytes());
-    int pieces = (int) (needed > 1 ? Math.ceilDiv(needed, tasks.threads()) * tasks.threads() : 1);
-    long from = lineStart(stretch.from());
-    for (int piece = 0; piece < pieces; piece++) {
-      long to = lineStart(stretch.from() + RowRange.share(stretch.size(), piece, pieces).to());
-      if (to - from > pieceBytes() + 2L * Limits.ROW_BYTES) {
+  private void readByLineBreaks(RowRange range) throws IOException {
+    long needed = Math.ceilDiv(range.size(), chunkBytes());
+    int chunks = (int) (needed > 1 ? Math.ceilDiv(needed, tasks.threads()) * tasks.threads() : 1);
+    long from = lineStart(range.from());
+    for (int chunk = 0; chunk < chunks; chunk++) {
+      long to = lineStart(range.from() + RowRange.share(range.size(), chunk, chunks).to());
+      if (to - from > chunkBytes() + 2L * Limits.ROW_BYTES) {
         fail(new MalformedLine(1, Limits.ROW_TOO_LONG, true)); // The exact cut will find the line.
       }
       if (from < to) {
@@ -122,8 +120,8 @@ public final class TextPart implements PartReader {
     }
   }
 
-  /** The rows that lie in the text as the stretch does in the file; found by cutting all of it. */
-  private RowRange locate(RowRange stretch) throws IOException {
+  /** The rows that lie in the text as the range does in the file; found by cutting all of it. */
+  private RowRange locate(RowRange range) throws IOException {
     List<Long> ends = new ArrayList<>(List.of(body.start()));
     try {
       cutOrThrow(
@@ -136,44 +134,42 @@ public final class TextPart implements PartReader {
     }
     double blocksPerByte = (ends.size() - 1.0) / body.extent();
     return new RowRange(
-        ends.get((int) (stretch.from() * blocksPerByte)),
-        stretch.to() == body.extent()
-            ? TextFile.END
-            : ends.get((int) (stretch.to() * blocksPerByte)));
+        ends.get((int) (range.from() * blocksPerByte)),
+        range.to() == body.extent() ? TextFile.END : ends.get((int) (range.to() * blocksPerByte)));
   }
 
   @Override
   public void readBlocks(List<Block> blocks, RowRange window) throws IOException {
-    List<Block> pieces = new ArrayList<>();
+    List<Block> chunks = new ArrayList<>();
     for (Block block : blocks) {
-      Block joined = pieces.isEmpty() ? null : pieces.getLast().and(block);
+      Block joined = chunks.isEmpty() ? null : chunks.getLast().and(block);
       if (joined != null
           && joined.rows() <= BATCH_ROWS
-          && joined.to() - joined.from() <= PIECE_BYTES) {
-        pieces.set(pieces.size() - 1, joined);
+          && joined.to() - joined.from() <= CHUNK_BYTES) {
+        chunks.set(chunks.size() - 1, joined);
       } else {
-        pieces.add(block);
+        chunks.add(block);
       }
     }
     try (InputStream text =
         file.isSeekable() ? null : file.open(blocks.getFirst().from(), TextFile.END)) {
       long firstRow = 0;
-      for (Block piece : pieces) {
-        RowRange rows = window.within(firstRow, piece.rows());
+      for (Block chunk : chunks) {
+        RowRange rows = window.within(firstRow, chunk.rows());
         if (text == null) {
-          submit(piece, rows);
+          submit(chunk, rows);
         } else {
-          byte[] bytes = text.readNBytes((int) (piece.to() - piece.from()));
-          submit(piece, rows, () -> new ByteArrayInputStream(bytes));
+          byte[] bytes = text.readNBytes((int) (chunk.to() - chunk.from()));
+          submit(chunk, rows, () -> new ByteArrayInputStream(bytes));
         }
-        firstRow += piece.rows();
+        firstRow += chunk.rows();
       }
     }
   }
 
-  private int pieceBytes() {
+  private int chunkBytes() {
     return (int)
-        Math.min((long) body.rowBytes() * BATCH_ROWS, Math.max(PIECE_BYTES, leastBlockBytes()));
+        Math.min((long) body.rowBytes() * BATCH_ROWS, Math.max(CHUNK_BYTES, leastBlockBytes()));
   }
 
   private int smallBlockBytes() {
@@ -246,11 +242,11 @@ public final class TextPart implements PartReader {
   }
 
   private ParsedBlock parse(Bytes bytes, Supplier<BlockBuilder> batches) throws IOException {
-    TextRows piece = () -> file.reader(bytes.open());
+    TextRows chunk = () -> file.reader(bytes.open());
     try {
       return plan.layout().format() == Format.CSV
-          ? CsvParser.parse(piece, batches)
-          : LibsvmParser.parse(piece, batches);
+          ? CsvParser.parse(chunk, batches)
+          : LibsvmParser.parse(chunk, batches);
     } catch (CharacterCodingException e) {
       try (InputStream in = bytes.open()) {
         file.decode(in.readAllBytes()); // Finds the line, which reading ahead has lost.

@@ -17,7 +17,7 @@ import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/** What the cells of one column look like, over a stretch of rows. */
+/** What the cells of one column look like, over a range of rows. */
 public final class ColumnStats {
   private static final CellKind[] KINDS = CellKind.values();
   private static final int SHOWN_CHARACTERS = 200;
@@ -172,7 +172,7 @@ public final class ColumnStats {
     return Optional.ofNullable(first);
   }
 
-  /** Adds the stretch that follows this one; {@code relocate} renumbers its lines. */
+  /** Adds the range that follows this one; {@code relocate} renumbers its lines. */
   public void append(ColumnStats next, UnaryOperator<Occurrence> relocate, int categoryLimit) {
     for (Count each = next.counts; each != null; each = each.next) {
       if (add(each.kind, each.cells) && each.example != null) {

@@ -9,8 +9,8 @@ import java.util.Comparator;
 /**
  * Some text, and where it was found.
  *
- * @param line counted from 1 at the start of the stretch that was parsed, since a thread or node
- *     does not know how many lines precede its own; 0 if the occurrence concerns no line
+ * @param line counted from 1 at the start of the range that was parsed, since a thread or node does
+ *     not know how many lines precede its own; 0 if the occurrence concerns no line
  */
 public record Occurrence(int part, long line, String text) {
   static final Comparator<Occurrence> IN_FILE_ORDER =

@@ -8,7 +8,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** What was learnt from a stretch of rows. Adjacent stretches add up, on one node or across all. */
+/** What was learnt from a range of rows. Adjacent ranges add up, on one node or across all. */
 public final class ScanStats {
   /** One per column of the layout, or none if no column was surveyed. */
   public final List<ColumnStats> columns = new ArrayList<>();
@@ -20,21 +20,21 @@ public final class ScanStats {
   public int sparseWidth;
   public long sparseEntries;
 
-  /** The part in which the stretch ends, and how many of its lines the stretch has. */
+  /** The part in which the range ends, and how many of its lines the range has. */
   public int part = -1;
 
   public long lines;
 
-  /** The stretch's last row, if it looks like a row of totals. */
+  /** The range's last row, if it looks like a row of totals. */
   public @Nullable Occurrence closingTotals;
 
-  /** Why the stretch ends early. */
+  /** Why the range ends early. */
   public @Nullable Occurrence failure;
 
-  /** Whether that was for want of a closing quote, which a later piece may hold. */
+  /** Whether that was for want of a closing quote, which a later chunk may hold. */
   public boolean endsInQuote;
 
-  /** Adds the stretch that follows this one. Nothing counts after a failure. */
+  /** Adds the range that follows this one. Nothing counts after a failure. */
   public void append(ScanStats next, int categoryLimit) {
     if (failure != null) {
       return;
@@ -62,7 +62,7 @@ public final class ScanStats {
     }
   }
 
-  /** Counts the line of an occurrence in the next stretch from the start of this one. */
+  /** Counts the line of an occurrence in the next range from the start of this one. */
   Occurrence relocate(Occurrence occurrence) {
     return occurrence.part() == part && occurrence.line() > 0
         ? new Occurrence(part, lines + occurrence.line(), occurrence.text())

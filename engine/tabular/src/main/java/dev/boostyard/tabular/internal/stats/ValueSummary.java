@@ -10,7 +10,7 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.stream.DoubleStream;
 
-/** What the values of one column are like, over a stretch of rows. */
+/** What the values of one column are like, over a range of rows. */
 public final class ValueSummary {
   /** From here on, a float may stand for several integers. */
   private static final double INEXACT = 1 << 24;
@@ -120,7 +120,7 @@ public final class ValueSummary {
     }
   }
 
-  /** Adds the stretch that follows this one, and keeps at most {@code limit} of their values. */
+  /** Adds the range that follows this one, and keeps at most {@code limit} of their values. */
   void append(ValueSummary next, int limit) {
     min = Math.min(min, next.min);
     max = Math.max(max, next.max);

@@ -27,12 +27,12 @@ _LOG_LINES = 10
 _REFUSALS = (1, 2)
 
 
-class SeatLostError(Exception):
-    """The worker that took the seat is gone, with its files."""
+class ShareLostError(Exception):
+    """The worker that held the share is gone, with its files."""
 
 
 @dataclass(frozen=True)
-class Seat:
+class WorkerShare:
     """Its methods run on the worker, as tasks."""
 
     worker_id: str
@@ -40,7 +40,7 @@ class Seat:
     datasets: Sequence[str]
 
     @classmethod
-    def take(cls, datasets: Sequence[str]) -> Seat:
+    def create(cls, datasets: Sequence[str]) -> WorkerShare:
         worker = get_worker()
         folder = Path(tempfile.mkdtemp(prefix="boostyard-", dir=worker.local_directory))
         for name in datasets:
@@ -63,16 +63,16 @@ class Seat:
                 last = "\n".join(log.read_text(errors="replace").splitlines()[-_LOG_LINES:])
                 raise BoostyardError(f"its agent has failed: {last}")
         finally:
-            self.leave()
+            self.delete()
 
-    def leave(self) -> None:
+    def delete(self) -> None:
         shutil.rmtree(self.folder, ignore_errors=True)
 
     def _worker(self) -> Worker:
         """A worker that is restarted on a fixed port has the address of the one before."""
         worker = get_worker()
         if worker.id != self.worker_id:
-            raise SeatLostError
+            raise ShareLostError
         return worker
 
     def _supervise(self, worker: Worker, service: Service, log: Path) -> int:
