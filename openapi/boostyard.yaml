@@ -391,6 +391,96 @@ paths:
       tags:
       - Datasets
       x-role: viewer
+  /api/v1/datasets/{id}/reread:
+    post:
+      description: "Reads a dataset's files with other options, as a new dataset.\
+        \ The earlier one stays."
+      operationId: rereadDataset
+      parameters:
+      - in: path
+        name: id
+        required: true
+        schema:
+          type: string
+      - description: "csv, tsv, libsvm or parquet"
+        in: query
+        name: format
+        schema:
+          type: string
+      - allowEmptyValue: true
+        description: "whether the first row holds the column names; without one they\
+          \ are f0, f1, …"
+        in: query
+        name: header
+        schema:
+          type: boolean
+      - description: the character between fields
+        in: query
+        name: delimiter
+        schema:
+          type: string
+      - description: more spellings of a missing value
+        in: query
+        name: missing
+        schema:
+          type: array
+          items:
+            type: string
+      - allowEmptyValue: true
+        description: "whether the usual spellings, such as NA, are missing too"
+        in: query
+        name: default_missing
+        schema:
+          type: boolean
+      - description: the character encoding; UTF-8 by default
+        in: query
+        name: encoding
+        schema:
+          type: string
+      - description: point or comma
+        in: query
+        name: decimal
+        schema:
+          type: string
+      - description: dmy or mdy
+        in: query
+        name: date_order
+        schema:
+          type: string
+      - allowEmptyValue: true
+        description: how many lines come before the table
+        in: query
+        name: skip_rows
+        schema:
+          type: integer
+          format: int32
+      - description: "drop or keep: what to do with a last row of totals"
+        in: query
+        name: totals
+        schema:
+          type: string
+      - description: "types for some columns, such as zip:categorical,age:numeric,day:date"
+        in: query
+        name: types
+        schema:
+          type: string
+      responses:
+        "201":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Dataset"
+          description: Created
+        default:
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: a refusal or a failure
+      summary: "Reads a dataset's files with other options, as a new dataset."
+      tags:
+      - Datasets
+      x-role: member
   /api/v1/info:
     get:
       description: Describes the service. Agents find the gRPC port here.
@@ -735,6 +825,43 @@ paths:
       tags:
       - Jobs
       x-role: member
+  /api/v1/jobs/{name}/curves:
+    get:
+      description: "Gets a job's metrics so far, each value with its round."
+      operationId: getJobCurves
+      parameters:
+      - in: path
+        name: name
+        required: true
+        schema:
+          type: string
+      - allowEmptyValue: true
+        description: "leave out this many rounds, or reports of users' code, which\
+          \ the client has already"
+        in: query
+        name: after
+        required: false
+        schema:
+          type: integer
+          format: int32
+          default: 0
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/JobCurves"
+          description: OK
+        default:
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: a refusal or a failure
+      summary: "Gets a job's metrics so far, each value with its round."
+      tags:
+      - Jobs
+      x-role: viewer
   /api/v1/jobs/{name}/events:
     get:
       description: "Lists what happened to a job, oldest first."
@@ -1372,6 +1499,72 @@ paths:
                 $ref: "#/components/schemas/Problem"
           description: a refusal or a failure
       summary: Predicts rows.
+      tags:
+      - Predictions
+      x-role: viewer
+  /api/v1/models/{id}/sample:
+    get:
+      description: Scores a sample of a dataset. Its labels and values are given as
+        the model reads them.
+      operationId: scoreSample
+      parameters:
+      - in: path
+        name: id
+        required: true
+        schema:
+          type: string
+      - description: a dataset's id; required
+        in: query
+        name: dataset
+        schema:
+          type: string
+      - allowEmptyValue: true
+        description: "how many, up to 20000; 1000 by default. Fewer are given of a\
+          \ very wide model."
+        in: query
+        name: rows
+        schema:
+          type: integer
+          format: int32
+      - allowEmptyValue: true
+        description: "take the first rows, and not rows from all through the dataset"
+        in: query
+        name: first
+        schema:
+          type: boolean
+      - description: a column to give beside the predictions
+        in: query
+        name: label
+        schema:
+          type: string
+      - allowEmptyValue: true
+        description: "the class, label column or alpha that predictions and contributions\
+          \ are for; 0 by default"
+        in: query
+        name: output
+        schema:
+          type: integer
+          format: int32
+      - allowEmptyValue: true
+        description: also give each feature's values and contributions
+        in: query
+        name: explain
+        schema:
+          type: boolean
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ScoredSample"
+          description: OK
+        default:
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: a refusal or a failure
+      summary: Scores a sample of a dataset.
       tags:
       - Predictions
       x-role: viewer
@@ -2027,6 +2220,9 @@ components:
           type: string
           description: "number, boolean, date, timestamp, time, duration or category;\
             \ unknown if it is empty"
+        looks_like_id:
+          type: boolean
+          description: whether its name or its values say that it names rows
         max:
           type:
           - number
@@ -2051,13 +2247,19 @@ components:
         type:
           type: string
           description: numeric or categorical
+        zero_or_one:
+          type: boolean
+          description: "whether it is numeric, and all its values are 0, 1, true or\
+            \ false"
       required:
       - index
       - kind
+      - looks_like_id
       - missing_count
       - name
       - top_categories
       - type
+      - zero_or_one
     Contributions:
       type: object
       description: SHAP values for one row and output. With the bias they add up to
@@ -2073,6 +2275,33 @@ components:
       required:
       - bias
       - features
+    Curve:
+      type: object
+      description: One metric on one set.
+      properties:
+        metric:
+          type: string
+        rounds:
+          type: array
+          description: "the round of each value. Users' code may skip some, and may\
+            \ count from 0. A report that names no round has its own number."
+          items:
+            type: integer
+            format: int32
+        set:
+          type: string
+        values:
+          type: array
+          description: null where the metric is undefined
+          items:
+            type:
+            - number
+            - "null"
+      required:
+      - metric
+      - rounds
+      - set
+      - values
     Dataset:
       type: object
       description: "An immutable table. Rows, columns and notes are empty until it\
@@ -2165,6 +2394,11 @@ components:
       type: object
       description: What a scan of all of a dataset's rows found.
       properties:
+        advice:
+          type: array
+          description: "the same notes, with their columns and fixes"
+          items:
+            $ref: "#/components/schemas/DatasetNote"
         columns:
           type: array
           items:
@@ -2189,6 +2423,7 @@ components:
           type: integer
           format: int32
       required:
+      - advice
       - columns
       - format
       - notes
@@ -2199,9 +2434,21 @@ components:
       type: object
       description: Why registered data could not be read.
       properties:
+        choices:
+          type:
+          - array
+          - "null"
+          description: values of that option of which one would settle the error
+          items:
+            type: string
         code:
           type: string
           description: "stable, such as invalid_data"
+        field:
+          type:
+          - string
+          - "null"
+          description: the read option that the message names as the fix
         message:
           type: string
       required:
@@ -2225,6 +2472,31 @@ components:
       required:
       - name
       - size_bytes
+    DatasetNote:
+      type: object
+      description: A note on how a dataset was read.
+      properties:
+        choices:
+          type: array
+          description: values for that option. One for missing or types is added to
+            its list.
+          items:
+            type: string
+        column:
+          type:
+          - string
+          - "null"
+          description: the one that it is about
+        field:
+          type:
+          - string
+          - "null"
+          description: the read option that the message names as the fix
+        message:
+          type: string
+      required:
+      - choices
+      - message
     DatasetPreview:
       type: object
       description: "The first rows of a dataset, as text."
@@ -2451,6 +2723,12 @@ components:
             \ relay"
           items:
             $ref: "#/components/schemas/Step"
+        submitted_params:
+          type:
+          - object
+          - "null"
+          additionalProperties: {}
+          description: "params without the defaults, and without what training chose"
         tags:
           type:
           - object
@@ -2520,6 +2798,17 @@ components:
           - string
           - "null"
           description: the text of a Python module
+    JobCurves:
+      type: object
+      description: "A job's metrics so far, with their rounds."
+      properties:
+        curves:
+          type: array
+          description: set by set; the last is the one that early stopping watches
+          items:
+            $ref: "#/components/schemas/Curve"
+      required:
+      - curves
     JobData:
       type: object
       description: "The data of a job. A column that has a role, such as label or\
@@ -2813,7 +3102,8 @@ components:
           anyOf:
           - $ref: "#/components/schemas/BestMetric"
           - type: "null"
-          description: null until a metric has a value
+          description: null until a metric has a value. The model need not end at
+            its round.
         created_at:
           type: string
           format: date-time
@@ -2835,6 +3125,11 @@ components:
           description: when the first attempt was placed
         id:
           type: string
+        most_nodes:
+          type: integer
+          format: int32
+          description: "the size of the largest gang that has a log, or num_nodes\
+            \ if that is more"
         name:
           type: string
         num_nodes:
@@ -2849,6 +3144,11 @@ components:
           description: what the job waits for
         runtime:
           type: string
+        score:
+          anyOf:
+          - $ref: "#/components/schemas/Score"
+          - type: "null"
+          description: "what the job's model scores, or would if the job ended now"
         status:
           $ref: "#/components/schemas/JobStatus"
         tags:
@@ -2859,6 +3159,7 @@ components:
       - attempt
       - created_at
       - id
+      - most_nodes
       - name
       - num_nodes
       - progress
@@ -2933,6 +3234,12 @@ components:
       type: object
       description: What a model takes and gives.
       properties:
+        alphas:
+          type: array
+          description: "the quantile or expectile that each output estimates, in such\
+            \ a model"
+          items:
+            type: number
         base_margin_columns:
           type: array
           description: the columns that a row needs beside its features
@@ -2967,6 +3274,7 @@ components:
           type: integer
           format: int32
       required:
+      - alphas
       - base_margin_columns
       - class_labels
       - default_missing
@@ -2993,10 +3301,15 @@ components:
           format: int32
           description: the margin that it adds to; 0 where leaves have a value for
             each
+        weight:
+          type: number
+          description: "what dart has scaled the tree by, which its leaves' values\
+            \ include; otherwise 1"
       required:
       - iteration
       - nodes
       - output
+      - weight
     Outputs:
       type:
       - number
@@ -3324,6 +3637,14 @@ components:
       type: object
       description: "An error, as RFC 9457 describes it."
       properties:
+        choices:
+          type:
+          - array
+          - "null"
+          description: "values of that field of which one would settle the error,\
+            \ where any are known"
+          items:
+            type: string
         code:
           type: string
           description: "stable, such as job_not_found or invalid_parameter"
@@ -3511,6 +3832,95 @@ components:
       - viewer
       - member
       - admin
+    SampledFeature:
+      type: object
+      description: "One of a model's inputs, in the rows of a sample."
+      properties:
+        contributions:
+          type: array
+          description: its SHAP values; empty for a base margin
+          items:
+            type: number
+        name:
+          type: string
+        values:
+          type: array
+          description: "as the model read them: a category, a number (of days, for\
+            \ dates and times), or null"
+          items: {}
+      required:
+      - contributions
+      - name
+      - values
+    Score:
+      type: object
+      description: "The last metric on the last set, at the round where the job's\
+        \ model ends: the best round if early stopping cuts the model there, and otherwise\
+        \ the latest."
+      properties:
+        higher_is_better:
+          type:
+          - boolean
+          - "null"
+          description: null for a metric that is not one of XGBoost's
+        metric:
+          type: string
+        round:
+          type: integer
+          format: int32
+          description: among the rounds of this job
+        set:
+          type: string
+        value:
+          type: number
+      required:
+      - metric
+      - round
+      - set
+      - value
+    ScoredSample:
+      type: object
+      description: "Rows of a dataset with their predictions. Each list has one item\
+        \ for each row, or none."
+      properties:
+        dataset_rows:
+          type: integer
+          format: int64
+          description: how many rows the sample was taken from
+        features:
+          type: array
+          items:
+            $ref: "#/components/schemas/SampledFeature"
+        labels:
+          type: array
+          description: "the label's value or, for a classifier, its class number;\
+            \ null where it is missing or is no class of the model"
+          items:
+            type:
+            - number
+            - "null"
+        predicted_classes:
+          type: array
+          description: "a classifier's most probable class, by its number"
+          items:
+            type: integer
+            format: int32
+        predictions:
+          type: array
+          description: of the chosen output
+          items:
+            type: number
+        warnings:
+          type: array
+          items:
+            type: string
+      required:
+      - dataset_rows
+      - features
+      - labels
+      - predicted_classes
+      - predictions
+      - warnings
     ServiceInfo:
       type: object
       description: Facts about the running service.
@@ -3681,11 +4091,23 @@ components:
         created_at:
           type: string
           format: date-time
+        dataset:
+          type:
+          - string
+          - "null"
+          description: "the id of the training dataset, which may have been deleted\
+            \ since"
         dataset_hash:
           type:
           - string
           - "null"
           description: the content hash of the training data
+        dataset_name:
+          type:
+          - string
+          - "null"
+          description: "that dataset's filename, or the name of data that lay at the\
+            \ agents"
         default_rounds:
           type:
           - integer
@@ -3712,6 +4134,14 @@ components:
           type:
           - string
           - "null"
+        label:
+          type:
+          - array
+          - "null"
+          description: the columns that it was trained to predict; null where that
+            was not recorded
+          items:
+            type: string
         metrics:
           type: object
           additionalProperties:

@@ -23,7 +23,7 @@ _LARGEST_COUNT = 2**31 - 1
 def report_progress(
     round: int, total: int | None = None, metrics: Mapping[str, Any] | None = None
 ) -> bool:
-    """Reports that a round, counted from 1, is finished. The first report of each round counts.
+    """Reports that a round, counted from 0 or 1, is finished. Each round's first report counts.
 
     `metrics` is `{set: {metric: value}}`, or `{metric: value}` for the set "train". A list stands
     for its last value, so the `evals_log` of an XGBoost callback can be passed as it is.

@@ -6,7 +6,9 @@ import static dev.boostyard.service.FakeAgent.succeeded;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.boostyard.api.Curve;
 import dev.boostyard.api.Job;
+import dev.boostyard.api.JobCurves;
 import dev.boostyard.api.JobStatus;
 import dev.boostyard.api.Progress;
 import dev.boostyard.api.StoredModel;
@@ -109,6 +111,22 @@ class CodeJobTest extends ServiceTestBase {
       assertThatThrownBy(() -> agent.uploadArtifact(nodes.get(0), path, "x"))
           .hasMessageStartingWith("INVALID_ARGUMENT");
     }
+  }
+
+  @Test
+  void curvesHaveTheRoundsThatTheCodeNames() throws Exception {
+    FakeAgent agent = connect("a", CodeSupport.CODE_ISOLATED);
+    NodeId node = start(agent, 1).getFirst();
+
+    agent.report(node, progress(0, 4), progress(0, 7), progress(5, 3), progress(9, 2));
+    assertThat(api.job("f").progress()).isEqualTo(new Progress(10, 10));
+    // Round 10 of 10 shows that round 0 came before training.
+    agent.report(node, progress(10, 1), progress(10, 7));
+
+    assertThat(api.job("f").progress()).isEqualTo(new Progress(10, 10));
+    assertThat(api.get("/jobs/f/curves").as(JobCurves.class).curves())
+        .containsExactly(
+            new Curve("train", "loss", List.of(0, 5, 9, 10), List.of(4.0, 3.0, 2.0, 1.0)));
   }
 
   @Test

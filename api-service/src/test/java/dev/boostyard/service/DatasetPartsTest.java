@@ -58,9 +58,10 @@ class DatasetPartsTest extends ServiceTestBase {
     List<CategoryCount> kinds = List.of(new CategoryCount("y", 2), new CategoryCount("x", 1));
     assertThat(api.get(path + "/description").as(DatasetDescription.class).columns())
         .startsWith(
-            new ColumnDescription("n", "numeric", "number", false, 1, 1.0, 7.5, null, List.of()),
             new ColumnDescription(
-                "kind", "categorical", "category", false, 0, null, null, 2L, kinds));
+                "n", "numeric", "number", false, false, false, 1, 1.0, 7.5, null, List.of()),
+            new ColumnDescription(
+                "kind", "categorical", "category", false, false, false, 0, null, null, 2L, kinds));
     assertThat(api.listed(path + "/files?page_size=2", "name"))
         .containsExactly("city=Köln/a.csv", "city=Oslo/a.csv");
     String next = api.get(path + "/files?page_size=2").json().get("next_page_token").asString();

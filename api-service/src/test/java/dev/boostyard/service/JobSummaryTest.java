@@ -6,11 +6,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.boostyard.api.BestMetric;
 import dev.boostyard.api.JobSummary;
+import dev.boostyard.api.Score;
 import dev.boostyard.protocol.v1.NodeId;
 import dev.boostyard.protocol.v1.Report;
 import dev.boostyard.protocol.v1.StepFailed;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -64,6 +66,33 @@ class JobSummaryTest extends ServiceTestBase {
     assertThat(summary("own").best()).isEqualTo(new BestMetric("valid", "own", 0.25, 4));
     assertThat(api.get("/jobs/own/metrics?after=2").json().at("/valid/own").toString())
         .isEqualTo("[0.75,0.25,null]");
+  }
+
+  @Test
+  void theScoreIsThatOfTheRoundWhereTheModelEnds() throws Exception {
+    FakeAgent agent = connect("a", 3);
+    String data =
+        "'data': {'train': '%s', 'label': 'y', 'validation_fraction': 0.5}"
+            .formatted(upload("x,y\n1,1\n2,0\n3,1\n4,0\n"));
+    Map<String, String> jobs =
+        Map.of(
+            "whole",
+            "",
+            "cut",
+            ", 'early_stopping_rounds': 5",
+            "kept",
+            ", 'early_stopping_rounds': 5, 'keep_all_rounds': true");
+    for (var job : jobs.entrySet()) {
+      api.post("/jobs", "{'name': '%s', %s%s}".formatted(job.getKey(), data, job.getValue()))
+          .expect(201);
+      NodeId node = agent.awaitAttempt(job.getKey(), 1).getFirst().getNode();
+      agent.report(node, measured(1, "auc", 0.75), measured(2, "auc", 0.5));
+      api.post("/jobs/" + job.getKey() + "/cancel", "").expect(200);
+    }
+
+    assertThat(summary("cut").score()).isEqualTo(new Score("valid", "auc", 0.75, 1, true));
+    assertThat(summary("whole").score()).isEqualTo(new Score("valid", "auc", 0.5, 2, true));
+    assertThat(summary("kept").score()).isEqualTo(summary("whole").score());
   }
 
   @Test

@@ -8,6 +8,7 @@ import java.util.List;
  * @param format csv, libsvm or parquet
  * @param sparseEntries how many entries the rows of a sparse dataset have; otherwise 0
  * @param notes what is worth knowing about how it was read
+ * @param advice the same notes, with their columns and fixes
  */
 public record DatasetDescription(
     String format,
@@ -15,4 +16,5 @@ public record DatasetDescription(
     List<ColumnDescription> columns,
     int sparseFeatures,
     long sparseEntries,
-    List<String> notes) {}
+    List<String> notes,
+    List<DatasetNote> advice) {}

@@ -3,6 +3,7 @@ package dev.boostyard.api;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -19,6 +20,7 @@ import org.jspecify.annotations.Nullable;
  * @param steps one per node of the current attempt, by rank, and then any relay
  * @param startedAt when the current attempt was placed
  * @param relay of a federated job
+ * @param submittedParams params without the defaults, and without what training chose
  */
 public record Job(
     String id,
@@ -35,8 +37,8 @@ public record Job(
     Instant createdAt,
     @Nullable Instant startedAt,
     @Nullable Instant finishedAt,
-    @Nullable Relay relay) {
-  
+    @Nullable Relay relay,
+    @Nullable Map<String, @Nullable Object> submittedParams) {
 
   public String name() {
     return Objects.requireNonNull(spec.name());

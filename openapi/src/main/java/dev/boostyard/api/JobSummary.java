@@ -8,7 +8,9 @@ import org.jspecify.annotations.Nullable;
  * A job at a glance.
  *
  * @param reason what the job waits for
- * @param best null until a metric has a value
+ * @param mostNodes the size of the largest gang that has a log, or num_nodes if that is more
+ * @param best null until a metric has a value. The model need not end at its round.
+ * @param score what the job's model scores, or would if the job ended now
  * @param error why the job failed
  * @param firstStartedAt when the first attempt was placed
  */
@@ -20,8 +22,10 @@ public record JobSummary(
     @Nullable String reason,
     int attempt,
     int numNodes,
+    int mostNodes,
     Progress progress,
     @Nullable BestMetric best,
+    @Nullable Score score,
     @Nullable JobError error,
     Map<String, String> tags,
     Instant createdAt,

@@ -11,6 +11,7 @@ import java.util.List;
  * @param baseMarginColumns the columns that a row needs beside its features
  * @param outputs how many margins a row gets
  * @param classLabels a classifier's labels, by class number
+ * @param alphas the quantile or expectile that each output estimates, in such a model
  */
 public record ModelSignature(
     String objective,
@@ -20,4 +21,5 @@ public record ModelSignature(
     boolean defaultMissing,
     List<String> baseMarginColumns,
     int outputs,
-    List<String> classLabels) {}
+    List<String> classLabels,
+    List<Float> alphas) {}

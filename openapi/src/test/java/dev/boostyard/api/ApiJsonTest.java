@@ -36,6 +36,7 @@ class ApiJsonTest {
             Instant.EPOCH,
             null,
             null,
+            null,
             null);
 
     JsonNode tree = json.valueToTree(job);

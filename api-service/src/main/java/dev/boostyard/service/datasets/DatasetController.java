@@ -76,6 +76,15 @@ class DatasetController {
     return created(additions.register(caller, registration));
   }
 
+  /** Reads a dataset's files with other options, as a new dataset. The earlier one stays. */
+  @PostMapping("/{id}/reread")
+  @ResponseStatus(HttpStatus.CREATED)
+  ResponseEntity<Dataset> rereadDataset(
+      @RequestAttribute Caller caller, @PathVariable String id, @QueryRecord ReadOptions options)
+      throws IOException {
+    return created(additions.reread(caller, datasets.find(caller, id), options));
+  }
+
   private static ResponseEntity<Dataset> created(Dataset dataset) {
     return ResponseEntity.created(URI.create("/api/v1/datasets/" + dataset.id())).body(dataset);
   }

@@ -4,6 +4,7 @@ import dev.boostyard.api.CategoryCount;
 import dev.boostyard.api.ColumnDescription;
 import dev.boostyard.api.DatasetDescription;
 import dev.boostyard.api.DatasetFile;
+import dev.boostyard.api.DatasetNote;
 import dev.boostyard.api.DatasetPreview;
 import dev.boostyard.api.Page;
 import dev.boostyard.blobs.Manifest;
@@ -48,7 +49,10 @@ class DatasetViews {
         index.columns().stream().map(DatasetViews::describe).toList(),
         index.schema().sparseWidth(),
         index.sparseEntries(),
-        index.notes());
+        index.notes(),
+        index.advice().stream()
+            .map(note -> new DatasetNote(note.text(), note.column(), note.option(), note.choices()))
+            .toList());
   }
 
   private static ColumnDescription describe(ColumnProfile column) {
@@ -57,6 +61,8 @@ class DatasetViews {
         Descriptions.typeOf(column),
         column.kind().id(),
         column.isIndex(),
+        column.looksLikeId(),
+        column.isZeroOrOne(),
         column.missingCount(),
         column.min().isPresent() ? column.min().getAsDouble() : null,
         column.max().isPresent() ? column.max().getAsDouble() : null,

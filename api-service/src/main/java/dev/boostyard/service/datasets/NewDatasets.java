@@ -1,5 +1,6 @@
 package dev.boostyard.service.datasets;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.boostyard.api.Dataset;
@@ -14,12 +15,14 @@ import dev.boostyard.service.admission.Work;
 import dev.boostyard.service.errors.ApiException;
 import dev.boostyard.service.sources.AllowedSources;
 import dev.boostyard.service.support.Blobs;
+import dev.boostyard.store.BlobRef;
 import dev.boostyard.store.datasets.DatasetEntity;
 import dev.boostyard.store.datasets.DatasetRepository;
 import dev.boostyard.tabular.DataIndex;
 import dev.boostyard.tabular.DataReader;
 import dev.boostyard.tabular.TableLogs;
 import java.io.IOException;
+import java.io.InputStream;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.List;
@@ -83,6 +86,28 @@ class NewDatasets {
                       DataIndex.VERSION)));
     }
     return dataset;
+  }
+
+  /** Datasets never change, so other options make another one. */
+  Dataset reread(Caller caller, DatasetEntity earlier, ReadOptions options) throws IOException {
+    Dataset described = earlier.description();
+    BlobRef files = earlier.source();
+    if (files == null) {
+      return register(caller, new Registration(requireNonNull(described.source()), options));
+    }
+    var _ = DatasetReaders.checked(options);
+    DatasetReaders.reserveForManifest(earlier);
+    Manifest manifest = readers.manifestOf(earlier);
+    Work.current().beginTransfer();
+    try (Draft copy = blobs.newDraft();
+        InputStream bytes = blobs.read(files, 0, files.size())) {
+      copy.requireRoom(files.size());
+      copy.append(bytes);
+      return store(
+          caller,
+          new Upload(described.filename(), manifest, requireNonNull(described.contentHash()), copy),
+          options);
+    }
   }
 
   Dataset register(Caller caller, Registration request) throws IOException {

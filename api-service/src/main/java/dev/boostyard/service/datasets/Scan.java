@@ -38,7 +38,9 @@ record Scan(DataIndex index, String contentHash) {
   static DatasetError explain(Throwable failure) {
     String message = String.valueOf(failure.getMessage());
     return switch (failure) {
-      case InvalidInputException input -> new DatasetError(input.code(), message);
+      case InvalidInputException input ->
+          new DatasetError(
+              input.code(), message, input.field().orElse(null), Problems.of(input).choices());
       case SourceException source -> new DatasetError(Problems.of(source).code(), message);
       case IOException _, UncheckedIOException _ ->
           new DatasetError(ErrorCode.SOURCE_UNAVAILABLE.id(), message);

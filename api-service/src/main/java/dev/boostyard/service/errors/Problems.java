@@ -37,12 +37,18 @@ public final class Problems {
   }
 
   static Problem of(ErrorCode code, String detail, @Nullable String field) {
+    return of(code, detail, field, List.of());
+  }
+
+  private static Problem of(
+      ErrorCode code, String detail, @Nullable String field, List<String> choices) {
     return new Problem(
         HttpStatus.valueOf(code.status()).getReasonPhrase(),
         code.status(),
         code.id(),
         Excerpt.ofMessage(detail),
-        field == null ? null : Excerpt.of(field));
+        field == null ? null : Excerpt.of(field),
+        choices.isEmpty() ? null : choices);
   }
 
   /** What the caller is told of a failure, on REST and gRPC alike. */
@@ -51,7 +57,7 @@ public final class Problems {
     return switch (failure) {
       case ApiException refusal -> refusal.problem();
       case InvalidInputException input ->
-          of(ErrorCode.of(input.code()), message, input.field().orElse(null));
+          of(ErrorCode.of(input.code()), message, input.field().orElse(null), input.choices());
       case SourceException source ->
           of(
               source.isForbidden() ? ErrorCode.SOURCE_NOT_ALLOWED : ErrorCode.INVALID_SOURCE,
@@ -76,7 +82,12 @@ public final class Problems {
             .orElse("http_" + number);
     String title = status.getReasonPhrase();
     return new Problem(
-        title, status.value(), code, Excerpt.ofMessage(requireNonNullElse(detail, title)), null);
+        title,
+        status.value(),
+        code,
+        Excerpt.ofMessage(requireNonNullElse(detail, title)),
+        null,
+        null);
   }
 
   public static boolean isBusy(Problem problem) {

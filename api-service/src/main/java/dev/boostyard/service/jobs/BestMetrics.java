@@ -5,12 +5,16 @@ import static java.util.Objects.requireNonNullElse;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.boostyard.api.BestMetric;
+import dev.boostyard.api.Curve;
+import dev.boostyard.api.JobSpec;
+import dev.boostyard.api.Score;
 import dev.boostyard.engine.MetricDirection;
 import dev.boostyard.service.admission.Work;
+import dev.boostyard.service.jobs.journal.MetricReports;
 import dev.boostyard.store.jobs.JobEntity;
 import dev.boostyard.store.journal.JobJournal;
 import java.util.List;
-import java.util.Map;
+import java.util.Objects;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
@@ -19,49 +23,66 @@ final class BestMetrics {
   /** A new attempt may start the metrics afresh. */
   private record Attempt(UUID job, int number) {}
 
-  private record Scanned(int rounds, @Nullable BestMetric best) {}
+  /** The watched metric at its best and at its latest, in the first so many reports. */
+  record Found(int reports, @Nullable BestMetric best, @Nullable BestMetric latest) {
+    @Nullable Score scoreOf(JobEntity job, JobSpec spec) {
+      boolean endsAtBest =
+          spec.earlyStoppingRounds() != null && !Objects.equals(spec.keepAllRounds(), true);
+      BestMetric end = endsAtBest ? best : latest;
+      if (end == null || MetricReports.areCut(job)) {
+        return null;
+      }
+      int direction = directionOf(end.metric());
+      return new Score(
+          end.set(), end.metric(), end.value(), end.round(), direction == 0 ? null : direction > 0);
+    }
+  }
 
-  private static final Scanned NOTHING = new Scanned(0, null);
+  private static final Found NOTHING = new Found(0, null, null);
 
   private final JobJournal journal;
-  private final Cache<Attempt, Scanned> byAttempt =
-      Caffeine.newBuilder().maximumSize(10_000).build();
+  private final Cache<Attempt, Found> byAttempt = Caffeine.newBuilder().maximumSize(10_000).build();
 
   BestMetrics(JobJournal journal) {
     this.journal = journal;
   }
 
-  @Nullable BestMetric of(JobEntity job) {
+  Found of(JobEntity job) {
     var attempt = new Attempt(job.id(), job.state().attempt().number());
-    int rounds = job.runsCode() ? job.gang().metricReports() : job.output().progress().round();
-    Scanned scanned = requireNonNullElse(byAttempt.getIfPresent(attempt), NOTHING);
-    if (scanned.rounds() < rounds) {
+    int reports = job.runsCode() ? job.gang().metricReports() : job.output().progress().round();
+    Found found = requireNonNullElse(byAttempt.getIfPresent(attempt), NOTHING);
+    if (found.reports() < reports) {
       // Users' code need not report the same metrics each time, so it has no part to skip.
-      Scanned kept = job.runsCode() ? NOTHING : scanned;
+      Found kept = job.runsCode() ? NOTHING : found;
       Work.current()
-          .reserveAtLeast(journal.countMetrics(job.id(), kept.rounds()) * Jobs.METRIC_BYTES);
-      scanned = extend(kept, rounds, journal.metrics(job.id(), kept.rounds()));
-      byAttempt.put(attempt, scanned);
+          .reserveAtLeast(journal.countMetrics(job.id(), kept.reports()) * Jobs.POINT_BYTES);
+      found = extend(kept, reports, journal.curves(job.id(), kept.reports()));
+      byAttempt.put(attempt, found);
     }
-    return scanned.best();
+    return found;
   }
 
-  private static Scanned extend(
-      Scanned scanned, int rounds, Map<String, Map<String, List<@Nullable Double>>> newRounds) {
-    BestMetric best = scanned.best();
-    if (!newRounds.isEmpty()) {
-      var set = List.copyOf(newRounds.entrySet()).getLast();
-      var curve = List.copyOf(set.getValue().entrySet()).getLast();
-      int direction = directionOf(curve.getKey());
-      for (int i = 0; i < Math.min(curve.getValue().size(), rounds - scanned.rounds()); i++) {
-        Double value = curve.getValue().get(i);
-        if (value != null
-            && (best == null || direction == 0 || direction * value > direction * best.value())) {
-          best = new BestMetric(set.getKey(), curve.getKey(), value, scanned.rounds() + i + 1);
+  private static Found extend(Found found, int reports, List<Curve> added) {
+    BestMetric best = found.best();
+    BestMetric latest = found.latest();
+    if (!added.isEmpty()) {
+      Curve curve = added.getLast();
+      int direction = directionOf(curve.metric());
+      for (int i = 0; i < Math.min(curve.values().size(), reports - found.reports()); i++) {
+        Double value = curve.values().get(i);
+        latest =
+            value == null
+                ? null
+                : new BestMetric(curve.set(), curve.metric(), value, curve.rounds().get(i));
+        if (latest != null
+            && (best == null
+                || direction == 0
+                || direction * latest.value() > direction * best.value())) {
+          best = latest;
         }
       }
     }
-    return new Scanned(rounds, best);
+    return new Found(reports, best, latest);
   }
 
   /** 1 if higher is better, -1 if lower is, and 0 for a user's own metric. */

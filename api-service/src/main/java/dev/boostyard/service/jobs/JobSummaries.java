@@ -66,6 +66,7 @@ public class JobSummaries {
     JobState state = job.state();
     AcceptedSpec spec = job.accepted();
     JobText text = JobText.of(spec.whole().code());
+    BestMetrics.Found metrics = bestMetrics.of(job);
     return new JobSummary(
         job.id().toString(),
         job.name(),
@@ -74,8 +75,11 @@ public class JobSummaries {
         text.reasonOf(job),
         state.attempt().number(),
         state.terms().numNodes(),
+        // The gang of a federated job never changes, and its last log is the relay's.
+        Math.max(state.terms().numNodes(), job.sites().isEmpty() ? job.log().bytes().length : 0),
         job.output().progress(),
-        bestMetrics.of(job),
+        metrics.best(),
+        metrics.scoreOf(job, spec.whole()),
         text.errorOf(state),
         spec.tags(),
         job.createdAt(),

@@ -6,6 +6,7 @@ import dev.boostyard.api.Capacity;
 import dev.boostyard.api.ErrorCode;
 import dev.boostyard.api.Job;
 import dev.boostyard.api.JobCode;
+import dev.boostyard.api.JobCurves;
 import dev.boostyard.api.JobEvent;
 import dev.boostyard.api.JobSpec;
 import dev.boostyard.api.JobStatus;
@@ -52,7 +53,10 @@ import org.springframework.transaction.support.TransactionTemplate;
 @Transactional(readOnly = true)
 public class Jobs {
   /** In memory for one value, and for its copy in an answer. */
-  static final int METRIC_BYTES = 64;
+  private static final int METRIC_BYTES = 64;
+
+  /** The same, with its round. */
+  static final int POINT_BYTES = 96;
 
   private final RowSizes sizes;
   private final JobRepository jobs;
@@ -129,6 +133,12 @@ public class Jobs {
     UUID job = find(caller, name).id();
     Work.current().reserve(journal.countMetrics(job, afterRound) * METRIC_BYTES);
     return journal.metrics(job, afterRound);
+  }
+
+  public JobCurves curves(Caller caller, String name, int afterRound) {
+    UUID job = find(caller, name).id();
+    Work.current().reserve(journal.countMetrics(job, afterRound) * POINT_BYTES);
+    return new JobCurves(journal.curves(job, afterRound));
   }
 
   public Page<JobEvent> events(Caller caller, String name, PageRequest request) {
@@ -274,7 +284,8 @@ public class Jobs {
         job.createdAt(),
         state.attempt().startedAt(),
         state.finishedAt(),
-        FederatedJobs.relayOf(job));
+        FederatedJobs.relayOf(job),
+        spec.params());
   }
 
   private static Step describeStep(JobState job, int rank, NodeNeeds needs) {

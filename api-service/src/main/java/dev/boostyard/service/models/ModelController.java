@@ -1,5 +1,7 @@
 package dev.boostyard.service.models;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.boostyard.api.Page;
 import dev.boostyard.api.StoredModel;
 import dev.boostyard.service.access.Caller;
@@ -72,7 +74,9 @@ class ModelController {
       @RequestParam(defaultValue = "json") String format,
       HttpServletResponse response)
       throws IOException {
-    files.send(caller, id, format, id, response);
+    StoredModel model = models.find(caller, id).description();
+    String name = requireNonNullElse(model.job(), "imported-" + model.id().substring(0, 8));
+    files.send(caller, id, format, name, response);
   }
 
   /** Deletes a model. It is refused while an unfinished job continues from it. */

@@ -34,23 +34,26 @@ final class ModelViews {
     Work.current()
         .reserveAtLeast(
             Math.min(model.featureCount(), served.fileBytes() / LEAST_FEATURE_BYTES) * NODE_BYTES);
-    IntStream features = IntStream.range(0, model.featureCount());
-    if (model.featureNames().isEmpty()) {
-      // A model of LIBSVM data may have millions.
-      features =
-          model.importance(Importance.WEIGHT).keySet().stream()
-              .mapToInt(name -> Integer.parseInt(name.substring("f".length())))
-              .sorted();
-    }
+
     return new ModelSignature(
         model.objective(),
         model.trees(),
-        features.mapToObj(index -> feature(served, index)).toList(),
+        shownFeatures(model).mapToObj(index -> feature(served, index)).toList(),
         signature.missing(),
         signature.defaultMissing(),
         model.baseMarginColumns(),
         model.outputs(),
-        model.classLabels());
+        model.classLabels(),
+        model.alphas());
+  }
+
+  /** Of features without names, only those that some split uses: LIBSVM data may have millions. */
+  static IntStream shownFeatures(Model model) {
+    return model.featureNames().isEmpty()
+        ? model.importance(Importance.WEIGHT).keySet().stream()
+            .mapToInt(name -> Integer.parseInt(name.substring("f".length())))
+            .sorted()
+        : IntStream.range(0, model.featureCount());
   }
 
   static ModelTree tree(Model model, int index) {
@@ -64,6 +67,7 @@ final class ModelViews {
     return new ModelTree(
         tree.iteration(),
         tree.output(),
+        tree.weight(),
         nodes.stream()
             .map(
                 node ->

@@ -5,6 +5,8 @@ import dev.boostyard.api.PredictRequest;
 import dev.boostyard.api.PredictResponse;
 import dev.boostyard.api.ReadOptions;
 import dev.boostyard.api.Role;
+import dev.boostyard.api.SampleOptions;
+import dev.boostyard.api.ScoredSample;
 import dev.boostyard.service.access.Caller;
 import dev.boostyard.service.access.Needs;
 import dev.boostyard.service.datasets.DataBody;
@@ -24,6 +26,7 @@ import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
+import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.bind.annotation.PostMapping;
 import org.springframework.web.bind.annotation.RequestAttribute;
@@ -41,8 +44,11 @@ class PredictionController {
   private final Datasets datasets;
   private final Uploads uploads;
   private final Batches batches;
+  private final Samples samples;
 
-  PredictionController(Models models, Datasets datasets, Uploads uploads, Batches batches) {
+  PredictionController(
+      Models models, Datasets datasets, Uploads uploads, Batches batches, Samples samples) {
+    this.samples = samples;
     this.models = models;
     this.datasets = datasets;
     this.uploads = uploads;
@@ -57,6 +63,19 @@ class PredictionController {
       @PathVariable String id,
       @RequestBody PredictRequest request) {
     return Predictions.answer(models.serve(caller, id), request);
+  }
+
+  /** Scores a sample of a dataset. Its labels and values are given as the model reads them. */
+  @GetMapping("/sample")
+  ScoredSample scoreSample(
+      @RequestAttribute Caller caller,
+      @PathVariable String id,
+      @QueryRecord SampleOptions options) {
+    ServedModel model = models.serve(caller, id);
+    if (options.dataset() == null) {
+      throw ApiException.invalid("dataset needs a value").about("dataset");
+    }
+    return samples.score(model, datasets.find(caller, options.dataset()), options);
   }
 
   /**

@@ -7,6 +7,7 @@ import dev.boostyard.api.Outputs;
 import dev.boostyard.api.PredictRequest;
 import dev.boostyard.api.PredictResponse;
 import dev.boostyard.engine.BadCellException;
+import dev.boostyard.engine.InvalidInputException;
 import dev.boostyard.engine.Leaves;
 import dev.boostyard.engine.Model;
 import dev.boostyard.engine.Prediction;
@@ -107,7 +108,11 @@ final class Predictions {
       return predictor.predict(table);
     } catch (BadCellException e) {
       Object cell = request.rows().get((int) e.row()).get(e.column());
-      throw e.at("rows[%d]".formatted(e.row()), cell == null ? "" : RowReader.quote(cell));
+      InvalidInputException placed =
+          e.at("rows[%d]".formatted(e.row()), cell == null ? "" : RowReader.quote(cell));
+      throw e.column().isEmpty()
+          ? placed
+          : e.kind().errorIn(e.column(), String.valueOf(placed.getMessage()));
     }
   }
 

@@ -28,6 +28,11 @@ public final class DecisionTree {
     return member.output();
   }
 
+  /** What dart has scaled the tree by, which {@link #values} includes; 1 in other models. */
+  public float weight() {
+    return member.weight();
+  }
+
   /** The nodes level by level, the root first. */
   public List<Integer> nodes() {
     return Arrays.stream(tree.levelOrder()).boxed().toList();

@@ -25,6 +25,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -39,6 +40,8 @@ import org.jspecify.annotations.Nullable;
  * }
  */
 public final class Model {
+  private static final Pattern ALPHA = Pattern.compile("\\d*\\.?\\d+([eE]-?\\d)?");
+
   private static final String BEST_ITERATION = "best_iteration";
 
   private final Ensemble ensemble;
@@ -159,6 +162,16 @@ public final class Model {
   /** How many margins a row has: classes of a multiclass model, label columns or alphas. */
   public int outputs() {
     return header.outputs();
+  }
+
+  /** The quantile or expectile that each output estimates; empty for any other objective. */
+  public List<Float> alphas() {
+    Map<String, String> settings = header.objectiveSettings();
+    String listed =
+        settings.getOrDefault("quantile_alpha", settings.getOrDefault("expectile_alpha", ""));
+    List<Float> alphas =
+        ALPHA.matcher(listed).results().map(each -> Float.valueOf(each.group())).toList();
+    return alphas.size() == outputs() ? alphas : List.of();
   }
 
   /** A classifier's labels by class number; empty for any other model. */

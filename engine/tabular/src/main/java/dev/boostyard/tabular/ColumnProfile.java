@@ -29,8 +29,12 @@ public final class ColumnProfile {
 
   private final ValueKind kind;
   private final boolean isIndex;
+  private final boolean looksLikeId;
+  private final boolean isZeroOrOne;
 
-  ColumnProfile(SourceColumn column, ColumnStats cells, ColumnReading reading) {
+  ColumnProfile(
+      SourceColumn column, ColumnStats cells, ColumnReading reading, boolean looksLikeId) {
+    this.looksLikeId = looksLikeId;
     field = new Field(column.name(), reading.type());
     isIndex = column.isIndex();
     missingCount = cells.count(CellKind.Family.NONE);
@@ -38,6 +42,7 @@ public final class ColumnProfile {
     kind = isNumeric ? reading.input().kind() : ValueKind.CATEGORY;
     min = isNumeric && reading.problem() == null ? cells.values.min : Double.NaN;
     max = cells.values.max;
+    isZeroOrOne = min <= max && reading.input().takesBooleans();
     distinctCount = isNumeric || cells.hasMoreCategories ? UNKNOWN : cells.categories.size();
     Map<String, Long> top = new LinkedHashMap<>();
     cells.categories.entrySet().stream()
@@ -62,6 +67,16 @@ public final class ColumnProfile {
   /** Whether its writer declared it an index, which is a feature only if a job names it as one. */
   public boolean isIndex() {
     return isIndex;
+  }
+
+  /** Whether its name or its values say that it names rows, and so makes a poor feature. */
+  public boolean looksLikeId() {
+    return looksLikeId;
+  }
+
+  /** Whether it is numeric, and all its values are 0, 1, true or false. */
+  public boolean isZeroOrOne() {
+    return isZeroOrOne;
   }
 
   public long missingCount() {

@@ -86,7 +86,8 @@ public final class DataIndex {
                 new ColumnProfile(
                     layout.columns().get(i),
                     scanResult.stats().columns.get(i),
-                    scanResult.readings().get(i)))
+                    scanResult.readings().get(i),
+                    Notes.looksLikeId(scanResult, i)))
         .toList();
   }
 
@@ -97,7 +98,12 @@ public final class DataIndex {
 
   /** The same, but only of the wanted columns, and as they are wanted. */
   public List<String> notes(Schema wanted) {
-    return Notes.forTraining(scanResult, wanted);
+    return Notes.forTraining(scanResult, wanted).stream().map(Note::text).toList();
+  }
+
+  /** The same as {@link #notes()}, each with its column and the read option that it names. */
+  public List<Note> advice() {
+    return Notes.forTraining(scanResult, schema);
   }
 
   /**

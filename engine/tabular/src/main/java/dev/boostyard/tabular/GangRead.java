@@ -64,7 +64,7 @@ final class GangRead {
       scanResult = ScanResult.ofAll(layout, parseShare(informed), pass.sources());
       layout.check(wanted, scanResult.readings());
     }
-    Notes.forTraining(scanResult, wanted).forEach(onNote);
+    Notes.forTraining(scanResult, wanted).forEach(note -> onNote.accept(note.text()));
 
     List<Chunk> chunks = new ArrayList<>();
     long row = firstRow;

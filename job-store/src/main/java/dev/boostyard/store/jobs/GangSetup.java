@@ -19,6 +19,7 @@ public class GangSetup {
   private boolean preparing;
   private NameSet joinedSites = NameSet.NONE;
   private int metricReports;
+  private boolean roundsFromZero;
 
   /** Where rank 0 waits for its peers. */
   @Embeddable
@@ -28,6 +29,7 @@ public class GangSetup {
     this.secret = secret;
     preparing = runsCode;
     metricReports = 0;
+    roundsFromZero = false;
   }
 
   void end(boolean isFinal) {
@@ -75,5 +77,14 @@ public class GangSetup {
 
   public int nextMetricReport() {
     return ++metricReports;
+  }
+
+  /** Whether the attempt's code numbers its rounds from 0. */
+  public boolean roundsFromZero() {
+    return roundsFromZero;
+  }
+
+  public void setRoundsFromZero(boolean fromZero) {
+    roundsFromZero = fromZero;
   }
 }

@@ -2,6 +2,7 @@ package dev.boostyard.store.journal;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.boostyard.api.Curve;
 import dev.boostyard.api.JobEvent;
 import dev.boostyard.api.LogLine;
 import dev.boostyard.store.Timestamps;
@@ -16,15 +17,27 @@ import java.util.Optional;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.JdbcTemplate;
+import org.springframework.jdbc.core.RowCallbackHandler;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Component;
 
 /** What a job only ever appends to: its log, its metrics and its events. */
 @Component
 public class JobJournal {
-  /** One metric after one round; null if it is undefined. */
+  /**
+   * One metric after one round.
+   *
+   * @param round for users' code, the number of the report
+   * @param namedRound the round that such a report named
+   * @param value null if it is undefined
+   */
   public record Measurement(
-      int round, int ordinal, String set, String metric, @Nullable Double value) {}
+      int round,
+      @Nullable Integer namedRound,
+      int ordinal,
+      String set,
+      String metric,
+      @Nullable Double value) {}
 
   /** An event, and its place among all events. */
   public record NumberedEvent(long ordinal, JobEvent event) {}
@@ -109,17 +122,46 @@ public class JobJournal {
   /** The same, for the rounds after one. */
   public Map<String, Map<String, List<@Nullable Double>>> metrics(UUID job, int afterRound) {
     Map<String, Map<String, List<@Nullable Double>>> sets = new LinkedHashMap<>();
+    forEachMetric(
+        job,
+        afterRound,
+        row -> {
+          sets.computeIfAbsent(row.getString("set_name"), _ -> new LinkedHashMap<>())
+              .computeIfAbsent(row.getString("metric_name"), _ -> new ArrayList<>())
+              .add(row.getObject("metric_value", Double.class));
+        });
+    return sets;
+  }
+
+  /** The same in one list, each value with its round. */
+  public List<Curve> curves(UUID job, int afterRound) {
+    Map<String, Map<String, Curve>> sets = new LinkedHashMap<>();
+    forEachMetric(
+        job,
+        afterRound,
+        row -> {
+          String set = row.getString("set_name");
+          Curve curve =
+              sets.computeIfAbsent(set, _ -> new LinkedHashMap<>())
+                  .computeIfAbsent(
+                      row.getString("metric_name"),
+                      metric -> new Curve(set, metric, new ArrayList<>(), new ArrayList<>()));
+          curve
+              .rounds()
+              .add(
+                  requireNonNullElse(
+                      row.getObject("named_round", Integer.class), row.getInt("round_number")));
+          curve.values().add(row.getObject("metric_value", Double.class));
+        });
+    return sets.values().stream().flatMap(curves -> curves.values().stream()).toList();
+  }
+
+  private void forEachMetric(UUID job, int afterRound, RowCallbackHandler action) {
     sql.sql(
             "select * from metrics where job_id = ? and round_number > ? order by round_number,"
                 + " ordinal")
         .params(job, afterRound)
-        .query(
-            row -> {
-              sets.computeIfAbsent(row.getString("set_name"), _ -> new LinkedHashMap<>())
-                  .computeIfAbsent(row.getString("metric_name"), _ -> new ArrayList<>())
-                  .add(row.getObject("metric_value", Double.class));
-            });
-    return sets;
+        .query(action);
   }
 
   public void appendEvent(UUID job, JobEvent event) {

@@ -38,6 +38,7 @@ public final class JournalBatch {
         new Object[] {
           job,
           metric.round(),
+          new SqlParameterValue(Types.INTEGER, metric.namedRound()),
           metric.ordinal(),
           metric.set(),
           metric.metric(),
@@ -53,7 +54,10 @@ public final class JournalBatch {
   /** Inserts what has been added since the last call, in the current transaction. */
   public void write() {
     insert(lines, "log_lines (job_id, line_number, logged_at, attempt, step, level, line)");
-    insert(metrics, "metrics (job_id, round_number, ordinal, set_name, metric_name, metric_value)");
+    insert(
+        metrics,
+        "metrics (job_id, round_number, named_round, ordinal, set_name, metric_name,"
+            + " metric_value)");
     insert(checkpoints, "checkpoint_parts (job_id, first_round, last_round, is_last, data)");
   }
 

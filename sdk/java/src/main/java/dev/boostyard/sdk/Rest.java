@@ -236,7 +236,7 @@ final class Rest {
             .map(seconds -> Duration.ofSeconds(Long.parseLong(seconds)))
             .orElse(Duration.ZERO);
     String detail = origin(answer.request()) + " answered with HTTP status " + status;
-    Problem problem = new Problem("", status, "http_" + status, detail, null);
+    Problem problem = new Problem("", status, "http_" + status, detail, null, null);
     try {
       Problem given = body == null ? null : ApiJson.mapper().readValue(body, Problem.class);
       return ApiException.of(given != null && given.code() != null ? given : problem, wait);

@@ -2,7 +2,6 @@ package dev.boostyard.agent.code;
 
 import com.google.common.collect.EvictingQueue;
 import dev.boostyard.api.ApiJson;
-import dev.boostyard.protocol.v1.LogEntry.Level;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -96,7 +95,7 @@ final class Supervised implements AutoCloseable {
         new Lines(
             LONGEST_LINE,
             line -> {
-              listener.line(Level.INFO, line);
+              listener.line(OutputLevels.of(line), line);
               synchronized (lastLines) {
                 lastLines.add(
                     line.length() > LONGEST_QUOTED

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.boostyard.api.ApiJson;
 import dev.boostyard.api.Job;
+import dev.boostyard.api.JobCurves;
 import dev.boostyard.api.JobEvent;
 import dev.boostyard.api.JobSpec;
 import dev.boostyard.api.JobStatus;
@@ -136,6 +137,20 @@ class JobController {
       @PathVariable String name,
       @RequestParam(defaultValue = "0") int after) {
     return jobs.metrics(caller, name, after);
+  }
+
+  /**
+   * Gets a job's metrics so far, each value with its round.
+   *
+   * @param after leave out this many rounds, or reports of users' code, which the client has
+   *     already
+   */
+  @GetMapping("/jobs/{name}/curves")
+  JobCurves getJobCurves(
+      @RequestAttribute Caller caller,
+      @PathVariable String name,
+      @RequestParam(defaultValue = "0") int after) {
+    return jobs.curves(caller, name, after);
   }
 
   /** Lists what happened to a job, oldest first. */

@@ -1,6 +1,7 @@
 package dev.boostyard.service.jobs.journal;
 
 import dev.boostyard.api.TerminalText;
+import dev.boostyard.protocol.v1.CodeProgress;
 import dev.boostyard.protocol.v1.LogEntry;
 import dev.boostyard.protocol.v1.Metric;
 import dev.boostyard.protocol.v1.Report;
@@ -46,12 +47,15 @@ public final class MetricReports {
           "a job may have %d values of metrics; no more are kept".formatted(limitOf(job)));
       return;
     }
+    CodeProgress code = report.getCodeProgress();
+    Integer namedRound = code.getIsRound() ? Integer.valueOf(code.getDone()) : null;
     for (int i = 0; i < metrics.size(); i++) {
       Metric metric = metrics.get(i);
       batch.add(
           job.id(),
           new JobJournal.Measurement(
               round,
+              namedRound,
               i,
               name(metric.getSet()),
               name(metric.getName()),

@@ -53,12 +53,17 @@ class JobModels {
         job.accepted().kind() instanceof JobKind.OnDatasets(JobData data)
             ? datasets.findById(UUID.fromString(data.train())).orElseThrow().description()
             : null;
+    JobData given = job.spec().data();
+    String localName = given == null ? null : JobKind.localName(given.train());
     JobOutput.FoundModel found = job.output().found();
     StoredModel description =
         new StoredModel(
             id.toString(),
             job.name(),
             job.id().toString(),
+            given == null ? null : given.label(),
+            train == null ? null : train.id(),
+            train == null ? localName : train.filename(),
             train == null ? null : train.contentHash(),
             train == null ? null : train.readOptions(),
             found == null ? job.output().params() : Map.of("objective", found.objective()),

@@ -7,6 +7,7 @@ import dev.boostyard.protocol.v1.Metric;
 import dev.boostyard.protocol.v1.Report;
 import dev.boostyard.service.jobs.journal.MetricReports;
 import dev.boostyard.service.jobs.journal.StepLogs;
+import dev.boostyard.store.jobs.GangSetup;
 import dev.boostyard.store.jobs.JobEntity;
 import dev.boostyard.store.journal.JournalBatch;
 import java.util.List;
@@ -29,18 +30,34 @@ final class CodeReports {
   static void addProgress(JobEntity job, Report whole, JournalBatch batch, StepLogs logs) {
     CodeProgress report = whole.getCodeProgress();
     Progress before = job.output().progress();
-    if (!job.runsCode() || (report.getIsRound() && report.getDone() <= before.round())) {
+    if (!job.runsCode()) {
       return;
     }
-    job.output()
-        .setProgress(
-            new Progress(
-                report.hasDone() ? Math.max(0, report.getDone()) : before.round(),
-                report.hasTotal() ? Math.max(0, report.getTotal()) : before.total()));
+    int total = report.hasTotal() ? Math.max(0, report.getTotal()) : before.total();
+    int done = report.hasDone() ? Math.max(0, report.getDone()) : before.round();
+    if (report.getIsRound() && !isNewRound(job, done, total)) {
+      return;
+    }
+    boolean isFromZero = report.getIsRound() && job.gang().roundsFromZero();
+    job.output().setProgress(new Progress(isFromZero ? done + 1 : done, total));
     if (report.getMetricsCount() > 0 && job.gang().metricReports() < MAX_REPORTS) {
       // Not every report names a round, so they are numbered as they come.
       List<Metric> metrics = report.getMetricsList().stream().limit(MAX_METRICS).toList();
       MetricReports.add(job, whole, job.gang().nextMetricReport(), metrics, batch, logs);
     }
+  }
+
+  /** Also learns how the code counts: a loop over {@code range(total)} starts with round 0. */
+  private static boolean isNewRound(JobEntity job, int round, int total) {
+    GangSetup gang = job.gang();
+    int finished = job.output().progress().round();
+    if (round == 0 && finished == 0) {
+      gang.setRoundsFromZero(true);
+    }
+    boolean isNew = gang.roundsFromZero() ? round >= finished : round > finished;
+    if ((total > 0 && round == total) || round == Integer.MAX_VALUE) {
+      gang.setRoundsFromZero(false); // So its round 0 was the state before training.
+    }
+    return isNew;
   }
 }

@@ -7,6 +7,7 @@ import dev.boostyard.tabular.internal.cells.Cells;
 import dev.boostyard.tabular.internal.cells.Format;
 import dev.boostyard.tabular.internal.cells.Notation;
 import dev.boostyard.tabular.internal.cells.ReadSettings;
+import dev.boostyard.tabular.internal.io.Advice;
 import dev.boostyard.tabular.internal.io.Limits;
 import dev.boostyard.tabular.internal.layout.FileHeader;
 import dev.boostyard.tabular.internal.layout.SourceColumn;
@@ -77,7 +78,8 @@ public final class CsvHeader {
     if (options.header == null && !isHeader(first, hasTitles)) {
       notes.add(
           "the first row holds values, so the columns are named f0, f1, …; if it holds their names,"
-              + " set header to true");
+              + " "
+              + Advice.HEADER);
       return withoutHeader();
     }
     if (hasTitles) {
@@ -143,10 +145,10 @@ public final class CsvHeader {
     }
     throw sample.error(
         row.line(),
-        "%s may be column names or a row of data; set header to true or false%s"
+        "%s may be column names or a row of data; %s"
             .formatted(
                 Cells.quote(String.join(String.valueOf(table.delimiter()), row.cells())),
-                hasTitles ? ", and skip_rows to the number of lines above the table" : ""));
+                hasTitles ? Advice.HEADER_AND_TITLES : Advice.HEADER_OR_NOT));
   }
 
   /** A row that names none of the model's columns is data, if it may be. */
@@ -274,7 +276,7 @@ public final class CsvHeader {
   private FileHeader head(List<String> names, CsvSample.@Nullable Row header, int indexFields) {
     long firstLine = header == null ? 1 : header.nextLine();
     if (names.size() == 1 && options.delimiter == null) {
-      notes.add("the file has one column; if it should have more, set delimiter");
+      notes.add("the file has one column; if it should have more, " + Advice.DELIMITER);
     }
     return new FileHeader(
         Format.CSV,

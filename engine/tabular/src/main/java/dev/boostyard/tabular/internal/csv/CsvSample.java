@@ -7,6 +7,7 @@ import dev.boostyard.tabular.internal.cells.CellScanner;
 import dev.boostyard.tabular.internal.cells.Cells;
 import dev.boostyard.tabular.internal.cells.Notation;
 import dev.boostyard.tabular.internal.cells.ReadSettings;
+import dev.boostyard.tabular.internal.io.Advice;
 import dev.boostyard.tabular.internal.io.Limits;
 import dev.boostyard.tabular.internal.text.TextSample;
 import java.util.ArrayList;
@@ -52,11 +53,12 @@ record CsvSample(char delimiter, List<Row> rows) {
     if (best.size() > 1) {
       throw sample.error(
           best.getFirst().rows.getFirst().line,
-          "fields may be separated by %s; set delimiter"
+          "fields may be separated by %s; %s"
               .formatted(
                   best.stream()
                       .map(table -> table.delimiter == '\t' ? "tabs" : "'" + table.delimiter + "'")
-                      .collect(Collectors.joining(" or "))));
+                      .collect(Collectors.joining(" or ")),
+                  Advice.DELIMITER));
     }
     return best.isEmpty() ? split(sample, ',') : best.getFirst();
   }

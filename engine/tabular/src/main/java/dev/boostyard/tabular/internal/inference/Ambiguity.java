@@ -6,6 +6,7 @@ import dev.boostyard.engine.data.Input.DecimalMark;
 import dev.boostyard.tabular.internal.cells.CellKind;
 import dev.boostyard.tabular.internal.cells.ReadSettings;
 import dev.boostyard.tabular.internal.stats.ColumnStats;
+import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -13,6 +14,7 @@ import org.jspecify.annotations.Nullable;
 enum Ambiguity {
   DECIMAL(
       "decimal",
+      List.of("point", "comma"),
       CellKind.COMMA,
       CellKind.POINT,
       "may be a fraction or have a thousands separator",
@@ -20,6 +22,7 @@ enum Ambiguity {
       "the model has no decimal mark that settles it, so send it as a number"),
   DATE_ORDER(
       "date_order",
+      List.of("dmy", "mdy"),
       CellKind.DAY_FIRST,
       CellKind.MONTH_FIRST,
       "does not say which is the day and which the month",
@@ -27,6 +30,10 @@ enum Ambiguity {
       "the model has no date_order that settles it, so write it as 2024-01-31");
 
   final String option;
+
+  @SuppressWarnings("ImmutableEnumChecker") // List.of cannot be changed.
+  final List<String> choices;
+
   private final CellKind showsYes;
   private final CellKind showsNo;
   final String doubt;
@@ -37,12 +44,14 @@ enum Ambiguity {
 
   Ambiguity(
       String option,
+      List<String> choices,
       CellKind showsYes,
       CellKind showsNo,
       String doubt,
       String remedy,
       String remedyInJson) {
     this.option = option;
+    this.choices = choices;
     this.showsYes = showsYes;
     this.showsNo = showsNo;
     this.doubt = doubt;

@@ -4,6 +4,7 @@ import static dev.boostyard.engine.data.ColumnType.NUMERIC;
 
 import dev.boostyard.engine.data.ColumnType;
 import dev.boostyard.engine.data.Signature;
+import dev.boostyard.tabular.Note;
 import dev.boostyard.tabular.internal.cells.CellKind;
 import dev.boostyard.tabular.internal.cells.Cells;
 import dev.boostyard.tabular.internal.cells.Format;
@@ -126,7 +127,7 @@ final class Convention {
     return differs && (isPoint || ambiguity.firstOpen(columns.get(column)).isPresent());
   }
 
-  Optional<String> problem(int column) {
+  Optional<Note> problem(int column) {
     ColumnStats cells = columns.get(column);
     String name = layout.columns().get(column).name();
     Boolean way = of(column);
@@ -143,10 +144,8 @@ final class Convention {
               kind ->
                   "%s %s%s; %s"
                       .formatted(
-                          layout.describe(name, cells.example(kind)),
-                          ambiguity.doubt,
-                          why,
-                          remedy));
+                          layout.describe(name, cells.example(kind)), ambiguity.doubt, why, remedy))
+          .map(text -> new Note(text, name, ambiguity.option, ambiguity.choices));
     }
     if (!cells.has(ambiguity.kindThatShows(!way))) {
       return Optional.empty();
@@ -154,17 +153,22 @@ final class Convention {
     String contrary = layout.describe(name, cells.example(ambiguity.kindThatShows(!way)));
     if (given != null) {
       return Optional.of(
-          "%s does not fit %s=%s; change the cell or the option"
-              .formatted(
-                  contrary, ambiguity.option, layout.options().toMap().get(ambiguity.option)));
+          Note.of(
+                  "%s does not fit %s=%s; change the cell or the option"
+                      .formatted(
+                          contrary,
+                          ambiguity.option,
+                          layout.options().toMap().get(ambiguity.option)))
+              .settledBy(ambiguity.option));
     }
     Occurrence earlier = cells.example(ambiguity.kindThatShows(way));
     return Optional.of(
-        "%s is not written like %s (%s); write them alike%s"
-            .formatted(
-                contrary,
-                Cells.quote(earlier.text()),
-                layout.where(earlier),
-                layout.otherRemedies()));
+        Note.of(
+            "%s is not written like %s (%s); write them alike%s"
+                .formatted(
+                    contrary,
+                    Cells.quote(earlier.text()),
+                    layout.where(earlier),
+                    layout.otherRemedies())));
   }
 }

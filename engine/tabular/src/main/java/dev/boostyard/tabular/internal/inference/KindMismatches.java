@@ -2,10 +2,12 @@ package dev.boostyard.tabular.internal.inference;
 
 import dev.boostyard.engine.data.Input;
 import dev.boostyard.engine.data.ValueKind;
+import dev.boostyard.tabular.Note;
 import dev.boostyard.tabular.internal.cells.CellKind;
 import dev.boostyard.tabular.internal.cells.Format;
 import dev.boostyard.tabular.internal.layout.Layout;
 import dev.boostyard.tabular.internal.stats.ColumnStats;
+import dev.boostyard.tabular.internal.stats.Occurrence;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
@@ -15,7 +17,7 @@ import java.util.Set;
 final class KindMismatches {
   private KindMismatches() {}
 
-  static Optional<String> first(Layout layout, String name, ColumnStats cells) {
+  static Optional<Note> first(Layout layout, String name, ColumnStats cells) {
     Input expected = layout.expected().input(name);
     ValueKind kind = expected.kind();
     boolean isExpected = kind != ValueKind.UNKNOWN && kind != ValueKind.CATEGORY;
@@ -35,18 +37,22 @@ final class KindMismatches {
           .map(
               cell ->
                   "%s is not %s; write true or false, or 1 or 0"
-                      .formatted(layout.describe(name, cell), wanted));
+                      .formatted(layout.describe(name, cell), wanted))
+          .map(Note::of);
     }
     long fits = fitting.stream().mapToLong(cells::count).sum() - cells.count(CellKind.Family.NONE);
+    Occurrence example = cells.example(mismatch);
+    Note remedy = remedy(layout, name, family, mismatch, example.text(), isExpected);
     return Optional.of(
-        "%s is not %s (%d of %d cells are not); %s%s"
-            .formatted(
-                layout.describe(name, cells.example(mismatch)),
-                wanted,
-                cells.present() - fits,
-                cells.present(),
-                remedy(layout, name, family, mismatch, isExpected),
-                layout.otherRemedies()));
+        remedy.withText(
+            "%s is not %s (%d of %d cells are not); %s%s"
+                .formatted(
+                    layout.describe(name, example),
+                    wanted,
+                    cells.present() - fits,
+                    cells.present(),
+                    remedy.text(),
+                    layout.otherRemedies())));
   }
 
   private static CellKind.Family familyOf(ValueKind kind) {
@@ -67,25 +73,35 @@ final class KindMismatches {
     };
   }
 
-  private static String remedy(
-      Layout layout, String name, CellKind.Family family, CellKind mismatch, boolean isExpected) {
+  private static Note remedy(
+      Layout layout,
+      String name,
+      CellKind.Family family,
+      CellKind mismatch,
+      String cell,
+      boolean isExpected) {
     if (mismatch == CellKind.WITH_UNIT) {
-      return "save it without the currency or percent sign";
+      return Note.of("save it without the currency or percent sign");
     }
     boolean hasOptions = layout.format() != Format.JSON;
     if (!isExpected || !mismatch.family.hasValue()) {
-      return "correct it, or "
-          + (hasOptions ? "list it in the option missing" : "write null")
-          + " if it means no value";
+      Note remedy =
+          Note.of(
+              "correct it, or %s if it means no value"
+                  .formatted(hasOptions ? "list it in the option missing" : "write null"));
+      // A comma would make two markers of the cell.
+      return cell.contains(",") ? remedy : remedy.settledBy("missing", cell);
     }
     return switch (family) {
       case DATE ->
-          "write it as 2024-01-31 or 2024-01-31T18:00:00Z"
-              + (hasOptions
-                  ? ", or set types to %s:date if it is like 20240131".formatted(name)
-                  : "");
-      case CLOCK -> "write it as 18:00:00 or P2DT6H";
-      default -> "write it as in the training data";
+          Note.of(
+                  "write it as 2024-01-31 or 2024-01-31T18:00:00Z"
+                      + (hasOptions
+                          ? ", or set types to %s:date if it is like 20240131".formatted(name)
+                          : ""))
+              .settledBy("types", name + ":date");
+      case CLOCK -> Note.of("write it as 18:00:00 or P2DT6H");
+      default -> Note.of("write it as in the training data");
     };
   }
 }

@@ -8,6 +8,7 @@ import dev.boostyard.engine.data.Input;
 import dev.boostyard.engine.data.Input.DateOrder;
 import dev.boostyard.engine.data.Input.DecimalMark;
 import dev.boostyard.engine.data.ValueKind;
+import dev.boostyard.tabular.Note;
 import dev.boostyard.tabular.internal.cells.CellKind;
 import dev.boostyard.tabular.internal.cells.Format;
 import dev.boostyard.tabular.internal.cells.Notation;
@@ -112,7 +113,7 @@ public final class TypeInference {
     Boolean day = dayFirst.of(column);
     boolean compactDates =
         options.dateColumns.contains(name) || expected.dateOrder() == DateOrder.YYYYMMDD;
-    String problem =
+    Note problem =
         KindMismatches.first(layout, name, cells)
             .or(() -> decimalComma.problem(column))
             .or(() -> dayFirst.problem(column))

@@ -2,6 +2,7 @@ package dev.boostyard.tabular.internal.layout;
 
 import dev.boostyard.engine.data.ColumnType;
 import dev.boostyard.engine.data.Input;
+import dev.boostyard.tabular.Note;
 import dev.boostyard.tabular.internal.cells.Notation;
 import org.jspecify.annotations.Nullable;
 
@@ -17,5 +18,5 @@ public record ColumnReading(
     ColumnType type,
     Notation notation,
     Input input,
-    @Nullable String problem,
+    @Nullable Note problem,
     boolean leansOnOtherRows) {}

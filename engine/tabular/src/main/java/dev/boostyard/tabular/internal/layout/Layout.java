@@ -9,9 +9,11 @@ import dev.boostyard.engine.Spelling;
 import dev.boostyard.engine.data.Field;
 import dev.boostyard.engine.data.Schema;
 import dev.boostyard.engine.data.Signature;
+import dev.boostyard.tabular.Note;
 import dev.boostyard.tabular.internal.cells.Cells;
 import dev.boostyard.tabular.internal.cells.Format;
 import dev.boostyard.tabular.internal.cells.ReadSettings;
+import dev.boostyard.tabular.internal.io.Advice;
 import dev.boostyard.tabular.internal.io.Codec;
 import dev.boostyard.tabular.internal.stats.Occurrence;
 import java.io.DataInputStream;
@@ -100,9 +102,12 @@ public record Layout(
     checkPresent(wanted);
     Set<Field> fields = Set.copyOf(wanted.fields());
     for (int column = 0; column < columns.size(); column++) {
-      String problem = readings.get(column).problem();
+      Note problem = readings.get(column).problem();
       if (problem != null && fields.contains(Field.numeric(columns.get(column).name()))) {
-        throw DATA.error(problem);
+        // Rows of JSON have no options, and their columns are the request's fields.
+        throw format == Format.JSON
+            ? DATA.errorIn(columns.get(column).name(), problem.text())
+            : problem.error();
       }
     }
   }
@@ -127,8 +132,9 @@ public record Layout(
   }
 
   public InvalidInputException error(Occurrence failure) {
-    return DATA.error(
-        failure.line() == 0 ? failure.text() : where(failure) + ": " + failure.text());
+    return Advice.noteOf(
+            failure.line() == 0 ? failure.text() : where(failure) + ": " + failure.text())
+        .error();
   }
 
   public void write(DataOutputStream out) throws IOException {

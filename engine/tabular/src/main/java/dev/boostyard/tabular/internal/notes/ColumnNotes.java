@@ -4,6 +4,7 @@ import static dev.boostyard.engine.data.ColumnType.CATEGORICAL;
 
 import dev.boostyard.engine.data.CategorySpellings;
 import dev.boostyard.engine.data.ValueKind;
+import dev.boostyard.tabular.Note;
 import dev.boostyard.tabular.internal.cells.CellKind;
 import dev.boostyard.tabular.internal.cells.Cells;
 import dev.boostyard.tabular.internal.cells.DateScanner;
@@ -53,12 +54,12 @@ record ColumnNotes(Layout layout, SourceColumn column, ColumnStats cells, Column
   /** A sentinel fills at least one cell in so many. */
   private static final int SENTINEL_ONE_IN = 100;
 
-  Stream<String> forTraining() {
+  Stream<Note> forTraining() {
     if (column.refusal() != null) {
-      return Stream.of(column.refusal());
+      return Stream.of(Note.of(column.refusal()));
     }
     if (cells.present() == 0) {
-      return Stream.of("column %s has no values".formatted(name()));
+      return Stream.of(Note.of("column %s has no values".formatted(name())));
     }
     if (reading.type() == CATEGORICAL) {
       return amounts()
@@ -72,30 +73,38 @@ record ColumnNotes(Layout layout, SourceColumn column, ColumnStats cells, Column
     if (reading.problem() != null) {
       return Stream.of(reading.problem());
     }
-    Optional<String> meaning = unitOfTime().or(this::spreadsheetDates).or(this::code);
+    Optional<Note> meaning = unitOfTime().or(this::spreadsheetDates).or(this::code);
     // Whatever befalls an id is beside the point.
     return meaning.equals(Optional.of(id())) && !isCompactDates()
         ? meaning.stream()
         : Stream.of(meaning, sentinel(), mergedValues()).flatMap(Optional::stream);
   }
 
-  Stream<String> forPrediction() {
+  /** Whether a model could only learn its values by heart. */
+  boolean looksLikeId() {
+    return reading.type() == CATEGORICAL
+        ? uniqueCategories().isPresent()
+        : hasNameOfId() || (code().equals(Optional.of(id())) && !isCompactDates());
+  }
+
+  Stream<Note> forPrediction() {
     return reading.type() == CATEGORICAL || reading.problem() != null
         ? Stream.empty()
         : sentinel().or(this::spreadsheetDates).stream();
   }
 
-  private Optional<String> unitOfTime() {
+  private Optional<Note> unitOfTime() {
     String unit =
         switch (reading.input().kind()) {
           case DATE, TIMESTAMP -> "dates, read as days since 1970-01-01 UTC";
           case TIME, DURATION -> "times or durations, read as days";
           default -> null;
         };
-    return Optional.ofNullable(unit).map(held -> "column %s holds %s".formatted(name(), held));
+    return Optional.ofNullable(unit)
+        .map(held -> Note.of("column %s holds %s".formatted(name(), held)));
   }
 
-  private Optional<String> spreadsheetDates() {
+  private Optional<Note> spreadsheetDates() {
     return when(
         reading.input().kind() == ValueKind.NUMBER
             && cells.values.min >= FIRST_SERIAL
@@ -106,7 +115,7 @@ record ColumnNotes(Layout layout, SourceColumn column, ColumnStats cells, Column
             + " more than written dates, so save all files for one model alike");
   }
 
-  private Optional<String> code() {
+  private Optional<Note> code() {
     boolean whole =
         cells.count(CellKind.PLAIN) + cells.count(CellKind.ZERO_PADDED) == cells.present();
     if (!whole || layout.format() == Format.LIBSVM) {
@@ -114,16 +123,18 @@ record ColumnNotes(Layout layout, SourceColumn column, ColumnStats cells, Column
     }
     if (cells.has(CellKind.ZERO_PADDED)) {
       return Optional.of(
-          layout.describe(column.name(), cells.example(CellKind.ZERO_PADDED))
-              + " starts with a zero but is read as a number; if it is a code, make the column"
-              + " categorical");
+          Note.of(
+                  layout.describe(column.name(), cells.example(CellKind.ZERO_PADDED))
+                      + " starts with a zero but is read as a number; if it is a code, make the"
+                      + " column categorical")
+              .settledBy("types", column.name() + ":categorical"));
     }
     boolean countsUp = cells.present() >= ROWS_TO_SUSPECT_ID && cells.steps == cells.present() - 1;
     return countsUp || hasNameOfId() ? Optional.of(id()) : Optional.empty();
   }
 
   /** -999 is suspect wherever it is common; -99 and 9999 only as the column's extreme too. */
-  private Optional<String> sentinel() {
+  private Optional<Note> sentinel() {
     return cells.values.sentinels.entrySet().stream()
         .filter(
             each -> each.getValue() >= Math.max(2, Math.ceilDiv(cells.present(), SENTINEL_ONE_IN)))
@@ -135,12 +146,17 @@ record ColumnNotes(Layout layout, SourceColumn column, ColumnStats cells, Column
         .max(Map.Entry.comparingByValue())
         .map(
             each ->
-                "column %s holds %s in %d of %d rows, read as a number; if it means no value, list it in the option missing"
-                    .formatted(
-                        name(), Cells.spell(each.getKey()), each.getValue(), cells.present()));
+                Note.of(
+                        "column %s holds %s in %d of %d rows, read as a number; if it means no value, list it in the option missing"
+                            .formatted(
+                                name(),
+                                Cells.spell(each.getKey()),
+                                each.getValue(),
+                                cells.present()))
+                    .settledBy("missing", Cells.spell(each.getKey())));
   }
 
-  private Optional<String> mergedValues() {
+  private Optional<Note> mergedValues() {
     double[] pair = cells.values.merged;
     if (pair.length == 0) {
       return Optional.empty();
@@ -152,9 +168,11 @@ record ColumnNotes(Layout layout, SourceColumn column, ColumnStats cells, Column
             ? "if they are dates, set types to %s:date".formatted(column.name())
             : "if the difference matters, subtract a starting %s first"
                 .formatted(isTime ? "time" : "value");
-    return Optional.of(
-        "column %s has distinct values that merge as 32-bit floats, such as %s and %s; %s"
-            .formatted(name(), spell.apply(pair[0]), spell.apply(pair[1]), remedy));
+    Note note =
+        Note.of(
+            "column %s has distinct values that merge as 32-bit floats, such as %s and %s; %s"
+                .formatted(name(), spell.apply(pair[0]), spell.apply(pair[1]), remedy));
+    return Optional.of(isCompactDates() ? note.settledBy("types", column.name() + ":date") : note);
   }
 
   private boolean isCompactDates() {
@@ -163,7 +181,7 @@ record ColumnNotes(Layout layout, SourceColumn column, ColumnStats cells, Column
   }
 
   /** Numbers of which some have a unit or a sign after them, such as 7.5 kg or 120+. */
-  private Optional<String> amounts() {
+  private Optional<Note> amounts() {
     Map<String, String> examples = new LinkedHashMap<>();
     for (String category : cells.categories.keySet()) {
       Matcher amount = AMOUNT.matcher(category);
@@ -179,18 +197,20 @@ record ColumnNotes(Layout layout, SourceColumn column, ColumnStats cells, Column
             .map(
                 example ->
                     "column %s is read as categories, though it holds amounts such as %s; to use them as numbers, save them without the unit"
-                        .formatted(name(), Cells.quote(example)));
+                        .formatted(name(), Cells.quote(example)))
+            .map(Note::of);
   }
 
-  private Optional<String> textOfValues() {
+  private Optional<Note> textOfValues() {
     boolean isCode = cells.has(CellKind.ZERO_PADDED) || hasNameOfId();
     return when(
-        looksNumeric() && column.storage() == SourceColumn.Storage.TEXT && !isCode,
-        "column %s holds numbers or dates, but is stored as text and so read as categories; to use"
-            + " their values, make it numeric with the option types");
+            looksNumeric() && column.storage() == SourceColumn.Storage.TEXT && !isCode,
+            "column %s holds numbers or dates, but is stored as text and so read as categories; to"
+                + " use their values, make it numeric with the option types")
+        .map(note -> note.settledBy("types", column.name() + ":numeric"));
   }
 
-  private Optional<String> uniqueCategories() {
+  private Optional<Note> uniqueCategories() {
     boolean allDifferent =
         cells.categories.size() >= ROWS_TO_SUSPECT_ID
             && cells.categories.values().stream().allMatch(count -> count == 1);
@@ -199,10 +219,14 @@ record ColumnNotes(Layout layout, SourceColumn column, ColumnStats cells, Column
         : Optional.empty();
   }
 
-  private Optional<String> strayWords() {
+  private Optional<Note> strayWords() {
     return Optional.ofNullable(reading.problem())
         .filter(_ -> looksNumeric() && column.storage() == SourceColumn.Storage.UNTYPED)
-        .map(problem -> "column %s is read as categories, because %s".formatted(name(), problem));
+        .map(
+            problem ->
+                problem.withText(
+                    "column %s is read as categories, because %s"
+                        .formatted(name(), problem.text())));
   }
 
   /**
@@ -215,21 +239,22 @@ record ColumnNotes(Layout layout, SourceColumn column, ColumnStats cells, Column
         && reading.notation().expected() == ValueKind.UNKNOWN;
   }
 
-  private Optional<String> twins() {
+  private Optional<Note> twins() {
     Map<String, String> byLikeness = new HashMap<>();
     for (String category : cells.categories.keySet()) {
       String twin = byLikeness.put(likeness(category), category);
       if (twin != null
           && !CategorySpellings.plain(twin).equals(CategorySpellings.plain(category))) {
         return Optional.of(
-            "column %s has both %s and %s, which count as two categories"
-                .formatted(name(), Cells.quote(twin), Cells.quote(category)));
+            Note.of(
+                "column %s has both %s and %s, which count as two categories"
+                    .formatted(name(), Cells.quote(twin), Cells.quote(category))));
       }
     }
     return Optional.empty();
   }
 
-  private Optional<String> missingWord() {
+  private Optional<Note> missingWord() {
     return cells
         .first(kind -> kind == CellKind.MISSING_WORD)
         .map(cells::example)
@@ -237,7 +262,8 @@ record ColumnNotes(Layout layout, SourceColumn column, ColumnStats cells, Column
         .map(
             word ->
                 layout.describe(column.name(), word)
-                    + " is read as missing; if it is a category, set default_missing to false");
+                    + " is read as missing; if it is a category, set default_missing to false")
+        .map(text -> Note.of(text).settledBy("default_missing", "false"));
   }
 
   /** The same for text that differs only in case, width, spacing or a closing full stop. */
@@ -250,13 +276,14 @@ record ColumnNotes(Layout layout, SourceColumn column, ColumnStats cells, Column
     return ID_NAME.matcher(column.name()).matches();
   }
 
-  private String id() {
-    return "column %s looks like an id, which makes a poor feature; consider ignoring it"
-        .formatted(name());
+  private Note id() {
+    return Note.of(
+        "column %s looks like an id, which makes a poor feature; consider ignoring it"
+            .formatted(name()));
   }
 
-  private Optional<String> when(boolean applies, String template) {
-    return applies ? Optional.of(template.replace("%s", name())) : Optional.empty();
+  private Optional<Note> when(boolean applies, String template) {
+    return applies ? Optional.of(Note.of(template.replace("%s", name()))) : Optional.empty();
   }
 
   private String name() {

@@ -2,7 +2,9 @@ package dev.boostyard.tabular.internal.notes;
 
 import dev.boostyard.engine.data.Field;
 import dev.boostyard.engine.data.Schema;
+import dev.boostyard.tabular.Note;
 import dev.boostyard.tabular.internal.cells.Cells;
+import dev.boostyard.tabular.internal.io.Advice;
 import dev.boostyard.tabular.internal.layout.ColumnReading;
 import dev.boostyard.tabular.internal.layout.Layout;
 import dev.boostyard.tabular.internal.layout.SourceColumn;
@@ -25,50 +27,66 @@ public final class Notes {
   private Notes() {}
 
   /** With advice on the wanted columns as features. */
-  public static List<String> forTraining(ScanResult scanResult, Schema wanted) {
+  public static List<Note> forTraining(ScanResult scanResult, Schema wanted) {
     return of(scanResult, wanted, ColumnNotes::forTraining);
   }
 
   /** Only what may bear on a score: it is too late for advice on features. */
   public static List<String> forPrediction(ScanResult scanResult, Schema wanted) {
-    return of(scanResult, wanted, ColumnNotes::forPrediction);
+    return of(scanResult, wanted, ColumnNotes::forPrediction).stream().map(Note::text).toList();
   }
 
-  private static List<String> of(
-      ScanResult scanResult, Schema wanted, Function<ColumnNotes, Stream<String>> onColumn) {
+  public static boolean looksLikeId(ScanResult scanResult, int column) {
+    return on(scanResult, column).looksLikeId();
+  }
+
+  private static ColumnNotes on(ScanResult scanResult, int column) {
+    Layout layout = scanResult.layout();
+    return new ColumnNotes(
+        layout,
+        layout.columns().get(column),
+        scanResult.stats().columns.get(column),
+        scanResult.readings().get(column));
+  }
+
+  private static List<Note> of(
+      ScanResult scanResult, Schema wanted, Function<ColumnNotes, Stream<Note>> onColumn) {
     Layout layout = scanResult.layout();
     ScanStats stats = scanResult.stats();
-    List<String> notes = new ArrayList<>(layout.notes());
+    List<Note> notes = new ArrayList<>(layout.notes().stream().map(Advice::noteOf).toList());
     if (stats.blankRows > 0) {
-      notes.add("rows with nothing but delimiters were skipped: " + stats.blankRows);
+      notes.add(Note.of("rows with nothing but delimiters were skipped: " + stats.blankRows));
     }
     if (stats.joinedLines > 0) {
       notes.add(
-          "headers and titles that joining files left among the rows were skipped: "
-              + stats.joinedLines);
+          Note.of(
+              "headers and titles that joining files left among the rows were skipped: "
+                  + stats.joinedLines));
     }
     if (stats.totalsRows > 0 && Objects.equals(layout.options().dropTotals, true)) {
-      notes.add("rows of totals were skipped: " + stats.totalsRows);
+      notes.add(Note.of("rows of totals were skipped: " + stats.totalsRows));
     }
-    onLeaningColumns(scanResult, wanted).ifPresent(notes::add);
+    onLeaningColumns(scanResult, wanted).map(Note::of).ifPresent(notes::add);
     Set<Field> fields = Set.copyOf(wanted.fields());
     for (int column = 0; column < layout.columns().size(); column++) {
       SourceColumn source = layout.columns().get(column);
       ColumnReading reading = scanResult.readings().get(column);
       if (source.isIndex() && !layout.options().matchesByPlace) {
         notes.add(
-            "column %s is the table's index, and so is no feature unless it is named as one"
-                .formatted(Cells.quote(source.name())));
+            Note.of(
+                    "column %s is the table's index, and so is no feature unless it is named as one"
+                        .formatted(Cells.quote(source.name())))
+                .about(source.name()));
       } else if (fields.contains(new Field(source.name(), reading.type()))) {
         onColumn
-            .apply(new ColumnNotes(layout, source, stats.columns.get(column), reading))
-            .forEach(notes::add);
+            .apply(on(scanResult, column))
+            .forEach(note -> notes.add(note.about(source.name())));
       }
     }
     if (notes.size() > MOST) {
       int left = notes.size() - MOST;
       notes.subList(MOST, notes.size()).clear();
-      notes.add("and %d more notes".formatted(left));
+      notes.add(Note.of("and %d more notes".formatted(left)));
     }
     return List.copyOf(notes);
   }

@@ -1,6 +1,5 @@
 package dev.boostyard.tabular.internal.scan;
 
-import static dev.boostyard.engine.InvalidInputException.Kind.DATA;
 import static dev.boostyard.engine.data.ColumnType.NUMERIC;
 
 import dev.boostyard.engine.data.Field;
@@ -8,6 +7,7 @@ import dev.boostyard.engine.data.Input;
 import dev.boostyard.engine.data.Schema;
 import dev.boostyard.engine.data.Signature;
 import dev.boostyard.engine.data.Signature.Headerless;
+import dev.boostyard.tabular.Note;
 import dev.boostyard.tabular.internal.blocks.ReadPlan;
 import dev.boostyard.tabular.internal.cells.CellKind;
 import dev.boostyard.tabular.internal.cells.Cells;
@@ -73,14 +73,18 @@ public record ScanResult(Layout layout, ScanStats stats, List<ColumnReading> rea
         stats.totalsRows <= layout.parts().size() + stats.joinedLines
             && stats.rows > stats.totalsRows;
     if (totals != null && isRare && layout.options().dropTotals == null) {
-      throw DATA.error(
-          "%s: the last row starts with %s, like a row of totals; set totals to drop or keep"
-              .formatted(layout.where(totals), Cells.quote(totals.text())));
+      throw Note.of(
+              "%s: the last row starts with %s, like a row of totals; set totals to drop or keep"
+                  .formatted(layout.where(totals), Cells.quote(totals.text())))
+          .settledBy("totals", "drop", "keep")
+          .error();
     }
     if (scanResult.misreadsMarkers()) {
-      throw DATA.error(
-          "%s has decimal commas, so missing=%s may be meant with one; set decimal to comma, and put a space after a comma that separates markers"
-              .formatted(sources.name(), layout.options().toMap().get("missing")));
+      throw Note.of(
+              "%s has decimal commas, so missing=%s may be meant with one; set decimal to comma, and put a space after a comma that separates markers"
+                  .formatted(sources.name(), layout.options().toMap().get("missing")))
+          .settledBy("decimal", "comma")
+          .error();
     }
     return scanResult;
   }

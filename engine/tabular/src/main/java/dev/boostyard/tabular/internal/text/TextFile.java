@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.boostyard.tabular.ByteSource;
+import dev.boostyard.tabular.internal.io.Advice;
 import dev.boostyard.tabular.internal.io.BoundedStream;
 import dev.boostyard.tabular.internal.io.BulkStream;
 import dev.boostyard.tabular.internal.io.Limits;
@@ -83,8 +84,7 @@ public record TextFile(ByteSource source, boolean gzip, Charset encoding, long m
   }
 
   String wrongEncoding() {
-    return "this is not %s text; set encoding to the file's own, such as windows-1252 or utf-16"
-        .formatted(encoding);
+    return "this is not %s text; %s".formatted(encoding, Advice.ENCODING);
   }
 
   /** Decompresses and recodes from the start of the file. */
@@ -112,8 +112,8 @@ public record TextFile(ByteSource source, boolean gzip, Charset encoding, long m
         return read;
       } catch (ZipException | EOFException e) {
         throw DATA.error(source.name() + " is a damaged or cut-off gzip file", e);
-      } catch (CharacterCodingException e) {
-        throw DATA.error(source.name() + ": " + wrongEncoding(), e);
+      } catch (CharacterCodingException _) {
+        throw Advice.noteOf(source.name() + ": " + wrongEncoding()).error();
       }
     }
 

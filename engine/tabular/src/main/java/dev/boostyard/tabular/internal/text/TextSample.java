@@ -1,9 +1,9 @@
 package dev.boostyard.tabular.internal.text;
 
-import static dev.boostyard.engine.InvalidInputException.Kind.DATA;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.boostyard.engine.InvalidInputException;
+import dev.boostyard.tabular.internal.io.Advice;
 import dev.boostyard.tabular.internal.io.Limits;
 import dev.boostyard.tabular.internal.io.MalformedLine;
 import dev.boostyard.tabular.internal.layout.FileHeader;
@@ -99,6 +99,6 @@ public record TextSample(
   }
 
   private static InvalidInputException error(TextFile file, long line, String cause) {
-    return DATA.error("%s, line %d: %s".formatted(file.source().name(), line, cause));
+    return Advice.noteOf("%s, line %d: %s".formatted(file.source().name(), line, cause)).error();
   }
 }
