@@ -15,7 +15,7 @@ export default defineConfig({
     { name: "bench", testMatch: "*.bench.ts" },
   ],
   use: {
-    viewport: { width: 1360, height: 850 },
+    viewport: { width: 1280, height: 850 },
     actionTimeout: 90_000,
     screenshot: "only-on-failure",
     contextOptions: { reducedMotion: "reduce" },

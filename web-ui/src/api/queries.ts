@@ -5,17 +5,18 @@ import {
   QueryClient,
   queryOptions,
 } from "@tanstack/react-query";
-import { appendRounds, roundsOf } from "../charts/metrics";
-import { ApiError, api, read, readAllPages } from "./client";
-import { csrfToken } from "./session";
-import { hasEnded, type JobSummary, type Metrics } from "./types";
+import type { paths } from "../../generated/api";
+import { appendRounds, lastRound } from "../charts/metrics";
+import { ApiError, api, promptly, read, readAllPages } from "./client";
+import { csrfToken, endSession } from "./session";
+import { type Curve, hasEnded, type JobSummary } from "./types";
 
 export const LIVE_MS = 1000;
 export const CALM_MS = 5000;
 
 function noticeSignOut(error: Error) {
   if (error instanceof ApiError && (error.status === 401 || error.code === "csrf_token_invalid")) {
-    csrfToken.set("");
+    endSession(error.status === 401 ? error.message : "this browser has signed in again elsewhere");
   }
 }
 
@@ -32,12 +33,23 @@ export const queryClient = new QueryClient({
   },
 });
 
+// Any tab may change the session, and what one team was shown is not for the next.
+let session = csrfToken.get();
+csrfToken.subscribe(() => {
+  if (session !== csrfToken.get()) {
+    session = csrfToken.get();
+    queryClient.removeQueries();
+  }
+});
+
 /** For what never changes under its id. */
 const immutable = { staleTime: Number.POSITIVE_INFINITY };
 
+/** Also tells whether the service is there. */
 export const ownTokenQuery = queryOptions({
   queryKey: ["token"],
-  queryFn: () => read(api.GET("/api/v1/tokens/self")),
+  queryFn: () => read(api.GET("/api/v1/tokens/self", promptly())),
+  retry: false,
   refetchInterval: CALM_MS,
 });
 
@@ -67,16 +79,16 @@ export const eventsQuery = ({ id, name, status }: JobSummary) =>
     refetchInterval: !hasEnded(status) && LIVE_MS,
   });
 
-export function metricsQuery({ id, name, runtime, status }: JobSummary) {
-  const queryKey = ["jobs", name, "metrics", id, hasEnded(status)];
+export function curvesQuery({ id, name, runtime, status }: JobSummary) {
+  const queryKey = ["jobs", name, "curves", id, hasEnded(status)];
   return queryOptions({
     queryKey,
-    queryFn: async (): Promise<Metrics> => {
+    queryFn: async (): Promise<Curve[]> => {
       // Our own trainer's curves only grow, whereas users' code starts over with each attempt.
-      const known = (runtime === "hist" && queryClient.getQueryData<Metrics>(queryKey)) || {};
-      const query = { after: roundsOf(known) };
-      const added = await read(api.GET("/api/v1/jobs/{name}/metrics", { params: { path: { name }, query } }));
-      return appendRounds(known, added);
+      const known = (runtime === "hist" && queryClient.getQueryData<Curve[]>(queryKey)) || [];
+      const query = { after: lastRound(known) };
+      const added = await read(api.GET("/api/v1/jobs/{name}/curves", { params: { path: { name }, query } }));
+      return appendRounds(known, added.curves);
     },
     structuralSharing: false,
     placeholderData: keepPreviousData,
@@ -123,6 +135,21 @@ export const signatureQuery = (id: string) =>
     queryFn: () => read(api.GET("/api/v1/models/{id}/signature", { params: { path: { id } } })),
     ...immutable,
   });
+
+type SampleOptions = NonNullable<paths["/api/v1/models/{id}/sample"]["get"]["parameters"]["query"]>;
+
+export const sampleQuery = (id: string, query: SampleOptions) =>
+  queryOptions({
+    queryKey: ["sample", id, query],
+    queryFn: () => read(api.GET("/api/v1/models/{id}/sample", { params: { path: { id }, query } })),
+    ...immutable,
+  });
+
+export const sitesQuery = queryOptions({
+  queryKey: ["sites"],
+  queryFn: () => readAllPages((query) => read(api.GET("/api/v1/sites", { params: { query } }))),
+  refetchInterval: CALM_MS,
+});
 
 export const parametersQuery = queryOptions({
   queryKey: ["parameters"],

@@ -3,9 +3,10 @@ import type { components } from "../../generated/api";
 type Schemas = components["schemas"];
 
 export type Agent = Schemas["Agent"];
-export type BestMetric = Schemas["BestMetric"];
+
 export type ColumnDescription = Schemas["ColumnDescription"];
 export type Contributions = Schemas["Contributions"];
+export type Curve = Schemas["Curve"];
 export type Dataset = Schemas["Dataset"];
 export type Job = Schemas["Job"];
 export type JobEvent = Schemas["JobEvent"];
@@ -19,14 +20,15 @@ export type ModelTree = Schemas["ModelTree"];
 export type PredictResponse = Schemas["PredictResponse"];
 export type Problem = Schemas["Problem"];
 export type ReadOptions = Schemas["ReadOptions"];
+export type SampledFeature = Schemas["SampledFeature"];
+export type Score = Schemas["Score"];
+export type ScoredSample = Schemas["ScoredSample"];
+export type Site = Schemas["Site"];
 export type StepStatus = Schemas["StepStatus"];
 export type StoredModel = Schemas["StoredModel"];
 export type TrainingParameter = Schemas["TrainingParameter"];
 export type TreeNode = Schemas["TreeNode"];
 export type TreeSplit = Schemas["TreeSplit"];
-
-/** By set and metric, the value after each round. */
-export type Metrics = Record<string, Record<string, (number | null)[]>>;
 
 export interface Page<T> {
   items: T[];

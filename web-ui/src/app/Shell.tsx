@@ -1,9 +1,12 @@
 import { useMutation, useQuery } from "@tanstack/react-query";
 import { LogOut, Moon, Sun, Unplug } from "lucide-react";
+import { useEffect } from "react";
 import { Link, NavLink, Outlet, ScrollRestoration, useLocation } from "react-router";
-import { api, read } from "../api/client";
-import { ownTokenQuery } from "../api/queries";
-import { csrfToken } from "../api/session";
+import { api, isOutage, promptly, read } from "../api/client";
+import { ownTokenQuery, queryClient } from "../api/queries";
+import { csrfToken, endSession } from "../api/session";
+import { Contact } from "../kit/contact";
+import { Refusal } from "../kit/states";
 import logo from "./logo.svg";
 import { SignInPage } from "./SignInPage";
 import { toggleTheme, useTheme } from "./theme";
@@ -13,7 +16,8 @@ const BELOW_JOBS = ["/new-job", "/compare"];
 
 /** Signing in happens in place, so that a shared link still leads where it did. */
 export function Shell() {
-  return csrfToken.useValue() ? <SignedIn /> : <SignInPage />;
+  const session = csrfToken.useValue();
+  return session ? <SignedIn key={session} /> : <SignInPage />;
 }
 
 function SignedIn() {
@@ -21,12 +25,21 @@ function SignedIn() {
   const dark = useTheme() === "dark";
   const { pathname } = useLocation();
   const signOut = useMutation({
-    mutationFn: () => read(api.DELETE("/api/v1/session")),
-    onSuccess: () => csrfToken.set(""),
+    mutationFn: () => read(api.DELETE("/api/v1/session", promptly())),
+    onSuccess: () => endSession(""),
   });
+  const answeredAt = token.dataUpdatedAt;
+  useEffect(() => {
+    if (answeredAt) {
+      void queryClient.refetchQueries(
+        { type: "active", predicate: ({ state }) => isOutage(state.error) },
+        { cancelRefetch: false },
+      );
+    }
+  }, [answeredAt]);
   const themeAction = `Switch to the ${dark ? "light" : "dark"} theme`;
   return (
-    <>
+    <Contact value={{ isLost: token.isError, answeredAt }}>
       <header className="top-bar">
         <a className="skip button" href="#main">
           Skip to content
@@ -71,6 +84,7 @@ function SignedIn() {
         </button>
       </header>
       <main id="main" key={pathname.split("/", 3).join("/")}>
+        <Refusal lead="You are still signed in." error={signOut.error} />
         <Outlet />
       </main>
       {token.isError && (
@@ -80,6 +94,6 @@ function SignedIn() {
         </div>
       )}
       <ScrollRestoration />
-    </>
+    </Contact>
   );
 }

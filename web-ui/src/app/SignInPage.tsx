@@ -2,11 +2,11 @@ import { useMutation } from "@tanstack/react-query";
 import { useEffect, useRef, useState } from "react";
 import { Navigate, useLocation, useNavigate } from "react-router";
 import { ApiError, api, read } from "../api/client";
-import { queryClient } from "../api/queries";
-import { csrfToken } from "../api/session";
+import { csrfToken, endReason } from "../api/session";
 import { sentence } from "../format/text";
 import { Field } from "../kit/controls";
 import { Title } from "../kit/page";
+import { Notice } from "../kit/states";
 import logo from "./logo.svg";
 
 async function signIn(secret: string) {
@@ -14,7 +14,7 @@ async function signIn(secret: string) {
     throw new ApiError(400, { detail: "that is not a token" });
   }
   const session = await read(api.POST("/api/v1/session", { headers: { Authorization: `Bearer ${secret}` } }));
-  queryClient.removeQueries();
+  endReason.set("");
   csrfToken.set(session.csrf_token);
 }
 
@@ -23,6 +23,7 @@ export function SignInPage() {
   const { hash } = useLocation();
   const navigate = useNavigate();
   const signedIn = csrfToken.useValue() !== "";
+  const reason = endReason.useValue();
   const { mutate, error, isPending } = useMutation({ mutationFn: signIn });
   const code = hash.startsWith("#link_") ? hash.slice(1) : "";
   const used = useRef("");
@@ -49,6 +50,7 @@ export function SignInPage() {
       >
         <img src={logo} alt="" width={36} height={36} />
         <h1>Sign in to Boostyard</h1>
+        {reason && <Notice tone="warning">You were signed out: {reason}.</Notice>}
         <p className="muted">
           Open the link that <code>boostyard serve</code> printed, or paste a token.
         </p>

@@ -4,6 +4,7 @@ import { AgentsPage } from "../agents/AgentsPage";
 import { ComparePage } from "../compare/ComparePage";
 import { DatasetPage } from "../datasets/DatasetPage";
 import { DatasetsPage } from "../datasets/DatasetsPage";
+import { EvaluateTab } from "../evaluation/EvaluateTab";
 import { ArtifactsTab } from "../job/ArtifactsTab";
 import { JobPage } from "../job/JobPage";
 import { OverviewTab } from "../job/OverviewTab";
@@ -16,6 +17,7 @@ import { ModelOverview } from "../models/ModelOverview";
 import { ModelPage } from "../models/ModelPage";
 import { ModelsPage } from "../models/ModelsPage";
 import { PredictTab } from "../models/PredictTab";
+import { ScoreTab } from "../models/ScoreTab";
 import { TreesTab } from "../models/TreesTab";
 import { NewJobPage } from "../new-job/NewJobPage";
 import { Shell } from "./Shell";
@@ -68,6 +70,8 @@ const pages = [
       { index: true, Component: ModelOverview },
       { path: "trees", Component: TreesTab },
       { path: "predict", Component: PredictTab },
+      { path: "evaluate", Component: EvaluateTab },
+      { path: "score", Component: ScoreTab },
     ],
   },
   { path: "datasets", Component: DatasetsPage },

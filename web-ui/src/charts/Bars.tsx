@@ -16,8 +16,8 @@ export function Bars({ label, bars }: { label: string; bars: Bar[] }) {
       <tbody>
         {bars.map(({ name, value, text }, row) => (
           <tr key={row}>
-            <th scope="row" title={name}>
-              {name}
+            <th scope="row">
+              <span>{name}</span>
             </th>
             <td>
               <div

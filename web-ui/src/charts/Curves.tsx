@@ -4,12 +4,14 @@ import { useEffect, useRef, useState } from "react";
 import uPlot from "uplot";
 import { useTheme } from "../app/theme";
 import { count, number } from "../format/text";
+import { alignRounds, lastRound } from "./metrics";
 import { useShownShare } from "./RoundRange";
 
-export interface Curve {
+interface Curve {
   name: string;
   /** Which of the theme's colours it has. */
   colour: number;
+  rounds: number[];
   values: (number | null)[];
   bestRound?: number;
 }
@@ -36,8 +38,8 @@ export function Curves({ title, curves }: { title: string; curves: Curve[] }) {
   const theme = useTheme();
   const share = useShownShare();
   const colours = curves.map((curve) => curve.colour).join();
-  const rounds = Math.max(0, ...curves.map((curve) => curve.values.length));
-  const [first, last] = zoom ?? [Math.floor(rounds * (1 - share)) + 1, rounds];
+  const rounds = lastRound(curves);
+  const [first, last] = zoom ?? [share < 1 ? Math.floor(rounds * (1 - share)) + 1 : 0, rounds];
 
   // biome-ignore lint/correctness/useExhaustiveDependencies: a canvas is made anew for other colours
   useEffect(() => {
@@ -53,7 +55,7 @@ export function Curves({ title, curves }: { title: string; curves: Curve[] }) {
           setSelect: [(dragged) => setZoom(takeSelection(dragged))],
         },
       },
-      columnsOf(shown.current, first, last),
+      alignRounds(shown.current, first, last),
       element,
     );
     chart.over.addEventListener("dblclick", () => setZoom(undefined));
@@ -69,7 +71,7 @@ export function Curves({ title, curves }: { title: string; curves: Curve[] }) {
   useEffect(() => {
     const chart = plot.current;
     if (chart?.series.length === curves.length + 1) {
-      chart.setData(columnsOf(curves, first, last));
+      chart.setData(alignRounds(curves, first, last));
     }
   }, [curves, first, last]);
   shown.current = curves;
@@ -78,11 +80,11 @@ export function Curves({ title, curves }: { title: string; curves: Curve[] }) {
     <figure className="curves">
       <figcaption>
         <h3>{title}</h3>
-        {curves.map(({ name, colour, values }) => (
+        {curves.map(({ name, colour, rounds: named, values }) => (
           <span key={name} className="legend">
             <Swatch colour={colour} />
             <span className="muted clipped">{name}</span>
-            {number(pointed === null ? values.at(-1) : values[pointed - 1])}
+            {number(pointed === null ? values.at(-1) : values[named.indexOf(pointed)])}
           </span>
         ))}
         {zoom && (
@@ -103,11 +105,6 @@ function takeSelection(chart: uPlot): Span | undefined {
   return width > 0
     ? [Math.floor(chart.posToVal(left, "x")), Math.ceil(chart.posToVal(left + width, "x"))]
     : undefined;
-}
-
-function columnsOf(curves: Curve[], first: number, last: number): uPlot.AlignedData {
-  const rounds = Array.from({ length: last - first + 1 }, (_, index) => first + index);
-  return [rounds, ...curves.map(({ values }) => rounds.map((round) => values[round - 1] ?? null))];
 }
 
 function looks(curves: Curve[]) {
@@ -142,9 +139,9 @@ function looks(curves: Curve[]) {
 function markBestRounds(chart: uPlot, curves: Curve[]) {
   const { ctx: pen, bbox: box } = chart;
   const pixel = devicePixelRatio;
-  const marked = curves.filter((curve) => curve.bestRound);
-  for (const { bestRound = 0, values, colour } of marked) {
-    const value = values[bestRound - 1];
+  const marked = curves.filter((curve) => curve.bestRound !== undefined);
+  for (const { bestRound = 0, rounds, values, colour } of marked) {
+    const value = values[rounds.indexOf(bestRound)];
     const x = chart.valToPos(bestRound, "x", true);
     if (typeof value !== "number" || x < box.left - 1 || x > box.left + box.width + 1) {
       continue;

@@ -1,33 +1,40 @@
-import type { Metrics } from "../api/types";
+import type { Curve, JobSummary } from "../api/types";
 
-export function roundsOf(metrics: Metrics): number {
-  return Math.max(
-    0,
-    ...Object.values(metrics).flatMap((set) => Object.values(set).map((curve) => curve.length)),
-  );
+type Points = Pick<Curve, "rounds" | "values">;
+
+export function lastRound(curves: Points[]): number {
+  return Math.max(0, ...curves.map(({ rounds }) => rounds.at(-1) ?? 0));
 }
 
-export function appendRounds(known: Metrics, added: Metrics): Metrics {
-  if (roundsOf(known) === 0) {
+export function appendRounds(known: Curve[], added: Curve[]): Curve[] {
+  if (known.length === 0) {
     return added;
   }
-  const longer = (set: string, curves: Metrics[string]) =>
-    Object.entries(curves).map(([metric, values]) => [metric, values.concat(added[set]?.[metric] ?? [])]);
-  return Object.fromEntries(
-    Object.entries(known).map(([set, curves]) => [set, Object.fromEntries(longer(set, curves))]),
-  );
+  return known.map((curve) => {
+    const more = added.find(({ set, metric }) => set === curve.set && metric === curve.metric);
+    return more
+      ? { ...curve, rounds: curve.rounds.concat(more.rounds), values: curve.values.concat(more.values) }
+      : curve;
+  });
 }
 
-export interface NamedCurve {
-  set: string;
-  metric: string;
-  values: (number | null)[];
+/** The rounds in a span, then each curve's values at them: undefined where it has no point, null where that has no value. */
+export function alignRounds(curves: Points[], first: number, last: number) {
+  const rounds = distinct(curves.flatMap((curve) => curve.rounds))
+    .filter((round) => round >= first && round <= last)
+    .sort((a, b) => a - b);
+  const columns = curves.map((curve) => {
+    const byRound = new Map(curve.rounds.map((round, index) => [round, curve.values[index]]));
+    return rounds.map((round) => byRound.get(round));
+  });
+  return [rounds, ...columns] as [number[], ...(number | null | undefined)[][]];
 }
 
-export function curvesOf(metrics: Metrics): NamedCurve[] {
-  return Object.entries(metrics).flatMap(([set, curves]) =>
-    Object.entries(curves).map(([metric, values]) => ({ set, metric, values })),
-  );
+/** Only a metric whose direction is known has a best round. */
+export function bestRoundOf({ best, score }: JobSummary, { set, metric }: Curve): number | undefined {
+  return best?.set === set && best.metric === metric && score?.higher_is_better !== null
+    ? best.round
+    : undefined;
 }
 
 export function distinct<T>(items: T[]): T[] {

@@ -1,20 +1,23 @@
+import "./compare.css";
 import { useQueries } from "@tanstack/react-query";
-import { ChartSpline, X } from "lucide-react";
+import { ChartSpline, Trophy, X } from "lucide-react";
 import type { ReactNode } from "react";
 import { Link } from "react-router";
-import { jobQuery, metricsQuery, summaryQuery } from "../api/queries";
+import { isMissing } from "../api/client";
+import { curvesQuery, jobQuery, summaryQuery } from "../api/queries";
 import type { JobSummary } from "../api/types";
 import { Curves, Swatch } from "../charts/Curves";
-import { curvesOf, distinct } from "../charts/metrics";
+import { bestRoundOf, distinct } from "../charts/metrics";
 import { RoundRange } from "../charts/RoundRange";
+import { DatasetLink } from "../datasets/DatasetField";
 import type { ShownJob } from "../job/JobPage";
-import { Best, Rounds } from "../jobs/marks";
+import { Rounds, Score } from "../jobs/marks";
 import { Segments } from "../kit/controls";
 import { useUrlState } from "../kit/hooks";
 import { Elapsed, Status } from "../kit/marks";
 import { Card, PageHeader, Table } from "../kit/page";
 import { Empty, Loading, Refusal } from "../kit/states";
-import { sideBySide } from "./differences";
+import { ranks, sideBySide } from "./differences";
 
 const SHOWN = [
   ["", "Differences"],
@@ -26,15 +29,18 @@ export function ComparePage() {
   const names = distinct((params.get("jobs") ?? "").split(",").filter(Boolean));
   const jobs = useQueries({ queries: names.map(jobQuery) });
   const summaries = useQueries({ queries: names.map(summaryQuery) });
-  const found = jobs.flatMap(({ data: job }, index) => {
+  const found = jobs.flatMap(({ data: job, error }, index) => {
     const summary = summaries[index]?.data;
-    return job && summary ? [{ job, summary }] : [];
+    return job && summary && !isMissing(error) ? [{ job, summary }] : [];
   });
   const loading = [...jobs, ...summaries].some((query) => query.isPending && !query.isFetched);
   return (
     <>
       <PageHeader title="Compare" parent="Jobs" />
-      {jobs.map((query, index) => !query.data && <Refusal key={names[index]} error={query.error} />)}
+      {jobs.map(
+        (query, index) =>
+          (!query.data || isMissing(query.error)) && <Refusal key={names[index]} error={query.error} />,
+      )}
       {loading && <Loading />}
       {!loading && found.length === 0 && (
         <Empty
@@ -77,14 +83,14 @@ export function ComparePage() {
 }
 
 function Overlays({ jobs }: { jobs: JobSummary[] }) {
-  const metrics = useQueries({ queries: jobs.map(metricsQuery) });
-  const curves = jobs.flatMap(({ name, best }, colour) =>
-    curvesOf(metrics[colour]?.data ?? {}).map(({ set, metric, values }) => ({
-      title: `${set} ${metric}`,
-      name,
+  const metrics = useQueries({ queries: jobs.map(curvesQuery) });
+  const curves = jobs.flatMap((job, colour) =>
+    (metrics[colour]?.data ?? []).map((curve) => ({
+      ...curve,
+      title: `${curve.set} ${curve.metric}`,
+      name: job.name,
       colour,
-      values,
-      bestRound: best?.set === set && best.metric === metric ? best.round : undefined,
+      bestRound: bestRoundOf(job, curve),
     })),
   );
   const named = (title: string) => curves.filter((curve) => curve.title === title);
@@ -95,7 +101,10 @@ function Overlays({ jobs }: { jobs: JobSummary[] }) {
   return (
     <Card
       title="Metrics"
-      note={curves.some((curve) => curve.bestRound) && "A ring marks a job's best round."}
+      note={
+        curves.some((curve) => curve.bestRound) &&
+        "A ring marks a job's best round, at which its model need not end."
+      }
       tools={titles.length > 0 && <RoundRange />}
     >
       {titles.length === 0 &&
@@ -122,9 +131,11 @@ function Settings({
   all: boolean;
   onRemove: (name: string) => void;
 }) {
+  const ranked = ranks(jobs);
   const results: [string, (job: JobSummary) => ReactNode][] = [
     ["Status", (job) => <Status status={job.status} />],
-    ["Best metric", (job) => <Best best={job.best} />],
+    ["Score", (job) => <Score score={job.score} />],
+    ["Rank", (job) => <Rank rank={ranked.get(job.name)} />],
     ["Rounds", (job) => <Rounds job={job} />],
     ["Duration", (job) => <Elapsed from={job.first_started_at} to={job.finished_at} />],
   ];
@@ -156,18 +167,38 @@ function Settings({
       ))}
       {sideBySide(jobs.map(({ job }) => job))
         .filter((row) => all || row.differs)
-        .map(({ name, values, differs }) => (
+        .map(({ name, values, differs, isDataset }) => (
           <tr key={name} className={differs ? undefined : "muted"}>
             <th scope="row" className="mono">
               {name}
             </th>
             {values.map((value, column) => (
-              <td key={column} className="clipped mono" title={value}>
-                {value || "–"}
+              <td key={column} className="mono">
+                {value && isDataset ? (
+                  <DatasetLink id={value} />
+                ) : (
+                  <div className="setting" tabIndex={value.includes("\n") ? 0 : undefined}>
+                    {value || "–"}
+                  </div>
+                )}
               </td>
             ))}
           </tr>
         ))}
     </Table>
+  );
+}
+
+function Rank({ rank }: { rank?: number }) {
+  if (rank === 1) {
+    return (
+      <span className="status good">
+        <Trophy size={14} />
+        Best
+      </span>
+    );
+  }
+  return (
+    rank ?? <span title="Only complete jobs with one metric, on the same rows and label, are ranked">–</span>
   );
 }

@@ -1,25 +1,33 @@
-import type { Job } from "../api/types";
+import type { Job, JobSummary } from "../api/types";
 import { distinct } from "../charts/metrics";
-import { textsOf } from "../new-job/draft";
+import { typed } from "../format/text";
+import { wholeSpecOf } from "../new-job/draft";
 
 export interface Row {
   name: string;
   values: string[];
   differs: boolean;
+  /** Its values are datasets' ids. */
+  isDataset: boolean;
+}
+
+function flatten(prefix: string, fields: object): [string, string][] {
+  return Object.entries(fields).flatMap(([name, value]): [string, string][] => {
+    if (value && typeof value === "object" && !Array.isArray(value)) {
+      return flatten(`${prefix}${name}.`, value);
+    }
+    // Joined with commas, two different commands could look alike.
+    return [[prefix + name, name === "command" && value ? JSON.stringify(value) : typed(value)]];
+  });
 }
 
 function settingsOf(job: Job): Map<string, string> {
-  const { num_boost_round, early_stopping_rounds, continue_from, runtime, num_nodes } = job;
-  const prefixed = (prefix: string, fields: object | null | undefined) =>
-    Object.entries(textsOf(fields)).map(([name, text]) => [prefix + name, text] as const);
+  const { name: _, params, data, ...rest } = wholeSpecOf(job);
+  const evals = Object.fromEntries((data?.evals ?? []).map(({ name, dataset }) => [name, dataset]));
+  const min_nodes = rest.min_nodes === rest.num_nodes ? null : rest.min_nodes;
   return new Map([
-    ...prefixed("", job.params),
-    ...prefixed("", { num_boost_round, early_stopping_rounds, continue_from, runtime, num_nodes }),
-    ...prefixed("data.", job.data),
-    ...prefixed("func_args.", job.code?.func_args),
-    ...prefixed("env.", job.code?.env),
-    ...prefixed("resources_per_node.", job.resources_per_node),
-    ...prefixed("tags.", job.tags),
+    ...flatten("", params ?? {}),
+    ...flatten("", { data: { ...data, evals }, ...rest, min_nodes }),
   ]);
 }
 
@@ -29,7 +37,39 @@ export function sideBySide(jobs: Job[]): Row[] {
   return distinct(settings.flatMap((one) => [...one.keys()]))
     .map((name) => {
       const values = settings.map((one) => one.get(name) ?? "");
-      return { name, values, differs: distinct(values).length > 1 };
+      return {
+        name,
+        values,
+        differs: distinct(values).length > 1,
+        isDataset: /^data\.(train$|evals\.)/.test(name),
+      };
     })
     .filter(({ values }) => values.some(Boolean));
+}
+
+/** By name, the rank from 1 of each complete job. It is empty unless all have one metric, on one set and label. */
+export function ranks(jobs: { job: Job; summary: JobSummary }[]): Map<string, number> {
+  const scored = jobs.flatMap(({ job: { data }, summary: { name, status, score } }) => {
+    if (status !== "Complete" || typeof score?.higher_is_better !== "boolean") {
+      return [];
+    }
+    const rows = data?.evals?.find((set) => set.name === score.set)?.dataset ?? [
+      score.set,
+      data?.train,
+      data?.validation_fraction,
+    ];
+    return [
+      {
+        name,
+        merit: score.higher_is_better ? score.value : -score.value,
+        basis: JSON.stringify([score.metric, data?.label, rows]),
+      },
+    ];
+  });
+  const areComparable = scored.length > 1 && distinct(scored.map(({ basis }) => basis)).length === 1;
+  return new Map(
+    areComparable
+      ? scored.map(({ name, merit }) => [name, 1 + scored.filter((other) => other.merit > merit).length])
+      : [],
+  );
 }

@@ -1,6 +1,7 @@
 import { type ReactNode, useState } from "react";
 import type { ColumnDescription } from "../api/types";
 import { count, number, plural } from "../format/text";
+import { valueText } from "../format/values";
 import { SearchBox } from "../kit/controls";
 import { Table } from "../kit/page";
 
@@ -57,9 +58,11 @@ export function ColumnsTable(props: {
   );
 }
 
-function valuesOf({ type, min, max, distinct_count, top_categories }: ColumnDescription): string {
+function valuesOf({ type, kind, min, max, distinct_count, top_categories }: ColumnDescription): string {
   if (type === "numeric") {
-    return typeof min === "number" ? `${number(min)} to ${number(max)}` : "–";
+    return typeof min === "number" && typeof max === "number"
+      ? `${valueText(kind, min)} to ${valueText(kind, max)}`
+      : "–";
   }
   const top = top_categories.slice(0, 4).map(({ category }) => category);
   const more = (distinct_count ?? Number.POSITIVE_INFINITY) > top.length;

@@ -4,15 +4,16 @@ import { Link, useNavigate, useParams } from "react-router";
 import { api, read } from "../api/client";
 import { datasetQuery, descriptionQuery, queryClient } from "../api/queries";
 import type { Dataset } from "../api/types";
-import { bytes, count, sentence } from "../format/text";
+import { bytes, count } from "../format/text";
 import { Confirmed } from "../kit/Confirmed";
 import { useMayChange } from "../kit/hooks";
 import { Ago, Status } from "../kit/marks";
 import { Card, Facts, PageHeader } from "../kit/page";
-import { Loaded, Notice } from "../kit/states";
+import { Loaded } from "../kit/states";
 import { stated, textsOf } from "../new-job/draft";
 import { ColumnsTable } from "./ColumnsTable";
 import { Preview } from "./Preview";
+import { ReadingNotes } from "./ReadingNotes";
 
 export function DatasetPage() {
   const { id = "" } = useParams();
@@ -62,15 +63,7 @@ function DatasetView({ dataset }: { dataset: Dataset }) {
           ["Added", <Ago key="" time={dataset.created_at} />],
         ]}
       />
-      {dataset.error && <Notice tone="danger">{sentence(dataset.error.message)}</Notice>}
-      {status === "Scanning" && (
-        <Notice tone="info">Its rows are being read. The columns show once that is done.</Notice>
-      )}
-      {dataset.notes.map((note) => (
-        <Notice key={note} tone="info">
-          {sentence(note)}
-        </Notice>
-      ))}
+      <ReadingNotes dataset={dataset} onRead={(made) => navigate(`/datasets/${made}`)} />
       {status === "Ready" && <Contents id={id} />}
       <Card title="Origin">
         <Facts

@@ -1,22 +1,23 @@
 import { Table2 } from "lucide-react";
-import { Link } from "react-router";
+import { Link, useNavigate } from "react-router";
 import { api, read } from "../api/client";
 import { CALM_MS } from "../api/queries";
 import { bytes, count } from "../format/text";
-import { useMayChange, useUrlState } from "../kit/hooks";
+import { useMayChange } from "../kit/hooks";
 import { Ago, Status } from "../kit/marks";
 import { PagedList } from "../kit/PagedList";
 import { PageHeader } from "../kit/page";
 import { Empty } from "../kit/states";
+import { optionsText, shortId } from "./DatasetField";
 import { Uploader } from "./Uploader";
 
 export function DatasetsPage() {
   const mayChange = useMayChange();
-  const [, change] = useUrlState();
+  const navigate = useNavigate();
   return (
     <>
       <PageHeader title="Datasets" />
-      {mayChange && <Uploader compact onUploaded={() => change({ page: "" })} />}
+      {mayChange && <Uploader compact onUploaded={(id) => navigate(`/datasets/${id}`)} />}
       <PagedList
         label="Datasets"
         queryKey={["datasets"]}
@@ -28,7 +29,10 @@ export function DatasetsPage() {
             <td className="clipped">
               <Link className="name" to={`/datasets/${dataset.id}`}>
                 {dataset.filename}
-              </Link>
+              </Link>{" "}
+              <span className="muted">
+                {shortId(dataset.id)} {optionsText(dataset)}
+              </span>
             </td>
             <td>
               <Status status={dataset.status} />

@@ -1,133 +1,60 @@
 import { useMutation } from "@tanstack/react-query";
-import { Upload } from "lucide-react";
 import { useState } from "react";
-import { api, uploadDataset } from "../api/client";
+import { jsonOf, postFiles } from "../api/client";
 import { queryClient } from "../api/queries";
-import type { Dataset } from "../api/types";
-import { bytes } from "../format/text";
-import { Field } from "../kit/controls";
-import { Meter } from "../kit/marks";
-import { Refusal } from "../kit/states";
-import { numberOrText, stated } from "../new-job/draft";
+import type { Dataset, ReadOptions } from "../api/types";
+import { DropZone, nameOfFiles } from "../kit/DropZone";
+import { RefusedReading } from "./ReadControls";
 
-const FOUND = { header: "", delimiter: "", encoding: "", missing: "", skip_rows: "" };
+/** The key of whatever is about to make a dataset. */
+export const NEW_DATASET = ["new dataset"];
 
-/** Takes a file. If it was misread, it can be read again with options, in place of the first try. */
-export function Uploader({
-  compact,
-  onUploaded,
-}: {
+export const FORMATS = "CSV, TSV, Parquet or LIBSVM. Several files are the parts of one table.";
+
+/** Makes a dataset of files. If they are refused, they can be sent again with read options. */
+export function Uploader(props: {
+  label?: string;
   compact?: boolean;
-  onUploaded: (dataset: Dataset) => void;
+  options?: ReadOptions;
+  onUploaded: (id: string) => void;
 }) {
-  const [over, setOver] = useState(false);
-  const [sent, setSent] = useState(0);
-  const [options, setOptions] = useState(FOUND);
-  const [kept, setKept] = useState<{ file: File; id: string }>();
+  const [share, setShare] = useState(0);
+  const [last, setLast] = useState<{ files: File[]; options: ReadOptions; error: Error }>();
   const upload = useMutation({
-    mutationFn: ({ file, reading }: { file: File; reading: typeof FOUND }) =>
-      uploadDataset(
-        file,
-        stated({
-          ...reading,
-          header: reading.header ? reading.header === "true" : null,
-          missing: reading.missing.split(/\s+/).filter(Boolean),
-          skip_rows: numberOrText(reading.skip_rows),
-        }),
-        setSent,
+    mutationKey: NEW_DATASET,
+    mutationFn: ({ files, options }: { files: File[]; options: ReadOptions }) =>
+      postFiles("/datasets", { filename: nameOfFiles(files), ...options }, files, setShare).then(
+        jsonOf<Dataset>,
       ),
-    onMutate: () => setSent(0),
-    onSuccess: async (dataset, { file }) => {
-      onUploaded(dataset);
-      setKept({ file, id: dataset.id });
-      if (kept?.file === file) {
-        await api.DELETE("/api/v1/datasets/{id}", { params: { path: { id: kept.id } } });
-      }
-      await queryClient.invalidateQueries({ queryKey: ["datasets"] });
+    onMutate: () => setShare(0),
+    onError: (error, sent) => setLast({ ...sent, error }),
+    onSuccess: () => {
+      setLast(undefined);
+      void queryClient.invalidateQueries({ queryKey: ["datasets"] });
     },
   });
-  const file = upload.variables?.file;
-  const take = (files: FileList | null) => {
-    if (files?.[0] && !upload.isPending) {
-      setOptions(FOUND);
-      upload.mutate({ file: files[0], reading: FOUND });
-    }
-  };
-  const option = (name: keyof typeof FOUND) => ({
-    value: options[name],
-    onChange: (text: string) => setOptions({ ...options, [name]: text }),
-  });
-
+  // Unlike the mutation's own callbacks, this one is not called once the user has left the page.
+  const send = (files: File[], options: ReadOptions) =>
+    upload.mutateAsync({ files, options }, { onSuccess: ({ id }) => props.onUploaded(id) });
   return (
     <>
-      <label
-        className={`drop-zone ${over ? "over" : ""} ${compact ? "compact" : ""}`}
-        onDragOver={(event) => {
-          event.preventDefault();
-          setOver(true);
-        }}
-        onDragLeave={() => setOver(false)}
-        onDrop={(event) => {
-          event.preventDefault();
-          setOver(false);
-          take(event.dataTransfer.files);
-        }}
-      >
-        <input
-          type="file"
-          className="unseen"
-          onChange={(event) => {
-            take(event.target.files);
-            event.target.value = "";
+      <DropZone
+        label={props.label ?? "Drop a file here, or choose one"}
+        hint={FORMATS}
+        compact={props.compact}
+        sending={upload.isPending ? { files: upload.variables.files, share } : undefined}
+        onFiles={(files) => send(files, props.options ?? {}).catch(() => undefined)}
+      />
+      {last && (
+        <RefusedReading
+          error={last.error}
+          reading={{
+            name: nameOfFiles(last.files),
+            options: last.options,
+            isPending: upload.isPending,
+            read: (options) => send(last.files, options),
           }}
         />
-        <Upload size={compact ? 14 : 20} />
-        {upload.isPending && file ? (
-          <>
-            <strong role="status">
-              {sent < 1 ? "Uploading" : "Reading"} {file.name} ({bytes(file.size)})…
-            </strong>
-            <Meter label="Upload" value={sent} max={1} />
-          </>
-        ) : (
-          <>
-            <strong>Drop a file here, or choose one</strong>
-            <span className="muted">CSV, TSV, Parquet or LIBSVM</span>
-          </>
-        )}
-      </label>
-      <Refusal error={upload.error} />
-      {file && (
-        <details open={upload.isError || undefined}>
-          <summary>Read {file.name} differently</summary>
-          <div className="stack">
-            <div className="fields">
-              <Field
-                {...option("header")}
-                label="First row"
-                options={[
-                  ["", "Find out"],
-                  ["true", "Column names"],
-                  ["false", "Data"],
-                ]}
-              />
-              <Field {...option("delimiter")} label="Delimiter" placeholder="find out" />
-              <Field {...option("encoding")} label="Encoding" placeholder="UTF-8" />
-              <Field {...option("missing")} label="Also missing" placeholder="such as ? -999" />
-              <Field {...option("skip_rows")} label="Lines before the table" placeholder="find out" />
-            </div>
-            <div>
-              <button
-                type="button"
-                className="button"
-                disabled={upload.isPending}
-                onClick={() => upload.mutate({ file, reading: options })}
-              >
-                Read again
-              </button>
-            </div>
-          </div>
-        </details>
       )}
     </>
   );

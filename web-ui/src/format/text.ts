@@ -77,3 +77,11 @@ export function gist(message: string): string {
   const [first = "", ...rest] = message.trim().split("\n");
   return sentence(first.endsWith(":") ? `${first} ${rest.at(-1) ?? ""}` : first);
 }
+
+/** The names in a list that was typed with commas. */
+export function namesIn(text: string): string[] {
+  return text
+    .split(",")
+    .map((name) => name.trim())
+    .filter(Boolean);
+}

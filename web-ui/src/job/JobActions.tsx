@@ -1,9 +1,9 @@
-import { useMutation } from "@tanstack/react-query";
+import { useMutation, useQuery } from "@tanstack/react-query";
 import { Ban, Box, CopyPlus, Download, Pause, Play, Trash2 } from "lucide-react";
 import { useState } from "react";
 import { Link, useNavigate } from "react-router";
-import { api, read } from "../api/client";
-import { queryClient } from "../api/queries";
+import { api, isMissing, read } from "../api/client";
+import { modelQuery, queryClient } from "../api/queries";
 import { hasEnded } from "../api/types";
 import { Confirmed } from "../kit/Confirmed";
 import { Field } from "../kit/controls";
@@ -18,10 +18,12 @@ export function JobActions({ job, summary: { name, status, num_nodes } }: ShownJ
   const [nodes, setNodes] = useState("");
   const params = { path: { name } };
   const refresh = () => queryClient.invalidateQueries({ queryKey: ["jobs", name] });
-  const suspend = useMutation({
-    mutationFn: () => read(api.POST("/api/v1/jobs/{name}/suspend", { params })),
-    onSettled: refresh,
-  });
+  const requestSuspension = () => read(api.POST("/api/v1/jobs/{name}/suspend", { params })).then(refresh);
+  const suspend = useMutation({ mutationFn: requestSuspension });
+  const hasCheckpoints = job.runtime === "hist";
+  const resumption = hasCheckpoints
+    ? "It goes on from its last checkpoint."
+    : "It runs again from its start.";
   const resume = () =>
     read(api.POST("/api/v1/jobs/{name}/resume", { params, body: { num_nodes: numberOrText(nodes) } })).then(
       refresh,
@@ -44,30 +46,45 @@ export function JobActions({ job, summary: { name, status, num_nodes } }: ShownJ
           harmless
           action={resume}
         >
-          <Field
-            label="Nodes"
-            value={nodes}
-            placeholder={String(num_nodes)}
-            onChange={setNodes}
-            help={
-              job.code
-                ? "The code runs again from its start."
-                : "It goes on from its last checkpoint. The model is the same on any number of nodes."
-            }
-          />
+          {job.sites ? (
+            resumption
+          ) : (
+            <Field
+              label="Nodes"
+              value={nodes}
+              placeholder={String(num_nodes)}
+              onChange={setNodes}
+              help={
+                hasCheckpoints ? `${resumption} The model is the same on any number of nodes.` : resumption
+              }
+            />
+          )}
         </Confirmed>
       )}
-      {mayChange && (status === "Created" || status === "Running") && (
-        <button
-          type="button"
-          className="button"
-          disabled={suspend.isPending}
-          onClick={() => suspend.mutate()}
-        >
-          <Pause size={14} />
-          Suspend
-        </button>
-      )}
+      {mayChange &&
+        (status === "Created" || status === "Running") &&
+        (hasCheckpoints ? (
+          <button
+            type="button"
+            className="button"
+            disabled={suspend.isPending}
+            onClick={() => suspend.mutate()}
+          >
+            <Pause size={14} />
+            Suspend{" "}
+          </button>
+        ) : (
+          <Confirmed
+            icon={Pause}
+            label="Suspend"
+            question={`Suspend ${name}?`}
+            confirm="Suspend and discard"
+            action={requestSuspension}
+          >
+            This job has no checkpoints. What it has done so far is discarded, and it runs again from its
+            start when it is resumed.
+          </Confirmed>
+        ))}
       {mayChange && !hasEnded(status) && (
         <Confirmed
           icon={Ban}
@@ -76,7 +93,7 @@ export function JobActions({ job, summary: { name, status, num_nodes } }: ShownJ
           confirm="Cancel job"
           action={() => read(api.POST("/api/v1/jobs/{name}/cancel", { params })).then(refresh)}
         >
-          Its nodes stop and it leaves no model. To go on later, suspend it instead.
+          Its nodes stop and it leaves no model. {hasCheckpoints && "To go on later, suspend it instead."}
         </Confirmed>
       )}
       {mayChange && (
@@ -97,18 +114,25 @@ export function JobActions({ job, summary: { name, status, num_nodes } }: ShownJ
           </Confirmed>
         </>
       )}
-      {job.model && (
-        <>
-          <a className="button" href={`/api/v1/jobs/${name}/model`} download>
-            <Download size={14} />
-            Download model
-          </a>
-          <Link className="button primary" to={`/models/${job.model}`}>
-            <Box size={14} />
-            Open model
-          </Link>
-        </>
-      )}
+      {job.model && <ModelLinks name={name} id={job.model} />}
+    </>
+  );
+}
+
+function ModelLinks({ name, id }: { name: string; id: string }) {
+  if (isMissing(useQuery(modelQuery(id)).error)) {
+    return <span className="muted">Its model has been deleted.</span>;
+  }
+  return (
+    <>
+      <a className="button" href={`/api/v1/jobs/${name}/model`} download>
+        <Download size={14} />
+        Download model
+      </a>
+      <Link className="button primary" to={`/models/${id}`}>
+        <Box size={14} />
+        Open model{" "}
+      </Link>{" "}
     </>
   );
 }

@@ -5,7 +5,7 @@ import { Outlet, useOutletContext, useParams } from "react-router";
 import { jobQuery, summaryQuery } from "../api/queries";
 import type { Job, JobSummary } from "../api/types";
 import { duration } from "../format/text";
-import { Best, JobMeter, Rounds } from "../jobs/marks";
+import { JobMeter, Rounds, Score } from "../jobs/marks";
 import { Ago, Elapsed, Status } from "../kit/marks";
 import { Facts, PageHeader, Tabs } from "../kit/page";
 import { Loaded } from "../kit/states";
@@ -71,7 +71,7 @@ function JobView({ job, summary, readAt }: ShownJob & { readAt: number }) {
               running && (left === undefined ? "–" : duration(left)),
             ],
             ["Duration", <Elapsed key="" from={summary.first_started_at} to={summary.finished_at} />],
-            ["Best metric", <Best key="" best={summary.best} />],
+            ["Score", <Score key="" score={summary.score} />],
             ["Nodes", job.steps.filter((step) => step.name.startsWith("node-")).length],
             ["Attempt", summary.attempt],
             ["Submitted", <Ago key="" time={summary.created_at} />],
@@ -83,7 +83,7 @@ function JobView({ job, summary, readAt }: ShownJob & { readAt: number }) {
           tabs={job.code ? [...tabs, ["/artifacts", "Artifacts"]] : tabs}
         />
       </div>
-      <Verdict job={summary} />
+      <Verdict job={job} summary={summary} />
       <Outlet context={{ job, summary } satisfies ShownJob} />
     </>
   );

@@ -1,46 +1,47 @@
 import { useQuery } from "@tanstack/react-query";
 import { ChartSpline } from "lucide-react";
 import { Link } from "react-router";
-import { metricsQuery } from "../api/queries";
-import { hasEnded, type Job, type JobSummary, type Metrics } from "../api/types";
+import { curvesQuery, sitesQuery } from "../api/queries";
+import { type Curve, hasEnded, type Job, type JobSummary } from "../api/types";
 import { Curves } from "../charts/Curves";
-import { curvesOf, distinct, roundsOf } from "../charts/metrics";
+import { bestRoundOf, distinct } from "../charts/metrics";
 import { RoundRange } from "../charts/RoundRange";
 import { plural } from "../format/text";
 import { Elapsed, Status } from "../kit/marks";
 import { Card, Table } from "../kit/page";
 import { Empty, Loaded } from "../kit/states";
 import { useShownJob } from "./JobPage";
+import { siteState, stepName } from "./sites";
 import { Timeline } from "./Timeline";
 
 export function OverviewTab() {
   const { job, summary } = useShownJob();
-  const metrics = useQuery(metricsQuery(summary));
+  const curves = useQuery(curvesQuery(summary));
   return (
     <div className="split">
       <div className="stack">
-        <Card title="Metrics" tools={roundsOf(metrics.data ?? {}) > 0 && <RoundRange />}>
-          <Loaded query={metrics}>{(loaded) => <Charts metrics={loaded} job={summary} />}</Loaded>
+        <Card title="Metrics" tools={Boolean(curves.data?.length) && <RoundRange />}>
+          <Loaded query={curves}>{(loaded) => <Charts curves={loaded} job={summary} />}</Loaded>
         </Card>
         <Card title="Nodes" note={`attempt ${job.attempt}`} flush>
           <Nodes job={job} />
         </Card>
         {job.relay && (
           <Card title="Sites" note={job.relay.address ? `relay at ${job.relay.address}` : undefined} flush>
-            <Sites sites={job.sites ?? []} joined={job.relay.joined} />
+            <Sites job={job} />
           </Card>
         )}
       </div>
       <Card title="Timeline" flush>
-        <Timeline job={summary} />
+        <Timeline job={summary} sites={job.sites} />
       </Card>
     </div>
   );
 }
 
-function Charts({ metrics, job: { best, status } }: { metrics: Metrics; job: JobSummary }) {
-  const curves = curvesOf(metrics);
-  const sets = Object.keys(metrics);
+function Charts({ curves, job }: { curves: Curve[]; job: JobSummary }) {
+  const { status } = job;
+  const sets = distinct(curves.map((curve) => curve.set));
   if (curves.length === 0) {
     return (
       <Empty icon={ChartSpline} title={hasEnded(status) ? "No metrics" : "No metrics yet"}>
@@ -58,11 +59,11 @@ function Charts({ metrics, job: { best, status } }: { metrics: Metrics; job: Job
           title={name}
           curves={curves
             .filter((curve) => curve.metric === name)
-            .map(({ set, values }) => ({
-              name: set,
-              colour: sets.indexOf(set),
-              values,
-              bestRound: best?.set === set && best.metric === name ? best.round : undefined,
+            .map((curve) => ({
+              ...curve,
+              name: curve.set,
+              colour: sets.indexOf(curve.set),
+              bestRound: bestRoundOf(job, curve),
             }))}
         />
       ))}
@@ -81,7 +82,7 @@ function Nodes({ job }: { job: Job }) {
         <tr key={step.name}>
           <td>
             <Link to={`logs?node=${step.name}`} title="Read its log">
-              {step.name}
+              {stepName(job, step.name)}
             </Link>
           </td>
           <td>
@@ -99,13 +100,14 @@ function Nodes({ job }: { job: Job }) {
   );
 }
 
-function Sites({ sites, joined }: { sites: string[]; joined: string[] }) {
+function Sites({ job }: { job: Job }) {
+  const known = useQuery({ ...sitesQuery, enabled: !hasEnded(job.status) }).data;
   return (
-    <Table label="Sites" className="short" headings={["Site", "At the relay", "#Rank"]}>
-      {sites.map((site, rank) => (
+    <Table label="Sites" className="short" headings={["Site", "State", "#Rank"]}>
+      {job.sites?.map((site, rank) => (
         <tr key={site}>
           <td>{site}</td>
-          <td>{joined.includes(site) ? "Joined" : "Awaited"}</td>
+          <td>{siteState(job, site, known)}</td>
           <td className="numeric">{rank}</td>
         </tr>
       ))}

@@ -3,7 +3,7 @@ import { CodeBlock } from "../kit/controls";
 import { Card, type Fact, Facts } from "../kit/page";
 import { DataFacts } from "../new-job/DataFacts";
 import { specOf } from "../new-job/draft";
-import { ParameterFacts, useParameterDefaults } from "../new-job/ParameterFacts";
+import { ParameterFacts } from "../new-job/ParameterFacts";
 import { RequestCard } from "../new-job/RequestCard";
 import { useShownJob } from "./JobPage";
 
@@ -12,7 +12,7 @@ const factsOf = (fields: object): Fact[] =>
 
 export function SpecTab() {
   const { job } = useShownJob();
-  const spec = specOf(job, useParameterDefaults());
+  const spec = specOf(job);
   const { data, code, params: _, ...rest } = spec;
   const { source, ...codeSettings } = code ?? {};
   return (

@@ -1,19 +1,22 @@
 import { useQuery } from "@tanstack/react-query";
 import { eventsQuery } from "../api/queries";
-import type { JobEvent, JobSummary } from "../api/types";
+import type { Job, JobEvent, JobSummary } from "../api/types";
 import { gist, timeOfDay } from "../format/text";
 import { useNow } from "../kit/hooks";
 import { Elapsed } from "../kit/marks";
 import { Loaded } from "../kit/states";
 import { type Attempt, attemptsOf, toneOf } from "./attempts";
+import { stepName } from "./sites";
 
-export function Timeline({ job }: { job: JobSummary }) {
+export function Timeline({ job, sites }: { job: JobSummary; sites: Job["sites"] }) {
   const events = useQuery(eventsQuery(job));
   return (
     <Loaded query={events}>
       {(loaded) => (
         <div className="timeline" tabIndex={0}>
-          {attemptsOf(loaded)
+          {attemptsOf(
+            loaded.map((event) => ({ ...event, step: event.step && stepName({ sites }, event.step) })),
+          )
             .reverse()
             .map((attempt) => (
               <AttemptView key={attempt.number} attempt={attempt} job={job} />

@@ -12,7 +12,7 @@ import { Ago, Elapsed, Status } from "../kit/marks";
 import { PagedList } from "../kit/PagedList";
 import { PageHeader, Pairs } from "../kit/page";
 import { Empty } from "../kit/states";
-import { Best, JobMeter, Rounds } from "./marks";
+import { JobMeter, Rounds, Score } from "./marks";
 
 const STATUSES: JobStatus[] = ["Created", "Running", "Suspended", "Complete", "Failed", "Cancelled"];
 
@@ -77,7 +77,7 @@ export function JobsPage() {
           "Name",
           "Status",
           "Rounds",
-          "Best metric",
+          "Score",
           "#Nodes",
           "#Duration",
           "#Submitted",
@@ -144,7 +144,7 @@ function JobRow({
         </div>
       </td>
       <td>
-        <Best best={job.best} />
+        <Score score={job.score} />
       </td>
       <td className="numeric">{job.num_nodes}</td>
       <td className="numeric">

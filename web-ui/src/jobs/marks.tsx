@@ -1,4 +1,4 @@
-import type { BestMetric, JobStatus, JobSummary } from "../api/types";
+import type { JobStatus, JobSummary } from "../api/types";
 import { count, number } from "../format/text";
 import { Meter } from "../kit/marks";
 
@@ -32,15 +32,21 @@ export function Rounds({ job: { progress, status } }: { job: JobSummary }) {
   );
 }
 
-export function Best({ best }: { best: BestMetric | null | undefined }) {
-  return best ? (
-    <span title={`in round ${best.round}`}>
-      {number(best.value)}{" "}
+/** What the job's model scores, and which way is better. */
+export function Score({ score }: { score: JobSummary["score"] }) {
+  if (!score) {
+    return "–";
+  }
+  const { value, set, metric, round, higher_is_better } = score;
+  return (
+    <span title={`after round ${round}`}>
+      {number(value)}{" "}
       <span className="muted">
-        {best.set} {best.metric}
+        {set} {metric}
+        {typeof higher_is_better === "boolean" && (
+          <span className="direction"> ({higher_is_better ? "higher" : "lower"} is better)</span>
+        )}
       </span>
     </span>
-  ) : (
-    "–"
   );
 }

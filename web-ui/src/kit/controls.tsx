@@ -75,7 +75,7 @@ interface FieldProps {
   /** Makes it a menu. */
   options?: readonly (readonly [value: string, name: string])[];
   suggestions?: readonly string[];
-  type?: "text" | "password" | "textarea";
+  type?: "text" | "password" | "textarea" | "date" | "datetime-local" | "time";
 }
 
 /** A labelled input, with its help and its error beside it. */
@@ -114,7 +114,12 @@ export function Field({
       ) : type === "textarea" ? (
         <textarea {...text} rows={Math.min(Math.max(input.value.split("\n").length, 3), 24)} />
       ) : (
-        <input {...text} type={type} list={suggestions && `${id}-list`} />
+        <input
+          {...text}
+          type={type}
+          step={type.includes("time") ? "any" : undefined}
+          list={suggestions && `${id}-list`}
+        />
       )}
       {suggestions && (
         <datalist id={`${id}-list`}>
@@ -132,6 +137,39 @@ export function Field({
         {help}
       </div>
     </div>
+  );
+}
+
+export function Checkbox(props: {
+  checked: boolean;
+  onChange: (checked: boolean) => void;
+  children: ReactNode;
+}) {
+  return (
+    <label className="toolbar">
+      <input
+        type="checkbox"
+        checked={props.checked}
+        onChange={(event) => props.onChange(event.target.checked)}
+      />
+      {props.children}
+    </label>
+  );
+}
+
+/** Fields that are folded away, unless one has an error. */
+export function Folded(props: { summary: string; hasError: boolean; children: ReactNode }) {
+  return (
+    <details
+      ref={(details) => {
+        if (details && props.hasError) {
+          details.open = true;
+        }
+      }}
+    >
+      <summary>{props.summary}</summary>
+      {props.children}
+    </details>
   );
 }
 

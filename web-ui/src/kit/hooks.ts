@@ -33,7 +33,7 @@ export function useUrlState(): [URLSearchParams, (changes: Record<string, string
       value ? next.set(name, value) : next.delete(name);
     }
     void navigate(
-      { search: next.toString() },
+      { search: next.toString(), hash: window.location.hash },
       { replace: !push, preventScrollReset: !push, flushSync: true },
     );
   };

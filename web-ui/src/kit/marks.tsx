@@ -1,5 +1,16 @@
-import { Ban, CircleCheck, CirclePause, CircleX, Clock, LoaderCircle, type LucideIcon } from "lucide-react";
+import {
+  Ban,
+  CircleCheck,
+  CirclePause,
+  CircleX,
+  Clock,
+  LoaderCircle,
+  type LucideIcon,
+  Unplug,
+} from "lucide-react";
+import { use } from "react";
 import { ago, duration } from "../format/text";
+import { Contact } from "./contact";
 import { useNow } from "./hooks";
 
 const LOOKS = {
@@ -21,6 +32,14 @@ const LOOKS = {
 
 export function Status({ status }: { status: keyof typeof LOOKS }) {
   const [tone, Icon] = LOOKS[status];
+  if (use(Contact).isLost && (tone === "running" || status === "Connected")) {
+    return (
+      <span className="status idle">
+        <Unplug size={14} />
+        Last seen {status.toLowerCase()}
+      </span>
+    );
+  }
   return (
     <span className={`status ${tone}`}>
       <Icon size={14} />

@@ -1,9 +1,10 @@
 import type { UseQueryResult } from "@tanstack/react-query";
 import { CircleAlert, Info, type LucideIcon, SearchX, TriangleAlert } from "lucide-react";
-import type { ReactNode } from "react";
+import { type ReactNode, use } from "react";
 import { Link, useLocation } from "react-router";
-import { ApiError } from "../api/client";
+import { ApiError, isMissing, isOutage } from "../api/client";
 import { sentence } from "../format/text";
+import { Contact } from "./contact";
 
 export function Empty(props: { icon: LucideIcon; title: string; children?: ReactNode; action?: ReactNode }) {
   return (
@@ -27,7 +28,7 @@ export function Loading({ rows = 4 }: { rows?: number }) {
 }
 
 export function Failure({ error, retry }: { error: Error; retry: () => void }) {
-  const missing = error instanceof ApiError && error.status === 404;
+  const missing = isMissing(error);
   const section = useLocation().pathname.match(/^\/(models|datasets)\//)?.[1] ?? "jobs";
   return (
     <div role="alert">
@@ -79,6 +80,34 @@ export function Notice({ tone, children }: { tone: keyof typeof NOTICE_ICONS; ch
   );
 }
 
-export function Refusal({ error }: { error: Error | null }) {
-  return error && <Notice tone="danger">{sentence(error.message)}</Notice>;
+/** Why an action failed. Its children offer what to do about it. */
+export function Refusal({
+  error,
+  lead,
+  children,
+}: {
+  error: Error | null;
+  lead?: string;
+  children?: ReactNode;
+}) {
+  const { answeredAt } = use(Contact);
+  if (isOutage(error) && answeredAt > error.time) {
+    return <Notice tone="info">{lead} The service did not answer, but is back. Try again.</Notice>;
+  }
+  return (
+    error && (
+      <Notice tone="danger">
+        {lead} {sentence(error.message)}
+        {children}
+      </Notice>
+    )
+  );
+}
+
+export function Warnings({ warnings }: { warnings: string[] }) {
+  return warnings.map((warning, index) => (
+    <Notice key={index} tone="warning">
+      {sentence(warning)}
+    </Notice>
+  ));
 }

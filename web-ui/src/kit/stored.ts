@@ -9,6 +9,7 @@ export function stored(key: string) {
   };
   return {
     get,
+    subscribe,
     set(value: string) {
       localStorage.setItem(key, value);
       // The browser tells only the other tabs.

@@ -6,6 +6,8 @@ import { withoutAnsi } from "./ansi";
 const MOST_LINES = 600_000;
 const GATHERING_MS = 150;
 const RETRY_MS = 1000;
+/** The service writes to a quiet stream every two seconds. */
+const SILENCE_MS = 8000;
 
 export interface Line extends LogLine {
   /** The text as it is shown and searched. */
@@ -18,7 +20,7 @@ export interface Log {
   dropped: number;
   /** The length of the longest line. */
   width: number;
-  state: "loading" | "live" | "reconnecting" | "ended";
+  state: "loading" | "live" | "reconnecting" | "ended" | "missing";
 }
 
 /** Follows a log while someone subscribes. Each connection goes on after the last line that came. */
@@ -29,6 +31,7 @@ export class LogStream {
   #gathered: Line[] = [];
   #last = 0;
   #connection?: AbortController;
+  /** The next connection: soon after one has ended, or once this one has been silent too long. */
   #retry?: ReturnType<typeof setTimeout>;
 
   constructor(job: string, step: string) {
@@ -51,19 +54,32 @@ export class LogStream {
   /** Hidden tabs let go, because a browser has only six connections for all of a service's tabs. */
   readonly #connect = () => {
     this.#disconnect();
-    if (document.hidden || this.#state === "ended") {
+    if (document.hidden || this.#isOver) {
       return;
     }
     this.#connection = new AbortController();
     const { signal } = this.#connection;
     const reconnect = () => {
-      if (!signal.aborted && this.#state !== "ended") {
+      if (!signal.aborted && !this.#isOver) {
         this.#state = "reconnecting";
-        this.#retry = setTimeout(this.#connect, RETRY_MS);
+        this.#reconnectAfter(RETRY_MS);
       }
     };
+    this.#reconnectAfter(SILENCE_MS);
     this.#read(signal).then(reconnect, reconnect);
   };
+
+  get #isOver(): boolean {
+    return this.#state === "ended" || this.#state === "missing";
+  }
+
+  #reconnectAfter(millis: number) {
+    clearTimeout(this.#retry);
+    this.#retry = setTimeout(() => {
+      this.#state = this.#isOver ? this.#state : "reconnecting";
+      this.#connect();
+    }, millis);
+  }
 
   /** EventSource would make a task of each line, and gives up for good at a proxy's first 502. */
   async #read(signal: AbortSignal) {
@@ -71,14 +87,19 @@ export class LogStream {
       headers: { Accept: "text/event-stream" },
       signal,
     });
+    if (answer.status === 404) {
+      this.#state = "missing";
+    }
     if (!answer.ok || !answer.body) {
       return;
     }
     this.#state = "live";
     const { feed } = createParser({ onEvent: this.#take });
-    await answer.body
-      .pipeThrough(new TextDecoderStream())
-      .pipeTo(new WritableStream({ write: feed }), { signal });
+    const write = (text: string) => {
+      this.#reconnectAfter(SILENCE_MS);
+      feed(text);
+    };
+    await answer.body.pipeThrough(new TextDecoderStream()).pipeTo(new WritableStream({ write }), { signal });
   }
 
   readonly #take = ({ event, data }: EventSourceMessage) => {

@@ -4,6 +4,7 @@ import { useMemo, useState, useSyncExternalStore } from "react";
 import { distinct } from "../charts/metrics";
 import { count, plural } from "../format/text";
 import { useShownJob } from "../job/JobPage";
+import { stepName } from "../job/sites";
 import { SearchBox, Segments } from "../kit/controls";
 import { useSettled, useUrlState } from "../kit/hooks";
 import { patternOf } from "./ansi";
@@ -16,7 +17,13 @@ const LEVELS = [
   ["error", "Errors"],
 ] as const;
 
-const STATES = { loading: "Loading…", live: "Live", reconnecting: "Reconnecting…", ended: "End of the log" };
+const STATES = {
+  loading: "Loading…",
+  live: "Live",
+  reconnecting: "Reconnecting…",
+  ended: "End of the log",
+  missing: "Not found",
+};
 
 export function LogsTab() {
   const { job, summary } = useShownJob();
@@ -29,6 +36,10 @@ export function LogsTab() {
   const [turns, setTurns] = useState(0);
   const search = useSettled(text, 120);
 
+  // An earlier attempt may have had more nodes than this one.
+  const nodes = job.sites
+    ? job.steps.map((step) => step.name)
+    : Array.from({ length: summary.most_nodes }, (_, rank) => `node-${rank}`);
   const stream = useMemo(() => new LogStream(summary.name, node), [summary.name, node]);
   const log = useSyncExternalStore(stream.subscribe, stream.current);
   const lines = useMemo(
@@ -58,9 +69,9 @@ export function LogsTab() {
     <div className="logs">
       <div className="toolbar">
         <select aria-label="Node" value={node} onChange={(event) => change({ node: event.target.value })}>
-          {distinct(["", ...job.steps.map((step) => step.name), node]).map((name) => (
+          {distinct(["", ...nodes, node]).map((name) => (
             <option key={name} value={name}>
-              {name || "All nodes"}
+              {stepName(job, name) || "All nodes"}
             </option>
           ))}
         </select>
@@ -148,5 +159,6 @@ function emptyText({ lines, state }: Log): string {
     live: "No lines yet. They appear as the nodes write them.",
     reconnecting: "The log cannot be read just now.",
     ended: "Nothing was logged.",
+    missing: "This job has no such node.",
   }[state];
 }

@@ -1,66 +1,66 @@
-import { useState } from "react";
-import type { Contributions, ModelSignature, PredictResponse } from "../api/types";
+import type { Contributions, PredictResponse } from "../api/types";
 import { type Bar, Bars } from "../charts/Bars";
-import { number, plural, sentence, signed, typed } from "../format/text";
+import { number, plural, signed, typed } from "../format/text";
 import { Field } from "../kit/controls";
+import { useUrlState } from "../kit/hooks";
 import { type Fact, Facts } from "../kit/page";
-import { Notice } from "../kit/states";
+import { Warnings } from "../kit/states";
+import { useShownModel } from "./ModelPage";
+import { givesProbabilities, isMulticlass, outputIn, outputNames } from "./outputs";
 
 const MOST_BARS = 15;
 const MOST_OUTPUTS = 6;
 
-type Row = Map<string, string | null>;
+type Row = Map<string, string>;
 
 /** One row's prediction, and what each feature added to it. */
-export function Explanation({
-  row,
-  answer,
-  signature,
-}: {
-  row: Row;
-  answer: PredictResponse;
-  signature: ModelSignature;
-}) {
-  const [chosen, setChosen] = useState("");
+export function Explanation({ row, answer }: { row: Row; answer: PredictResponse }) {
+  const { model, signature } = useShownModel();
+  const [params, change] = useUrlState();
   const labels = signature.class_labels;
   const values = [answer.predictions[0] ?? []].flat();
   const margins = [answer.margins?.[0] ?? []].flat();
-  const nameOf = (output: number) =>
-    (margins.length === 1 ? labels[1] : labels[output]) ?? `output ${output}`;
-  const output = chosen ? Number(chosen) : labels.length > 0 ? margins.indexOf(Math.max(...margins)) : 0;
+  const names = outputNames(signature, model);
+  const nameOf = (output: number) => names[output] ?? "";
+  const output =
+    outputIn(params, signature) ?? (isMulticlass(signature) ? margins.indexOf(Math.max(...margins)) : 0);
   const contributions = answer.contributions?.[0]?.[output];
-  const areProbabilities = ["binary:logistic", "multi:softprob"].includes(signature.objective);
+  const areProbabilities = givesProbabilities(signature);
 
   const percent = (value: number) => `${number(100 * value, 3)}%`;
   const likeliest = values
     .map((value, index) => ({ name: nameOf(index), value, text: percent(value) }))
     .sort((a, b) => b.value - a.value)
     .slice(0, MOST_OUTPUTS);
-  const facts: Fact[] = areProbabilities
-    ? likeliest
-        .slice(0, 1)
-        .map(({ name, text }) => [values.length > 1 ? "Probability" : `Probability of ${name}`, text])
-    : values
-        .slice(0, MOST_OUTPUTS)
-        .map((value, index) => [values.length > 1 ? `Output ${index}` : "Value", number(value)]);
+  // The headline is of the output that the contributions explain.
+  const value = values[output] ?? values[0] ?? 0;
+  const headline: Fact = areProbabilities
+    ? [`Probability of ${nameOf(output)}`, percent(value)]
+    : [values.length > 1 ? nameOf(output) : "Value", number(value)];
 
   return (
     <div className="stack">
       <div className="prediction" role="status">
-        <Facts inline facts={[["Class", typed(answer.predicted_labels?.[0])], ...facts]} />
+        <Facts inline facts={[["Class", typed(answer.predicted_labels?.[0])], headline]} />
       </div>
-      {areProbabilities && values.length > 1 && <Bars label="Probabilities" bars={likeliest} />}
-      {answer.warnings.map((warning) => (
-        <Notice key={warning} tone="warning">
-          {sentence(warning)}
-        </Notice>
-      ))}
+      {values.length > 1 &&
+        (areProbabilities ? (
+          <Bars label="Probabilities" bars={likeliest} />
+        ) : (
+          <Bars
+            label="Outputs"
+            bars={values
+              .slice(0, MOST_BARS)
+              .map((each, index) => ({ name: nameOf(index), value: each, text: number(each) }))}
+          />
+        ))}
+      <Warnings warnings={answer.warnings} />
       {margins.length > 1 && (
         <Field
           label="Explain"
           value={String(output)}
           options={margins.map((_, index) => [String(index), nameOf(index)])}
-          onChange={setChosen}
+          onChange={(chosen) => change({ output: chosen })}
         />
       )}
       {contributions && (
@@ -82,7 +82,7 @@ function barsOf({ features }: Contributions, row: Row): Bar[] {
   const ranked = Object.entries(features).sort(([, a], [, b]) => Math.abs(b) - Math.abs(a));
   const bars = ranked
     .slice(0, MOST_BARS)
-    .map(([name, value]) => ({ name: `${name} = ${row.get(name) ?? "missing"}`, value }));
+    .map(([name, value]) => ({ name: `${name} = ${row.get(name) || "missing"}`, value }));
   const rest = ranked.slice(MOST_BARS);
   if (rest.length > 0) {
     bars.push({

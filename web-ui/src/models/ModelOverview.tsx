@@ -64,7 +64,11 @@ export function ModelOverview() {
         {metrics.length > 0 && (
           <Card
             title="Metrics"
-            note={typeof model.best_iteration === "number" ? "at the best round" : "at the last round"}
+            note={
+              typeof model.best_iteration === "number"
+                ? `at the best round, ${model.best_iteration + 1}; it predicts with ${model.default_rounds}`
+                : "at the last round"
+            }
             flush
           >
             <Table label="Metrics" headings={["Metric", ...sets.map(([set]) => `#${set}`)]}>

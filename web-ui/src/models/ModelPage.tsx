@@ -4,20 +4,22 @@ import { Download, Trash2 } from "lucide-react";
 import { Link, Outlet, useNavigate, useOutletContext, useParams } from "react-router";
 import { api, read } from "../api/client";
 import { jobQuery, modelQuery, queryClient, signatureQuery } from "../api/queries";
-import type { Job, ModelSignature, StoredModel } from "../api/types";
-import { bytes, count } from "../format/text";
+import type { ModelSignature, StoredModel } from "../api/types";
+import { DatasetLink } from "../datasets/DatasetField";
+import { bytes, count, typed } from "../format/text";
 import { Confirmed } from "../kit/Confirmed";
 import { useMayChange } from "../kit/hooks";
 import { Ago } from "../kit/marks";
 import { Facts, PageHeader, Tabs } from "../kit/page";
 import { Loaded } from "../kit/states";
+import { listOf } from "../new-job/roles";
 import { nameOf } from "./ModelsPage";
 
 interface ShownModel {
   model: StoredModel;
   signature: ModelSignature;
-  /** Absent if it was imported, or if its job has been deleted. */
-  job?: Job;
+  /** The id of its training data, if that was a dataset of the service. */
+  dataset?: string;
 }
 
 /** The model of the page that a tab is on. */
@@ -38,19 +40,23 @@ export function ModelPage() {
   );
 }
 
-function ModelView({ model, signature }: ShownModel) {
-  const { id } = model;
-  const name = nameOf(model);
+function ModelView({ model: stored, signature }: ShownModel) {
+  const { id } = stored;
+  const name = nameOf(stored);
   const navigate = useNavigate();
   const namesake = useQuery({
-    ...jobQuery(model.job ?? ""),
-    enabled: Boolean(model.job),
+    ...jobQuery(stored.job ?? ""),
+    enabled: Boolean(stored.job),
     refetchInterval: false,
   }).data;
-  const job = namesake?.id === model.job_id ? namesake : undefined;
+  const job = namesake?.id === stored.job_id ? namesake : undefined;
+  // Earlier releases did not record these with the model.
+  const model = { ...stored, label: stored.label ?? listOf(job?.data?.label) };
+  const dataset = stored.dataset ?? (stored.dataset_hash ? job?.data?.train : undefined);
   const remove = async () => {
     await read(api.DELETE("/api/v1/models/{id}", { params: { path: { id } } }));
     await navigate("/models");
+    queryClient.removeQueries({ queryKey: ["models", id] });
     await queryClient.invalidateQueries({ queryKey: ["models"] });
   };
   return (
@@ -84,6 +90,11 @@ function ModelView({ model, signature }: ShownModel) {
       <Facts
         inline
         facts={[
+          ["Label", typed(model.label)],
+          [
+            "Dataset",
+            dataset ? <DatasetLink key="" id={dataset} name={model.dataset_name} /> : model.dataset_name,
+          ],
           ["Objective", signature.objective],
           ["Rounds", count(model.rounds)],
           ["Best round", typeof model.best_iteration === "number" && count(model.best_iteration + 1)],
@@ -104,11 +115,13 @@ function ModelView({ model, signature }: ShownModel) {
         base={`/models/${id}`}
         tabs={[
           ["", "Overview"],
+          ["/evaluate", "Evaluate"],
           ["/trees", "Trees"],
           ["/predict", "Try a prediction"],
+          ["/score", "Score a file"],
         ]}
       />
-      <Outlet context={{ model, signature, job } satisfies ShownModel} />
+      <Outlet context={{ model, signature, dataset } satisfies ShownModel} />
     </>
   );
 }

@@ -1,36 +1,32 @@
-import { keepPreviousData, useQuery } from "@tanstack/react-query";
+import { useQuery } from "@tanstack/react-query";
 import { Dices, Eraser } from "lucide-react";
 import { useState } from "react";
-import { api, read } from "../api/client";
-import { previewQuery } from "../api/queries";
+import { useLocation, useNavigate } from "react-router";
+import { ApiError, api, read } from "../api/client";
+import { sampleQuery } from "../api/queries";
 import type { ModelFeature } from "../api/types";
 import { Field, SearchBox } from "../kit/controls";
-import { useSettled } from "../kit/hooks";
+import { useSettled, useUrlState } from "../kit/hooks";
 import { Card } from "../kit/page";
-import { Loading, Refusal } from "../kit/states";
-import { isLocal } from "../new-job/draft";
+import { Loading, Notice, Refusal } from "../kit/states";
 import { Explanation } from "./Explanation";
+import { FeatureField } from "./FeatureField";
 import { useShownModel } from "./ModelPage";
+import { cellOf, hashOf, type Row, rowIn, sampledRow } from "./row";
 
 const MOST_FIELDS = 60;
-const MOST_MENU_ITEMS = 200;
-const EXAMPLES: Record<string, string> = {
-  boolean: "true or false",
-  date: "A date, such as 2024-01-31",
-  timestamp: "A date and time, such as 2024-01-31 18:00",
-  time: "A time, such as 18:00",
-  duration: "A duration, such as 2 days 06:00:00",
-};
 
 export function PredictTab() {
-  const { model, signature, job } = useShownModel();
-  const train = job?.data?.train ?? "";
-  const preview = useQuery({ ...previewQuery(train), enabled: train !== "" && !isLocal(train) }).data;
-  const [sample, setSample] = useState<number | null>(0);
-  const [edits, setEdits] = useState(new Map<string, string>());
+  const { model, signature, dataset } = useShownModel();
+  const { hash, search: query } = useLocation();
+  const navigate = useNavigate();
+  const [params, change] = useUrlState();
+  const [turn, setTurn] = useState(0);
   const [search, setSearch] = useState("");
-  const [rounds, setRounds] = useState("");
-  const chosenRounds = useSettled(rounds.trim());
+  const sample = useQuery({
+    ...sampleQuery(model.id, { dataset, rows: 20, first: true, explain: true }),
+    enabled: Boolean(dataset),
+  });
 
   const gain = new Map(Object.entries(model.importances?.total_gain ?? {}));
   const features: ModelFeature[] = [
@@ -42,50 +38,63 @@ export function PredictTab() {
     })),
     ...signature.features.toSorted((a, b) => (gain.get(b.name) ?? 0) - (gain.get(a.name) ?? 0)),
   ];
-  const cells = sample === null ? undefined : preview?.rows[sample % preview.rows.length];
-  const sampled = valuesOf(preview?.columns ?? [], cells ?? []);
-  const textOf = (name: string) => edits.get(name) ?? sampled.get(name) ?? "";
-  const startFrom = (row: number | null) => {
-    setSample(row);
-    setEdits(new Map());
-  };
+  const sampled = (index: number) =>
+    sampledRow(features, sample.data?.features ?? [], index % (sample.data?.predictions.length ?? 1));
+  const row = rowIn(hash) ?? sampled(0);
+  const show = (next: Row) =>
+    navigate(
+      { search: query, hash: hashOf(next) },
+      { replace: true, preventScrollReset: true, flushSync: true },
+    );
 
-  const settled = useSettled(JSON.stringify(features.map(({ name }) => [name, textOf(name) || null])));
-  const prediction = useQuery({
-    queryKey: ["prediction", model.id, settled, chosenRounds],
-    queryFn: async () => {
-      const entries: [string, string | null][] = JSON.parse(settled);
-      const body = {
-        rows: [Object.fromEntries(entries)],
-        margins: true,
-        contributions: true,
-        rounds: chosenRounds || undefined,
-      };
-      const answer = await read(
-        api.POST("/api/v1/models/{id}/predict", { params: { path: { id: model.id } }, body }),
-      );
-      return { row: new Map(entries), answer };
-    },
-    placeholderData: keepPreviousData,
-  });
+  const cells = new Map(
+    features.map((feature) => [
+      feature.name,
+      cellOf(feature, row.get(feature.name) ?? "", signature.missing),
+    ]),
+  );
+  const mistaken = [...cells].filter(([, { error }]) => error).map(([name]) => name);
+  const isAwaitingRow = sample.isLoading && !rowIn(hash);
+  const rounds = params.get("rounds") ?? "";
+  const { answer, error } = usePrediction(
+    model.id,
+    mistaken.length > 0 || isAwaitingRow
+      ? undefined
+      : {
+          rows: [Object.fromEntries([...cells].map(([name, { value }]) => [name, value]))],
+          rounds: rounds.trim() || undefined,
+        },
+  );
   const shown = features
     .filter(({ name }) => name.toLowerCase().includes(search.toLowerCase()))
     .slice(0, MOST_FIELDS);
+  const refused = shown.find(({ name }) => error instanceof ApiError && error.field === name)?.name;
+  const toCorrect = refused ? [refused] : mistaken;
 
+  if (isAwaitingRow) {
+    return <Loading />;
+  }
   return (
     <div className="halves">
       <Card
         title="A row"
-        note={cells && edits.size === 0 && "from the training data"}
+        note={sample.data && hashOf(row) === hashOf(sampled(turn)) && "from the training data"}
         tools={
           <>
-            {preview && (
-              <button type="button" className="button" onClick={() => startFrom((sample ?? -1) + 1)}>
+            {sample.data && (
+              <button
+                type="button"
+                className="button"
+                onClick={() => {
+                  setTurn(turn + 1);
+                  show(sampled(turn + 1));
+                }}
+              >
                 <Dices size={14} />
                 Another row
               </button>
             )}
-            <button type="button" className="button" onClick={() => startFrom(null)}>
+            <button type="button" className="button" onClick={() => show(new Map())}>
               <Eraser size={14} />
               Clear
             </button>
@@ -107,8 +116,9 @@ export function PredictTab() {
               <FeatureField
                 key={feature.name}
                 feature={feature}
-                text={textOf(feature.name)}
-                onChange={(text) => setEdits(new Map(edits).set(feature.name, text))}
+                value={row.get(feature.name) ?? ""}
+                error={feature.name === refused ? error?.message : cells.get(feature.name)?.error}
+                onChange={(text) => show(new Map(row).set(feature.name, text))}
               />
             ))}
           </div>
@@ -119,67 +129,42 @@ export function PredictTab() {
           <Field
             label="Rounds"
             value={rounds}
-            onChange={setRounds}
+            onChange={(text) => change({ rounds: text })}
             placeholder={`the first ${model.default_rounds ?? model.rounds} of ${model.rounds}`}
             help="best, all, a number of first rounds, or a range such as 10:20"
           />
         </div>
       </Card>
       <Card title="Prediction">
-        <Refusal error={prediction.error} />
-        {prediction.isPending && <Loading />}
-        {prediction.data && <Explanation {...prediction.data} signature={signature} />}
+        {toCorrect.length > 0 ? (
+          <Notice tone="warning">Correct {toCorrect.join(", ")} first.</Notice>
+        ) : error ? (
+          <Refusal error={error} />
+        ) : answer ? (
+          <Explanation row={row} answer={answer} />
+        ) : (
+          <Loading />
+        )}
       </Card>
     </div>
   );
 }
 
-/** A row by its features' names. A sparse one has them all in one cell, as in "3:1.5 10:1". */
-function valuesOf(columns: string[], cells: string[]): Map<string, string> {
-  return new Map(
-    cells.flatMap((cell, column): [string, string][] => {
-      const name = columns[column] ?? "";
-      const pairs = name === "features" ? [...cell.matchAll(/(\d+):(\S+)/g)] : [];
-      return [[name, cell], ...pairs.map(([, index, value = ""]): [string, string] => [`f${index}`, value])];
-    }),
-  );
-}
-
-/** Text is read as it was in training, which need not be how this user writes. */
-function helpFor({ kind, decimal, date_order }: ModelFeature): string | undefined {
-  if (decimal === "comma") {
-    return "With a decimal comma: 1.200 is twelve hundred";
-  }
-  const order = { dmy: "; 01/02/2024 is in February", mdy: "; 01/02/2024 is in January" };
-  const example = EXAMPLES[kind];
-  return example && example + (date_order === "dmy" || date_order === "mdy" ? order[date_order] : "");
-}
-
-function FeatureField({
-  feature,
-  text,
-  onChange,
-}: {
-  feature: ModelFeature;
-  text: string;
-  onChange: (text: string) => void;
-}) {
-  const { name, type, categories } = feature;
-  const isMenu = type === "categorical" && categories.length <= MOST_MENU_ITEMS;
-  const choices = [...new Set(["", ...categories, text])];
-  return (
-    <Field
-      label={name}
-      value={text}
-      onChange={onChange}
-      placeholder="missing"
-      help={helpFor(feature)}
-      options={isMenu ? choices.map((choice) => [choice, choice || "missing"]) : undefined}
-      suggestions={
-        isMenu || type === "numeric"
-          ? undefined
-          : categories.filter((category) => category.startsWith(text)).slice(0, 50)
-      }
-    />
-  );
+/** Gives nothing while the request is being typed or sent, so that an answer is never another row's. */
+function usePrediction(id: string, request: object | undefined) {
+  const text = request ? JSON.stringify(request) : "";
+  const isSettled = useSettled(text) === text;
+  const { data, error } = useQuery({
+    queryKey: ["prediction", id, text],
+    queryFn: () =>
+      read(
+        api.POST("/api/v1/models/{id}/predict", {
+          params: { path: { id } },
+          body: { ...JSON.parse(text), margins: true, contributions: true },
+        }),
+      ),
+    enabled: isSettled && text !== "",
+    staleTime: Number.POSITIVE_INFINITY,
+  });
+  return { answer: data, error };
 }

@@ -1,27 +1,16 @@
 import { type HierarchyPointNode, hierarchy, tree as tidyTree } from "d3-hierarchy";
 import { useMemo, useState } from "react";
-import type { ModelTree, TreeNode, TreeSplit } from "../api/types";
+import type { ModelFeature, ModelTree, TreeNode, TreeSplit } from "../api/types";
 import { number, signed } from "../format/text";
+import { branchesOf, testOf } from "./splits";
 
 const BOX = { width: 172, height: 40 };
 const STEP = { across: 248, down: 46 };
 const MARGIN = 16;
 const LEVELS_UNFOLDED = 4;
 
-/** The test that the upper branch passes, and that branch's child, then the other. */
-export function describeSplit(split: TreeSplit): { test: string; yes: number; no: number; missing: string } {
-  const categories = split.right_categories;
-  const [yes, no] = categories ? [split.right, split.left] : [split.left, split.right];
-  return {
-    test: categories ? `is ${categories.join(" or ")}` : `< ${number(split.threshold, 7)}`,
-    yes,
-    no,
-    missing: (split.missing_goes_left ? split.left : split.right) === yes ? "yes" : "no",
-  };
-}
-
 /** A tree from left to right, since pages scroll down more easily than sideways. */
-export function TreeDrawing({ tree }: { tree: ModelTree }) {
+export function TreeDrawing({ tree, features }: { tree: ModelTree; features: ModelFeature[] }) {
   const [flipped, setFlipped] = useState<number[]>([]);
   const root = useMemo(() => {
     const byId = new Map(tree.nodes.map((node) => [node.id, node]));
@@ -29,7 +18,7 @@ export function TreeDrawing({ tree }: { tree: ModelTree }) {
       if (!node.split || depth < LEVELS_UNFOLDED === flipped.includes(node.id)) {
         return undefined;
       }
-      const { yes, no } = describeSplit(node.split);
+      const { yes, no } = branchesOf(node.split);
       return [yes, no].map((id) => ({ node: byId.get(id) as TreeNode, depth: depth + 1 }));
     });
     return tidyTree<typeof shown.data>()
@@ -37,6 +26,7 @@ export function TreeDrawing({ tree }: { tree: ModelTree }) {
       .separation((a, b) => (a.parent === b.parent ? 1 : 1.2))(shown);
   }, [tree, flipped]);
 
+  const kinds = new Map(features.map(({ name, kind }) => [name, kind]));
   const places = root.descendants();
   const top = Math.min(...places.map((place) => place.x)) - BOX.height / 2 - MARGIN;
   const height = Math.max(...places.map((place) => place.x)) + BOX.height / 2 + MARGIN - top;
@@ -71,7 +61,12 @@ export function TreeDrawing({ tree }: { tree: ModelTree }) {
             style={{ ...BOX, left: y + MARGIN, top: x - top - BOX.height / 2 }}
           >
             {node.split ? (
-              <Test split={node.split} open={Boolean(children)} onClick={() => flip(node.id)} />
+              <Test
+                split={node.split}
+                kind={kinds.get(node.split.feature)}
+                open={Boolean(children)}
+                onClick={() => flip(node.id)}
+              />
             ) : (
               <Leaf node={node} />
             )}
@@ -88,7 +83,7 @@ function Branch({ from, to, share }: { from: Place; to: Place; share: number }) 
   const start = from.y + BOX.width;
   const middle = (start + to.y) / 2;
   const answer = to.x < from.x ? "yes" : "no";
-  const takesMissing = describeSplit(from.data.node.split as TreeSplit).missing === answer;
+  const takesMissing = branchesOf(from.data.node.split as TreeSplit).missing === answer;
   return (
     <>
       <path
@@ -102,8 +97,19 @@ function Branch({ from, to, share }: { from: Place; to: Place; share: number }) 
   );
 }
 
-function Test({ split, open, onClick }: { split: TreeSplit; open: boolean; onClick: () => void }) {
-  const { test, missing } = describeSplit(split);
+function Test({
+  split,
+  kind,
+  open,
+  onClick,
+}: {
+  split: TreeSplit;
+  kind?: string;
+  open: boolean;
+  onClick: () => void;
+}) {
+  const test = testOf(split, kind);
+  const { missing } = branchesOf(split);
   return (
     <button
       type="button"

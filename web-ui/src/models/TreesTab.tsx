@@ -1,11 +1,12 @@
-import { keepPreviousData, useQuery } from "@tanstack/react-query";
+import { useQuery } from "@tanstack/react-query";
 import { ChevronLeft, ChevronRight, Trees } from "lucide-react";
 import { api, read } from "../api/client";
-import { count, plural } from "../format/text";
+import { count, number, plural } from "../format/text";
 import { useUrlState } from "../kit/hooks";
 import { Card } from "../kit/page";
 import { Empty, Loaded } from "../kit/states";
 import { useShownModel } from "./ModelPage";
+import { outputNames } from "./outputs";
 import { TreeDrawing } from "./TreeDrawing";
 
 export function TreesTab() {
@@ -18,7 +19,7 @@ export function TreesTab() {
     queryKey: ["tree", model.id, index],
     queryFn: () =>
       read(api.GET("/api/v1/models/{id}/tree", { params: { path: { id: model.id }, query: { index } } })),
-    placeholderData: keepPreviousData,
+
     staleTime: Number.POSITIVE_INFINITY,
     enabled: last >= 0,
   });
@@ -27,8 +28,8 @@ export function TreesTab() {
   }
   const output =
     signature.outputs > 1 &&
-    tree.data &&
-    (signature.class_labels[tree.data.output] ?? `output ${tree.data.output}`);
+    tree.data?.nodes.every((node) => node.values.length <= 1) &&
+    outputNames(signature, model)[tree.data.output];
   return (
     <Card
       flush
@@ -38,6 +39,7 @@ export function TreesTab() {
         [
           `round ${count(tree.data.iteration + 1)}`,
           output && `for ${output}`,
+          tree.data.weight !== 1 && `dart's weight ${number(tree.data.weight)} included`,
           plural(tree.data.nodes.filter((node) => !node.split).length, "leaf", "leaves"),
         ]
           .filter(Boolean)
@@ -75,10 +77,13 @@ export function TreesTab() {
         </>
       }
     >
-      <Loaded query={tree}>{(loaded) => <TreeDrawing key={index} tree={loaded} />}</Loaded>
+      <Loaded query={tree}>
+        {(loaded) => <TreeDrawing key={index} tree={loaded} features={signature.features} />}
+      </Loaded>
       <p className="card-body help tree-help">
         Rows that pass a test take the upper branch. A line's width is its share of the training data, and a
-        leaf's value is added to the margin. Choose a test to fold or unfold it.
+        leaf's value is added to the margin. Choose a test to fold or unfold it, and point at it to read all
+        of it.
       </p>
     </Card>
   );

@@ -1,7 +1,7 @@
 import type { ColumnDescription } from "../api/types";
 import { ColumnsTable, typeName } from "../datasets/ColumnsTable";
 import type { JobData } from "./draft";
-import { listOf, looksLikeId, ROLES, type Role, roleOf, withRole } from "./roles";
+import { listOf, ROLES, type Role, roleOf, withRole } from "./roles";
 
 /** How each column was read, with what the job is to make of it. */
 export function ColumnRoles(props: {
@@ -58,7 +58,7 @@ export function ColumnRoles(props: {
             )}
           </select>
           {column.index && <p className="help">The table's index</p>}
-          {!column.index && looksLikeId(column, props.rows) && <p className="help">Looks like an id</p>}
+          {!column.index && column.looks_like_id && <p className="help">Looks like an id</p>}
         </>
       )}
     />

@@ -1,8 +1,6 @@
-import { useQuery } from "@tanstack/react-query";
-import { Link } from "react-router";
-import { datasetQuery } from "../api/queries";
+import { DatasetLink } from "../datasets/DatasetField";
 import { type Fact, Facts } from "../kit/page";
-import { isLocal, type JobData, textsOf } from "./draft";
+import { type JobData, textsOf } from "./draft";
 
 /** A job's datasets, and the roles of their columns. */
 export function DataFacts({ data: { train, evals, ...roles } }: { data: JobData }) {
@@ -15,9 +13,4 @@ export function DataFacts({ data: { train, evals, ...roles } }: { data: JobData 
       ]}
     />
   );
-}
-
-function DatasetLink({ id }: { id: string }) {
-  const { data } = useQuery({ ...datasetQuery(id), enabled: !isLocal(id) });
-  return data ? <Link to={`/datasets/${id}`}>{data.filename}</Link> : id;
 }

@@ -1,42 +1,45 @@
 import { useQuery } from "@tanstack/react-query";
 import { useState } from "react";
-import { datasetQuery, descriptionQuery, previewQuery, recentDatasetsQuery } from "../api/queries";
-import type { Dataset } from "../api/types";
+import { descriptionQuery } from "../api/queries";
+import { DatasetField, useDataset } from "../datasets/DatasetField";
 import { Preview } from "../datasets/Preview";
+import { ReadingNotes } from "../datasets/ReadingNotes";
 import { Uploader } from "../datasets/Uploader";
-import { bytes, plural, sentence } from "../format/text";
-import { Field, Segments } from "../kit/controls";
+import { bytes, plural } from "../format/text";
+import { Checkbox, Field, Segments } from "../kit/controls";
 import { Card } from "../kit/page";
-import { Loaded, Notice } from "../kit/states";
+import { Loaded } from "../kit/states";
 import { ColumnRoles } from "./ColumnRoles";
 import { isLocal, type JobData } from "./draft";
-import { guessRoles, listOf, looksBinary, withOnlyLabel } from "./roles";
+import { guessRoles, listOf, withOnlyLabel } from "./roles";
 
 /** A dataset's roles: as edited, or carried over from a dataset with the same label, or guessed. */
 export function useJobData(id: string, edited: JobData | undefined) {
-  const enabled = id !== "" && !isLocal(id);
-  const description = useQuery({ ...descriptionQuery(id), enabled }).data;
-  const preview = useQuery({ ...previewQuery(id), enabled }).data;
-  if (!description) {
-    return { data: isLocal(id) ? edited : undefined };
+  const { dataset } = useDataset(id);
+  const description = useQuery({ ...descriptionQuery(id), enabled: dataset?.status === "Ready" }).data;
+  if (!dataset || !description) {
+    return { data: isLocal(id) ? edited : undefined, isZeroOrOne: false };
   }
   const { columns, rows } = description;
   const has = (name: string) => columns.some((column) => column.name === name);
   const fits =
     edited &&
     (edited.train === id || (edited.label && [...listOf(edited.label), ...listOf(edited.ignore)].every(has)));
-  const data: JobData = fits ? { ...edited, train: id } : guessRoles(id, columns, rows);
+  const data: JobData = fits
+    ? { ...edited, train: id }
+    : { ...guessRoles(id, columns, rows), evals: edited?.evals };
   const label = columns.find((column) => column.name === data.label);
-  const place = preview?.columns.indexOf(label?.name ?? "") ?? -1;
+
   const drop_missing_labels = data.drop_missing_labels ?? (label?.missing_count ? true : undefined);
   return {
     data: { ...data, drop_missing_labels },
-    isBinary: looksBinary(label, preview?.rows.map((row) => row[place] ?? "") ?? [""]),
+    isZeroOrOne:
+      listOf(data.label).length > 0 &&
+      listOf(data.label).every((name) =>
+        columns.some((column) => column.name === name && column.zero_or_one),
+      ),
   };
 }
-
-export const datasetOptions = (datasets: Dataset[]) =>
-  datasets.map((dataset) => [dataset.id, `${dataset.filename} (${plural(dataset.rows, "row")})`] as const);
 
 const VIEWS = [
   ["columns", "Columns"],
@@ -52,15 +55,11 @@ export function DataStep(props: {
 }) {
   const { id, data, onDataset, onChange } = props;
   const [view, setView] = useState("columns");
-  const recent = useQuery(recentDatasetsQuery).data ?? [];
-  const dataset = useQuery({ ...datasetQuery(id), enabled: id !== "" }).data;
-  const description = useQuery({ ...descriptionQuery(id), enabled: id !== "" });
-  const datasets = dataset && !recent.some((other) => other.id === id) ? [dataset, ...recent] : recent;
+  const { dataset } = useDataset(id);
+  const isReady = dataset?.status === "Ready";
+  const description = useQuery({ ...descriptionQuery(id), enabled: isReady });
   const labels = listOf(data?.label);
   const unlabelled = description.data?.columns.find(({ name }) => name === data?.label)?.missing_count ?? 0;
-  const notes = dataset?.notes.filter(
-    (note) => !listOf(data?.ignore).some((name) => note.includes(`column '${name}'`)),
-  );
   return (
     <Card
       flush
@@ -72,47 +71,41 @@ export function DataStep(props: {
       tools={data && <Segments label="View" value={view} options={VIEWS} onChange={setView} />}
     >
       <div className="card-body stack">
-        <Uploader compact={id !== ""} onUploaded={(uploaded) => onDataset(uploaded.id)} />
-        {datasets.length > 0 && (
-          <div className="fields wide">
+        <Uploader compact={id !== ""} onUploaded={onDataset} />
+        <div className="fields wide">
+          <DatasetField
+            label={id ? "Dataset" : "Or use a dataset"}
+            none="Choose…"
+            id={id}
+            onChange={onDataset}
+          />
+          {data && (
             <Field
-              label={id ? "Dataset" : "Or use a dataset"}
-              value={id}
-              options={[["", "Choose…"], ...datasetOptions(datasets)]}
-              onChange={onDataset}
+              label="Label"
+              help="The column to predict."
+              error={props.labelError}
+              value={labels.length === 1 ? (labels[0] ?? "") : ""}
+              options={[
+                ["", labels.length > 1 ? plural(labels.length, "column") : "None"],
+                ...(description.data?.columns ?? []).map(({ name }) => [name, name] as const),
+              ]}
+              onChange={(name) => onChange(withOnlyLabel(data, name))}
             />
-            {data && (
-              <Field
-                label="Label"
-                help="The column to predict."
-                error={props.labelError}
-                value={labels.length === 1 ? (labels[0] ?? "") : ""}
-                options={[
-                  ["", labels.length > 1 ? plural(labels.length, "column") : "None"],
-                  ...(description.data?.columns ?? []).map(({ name }) => [name, name] as const),
-                ]}
-                onChange={(name) => onChange(withOnlyLabel(data, name))}
-              />
-            )}
-          </div>
-        )}
+          )}
+        </div>
         {data && unlabelled > 0 && (
-          <label className="toolbar">
-            <input
-              type="checkbox"
-              checked={data.drop_missing_labels ?? false}
-              onChange={(event) => onChange({ ...data, drop_missing_labels: event.target.checked })}
-            />
+          <Checkbox
+            checked={data.drop_missing_labels ?? false}
+            onChange={(drop_missing_labels) => onChange({ ...data, drop_missing_labels })}
+          >
             Leave out the {plural(unlabelled, "row")} without a label, instead of failing
-          </label>
+          </Checkbox>
         )}
-        {notes?.map((note) => (
-          <Notice key={note} tone="info">
-            {sentence(note)}
-          </Notice>
-        ))}
+        {dataset && (
+          <ReadingNotes key={id} dataset={dataset} ignored={listOf(data?.ignore)} onRead={onDataset} />
+        )}
       </div>
-      {id && (
+      {isReady && (
         <div className="data-view">
           <Loaded query={description}>
             {({ columns, rows }) =>

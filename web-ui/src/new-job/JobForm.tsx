@@ -1,90 +1,121 @@
-import { keepPreviousData, useMutation, useQuery } from "@tanstack/react-query";
+import { keepPreviousData, useIsMutating, useMutation, useQuery } from "@tanstack/react-query";
 import { Play } from "lucide-react";
-import { useState } from "react";
+import { useMemo } from "react";
 import { useNavigate } from "react-router";
 import { ApiError, api, read } from "../api/client";
 import type { JobSpec, TrainingParameter } from "../api/types";
+import { NEW_DATASET } from "../datasets/Uploader";
 import { useSettled, useUrlState } from "../kit/hooks";
 import { Card } from "../kit/page";
 import { Refusal } from "../kit/states";
 import { CodeStep } from "./CodeStep";
 import { DataFacts } from "./DataFacts";
 import { DataStep, useJobData } from "./DataStep";
-import { isLocal, paramsOf, settingsOf, textsOf, withSettings } from "./draft";
+import { isLocal, type JobData, objectiveFor, paramsOf, type Settings, withSettings } from "./draft";
 import { ParameterFields } from "./ParameterFields";
 import { RequestCard } from "./RequestCard";
 import { RoundFields, SettingField, SizeFields } from "./SettingFields";
+import { SitesStep } from "./SitesStep";
+import { useDraft } from "./useDraft";
+import { ValidationSets } from "./ValidationSets";
 
-export function JobForm({ start, parameters }: { start: JobSpec; parameters: TrainingParameter[] }) {
-  const navigate = useNavigate();
+/** Not a form element: Enter in one of its many fields must not start a job. */
+export function JobForm({
+  from = "",
+  start,
+  parameters,
+}: {
+  from?: string;
+  start: JobSpec;
+  parameters: TrainingParameter[];
+}) {
   const [address, changeAddress] = useUrlState();
-  const [edited, setEdited] = useState(start.data?.train ? start.data : undefined);
-  const [code, setCode] = useState(start.code);
-  const [settings, setSettings] = useState(settingsOf(start));
-  const [typedParams, setTypedParams] = useState(textsOf(start.params));
+  const [draft, change] = useDraft(from, start);
+  const { code, sites, settings } = draft;
+  const onData = (changed: JobData) => change({ data: changed });
 
-  const dataset = address.get("dataset") ?? start.data?.train ?? "";
-  const { data, isBinary } = useJobData(dataset, edited);
-  const texts =
-    isBinary && !start.data?.train ? { objective: "binary:logistic", ...typedParams } : typedParams;
-  const spec = withSettings({ ...start, data, code, params: paramsOf(texts) }, settings);
+  const dataset = sites
+    ? ""
+    : (address.get("dataset") ?? (start.sites ? undefined : start.data?.train) ?? "");
+  const stored = useJobData(dataset, draft.data);
+  const data = sites && start.data ? (draft.data ?? { train: "" }) : stored.data;
+  const texts = {
+    ...draft.params,
+    objective: draft.params.objective || objectiveFor(start, data, stored.isZeroOrOne),
+  };
+  const spec = withSettings({ ...start, data, code, sites, params: paramsOf(texts) }, settings);
 
-  const submit = useMutation({
-    mutationFn: (body: JobSpec) => read(api.POST("/api/v1/jobs", { body })),
-    onSuccess: (job) => navigate(`/jobs/${job.name}`),
-  });
-  // A refusal is about the request that was sent, and goes once that is edited.
-  const refusal = JSON.stringify(submit.variables) === JSON.stringify(spec) ? submit.error : null;
+  const { submit, isSent, refusal } = useSubmission(spec);
   const refused = refusal instanceof ApiError ? refusal.field : undefined;
   const errors = {
     ...useParameterErrors(spec.params ?? {}),
     ...(refused && refusal && { [refused]: refusal.message }),
   };
-  const ready = Boolean(data) || !start.data;
-  const form = { settings, errors, onChange: setSettings };
+  const isReading = useIsMutating({ mutationKey: NEW_DATASET }) > 0;
+  // Without its list of sites, the request would be for another kind of job.
+  const ready = (Boolean(data?.train) || !start.data) && sites?.length !== 0;
+  const form = { settings, errors, onChange: (changed: Settings) => change({ settings: changed }) };
 
   return (
-    <form
-      className="split"
-      onSubmit={(event) => {
-        event.preventDefault();
-        submit.mutate(spec);
-      }}
-    >
+    <div className="split">
       <div className="stack">
-        {code && <CodeStep code={code} onChange={setCode} />}
+        {code && <CodeStep code={code} onChange={(changed) => change({ code: changed })} />}
+        {start.data && !isLocal(dataset) && (
+          <SitesStep
+            sites={sites}
+            data={data}
+            errors={errors}
+            onData={onData}
+            onSites={(chosen) =>
+              change({ sites: chosen, ...(Boolean(chosen) !== Boolean(sites) && { data: undefined }) })
+            }
+          />
+        )}
         {data && isLocal(dataset) && (
           <Card title="Data" note="It lies at the agents, and is used as before.">
             <DataFacts data={data} />
           </Card>
         )}
-        {start.data && !isLocal(dataset) && (
+        {start.data && !sites && !isLocal(dataset) && (
           <DataStep
             id={dataset}
             data={data}
             labelError={errors.label}
             onDataset={(id) => changeAddress({ dataset: id })}
-            onChange={setEdited}
+            onChange={onData}
           />
         )}
         {data && (
           <>
             <Card title="Rounds and validation">
-              <RoundFields {...form} data={data} onData={setEdited} />
+              <div className="stack">
+                <RoundFields {...form} />
+                {dataset && !isLocal(dataset) && (
+                  <ValidationSets
+                    data={data}
+                    onChange={(evals) =>
+                      change({
+                        data: { ...data, evals },
+                        settings: { ...settings, validation_fraction: evals.length > 0 ? "" : "0.2" },
+                      })
+                    }
+                  />
+                )}
+              </div>
             </Card>
             <Card title="Parameters" note="XGBoost's names and defaults">
               <ParameterFields
                 parameters={parameters}
                 texts={texts}
                 errors={errors}
-                onChange={(name, text) => setTypedParams({ ...typedParams, [name]: text })}
+                onChange={(name, text) => change({ params: { ...draft.params, [name]: text } })}
               />
             </Card>
           </>
         )}
         {ready && (
           <Card title="Machines">
-            <SizeFields {...form} />
+            <SizeFields {...form} isFederated={Boolean(sites)} />
           </Card>
         )}
       </div>
@@ -92,7 +123,12 @@ export function JobForm({ start, parameters }: { start: JobSpec; parameters: Tra
         <div className="card card-body stack">
           <SettingField {...form} name="name" label="Name" placeholder="made up if left empty" />
           {refused !== "name" && <Refusal error={refusal} />}
-          <button type="submit" className="button primary" disabled={!ready || submit.isPending}>
+          <button
+            type="button"
+            className="button primary"
+            disabled={!ready || isReading || isSent}
+            onClick={submit}
+          >
             <Play size={14} />
             Start job
           </button>
@@ -102,8 +138,33 @@ export function JobForm({ start, parameters }: { start: JobSpec; parameters: Tra
         </div>
         {ready && <RequestCard spec={spec} />}
       </div>
-    </form>
+    </div>
   );
+}
+
+function useSubmission(spec: JobSpec) {
+  const navigate = useNavigate();
+  const text = JSON.stringify(spec);
+  // With one key for each request, a second click or a retry finds the first job.
+  const request = useMemo(
+    () => ({ text, key: crypto.getRandomValues(new Uint32Array(4)).join("-") }),
+    [text],
+  );
+  const { mutate, variables, error, isPending, isSuccess } = useMutation({
+    mutationFn: (sent: typeof request) =>
+      read(
+        api.POST("/api/v1/jobs", {
+          body: JSON.parse(sent.text),
+          params: { header: { "Idempotency-Key": sent.key } },
+        }),
+      ),
+  });
+  return {
+    submit: () => mutate(request, { onSuccess: (job) => navigate(`/jobs/${job.name}`) }),
+    isSent: isPending || isSuccess,
+    // A refusal is about the request that was sent, and goes once that is edited.
+    refusal: variables === request ? error : null,
+  };
 }
 
 /** The service checks the values as they are typed, so that the form has no rules of its own. */

@@ -1,13 +1,14 @@
 import "./new-job.css";
 import { useQuery } from "@tanstack/react-query";
+import { Eye } from "lucide-react";
 import { useSearchParams } from "react-router";
-import { jobQuery, parametersQuery } from "../api/queries";
+import { api, read, readAllPages } from "../api/client";
+import { jobQuery, ownTokenQuery, parametersQuery } from "../api/queries";
 import type { JobSpec, TrainingParameter } from "../api/types";
 import { PageHeader } from "../kit/page";
-import { Loaded } from "../kit/states";
-import { nextName, specOf } from "./draft";
+import { Empty, Loaded, Loading } from "../kit/states";
+import { nextName, specOf, stemOf } from "./draft";
 import { JobForm } from "./JobForm";
-import { defaultsOf } from "./ParameterFacts";
 
 /** Small steps, for as long as they help on rows that are held out. */
 const FIRST_JOB: JobSpec = {
@@ -20,12 +21,26 @@ const FIRST_JOB: JobSpec = {
 export function NewJobPage() {
   const from = useSearchParams()[0].get("from");
   const parameters = useQuery(parametersQuery);
+  const role = useQuery(ownTokenQuery).data?.role;
+  if (role === "viewer") {
+    return (
+      <Empty icon={Eye} title="A viewer cannot start jobs">
+        Ask your admin for a member's token.
+      </Empty>
+    );
+  }
   return (
     <>
       <PageHeader title={from ? `New job from ${from}` : "New job"} parent="Jobs" />
       <Loaded query={parameters}>
         {(loaded) =>
-          from ? <Clone name={from} parameters={loaded} /> : <JobForm start={FIRST_JOB} parameters={loaded} />
+          !role ? (
+            <Loading />
+          ) : from ? (
+            <Clone key={from} name={from} parameters={loaded} />
+          ) : (
+            <JobForm start={FIRST_JOB} parameters={loaded} />
+          )
         }
       </Loaded>
     </>
@@ -34,13 +49,27 @@ export function NewJobPage() {
 
 function Clone({ name, parameters }: { name: string; parameters: TrainingParameter[] }) {
   const job = useQuery({ ...jobQuery(name), refetchInterval: false });
+  const taken = useQuery({
+    queryKey: ["names", name],
+    queryFn: () =>
+      readAllPages((page) =>
+        read(api.GET("/api/v1/job-summaries", { params: { query: { ...page, search: stemOf(name) } } })),
+      ),
+    select: (jobs) => jobs.map((other) => other.name),
+    gcTime: 0,
+  });
   return (
     <Loaded query={job}>
       {(loaded) => (
-        <JobForm
-          start={{ ...specOf(loaded, defaultsOf(parameters)), name: nextName(name) }}
-          parameters={parameters}
-        />
+        <Loaded query={taken}>
+          {(names) => (
+            <JobForm
+              from={name}
+              start={{ ...specOf(loaded), name: nextName(name, names) }}
+              parameters={parameters}
+            />
+          )}
+        </Loaded>
       )}
     </Loaded>
   );

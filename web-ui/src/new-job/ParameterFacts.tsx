@@ -4,11 +4,11 @@ import type { TrainingParameter } from "../api/types";
 import { Facts } from "../kit/page";
 import { chosenParams, textsOf } from "./draft";
 
-export function defaultsOf(parameters: TrainingParameter[]): Record<string, unknown> {
+function defaultsOf(parameters: TrainingParameter[]): Record<string, unknown> {
   return Object.fromEntries(parameters.map((parameter) => [parameter.name, parameter.default_value]));
 }
 
-export function useParameterDefaults(): Record<string, unknown> {
+function useParameterDefaults(): Record<string, unknown> {
   return defaultsOf(useQuery(parametersQuery).data ?? []);
 }
 

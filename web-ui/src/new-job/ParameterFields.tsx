@@ -1,7 +1,7 @@
 import { Fragment } from "react";
 import type { TrainingParameter } from "../api/types";
 import { sentence, typed } from "../format/text";
-import { Field } from "../kit/controls";
+import { Field, Folded } from "../kit/controls";
 
 const COMMON = [
   "objective",
@@ -33,10 +33,15 @@ interface Props {
 export function ParameterFields(props: Props) {
   const { parameters, texts, errors } = props;
   const matters = ({ name, objectives }: TrainingParameter) =>
-    texts[name] || !texts.objective || objectives.length === 0 || objectives.includes(texts.objective);
+    texts[name] ||
+    errors[name] ||
+    !texts.objective ||
+    objectives.length === 0 ||
+    objectives.includes(texts.objective);
   const more = parameters.filter(
     (parameter) => ![...COMMON, ...ELSEWHERE].includes(parameter.name) && matters(parameter),
   );
+  const set = more.filter(({ name }) => texts[name]).length;
   const fields = (shown: TrainingParameter[]) => (
     <div className="fields">
       {shown.map((parameter) => (
@@ -47,17 +52,10 @@ export function ParameterFields(props: Props) {
   return (
     <div className="stack">
       {fields(COMMON.flatMap((name) => parameters.filter((parameter) => parameter.name === name)))}
-      <details
-        ref={(details) => {
-          if (details && more.some(({ name }) => errors[name])) {
-            details.open = true;
-          }
-        }}
+      <Folded
+        summary={`More parameters${set > 0 ? ` (${set} set)` : ""}`}
+        hasError={more.some(({ name }) => errors[name])}
       >
-        <summary>
-          More parameters
-          {more.some(({ name }) => texts[name]) && ` (${more.filter(({ name }) => texts[name]).length} set)`}
-        </summary>
         <div className="stack">
           {Object.entries(SECTIONS).map(([section, heading]) => {
             const shown = more.filter((parameter) => parameter.section === section);
@@ -71,7 +69,7 @@ export function ParameterFields(props: Props) {
             );
           })}
         </div>
-      </details>
+      </Folded>
     </div>
   );
 }

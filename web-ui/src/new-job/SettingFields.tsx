@@ -1,8 +1,7 @@
-import { useQuery } from "@tanstack/react-query";
-import { recentDatasetsQuery } from "../api/queries";
-import { Field } from "../kit/controls";
-import { datasetOptions } from "./DataStep";
-import { isLocal, type JobData, type Setting, type Settings } from "./draft";
+import { Field, Folded } from "../kit/controls";
+import type { Setting, Settings } from "./draft";
+
+const QUEUEING = ["min_nodes", "priority", "max_attempts", "deadline_seconds"];
 
 interface Form {
   settings: Settings;
@@ -27,21 +26,7 @@ export function SettingField({
   );
 }
 
-export function RoundFields({
-  data,
-  onData,
-  ...form
-}: Form & { data: JobData; onData: (data: JobData) => void }) {
-  const datasets = useQuery(recentDatasetsQuery).data ?? [];
-  const evals = data.evals ?? [];
-  const last = evals.at(-1);
-  const validateOn = (dataset: string) => {
-    onData({
-      ...data,
-      evals: [...evals.slice(0, -1), ...(dataset ? [{ name: last?.name ?? "valid", dataset }] : [])],
-    });
-    form.onChange({ ...form.settings, validation_fraction: dataset ? "" : "0.2" });
-  };
+export function RoundFields(form: Form) {
   return (
     <div className="fields">
       <SettingField
@@ -65,30 +50,23 @@ export function RoundFields({
         placeholder="none"
         help="The share to validate on instead of training."
       />
-      {!isLocal(data.train) && (
-        <Field
-          label="Validation dataset"
-          help="Other rows to validate on."
-          value={last?.dataset ?? ""}
-          options={[["", "None"], ...datasetOptions(datasets)]}
-          onChange={validateOn}
-        />
-      )}
     </div>
   );
 }
 
-export function SizeFields(form: Form) {
+export function SizeFields({ isFederated, ...form }: Form & { isFederated: boolean }) {
   return (
     <div className="stack">
       <div className="fields">
-        <SettingField
-          {...form}
-          name="num_nodes"
-          label="Nodes"
-          placeholder="1"
-          help="Processes that share the work."
-        />
+        {!isFederated && (
+          <SettingField
+            {...form}
+            name="num_nodes"
+            label="Nodes"
+            placeholder="1"
+            help="Processes that share the work."
+          />
+        )}
         <SettingField
           {...form}
           name="cpu"
@@ -104,16 +82,17 @@ export function SizeFields(form: Form) {
           help="Such as 512Mi or 8Gi."
         />
       </div>
-      <details>
-        <summary>Queueing and retries</summary>
+      <Folded summary="Queueing and retries" hasError={QUEUEING.some((name) => name in form.errors)}>
         <div className="fields">
-          <SettingField
-            {...form}
-            name="min_nodes"
-            label="Fewest nodes"
-            placeholder="all"
-            help="Enough to start while there is no room for all."
-          />
+          {!isFederated && (
+            <SettingField
+              {...form}
+              name="min_nodes"
+              label="Fewest nodes"
+              placeholder="all"
+              help="Enough to start while there is no room for all."
+            />
+          )}
           <SettingField
             {...form}
             name="priority"
@@ -136,7 +115,7 @@ export function SizeFields(form: Form) {
             help="In seconds from submission."
           />
         </div>
-      </details>
+      </Folded>
     </div>
   );
 }

@@ -30,6 +30,7 @@ const STATE = {
   started_at: true,
   finished_at: true,
   relay: true,
+  submitted_params: true,
 } satisfies Record<Exclude<keyof Job, keyof JobSpec>, true>;
 
 /** Leaves out what is null, empty or as in the defaults. */
@@ -52,16 +53,23 @@ export function chosenParams(params: Record<string, unknown>, defaults: Record<s
 /** Data with a name in place of an id lies at the agents, so the service knows nothing of its columns. */
 export const isLocal = (dataset: string) => dataset !== "" && !/^\w{8}(-\w{4}){3}-\w{12}$/.test(dataset);
 
-/** The shortest spec that would make this job again. */
-export function specOf(job: Job, parameterDefaults: Record<string, unknown>): JobSpec {
-  const spec = Object.fromEntries(Object.entries(job).filter(([name]) => !(name in STATE))) as JobSpec;
+/** Every field of a job's spec, with the parameters as training used them. */
+export function wholeSpecOf(job: Job): JobSpec {
+  return Object.fromEntries(Object.entries(job).filter(([name]) => !(name in STATE)));
+}
+
+/** The shortest spec that would make this job again. What was automatic stays so. */
+export function specOf(job: Job): JobSpec {
+  const spec = wholeSpecOf(job);
   return stated(
     {
       ...spec,
       resources_per_node: stated(spec.resources_per_node, { cpu: 1, gpu: 0 }),
       data: spec.data && stated(spec.data, { drop_missing_labels: false }),
       code: spec.code && stated(spec.code),
-      params: chosenParams(spec.params ?? {}, parameterDefaults),
+      params: stated(job.submitted_params),
+      // Each site has one node.
+      num_nodes: spec.sites ? undefined : spec.num_nodes,
     },
     { ...DEFAULTS, min_nodes: spec.num_nodes },
   );
@@ -137,6 +145,7 @@ export function withSettings(spec: JobSpec, settings: Settings): JobSpec {
     params,
     ...rest,
     ...Object.fromEntries(WHOLE_NUMBERS.map((name) => [name, numeric(name)])),
+    ...(spec.sites && { num_nodes: undefined, min_nodes: undefined }),
     resources_per_node: stated({
       ...spec.resources_per_node,
       cpu: numeric("cpu"),
@@ -145,8 +154,27 @@ export function withSettings(spec: JobSpec, settings: Settings): JobSpec {
   });
 }
 
-/** churn → churn-2 → churn-3 */
-export function nextName(name: string): string {
-  const [, stem = name, number = "1"] = name.match(/^(.*)-(\d{1,6})$/) ?? [];
-  return `${stem.slice(0, 55)}-${Number(number) + 1}`;
+const NUMBERED = /^(.*)-(\d{1,6})$/;
+
+export const stemOf = (name: string) => (name.match(NUMBERED)?.[1] ?? name).slice(0, 55);
+
+/** churn → churn-2 → churn-3, past the names that are taken. */
+export function nextName(name: string, taken: string[]): string {
+  let number = Number(name.match(NUMBERED)?.[2] ?? 1) + 1;
+  while (taken.includes(`${stemOf(name)}-${number}`)) {
+    number++;
+  }
+  return `${stemOf(name)}-${number}`;
+}
+
+/**
+ * The service takes a label of numbers for a quantity, even where it is only ever 0 or 1. So the form
+ * chooses binary:logistic, except in a clone that still has its label.
+ */
+export function objectiveFor(start: JobSpec, data: JobData | undefined, isZeroOrOne: boolean): string {
+  const cloned = typed(start.params?.objective);
+  if (start.data?.train && typed(start.data.label) === typed(data?.label)) {
+    return cloned;
+  }
+  return isZeroOrOne ? "binary:logistic" : "";
 }

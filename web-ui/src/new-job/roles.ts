@@ -48,26 +48,12 @@ export function withOnlyLabel(data: JobData, column: string): JobData {
   return column ? withRole(freed, column, "label") : freed;
 }
 
-/** A model would learn such a column by heart. */
-export function looksLikeId(column: ColumnDescription, rows: number): boolean {
-  if (column.type === "numeric") {
-    return /^id$/i.test(column.name);
-  }
-  const values = rows - column.missing_count;
-  return values >= 20 && (column.distinct_count ?? values) >= 0.95 * values;
-}
-
 /** The label is the column that is called so, or else the last one that is mostly filled in. */
 export function guessRoles(train: string, columns: ColumnDescription[], rows: number): JobData {
-  const ids = columns.filter((column) => column.index || looksLikeId(column, rows));
+  const ids = columns.filter((column) => column.index || column.looks_like_id);
   const others = columns.filter((column) => !ids.includes(column));
   const label =
     others.find((column) => /^(label|target|class)$/i.test(column.name)) ??
     others.findLast((column) => column.missing_count <= rows / 2);
   return { train, label: label?.name, ignore: ids.map((column) => column.name) };
-}
-
-/** The service takes a label of numbers for a quantity, even where it is only ever 0 or 1. */
-export function looksBinary(column: ColumnDescription | undefined, sample: string[]): boolean {
-  return column?.min === 0 && column.max === 1 && sample.every((cell) => [0, 1].includes(Number(cell)));
 }

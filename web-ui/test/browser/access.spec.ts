@@ -1,4 +1,7 @@
-import { expect, expectSound, signIn, skipWithoutChromium, test } from "./fixtures";
+import { execFileSync } from "node:child_process";
+import { join } from "node:path";
+import { choose, expect, expectSound, signIn, skipWithoutChromium, test } from "./fixtures";
+import { Service } from "./service";
 
 skipWithoutChromium();
 
@@ -40,9 +43,14 @@ test("a pasted token leads to the page that was asked for, until it is revoked",
   await expect(page.getByText("guest · viewer of default")).toBeVisible();
   await expect(page.getByText("Drop a file")).toHaveCount(0);
 
+  await page.goto("/ui/new-job");
+  await expect(page.getByText("A viewer cannot start jobs")).toBeVisible();
+  await expect(page.getByRole("button", { name: "Start job" })).toHaveCount(0);
+
   await service.call("DELETE", `/tokens/${viewer.id}`);
-  await page.getByRole("link", { name: "Jobs" }).click();
+  await page.reload();
   await expect(page.getByRole("heading", { name: "Sign in to Boostyard" })).toBeVisible();
+  await expect(page.getByText("You were signed out: the token was revoked")).toBeVisible();
 });
 
 test("the theme is remembered, and what is missing says so", async ({ page }) => {
@@ -52,4 +60,48 @@ test("the theme is remembered, and what is missing says so", async ({ page }) =>
   await expect(page.locator("html")).toHaveAttribute("data-theme", "dark");
   await page.goto("/ui/nowhere");
   await expect(page.getByText("There is no such page")).toBeVisible();
+});
+
+test("a tab forgets one team's jobs when another signs in elsewhere", async ({ page, context, service }) => {
+  const { secret } = await service.call("POST", "/tokens", { name: "b", role: "member", team: "others" });
+  await service.call("POST", "/jobs", {
+    name: "ours",
+    code: { command: ["true"] },
+    agent_labels: { rack: "none" },
+  });
+  await page.goto("/ui/compare?jobs=ours");
+  await expect(page.getByRole("link", { name: "ours" })).toBeVisible();
+
+  const other = await context.newPage();
+  await other.goto("/ui/agents");
+  await other.route("**/session", (route) => route.abort(), { times: 1 });
+  await other.getByRole("button", { name: "Sign out" }).click();
+  await expect(other.getByText("You are still signed in.")).toBeVisible();
+  await other.getByRole("button", { name: "Sign out" }).click();
+  await signIn(other, secret);
+
+  await expect(page.getByText("member of others")).toBeVisible();
+  await expect(page.getByText("Nothing to compare")).toBeVisible();
+  await service.call("DELETE", "/jobs/ours");
+});
+
+test("over TLS the cookie is secure, and uploads work", async ({ browser }) => {
+  const service = new Service();
+  const [certificate, key] = [join(service.folder, "chain.pem"), join(service.folder, "key.pem")];
+  const request = "req -x509 -newkey rsa:2048 -nodes -subj /CN=test -addext subjectAltName=IP:127.0.0.1";
+  execFileSync("openssl", [...request.split(" "), "-out", certificate, "-keyout", key], { stdio: "ignore" });
+  Object.assign(service.environment, { BOOSTYARD_TLS_CERTIFICATE: certificate, BOOSTYARD_TLS_KEY: key });
+  const page = await browser.newPage({ ignoreHTTPSErrors: true });
+  try {
+    await service.startAlone();
+    await page.goto(service.signInLink);
+    await expect(page).toHaveURL(/^https:.*jobs$/);
+    expect(await page.context().cookies()).toMatchObject([{ secure: true }]);
+    await page.getByRole("link", { name: "Datasets" }).click();
+    await choose(page, "Drop a file here", { "small.csv": "x,y\n1,1\n2,0\n" });
+    await expect(page.getByRole("heading", { name: "small.csv" })).toBeVisible();
+  } finally {
+    await page.close();
+    await service.close();
+  }
 });

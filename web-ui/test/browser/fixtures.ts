@@ -1,4 +1,4 @@
-import { existsSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { AxeBuilder } from "@axe-core/playwright";
 import { test as base, expect } from "@playwright/test";
 import config from "../../playwright.config";
@@ -76,6 +76,36 @@ export function fact(page, name) {
 export async function confirm(page, button, confirmation) {
   await page.getByRole("button", { name: button, exact: true }).click();
   await page.getByRole("button", { name: confirmation }).click();
+}
+
+/** Puts files, by name, into the drop zone with this text. */
+export function choose(page, zone, files) {
+  return page
+    .getByLabel(zone)
+    .setInputFiles(
+      Object.entries(files).map(([name, content]) => ({
+        name,
+        mimeType: "text/csv",
+        buffer: Buffer.from(content),
+      })),
+    );
+}
+
+export async function download(page, link) {
+  const started = page.waitForEvent("download");
+  await page.getByRole("link", { name: link }).click();
+  const file = await started;
+  return { name: file.suggestedFilename(), text: readFileSync(await file.path(), "utf8") };
+}
+
+/** Holds back the page's requests to these addresses, until the function that it returns is called. */
+export async function delay(page, addresses) {
+  let release = () => {};
+  const released = new Promise((resolve) => {
+    release = resolve;
+  });
+  await page.route(addresses, (route) => released.then(() => route.continue()));
+  return release;
 }
 
 /** Checks the view as it stands: with axe, in both themes, on a phone's width, and for users' markup. */

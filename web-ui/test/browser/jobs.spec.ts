@@ -1,3 +1,5 @@
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { confirm, expect, expectSound, fact, MARKUP, skipWithoutChromium, test } from "./fixtures";
 
 skipWithoutChromium();
@@ -61,26 +63,102 @@ test("a waiting job says why, and is suspended, resumed, cancelled and deleted",
   await expect(service.call("GET", "/jobs/patient")).rejects.toThrow("job_not_found");
 });
 
-test("a misread file is read again with options, and an empty one is refused", async ({ page }) => {
-  const choose = (name, text) =>
-    page.locator("input[type=file]").setInputFiles({ name, mimeType: "text/csv", buffer: Buffer.from(text) });
-  await page.getByRole("link", { name: "Datasets" }).click();
-  await choose("empty.csv", "");
-  await expect(page.getByRole("alert")).toContainText("empty");
+test("long names and tags leave every column in view", async ({ page, service }) => {
+  const { id } = await service.call("POST", "/datasets?filename=small.csv", TABLE);
+  const name = "w".repeat(63);
+  await service.call("POST", "/jobs", { ...waitingJob(name, id), tags: { first: name, second: name } });
+  await expect(page.getByRole("link", { name })).toBeVisible();
+  await expect(page.getByRole("columnheader", { name: "Submitted" })).toBeInViewport({ ratio: 0.99 });
+  await service.call("DELETE", `/jobs/${name}`);
+});
 
-  await choose("marked.csv", "depth,y\n-999,1\n4,0\n6,1\n8,0\n");
-  const link = page.getByRole("link", { name: "marked.csv" });
-  const first = await link.getAttribute("href");
-  await page.getByText("Read marked.csv differently").click();
-  await page.getByLabel("Also missing").fill("-999");
-  await page.getByRole("button", { name: "Read again" }).click();
-  await expect(page.locator(`a[href="${first}"]`)).toHaveCount(0);
-  await expectSound(page);
+const FUNCTION = `
+def loop():
+    import warnings
+    from boostyard import report_progress
+    warnings.warn("mind the gap")
+    for n in range(10):
+        report_progress(n, 10, {"train": {"rmse": 20 - n}, **({"valid": {"rmse": 30 - n}} if n % 5 == 4 else {})})
+`;
 
-  await link.click();
-  await expect(page.getByRole("row", { name: "depth Numbers" })).toContainText(/25%.*4 to 8/);
+test("a function is suspended only when asked twice, and keeps its rounds and warnings", async ({
+  page,
+  service,
+}) => {
+  await service.call("POST", "/jobs", {
+    name: "sleeper",
+    num_nodes: 2,
+    code: { command: ["sh", "-c", "echo up; sleep 600"] },
+  });
+  await page.goto("/ui/jobs/sleeper/logs?node=node-1");
+  await expect(page.getByRole("log").getByText("up", { exact: true })).toBeVisible();
+  await confirm(page, "Suspend", "Suspend and discard");
+  await expect(page).toHaveTitle(/^Suspended/);
+  await service.call("POST", "/jobs/sleeper/resume", { num_nodes: 1 });
+  await page.goto("/ui/jobs/sleeper/logs?node=node-7");
+  await expect(page.getByRole("log")).toContainText("This job has no such node.");
+  await expect(page.getByLabel("Node").getByRole("option")).toHaveText([
+    "All nodes",
+    "node-0",
+    "node-1",
+    "node-7",
+  ]);
+
+  await service.call("POST", "/jobs", { name: "loop", code: { source: FUNCTION, function: "loop" } });
+  await page.goto("/ui/jobs/loop");
+  await expect(page).toHaveTitle(/^Complete/);
+  await expect(fact(page, "Round")).toHaveText("10 of 10");
+  await expect(fact(page, "Score").getByTitle("after round 9")).toHaveText("21 valid rmse (lower is better)");
+  await page.locator(".u-over").hover({ position: { x: 2, y: 100 } });
+  await expect(page.locator(".legend")).toHaveText(["train20", "valid–"]);
+  await page.goto("/ui/jobs/loop/logs?level=warning");
+  await expect(page.getByRole("log")).toContainText("UserWarning: mind the gap");
+
+  await test.step("a frozen service is not shown as live, and the page recovers", async () => {
+    await page.goto("/ui/jobs/sleeper/logs");
+    const state = page.locator(".log-frame footer");
+    await expect(state).toContainText("Live");
+    await expect(page.getByText("Running", { exact: true })).toBeVisible();
+    service.server.kill("SIGSTOP");
+    try {
+      await expect(page.getByText("Last seen running")).toBeVisible();
+      await expect(state).toContainText("Reconnecting");
+    } finally {
+      service.server.kill("SIGCONT");
+    }
+    await expect(state).toContainText("Live");
+    await expect(page.getByText(/Last seen|not answering/)).toHaveCount(0);
+  });
+  await service.call("DELETE", "/jobs/sleeper");
+});
+
+test("the form starts a federated job, whose sites say whether they are connected", async ({
+  page,
+  service,
+}) => {
+  const file = join(service.shared, "visits.csv");
+  writeFileSync(file, TABLE);
+  await Promise.all([service.startSite("north", `visits=${file}`), service.run("sites", "add", "south")]);
+  await page.goto("/ui/new-job");
+  await page.getByRole("button", { name: "Data at sites" }).click();
+  await page.getByLabel("south").check();
+  await page.getByLabel("north").check();
+  for (const [label, text] of Object.entries({ Dataset: "visits", Label: "y", Name: "joint" })) {
+    await page.getByLabel(label, { exact: true }).fill(text);
+  }
   await expectSound(page);
-  await confirm(page, "Delete", "Delete dataset");
-  await expect(page).toHaveURL("/ui/datasets");
-  await expect(link).toHaveCount(0);
+  await page.getByRole("button", { name: "Start job" }).click();
+
+  const sites = page.getByRole("table", { name: "Sites" }).locator("tbody tr");
+  await expect(sites).toHaveText(["southNot connected0", "northConnected1"]);
+  await page.getByRole("button", { name: "Suspend" }).click();
+  await page.getByRole("button", { name: "Resume" }).click();
+  await expect(page.getByRole("dialog")).toContainText("last checkpoint");
+  await expect(page.getByRole("dialog").getByRole("textbox")).toHaveCount(0);
+  await page.getByRole("button", { name: "Resume job" }).click();
+  await confirm(page, "Cancel", "Cancel job");
+  await expect(sites).toHaveText([/when the job ended/, /when the job ended/]);
+  for (const site of ["north", "south"]) {
+    await service.call("DELETE", `/sites/${site}`);
+  }
 });

@@ -1,10 +1,11 @@
-import { spawn } from "node:child_process";
+import { execFile, spawn } from "node:child_process";
 import { randomInt } from "node:crypto";
 import { once } from "node:events";
 import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { createServer } from "node:net";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { promisify } from "node:util";
 
 export const CHECKOUT = join(import.meta.dirname, "../../..");
 export const PYTHON = join(CHECKOUT, ".venv/bin/python");
@@ -44,11 +45,11 @@ export class Service {
   };
   output = "";
 
+  /** Agents of sites. */
+  sites = [];
+
   async start() {
-    mkdirSync(this.shared);
-    this.ports = [`--port=${await freePort()}`, `--grpc-port=${await freePort()}`];
-    await this.startServing();
-    this.token = readFileSync(join(this.environment.BOOSTYARD_HOME, "token"), "utf8").trim();
+    await this.startAlone();
     this.agent = this.#launch(
       "agent",
       "--name=desk",
@@ -58,6 +59,36 @@ export class Service {
       "--overcommit-cpu",
       "--allow-code",
       "--drain-timeout=0",
+    );
+  }
+
+  async startAlone() {
+    mkdirSync(this.shared);
+    this.ports = [`--port=${await freePort()}`, `--grpc-port=${await freePort()}`];
+    await this.startServing();
+    this.token = readFileSync(join(this.environment.BOOSTYARD_HOME, "token"), "utf8").trim();
+  }
+
+  /** Runs the command in the service's folder, and gives its output. */
+  async run(...words) {
+    return (await promisify(execFile)(COMMAND, words, { env: this.environment, cwd: this.folder })).stdout;
+  }
+
+  async startSite(name, data) {
+    const kit = join(this.folder, `${name}-kit`);
+    await this.run("sites", "add", name, "--out", kit);
+    this.sites.push(
+      this.#launch(
+        "agent",
+        "--site",
+        name,
+        "--kit",
+        kit,
+        "--team=default",
+        "--data",
+        data,
+        "--drain-timeout=0",
+      ),
     );
   }
 
@@ -82,6 +113,7 @@ export class Service {
   }
 
   async close() {
+    await Promise.all(this.sites.map(stop));
     await stop(this.agent);
     await stop(this.server);
     rmSync(this.folder, { recursive: true });

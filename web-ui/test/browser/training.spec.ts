@@ -2,7 +2,7 @@ import { execFile } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { promisify } from "node:util";
-import { confirm, expect, expectSound, fact, MARKUP, skipWithoutChromium, test } from "./fixtures";
+import { confirm, download, expect, expectSound, fact, MARKUP, skipWithoutChromium, test } from "./fixtures";
 import { CHECKOUT, PYTHON } from "./service";
 
 skipWithoutChromium();
@@ -26,12 +26,6 @@ function holdBack(pid) {
     clearInterval(turns);
     process.kill(pid, "SIGKILL");
   };
-}
-
-async function download(page, name) {
-  const started = page.waitForEvent("download");
-  await page.getByRole("link", { name }).click();
-  return readFileSync(await (await started).path(), "utf8");
 }
 
 let recoveredModel = "";
@@ -75,7 +69,7 @@ test("a dropped file trains on three nodes, outlives one of them, and gives a mo
     await page.getByRole("button", { name: "Start job" }).click();
     await expect(nodes).toHaveAccessibleDescription(/num_nodes is 0/);
     await nodes.fill("3");
-    await nodes.press("Enter");
+    await page.getByRole("button", { name: "Start job" }).click();
     await expect(page).toHaveURL("/ui/jobs/churn");
   });
 
@@ -120,8 +114,8 @@ test("a dropped file trains on three nodes, outlives one of them, and gives a mo
     ]);
     await expect(page.getByRole("img", { name: `logloss over ${ROUNDS} rounds` })).toBeVisible();
     const { logloss } = (await service.call("GET", "/jobs/churn/metrics")).validation;
-    await expect(fact(page, "Best metric")).toContainText(
-      String(Number(Math.min(...logloss).toPrecision(5))),
+    await expect(fact(page, "Score")).toHaveText(
+      `${Number(logloss.at(-1).toPrecision(5))} validation logloss (lower is better)`,
     );
     await expectSound(page);
   });
@@ -142,7 +136,7 @@ test("a dropped file trains on three nodes, outlives one of them, and gives a mo
     await expect.poll(() => roundAt(0.5)).toBeCloseTo(0.75 * ROUNDS, -1);
   });
 
-  recoveredModel = await download(page, "Download model");
+  recoveredModel = (await download(page, "Download model")).text;
   const { learner } = JSON.parse(recoveredModel);
   expect(learner.feature_names).toContain(MARKUP);
   expect(learner.gradient_booster.model.trees).toHaveLength(ROUNDS);
@@ -165,6 +159,7 @@ test("a clone's Python gives the same model, and jobs compare", async ({ page, s
   await expect(page.getByRole("link", { name: "churn.csv" })).toBeVisible();
   await expectSound(page);
   await page.getByRole("link", { name: "Clone and edit" }).click();
+  await expect(page.getByLabel("objective", { exact: true })).toHaveValue("");
   await page.getByLabel("Nodes", { exact: true }).fill("1");
   await page.getByRole("button", { name: "Python" }).click();
   await runShownCode(PYTHON);
@@ -176,7 +171,7 @@ test("a clone's Python gives the same model, and jobs compare", async ({ page, s
   await runShownCode("bash");
 
   await page.goto("/ui/jobs/churn-2");
-  expect(await download(page, "Download model")).toBe(recoveredModel);
+  expect((await download(page, "Download model")).text).toBe(recoveredModel);
 
   await page.goto("/ui/jobs?search=churn");
   for (const name of ["churn", "churn-2", "churn-3"]) {
@@ -186,10 +181,17 @@ test("a clone's Python gives the same model, and jobs compare", async ({ page, s
   await expect(page.locator("figure", { hasText: "validation logloss" }).locator(".legend")).toHaveCount(3);
   await expect(page.locator("tbody tr:has(th.mono)")).toHaveText([
     "eta0.10.10.5",
-    `num_boost_round${ROUNDS}${ROUNDS}5`,
     "num_nodes311",
+    `num_boost_round${ROUNDS}${ROUNDS}5`,
   ]);
+  await expect(page.getByRole("row", { name: "Rank" })).toHaveText(/^Rank(BestBest3|22Best)$/);
   await expectSound(page);
+  await page.getByRole("button", { name: "Everything" }).click();
+  await expect(page.getByRole("row", { name: "data.train" }).getByRole("link")).toHaveText(
+    Array(3).fill("churn.csv"),
+  );
+  await service.call("DELETE", "/jobs/churn-3");
+  await expect(page.getByRole("link", { name: "churn-3" })).toHaveCount(0);
 });
 
 test("a model shows its importances and trees, and explains a prediction", async ({ page, service }) => {
@@ -199,7 +201,7 @@ test("a model shows its importances and trees, and explains a prediction", async
   const importances = page.getByRole("table", { name: "Feature importance" });
   await expect(importances.getByRole("rowheader", { name: MARKUP })).toBeVisible();
   await expectSound(page);
-  expect(await download(page, "Download JSON")).toBe(recoveredModel);
+  expect((await download(page, "Download JSON")).text).toBe(recoveredModel);
 
   await page.getByRole("link", { name: "Trees" }).click();
   const { learner } = JSON.parse(recoveredModel);
@@ -213,6 +215,21 @@ test("a model shows its importances and trees, and explains a prediction", async
   await expect(leaves).toHaveCount(lastTree.left_children.filter((child) => child < 0).length);
   await root.press("Enter");
   await expect(leaves).toHaveCount(0);
+
+  await page.getByRole("link", { name: "Evaluate" }).click();
+  await page.getByLabel("Dataset").selectOption((await service.call("GET", "/jobs/churn")).data.train);
+  await expect(page.getByText("1 row left out")).toBeVisible();
+  await expect(fact(page, "AUC")).toHaveText(/^0\.[89]/);
+  await expect(page.getByRole("img", { name: /^(ROC curve|Calibration)$/ })).toHaveCount(2);
+  const counts = await page
+    .getByRole("table", { name: "Confusion matrix" })
+    .getByRole("row", { name: /^yes/ })
+    .getByRole("cell")
+    .allTextContents();
+  expect(counts.reduce((sum, text) => sum + Number(text.replace(",", "")), 0)).toBe(
+    CHURN.match(/,yes$/gm).length,
+  );
+  await expectSound(page);
 
   await page.getByRole("link", { name: "Try a prediction" }).click();
   await page.getByRole("button", { name: "Clear" }).click();

@@ -1,5 +1,13 @@
 import { expect, test } from "vitest";
-import { nextName, paramsOf, settingsOf, specOf, textsOf, withSettings } from "../../src/new-job/draft";
+import {
+  nextName,
+  objectiveFor,
+  paramsOf,
+  settingsOf,
+  specOf,
+  textsOf,
+  withSettings,
+} from "../../src/new-job/draft";
 import { guessRoles, roleOf, withOnlyLabel, withRole } from "../../src/new-job/roles";
 
 test("parameters survive the form's text fields", () => {
@@ -21,25 +29,27 @@ test("a clone leaves out defaults and results, and keeps what the form does not 
     status: "Complete",
     min_nodes: 3,
     max_attempts: 5,
-    params: { eta: 0.3, max_delta_step: 0, gamma: 1 },
+    params: { eta: 0.3, max_delta_step: 0, gamma: 1, objective: "multi:softprob", num_class: 3 },
+    submitted_params: { gamma: 1 },
   };
-  const spec = specOf(job, { eta: 0.3, gamma: 0 });
+  const spec = specOf(job);
   expect(withSettings(spec, settingsOf(spec))).toEqual({ ...chosen, params: { gamma: 1 } });
 });
 
 test("a clone keeps a step of 0 where that is not the objective's default", () => {
   const params = { objective: "count:poisson", max_delta_step: 0 };
-  expect(specOf({ params }, {}).params).toEqual(params);
+  expect(specOf({ params, submitted_params: params }).params).toEqual(params);
 });
 
 test("a clone's name counts on, within the limit", () => {
-  expect(["churn", "churn-9"].map(nextName)).toEqual(["churn-2", "churn-10"]);
-  expect(nextName("a".repeat(63)).length).toBeLessThanOrEqual(63);
+  expect(["churn", "churn-9"].map((name) => nextName(name, []))).toEqual(["churn-2", "churn-10"]);
+  expect(nextName("churn", ["churn-2", "churn-3"])).toBe("churn-4");
+  expect(nextName("a".repeat(63), []).length).toBeLessThanOrEqual(63);
 });
 
 test("ids are left out, and the label is the column called so or else the last", () => {
-  const numeric = (name) => ({ name, type: "numeric", missing_count: 0 });
-  const email = { name: "email", type: "categorical", missing_count: 0, distinct_count: 100 };
+  const numeric = (name) => ({ name, type: "numeric", missing_count: 0, looks_like_id: name === "ID" });
+  const email = { name: "email", type: "categorical", missing_count: 0, looks_like_id: true };
   expect(guessRoles("d", [numeric("ID"), numeric("x"), numeric("y"), email], 100)).toEqual({
     train: "d",
     label: "y",
@@ -58,4 +68,16 @@ test("a column has one role at a time", () => {
     "weight",
   ]);
   expect(data).toMatchObject({ ignore: [], categorical: [] });
+});
+
+test("a label of 0 and 1 is classified, unless a clone still has its label", () => {
+  const clone = { data: { train: "d", label: "y" }, params: { objective: "count:poisson" } };
+  expect(objectiveFor({ data: { train: "" } }, { label: "y" }, true)).toBe("binary:logistic");
+  expect(objectiveFor(clone, { label: "y" }, true)).toBe("count:poisson");
+  expect(objectiveFor(clone, { label: "price" }, false)).toBe("");
+});
+
+test("a federated job's request has no node count", () => {
+  const spec = specOf({ sites: ["a", "b"], num_nodes: 2, min_nodes: 2 });
+  expect(withSettings(spec, { num_nodes: "3" })).toEqual({ sites: ["a", "b"] });
 });

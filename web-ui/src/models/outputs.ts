@@ -1,0 +1,28 @@
+import type { ModelSignature, StoredModel } from "../api/types";
+
+export const isMulticlass = ({ objective }: ModelSignature) => objective.startsWith("multi:");
+
+export const givesProbabilities = ({ objective }: ModelSignature) =>
+  ["binary:logistic", "multi:softprob"].includes(objective);
+
+/** What each of a model's margins stands for: a class, a quantile or a label column. */
+export function outputNames(signature: ModelSignature, { label }: Pick<StoredModel, "label">): string[] {
+  const { outputs, class_labels, alphas, objective } = signature;
+  return Array.from({ length: outputs }, (_, output) => {
+    if (alphas.length > 0) {
+      return `${objective.includes("expectile") ? "expectile" : "quantile"} ${alphas[output]}`;
+    }
+    const ofClass = isMulticlass(signature)
+      ? class_labels[output]
+      : outputs === 1
+        ? class_labels[1]
+        : undefined;
+    return ofClass ?? (label?.length === outputs ? label[output] : undefined) ?? `output ${output}`;
+  });
+}
+
+/** The output that an address names, if the model has it. */
+export function outputIn(params: URLSearchParams, { outputs }: ModelSignature): number | undefined {
+  const output = Number.parseInt(params.get("output") ?? "", 10);
+  return output >= 0 && output < outputs ? output : undefined;
+}
