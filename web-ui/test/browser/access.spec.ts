@@ -62,6 +62,14 @@ test("the theme is remembered, and what is missing says so", async ({ page }) =>
   await expect(page.getByText("There is no such page")).toBeVisible();
 });
 
+test("what failed while the service was away loads once it is back", async ({ page }) => {
+  await page.route("**/parameters?*", (route) => route.abort());
+  await page.goto("/ui/new-job");
+  await expect(page.getByRole("alert")).toContainText("not answering");
+  await page.unrouteAll();
+  await expect(page.getByText("Drop a file here")).toBeVisible();
+});
+
 test("a tab forgets one team's jobs when another signs in elsewhere", async ({ page, context, service }) => {
   const { secret } = await service.call("POST", "/tokens", { name: "b", role: "member", team: "others" });
   await service.call("POST", "/jobs", {

@@ -208,6 +208,10 @@ test("a model shows its importances and trees, and explains a prediction", async
   const root = page.locator(".tree-test").first();
   const leaves = page.locator(".tree-leaf");
   await expect(root).toContainText(`${MARKUP} is ${CATEGORY}`);
+  const cutOff = () => root.locator("strong").evaluate((name) => name.scrollWidth - name.clientWidth);
+  expect(await cutOff()).toBeGreaterThan(0);
+  await root.hover();
+  await expect.poll(cutOff).toBe(0);
   await expectSound(page);
   await page.getByLabel("Tree", { exact: true }).fill(`${ROUNDS - 1}`);
   const lastTree = learner.gradient_booster.model.trees.at(-1);
