@@ -53,7 +53,7 @@ class ReportWriter extends Routine {
    * @param latest is called once, as late as can be, and perhaps on another thread
    */
   long store(Supplier<Leases.News> latest) {
-    var request = new Request(Suppliers.memoize(latest::get)::get, new CompletableFuture<>());
+    var request = new Request(Suppliers.memoize(latest::get), new CompletableFuture<>());
     requests.add(request);
     return request
         .stored()

@@ -10,6 +10,7 @@ import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -34,7 +35,11 @@ final class RecordReader {
       return read(DeclaredType.cases(raw).get(readInt()));
     }
     if (raw.isEnum()) {
-      return raw.getEnumConstants()[readInt()];
+      String name = readText();
+      return Arrays.stream(raw.getEnumConstants())
+          .filter(constant -> ((Enum<?>) constant).name().equals(name))
+          .findFirst()
+          .orElseThrow();
     }
     if (raw.isRecord()) {
       return readRecord(raw);

@@ -39,7 +39,7 @@ final class RecordWriter {
       case Integer _, Long _ -> writeNumber(((Number) value).longValue());
       case Float _, Double _ ->
           writeNumber(Double.doubleToLongBits(((Number) value).doubleValue()));
-      case Enum<?> constant -> writeNumber(constant.ordinal());
+      case Enum<?> constant -> writeBytes(constant.name().getBytes(UTF_8));
       case String _, BigInteger _, BigDecimal _ -> writeBytes(value.toString().getBytes(UTF_8));
       case byte[] bytes -> writeBytes(bytes);
       case int[] values ->
