@@ -17,7 +17,8 @@ import { useUrlState } from "../kit/hooks";
 import { Elapsed, Status } from "../kit/marks";
 import { Card, PageHeader, Table } from "../kit/page";
 import { Empty, Loading, Refusal } from "../kit/states";
-import { ranks, sideBySide } from "./differences";
+import { sideBySide } from "./differences";
+import { ranks } from "./ranks";
 
 const SHOWN = [
   ["", "Differences"],
@@ -199,6 +200,6 @@ function Rank({ rank }: { rank?: number }) {
     );
   }
   return (
-    rank ?? <span title="Only complete jobs with one metric, on the same rows and label, are ranked">–</span>
+    rank ?? <span title="Only complete jobs that measure the same thing on the same rows are ranked">–</span>
   );
 }

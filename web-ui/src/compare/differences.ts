@@ -1,4 +1,4 @@
-import type { Job, JobSummary } from "../api/types";
+import type { Job } from "../api/types";
 import { distinct } from "../charts/metrics";
 import { typed } from "../format/text";
 import { wholeSpecOf } from "../new-job/draft";
@@ -45,31 +45,4 @@ export function sideBySide(jobs: Job[]): Row[] {
       };
     })
     .filter(({ values }) => values.some(Boolean));
-}
-
-/** By name, the rank from 1 of each complete job. It is empty unless all have one metric, on one set and label. */
-export function ranks(jobs: { job: Job; summary: JobSummary }[]): Map<string, number> {
-  const scored = jobs.flatMap(({ job: { data }, summary: { name, status, score } }) => {
-    if (status !== "Complete" || typeof score?.higher_is_better !== "boolean") {
-      return [];
-    }
-    const rows = data?.evals?.find((set) => set.name === score.set)?.dataset ?? [
-      score.set,
-      data?.train,
-      data?.validation_fraction,
-    ];
-    return [
-      {
-        name,
-        merit: score.higher_is_better ? score.value : -score.value,
-        basis: JSON.stringify([score.metric, data?.label, rows]),
-      },
-    ];
-  });
-  const areComparable = scored.length > 1 && distinct(scored.map(({ basis }) => basis)).length === 1;
-  return new Map(
-    areComparable
-      ? scored.map(({ name, merit }) => [name, 1 + scored.filter((other) => other.merit > merit).length])
-      : [],
-  );
 }

@@ -71,7 +71,7 @@ export function JobActions({ job, summary: { name, status, num_nodes } }: ShownJ
             onClick={() => suspend.mutate()}
           >
             <Pause size={14} />
-            Suspend{" "}
+            Suspend
           </button>
         ) : (
           <Confirmed
@@ -131,8 +131,8 @@ function ModelLinks({ name, id }: { name: string; id: string }) {
       </a>
       <Link className="button primary" to={`/models/${id}`}>
         <Box size={14} />
-        Open model{" "}
-      </Link>{" "}
+        Open model
+      </Link>
     </>
   );
 }

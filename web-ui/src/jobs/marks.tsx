@@ -1,6 +1,7 @@
 import type { JobStatus, JobSummary } from "../api/types";
 import { count, number } from "../format/text";
 import { Meter } from "../kit/marks";
+import { stoppedEarly } from "./progress";
 
 const TONES: Record<JobStatus, string> = {
   Created: "waiting",
@@ -19,15 +20,15 @@ export function JobMeter({ job }: { job: JobSummary }) {
 }
 
 /** A job that runs code need not know its total, nor report rounds at all. */
-export function Rounds({ job: { progress, status } }: { job: JobSummary }) {
+export function Rounds({ job }: { job: JobSummary }) {
+  const { progress } = job;
   if (progress.total === 0) {
     return progress.round ? count(progress.round) : "–";
   }
-  const early = status === "Complete" && progress.round < progress.total;
   return (
     <>
       {count(progress.round)}{" "}
-      <span className="muted">{early ? "(stopped early)" : `of ${count(progress.total)}`}</span>
+      <span className="muted">{stoppedEarly(job) ? "(stopped early)" : `of ${count(progress.total)}`}</span>
     </>
   );
 }

@@ -20,6 +20,7 @@ export function LogPane(props: {
   following: boolean;
   onFollowing: (following: boolean) => void;
   whenEmpty: string;
+  nameOfStep: (step: string) => string;
 }) {
   const { lines, current, following, onFollowing } = props;
   const pane = useRef<HTMLDivElement>(null);
@@ -92,6 +93,7 @@ export function LogPane(props: {
             <Row
               key={line.number}
               line={line}
+              node={props.nameOfStep(line.step)}
               top={start}
               pattern={props.pattern}
               isCurrent={index === currentRow}
@@ -107,6 +109,7 @@ export function LogPane(props: {
 
 const Row = memo(function Row(props: {
   line: Line;
+  node: string;
   top: number;
   pattern?: RegExp;
   isCurrent: boolean;
@@ -134,7 +137,7 @@ const Row = memo(function Row(props: {
       </Link>
       <time dateTime={line.time}>{timeOfDay(line.time)}</time>
       <span className="log-node" data-tint={Number(line.step.replace(/\D/g, "")) % 4}>
-        {line.step}
+        {props.node}
       </span>
       <span className="log-text">
         {piecesOf(line.text, props.pattern).map(({ text, colour, background, decorations, found }, index) =>

@@ -134,6 +134,7 @@ export function LogsTab() {
           following={following}
           onFollowing={setFollowing}
           whenEmpty={emptyText(log)}
+          nameOfStep={(step) => stepName(job, step)}
         />
         <footer>
           <span>
