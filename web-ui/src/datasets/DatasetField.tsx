@@ -1,8 +1,9 @@
-import { useQuery } from "@tanstack/react-query";
+import { useQueries, useQuery } from "@tanstack/react-query";
 import { Link } from "react-router";
 import { isMissing } from "../api/client";
 import { datasetQuery, recentDatasetsQuery } from "../api/queries";
 import type { Dataset } from "../api/types";
+import { distinct } from "../charts/metrics";
 import { plural } from "../format/text";
 import { Field } from "../kit/controls";
 import { isLocal, stated, textsOf } from "../new-job/draft";
@@ -28,8 +29,14 @@ const describe = (dataset: Dataset) =>
     .filter(Boolean)
     .join(" · ");
 
+const storedDatasetQuery = (id: string) => ({ ...datasetQuery(id), enabled: id !== "" && !isLocal(id) });
+
+export function useAnyDeleted(ids: string[]): boolean {
+  return useQueries({ queries: distinct(ids).map(storedDatasetQuery) }).some(({ error }) => isMissing(error));
+}
+
 export function useDataset(id: string) {
-  const query = useQuery({ ...datasetQuery(id), enabled: id !== "" && !isLocal(id) });
+  const query = useQuery(storedDatasetQuery(id));
   const isDeleted = isMissing(query.error);
   return { dataset: isDeleted ? undefined : query.data, isDeleted };
 }

@@ -4,6 +4,7 @@ import { useMemo } from "react";
 import { useNavigate } from "react-router";
 import { ApiError, api, read } from "../api/client";
 import type { JobSpec, TrainingParameter } from "../api/types";
+import { useAnyDeleted } from "../datasets/DatasetField";
 import { NEW_DATASET } from "../datasets/Uploader";
 import { useSettled, useUrlState } from "../kit/hooks";
 import { Card } from "../kit/page";
@@ -41,7 +42,7 @@ export function JobForm({
   const data = sites && start.data ? (draft.data ?? { train: "" }) : stored.data;
   const texts = {
     ...draft.params,
-    objective: draft.params.objective || objectiveFor(start, data, stored.isZeroOrOne),
+    objective: objectiveFor(start, data, stored.isZeroOrOne, draft.params.objective),
   };
   const spec = withSettings({ ...start, data, code, sites, params: paramsOf(texts) }, settings);
 
@@ -52,6 +53,7 @@ export function JobForm({
     ...(refused && refusal && { [refused]: refusal.message }),
   };
   const isReading = useIsMutating({ mutationKey: NEW_DATASET }) > 0;
+  const lacksValidation = useAnyDeleted(data?.evals?.map((set) => set.dataset) ?? []);
   // Without its list of sites, the request would be for another kind of job.
   const ready = (Boolean(data?.train) || !start.data) && sites?.length !== 0;
   const form = { settings, errors, onChange: (changed: Settings) => change({ settings: changed }) };
@@ -126,12 +128,13 @@ export function JobForm({
           <button
             type="button"
             className="button primary"
-            disabled={!ready || isReading || isSent}
+            disabled={!ready || lacksValidation || isReading || isSent}
             onClick={submit}
           >
             <Play size={14} />
             Start job
           </button>
+          {lacksValidation && <p className="help">Choose other validation data first, or none.</p>}
           {!ready && (
             <p className="help">Choose the data first. The rest has defaults, which you can then change.</p>
           )}

@@ -91,7 +91,11 @@ function SiteData({ data, errors, onData }: DataProps & { data: JobData }) {
   return (
     <div className="fields">
       {field("train", "Dataset", "The name that each site lists.", (text) => text.trim())}
-      {field("label", "Label", "The column to predict.")}
+      {field(
+        "label",
+        "Label",
+        "The column to predict. To classify 0 and 1, choose the objective binary:logistic.",
+      )}
       {field("ignore", "Left out", "Columns, with commas between them.")}
       {field("categorical", "Categories", "Numeric columns to read as categories.")}
       {field("evals", "Validation datasets", "More names that each site lists.", (text) =>

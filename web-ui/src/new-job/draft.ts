@@ -169,12 +169,17 @@ export function nextName(name: string, taken: string[]): string {
 
 /**
  * The service takes a label of numbers for a quantity, even where it is only ever 0 or 1. So the form
- * chooses binary:logistic, except in a clone that still has its label.
+ * chooses binary:logistic, except in a clone that still has its label. `chosen` is the user's choice,
+ * if they have made one, and empty for "automatic".
  */
-export function objectiveFor(start: JobSpec, data: JobData | undefined, isZeroOrOne: boolean): string {
-  const cloned = typed(start.params?.objective);
-  if (start.data?.train && typed(start.data.label) === typed(data?.label)) {
-    return cloned;
+export function objectiveFor(
+  start: JobSpec,
+  data: JobData | undefined,
+  isZeroOrOne: boolean,
+  chosen?: string,
+): string {
+  if (chosen === undefined && start.data?.train && typed(start.data.label) === typed(data?.label)) {
+    return typed(start.params?.objective);
   }
-  return isZeroOrOne ? "binary:logistic" : "";
+  return chosen || (isZeroOrOne ? "binary:logistic" : "");
 }

@@ -59,6 +59,23 @@ test("a registered dataset shows that it is scanning, why it failed, and the fix
   await expect(fact(page, "Rows")).toHaveText("2");
 });
 
+test("a label of 0, 1 and NA is classified, and Enter in the search for a column starts no job", async ({
+  page,
+}) => {
+  const names = Array.from({ length: 101 }, (_, index) => `x${index}`);
+  const rows = ["NA", "1", "0", "1"].map((label, row) => [...names.map(() => row % 2), label]);
+  const submitted = [];
+  page.on("request", (request) => request.url().endsWith("/api/v1/jobs") && submitted.push(request.method()));
+  await page.goto("/ui/new-job");
+  await choose(page, "Drop a file here", { "wide.csv": [[...names, "won"], ...rows].join("\n") });
+  await expect(page.getByLabel("objective", { exact: true })).toHaveValue("binary:logistic");
+
+  await page.getByLabel("Find a column").fill("x100");
+  await page.keyboard.press("Enter");
+  await expect(page.getByText("Showing 1 of 102")).toBeVisible();
+  expect(submitted).toEqual([]);
+});
+
 test("a Parquet file's boolean label is classified", async ({ page, service }) => {
   const file = join(service.shared, "flags.parquet");
   const write =

@@ -80,15 +80,13 @@ export async function confirm(page, button, confirmation) {
 
 /** Puts files, by name, into the drop zone with this text. */
 export function choose(page, zone, files) {
-  return page
-    .getByLabel(zone)
-    .setInputFiles(
-      Object.entries(files).map(([name, content]) => ({
-        name,
-        mimeType: "text/csv",
-        buffer: Buffer.from(content),
-      })),
-    );
+  return page.getByLabel(zone).setInputFiles(
+    Object.entries(files).map(([name, content]) => ({
+      name,
+      mimeType: "text/csv",
+      buffer: Buffer.from(content),
+    })),
+  );
 }
 
 export async function download(page, link) {

@@ -77,6 +77,13 @@ test("a label of 0 and 1 is classified, unless a clone still has its label", () 
   expect(objectiveFor(clone, { label: "price" }, false)).toBe("");
 });
 
+test("a clone's objective can be set back to automatic", () => {
+  const clone = { data: { train: "d", label: "y" }, params: { objective: "count:poisson" } };
+  expect(objectiveFor(clone, { label: "y" }, false, "")).toBe("");
+  expect(objectiveFor(clone, { label: "y" }, true, "")).toBe("binary:logistic");
+  expect(objectiveFor(clone, { label: "y" }, true, "reg:logistic")).toBe("reg:logistic");
+});
+
 test("a federated job's request has no node count", () => {
   const spec = specOf({ sites: ["a", "b"], num_nodes: 2, min_nodes: 2 });
   expect(withSettings(spec, { num_nodes: "3" })).toEqual({ sites: ["a", "b"] });
