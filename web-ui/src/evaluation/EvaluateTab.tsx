@@ -3,6 +3,7 @@ import { ChartScatter } from "lucide-react";
 import { sampleQuery } from "../api/queries";
 import type { ScoredSample } from "../api/types";
 import { DatasetField, useDataset } from "../datasets/DatasetField";
+import { ReadingNotes } from "../datasets/ReadingNotes";
 import { Uploader } from "../datasets/Uploader";
 import { count, plural } from "../format/text";
 import { Field } from "../kit/controls";
@@ -11,6 +12,7 @@ import { Card } from "../kit/page";
 import { Empty, Loaded, Notice } from "../kit/states";
 import { useShownModel } from "../models/ModelPage";
 import { isMulticlass, outputIn, outputNames } from "../models/outputs";
+import { stated } from "../new-job/draft";
 import { Fit } from "./Fit";
 import { Shap } from "./Shap";
 
@@ -43,6 +45,7 @@ export function EvaluateTab() {
     ...sampleQuery(model.id, { dataset: id, rows: EXPLAINED_ROWS, explain: true, output }),
     enabled: isReady,
   });
+  const { missing, default_missing } = model.read_options ?? {};
   const choose = (chosen: string) => change({ dataset: chosen });
   return (
     <>
@@ -68,7 +71,16 @@ export function EvaluateTab() {
             />
           )}
         </div>
-        {mayChange && <Uploader compact onUploaded={choose} />}
+        {mayChange && <Uploader compact options={stated({ missing, default_missing })} onUploaded={choose} />}
+        {dataset && (
+          // The model says how its features are read, but the label is read as the dataset has it.
+          <ReadingNotes
+            key={id}
+            dataset={dataset}
+            ignored={columns.filter((name) => name !== label)}
+            onRead={choose}
+          />
+        )}
         {dataset?.content_hash && dataset.content_hash === model.dataset_hash && (
           <Notice tone="warning">
             The model was trained on this file, so it will do worse on new rows than it does here.

@@ -6,7 +6,7 @@ import { Plot, rangeOf } from "../charts/Plot";
 import { count, number, plural } from "../format/text";
 import { Facts, Table } from "../kit/page";
 import { Notice, Warnings } from "../kit/states";
-import { givesProbabilities, isMulticlass } from "../models/outputs";
+import { estimatesLabel, givesProbabilities, isMulticlass } from "../models/outputs";
 import { calibration, confusion, errors, type Outcome, roc } from "./measures";
 
 const MOST_CLASSES = 30;
@@ -32,6 +32,7 @@ export function Fit(props: Props) {
   const outcomes = outcomesOf(sample, sample.predictions);
   const unlabelled = sample.labels.length - outcomes.length;
   const classifies = /^(binary|multi):/.test(signature.objective);
+  const Numbers = estimatesLabel(signature) ? Regression : Ordering;
   return (
     <div className="stack">
       <Warnings warnings={sample.warnings} />
@@ -41,8 +42,7 @@ export function Fit(props: Props) {
           {classifies && " or is no class of the model"}.
         </Notice>
       )}
-      {outcomes.length > 0 &&
-        (classifies ? <Classification {...props} /> : <Regression outcomes={outcomes} />)}
+      {outcomes.length > 0 && (classifies ? <Classification {...props} /> : <Numbers outcomes={outcomes} />)}
     </div>
   );
 }
@@ -69,6 +69,19 @@ function Regression({ outcomes }: { outcomes: Outcome[] }) {
         points={outcomes.map(({ actual, predicted }) => [actual, predicted])}
       />
     </>
+  );
+}
+
+function Ordering({ outcomes }: { outcomes: Outcome[] }) {
+  return (
+    <Plot
+      title="Score against actual"
+      note="This model's scores put rows in order. They are not estimates of the label."
+      marks="dots"
+      x={{ name: "actual" }}
+      y={{ name: "score" }}
+      points={outcomes.map(({ actual, predicted }) => [actual, predicted])}
+    />
   );
 }
 

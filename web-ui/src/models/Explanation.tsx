@@ -3,10 +3,10 @@ import { type Bar, Bars } from "../charts/Bars";
 import { number, plural, signed, typed } from "../format/text";
 import { Field } from "../kit/controls";
 import { useUrlState } from "../kit/hooks";
-import { type Fact, Facts } from "../kit/page";
+import { Facts } from "../kit/page";
 import { Warnings } from "../kit/states";
 import { useShownModel } from "./ModelPage";
-import { givesProbabilities, isMulticlass, outputIn, outputNames } from "./outputs";
+import { givesProbabilities, headlineOf, isMulticlass, outputIn, outputNames, percent } from "./outputs";
 
 const MOST_BARS = 15;
 const MOST_OUTPUTS = 6;
@@ -27,21 +27,19 @@ export function Explanation({ row, answer }: { row: Row; answer: PredictResponse
   const contributions = answer.contributions?.[0]?.[output];
   const areProbabilities = givesProbabilities(signature);
 
-  const percent = (value: number) => `${number(100 * value, 3)}%`;
   const likeliest = values
     .map((value, index) => ({ name: nameOf(index), value, text: percent(value) }))
     .sort((a, b) => b.value - a.value)
     .slice(0, MOST_OUTPUTS);
-  // The headline is of the output that the contributions explain.
-  const value = values[output] ?? values[0] ?? 0;
-  const headline: Fact = areProbabilities
-    ? [`Probability of ${nameOf(output)}`, percent(value)]
-    : [values.length > 1 ? nameOf(output) : "Value", number(value)];
+  const headline = headlineOf(signature, names, values, output);
 
   return (
     <div className="stack">
       <div className="prediction" role="status">
-        <Facts inline facts={[["Class", typed(answer.predicted_labels?.[0])], headline]} />
+        <Facts
+          inline
+          facts={[["Class", typed(answer.predicted_labels?.[0])], ...(headline ? [headline] : [])]}
+        />
       </div>
       {values.length > 1 &&
         (areProbabilities ? (

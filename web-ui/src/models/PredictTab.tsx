@@ -4,7 +4,7 @@ import { useState } from "react";
 import { useLocation, useNavigate } from "react-router";
 import { ApiError, api, read } from "../api/client";
 import { sampleQuery } from "../api/queries";
-import type { ModelFeature } from "../api/types";
+import type { ModelFeature, PredictResponse } from "../api/types";
 import { Field, SearchBox } from "../kit/controls";
 import { useSettled, useUrlState } from "../kit/hooks";
 import { Card } from "../kit/page";
@@ -156,15 +156,29 @@ function usePrediction(id: string, request: object | undefined) {
   const isSettled = useSettled(text) === text;
   const { data, error } = useQuery({
     queryKey: ["prediction", id, text],
-    queryFn: () =>
-      read(
-        api.POST("/api/v1/models/{id}/predict", {
-          params: { path: { id } },
-          body: { ...JSON.parse(text), margins: true, contributions: true },
-        }),
-      ),
+    queryFn: () => predict(id, text),
     enabled: isSettled && text !== "",
     staleTime: Number.POSITIVE_INFINITY,
   });
   return { answer: data, error };
+}
+
+/** Some imported models have no contributions, and very wide ones too many. They still predict. */
+async function predict(id: string, request: string): Promise<PredictResponse> {
+  const ask = (contributions: boolean) =>
+    read(
+      api.POST("/api/v1/models/{id}/predict", {
+        params: { path: { id } },
+        body: { ...JSON.parse(request), margins: true, contributions },
+      }),
+    );
+  try {
+    return await ask(true);
+  } catch (error) {
+    if (!(error instanceof ApiError && ["invalid_model", "too_large"].includes(error.code))) {
+      throw error;
+    }
+    const answer = await ask(false);
+    return { ...answer, warnings: [...answer.warnings, `there are no contributions: ${error.message}`] };
+  }
 }

@@ -85,6 +85,7 @@ test("a European export with sentinels goes from upload to a scored file, with t
     await page.goBack();
     await expect(field("Name")).toHaveValue("prices");
     await expect(field("Validation dataset")).toHaveAccessibleDescription(/has been deleted/);
+    await expect(page.getByRole("button", { name: "Start job" })).toBeDisabled();
     await field("Validation dataset").selectOption("");
   });
 
@@ -177,11 +178,21 @@ test("its rows, trees and fit are shown as the model reads them", async ({ page,
   await expect(page.getByRole("img", { name: "Dependence on signup" })).toContainText("2024-");
   await expectSound(page);
 
+  await test.step("a label that can be read in two ways is pointed out", async () => {
+    await choose(page, "Drop a file here", { "later.csv": exported(200, 260) });
+    await expect(page.getByRole("status").filter({ hasText: "'price'" })).toBeVisible();
+    await page.getByRole("button", { name: "Set decimal to comma" }).click();
+    await expect(page.getByLabel("Dataset").locator(":checked")).toContainText(/later.csv.*decimal=comma/);
+    // Prices are near 17,000. Read as 17.000, they would be missed by as much.
+    await expect(fact(page, "MAE")).toHaveText(/^(\d,)?\d{3}(\.|$)/);
+  });
+
   await test.step("its file is imported, here as a quantile model with dart's weights", async () => {
     const file = await download(page, "Download JSON");
     expect(file.name).toBe(`${job}.json`);
     await confirm(page, "Delete", "Delete model");
     const changed = JSON.parse(file.text);
+    changed.learner.gradient_booster.model.trees[0].sum_hessian.fill(0);
     changed.learner.gradient_booster = {
       name: "dart",
       gbtree: changed.learner.gradient_booster,
@@ -197,6 +208,12 @@ test("its rows, trees and fit are shown as the model reads them", async ({ page,
     expect((await service.call("GET", `/models/${page.url().split("/").at(-2)}/signature`)).alphas).toEqual([
       0.9,
     ]);
+  });
+
+  await test.step("a model without contributions still predicts", async () => {
+    await page.getByRole("link", { name: "Try a prediction" }).click();
+    await expect(fact(page, "Value")).toHaveText(/\d/);
+    await expect(page.getByText("There are no contributions")).toContainText("hessian sums");
   });
 
   await page.goto(`/ui/jobs/${job}`);

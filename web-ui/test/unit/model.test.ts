@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { calibration, confusion, errors, roc } from "../../src/evaluation/measures";
 import { spelled } from "../../src/format/values";
-import { outputNames } from "../../src/models/outputs";
+import { estimatesLabel, headlineOf, outputNames } from "../../src/models/outputs";
 import { cellOf, hashOf, rowIn } from "../../src/models/row";
 import { testOf } from "../../src/models/splits";
 
@@ -39,6 +39,20 @@ test("outputs are named by class, quantile or label", () => {
   expect(names("multi:softprob", { class_labels: ["a", "b"] })).toEqual(["a", "b"]);
   expect(names("reg:quantileerror", { alphas: [0.1, 0.9] })).toEqual(["quantile 0.1", "quantile 0.9"]);
   expect(names("binary:logistic", {}, ["cat", "dog"])).toEqual(["cat", "dog"]);
+});
+
+test("the headline is of the output that is explained", () => {
+  const headline = (objective, values, output) => headlineOf({ objective }, ["cat", "dog"], values, output);
+  expect(headline("binary:logistic", [0.25, 0.75], 0)).toEqual(["Probability of cat", "25%"]);
+  expect(headline("binary:logistic", [0.25, 0.75], 1)).toEqual(["Probability of dog", "75%"]);
+  expect(headline("reg:squarederror", [3, 4], 1)).toEqual(["dog", "4"]);
+  expect(headline("reg:squarederror", [3], 0)).toEqual(["Value", "3"]);
+  expect(headline("multi:softmax", [1], 0)).toBeUndefined();
+});
+
+test("scores that only order rows are not taken for estimates of the label", () => {
+  const objectives = ["rank:ndcg", "survival:cox", "survival:aft", "count:poisson"];
+  expect(objectives.map((objective) => estimatesLabel({ objective }))).toEqual([false, false, true, true]);
 });
 
 test("the measures of fit are those worked out by hand", () => {
