@@ -207,6 +207,9 @@ class AccessWalkTest extends ServiceTestBase {
     stranger
         .post("/models/%s/batch-predict?dataset=%s".formatted(model, ours), "")
         .problem(404, "dataset_not_found");
+    stranger
+        .get("/models/%s/sample?dataset=%s".formatted(model, ours))
+        .problem(404, "dataset_not_found");
   }
 
   @Test

@@ -104,7 +104,8 @@ class Samples {
             : model.featureCount();
     long bytes = (cells + model.outputs() + 2) * VALUE_BYTES;
     if (explains) {
-      bytes += model.outputs() * (model.featureCount() + 1L) * Float.BYTES;
+      // Every output's contributions, and a copy of the chosen one's.
+      bytes += (model.outputs() + 1L) * (model.featureCount() + 1L) * Float.BYTES;
       bytes += 2 * ModelViews.shownFeatures(model).count() * VALUE_BYTES;
     }
     return bytes;
