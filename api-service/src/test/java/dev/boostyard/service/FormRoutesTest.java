@@ -152,6 +152,17 @@ class FormRoutesTest extends ServiceTestBase {
   }
 
   @Test
+  void aSampleOfVeryLongTextIsRefused() throws Exception {
+    String model = "/models/" + api.upload("/models", modelFile()).as(StoredModel.class).id();
+    String row = "1,%s,20\n".formatted("x".repeat(500));
+    String sample = model + "/sample?dataset=" + upload("y,plan,age\n" + row.repeat(20_000));
+
+    assertThat(api.get(sample + "&rows=20000").problem(400, "invalid_data"))
+        .contains("ask for fewer");
+    assertThat(api.get(sample + "&rows=100").as(ScoredSample.class).predictions()).hasSize(100);
+  }
+
+  @Test
   void aModelShowsItsFeaturesAndTrees() throws Exception {
     String model = "/models/" + api.upload("/models", modelFile()).as(StoredModel.class).id();
 

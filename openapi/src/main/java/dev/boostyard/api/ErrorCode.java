@@ -66,7 +66,9 @@ public enum ErrorCode {
   ARTIFACTS_NOT_STORED(
       RESOURCES, Retry.NO, "The service did not take the files that the code left"),
   CHECKPOINT_UNUSABLE(
-      INTERNAL, Retry.YES, "A checkpoint is damaged or of other data; the job starts again from round 1"),
+      INTERNAL,
+      Retry.YES,
+      "A checkpoint is damaged or of other data; the job starts again from round 1"),
   COMMAND_FAILED(USER, Retry.NO, "The job's command exited with an error"),
   DEADLINE_EXCEEDED(USER, Retry.NO, "The job had not ended by its deadline"),
   DEVICE_FAILED(EXTERNAL, Retry.YES, "The GPU or its driver failed during training"),

@@ -1,6 +1,5 @@
 package dev.boostyard.agent;
 
-
 import static java.util.Objects.requireNonNull;
 
 import dev.boostyard.agent.pipe.LocalDataset;

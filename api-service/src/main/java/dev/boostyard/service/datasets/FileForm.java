@@ -1,6 +1,5 @@
 package dev.boostyard.service.datasets;
 
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.boostyard.service.errors.ApiException;

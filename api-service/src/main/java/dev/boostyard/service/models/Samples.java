@@ -40,6 +40,9 @@ class Samples {
   private static final int MOST_ROWS = 20_000;
   private static final long MOST_BYTES = 32 << 20;
 
+  /** For long text, and for sparse rows that are longer than their dataset's mean. */
+  private static final long SPARE_BYTES = 8 << 20;
+
   /** In memory for one cell or prediction, and for its copy in the answer. */
   private static final long VALUE_BYTES = 48;
 
@@ -61,7 +64,8 @@ class Samples {
     DataReader data = readers.of(dataset);
     long rowBytes = rowBytes(model, index, isSet(options.explain()));
     int count = Math.clamp(MOST_BYTES / rowBytes, 1, (int) Math.min(asked, index.rows()));
-    Work.current().reserve(count * rowBytes);
+    long room = count * rowBytes + SPARE_BYTES;
+    Work.current().reserveAtLeast(count * rowBytes + room);
     long[] rows =
         isSet(options.first())
             ? LongStream.range(0, count).toArray()
@@ -73,7 +77,12 @@ class Samples {
             () -> {
               RowSample sample =
                   RowSample.read(
-                      data, index, predictor, labelField(model, index, options.label()), rows);
+                      data,
+                      index,
+                      predictor,
+                      labelField(model, index, options.label()),
+                      rows,
+                      room);
               Prediction prediction = predict(predictor, sample, rows);
               // multi:softmax has a margin for each class, but one prediction.
               int predicted = Math.min(output, prediction.outputs() - 1);

@@ -1,6 +1,7 @@
 package dev.boostyard.tabular;
 
 import static dev.boostyard.engine.InvalidInputException.Kind.COLUMN;
+import static dev.boostyard.engine.InvalidInputException.Kind.DATA;
 
 import dev.boostyard.engine.Predictor;
 import dev.boostyard.engine.data.Chunk;
@@ -36,9 +37,18 @@ public record RowSample(Table inputs, List<@Nullable Object> labels, List<String
         .toArray();
   }
 
-  /** Reads the rows with these ascending numbers, of which there must be at least one. */
+  /**
+   * Reads the rows with these ascending numbers, of which there must be at least one.
+   *
+   * @param room the most bytes for their text and sparse entries, which no index foretells
+   */
   public static RowSample read(
-      DataReader data, DataIndex scanned, Predictor predictor, @Nullable Field label, long[] rows) {
+      DataReader data,
+      DataIndex scanned,
+      Predictor predictor,
+      @Nullable Field label,
+      long[] rows,
+      long room) {
     DataIndex index = data.fit(scanned, predictor);
     Schema inputs = predictor.schemaToRead(index.schema());
     List<Field> fields = new ArrayList<>(inputs.fields());
@@ -50,7 +60,7 @@ public record RowSample(Table inputs, List<@Nullable Object> labels, List<String
       }
       fields.add(label);
     }
-    var picker = new Picker(rows, fields);
+    var picker = new Picker(rows, fields, room);
     data.streamFirst(
         rows[rows.length - 1] + 1,
         index,
@@ -95,6 +105,8 @@ public record RowSample(Table inputs, List<@Nullable Object> labels, List<String
 
   /** Copies the chosen rows out of the chunks, so that none of those stays in memory. */
   private static final class Picker {
+    private static final int ENTRY_BYTES = 32;
+
     final List<List<@Nullable Object>> cells = new ArrayList<>();
     int taken;
     private final long[] rows;
@@ -102,8 +114,10 @@ public record RowSample(Table inputs, List<@Nullable Object> labels, List<String
     private final int[] offsets;
     private final IntStream.Builder features = IntStream.builder();
     private final List<@Nullable Object> entries = new ArrayList<>();
+    private long room;
 
-    Picker(long[] rows, List<Field> fields) {
+    Picker(long[] rows, List<Field> fields, long room) {
+      this.room = room;
       this.rows = rows;
       this.fields = fields;
       offsets = new int[rows.length + 1];
@@ -115,15 +129,28 @@ public record RowSample(Table inputs, List<@Nullable Object> labels, List<String
       while (taken < rows.length && rows[taken] < chunk.firstRow() + chunk.rows()) {
         int row = (int) (rows[taken] - chunk.firstRow());
         for (int column = 0; column < cells.size(); column++) {
-          cells.get(column).add(cell(chunk.columns().get(column), row));
+          Object cell = cell(chunk.columns().get(column), row);
+          use(cell instanceof String text ? (long) Character.BYTES * text.length() : 0);
+          cells.get(column).add(cell);
         }
         if (sparse != null) {
+          use((long) ENTRY_BYTES * (sparse.offsets()[row + 1] - sparse.offsets()[row]));
           for (int entry = sparse.offsets()[row]; entry < sparse.offsets()[row + 1]; entry++) {
             features.add(sparse.features()[entry]);
             entries.add(sparse.values()[entry]);
           }
         }
         offsets[++taken] = entries.size();
+      }
+    }
+
+    private void use(long bytes) {
+      room -= bytes;
+      if (room < 0) {
+        throw DATA.errorIn(
+            "rows",
+            "these rows are so long that a sample has room for only %s of them; ask for fewer"
+                .formatted(taken));
       }
     }
 
