@@ -33,6 +33,7 @@ def test_every_field_of_a_job_is_a_keyword_that_reaches_the_spec(client, monkeyp
         "resources_per_node": {"cpu": 1},
         "tags": {"x": "x"},
         "read_options": None,
+        "deadline_seconds": 1,
     }
 
     with pytest.raises(SubmittedError) as submitted:

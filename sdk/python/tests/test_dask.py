@@ -122,10 +122,9 @@ def test_eight_workers_give_the_files_model_though_one_is_killed(
         os.kill(dask_client.run(os.getpid, workers=workers[3:4])[workers[3]], signal.SIGKILL)
         model = training.result(PATIENCE)
 
-    churn.to_csv(tmp_path / "churn.csv", index=False)
-    expected = boostyard.train(
-        PARAMS, tmp_path / "churn.csv", "churned", weight="importance", num_boost_round=rounds
-    )
+    file = tmp_path / "churn.parquet"
+    churn.to_parquet(file, index=False)
+    expected = boostyard.train(PARAMS, file, "churned", weight="importance", num_boost_round=rounds)
     assert file_of(model, tmp_path) == file_of(expected, tmp_path)
     assert model.evals_result == expected.evals_result
     assert any("go on after round" in event.message for event in client.get_job_events("killed"))

@@ -15,7 +15,7 @@ def watch(bar: ProgressBar) -> None:
         "j", runtime_named("hist"), [], 1, datetime.datetime.now(), "Created", "a <long> wait"
     )
     bar(job)
-    job.status, job.progress = "Running", Progress(5, 10)
+    job.status, job.reason, job.progress = "Running", None, Progress(5, 10)
     bar(job)
     bar(job)
     bar.close()

@@ -65,10 +65,12 @@ class FormRoutesTest extends ServiceTestBase {
   @Test
   void notesAndErrorsNameTheReadOptionThatFixesThem() throws Exception {
     String table =
-        "customer_id;area;day;plan;age;won\n"
-            + "7;1.200;01/02/2024;None;-999;NA\n"
-            + "9;2.500;03/04/2024;pro;-999;1\n"
-            + "4;3.100;05/06/2024;pro;30;0\n";
+        """
+        customer_id;area;day;plan;age;won
+        7;1.200;01/02/2024;None;-999;NA
+        9;2.500;03/04/2024;pro;-999;1
+        4;3.100;05/06/2024;pro;30;0
+        """;
     String first = "/datasets/" + upload(table);
     DatasetDescription found = api.get(first + "/description").as(DatasetDescription.class);
 

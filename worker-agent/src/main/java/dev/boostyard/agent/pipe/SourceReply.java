@@ -40,7 +40,9 @@ public final class SourceReply extends InputStream {
   public static void send(Content content, Pipe node) throws IOException {
     NodeMessage verdict = new SourceIntact();
     try (InputStream in = content.open()) {
-      for (byte[] bytes; (bytes = in.readNBytes(MESSAGE_BYTES)).length > 0; ) {
+      for (byte[] bytes = in.readNBytes(MESSAGE_BYTES);
+          bytes.length > 0;
+          bytes = in.readNBytes(MESSAGE_BYTES)) {
         node.send(new SourceBytes(bytes));
       }
     } catch (SourceException | IOException e) {
