@@ -11,9 +11,9 @@ from statistics import median
 
 from local_service import Service, serving
 from timing import BOOSTYARD, FOLDER, keep_to_cores, measure, node_command
-from workloads import WORKLOADS, Workload
+from workloads import DENSE, WORKLOADS, Workload
 
-SMALL = replace(WORKLOADS["dense"], rows=10_000, rounds=50)
+SMALL = Workload(replace(DENSE, rows=10_000), rounds=50)
 
 
 def seconds(action: Callable[[], object]) -> float:
@@ -26,7 +26,7 @@ def train(service: Service, workload: Workload, dataset: str, nodes: int, cpu: i
     """From submission until the model is downloaded."""
     spec = {
         "data": {"train": dataset, "label": "y"},
-        "params": workload.parameters() | {"disable_default_eval_metric": "1"},
+        "params": workload.parameters(),
         "num_boost_round": workload.rounds,
         "num_nodes": nodes,
         "resources_per_node": {"cpu": cpu},
@@ -48,8 +48,8 @@ def list_jobs(service: Service) -> None:
 def overheads(service: Service, turns: int) -> list[float]:
     """The first job also fetches the dataset and fills the agent's cache."""
     large = WORKLOADS["large"]
-    data, _ = large.files(FOLDER, 1)
-    dataset = service.call("POST", "/datasets?filename=large.parquet", data)["id"]
+    data = large.files(FOLDER, 1)
+    dataset = service.call("POST", "/datasets?filename=large.parquet", data.train)["id"]
     alone = node_command(large, data, FOLDER / "boostyard.json", 2)
     return [
         seconds(partial(train, service, large, dataset, 1, 2)) / measure(*alone).seconds["total"]
@@ -75,7 +75,7 @@ def main() -> None:
     start = time.perf_counter()
     with serving("") as service:
         print(f"| `boostyard serve` ready, in a new home | {time.perf_counter() - start:.1f} s |")
-        dataset = service.call("POST", "/datasets", SMALL.files(FOLDER, 1)[0])["id"]
+        dataset = service.call("POST", "/datasets", SMALL.files(FOLDER, 1).train)["id"]
         show("A small job on one node", partial(train, service, SMALL, dataset, 1, 1))
         show("A small job on three nodes", partial(train, service, SMALL, dataset, 3, 1))
         show("`boostyard jobs list`", partial(list_jobs, service))

@@ -1,5 +1,6 @@
 """What XGBoost's and LightGBM's sides of the benchmark share: reading tables, and the clock."""
 
+import sys
 import time
 from pathlib import Path
 from typing import Any
@@ -7,6 +8,7 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.csv
 import pyarrow.parquet
+from workloads import WORKLOADS, Workload
 
 
 class Clock:
@@ -37,11 +39,18 @@ def read_table(path: Path) -> pa.Table:
     return pyarrow.csv.read_csv(path, convert_options=options)
 
 
+def arguments() -> tuple[Workload, Path, Path | None, Path, int]:
+    """What `training.py` passes: the workload, its two files, the model, and the threads."""
+    name, train, valid, model, threads = sys.argv[1:6]
+    pa.set_cpu_count(int(threads))
+    return WORKLOADS[name], Path(train), Path(valid) if valid else None, Path(model), int(threads)
+
+
 def split_roles(table: pa.Table) -> tuple[Any, dict[str, Any]]:
-    """The features, and the label and weight as keyword arguments."""
-    roles = {"y": "label", "weight": "weight"}
+    """The features, and the label, weight and query as keyword arguments."""
+    roles = {"y": "label", "weight": "weight", "qid": "qid"}
     present = [name for name in roles if name in table.column_names]
     features = table.drop_columns(present)
     has_categories = any(pa.types.is_dictionary(column.type) for column in features.columns)
-    arguments = {roles[name]: table[name].to_numpy() for name in present}
-    return features.to_pandas() if has_categories else features, arguments
+    given = {roles[name]: table[name].to_numpy() for name in present}
+    return features.to_pandas() if has_categories else features, given

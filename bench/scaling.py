@@ -12,7 +12,7 @@ from workloads import WORKLOADS
 
 
 def node(name: str, threads: int, scale: float = 1) -> list[object]:
-    data, _ = WORKLOADS[name].files(FOLDER, scale)
+    data = WORKLOADS[name].files(FOLDER, scale)
     return node_command(WORKLOADS[name], data, FOLDER / "boostyard.json", threads)
 
 

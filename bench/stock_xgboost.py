@@ -1,18 +1,19 @@
 """XGBoost's side of the benchmark. As a program, it trains one workload and prints its times."""
 
-import sys
 import warnings
 from pathlib import Path
+from typing import Any
 
+import numpy as np
 import pyarrow as pa
 import xgboost as xgb
-from rival import Clock, read_table, split_roles
-from workloads import WORKLOADS
+from rival import Clock, arguments, read_table, split_roles
+from workloads import Workload
 
 
-def to_matrix(table: pa.Table, kind: type[xgb.DMatrix], threads: int) -> xgb.DMatrix:
+def to_matrix(table: pa.Table, kind: type[xgb.DMatrix], **options: Any) -> xgb.DMatrix:
     features, roles = split_roles(table)
-    return kind(features, **roles, enable_categorical=True, nthread=threads)
+    return kind(features, **roles, enable_categorical=True, **options)
 
 
 def read_libsvm(path: Path, threads: int) -> xgb.DMatrix:
@@ -20,18 +21,17 @@ def read_libsvm(path: Path, threads: int) -> xgb.DMatrix:
         return xgb.DMatrix(f"{path}?format=libsvm", nthread=threads)
 
 
-def held_out_loss(model: Path, rows: Path) -> float:
-    """The objective's own metric. XGBoost scores Boostyard's models too."""
+def predict(model: Path, rows: Path) -> np.ndarray:
+    """XGBoost scores Boostyard's models too."""
     is_sparse = rows.suffix == ".libsvm"
-    matrix = read_libsvm(rows, -1) if is_sparse else to_matrix(read_table(rows), xgb.DMatrix, -1)
-    return float(xgb.Booster(model_file=model).eval(matrix).rsplit(":", 1)[1])
+    matrix = read_libsvm(rows, -1) if is_sparse else to_matrix(read_table(rows), xgb.DMatrix)
+    return xgb.Booster(model_file=model).predict(matrix)
 
 
-def train(name: str, data: Path, model: Path, threads: int) -> None:
-    workload = WORKLOADS[name]
+def train(workload: Workload, data: Path, valid: Path | None, model: Path, threads: int) -> None:
     parameters = workload.parameters() | {"nthread": threads}
-    pa.set_cpu_count(threads)
     clock = Clock()
+    watched = []
     if data.suffix == ".libsvm":
         matrix = read_libsvm(data, threads)
         clock.end("reading")
@@ -39,15 +39,17 @@ def train(name: str, data: Path, model: Path, threads: int) -> None:
         xgb.train(parameters | {"max_depth": 1}, matrix, 1)
     else:
         table = read_table(data)
+        if valid:  # It predicts a plain matrix faster than a binned one.
+            watched = [(to_matrix(read_table(valid), xgb.DMatrix, nthread=threads), "valid")]
         clock.end("reading")
-        matrix = to_matrix(table, xgb.QuantileDMatrix, threads)
+        matrix = to_matrix(table, xgb.QuantileDMatrix, nthread=threads)
         del table
     clock.end("binning")
-    booster = xgb.train(parameters, matrix, workload.rounds)
+    booster = xgb.train(parameters, matrix, workload.rounds, evals=watched, verbose_eval=False)
     clock.end("boosting")
     booster.save_model(model)
     clock.report()
 
 
 if __name__ == "__main__":
-    train(sys.argv[1], Path(sys.argv[2]), Path(sys.argv[3]), int(sys.argv[4]))
+    train(*arguments())

@@ -7,7 +7,7 @@ import sys
 from dataclasses import dataclass
 from pathlib import Path
 
-from workloads import Workload
+from workloads import Files, Workload
 
 ROOT = Path(__file__).resolve().parent.parent
 FOLDER = ROOT / "target" / "bench"
@@ -48,14 +48,16 @@ def measure(*command: object) -> Run:
     return Run(seconds, peak_kib / 1024)
 
 
-def node_command(workload: Workload, data: Path, model: Path, threads: int) -> list[object]:
-    """Like its rivals, it is asked for no metric."""
-    parameters = workload.parameters() | {"disable_default_eval_metric": "1"}
-    flags = [f"-p{key}={value}" for key, value in parameters.items()]
+def node_command(
+    workload: Workload, data: Files, model: Path, threads: int, program: Path = BOOSTYARD
+) -> list[object]:
+    """Unlike its rivals, it reports the training set's metric too, as it does by default."""
+    flags: list[object] = [f"-p{key}={value}" for key, value in workload.parameters().items()]
     flags += [f"--rounds={workload.rounds}", f"--threads={threads}", f"--out={model}"]
-    flags += ["--label=label" if data.suffix == ".libsvm" else "--label=y"]
-    flags += ["--weight=weight"] if workload.weighted else []
-    return [BOOSTYARD, "node", data, *flags]
+    flags += ["--label=label" if data.train.suffix == ".libsvm" else "--label=y"]
+    flags += [f"--{role}={role}" for role in workload.roles]
+    flags += ["--valid", data.valid] if data.valid else []
+    return [program, "node", data.train, *flags]
 
 
 def keep_to_cores(count: int) -> list[int]:

@@ -10,11 +10,13 @@ from statistics import geometric_mean, median
 import chart
 import stock_lightgbm
 import stock_xgboost
+from losses import loss
 from timing import FOLDER, Run, keep_to_cores, measure, node_command
-from workloads import WORKLOADS
+from workloads import WORKLOADS, Files
 
 US = "boostyard"
 RIVALS = {"xgboost": "XGBoost", "lightgbm": "LightGBM", "quantized": "LightGBM, quantized"}
+OTHER_BUILD = "other"
 
 
 @dataclass(frozen=True)
@@ -35,29 +37,33 @@ def model_of(trainer: str) -> Path:
     return FOLDER / f"{trainer}.json"
 
 
-def train(trainer: str, name: str, data: Path, threads: int) -> Run:
-    model = model_of(trainer)
+def train(trainer: str, name: str, data: Files, options: argparse.Namespace) -> Run:
+    model, threads = model_of(trainer), options.threads
     if trainer == US:
         run = measure(*node_command(WORKLOADS[name], data, model, threads))
+    elif trainer == OTHER_BUILD:
+        run = measure(*node_command(WORKLOADS[name], data, model, threads, options.against))
     else:
         program = stock_xgboost if trainer == "xgboost" else stock_lightgbm
-        run = measure(sys.executable, program.__file__, name, data, model, threads, trainer)
+        files = (data.train, data.valid or "", model)
+        run = measure(sys.executable, program.__file__, name, *files, threads, trainer)
     print(f"{name}, {trainer}: {run}", file=sys.stderr)
     return run
 
 
-def held_out_loss(trainer: str, rows: Path) -> float:
-    scorer = stock_xgboost if trainer in (US, "xgboost") else stock_lightgbm
-    return float(scorer.held_out_loss(model_of(trainer), rows))
+def held_out_loss(trainer: str, name: str, rows: Path) -> float:
+    scorer = stock_lightgbm if trainer in ("lightgbm", "quantized") else stock_xgboost
+    objective = WORKLOADS[name].parameters()["objective"]
+    return loss(objective, scorer.predict(model_of(trainer), rows), rows)
 
 
 def compare(name: str, options: argparse.Namespace) -> dict[str, Ratios]:
-    data, held_out = WORKLOADS[name].files(FOLDER, options.scale)
+    data = WORKLOADS[name].files(FOLDER, options.scale)
     turns = [
-        {trainer: train(trainer, name, data, options.threads) for trainer in (US, *options.rivals)}
+        {trainer: train(trainer, name, data, options) for trainer in (US, *options.rivals)}
         for _ in range(options.turns)
     ]
-    our_loss = held_out_loss(US, held_out)
+    our_loss = held_out_loss(US, name, data.held_out)
 
     def theirs_to_ours(rival: str, figure: Callable[[Run], float]) -> float:
         return median(figure(turn[rival]) / figure(turn[US]) for turn in turns)
@@ -67,7 +73,7 @@ def compare(name: str, options: argparse.Namespace) -> dict[str, Ratios]:
             theirs_to_ours(rival, lambda run: run.seconds["total"]),
             theirs_to_ours(rival, lambda run: run.seconds["boosting"]),
             1 / theirs_to_ours(rival, lambda run: run.peak_mib),
-            our_loss / held_out_loss(rival, held_out),
+            our_loss / held_out_loss(rival, name, data.held_out),
         )
         for rival in options.rivals
     }
@@ -86,25 +92,23 @@ def print_table(title: str, rows: dict[str, Ratios]) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("workloads", nargs="*", choices=list(WORKLOADS), help="all by default")
-    parser.add_argument("--rivals", nargs="+", choices=list(RIVALS), default=list(RIVALS))
+    parser.add_argument("--rivals", nargs="*", choices=list(RIVALS), default=list(RIVALS)[:2])
+    parser.add_argument("--against", type=Path, help="another build's bin/boostyard, as a rival")
     parser.add_argument("--turns", "--pairs", type=int, default=3, help="runs of each trainer")
     parser.add_argument("--threads", type=int, default=2)
     parser.add_argument("--scale", type=float, default=1, help="multiplies the rows")
     parser.add_argument("--chart", type=Path, default=FOLDER / "speed.svg")
     options = parser.parse_args()
 
+    options.rivals += [OTHER_BUILD] if options.against else []
+    titles = RIVALS | {OTHER_BUILD: "the other build"}
     keep_to_cores(options.threads)
     results = {name: compare(name, options) for name in options.workloads or WORKLOADS}
     for rival in options.rivals:
-        print_table(RIVALS[rival], {name: ratios[rival] for name, ratios in results.items()})
-    if {"lightgbm", "quantized"} <= set(options.rivals):
-        faster = {
-            name: min(ratios["lightgbm"], ratios["quantized"], key=lambda r: r.whole_speed)
-            for name, ratios in results.items()
-        }
-        print_table("the faster LightGBM", faster)
+        print_table(titles[rival], {name: ratios[rival] for name, ratios in results.items()})
     times = {
-        name: {"Boostyard": 1.0} | {RIVALS[rival]: r.whole_speed for rival, r in ratios.items()}
+        name: {"Boostyard": 1.0}
+        | {RIVALS[rival]: r.whole_speed for rival, r in ratios.items() if rival in RIVALS}
         for name, ratios in results.items()
     }
     options.chart.write_text(chart.draw(times))

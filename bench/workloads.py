@@ -1,139 +1,154 @@
-"""The benchmark's datasets, generated from a seed, and the parameters that train on them."""
+"""The benchmark's workloads: a table each, and the parameters that train on it."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
-import pyarrow as pa
-import pyarrow.csv
-import pyarrow.parquet
-from numpy.typing import NDArray
+import pandas as pd
+import tables
+from tables import ordinary
 
-Floats = NDArray[np.float64]
-Writer = Callable[[Path, int, np.random.Generator], None]
 HELD_OUT_ROWS = 50_000
+PUBLIC_DATA = Path(__file__).resolve().parent.parent.parent / "shared" / "data"
+
+
+class Files(NamedTuple):
+    """Trainers watch `valid` every round. Their models are judged on `held_out`."""
+
+    train: Path
+    valid: Path | None
+    held_out: Path
 
 
 @dataclass(frozen=True)
-class Workload:
-    """The label is the column `y`; a column `weight` holds weights."""
-
-    dataset: str
+class Generated:
+    name: str
     rows: int
-    write: Writer
-    params: dict[str, str] = field(default_factory=dict)
-    rounds: int = 100
-    weighted: bool = False
+    write: tables.Writer
 
-    def parameters(self) -> dict[str, str]:
-        return {"objective": "binary:logistic", "max_depth": "6", "eta": "0.1"} | self.params
-
-    def files(self, folder: Path, scale: float) -> tuple[Path, Path]:
-        """The training and the held-out file, which are written if they are not there yet."""
-        return (
-            self._file(folder, max(1, round(self.rows * scale)), seed=1),
+    def files(self, folder: Path, scale: float, validates: bool) -> Files:
+        rows = max(1, round(self.rows * scale))
+        valid_rows = rows // 5 if validates else 0
+        return Files(
+            self._file(folder, rows - valid_rows, seed=1),
+            self._file(folder, valid_rows, seed=3) if validates else None,
             self._file(folder, HELD_OUT_ROWS, seed=2),
         )
 
     def _file(self, folder: Path, rows: int, seed: int) -> Path:
-        path = folder / f"{rows}-{seed}-{self.dataset}"
+        path = folder / f"{rows}-{seed}-{self.name}"
         if not path.exists():
-            folder.mkdir(parents=True, exist_ok=True)
             draft = path.with_suffix(".draft")
             self.write(draft, rows, np.random.default_rng(seed))
             draft.rename(path)
         return path
 
 
-def signal(features: Floats, shift: int = 0) -> Floats:
-    """Waves and products of the first 20 features, with a deviation of about 2."""
-    columns = np.roll(features[:, :20], shift, axis=1)
-    waves = np.sin(columns[:, :12] * np.linspace(0.5, 2, 12)).sum(axis=1)
-    products = (columns[:, 12:16] * columns[:, 16:20]).sum(axis=1)
-    result: Floats = 0.7 * waves + 0.5 * products
-    return result
+@dataclass(frozen=True)
+class Public:
+    """A real dataset. A fifth of it is both watched and judged on; nothing stops early."""
+
+    source: Path
+    read: Callable[[Path], pd.DataFrame]
+
+    def files(self, folder: Path, scale: float, validates: bool) -> Files:
+        rows = self.read(self.source).sample(frac=min(scale, 1), random_state=1)
+        train, rest = (folder / f"{self.source.stem}-{part}.csv" for part in ("train", "rest"))
+        kept, held_out = rows.iloc[len(rows) // 5 :], rows.iloc[: len(rows) // 5]
+        for name in rows.filter(regex="^c"):  # XGBoost refuses a category that it has not seen.
+            held_out = held_out[held_out[name].isin(kept[name])]
+        kept.to_csv(train, index=False)
+        held_out.to_csv(rest, index=False)
+        return Files(train, rest if validates else None, rest)
 
 
-def coin(logit: Floats, random: np.random.Generator) -> NDArray[np.int8]:
-    return (logit + random.logistic(size=len(logit)) > 0).astype(np.int8)
+@dataclass(frozen=True)
+class Workload:
+    """`roles` are the columns beside the label that are no features: `weight` or `qid`."""
+
+    table: Generated | Public
+    params: dict[str, str] = field(default_factory=dict)
+    rounds: int = 100
+    validates: bool = False
+    roles: tuple[str, ...] = ()
+
+    def parameters(self) -> dict[str, str]:
+        return {"objective": "binary:logistic", "max_depth": "6", "eta": "0.1"} | self.params
+
+    def files(self, folder: Path, scale: float) -> Files:
+        """Writes those that are not there yet."""
+        folder.mkdir(parents=True, exist_ok=True)
+        return self.table.files(folder, scale, self.validates)
 
 
-def to_table(features: Floats, **others: object) -> pa.Table:
-    numbers = {
-        f"x{i}": pa.array(column.astype(np.float32), from_pandas=True)
-        for i, column in enumerate(features.T)
-    }
-    return pa.table(numbers | others)
+DENSE = Generated("dense.csv", 1_000_000, tables.dense(28))
 
-
-def write_csv(path: Path, features: Floats, **others: object) -> None:
-    options = pyarrow.csv.WriteOptions(quoting_style="none")
-    pyarrow.csv.write_csv(to_table(features, **others), path, options)
-
-
-def dense(width: int) -> Writer:
-    def write(path: Path, rows: int, random: np.random.Generator) -> None:
-        features = random.normal(size=(rows, width))
-        write_csv(path, features, y=coin(signal(features), random))
-
-    return write
-
-
-def large(path: Path, rows: int, random: np.random.Generator) -> None:
-    features = random.normal(size=(rows, 28))
-    pyarrow.parquet.write_table(to_table(features, y=coin(signal(features), random)), path)
-
-
-def multiclass(path: Path, rows: int, random: np.random.Generator) -> None:
-    features = random.normal(size=(rows, 54))
-    scores = np.stack([signal(features, shift=3 * k) for k in range(7)], axis=1)
-    write_csv(path, features, y=(scores + random.gumbel(size=scores.shape)).argmax(axis=1))
-
-
-def business(path: Path, rows: int, random: np.random.Generator) -> None:
-    features = random.normal(size=(rows, 30))
-    logit = signal(features)
-    features[random.random(features.shape) < 0.2] = np.nan
-    categories = {}
-    for levels in (3, 4, 6, 10, 20, 40, 80, 200, 500, 1000):
-        codes = random.integers(levels, size=rows)
-        logit += 0.5 * np.sin(7.0 * codes + levels)
-        names = pa.array([f"level{code}" for code in range(levels)])
-        categories[f"c{levels}"] = names.take(pa.array(codes, mask=random.random(rows) < 0.2))
-    weights = random.uniform(0.5, 2, rows).round(2)
-    write_csv(path, features, **categories, weight=weights, y=coin(logit, random))
-
-
-def sparse(path: Path, rows: int, random: np.random.Generator) -> None:
-    """50 entries a row, one in each band of 1,000 columns, mostly near the band's start."""
-    columns = np.arange(50) * 1000 + (1000 * random.random((rows, 50)) ** 4).astype(int)
-    values = random.integers(1, 20, size=columns.shape)
-    labels = coin((np.sin(7.0 * columns) * values).sum(axis=1) / 25, random)
-    with path.open("w") as file:
-        for label, row_columns, row_values in zip(labels, columns, values, strict=True):
-            entries = map("{}:{}".format, row_columns.tolist(), row_values.tolist())
-            print(label, " ".join(entries), file=file)
-
-
-WORKLOADS = {
-    "dense": Workload("dense.csv", 1_000_000, dense(28)),
-    "lossguide": Workload(
-        "dense.csv",
-        1_000_000,
-        dense(28),
-        {"grow_policy": "lossguide", "max_leaves": "255", "max_depth": "0"},
-        rounds=50,
+ORDINARY = {
+    "sampled": Workload(
+        Generated("sampled.parquet", 400_000, ordinary(60, tables.yes_or_no)),
+        {"max_depth": "7", "subsample": "0.8", "colsample_bytree": "0.6", "eval_metric": "auc"},
+        rounds=150,
+        validates=True,
     ),
-    "large": Workload("large.parquet", 10_000_000, large, {"max_depth": "8"}, rounds=20),
-    "wide": Workload("wide.csv", 100_000, dense(1000), rounds=30),
-    "business": Workload("business.csv", 1_000_000, business, rounds=50, weighted=True),
-    "sparse": Workload("sparse.libsvm", 500_000, sparse, rounds=20),
+    "small": Workload(
+        Generated("small.parquet", 20_000, ordinary(40, tables.yes_or_no)),
+        {"eta": "0.03"},
+        rounds=600,
+        validates=True,
+    ),
+    "deep": Workload(
+        Generated("deep.parquet", 400_000, ordinary(30, tables.yes_or_no)),
+        {"max_depth": "12"},
+        rounds=40,
+    ),
+    "classes": Workload(
+        Generated("classes.parquet", 80_000, ordinary(40, tables.twenty_classes)),
+        {"objective": "multi:softprob", "num_class": "20"},
+        rounds=20,
+    ),
+    "absolute": Workload(
+        Generated("absolute.parquet", 500_000, ordinary(20, tables.amount)),
+        {"objective": "reg:absoluteerror"},
+        rounds=80,
+    ),
+    "one-hot": Workload(Generated("one-hot.parquet", 150_000, tables.one_hot)),
+    "ranking": Workload(
+        Generated("ranking.parquet", 250_000, ordinary(40, tables.relevance)),
+        {"objective": "rank:ndcg"},
+        validates=True,
+        roles=("qid",),
+    ),
+    "business": Workload(
+        Generated("business.csv", 1_000_000, tables.business), rounds=50, roles=("weight",)
+    ),
+}
+
+PUBLIC = {
+    source.stem: Workload(Public(source, read), params | {"eta": "0.03"}, 1000, validates=True)
+    for source, read, params in [
+        (PUBLIC_DATA / "adult.data", tables.adult, {}),
+        (PUBLIC_DATA / "diamonds.csv", tables.diamonds, {"objective": "reg:squarederror"}),
+    ]
+    if source.exists()
+}
+
+EXTREME = {
+    "dense": Workload(DENSE),
+    "lossguide": Workload(
+        DENSE, {"grow_policy": "lossguide", "max_leaves": "255", "max_depth": "0"}, rounds=50
+    ),
+    "large": Workload(
+        Generated("large.parquet", 10_000_000, tables.large), {"max_depth": "8"}, rounds=20
+    ),
+    "wide": Workload(Generated("wide.csv", 100_000, tables.dense(1000)), rounds=30),
+    "sparse": Workload(Generated("sparse.libsvm", 500_000, tables.sparse), rounds=20),
     "multiclass": Workload(
-        "multiclass.csv",
-        500_000,
-        multiclass,
+        Generated("multiclass.csv", 500_000, tables.multiclass),
         {"objective": "multi:softprob", "num_class": "7"},
         rounds=10,
     ),
 }
+
+WORKLOADS = ORDINARY | PUBLIC | EXTREME
