@@ -19,7 +19,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.IntFunction;
-import java.util.function.IntToDoubleFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Takes the cells of one column of one batch: keeps what is wanted, and gathers statistics. */
@@ -156,35 +155,38 @@ public final class ColumnParser {
     store(scanner.value());
   }
 
-  /** Adds cells that their file has typed as numbers, booleans or dates. NaN is missing. */
+  /**
+   * Adds the first cells of some that their file has typed as numbers, booleans or dates. NaN is
+   * missing.
+   */
   public void addNumbers(
-      IntToDoubleFunction values, IntFunction<String> text, int from, int to, CellKind kind) {
-    for (int row = from; row < to; ) {
-      addNumber(values.applyAsDouble(row), kind, text, row, ++row - from);
-      if (kind == CellKind.PLAIN && numbers != null && columnStats.has(kind)) {
-        row = addPresent(values, row, Math.min(to, row + numbers.length - size), numbers);
+      double[] values, int count, CellKind kind, IntFunction<String> text, long firstLine) {
+    for (int row = 0; row < count; ) {
+      addNumber(values[row], kind, text, row, firstLine + row);
+      row++;
+      if ((kind == CellKind.PLAIN || kind == CellKind.BOOLEAN) && columnStats.has(kind)) {
+        row = addOrdinary(values, row, count, kind);
       }
     }
   }
 
-  /**
-   * Once there is an example, plain numbers need only counting. Returns the row that it ends at.
-   */
-  private int addPresent(IntToDoubleFunction values, int from, int to, float[] into) {
-    int shift = size - from;
-    int row = from;
-    for (; row < to; row++) {
-      double value = values.applyAsDouble(row);
-      if (Double.isNaN(value) || missing.includes(value) || columnStats.endsZeroOrOne(value)) {
-        break;
+  /** Takes cells up to the first that may become an example or is a marker, and returns its row. */
+  private int addOrdinary(double[] values, int from, int to, CellKind kind) {
+    int end = columnStats.addOrdinary(values, from, missing.firstAmong(values, from, to), kind);
+    if (numbers != null) {
+      if (size + end - from > numbers.length) {
+        numbers = Arrays.copyOf(numbers, 2 * size + end - from);
       }
-      columnStats.values.addNumber(value);
-      columnStats.addInteger(value);
-      into[row + shift] = Cells.narrow(value);
+      narrow(values, from, end, numbers, size);
+      size += end - from;
     }
-    size = row + shift;
-    columnStats.add(CellKind.PLAIN, row - from);
-    return row;
+    return end;
+  }
+
+  private static void narrow(double[] values, int from, int to, float[] into, int at) {
+    for (int i = 0; i < to - from; i++) {
+      into[at + i] = Cells.narrow(values[from + i]);
+    }
   }
 
   /** Adds one typed cell. The text of its row is asked for only if a message may quote it. */

@@ -94,6 +94,15 @@ public final class MissingValues {
     return isAmong(numbers, value);
   }
 
+  /** Where the first of the markers is among these values; {@code to} if none is. */
+  public int firstAmong(double[] values, int from, int to) {
+    int row = numbers.length == 0 ? to : from;
+    while (row < to && !includes(values[row])) {
+      row++;
+    }
+    return row;
+  }
+
   public boolean includesDate(double days) {
     return isAmong(dates, days);
   }

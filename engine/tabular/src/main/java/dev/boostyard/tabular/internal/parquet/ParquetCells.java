@@ -9,14 +9,12 @@ import dev.boostyard.tabular.internal.cells.DateScanner;
 import dev.boostyard.tabular.internal.cells.Durations;
 import dev.boostyard.tabular.internal.io.Limits;
 import dev.boostyard.tabular.internal.io.MalformedLine;
-import dev.boostyard.tabular.internal.io.RowRange;
 import dev.boostyard.tabular.internal.layout.SourceColumn;
 import dev.boostyard.tabular.internal.layout.SourceColumn.Storage;
+import dev.hardwood.internal.reader.Page;
 import dev.hardwood.metadata.LogicalType;
 import dev.hardwood.metadata.PhysicalType;
 import dev.hardwood.metadata.RepetitionType;
-import dev.hardwood.reader.ColumnReader;
-import dev.hardwood.reader.Validity;
 import dev.hardwood.schema.ColumnSchema;
 import dev.hardwood.schema.SchemaNode;
 import java.math.BigDecimal;
@@ -29,7 +27,6 @@ import java.time.LocalDate;
 import java.time.LocalTime;
 import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
-import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.UUID;
 import java.util.function.IntFunction;
@@ -38,17 +35,22 @@ import java.util.function.IntToLongFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A batch of one Parquet column, as the numbers and the text that a CSV file of it would hold.
+ * A page of one Parquet column, as the numbers and the text that a CSV file of it would hold.
  *
- * @param number null for a column of text
+ * @param numbers null for a column of text
  */
 record ParquetCells(
-    String name,
-    Validity validity,
-    CellKind kind,
-    @Nullable IntToDoubleFunction number,
-    IntFunction<String> text) {
+    String name, Page page, CellKind kind, @Nullable Numbers numbers, IntFunction<String> text) {
   private static final long JULIAN_DAY_OF_1970 = 2_440_588;
+  private static final ThreadLocal<double[]> BUFFER =
+      ThreadLocal.withInitial(() -> new double[1024]);
+
+  /** Copies some rows' numbers to the start of an array, with NaN for null. */
+  interface Numbers {
+    void copy(int from, int count, double[] into);
+  }
+
+  private record Source(ColumnSchema schema, Page page) {}
 
   /** What the footer says of a field. */
   static SourceColumn declare(String file, SchemaNode field, ParquetMetadata metadata) {
@@ -83,66 +85,60 @@ record ParquetCells(
         "%s: column %s %s".formatted(file, Cells.quote(name), reason));
   }
 
-  /**
-   * Takes the reader's current batch, whose arrays it does not reuse.
-   *
-   * @param unit null unless the column holds durations
-   */
-  static ParquetCells of(ColumnReader column, @Nullable ChronoUnit unit) {
-    ColumnSchema schema = column.getColumnSchema();
-    return switch (schema.type()) {
-      case BOOLEAN -> {
-        boolean[] values = column.getBooleans();
-        yield of(
-            column,
-            CellKind.BOOLEAN,
-            row -> values[row] ? 1 : 0,
-            row -> String.valueOf(values[row]));
+  /** The unit is null unless the column holds durations. */
+  static ParquetCells of(ColumnSchema schema, Page page, @Nullable ChronoUnit unit) {
+    var column = new Source(schema, page);
+    return switch (page) {
+      case Page.BooleanPage flags ->
+          of(
+              column,
+              CellKind.BOOLEAN,
+              row -> flags.get(row) ? 1 : 0,
+              row -> String.valueOf(flags.get(row)));
+      case Page.IntPage ints -> {
+        long mask = isUnsigned(schema) ? 0xffff_ffffL : -1;
+        yield integers(column, row -> ints.get(row) & mask);
       }
-      case INT32 -> {
-        int[] values = column.getInts();
-        boolean unsigned = isUnsigned(schema);
-        yield integers(column, row -> unsigned ? Integer.toUnsignedLong(values[row]) : values[row]);
-      }
-      case INT64 -> {
-        long[] values = column.getLongs();
-        yield unit == null
-            ? integers(column, row -> values[row])
-            : durations(column, row -> Duration.of(values[row], unit));
-      }
-      case FLOAT -> {
-        float[] values = column.getFloats();
-        yield of(
-            column, CellKind.PLAIN, row -> values[row], row -> whole(Float.toString(values[row])));
-      }
-      case DOUBLE -> {
-        double[] values = column.getDoubles();
-        yield of(
-            column, CellKind.PLAIN, row -> values[row], row -> whole(Double.toString(values[row])));
-      }
-      case INT96, BYTE_ARRAY, FIXED_LEN_BYTE_ARRAY -> {
-        byte[] bytes = column.getBinaryValues();
-        int[] offsets = column.getBinaryOffsets();
-        yield binaries(column, row -> Arrays.copyOfRange(bytes, offsets[row], offsets[row + 1]));
-      }
+      case Page.LongPage longs ->
+          unit == null
+              ? integers(column, longs::get)
+              : durations(column, row -> Duration.of(longs.get(row), unit));
+      case Page.FloatPage floats -> plain(column, row -> whole(Float.toString(floats.get(row))));
+      case Page.DoublePage doubles ->
+          plain(column, row -> whole(Double.toString(doubles.get(row))));
+      case Page.ByteArrayPage arrays -> binaries(column, arrays::get);
     };
   }
 
   private static ParquetCells of(
-      ColumnReader column,
+      Source column,
       CellKind kind,
       @Nullable IntToDoubleFunction number,
       IntFunction<String> text) {
-    return new ParquetCells(
-        column.getColumnSchema().name(), column.getLeafValidity(), kind, number, text);
+    Page page = column.page;
+    Numbers numbers =
+        number == null
+            ? null
+            : (from, count, into) -> {
+              for (int i = 0; i < count; i++) {
+                into[i] = page.isNull(from + i) ? Double.NaN : number.applyAsDouble(from + i);
+              }
+            };
+    return new ParquetCells(column.schema.name(), page, kind, numbers, text);
+  }
+
+  /** For a page whose values are the numbers themselves. */
+  private static ParquetCells plain(Source column, IntFunction<String> text) {
+    var numbers = new PlainNumbers(column.page, isUnsigned(column.schema));
+    return new ParquetCells(column.schema.name(), column.page, CellKind.PLAIN, numbers, text);
   }
 
   private static boolean isUnsigned(ColumnSchema schema) {
     return schema.logicalType() instanceof LogicalType.IntType type && !type.isSigned();
   }
 
-  private static ParquetCells integers(ColumnReader column, IntToLongFunction values) {
-    return switch (column.getColumnSchema().logicalType()) {
+  private static ParquetCells integers(Source column, IntToLongFunction values) {
+    return switch (column.schema.logicalType()) {
       case LogicalType.DecimalType type ->
           decimals(column, row -> BigDecimal.valueOf(values.applyAsLong(row), type.scale()));
       case LogicalType.DateType _ ->
@@ -162,22 +158,18 @@ record ParquetCells(
                   LocalTime.ofInstant(instant(values.applyAsLong(row), type.unit()), ZoneOffset.UTC)
                       .toString());
       case null, default ->
-          isUnsigned(column.getColumnSchema())
+          isUnsigned(column.schema) && column.page instanceof Page.LongPage
               ? decimals(
                   column, row -> new BigDecimal(Long.toUnsignedString(values.applyAsLong(row))))
-              : of(
-                  column,
-                  CellKind.PLAIN,
-                  row -> (double) values.applyAsLong(row),
-                  row -> Long.toString(values.applyAsLong(row)));
+              : plain(column, row -> Long.toString(values.applyAsLong(row)));
     };
   }
 
-  private static ParquetCells binaries(ColumnReader column, IntFunction<byte[]> values) {
-    if (column.getColumnSchema().type() == PhysicalType.INT96) {
+  private static ParquetCells binaries(Source column, IntFunction<byte[]> values) {
+    if (column.schema.type() == PhysicalType.INT96) {
       return instants(column, row -> sparkInstant(littleEndian(values.apply(row))));
     }
-    return switch (column.getColumnSchema().logicalType()) {
+    return switch (column.schema.logicalType()) {
       case LogicalType.DecimalType type ->
           decimals(column, row -> new BigDecimal(new BigInteger(values.apply(row)), type.scale()));
       case LogicalType.Float16Type _ -> {
@@ -198,7 +190,7 @@ record ParquetCells(
     };
   }
 
-  private static ParquetCells decimals(ColumnReader column, IntFunction<BigDecimal> values) {
+  private static ParquetCells decimals(Source column, IntFunction<BigDecimal> values) {
     return of(
         column,
         CellKind.PLAIN,
@@ -206,7 +198,7 @@ record ParquetCells(
         row -> values.apply(row).toPlainString());
   }
 
-  private static ParquetCells instants(ColumnReader column, IntFunction<Instant> values) {
+  private static ParquetCells instants(Source column, IntFunction<Instant> values) {
     return of(
         column,
         CellKind.DATE,
@@ -214,7 +206,7 @@ record ParquetCells(
         row -> values.apply(row).toString());
   }
 
-  private static ParquetCells durations(ColumnReader column, IntFunction<Duration> values) {
+  private static ParquetCells durations(Source column, IntFunction<Duration> values) {
     return of(
         column,
         CellKind.DURATION,
@@ -252,22 +244,21 @@ record ParquetCells(
         : new BigDecimal(number).stripTrailingZeros().toPlainString();
   }
 
-  void addTo(ColumnParser parser, RowRange window) {
-    if (number != null && !parser.needsText()) {
-      IntToDoubleFunction present = number;
-      parser.addNumbers(
-          validity.hasNulls()
-              ? row -> validity.isNull(row) ? Double.NaN : present.applyAsDouble(row)
-              : present,
-          text,
-          (int) window.from(),
-          (int) window.to(),
-          kind);
+  /** Adds rows {@code from} to {@code to - 1}, of which the first is on this line of its batch. */
+  void addTo(ColumnParser parser, int from, int to, long firstLine) {
+    if (numbers != null && !parser.needsText()) {
+      double[] values = BUFFER.get();
+      for (int row = from; row < to; row += values.length) {
+        int first = row;
+        int count = Math.min(values.length, to - row);
+        numbers.copy(row, count, values);
+        parser.addNumbers(values, count, kind, i -> text.apply(first + i), firstLine + row - from);
+      }
       return;
     }
-    for (int row = (int) window.from(); row < window.to(); row++) {
-      long line = row - window.from() + 1;
-      String cell = validity.isNull(row) ? "" : text.apply(row);
+    for (int row = from; row < to; row++) {
+      long line = firstLine + row - from;
+      String cell = page.isNull(row) ? "" : text.apply(row);
       if (cell.length() > Limits.FIELD_CHARACTERS) {
         throw new MalformedLine(
             line,

@@ -20,21 +20,25 @@ import dev.boostyard.tabular.internal.layout.FileHeader;
 import dev.boostyard.tabular.internal.layout.Layout;
 import dev.boostyard.tabular.internal.layout.Part;
 import dev.boostyard.tabular.internal.layout.SourceColumn;
+import dev.boostyard.tabular.internal.parquet.ColumnPages.Slice;
 import dev.boostyard.tabular.internal.stats.Occurrence;
 import dev.hardwood.schema.SchemaNode;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Queue;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Reads a Parquet file through Hardwood, which decodes on threads of its own. */
+/** Reads a Parquet file, a batch of rows to a task. */
 public final class ParquetPart implements PartReader {
   private static final int SAMPLE_ROWS = 1_000;
 
-  /** Few, as the batches under way at a collection end up in the old generation. */
   private static final int BATCH_CELLS = 1 << 19;
+
+  /** Each column of a batch has its own statistics, so batches that are all kept are longer. */
+  private static final int KEPT_BATCH_CELLS = 1 << 24;
 
   /** How pandas stores an index that has no name. */
   private static final Pattern UNNAMED_INDEX = Pattern.compile("__index_level_\\d+__");
@@ -54,7 +58,7 @@ public final class ParquetPart implements PartReader {
   /** Null for a file without rows, whose columns often lack their types. */
   public static @Nullable FileHeader head(ByteSource source, ReadSettings options, long maxBytes)
       throws IOException {
-    try (var file = new ParquetFile(source, 1, options)) {
+    try (var file = new ParquetFile(source, options)) {
       file.checkCodecs();
       long rows = file.rows();
       // Runs of one value take no room even uncompressed, so count a byte for each cell too.
@@ -109,10 +113,11 @@ public final class ParquetPart implements PartReader {
             .filter(field -> plan.needs(layout.columns().get(columnOfField.get(field))))
             .boxed()
             .toList();
-    int batchRows = Math.clamp(BATCH_CELLS / Math.max(1, fields.size()), 64, BATCH_ROWS);
-    try (var file = new ParquetFile(source, tasks.threads(), layout.options())) {
+    int cells = plan.gathersStats() && !plan.wanted().isEmpty() ? KEPT_BATCH_CELLS : BATCH_CELLS;
+    int batchRows = Math.clamp(cells / Math.max(1, fields.size()), 64, BATCH_ROWS);
+    try (var file = new ParquetFile(source, layout.options())) {
       boolean keepsCells = !plan.wanted().isEmpty() || !plan.asText().isEmpty();
-      if (!keepsCells && fields.size() > COLUMNS_AT_A_TIME && file.canPick(fields)) {
+      if (!keepsCells && fields.size() > COLUMNS_AT_A_TIME) {
         for (RowRange group : file.groupsWithin(rows)) {
           ParsedBlock surveyed = scanResult(file, fields, group);
           tasks.submit(() -> surveyed);
@@ -124,10 +129,8 @@ public final class ParquetPart implements PartReader {
           rows,
           batchRows,
           (firstRow, count, columns) -> {
-            RowRange window = rows.within(firstRow, count);
-            var block =
-                new Block(part, firstRow + window.from(), firstRow + window.to(), window.size());
-            tasks.submit(() -> convert(block, window, fields, columns));
+            var block = new Block(part, firstRow, firstRow + count, count);
+            tasks.submit(() -> convert(file, block, fields, columns));
           });
     }
   }
@@ -149,12 +152,11 @@ public final class ParquetPart implements PartReader {
             some,
             rows,
             BATCH_ROWS,
-            (firstRow, count, columns) -> {
-              RowRange window = rows.within(firstRow, count);
+            (_, count, columns) -> {
               for (int i = 0; i < some.size(); i++) {
                 int column = columnOfField.get(some.get(i));
                 var parser = new ColumnParser(plan, column, part, 0);
-                columns.get(i).addTo(parser, window);
+                file.parse(columns.get(i), parser);
                 batch
                     .stats()
                     .columns
@@ -164,7 +166,7 @@ public final class ParquetPart implements PartReader {
                         cell -> new Occurrence(part, linesBefore[0] + cell.line(), cell.text()),
                         plan.categoryLimit());
               }
-              linesBefore[0] += window.size();
+              linesBefore[0] += count;
             });
       } catch (MalformedLine e) {
         return ParsedBlock.failed(part, new MalformedLine(linesBefore[0] + e.line, e.cause));
@@ -174,13 +176,14 @@ public final class ParquetPart implements PartReader {
   }
 
   private ParsedBlock convert(
-      Block block, RowRange window, List<Integer> fields, List<ParquetCells> columns) {
+      ParquetFile file, Block block, List<Integer> fields, List<Queue<Slice>> columns)
+      throws IOException {
     var batch = new BlockBuilder(plan, block, RowRange.ALL);
     batch.stats.rows = block.rows();
     @Nullable ColumnParser[] parsers = batch.parsersByField();
     try {
       for (int i = 0; i < fields.size(); i++) {
-        columns.get(i).addTo(requireNonNull(parsers[fields.get(i)]), window);
+        file.parse(columns.get(i), requireNonNull(parsers[fields.get(i)]));
       }
     } catch (MalformedLine e) {
       return ParsedBlock.failed(part, e);

@@ -98,6 +98,45 @@ public final class ColumnStats {
     lastInteger = value;
   }
 
+  /**
+   * Counts plain numbers or booleans, and NaN as empty, up to the first that would be kept as an
+   * example. Returns where it stopped.
+   */
+  public int addOrdinary(double[] cells, int from, int to, CellKind kind) {
+    boolean knowsEmpty = has(CellKind.EMPTY);
+    boolean knowsOthers = notZeroOrOne != null;
+    double last = lastInteger;
+    int stepped = 0;
+    int empty = 0;
+    int row = from;
+    for (; row < to; row++) {
+      double value = cells[row];
+      if (Double.isNaN(value)) {
+        if (!knowsEmpty) {
+          break;
+        }
+        empty++;
+        continue;
+      }
+      // Flags and counts would mispredict a comparison, so these go by arithmetic.
+      if (!knowsOthers && value * (value - 1) != 0) {
+        break;
+      }
+      stepped += (int) ((Double.doubleToRawLongBits(Math.abs(value - (last + 1))) - 1) >>> 63);
+      last = value;
+      values.addNumber(value);
+    }
+    add(kind, row - from - empty);
+    if (empty > 0) {
+      add(CellKind.EMPTY, empty);
+    }
+    if (kind == CellKind.PLAIN) {
+      steps += stepped;
+      lastInteger = last;
+    }
+    return row;
+  }
+
   public void addCategory(String name, long cells, int limit) {
     String shown = Cells.shorten(name, SHOWN_CHARACTERS);
     if (categories.isEmpty()) {
