@@ -126,13 +126,15 @@ public final class Binning {
     Distribution[] distributions = new Distribution[batch.length];
     context
         .threads()
-        .forEach(
-            batch.length,
-            (i, _) ->
-                distributions[i] =
-                    sorter.sort(
-                        values.count(batch[i]), (keys, rows) -> values.copy(batch[i], keys, rows)));
+        .forEach(batch.length, (i, _) -> distributions[i] = distribution(batch[i], sorter));
     return Arrays.asList(distributions);
+  }
+
+  private Distribution distribution(int feature, Sorter sorter) {
+    ValueCounts distinct = targets.weights() == null ? values.countDistinct(feature) : null;
+    return distinct == null
+        ? sorter.sort(values.count(feature), (keys, rows) -> values.copy(feature, keys, rows))
+        : distinct.distribution(sorter.one());
   }
 
   /** One more than each feature's largest code. */

@@ -51,6 +51,20 @@ final class DenseValues implements FeatureValues {
   }
 
   @Override
+  public @Nullable ValueCounts countDistinct(int feature) {
+    if (counts[feature] < 16 * ValueCounts.MOST_VALUES) {
+      return null;
+    }
+    var distinct = new ValueCounts();
+    for (FeatureChunk chunk : rows.chunks()) {
+      if (!distinct.addAll(column(chunk, feature))) {
+        return null;
+      }
+    }
+    return distinct;
+  }
+
+  @Override
   public BinnedRows bin(BinLayout layout, ThreadPool threads) {
     int size = rows.targets().rows();
     byte[][] narrow = new byte[layout.columns()][];

@@ -26,6 +26,11 @@ sealed interface FeatureValues permits DenseValues, SparseValues {
   /** Writes those values, as keys and, if asked, their rows. */
   void copy(int feature, int[] keys, int @Nullable [] rows);
 
+  /** Counts those values; null if too many differ, or if sorting them is as quick. */
+  default @Nullable ValueCounts countDistinct(int feature) {
+    return null;
+  }
+
   /** The last call: it may use the values up. */
   BinnedRows bin(BinLayout layout, ThreadPool threads);
 }

@@ -9,12 +9,12 @@ import org.jspecify.annotations.Nullable;
  * Radix-sorts columns into distributions, on any number of threads. It uses its large arrays again,
  * as fresh memory costs more than filling it.
  */
-final class Sorter {
+public final class Sorter {
   /** Per weighted value: the keys and the weights twice each, and the cumulative weights. */
   static final int MOST_BYTES_PER_VALUE = 24;
 
   /** Writes a column's keys and, if asked, their rows. */
-  interface Source {
+  public interface Source {
     void copy(int[] keys, int @Nullable [] rows);
   }
 
@@ -23,12 +23,12 @@ final class Sorter {
   private final Queue<int[]> spareInts = new ConcurrentLinkedQueue<>();
   private final Queue<long[]> spareLongs = new ConcurrentLinkedQueue<>();
 
-  Sorter(float @Nullable [] weights, FixedPoint scale) {
+  public Sorter(float @Nullable [] weights, FixedPoint scale) {
     this.weights = weights;
     this.scale = scale;
   }
 
-  Distribution sort(int size, Source source) {
+  public Distribution sort(int size, Source source) {
     int[] keys = ints(size);
     int[] weightBits = weights == null ? null : ints(size);
     source.copy(keys, weightBits);
@@ -49,11 +49,19 @@ final class Sorter {
       }
     }
     long[] cumulative = weightBits == null ? null : accumulate(weightBits, size);
-    return new Distribution(keys, cumulative, scale.roundKeepingPositive(1), size);
+    return new Distribution(keys, cumulative, one(), size);
+  }
+
+  /** The weight of an unweighted value. */
+  long one() {
+    return scale.roundKeepingPositive(1);
   }
 
   /** Takes back the arrays of a distribution that is no longer read. */
-  void recycle(Distribution spent) {
+  public void recycle(Distribution spent) {
+    if (spent.size() <= ValueCounts.MOST_VALUES) {
+      return; // They would only be in the way of large ones.
+    }
     spareInts.add(spent.keys());
     if (spent.cumulative() != null) {
       spareLongs.add(spent.cumulative());

@@ -1,6 +1,9 @@
 package dev.boostyard.engine.internal.boosting;
 
+import static dev.boostyard.engine.internal.params.ParameterTable.TRAINING_METRIC;
+
 import dev.boostyard.engine.TrainingListener.MetricValue;
+import dev.boostyard.engine.TrainingSpec;
 import dev.boostyard.engine.internal.dataset.Targets;
 import dev.boostyard.engine.internal.device.Device;
 import dev.boostyard.engine.internal.metric.MeanLoss;
@@ -30,8 +33,10 @@ final class Evaluator {
     this.set = set;
     this.link = link;
     this.context = context;
-    for (MetricName name : ObjectiveSettings.metrics(settings)) {
-      metrics.put(name, Metric.of(name, settings, targets, context));
+    if (settings.get(TRAINING_METRIC) || !set.equals(TrainingSpec.TRAINING_SET)) {
+      for (MetricName name : ObjectiveSettings.metrics(settings)) {
+        metrics.put(name, Metric.of(name, settings, targets, context));
+      }
     }
   }
 

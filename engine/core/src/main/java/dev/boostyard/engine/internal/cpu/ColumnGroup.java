@@ -1,8 +1,8 @@
 package dev.boostyard.engine.internal.cpu;
 
 /**
- * The bins of some neighbouring columns, laid out for summing histograms. Threads can sum different
- * groups of one node without merging anything.
+ * The bins of some columns, laid out for summing histograms. Threads can sum different groups of
+ * one node without merging anything.
  */
 interface ColumnGroup {
   /** Receives {@code length} longs of sums that belong at {@code to} in a whole histogram. */
@@ -10,16 +10,14 @@ interface ColumnGroup {
     void take(long[] sums, int from, int to, int length);
   }
 
-  /** The group's part of a histogram is slots {@code firstSlot()} to {@code endSlot() - 1}. */
-  int firstSlot();
-
-  int endSlot();
+  /** About how many slots {@link #copyOut} handles. */
+  int slots();
 
   /** About how many additions a row costs. */
   int work();
 
-  /** Limits the coming tree's sums to at least these columns. */
-  void use(boolean[] columns);
+  /** Zeroes the group's part of a histogram. */
+  void clear(long[] histogram);
 
   /** Sums a node's rows in some blocks, into the scratch. */
   void sum(int node, int firstBlock, int endBlock, long[] pairs, Scratch scratch);

@@ -19,6 +19,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 
 /** Trains on this node's threads. */
 public final class CpuDevice implements Device {
@@ -30,8 +31,9 @@ public final class CpuDevice implements Device {
   private final Gradients gradients;
   private final TreeGradients treeGradients;
   private final RowPartitioner partitioner;
-  private final List<ColumnGroup> groups;
+  private final Function<boolean[], List<? extends ColumnGroup>> groupsHolding;
   private final HistogramBuilder histograms;
+  private List<? extends ColumnGroup> groups = List.of();
   private GradientScale scale = GradientScale.covering(new Extremes(0, 0), 0);
 
   public CpuDevice(BinnedDataset data, RunState run) {
@@ -47,16 +49,18 @@ public final class CpuDevice implements Device {
     switch (data.bins()) {
       case BinnedRows.Dense dense -> {
         partitioner = new RowPartitioner(layout, dense.rows(), _ -> dense, kernels, run.threads());
-        groups = DenseColumnGroup.pack(layout, dense, partitioner, kernels, run.threads());
+        groupsHolding =
+            new GroupedDenseRows(layout, dense, partitioner, kernels, run.threads())::columnGroups;
       }
       case BinnedRows.Sparse sparse -> {
         var grouped = new GroupedSparseRows(sparse, run.threads());
         partitioner =
             new RowPartitioner(layout, sparse.rows(), grouped::holding, kernels, run.threads());
-        groups = grouped.columnGroups(partitioner, kernels);
+        List<ColumnGroup> all = grouped.columnGroups(partitioner, kernels);
+        groupsHolding = _ -> all; // Skipping an entry would cost as much as adding it.
       }
     }
-    histograms = new HistogramBuilder(groups, layout.slots(), partitioner, run.threads());
+    histograms = new HistogramBuilder(layout.slots(), partitioner, run.threads());
   }
 
   @Override
@@ -86,14 +90,15 @@ public final class CpuDevice implements Device {
     for (int column : columns) {
       used[column] = true;
     }
-    groups.forEach(group -> group.use(used));
-    partitioner.reset();
-    return treeGradients.toFixedPoint(treeScale);
+    groups = groupsHolding.apply(used);
+    GradientSum total = treeGradients.toFixedPoint(treeScale);
+    partitioner.reset(treeGradients.isSampled() ? treeGradients.pairs() : null);
+    return total;
   }
 
   @Override
   public void buildHistograms(List<NodeHistogram> nodes) {
-    histograms.build(nodes, treeGradients.pairs());
+    histograms.build(nodes, groups, treeGradients.pairs());
   }
 
   @Override
@@ -150,32 +155,12 @@ public final class CpuDevice implements Device {
 
   @Override
   public void addToMargins(int output, int[] leaves, float[] values) {
-    float[] margins = margins()[output];
-    int[] order = partitioner.order();
-    run.threads()
-        .forEach(
-            partitioner.blocks(),
-            (block, _) -> {
-              for (int i = 0; i < leaves.length; i++) {
-                add(
-                    values[i],
-                    order,
-                    partitioner.from(leaves[i], block),
-                    partitioner.to(leaves[i], block),
-                    margins);
-              }
-            });
-  }
-
-  private static void add(float value, int[] order, int from, int to, float[] margins) {
-    for (int i = from; i < to; i++) {
-      margins[order[i]] += value;
-    }
+    partitioner.addByNode(leaves, values, margins()[output]);
   }
 
   @Override
   public void resetRows() {
-    partitioner.reset();
+    partitioner.reset(null);
   }
 
   @Override

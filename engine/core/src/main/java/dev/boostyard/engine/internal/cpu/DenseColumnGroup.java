@@ -6,22 +6,18 @@ import static dev.boostyard.engine.internal.kernel.Kernels.SLICE;
 import static dev.boostyard.engine.internal.kernel.Kernels.WIDE_PASS_COLUMNS;
 
 import dev.boostyard.engine.internal.binning.BinLayout;
-import dev.boostyard.engine.internal.binning.BinnedRows;
 import dev.boostyard.engine.internal.binning.HistogramLayout;
 import dev.boostyard.engine.internal.kernel.Kernels;
 import dev.boostyard.engine.internal.kernel.Kernels.RowRange;
-import dev.boostyard.engine.internal.support.ThreadPool;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
-import java.util.function.IntPredicate;
-import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The dense bins of some neighbouring columns, packed row by row so that a row is at most one cache
- * line. Wide columns (over 256 slots) come first, with two bytes each; narrow ones follow, with
- * one. Here is a row of 4 wide and 30 narrow columns:
+ * The codes of some {@link Bundle}s, packed row by row so that a row is at most one cache line.
+ * Wide bundles (over 256 codes) come first, with two bytes each; narrow ones follow, with one. Here
+ * is a row of 4 wide and 30 narrow bundles:
  *
  * <pre>
  *   byte    0        8       15      22      29      36  38  40
@@ -40,16 +36,11 @@ import org.jspecify.annotations.Nullable;
  * </ol>
  *
  * <p>After the last batch, {@link #copyOut} moves the sums into the node's histogram. The root's
- * rows are not scattered, so unless a column is wide, it skips the copying and reads the dataset's
- * columns.
+ * rows are not scattered, so unless a bundle is wide or rows are sampled, it skips the copying and
+ * reads the bundles' own arrays.
  */
 final class DenseColumnGroup implements ColumnGroup {
   private static final int MOST_BYTES = 64;
-
-  /** With an array's header this fills a cache line, so that a node's rows start where lines do. */
-  private static final int FIRST_ROW_OFFSET = 48;
-
-  private static final int ROWS_PACKED_AT_ONCE = 512;
 
   /**
    * Long enough for the processor to prefetch a column, and short enough for the pairs to stay in
@@ -61,152 +52,94 @@ final class DenseColumnGroup implements ColumnGroup {
   private record BlockRange(int block, RowRange range) {}
 
   private final BinLayout layout;
-  private final byte[][] narrowColumns;
+  private final List<Bundle> narrow;
+  private final PackedRows packed;
   private final RowPartitioner partitioner;
   private final Kernels kernels;
-  private final int firstSlot;
-  private final int endSlot;
   private final int width;
-  private final List<Pass> passes = new ArrayList<>();
+  private final int work;
+  private final int slots;
+  private final List<Pass> widePasses;
+  private final List<Pass> passes;
 
-  /** The root's passes, which read the columns as they lie; none if any column is wide. */
+  /** The root's passes, which read the bundles as they lie; none if any is wide. */
   private final List<Pass> columnPasses;
 
-  /** By block: the block's row {@code r} starts at {@code FIRST_ROW_OFFSET + r * width}. */
-  private final byte[][] bins;
-
-  private List<Pass> usedPasses = passes;
-  private List<Pass> usedColumnPasses;
-
-  private DenseColumnGroup(
+  DenseColumnGroup(
       BinLayout layout,
-      BinnedRows.Dense rows,
-      int firstColumn,
-      int endColumn,
+      List<Bundle> narrow,
+      List<Bundle> wide,
+      PackedRows packed,
       RowPartitioner partitioner,
       Kernels kernels) {
     this.layout = layout;
-    this.narrowColumns = rows.narrow();
+    this.narrow = narrow;
+    this.packed = packed;
     this.partitioner = partitioner;
     this.kernels = kernels;
-    firstSlot = layout.firstSlots()[firstColumn];
-    endSlot = layout.firstSlots()[endColumn];
-    IntPredicate isNarrow = column -> BinnedRows.Dense.isNarrow(layout, column);
-    int[] wide = IntStream.range(firstColumn, endColumn).filter(isNarrow.negate()).toArray();
-    int[] narrow = IntStream.range(firstColumn, endColumn).filter(isNarrow).toArray();
-    passes.addAll(Pass.overWide(wide, layout));
+    widePasses = Pass.overWide(wide);
+    passes = new ArrayList<>(widePasses);
     passes.addAll(Pass.overNarrow(narrow, NARROW_PASS_COLUMNS, Pass.end(passes)));
-    columnPasses = wide.length == 0 ? Pass.overNarrow(narrow, ROOT_PASS_COLUMNS, 0) : List.of();
-    usedColumnPasses = columnPasses;
+    columnPasses = new ArrayList<>();
+    if (wide.isEmpty()) {
+      columnPasses.addAll(Pass.overNarrow(narrow, ROOT_PASS_COLUMNS, 0));
+    }
     // Padding a row that nearly fills a cache line keeps it from lying across two.
     int bytes = Pass.end(passes);
-    int unit = bytes > MOST_BYTES * 3 / 4 ? MOST_BYTES : Long.BYTES;
-    width = roundUp(bytes, unit);
-    bins = new byte[partitioner.blocks()][];
+    width = roundUp(bytes, bytes > MOST_BYTES * 3 / 4 ? MOST_BYTES : Long.BYTES);
+    work = narrow.size() + wide.size();
+    slots = Stream.concat(narrow.stream(), wide.stream()).mapToInt(Bundle::codes).sum();
   }
 
-  /** Cuts the columns into groups and packs their bins. */
-  static List<ColumnGroup> pack(
-      BinLayout layout,
-      BinnedRows.Dense rows,
-      RowPartitioner partitioner,
-      Kernels kernels,
-      ThreadPool threads) {
-    List<ColumnGroup> groups = new ArrayList<>();
-    for (int first = 0, end = 0; first < layout.columns(); first = end) {
-      for (int narrow = 0, wide = 0; end < layout.columns(); end++) {
-        boolean isNarrow = BinnedRows.Dense.isNarrow(layout, end);
-        narrow += isNarrow ? 1 : 0;
-        wide += isNarrow ? 0 : 1;
-        if (roundUp(narrow, NARROW_PASS_COLUMNS)
-                + Character.BYTES * roundUp(wide, WIDE_PASS_COLUMNS)
-            > MOST_BYTES) {
-          break;
-        }
-      }
-      var group = new DenseColumnGroup(layout, rows, first, end, partitioner, kernels);
-      threads.forEach(partitioner.blocks(), (block, _) -> group.packBlock(rows, block));
-      groups.add(group);
-    }
-    return groups;
+  /** Whether a row has room for so many bundles. */
+  static boolean holds(int narrow, int wide) {
+    return roundUp(narrow, NARROW_PASS_COLUMNS) + Character.BYTES * roundUp(wide, WIDE_PASS_COLUMNS)
+        <= MOST_BYTES;
   }
 
   private static int roundUp(int count, int unit) {
     return Math.ceilDiv(count, unit) * unit;
   }
 
-  private void packBlock(BinnedRows.Dense rows, int block) {
-    int firstRow = partitioner.firstRow(block);
-    int size = partitioner.firstRow(block + 1) - firstRow;
-    // A slice may reach past its row.
-    byte[] packed = new byte[FIRST_ROW_OFFSET + size * width + SLICE];
-    for (int from = 0; from < size; from += ROWS_PACKED_AT_ONCE) {
-      int count = Math.min(ROWS_PACKED_AT_ONCE, size - from);
-      for (Pass pass : passes) {
-        pack(
-            rows,
-            pass,
-            firstRow + from,
-            count,
-            packed,
-            FIRST_ROW_OFFSET + from * width + pass.offset());
-      }
-    }
-    bins[block] = packed;
-  }
-
-  private void pack(BinnedRows.Dense rows, Pass pass, int row, int count, byte[] packed, int at) {
-    for (int position = 0; position < pass.starts().length; position++) {
-      boolean used = position < pass.columns().length;
-      if (!pass.narrow()) {
-        char[] column = used ? rows.wide()[pass.columns()[position]] : null;
-        packColumn(
-            column, pass.starts()[position], row, count, packed, at + Character.BYTES * position);
-      } else if (used) {
-        packColumn(rows.narrow()[pass.columns()[position]], row, count, packed, at + position);
-      }
-    }
-  }
-
-  private void packColumn(byte[] column, int row, int count, byte[] packed, int at) {
-    for (int i = 0; i < count; i++) {
-      packed[at + i * width] = column[row + i];
-    }
-  }
-
-  private void packColumn(
-      char @Nullable [] column, int firstSlot, int row, int count, byte[] packed, int at) {
-    for (int i = 0; i < count; i++) {
-      int slot = firstSlot + (column == null ? 0 : column[row + i]);
-      Kernels.WIDE.set(packed, at + i * width, (char) slot);
-    }
+  /** Must have been called for every block before anything is summed. */
+  void pack(int block) {
+    packed.pack(block, widePasses, narrow, width);
   }
 
   @Override
-  public int firstSlot() {
-    return firstSlot;
-  }
-
-  @Override
-  public int endSlot() {
-    return endSlot;
+  public int slots() {
+    return slots;
   }
 
   @Override
   public int work() {
-    return usedPasses.stream().mapToInt(pass -> pass.columns().length).sum();
+    return work;
   }
 
   @Override
-  public void use(boolean[] columns) {
-    usedPasses = passes.stream().filter(pass -> pass.hasAny(columns)).toList();
-    usedColumnPasses = columnPasses.stream().filter(pass -> pass.hasAny(columns)).toList();
+  public void clear(long[] histogram) {
+    for (Pass pass : passes) {
+      for (Bundle bundle : pass.bundles()) {
+        for (int column : bundle.columns()) {
+          HistogramLayout.clear(
+              histogram, layout.firstSlots()[column], layout.firstSlots()[column + 1]);
+        }
+      }
+    }
   }
 
   @Override
   public void sum(int node, int firstBlock, int endBlock, long[] pairs, Scratch scratch) {
     // Zeroes just the slots that will be copied out: nobody reads the others.
-    copyOut(node, scratch, (sums, from, _, length) -> Arrays.fill(sums, from, from + length, 0));
+    List<Pass> summed = readsColumns(node) ? columnPasses : passes;
+    for (int number = 0; number < summed.size(); number++) {
+      Pass pass = summed.get(number);
+      long[] sums = scratch.histogram(number, pass.slots());
+      for (int position = 0; position < pass.bundles().length; position++) {
+        int first = pass.starts()[position];
+        HistogramLayout.clear(sums, first, first + pass.bundles()[position].codes());
+      }
+    }
     if (readsColumns(node)) {
       sumRoot(partitioner.firstRow(firstBlock), partitioner.firstRow(endBlock), pairs, scratch);
     } else {
@@ -215,7 +148,7 @@ final class DenseColumnGroup implements ColumnGroup {
   }
 
   private boolean readsColumns(int node) {
-    return node == 0 && !columnPasses.isEmpty();
+    return node == 0 && !columnPasses.isEmpty() && !partitioner.setsRowsAside();
   }
 
   /** The root holds every row, so nothing need be gathered, and memory is read while adding. */
@@ -223,10 +156,10 @@ final class DenseColumnGroup implements ColumnGroup {
     byte[][] columns = new byte[ROOT_PASS_COLUMNS][];
     for (int from = firstRow, to; from < endRow; from = to) {
       to = from + Math.min(ROOT_BATCH, endRow - from);
-      for (int number = 0; number < usedColumnPasses.size(); number++) {
-        Pass pass = usedColumnPasses.get(number);
+      for (int number = 0; number < columnPasses.size(); number++) {
+        Pass pass = columnPasses.get(number);
         for (int position = 0; position < ROOT_PASS_COLUMNS; position++) {
-          columns[position] = narrowColumns[pass.columns()[position % pass.columns().length]];
+          columns[position] = pass.bundles()[position % pass.bundles().length].narrow();
         }
         kernels.addColumns(columns, pairs, from, to, scratch.histogram(number, pass.slots()));
       }
@@ -255,17 +188,12 @@ final class DenseColumnGroup implements ColumnGroup {
 
   @Override
   public void copyOut(int node, Scratch scratch, Sink sink) {
-    List<Pass> summed = readsColumns(node) ? usedColumnPasses : usedPasses;
+    List<Pass> summed = readsColumns(node) ? columnPasses : passes;
     for (int number = 0; number < summed.size(); number++) {
       Pass pass = summed.get(number);
       long[] sums = scratch.histogram(number, pass.slots());
-      for (int position = 0; position < pass.columns().length; position++) {
-        int column = pass.columns()[position];
-        sink.take(
-            sums,
-            HistogramLayout.offset(pass.starts()[position]),
-            HistogramLayout.offset(layout.firstSlots()[column]),
-            HistogramLayout.length(layout.bins()[column]));
+      for (int position = 0; position < pass.bundles().length; position++) {
+        pass.bundles()[position].copyOut(sums, pass.starts()[position], layout, scratch, sink);
       }
     }
   }
@@ -273,8 +201,8 @@ final class DenseColumnGroup implements ColumnGroup {
   private void addBatch(List<BlockRange> batch, int rows, long[] pairs, Scratch scratch) {
     Kernels.Gathered gathered = scratch.rows;
     int slice = 0;
-    for (int number = 0; number < usedPasses.size(); number++) {
-      Pass pass = usedPasses.get(number);
+    for (int number = 0; number < passes.size(); number++) {
+      Pass pass = passes.get(number);
       if (number == 0 || pass.end() > slice + SLICE) {
         // A slice that reached into the next row would cost another cache line.
         slice = Math.min(pass.offset(), Math.max(0, width - SLICE));
@@ -284,7 +212,7 @@ final class DenseColumnGroup implements ColumnGroup {
       int offset = pass.offset() - slice;
       if (pass.narrow()) {
         kernels.addNarrow(
-            gathered.slices(), offset, pass.columns().length, gathered.pairs(), rows, sums);
+            gathered.slices(), offset, pass.bundles().length, gathered.pairs(), rows, sums);
       } else {
         kernels.addWide(gathered.slices(), offset, gathered.pairs(), rows, sums);
       }
@@ -295,11 +223,11 @@ final class DenseColumnGroup implements ColumnGroup {
   private void gather(
       List<BlockRange> batch, int slice, long @Nullable [] pairs, Kernels.Gathered into) {
     for (BlockRange part : batch) {
-      int offset = FIRST_ROW_OFFSET + slice - partitioner.firstRow(part.block) * width;
+      int offset = packed.offset(part.block, width) + slice;
       if (pairs != null) {
-        kernels.gather(pairs, bins[part.block], width, offset, part.range, into);
+        kernels.gather(pairs, packed.of(part.block), width, offset, part.range, into);
       } else {
-        kernels.gatherSlices(bins[part.block], width, offset, part.range, into.slices());
+        kernels.gatherSlices(packed.of(part.block), width, offset, part.range, into.slices());
       }
     }
   }

@@ -25,16 +25,13 @@ final class HistogramBuilder {
   private record Task(
       NodeHistogram target, ColumnGroup group, int firstBlock, int endBlock, long work) {}
 
-  private final List<ColumnGroup> groups;
   private final RowPartitioner partitioner;
   private final ThreadPool threads;
   private final int length;
   private final List<long[]> histograms = new ArrayList<>();
   private final Scratch[] scratch;
 
-  HistogramBuilder(
-      List<ColumnGroup> groups, int slots, RowPartitioner partitioner, ThreadPool threads) {
-    this.groups = groups;
+  HistogramBuilder(int slots, RowPartitioner partitioner, ThreadPool threads) {
     this.partitioner = partitioner;
     this.threads = threads;
     this.length = HistogramLayout.length(slots);
@@ -46,8 +43,8 @@ final class HistogramBuilder {
     return histograms.get(histogramId);
   }
 
-  void build(List<NodeHistogram> nodes, long[] pairs) {
-    List<Task> tasks = plan(nodes);
+  void build(List<NodeHistogram> nodes, List<? extends ColumnGroup> groups, long[] pairs) {
+    List<Task> tasks = plan(nodes, groups);
     threads.forEach(tasks.size(), (i, worker) -> run(tasks.get(i), pairs, scratch[worker]));
   }
 
@@ -56,18 +53,22 @@ final class HistogramBuilder {
     threads.forEach(
         subtractions.size() * parts,
         (task, _) -> {
-          long[] parent = get(subtractions.get(task / parts).parentHistogram());
-          long[] built = get(subtractions.get(task / parts).childHistogram());
+          Subtraction pair = subtractions.get(task / parts);
           int from = task % parts * LONGS_PER_SUBTRACTION;
-          for (int i = from, end = Math.min(length, from + LONGS_PER_SUBTRACTION); i < end; i++) {
-            parent[i] -= built[i];
-          }
+          int to = Math.min(length, from + LONGS_PER_SUBTRACTION);
+          subtract(get(pair.parentHistogram()), get(pair.childHistogram()), from, to);
         });
   }
 
+  private static void subtract(long[] parent, long[] child, int from, int to) {
+    for (int i = from; i < to; i++) {
+      parent[i] -= child[i];
+    }
+  }
+
   /** Largest first, so that the threads finish together. */
-  private List<Task> plan(List<NodeHistogram> nodes) {
-    long rows = nodes.stream().mapToLong(node -> partitioner.size(node.node())).sum();
+  private List<Task> plan(List<NodeHistogram> nodes, List<? extends ColumnGroup> groups) {
+    long rows = nodes.stream().mapToLong(node -> partitioner.summedRows(node.node())).sum();
     long total = rows * groups.stream().mapToLong(ColumnGroup::work).sum();
     long share =
         threads.count() == 1
@@ -78,7 +79,7 @@ final class HistogramBuilder {
       while (histograms.size() <= node.histogramId()) {
         histograms.add(new long[length]);
       }
-      long size = partitioner.size(node.node());
+      long size = partitioner.summedRows(node.node());
       for (ColumnGroup group : groups) {
         long work = size * group.work();
         int parts =
@@ -87,7 +88,7 @@ final class HistogramBuilder {
                 1,
                 Math.max(1, partitioner.blocks()));
         if (parts > 1) {
-          HistogramLayout.clear(get(node.histogramId()), group.firstSlot(), group.endSlot());
+          group.clear(get(node.histogramId()));
         }
         for (int part = 0; part < parts; part++) {
           tasks.add(
@@ -106,7 +107,7 @@ final class HistogramBuilder {
 
   /** A part must outweigh the merging of its sums, and by far once every thread has one. */
   private long mostParts(ColumnGroup group, long work) {
-    long merges = work / Math.max(1, group.endSlot() - group.firstSlot());
+    long merges = work / Math.max(1, group.slots());
     return Math.min(merges / 4, threads.count() * Math.max(1, merges / 64 / threads.count()));
   }
 

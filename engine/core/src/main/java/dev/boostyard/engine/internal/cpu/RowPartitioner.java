@@ -2,13 +2,16 @@ package dev.boostyard.engine.internal.cpu;
 
 import dev.boostyard.engine.internal.binning.BinLayout;
 import dev.boostyard.engine.internal.binning.BinnedRows;
+import dev.boostyard.engine.internal.binning.HistogramLayout;
 import dev.boostyard.engine.internal.device.Device.NodeSplit;
-import dev.boostyard.engine.internal.device.SplitCondition;
 import dev.boostyard.engine.internal.kernel.Kernels;
+import dev.boostyard.engine.internal.kernel.Kernels.Threshold;
 import dev.boostyard.engine.internal.support.ThreadPool;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.function.IntFunction;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Which rows each tree node holds.
@@ -21,6 +24,9 @@ import java.util.function.IntFunction;
  *   before   0 1 2 3 4       5 6 7 8 9      node 0: 0–5 and 5–10
  *   after    1 4|0 2 3       5 8 9|6 7      node 1: 0–2 and 5–8; node 2: 2–5 and 8–10
  * </pre>
+ *
+ * <p>Rows that a tree's sample leaves out need their leaf, but no summing. They are set aside in a
+ * second <i>segment</i> of each block, which is partitioned like the first.
  */
 final class RowPartitioner {
   /** A block's share of a column and of the row list stays in the level-2 cache. */
@@ -31,6 +37,9 @@ final class RowPartitioner {
   /** Below this many rows, one thread is done before another has woken. */
   private static final int PARALLEL_ROWS = 1 << 10;
 
+  /** A split, with the ranges of its three nodes. */
+  private record Move(SplitKeys split, int[] parent, int[] left, int[] right) {}
+
   private final BinLayout layout;
   private final IntFunction<BinnedRows> rowsHolding;
   private final Kernels kernels;
@@ -40,10 +49,11 @@ final class RowPartitioner {
   private final int[] order;
   private final int[][] spare;
 
-  /**
-   * By node: block {@code b}'s part of {@code order} runs from {@code [2b]} to {@code [2b + 1]}.
-   */
+  /** By node: segment {@code s} of {@code order} runs from {@code [2s]} to {@code [2s + 1]}. */
   private final List<int[]> ranges = new ArrayList<>();
+
+  /** Block {@code b} has segment {@code b} and, if rows are set aside, {@code blocks + b}. */
+  private int segments;
 
   /** {@code rowsHolding} gives the rows in which a column's bins are found soonest. */
   RowPartitioner(
@@ -75,6 +85,7 @@ final class RowPartitioner {
     return order;
   }
 
+  /** Where a node's rows in a block start, without those that were set aside. */
   int from(int node, int block) {
     return ranges.get(node)[2 * block];
   }
@@ -83,120 +94,126 @@ final class RowPartitioner {
     return ranges.get(node)[2 * block + 1];
   }
 
-  int size(int node) {
-    int size = 0;
-    for (int block = 0; block < blocks; block++) {
-      size += to(node, block) - from(node, block);
-    }
-    return size;
+  boolean setsRowsAside() {
+    return segments > blocks;
   }
 
-  /** Puts all rows in node 0. */
-  void reset() {
-    int[] root = new int[2 * blocks];
+  /** A node's rows, without those that were set aside. */
+  int summedRows(int node) {
+    return rowsIn(ranges.get(node), blocks);
+  }
+
+  private static int rowsIn(int[] range, int firstSegments) {
+    int rows = 0;
+    for (int segment = 0; segment < firstSegments; segment++) {
+      rows += range[2 * segment + 1] - range[2 * segment];
+    }
+    return rows;
+  }
+
+  /** Puts all rows in node 0. Given their gradient pairs, it sets aside those that add nothing. */
+  void reset(long @Nullable [] pairs) {
+    segments = pairs == null ? blocks : 2 * blocks;
+    int[] root = new int[2 * segments];
     ranges.clear();
     ranges.add(root);
     threads.forEach(
         blocks,
-        (block, _) -> {
-          root[2 * block] = firstRow(block);
-          root[2 * block + 1] = firstRow(block + 1);
-          for (int row = root[2 * block], end = root[2 * block + 1]; row < end; row++) {
-            order[row] = row;
+        (block, worker) -> {
+          int from = firstRow(block);
+          int to = firstRow(block + 1);
+          int middle = to;
+          number(order, from, to);
+          if (pairs != null) {
+            markZeros(pairs, from, to, spare[worker]);
+            middle = kernels.partition(Threshold.OF_SIDES, order, from, to, spare[worker]);
+            setRange(root, blocks + block, middle, to);
           }
+          setRange(root, block, from, middle);
         });
+  }
+
+  private static void number(int[] order, int from, int to) {
+    for (int row = from; row < to; row++) {
+      order[row] = row;
+    }
+  }
+
+  private static void markZeros(long[] pairs, int from, int to, int[] sides) {
+    for (int row = from; row < to; row++) {
+      long bits = HistogramLayout.gradient(pairs, row) | HistogramLayout.hessian(pairs, row);
+      sides[row - from] = (int) (~(bits | -bits) >>> 63);
+    }
   }
 
   /** Returns how many rows went left from each node. */
   long[] partition(List<NodeSplit> splits) {
-    List<byte[]> sides = new ArrayList<>();
+    Move[] moves = new Move[splits.size()];
     long moving = 0;
-    for (NodeSplit split : splits) {
-      sides.add(split.condition().sides(layout.bins()[split.condition().column()]));
-      moving += size(split.node());
-      ranges.add(new int[2 * blocks]);
-      ranges.add(new int[2 * blocks]);
+    for (int i = 0; i < moves.length; i++) {
+      ranges.add(new int[2 * segments]);
+      ranges.add(new int[2 * segments]);
+    }
+    for (int i = 0; i < moves.length; i++) {
+      NodeSplit split = splits.get(i);
+      moves[i] =
+          new Move(
+              new SplitKeys(
+                  split.condition(), layout, rowsHolding.apply(split.condition().column())),
+              ranges.get(split.node()),
+              ranges.get(split.left()),
+              ranges.get(split.left() + 1));
+      moving += rowsIn(moves[i].parent, segments);
     }
     threads.forRanges(
         blocks,
         moving < PARALLEL_ROWS ? Math.max(1, blocks) : 1,
         (firstBlock, endBlock, worker) -> {
           for (int block = firstBlock; block < endBlock; block++) {
-            for (int i = 0; i < splits.size(); i++) {
-              partitionBlock(splits.get(i), sides.get(i), block, spare[worker]);
+            for (Move move : moves) {
+              partitionBlock(move, block, spare[worker]);
             }
           }
         });
-    return splits.stream().mapToLong(split -> size(split.left())).toArray();
+    long[] leftRows = new long[moves.length];
+    Arrays.setAll(leftRows, i -> rowsIn(moves[i].left, segments));
+    return leftRows;
   }
 
-  private void partitionBlock(NodeSplit split, byte[] sides, int block, int[] rightRows) {
-    int from = from(split.node(), block);
-    int to = to(split.node(), block);
-    SplitCondition condition = split.condition();
-    int column = condition.column();
-    BinnedRows rows = rowsHolding.apply(column);
-    int right;
-    if (!(rows instanceof BinnedRows.Dense dense)) {
-      right = partitionRange(rows, column, sides, order, from, to, rightRows);
-    } else if (!BinnedRows.Dense.isNarrow(layout, column)) {
-      right = partitionRange(dense.wide()[column], sides, order, from, to, rightRows);
-    } else if (condition.rightCategories() != null) {
-      right = partitionRange(dense.narrow()[column], sides, order, from, to, rightRows);
-    } else {
-      int missingBin = layout.bins()[column];
-      var threshold =
-          new Kernels.Threshold(
-              condition.lastLeftBin(), condition.missingGoesLeft() ? missingBin : -1);
-      right = kernels.partition(dense.narrow()[column], threshold, order, from, to, rightRows);
+  private void partitionBlock(Move move, int block, int[] keys) {
+    for (int segment = block; segment < segments; segment += blocks) {
+      int from = move.parent[2 * segment];
+      int to = move.parent[2 * segment + 1];
+      if (from < to) {
+        move.split.lookUp(order, from, to, keys);
+        int middle = kernels.partition(move.split.threshold(), order, from, to, keys);
+        setRange(move.left, segment, from, middle);
+        setRange(move.right, segment, middle, to);
+      }
     }
-    int middle = to - right;
-    System.arraycopy(rightRows, 0, order, middle, right);
-    setRange(split.left(), block, from, middle);
-    setRange(split.left() + 1, block, middle, to);
   }
 
-  private void setRange(int node, int block, int from, int to) {
-    ranges.get(node)[2 * block] = from;
-    ranges.get(node)[2 * block + 1] = to;
+  private static void setRange(int[] range, int segment, int from, int to) {
+    range[2 * segment] = from;
+    range[2 * segment + 1] = to;
   }
 
-  // Each loop writes a row to both sides and advances one of them: a branch on the side would be
-  // mispredicted for every other row. They return how many went right.
+  /** Adds {@code values[i]} to {@code byRow} for every row of {@code nodes[i]}. */
+  void addByNode(int[] nodes, float[] values, float[] byRow) {
+    threads.forEach(
+        blocks,
+        (block, _) -> {
+          for (int segment = block; segment < segments; segment += blocks) {
+            for (int i = 0; i < nodes.length; i++) {
+              add(values[i], order, from(nodes[i], segment), to(nodes[i], segment), byRow);
+            }
+          }
+        });
+  }
 
-  private static int partitionRange(
-      byte[] bins, byte[] sides, int[] order, int from, int to, int[] rightRows) {
-    int right = 0;
+  private static void add(float value, int[] order, int from, int to, float[] byRow) {
     for (int i = from; i < to; i++) {
-      int row = order[i];
-      order[i - right] = row;
-      rightRows[right] = row;
-      right += sides[bins[row] & 0xff];
+      byRow[order[i]] += value;
     }
-    return right;
-  }
-
-  private static int partitionRange(
-      char[] bins, byte[] sides, int[] order, int from, int to, int[] rightRows) {
-    int right = 0;
-    for (int i = from; i < to; i++) {
-      int row = order[i];
-      order[i - right] = row;
-      rightRows[right] = row;
-      right += sides[bins[row]];
-    }
-    return right;
-  }
-
-  private static int partitionRange(
-      BinnedRows rows, int column, byte[] sides, int[] order, int from, int to, int[] rightRows) {
-    int right = 0;
-    for (int i = from; i < to; i++) {
-      int row = order[i];
-      order[i - right] = row;
-      rightRows[right] = row;
-      right += sides[rows.bin(row, column)];
-    }
-    return right;
   }
 }

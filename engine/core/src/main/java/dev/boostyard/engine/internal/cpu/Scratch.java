@@ -17,6 +17,17 @@ final class Scratch {
 
   private final List<long[]> histograms = new ArrayList<>();
 
+  private long[] cleared = new long[0];
+
+  /** Zeroed slots, apart from those of {@link #histogram}, until the next call. */
+  long[] cleared(int slots) {
+    if (cleared.length < HistogramLayout.length(slots)) {
+      cleared = new long[HistogramLayout.length(slots)];
+    }
+    HistogramLayout.clear(cleared, 0, slots);
+    return cleared;
+  }
+
   /** One of several small histograms, which holds what its last user left. */
   long[] histogram(int number, int slots) {
     while (histograms.size() <= number) {

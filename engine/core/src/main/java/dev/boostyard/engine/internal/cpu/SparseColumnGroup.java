@@ -13,9 +13,15 @@ record SparseColumnGroup(
     return 1 + rows.slots().length / Math.max(1, rows.rows());
   }
 
-  /** Skipping an entry would cost as much as adding it. */
   @Override
-  public void use(boolean[] columns) {}
+  public int slots() {
+    return endSlot - firstSlot;
+  }
+
+  @Override
+  public void clear(long[] histogram) {
+    HistogramLayout.clear(histogram, firstSlot, endSlot);
+  }
 
   @Override
   public void copyOut(int node, Scratch scratch, Sink sink) {
@@ -36,7 +42,7 @@ record SparseColumnGroup(
   }
 
   private void sumInto(long[] histogram, int node, int firstBlock, int endBlock, long[] pairs) {
-    HistogramLayout.clear(histogram, firstSlot, endSlot);
+    clear(histogram);
     int[] order = partitioner.order();
     int[] offsets = rows.offsets();
     for (int block = firstBlock; block < endBlock; block++) {

@@ -11,6 +11,7 @@ import dev.boostyard.engine.internal.device.GradientScale;
 import dev.boostyard.engine.internal.device.GradientSum;
 import dev.boostyard.engine.internal.device.RowSample;
 import dev.boostyard.engine.internal.math.FixedPoint;
+import dev.boostyard.engine.internal.math.Randomness;
 import dev.boostyard.engine.internal.objective.Gradients;
 import dev.boostyard.engine.internal.support.ExecutionContext;
 import dev.boostyard.engine.internal.support.ThreadPool;
@@ -39,6 +40,11 @@ final class TreeGradients {
 
   long[] pairs() {
     return pairs;
+  }
+
+  /** Whether the latest sample may have left rows out. */
+  boolean isSampled() {
+    return gradients == sampled.gradients()[0];
   }
 
   Tally tallyImportance(int output, float threshold, FixedPoint scale) {
@@ -70,8 +76,10 @@ final class TreeGradients {
     var hessianBits = new AtomicInteger();
     forRows(
         (from, to, _) -> {
-          if (!sample.keepsAll()) {
+          if (sample.threshold() > 0) {
             draw(all.gradients()[output], all.hessians()[output], sample, from, to);
+          } else if (!sample.keepsAll()) {
+            drawUniformly(all.gradients()[output], all.hessians()[output], sample, from, to);
           }
           gradientBits.accumulateAndGet(largestBits(gradients, from, to), Math::max);
           hessianBits.accumulateAndGet(largestBits(hessians, from, to), Math::max);
@@ -97,6 +105,18 @@ final class TreeGradients {
       float divisor = sample.divisor(rowIds[row], allGradients[row], allHessians[row]);
       gradients[row] = divisor == 0 ? 0 : allGradients[row] / divisor;
       hessians[row] = divisor == 0 ? 0 : allHessians[row] / divisor;
+    }
+  }
+
+  /** As {@link #draw}, but by a mask, since a branch on a draw is often mispredicted. */
+  private void drawUniformly(
+      float[] allGradients, float[] allHessians, RowSample sample, int from, int to) {
+    Randomness random = sample.random();
+    double rate = sample.rate();
+    for (int row = from; row < to; row++) {
+      int kept = (int) (Double.doubleToRawLongBits(random.uniform(rowIds[row]) - rate) >> 63);
+      gradients[row] = Float.intBitsToFloat(Float.floatToRawIntBits(allGradients[row]) & kept);
+      hessians[row] = Float.intBitsToFloat(Float.floatToRawIntBits(allHessians[row]) & kept);
     }
   }
 

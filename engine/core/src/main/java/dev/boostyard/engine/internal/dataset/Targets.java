@@ -80,9 +80,11 @@ public record Targets(
   public double weightedSum(ExecutionContext context, IntToDoubleFunction term) {
     ExactSum.Terms terms =
         (from, to, sums) -> {
+          double[] products = new double[to - from];
           for (int row = from; row < to; row++) {
-            sums[0].add(weight(row) * term.applyAsDouble(row));
+            products[row - from] = weight(row) * term.applyAsDouble(row);
           }
+          sums[0].addAll(products);
         };
     return ExactSum.overRows(context, rows(), 1, terms)[0];
   }

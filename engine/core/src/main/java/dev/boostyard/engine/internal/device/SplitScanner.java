@@ -43,9 +43,14 @@ public final class SplitScanner {
   /** What the children's scores must add up to, at least, for a split to have a chance. */
   private double bar;
 
-  // The same and lambda in fixed-point units, which are powers of two and so change no rounding.
-  private double barUnits;
+  // For moveToChance, in fixed-point units: lambda, and its S, w and K.
   private final double lambdaUnits;
+  private final double bothSides;
+  private final double meanGradient;
+  private double spread;
+
+  /** Whether every side that may win is heavy enough to get by subtracting doubles. */
+  private final boolean sidesAreHeavy;
 
   // The left side of the numeric split being tried.
   private long sweptGradient;
@@ -72,8 +77,11 @@ public final class SplitScanner {
     gradientUnit = scale.gradient().unit();
     hessianUnit = scale.hessian().unit();
     lambdaUnits = rules.lambda() / hessianUnit;
+    bothSides = (double) totalHessian + 2 * lambdaUnits;
+    meanGradient = (double) totalGradient / bothSides;
     double gradient = (double) totalGradient * gradientUnit;
     double hessian = (double) totalHessian * hessianUnit;
+    sidesAreHeavy = rules.lambda() + rules.minChildWeight() > 1e-9 * hessian;
     parentScore =
         rules.score(gradient, hessian, query.bounds().clamp(rules.weight(gradient, hessian)));
     // With such sums a weight's square may underflow, and its score exceed the bound.
@@ -153,12 +161,23 @@ public final class SplitScanner {
     int found = -1;
     int slot = moveToChance(from, stop, step);
     for (; slot != stop; slot = moveToChance(slot + step, stop, step)) {
-      found = improves(sweptGradient, sweptHessian, direction) ? slot : found;
+      // Most of a small node's slots are empty, and repeat the split before them.
+      boolean isEmpty =
+          (histogram[STRIDE * slot + GRADIENT] | histogram[STRIDE * slot + HESSIAN]) == 0;
+      if (!isEmpty && improves(sweptGradient, sweptHessian, direction)) {
+        found = slot;
+      }
     }
     return found;
   }
 
-  /** Returns the first slot whose move gives a split with a chance. The loop calls nothing. */
+  /**
+   * Returns the first slot whose move gives a split with a chance. The loop calls nothing.
+   *
+   * <p>It is the test of {@link #improves} in fewer operations. With l and r for the sides' H + λ,
+   * S = l + r and w = G / S, the sides' scores stay below the bar if (G_left − w·l)² &lt; K·l·r,
+   * where K = bar / S − w².
+   */
   private int moveToChance(int from, int stop, int step) {
     long gradient = sweptGradient;
     long hessian = sweptHessian;
@@ -166,11 +185,9 @@ public final class SplitScanner {
     for (; slot != stop; slot += step) {
       gradient += step * histogram[STRIDE * slot + GRADIENT];
       hessian += step * histogram[STRIDE * slot + HESSIAN];
-      double gl = (double) gradient;
-      double gr = (double) (totalGradient - gradient);
       double left = (double) hessian + lambdaUnits;
-      double right = (double) (totalHessian - hessian) + lambdaUnits;
-      if (!(gl * gl * right + gr * gr * left < barUnits * left * right)) {
+      double surplus = (double) gradient - meanGradient * left;
+      if (!(surplus * surplus < spread * left * (bothSides - left))) {
         break;
       }
     }
@@ -273,7 +290,8 @@ public final class SplitScanner {
 
   private void raiseBar() {
     bar = screens && parentScore >= 0 ? ((double) bestGain + parentScore) * SLACK : 0;
-    barUnits = bar * hessianUnit / gradientUnit / gradientUnit;
+    double barUnits = bar * hessianUnit / gradientUnit / gradientUnit;
+    spread = sidesAreHeavy ? Math.max(0, barUnits / bothSides - meanGradient * meanGradient) : 0;
   }
 
   private void keep(

@@ -24,8 +24,8 @@ public interface Kernels {
   /** Rows are gathered this many bytes at a time: a <i>slice</i> of 32 narrow or 16 wide bins. */
   int SLICE = 32;
 
-  /** Reads and writes a wide bin, at its first byte. */
-  VarHandle WIDE = MethodHandles.byteArrayViewVarHandle(char[].class, ByteOrder.nativeOrder());
+  /** Reads a wide bin, at its first byte. */
+  VarHandle WIDE = MethodHandles.byteArrayViewVarHandle(char[].class, ByteOrder.LITTLE_ENDIAN);
 
   /** The slots of each column in the histogram of {@link #addNarrow}. */
   int NARROW_SLOTS = 256;
@@ -50,8 +50,11 @@ public interface Kernels {
   /** A batch of rows, copied side by side: row {@code i} has the {@code i}th pair and slice. */
   record Gathered(long[] pairs, byte[] slices) {}
 
-  /** Bins up to {@code lastLeft} go left, and so does {@code alsoLeft}, which is -1 for none. */
-  record Threshold(int lastLeft, int alsoLeft) {}
+  /** Keys up to {@code lastLeft} go left, and so does {@code alsoLeft}, which is -1 for none. */
+  record Threshold(int lastLeft, int alsoLeft) {
+    /** For keys that are 0 to go left and 1 to go right. */
+    public static final Threshold OF_SIDES = new Threshold(0, -1);
+  }
 
   /** The Vector API where the JVM was started with its module, else plain loops. */
   static Kernels best() {
@@ -91,9 +94,10 @@ public interface Kernels {
   void addSparse(int[] slots, int from, int to, long[] pairs, int row, long[] histogram);
 
   /**
-   * Partitions the rows {@code order[from]} to {@code order[to - 1]} by their bins, keeping their
-   * order. Those that go left move up to {@code from}, and the others to {@code rightRows}, which
-   * has room for all. Returns how many went right; what lies past either side is undefined.
+   * Partitions the rows {@code order[from]} to {@code order[to - 1]}, keeping their order on either
+   * side, and returns where those that went right start.
+   *
+   * @param keys holds theirs from its start, and is overwritten
    */
-  int partition(byte[] bins, Threshold threshold, int[] order, int from, int to, int[] rightRows);
+  int partition(Threshold threshold, int[] order, int from, int to, int[] keys);
 }

@@ -76,23 +76,26 @@ public final class PlainKernels implements Kernels {
   }
 
   @Override
-  public int partition(
-      byte[] bins, Threshold threshold, int[] order, int from, int to, int[] rightRows) {
-    return partitionRest(bins, threshold, order, from, to, rightRows, 0);
+  public int partition(Threshold threshold, int[] order, int from, int to, int[] keys) {
+    return finishPartition(threshold, order, from, to, keys, 0, 0);
   }
 
-  /** Goes on after {@code right} rows went right. A branch would often be mispredicted. */
-  static int partitionRest(
-      byte[] bins, Threshold threshold, int[] order, int from, int to, int[] rightRows, int right) {
+  /**
+   * Goes on after {@code done} rows, of which {@code right} went right and wait in the place of
+   * their keys. Each row is written to both sides, as a branch would often be mispredicted.
+   */
+  static int finishPartition(
+      Threshold threshold, int[] order, int from, int to, int[] keys, int done, int right) {
     int lastLeft = threshold.lastLeft();
     int alsoLeft = threshold.alsoLeft();
-    for (int i = from; i < to; i++) {
+    for (int i = from + done; i < to; i++) {
       int row = order[i];
+      int key = keys[i - from];
       order[i - right] = row;
-      rightRows[right] = row;
-      int bin = bins[row] & 0xff;
-      right += ((lastLeft - bin) & ((alsoLeft - bin) | (bin - alsoLeft))) >>> 31;
+      keys[right] = row;
+      right += ((lastLeft - key) & ((alsoLeft - key) | (key - alsoLeft))) >>> 31;
     }
-    return right;
+    System.arraycopy(keys, 0, order, to - right, right);
+    return to - right;
   }
 }

@@ -165,32 +165,24 @@ final class VectorKernels implements Kernels {
   }
 
   @Override
-  public int partition(
-      byte[] bins, Threshold threshold, int[] order, int from, int to, int[] rightRows) {
-    int end = COMPRESSES ? from + ROWS.loopBound(to - from) : from;
-    lookUp(bins, order, from, end, rightRows);
-    int right = compress(threshold, order, from, end, rightRows);
-    return PlainKernels.partitionRest(bins, threshold, order, end, to, rightRows, right);
+  public int partition(Threshold threshold, int[] order, int from, int to, int[] keys) {
+    int done = COMPRESSES ? (to - from) & -ROWS.length() : 0;
+    int right = compress(threshold, order, from, from + done, keys);
+    return PlainKernels.finishPartition(threshold, order, from, to, keys, done, right);
   }
 
-  private static void lookUp(byte[] bins, int[] order, int from, int to, int[] into) {
-    for (int i = from; i < to; i++) {
-      into[i - from] = bins[order[i]] & 0xff;
-    }
-  }
-
-  /** Each whole vector that is stored covers only rows and bins that have been read. */
+  /** Each whole vector that is stored covers only rows and keys that have been read. */
   private static int compress(
-      Threshold threshold, int[] order, int from, int to, int[] binsThenRightRows) {
+      Threshold threshold, int[] order, int from, int to, int[] keysThenRightRows) {
     int lastLeft = threshold.lastLeft();
     int alsoLeft = threshold.alsoLeft();
     int right = 0;
     for (int i = from; i < to; i += ROWS.length()) {
       IntVector rows = IntVector.fromArray(ROWS, order, i);
-      IntVector bins = IntVector.fromArray(ROWS, binsThenRightRows, i - from);
-      VectorMask<Integer> goLeft = bins.lt(lastLeft + 1).or(bins.eq(alsoLeft));
+      IntVector keys = IntVector.fromArray(ROWS, keysThenRightRows, i - from);
+      VectorMask<Integer> goLeft = keys.lt(lastLeft + 1).or(keys.eq(alsoLeft));
       rows.compress(goLeft).intoArray(order, i - right);
-      rows.compress(goLeft.not()).intoArray(binsThenRightRows, right);
+      rows.compress(goLeft.not()).intoArray(keysThenRightRows, right);
       right += ROWS.length() - goLeft.trueCount();
     }
     return right;

@@ -36,7 +36,7 @@ final class WarmUp {
       int rows = call % 8 == 0 ? 0 : ROWS - call % 2;
       var range = new RowRange(order, 0, rows, 0);
       kernels.addColumns(columns, pairs, 0, rows, histogram);
-      kernels.partition(bins, new Threshold(0, -1), order, 0, rows, new int[ROWS]);
+      kernels.partition(Threshold.OF_SIDES, order, 0, rows, new int[ROWS]);
       kernels.gather(pairs, bins, SLICE, 0, range, gathered);
       kernels.gatherSlices(bins, SLICE, 0, range, gathered.slices());
       kernels.addNarrow(bins, 0, call % 4 == 1 ? 1 : NARROW_PASS_COLUMNS, pairs, rows, histogram);

@@ -1,5 +1,6 @@
 package dev.boostyard.engine.internal.math;
 
+import static dev.boostyard.engine.internal.math.Fma.fma;
 import static dev.boostyard.engine.internal.math.PortableMath.EXP_LIMIT;
 import static dev.boostyard.engine.internal.math.PortableMath.LN2;
 import static dev.boostyard.engine.internal.math.PortableMath.LOG2_E;
@@ -72,8 +73,8 @@ public final class BatchMath {
   private void reduceForExp(float[] values, int start, int count) {
     for (int i = 0; i < count; i++) {
       double value = values[start + i];
-      double shifted = Math.fma(value, LOG2_E, ROUNDER);
-      arguments[i] = Math.fma(shifted - ROUNDER, -LN2, value);
+      double shifted = fma(value, LOG2_E, ROUNDER);
+      arguments[i] = fma(shifted - ROUNDER, -LN2, value);
       exponents[i] = shifted;
     }
   }
@@ -103,7 +104,7 @@ public final class BatchMath {
 
   private void finishLog(double[] values, int start, int count) {
     for (int i = 0; i < count; i++) {
-      values[start + i] = Math.fma(exponents[i], LN2, factors[i] * sums[i]);
+      values[start + i] = fma(exponents[i], LN2, factors[i] * sums[i]);
     }
   }
 
@@ -118,7 +119,7 @@ public final class BatchMath {
   private void addTerms(double a, double b, double c, int count) {
     for (int i = 0; i < count; i++) {
       double x = arguments[i];
-      sums[i] = Math.fma(x, Math.fma(x, Math.fma(x, sums[i], a), b), c);
+      sums[i] = fma(x, fma(x, fma(x, sums[i], a), b), c);
     }
   }
 }

@@ -1,5 +1,7 @@
 package dev.boostyard.engine.internal.math;
 
+import static dev.boostyard.engine.internal.math.Fma.fma;
+
 /**
  * {@code exp} and {@code log} from correctly rounded operations alone, so that every processor, JIT
  * tier and GPU gives the same bits. {@link Math#exp} does not promise that.
@@ -26,35 +28,35 @@ public final class PortableMath {
   /** e^x = 2^k · e^r with |r| ≤ ln 2 / 2, and e^r by ten terms of its series. */
   public static float exp(float x) {
     double bounded = Math.min(Math.max(x, -EXP_LIMIT), EXP_LIMIT);
-    double shifted = Math.fma(bounded, LOG2_E, ROUNDER);
-    double r = Math.fma(shifted - ROUNDER, -LN2, bounded);
+    double shifted = fma(bounded, LOG2_E, ROUNDER);
+    double r = fma(shifted - ROUNDER, -LN2, bounded);
     return (float) (expSeries(r, 1.0 / 362_880) * powerOfTwo(shifted));
   }
 
   /** Within about one unit in the last place; saturates near the ends of the double range. */
   public static double exp(double x) {
     double bounded = Math.min(Math.max(x, -708), 709);
-    double shifted = Math.fma(bounded, LOG2_E, ROUNDER);
+    double shifted = fma(bounded, LOG2_E, ROUNDER);
     double k = shifted - ROUNDER;
-    double r = Math.fma(k, -LN2_REST, Math.fma(k, -LN2, bounded));
-    double tail = Math.fma(r, 1.0 / 6_227_020_800L, 1.0 / 479_001_600);
-    tail = Math.fma(r, tail, 1.0 / 39_916_800);
-    tail = Math.fma(r, tail, 1.0 / 3_628_800);
-    tail = Math.fma(r, tail, 1.0 / 362_880);
+    double r = fma(k, -LN2_REST, fma(k, -LN2, bounded));
+    double tail = fma(r, 1.0 / 6_227_020_800L, 1.0 / 479_001_600);
+    tail = fma(r, tail, 1.0 / 39_916_800);
+    tail = fma(r, tail, 1.0 / 3_628_800);
+    tail = fma(r, tail, 1.0 / 362_880);
     return expSeries(r, tail) * powerOfTwo(shifted);
   }
 
   /** 1 + r + r²/2! + … + r⁸/8! + r⁹·tail. */
   private static double expSeries(double r, double tail) {
-    double sum = Math.fma(r, tail, 1.0 / 40_320);
-    sum = Math.fma(r, sum, 1.0 / 5_040);
-    sum = Math.fma(r, sum, 1.0 / 720);
-    sum = Math.fma(r, sum, 1.0 / 120);
-    sum = Math.fma(r, sum, 1.0 / 24);
-    sum = Math.fma(r, sum, 1.0 / 6);
-    sum = Math.fma(r, sum, 0.5);
-    sum = Math.fma(r, sum, 1.0);
-    return Math.fma(r, sum, 1.0);
+    double sum = fma(r, tail, 1.0 / 40_320);
+    sum = fma(r, sum, 1.0 / 5_040);
+    sum = fma(r, sum, 1.0 / 720);
+    sum = fma(r, sum, 1.0 / 120);
+    sum = fma(r, sum, 1.0 / 24);
+    sum = fma(r, sum, 1.0 / 6);
+    sum = fma(r, sum, 0.5);
+    sum = fma(r, sum, 1.0);
+    return fma(r, sum, 1.0);
   }
 
   static double powerOfTwo(double shifted) {
@@ -75,16 +77,16 @@ public final class PortableMath {
     double m = Double.longBitsToDouble(bits - (k << 52));
     double s = (m - 1) / (m + 1);
     double z = s * s;
-    double sum = Math.fma(z, 2.0 / 19, 2.0 / 17);
-    sum = Math.fma(z, sum, 2.0 / 15);
-    sum = Math.fma(z, sum, 2.0 / 13);
-    sum = Math.fma(z, sum, 2.0 / 11);
-    sum = Math.fma(z, sum, 2.0 / 9);
-    sum = Math.fma(z, sum, 2.0 / 7);
-    sum = Math.fma(z, sum, 2.0 / 5);
-    sum = Math.fma(z, sum, 2.0 / 3);
-    sum = Math.fma(z, sum, 2.0);
-    return Math.fma((double) k, LN2, s * sum);
+    double sum = fma(z, 2.0 / 19, 2.0 / 17);
+    sum = fma(z, sum, 2.0 / 15);
+    sum = fma(z, sum, 2.0 / 13);
+    sum = fma(z, sum, 2.0 / 11);
+    sum = fma(z, sum, 2.0 / 9);
+    sum = fma(z, sum, 2.0 / 7);
+    sum = fma(z, sum, 2.0 / 5);
+    sum = fma(z, sum, 2.0 / 3);
+    sum = fma(z, sum, 2.0);
+    return fma((double) k, LN2, s * sum);
   }
 
   public static float sigmoid(float margin) {

@@ -31,6 +31,9 @@ final class AreaUnderCurve implements Metric {
   private final FixedPoint scale;
   private final @Nullable ScoreHistogram histogram;
 
+  /** A quicker way to the same bits, where there is one. */
+  private final @Nullable OrderedPairs pairs;
+
   /** With a histogram, the steps are its bins, and no score leaves its node. */
   AreaUnderCurve(
       MetricName.Kind kind,
@@ -42,6 +45,24 @@ final class AreaUnderCurve implements Metric {
     this.targets = targets;
     this.context = context;
     this.scale = targets.weightScale(context);
+    boolean countsPairs =
+        !precisionRecall
+            && histogram == null
+            && context.gang().size() == 1
+            && targets.weights() == null
+            && targets.rows() <= OrderedPairs.MOST_ROWS
+            && targets.labels().length == 1
+            && areWhole(targets.labelOf(0));
+    pairs = countsPairs ? new OrderedPairs(targets.labelOf(0), context.threads()) : null;
+  }
+
+  private static boolean areWhole(float[] labels) {
+    for (float label : labels) {
+      if (label != (int) label) {
+        return false;
+      }
+    }
+    return true;
   }
 
   /** Each class is taken against the rest. As in XGBoost, only {@code auc} weighs the classes. */
@@ -52,6 +73,13 @@ final class AreaUnderCurve implements Metric {
     double weights = 0;
     for (int i = 0; i < predictions.length; i++) {
       int output = i;
+      if (pairs != null) {
+        OrderedPairs.Tally tally = pairs.count(predictions[output], classes ? output : 1);
+        double weight = classes ? (double) tally.positives() : 1;
+        sum += weight * tally.area();
+        weights += weight;
+        continue;
+      }
       float[] labels = targets.labelOf(output);
       IntToDoubleFunction positiveShare =
           classes ? row -> (int) labels[row] == output ? 1 : 0 : row -> labels[row];

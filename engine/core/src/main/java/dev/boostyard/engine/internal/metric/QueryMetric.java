@@ -9,41 +9,52 @@ import dev.boostyard.engine.internal.objective.Query;
 import dev.boostyard.engine.internal.params.MetricName;
 import dev.boostyard.engine.internal.params.Settings;
 import dev.boostyard.engine.internal.support.ExecutionContext;
-import java.util.function.ToDoubleFunction;
 
 /**
  * The weighted mean of a score per query. A query whose score is NaN does not count.
  *
  * @param queries where each query's rows start, and where the last one's end
  */
-record QueryMetric(
-    ToDoubleFunction<Query> score, int[] queries, Targets targets, ExecutionContext context)
+record QueryMetric(Score score, int[] queries, Targets targets, ExecutionContext context)
     implements Metric {
   /** XGBoost cuts a ranking here when the metric has no {@code @}. */
   private static final int DEFAULT_TOP = 32;
 
+  /** Scores the query that has this number among the node's. */
+  interface Score {
+    double of(Query query, int number);
+  }
+
   static Metric of(MetricName name, Settings settings, Targets targets, ExecutionContext context) {
-    int top = (int) name.argument().orElse(DEFAULT_TOP);
-    double nothingRelevant = name.emptyScoresZero() ? 0 : 1;
-    boolean exponential = settings.get(NDCG_EXP_GAIN);
-    ToDoubleFunction<Query> score =
-        switch (name.kind()) {
-          case NDCG -> query -> ndcg(query, top, exponential, nothingRelevant);
-          case MAP -> query -> averagePrecision(query, top, nothingRelevant);
-          case PRE -> query -> hits(query, top) / Math.min(top, query.size());
-          case AUC -> QueryMetric::orderedPairs;
-          case AUCPR -> QueryMetric::areaUnderPrecision;
-          default -> throw new IllegalArgumentException(name.text() + " does not score queries");
-        };
     int[] queries = targets.queries();
     if (queries != null) {
-      return new QueryMetric(score, queries, targets, context);
+      return new QueryMetric(
+          score(name, settings, targets.labelOf(0), queries), queries, targets, context);
     }
     // Without a qid column, the whole set is one query.
     var set = new WholeSet(targets, context, name.text() + " without a qid");
     float[] labels = set.gather(targets.labelOf(0));
+    Score score = score(name, settings, labels, new int[] {0, labels.length});
     return (_, predictions) ->
-        score.applyAsDouble(Query.rank(labels, set.gather(predictions[0]), 0, labels.length));
+        score.of(Query.rank(labels, set.gather(predictions[0]), 0, labels.length), 0);
+  }
+
+  private static Score score(MetricName name, Settings settings, float[] labels, int[] queries) {
+    int top = (int) name.argument().orElse(DEFAULT_TOP);
+    double nothingRelevant = name.emptyScoresZero() ? 0 : 1;
+    boolean exponential = settings.get(NDCG_EXP_GAIN);
+    return switch (name.kind()) {
+      case NDCG -> {
+        double[] ideal = Query.idealGains(labels, queries, top, exponential);
+        yield (query, i) ->
+            ideal[i] > 0 ? query.discountedGain(top, exponential) / ideal[i] : nothingRelevant;
+      }
+      case MAP -> (query, _) -> averagePrecision(query, top, nothingRelevant);
+      case PRE -> (query, _) -> hits(query, top) / Math.min(top, query.size());
+      case AUC -> (query, _) -> orderedPairs(query);
+      case AUCPR -> (query, _) -> areaUnderPrecision(query);
+      default -> throw new IllegalArgumentException(name.text() + " does not score queries");
+    };
   }
 
   @Override
@@ -52,7 +63,7 @@ record QueryMetric(
         (from, to, sums) -> {
           for (int i = from; i < to; i++) {
             var query = Query.rank(targets.labelOf(0), predictions[0], queries[i], queries[i + 1]);
-            double value = score.applyAsDouble(query);
+            double value = score.of(query, i);
             if (!Double.isNaN(value)) {
               sums[0].add(targets.weight(queries[i]) * value);
               sums[1].add(targets.weight(queries[i]));
@@ -62,11 +73,6 @@ record QueryMetric(
     double[] sums =
         ExactSum.overItems(context, queries.length - 1, Query.QUERIES_PER_TASK, 2, terms);
     return sums[0] / sums[1];
-  }
-
-  private static double ndcg(Query query, int top, boolean exponential, double nothingRelevant) {
-    double ideal = query.ideal().discountedGain(top, exponential);
-    return ideal > 0 ? query.discountedGain(top, exponential) / ideal : nothingRelevant;
   }
 
   private static double averagePrecision(Query query, int top, double nothingRelevant) {

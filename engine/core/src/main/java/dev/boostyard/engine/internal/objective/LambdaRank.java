@@ -8,7 +8,9 @@ import static dev.boostyard.engine.internal.params.ParameterTable.SEED;
 import static java.util.Objects.requireNonNull;
 
 import dev.boostyard.engine.internal.dataset.Targets;
+import dev.boostyard.engine.internal.math.BatchMath;
 import dev.boostyard.engine.internal.math.ExactSum;
+import dev.boostyard.engine.internal.math.FloatKeys;
 import dev.boostyard.engine.internal.math.PortableMath;
 import dev.boostyard.engine.internal.math.Randomness;
 import dev.boostyard.engine.internal.model.Link;
@@ -33,6 +35,7 @@ final class LambdaRank implements Objective {
   private final int[] queries;
   private final ExecutionContext context;
   private final double meanQueryWeight;
+  private final double[] idealGains;
 
   LambdaRank(Settings settings, Targets targets, ExecutionContext context) {
     this.kind = settings.objective();
@@ -54,6 +57,9 @@ final class LambdaRank implements Objective {
     int count = queries.length - 1;
     this.meanQueryWeight =
         ExactSum.overRows(context, count, 1, weights)[0] / (double) context.sum(count);
+    this.idealGains =
+        Query.idealGains(
+            targets.labelOf(0), queries, topRows ? pairs : Integer.MAX_VALUE, exponentialGain);
   }
 
   @Override
@@ -69,9 +75,10 @@ final class LambdaRank implements Objective {
             queries.length - 1,
             Query.QUERIES_PER_TASK,
             (from, to, _) -> {
+              var batch = new Batch();
               for (int i = from; i < to; i++) {
                 var query = Query.rank(targets.labelOf(0), margins[0], queries[i], queries[i + 1]);
-                var pairing = new Pairing(query);
+                var pairing = new Pairing(query, idealGains[i], batch);
                 if (topRows) {
                   pairing.pairTopRows();
                 } else {
@@ -82,6 +89,18 @@ final class LambdaRank implements Objective {
             });
   }
 
+  /** Pairs of ranks that wait to be added, in order. */
+  private static final class Batch {
+    static final int SIZE = 512;
+
+    final int[] uppers = new int[SIZE];
+    final int[] lowers = new int[SIZE];
+    final double[] weights = new double[SIZE];
+
+    /** Against the better row's ranking first; until their exponential is taken, as logarithms. */
+    final float[] odds = new float[SIZE];
+  }
+
   /** One query's derivatives, by rank, while its pairs are added up. */
   private final class Pairing {
     private final Query query;
@@ -89,14 +108,21 @@ final class LambdaRank implements Objective {
     private final boolean dividesByGap;
     private final float[] gradients;
     private final float[] hessians;
+    private final int[] labelKeys;
+    private final Batch batch;
+    private int count;
     private double pull;
 
-    Pairing(Query query) {
+    Pairing(Query query, double idealGain, Batch batch) {
       this.query = query;
+      this.batch = batch;
+      this.labelKeys = new int[query.size()];
+      for (int rank = 0; rank < labelKeys.length; rank++) {
+        labelKeys[rank] = FloatKeys.key(query.labels()[rank]);
+      }
       this.effect =
           switch (kind) {
-            case RANK_NDCG ->
-                SwapEffect.onNdcg(query, topRows ? pairs : query.size(), exponentialGain);
+            case RANK_NDCG -> SwapEffect.onNdcg(query, idealGain, exponentialGain);
             case RANK_MAP -> SwapEffect.onAveragePrecision(query);
             default -> (_, _) -> 1;
           };
@@ -133,27 +159,57 @@ final class LambdaRank implements Objective {
       }
     }
 
+    /** Drops a pair of equal labels without a branch, which would often be mispredicted. */
     private void add(int upper, int lower) {
-      float[] labels = query.labels();
-      if (labels[upper] == labels[lower]) {
-        return;
+      batch.uppers[count] = upper;
+      batch.lowers[count] = lower;
+      int differing = labelKeys[upper] ^ labelKeys[lower];
+      count += (differing | -differing) >>> 31;
+      if (count == Batch.SIZE) {
+        flush();
       }
-      int better = labels[upper] > labels[lower] ? upper : lower;
-      int worse = upper + lower - better;
-      float gap = query.scores()[better] - query.scores()[worse];
-      double weight = effect.of(upper, lower) / (dividesByGap ? Math.abs(gap) + 0.01 : 1);
-      double ordered = PortableMath.sigmoid(gap);
-      float gradient = (float) ((ordered - 1) * weight);
-      float hessian =
-          (float) (Math.max(ordered * (1 - ordered), Gradients.LEAST_HESSIAN) * weight * 2);
-      gradients[better] += gradient;
-      gradients[worse] -= gradient;
-      hessians[better] += hessian;
-      hessians[worse] += hessian;
-      pull -= 2.0 * gradient;
+    }
+
+    /** Each step is a loop of its own, so that the processor works on many pairs at once. */
+    private void flush() {
+      weigh();
+      BatchMath.exp(batch.odds, 0, count);
+      accumulate();
+      count = 0;
+    }
+
+    /** Leaves the better row of each pair in {@code uppers}, and the worse in {@code lowers}. */
+    private void weigh() {
+      float[] scores = query.scores();
+      for (int i = 0; i < count; i++) {
+        int upper = batch.uppers[i];
+        int lower = batch.lowers[i];
+        int swap = (upper ^ lower) & (int) (((long) labelKeys[upper] - labelKeys[lower]) >> 63);
+        float gap = scores[upper ^ swap] - scores[lower ^ swap];
+        batch.weights[i] = effect.of(upper, lower) / (dividesByGap ? Math.abs(gap) + 0.01 : 1);
+        batch.odds[i] = -gap;
+        batch.uppers[i] = upper ^ swap;
+        batch.lowers[i] = lower ^ swap;
+      }
+    }
+
+    private void accumulate() {
+      for (int i = 0; i < count; i++) {
+        double ordered = 1 / (batch.odds[i] + 1);
+        double weight = batch.weights[i];
+        float gradient = (float) ((ordered - 1) * weight);
+        float hessian =
+            (float) (Math.max(ordered * (1 - ordered), Gradients.LEAST_HESSIAN) * weight * 2);
+        gradients[batch.uppers[i]] += gradient;
+        gradients[batch.lowers[i]] -= gradient;
+        hessians[batch.uppers[i]] += hessian;
+        hessians[batch.lowers[i]] += hessian;
+        pull -= 2.0 * gradient;
+      }
     }
 
     void writeTo(Gradients into, double weight) {
+      flush();
       float damping = 1;
       if (normalizesQueries && !topRows) {
         damping = 1f / pairs;

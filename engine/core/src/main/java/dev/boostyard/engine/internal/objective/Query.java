@@ -44,8 +44,17 @@ public record Query(int[] rows, float[] labels, float[] scores) {
   }
 
   /** The same query in the best possible order; its {@code rows} are ranks in this one. */
-  public Query ideal() {
+  Query ideal() {
     return rank(labels, labels, 0, size());
+  }
+
+  /** The best {@link #discountedGain} of each query, given where they start and the last ends. */
+  public static double[] idealGains(float[] labels, int[] queries, int top, boolean exponential) {
+    double[] gains = new double[queries.length - 1];
+    for (int i = 0; i < gains.length; i++) {
+      gains[i] = rank(labels, labels, queries[i], queries[i + 1]).discountedGain(top, exponential);
+    }
+    return gains;
   }
 
   static double gain(float label, boolean exponential) {

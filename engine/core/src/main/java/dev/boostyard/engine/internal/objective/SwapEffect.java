@@ -5,14 +5,15 @@ interface SwapEffect {
   /** For ranks {@code upper < lower} with different labels; never negative. */
   double of(int upper, int lower);
 
-  static SwapEffect onNdcg(Query query, int top, boolean exponential) {
-    double ideal = query.ideal().discountedGain(top, exponential);
-    float[] labels = query.labels();
-    return (upper, lower) -> {
-      double gains =
-          Query.gain(labels[upper], exponential) - Query.gain(labels[lower], exponential);
-      return Math.abs(gains * (Query.discount(upper) - Query.discount(lower))) / ideal;
-    };
+  static SwapEffect onNdcg(Query query, double idealGain, boolean exponential) {
+    double[] gains = new double[query.size()];
+    double[] discounts = new double[query.size()];
+    for (int rank = 0; rank < gains.length; rank++) {
+      gains[rank] = Query.gain(query.labels()[rank], exponential);
+      discounts[rank] = Query.discount(rank);
+    }
+    return (upper, lower) ->
+        Math.abs((gains[upper] - gains[lower]) * (discounts[upper] - discounts[lower])) / idealGain;
   }
 
   static SwapEffect onAveragePrecision(Query query) {

@@ -73,6 +73,13 @@ public final class ParameterTable {
           FLAG,
           false,
           "Report nothing unless `eval_metric` is given.");
+  public static final Parameter<Boolean> TRAINING_METRIC =
+      row(
+          TASK,
+          "training_metric",
+          FLAG,
+          true,
+          "If false, only evaluation sets are scored, which saves time. LightGBM has the same.");
   public static final Parameter<List<Double>> BASE_SCORE =
       row(
           TASK,

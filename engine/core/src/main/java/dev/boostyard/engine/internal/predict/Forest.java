@@ -8,14 +8,17 @@ import org.jspecify.annotations.Nullable;
 /**
  * Adds trees' leaves to margins, in the trees' order and in float, as XGBoost does.
  *
- * <p>A few rows simply walk each tree. More go through {@link FlatTree}s a tile at a time. Both
- * ways add the same floats in the same order, so a row scores the same alone and in a batch.
+ * <p>A few rows simply walk each tree. More go through {@link FlatTree}s a tile at a time, or
+ * through the few trees of one round by a {@link PartitionWalk}. All ways add the same floats in
+ * the same order, so a row scores the same alone and in a batch.
  */
 public final class Forest {
   private static final int FEWEST_TILED_ROWS = 8;
 
   /** Spreading a sparse row over a tile costs about as much as walking this many trees. */
   private static final int FEWEST_TILED_SPARSE_TREES = 4;
+
+  private static final int FEWEST_TILED_DENSE_TREES = 8;
 
   private record Flattened(TileColumns columns, @Nullable FlatTree[] trees) {}
 
@@ -36,6 +39,13 @@ public final class Forest {
       for (Member member : members) {
         walk(member, chunk, from, to, margins, offset);
       }
+      return;
+    }
+    if (chunk instanceof FeatureChunk.Dense dense
+        && members.size() < FEWEST_TILED_DENSE_TREES
+        && to - from >= Tile.ROWS) {
+      var partitions = new PartitionWalk(dense, from, to);
+      members.forEach(member -> partitions.addTo(member, margins, offset));
       return;
     }
     Flattened flat = flatten();

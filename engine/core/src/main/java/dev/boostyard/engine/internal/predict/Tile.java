@@ -93,8 +93,13 @@ final class Tile {
       return value < 0 ? NO_CATEGORY : Math.min((int) value, 1 << 30) + FIRST_CATEGORY;
     }
     int missingKey = Integer.MIN_VALUE - reading; // Wraps to the highest for MISSING_RIGHT.
-    int isNaN = (0x7f800000 - (Float.floatToRawIntBits(value) & Integer.MAX_VALUE)) >> 31;
+    int isNaN = missingMask(value);
     return (numberKey(value) & ~isNaN) | (missingKey & isNaN);
+  }
+
+  /** All bits for NaN, else none. */
+  static int missingMask(float value) {
+    return (0x7f800000 - (Float.floatToRawIntBits(value) & Integer.MAX_VALUE)) >> 31;
   }
 
   /** A float's sign and magnitude in two's complement, which also makes −0 equal to 0. */

@@ -54,7 +54,9 @@ public final class ThreadPool implements AutoCloseable {
     }
     var loop = new Loop(tasks, task);
     current = loop;
-    helpers.stream().limit(tasks).forEach(LockSupport::unpark);
+    for (int helper = 0; helper < Math.min(tasks, helpers.size()); helper++) {
+      LockSupport.unpark(helpers.get(helper));
+    }
     loop.work(0);
     for (long start = System.nanoTime(); loop.unfinished.get() > 0; ) {
       pause(start);

@@ -13,6 +13,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -36,18 +37,50 @@ class DenseColumnGroupTest {
         used[column] = column == columns - 1 || random.nextDouble() < share;
       }
       for (Kernels kernels : List.of(Kernels.best(), new PlainKernels())) {
-        checkRootAndChild(layout, rows, used, random.longs(2 * ROWS).toArray(), kernels);
+        checkRootAndChild(layout, rows, used, sampledPairs(random), kernels);
       }
     }
+  }
+
+  @Test
+  void bundledColumnsSumAsALoopOverRowsDoes() {
+    var random = new Random(0);
+    // A column to split on, 30 exclusive flags, and columns of 1 to 6 bins.
+    BinLayout layout =
+        layout(IntStream.range(0, 60).map(c -> c == 0 ? 256 : c <= 30 ? 2 : 1 + c % 6).toArray());
+    BinnedRows.Dense rows = randomRows(layout, random);
+    for (int row = 0; row < ROWS; row++) {
+      int hot = random.nextInt(1, 31);
+      for (int column = 1; column <= 30; column++) {
+        rows.narrow()[column][row] = (byte) (column == hot ? 1 : 0);
+      }
+    }
+    boolean[] used = new boolean[layout.columns()];
+    Arrays.fill(used, true);
+
+    try (var threads = new ThreadPool(1)) {
+      assertThat(Bundler.bundle(layout, rows, threads))
+          .hasSizeLessThan(20)
+          .anyMatch(bundle -> bundle.columns().length >= 30 && bundle.codes() == 30);
+    }
+    checkRootAndChild(layout, rows, used, sampledPairs(random), Kernels.best());
+  }
+
+  /** Some rows add nothing, and some have only a gradient or a hessian. */
+  private static long[] sampledPairs(Random random) {
+    return random.longs(2 * ROWS).map(sum -> sum % 2 == 0 ? 0 : sum).toArray();
   }
 
   private static void checkRootAndChild(
       BinLayout layout, BinnedRows.Dense rows, boolean[] used, long[] pairs, Kernels kernels) {
     try (var threads = new ThreadPool(1)) {
       var partitioner = new RowPartitioner(layout, ROWS, _ -> rows, kernels, threads);
-      List<ColumnGroup> groups = DenseColumnGroup.pack(layout, rows, partitioner, kernels, threads);
-      groups.forEach(group -> group.use(used));
-      partitioner.reset();
+      var grouped = new GroupedDenseRows(layout, rows, partitioner, kernels, threads);
+      boolean[] others = new boolean[used.length];
+      Arrays.fill(others, 0, used.length / 2, true);
+      grouped.columnGroups(others); // An earlier tree's, whose arrays are taken over.
+      List<? extends ColumnGroup> groups = grouped.columnGroups(used);
+      partitioner.reset(used.length % 2 == 0 ? pairs : null);
       var scratch = new Scratch();
       long[] root = new long[2 * layout.slots()];
       long[] left = root.clone();
@@ -82,8 +115,12 @@ class DenseColumnGroupTest {
   }
 
   private static BinLayout layout(int columns, int wideEvery) {
-    int[] bins =
-        IntStream.range(0, columns).map(c -> (c + 1) % wideEvery == 0 ? 270 : 256 - c).toArray();
+    return layout(
+        IntStream.range(0, columns).map(c -> (c + 1) % wideEvery == 0 ? 270 : 256 - c).toArray());
+  }
+
+  private static BinLayout layout(int[] bins) {
+    int columns = bins.length;
     int[] firstSlots = new int[columns + 1];
     Arrays.setAll(firstSlots, c -> c == 0 ? 0 : firstSlots[c - 1] + bins[c - 1]);
     return new BinLayout(

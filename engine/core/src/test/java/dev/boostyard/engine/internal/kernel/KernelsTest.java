@@ -98,11 +98,11 @@ class KernelsTest {
                 .toArray();
         for (Kernels kernels : List.of(new PlainKernels(), new VectorKernels())) {
           int[] order = rows.clone();
-          int[] rightRows = new int[size];
-          int right =
-              kernels.partition(
-                  bins, new Threshold(lastLeft, alsoLeft), order, 3, 3 + size, rightRows);
-          System.arraycopy(rightRows, 0, order, 3 + size - right, right);
+          int[] keys = Arrays.stream(rows, 3, 3 + size).map(row -> bins[row] & 0xff).toArray();
+          int middle =
+              kernels.partition(new Threshold(lastLeft, alsoLeft), order, 3, 3 + size, keys);
+          assertThat(middle - 3L)
+              .isEqualTo(Arrays.stream(rows, 3, 3 + size).filter(goesLeft).count());
           assertThat(order).isEqualTo(expected);
         }
       }

@@ -1,0 +1,68 @@
+package dev.boostyard.engine.internal.binning;
+
+import dev.boostyard.engine.internal.math.FloatKeys;
+import java.util.Arrays;
+
+/** Finds the distribution of a column with few distinct values by counting them, with no sort. */
+final class ValueCounts {
+  static final int MOST_VALUES = 256;
+
+  private static final int TABLE_BITS = 12;
+
+  // A hash table of the floats' bits, with open addressing. A count of 0 marks a free place.
+  private final int[] bits = new int[1 << TABLE_BITS];
+  private final int[] counts = new int[1 << TABLE_BITS];
+  private final int[] places = new int[MOST_VALUES];
+  private int size;
+
+  /** Returns false as soon as there are too many distinct values. */
+  boolean addAll(float[] values) {
+    for (float value : values) {
+      int key = Float.floatToRawIntBits(value);
+      int place = key * 0x9e3779b1 >>> (Integer.SIZE - TABLE_BITS);
+      if (bits[place] != key || counts[place] == 0) {
+        place = find(key, place);
+        if (place < 0) {
+          return false;
+        }
+      }
+      counts[place]++;
+    }
+    return true;
+  }
+
+  private int find(int key, int place) {
+    while (counts[place] > 0 && bits[place] != key) {
+      place = (place + 1) & (bits.length - 1);
+    }
+    if (counts[place] == 0) {
+      if (size == MOST_VALUES) {
+        return -1;
+      }
+      bits[place] = key;
+      places[size++] = place;
+    }
+    return place;
+  }
+
+  /** Of the values that are not missing, each of which weighs {@code one}. */
+  Distribution distribution(long one) {
+    long[] entries = new long[size];
+    int present = 0;
+    for (int i = 0; i < size; i++) {
+      float value = Float.intBitsToFloat(bits[places[i]]);
+      if (!Float.isNaN(value)) {
+        entries[present++] = FloatKeys.pack(FloatKeys.key(value), places[i]);
+      }
+    }
+    Arrays.sort(entries, 0, present);
+    int[] keys = new int[present];
+    long[] cumulative = new long[present];
+    for (int i = 0; i < present; i++) {
+      keys[i] = FloatKeys.keyOf(entries[i]);
+      cumulative[i] =
+          (i == 0 ? 0 : cumulative[i - 1]) + one * counts[FloatKeys.positionOf(entries[i])];
+    }
+    return new Distribution(keys, cumulative, one, present);
+  }
+}

@@ -1,0 +1,54 @@
+package dev.boostyard.engine.internal.cpu;
+
+import dev.boostyard.engine.internal.binning.BinLayout;
+import dev.boostyard.engine.internal.binning.BinnedRows;
+import dev.boostyard.engine.internal.binning.HistogramLayout;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Dense columns that a row is added to at once, by one <i>code</i>. A lone column's codes are its
+ * bins. Those of several columns stand for combinations of bins: see {@link Combinations}.
+ *
+ * @param codes how many there are
+ * @param narrow each row's code, unsigned; empty if there are over 256
+ * @param wide otherwise
+ * @param combinations null for a lone column
+ */
+record Bundle(
+    int[] columns, int codes, byte[] narrow, char[] wide, @Nullable Combinations combinations) {
+  static Bundle of(int column, BinLayout layout, BinnedRows.Dense rows) {
+    return new Bundle(
+        new int[] {column},
+        layout.slotsOf(column),
+        rows.narrow()[column],
+        rows.wide()[column],
+        null);
+  }
+
+  boolean isNarrow() {
+    return codes <= 256;
+  }
+
+  boolean hasAny(boolean[] wanted) {
+    for (int column : columns) {
+      if (wanted[column]) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** Hands over the columns' sums, given those of the codes from slot {@code first} on. */
+  void copyOut(long[] sums, int first, BinLayout layout, Scratch scratch, ColumnGroup.Sink sink) {
+    long[] bySlot = combinations == null ? sums : combinations.sumBySlot(sums, first, scratch);
+    int slot = combinations == null ? first : 0;
+    for (int column : columns) {
+      sink.take(
+          bySlot,
+          HistogramLayout.offset(slot),
+          HistogramLayout.offset(layout.firstSlots()[column]),
+          HistogramLayout.length(layout.bins()[column]));
+      slot += layout.slotsOf(column);
+    }
+  }
+}

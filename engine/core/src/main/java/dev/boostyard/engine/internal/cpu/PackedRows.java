@@ -1,0 +1,100 @@
+package dev.boostyard.engine.internal.cpu;
+
+import static dev.boostyard.engine.internal.kernel.Kernels.SLICE;
+
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
+import java.util.List;
+
+/**
+ * The codes of one {@link DenseColumnGroup}, row by row, in an array for each block. Another group
+ * may take the arrays over.
+ */
+final class PackedRows {
+  /** With an array's header this fills a cache line, so that a node's rows start where lines do. */
+  private static final int FIRST_ROW_OFFSET = 48;
+
+  private static final int ROWS_AT_ONCE = 512;
+  private static final VarHandle WORD =
+      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
+
+  private final RowPartitioner partitioner;
+  private final byte[][] blocks;
+
+  PackedRows(RowPartitioner partitioner) {
+    this.partitioner = partitioner;
+    blocks = new byte[partitioner.blocks()][0];
+  }
+
+  byte[] of(int block) {
+    return blocks[block];
+  }
+
+  /** Row {@code r} starts this far past byte {@code r * width} of its block's array. */
+  int offset(int block, int width) {
+    return FIRST_ROW_OFFSET - partitioner.firstRow(block) * width;
+  }
+
+  /** Writes a block's rows, a word of four wide or eight narrow codes at a time. */
+  void pack(int block, List<Pass> wide, List<Bundle> narrow, int width) {
+    int firstRow = partitioner.firstRow(block);
+    int size = partitioner.firstRow(block + 1) - firstRow;
+    int length = FIRST_ROW_OFFSET + size * width + SLICE; // A slice may reach past its row.
+    if (blocks[block].length < length) {
+      blocks[block] = new byte[length];
+    }
+    for (int from = 0; from < size; from += ROWS_AT_ONCE) {
+      int row = firstRow + from;
+      int end = row + Math.min(ROWS_AT_ONCE, size - from);
+      int at = FIRST_ROW_OFFSET + from * width;
+      for (Pass pass : wide) {
+        packWide(pass, row, end, blocks[block], at, width);
+        at += Long.BYTES;
+      }
+      for (int first = 0; first < narrow.size(); first += Long.BYTES) {
+        packNarrow(narrow, first, row, end, blocks[block], at + first, width);
+      }
+    }
+  }
+
+  // Past the last bundle, a word repeats that one's code, or has its position's start alone.
+
+  private static void packNarrow(
+      List<Bundle> bundles, int first, int from, int to, byte[] packed, int at, int width) {
+    byte[] a = narrowCodes(bundles, first);
+    byte[] b = narrowCodes(bundles, first + 1);
+    byte[] c = narrowCodes(bundles, first + 2);
+    byte[] d = narrowCodes(bundles, first + 3);
+    byte[] e = narrowCodes(bundles, first + 4);
+    byte[] f = narrowCodes(bundles, first + 5);
+    byte[] g = narrowCodes(bundles, first + 6);
+    byte[] h = narrowCodes(bundles, first + 7);
+    for (int row = from; row < to; row++, at += width) {
+      long low =
+          (a[row] & 255L) | (b[row] & 255L) << 8 | (c[row] & 255L) << 16 | (d[row] & 255L) << 24;
+      long high =
+          (e[row] & 255L) | (f[row] & 255L) << 8 | (g[row] & 255L) << 16 | (h[row] & 255L) << 24;
+      WORD.set(packed, at, low | high << 32);
+    }
+  }
+
+  private static byte[] narrowCodes(List<Bundle> bundles, int position) {
+    return bundles.get(Math.min(position, bundles.size() - 1)).narrow();
+  }
+
+  private static void packWide(Pass pass, int from, int to, byte[] packed, int at, int width) {
+    Bundle[] bundles = pass.bundles();
+    char[] a = bundles[0].wide();
+    char[] b = bundles[1 % bundles.length].wide();
+    char[] c = bundles[2 % bundles.length].wide();
+    char[] d = bundles[3 % bundles.length].wide();
+    long used = -1L >>> (Long.SIZE - Character.SIZE * bundles.length);
+    int[] first = pass.starts();
+    long starts = first[0] | (long) first[1] << 16 | (long) first[2] << 32 | (long) first[3] << 48;
+    for (int row = from; row < to; row++, at += width) {
+      long codes = a[row] | (long) b[row] << 16 | (long) c[row] << 32 | (long) d[row] << 48;
+      WORD.set(packed, at, starts + (codes & used));
+    }
+  }
+}
