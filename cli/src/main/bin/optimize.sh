@@ -1,20 +1,25 @@
 # shellcheck shell=bash
 # `boostyard optimize`: runs a small job through each of Boostyard's programs, and has Java cache
-# the classes that they load and link. The launcher passes its Java, and the flags common to all.
+# the classes that they load and link. The launcher passes its Java, the flags common to all, and
+# that Java's version.
 set -euo pipefail
 java=$1
 read -ra common <<<"$2"
+version=$3
+only=${4:-}
 bin=${BASH_SOURCE[0]%/*}
 caches=$bin/../cache
 
-if [ $# -gt 2 ]; then
-  echo "Usage: boostyard optimize"
+if [ -n "$only" ] && [ "${*:4}" != --node ]; then
+  echo "Usage: boostyard optimize [--node]"
   echo "Makes every command start sooner, from caches in this installation. Takes about a minute."
   echo "Run it again after upgrading Boostyard or Java."
-  [[ $3 == --help || $3 == -h ]] && exit 0 || exit 2
+  echo "      --node   Only a node's cache, which the first training also makes by itself."
+  [[ $only == --help || $only == -h ]] && exit 0 || exit 2
 fi
-rm -rf "$caches"
-mkdir "$caches"
+mkdir -p "$caches"
+touch "$caches/started"
+rm -f "$caches/ready" "$caches"/*.aot
 
 work=$(mktemp -d)
 end_programs() {
@@ -46,13 +51,32 @@ awk 'BEGIN {
   print "size,share,kind,label"
   for (i = 0; i < 500; i++) print i % 97 "," (i % 11 ? i / 499 : "") ",k" i % 7 "," (i % 97 > 40 ? "yes" : "no")
 }' >"$work/rows.csv"
-job=("$work/rows.csv" --label label --valid "$work/rows.csv" --rounds 3 -p eta=0.1 -p max_depth=4
+job=("$bin/rows.parquet" --label label --valid "$work/rows.csv" --rounds 3 -p eta=0.1 -p max_depth=4
   --out "$work/model.json")
+
+# Written under another name first, since Java checks no more than a cache's header.
+create() {
+  "$java" "${common[@]}" "${@:3}" -XX:TieredStopAtLevel=1 -XX:AOTMode=create \
+    "${classes_only[@]}" "-XX:AOTConfiguration=$2" \
+    "-XX:AOTCache=$caches/$1.$$.aot" -cp "$bin/../lib/boostyard-cli.jar" >"$work/$1.log" 2>&1
+  mv "$caches/$1.$$.aot" "$caches/$1.aot"
+}
+cache_node() {
+  (record node node "${job[@]}")
+  create node "$work/node.conf" -XX:ObjectAlignmentInBytes=64
+}
+
+if [ -n "$only" ]; then
+  echo "boostyard: preparing this installation, which takes a few seconds once" >&2
+  cache_node
+  echo "$version" >"$caches/ready"
+  exit
+fi
 
 echo "boostyard: running a small job" >&2
 record serve serve --no-agent --port 0 --grpc-port 0 &
 service=$!
-(record node node "${job[@]}")
+cache_node
 until [ -s "$BOOSTYARD_HOME/url" ]; do
   kill -0 "$service"
   sleep 0.2
@@ -63,17 +87,11 @@ JDK_JAVA_OPTIONS=$(recording 'rank-%p') record agent agent --slots 2 --overcommi
 end_programs
 
 echo "boostyard: writing the caches" >&2
-create() {
-  "$java" "${common[@]}" "${@:3}" -XX:TieredStopAtLevel=1 -XX:AOTMode=create \
-    "${classes_only[@]}" "-XX:AOTConfiguration=$2" \
-    "-XX:AOTCache=$caches/$1.aot" -cp "$bin/../lib/boostyard-cli.jar" >"$work/$1.log" 2>&1
-}
 create serve "$work/serve.conf" &
 service=$!
 create agent "$work/agent.conf"
 create client "$work/client.conf"
-create node "$work/node.conf" -XX:ObjectAlignmentInBytes=64
 ranks=("$work"/rank-*.conf) # Rank 0 is started first.
 create brief-node "${ranks[0]}"
 wait "$service"
-touch "$caches/ready"
+echo "$version" >"$caches/ready"

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.boostyard.node.VectorModule;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -46,12 +47,14 @@ public final class JavaCommand {
    */
   public static List<String> startupCache(String program) {
     String folder = System.getProperty("boostyard.caches");
-    return folder == null
-        ? List.of()
-        : List.of(
-            "-Dboostyard.caches=" + folder,
-            "-XX:AOTCache=" + Path.of(folder, program + ".aot"),
-            "-Xlog:aot*=off");
+    if (folder == null) {
+      return List.of();
+    }
+    Path cache = Path.of(folder, program + ".aot");
+    String handedOn = "-Dboostyard.caches=" + folder;
+    return Files.exists(cache)
+        ? List.of(handedOn, "-XX:AOTCache=" + cache, "-Xlog:aot*=off")
+        : List.of(handedOn);
   }
 
   public static List<String> of(List<String> flags, Class<?> main, List<String> arguments) {
