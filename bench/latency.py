@@ -7,6 +7,7 @@ import time
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 from statistics import median
 
 from local_service import Service, serving
@@ -57,10 +58,22 @@ def overheads(service: Service, turns: int) -> list[float]:
     ]
 
 
+def small_jobs_against(program: Path, turns: int) -> list[float]:
+    """Our time for a warm job over the other build's, taking turns."""
+    with serving("") as ours, serving("", program=program) as theirs:
+        file = SMALL.files(FOLDER, 1).train
+        jobs = [
+            partial(train, service, SMALL, service.call("POST", "/datasets", file)["id"], 1, 1)
+            for service in (ours, theirs)
+        ]
+        return [seconds(jobs[0]) / seconds(jobs[1]) for _ in range(turns)]
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--turns", type=int, default=9, help="of each small measure")
     parser.add_argument("--large-turns", type=int, default=3, help="0 leaves the overhead out")
+    parser.add_argument("--against", type=Path, help="another build's bin/boostyard")
     options = parser.parse_args()
 
     def report(what: str, figures: list[float], unit: str) -> None:
@@ -81,6 +94,9 @@ def main() -> None:
         show("`boostyard jobs list`", partial(list_jobs, service))
         if options.large_turns:
             report("Large, service over node", overheads(service, options.large_turns), "")
+    if options.against:
+        ratios = small_jobs_against(options.against, options.turns)
+        report("A small job, over the other build's", ratios, "")
 
 
 if __name__ == "__main__":

@@ -53,13 +53,15 @@ def peak_resident_mib(pid: int) -> float:
 
 
 @contextmanager
-def serving(java_options: str, *flags: str) -> Iterator[Service]:
+def serving(
+    java_options: str, *flags: str, program: Path = ROOT / "boostyard"
+) -> Iterator[Service]:
     (ROOT / "target").mkdir(exist_ok=True)
     with tempfile.TemporaryDirectory(dir=ROOT / "target") as folder:
         home, log = Path(folder), Path(folder, "log")
         environment = {k: v for k, v in os.environ.items() if not k.startswith("BOOSTYARD_")}
         environment |= {"BOOSTYARD_HOME": folder, "BOOSTYARD_JAVA_OPTS": java_options}
-        command = [str(ROOT / "boostyard"), "serve", "--port=0", "--grpc-port=0", *flags]
+        command = [str(program), "serve", "--port=0", "--grpc-port=0", *flags]
         with log.open("w") as out, subprocess.Popen(command, env=environment, stderr=out) as server:
             try:
                 while "Boostyard is at" not in log.read_text():

@@ -24,5 +24,7 @@ def loss(objective: str, predicted: np.ndarray, rows: Path) -> float:
     if objective in MEANS:
         return float(MEANS[objective](roles["label"], predicted, sample_weight=roles.get("weight")))
     starts = np.flatnonzero(np.diff(roles["qid"])) + 1
-    queries = zip(np.split(2.0 ** roles["label"] - 1, starts), np.split(predicted, starts), strict=True)
+    queries = zip(
+        np.split(2.0 ** roles["label"] - 1, starts), np.split(predicted, starts), strict=True
+    )
     return 1 - float(np.mean([ndcg_score([gains], [scores]) for gains, scores in queries]))

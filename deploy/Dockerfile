@@ -11,6 +11,7 @@ ENV LD_LIBRARY_PATH=/usr/local/nvidia/lib64
 ENV PATH=/opt/boostyard/bin:$PATH \
     BOOSTYARD_HOME=/var/lib/boostyard \
     BOOSTYARD_BIND=0.0.0.0
+RUN boostyard optimize --node
 # By number, or Kubernetes could not tell that it is not root.
 USER 10001:10001
 WORKDIR /var/lib/boostyard

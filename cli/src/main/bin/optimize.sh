@@ -18,7 +18,7 @@ if [ -n "$only" ] && [ "${*:4}" != --node ]; then
   [[ $only == --help || $only == -h ]] && exit 0 || exit 2
 fi
 mkdir -p "$caches"
-touch "$caches/started"
+echo "$version" >"$caches/started"
 rm -f "$caches/ready" "$caches"/*.aot
 
 work=$(mktemp -d)
@@ -58,8 +58,8 @@ job=("$bin/rows.parquet" --label label --valid "$work/rows.csv" --rounds 3 -p et
 create() {
   "$java" "${common[@]}" "${@:3}" -XX:TieredStopAtLevel=1 -XX:AOTMode=create \
     "${classes_only[@]}" "-XX:AOTConfiguration=$2" \
-    "-XX:AOTCache=$caches/$1.$$.aot" -cp "$bin/../lib/boostyard-cli.jar" >"$work/$1.log" 2>&1
-  mv "$caches/$1.$$.aot" "$caches/$1.aot"
+    "-XX:AOTCache=$caches/$1.$$.part" -cp "$bin/../lib/boostyard-cli.jar" >"$work/$1.log" 2>&1
+  mv "$caches/$1.$$.part" "$caches/$1.aot"
 }
 cache_node() {
   (record node node "${job[@]}")

@@ -38,6 +38,16 @@ def write_one_frame_in_many_ways(folder: Path) -> None:
     pq.write_table(pa.Table.from_pandas(frame), folder / "brotli.parquet", compression="brotli")
     frame.to_parquet(folder / "spark.parquet", flavor="spark", use_deprecated_int96_timestamps=True)
     frame.to_parquet(folder / "v2.parquet", data_page_version="2.0", use_dictionary=False)
+    frame.to_parquet(
+        folder / "small_pages.parquet",
+        data_page_size=300,
+        write_batch_size=37,
+        dictionary_pagesize_limit=2000,
+        write_page_index=True,
+        write_page_checksum=True,
+    )
+    encodings = {"x": "BYTE_STREAM_SPLIT", "count": "DELTA_BINARY_PACKED", "sold": "RLE"}
+    frame.to_parquet(folder / "encoded.parquet", use_dictionary=False, column_encoding=encodings)
     frame.to_parquet(folder / "parts", partition_cols=["year"])
 
 
@@ -77,6 +87,10 @@ def write_other_shapes(folder: Path) -> None:
     wide = pd.DataFrame({f"c{i}": (numbers + i) % 1000 for i in range(33)})
     wide["text"] = np.where(numbers == 69_000, "None", "a")
     wide.to_parquet(folder / "wide.parquet", row_group_size=70_000)
+    zeros = pa.table({"n": np.zeros(20_000_000, np.int64)})
+    pq.write_table(
+        zeros, folder / "huge_page.parquet", row_group_size=1 << 25, max_rows_per_page=1 << 25
+    )
     large = pa.table({"n": np.arange(200_000)})
     pq.write_table(large, folder / "large.parquet", compression="none", use_dictionary=False)
 

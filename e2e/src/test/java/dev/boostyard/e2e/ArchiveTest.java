@@ -3,6 +3,7 @@ package dev.boostyard.e2e;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.parallel.ExecutionMode.CONCURRENT;
 
+import dev.boostyard.e2e.harness.Command;
 import dev.boostyard.e2e.harness.Outcome;
 import dev.boostyard.e2e.manual.Example;
 import dev.boostyard.testing.Checkout;
@@ -38,5 +39,19 @@ class ArchiveTest {
     try (Stream<Path> unpacked = Files.walk(place)) {
       assertThat(unpacked).noneMatch(file -> file.endsWith("cache"));
     }
+
+    // The first node makes a cache, and in this mode Java refuses to start without a sound one.
+    Path installed = place.resolve("boostyard-0.1.0");
+    Command node =
+        Command.of(
+                folder,
+                installed.resolve("bin/boostyard"),
+                "node",
+                installed.resolve("examples/churn.csv"))
+            .with("--label", "churned", "--ignore", "customer_id", "--rounds", 2);
+    assertThat(node.run().succeeded().err()).contains("preparing this installation");
+    Outcome again = node.env("BOOSTYARD_JAVA_OPTS", "-XX:AOTMode=on -Xlog:class+load").run();
+    assertThat(again.succeeded().err()).doesNotContain("preparing");
+    assertThat(again.out()).contains("TreeGrower source: shared objects file");
   }
 }

@@ -17,6 +17,7 @@ import dev.boostyard.engine.internal.model.ObjectiveKind;
 import dev.boostyard.engine.internal.model.Tree;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -53,6 +54,22 @@ class PredictionPathsTest {
     assertThat(flat(model.predictor().threads(3).predict(table))).isEqualTo(alone);
     assertThat(flat(model.predict(inChunks(table, () -> sizes.nextInt(150))))).isEqualTo(alone);
     assertThat(flat(model.predict(sparse(table)))).isEqualTo(alone);
+  }
+
+  @ParameterizedTest
+  @MethodSource("seeds")
+  void fewTreesAndManyScoreAsAWalkDoes(int seed) {
+    var features = new FeatureSet(6, List.of(), Map.of(2, CODES));
+    var random = new RandomModels(seed, features);
+    var member = new Member(random.tree(seed == 0 ? 40_000 : seed * seed, seed == 5), 0, 1);
+    var header = RandomModels.header(features, ObjectiveKind.SQUARED_ERROR, 0);
+    Table table = random.rows(500);
+
+    for (int copies : new int[] {1, 8}) {
+      var model = new Model(new Ensemble(header, Collections.nCopies(copies, List.of(member))));
+      assertThat(flat(model.predict(table)))
+          .isEqualTo(flat(model.predict(inChunks(table, () -> 1))));
+    }
   }
 
   @ParameterizedTest

@@ -39,6 +39,19 @@ class TrainingFlowTest {
   }
 
   @Test
+  void withoutTrainingMetricsTheRestIsTheSame() {
+    TrainingResult usual =
+        new Trainer(spec(Map.of()).validationFraction(0.25).build()).train(table);
+    TrainingResult without =
+        new Trainer(spec(Map.of("training_metric", false)).validationFraction(0.25).build())
+            .train(table);
+
+    assertThat(without.metrics())
+        .isEqualTo(Map.of("validation", usual.metrics().get("validation")));
+    assertThat(json(without)).isEqualTo(json(usual));
+  }
+
+  @Test
   void aValidationGroupIsHeldOutWhole() {
     // The label is the group's own, and so is the only feature: one leaked row would give it away.
     float[] groups = Samples.floats(ROWS, row -> row % 40);

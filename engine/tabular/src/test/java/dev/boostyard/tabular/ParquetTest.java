@@ -47,7 +47,8 @@ class ParquetTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"none", "snappy", "gzip", "zstd", "lz4", "spark", "v2"})
+  @ValueSource(
+      strings = {"none", "snappy", "gzip", "zstd", "lz4", "spark", "v2", "small_pages", "encoded"})
   void hasTheCellsOfTheCsvFile(String form) {
     assertThat(read(reader(form + ".parquet"))).hasSize(3001).isEqualTo(read(reader("frame.csv")));
   }
@@ -80,7 +81,7 @@ class ParquetTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"snappy.parquet", "long.parquet"})
+  @ValueSource(strings = {"snappy.parquet", "small_pages.parquet", "long.parquet"})
   void sharesAddUpToTheFile(String name) throws IOException {
     var reader = DataReader.of(inMemory(name)).threads(2);
     DataIndex index = reader.scan();
@@ -157,6 +158,30 @@ class ParquetTest {
           .isInstanceOf(InvalidInputException.class)
           .hasMessageStartingWith("a.parquet cannot be read as Parquet");
     }
+  }
+
+  static final class Scanning {
+    static void main(String[] arguments) {
+      DataReader.of(Path.of(arguments[0])).scan();
+    }
+  }
+
+  @Test
+  void aPageThatOutgrowsTheHeapIsNotCalledDamaged() throws IOException {
+    Process scan =
+        new ProcessBuilder(
+                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                "-Xmx64m",
+                "-cp",
+                System.getProperty("java.class.path"),
+                Scanning.class.getName(),
+                folder.resolve("huge_page.parquet").toString())
+            .redirectErrorStream(true)
+            .start();
+
+    assertThat(scan.inputReader().readAllAsString())
+        .contains("OutOfMemoryError")
+        .doesNotContain("damaged");
   }
 
   @Test

@@ -36,6 +36,36 @@ final class BinLookup {
     }
   }
 
+  /**
+   * Writes the bins of {@code values[from]} to {@code values[to - 1]}, each {@code offset} further
+   * on.
+   */
+  void binAll(float[] values, int from, int to, byte[] bins, int offset) {
+    if (cuts.length == 2) {
+      binFlags(values, from, to, bins, offset);
+      return;
+    }
+    for (int row = from; row < to; row++) {
+      bins[offset + row] = (byte) binOf(values[row]);
+    }
+  }
+
+  void binAll(float[] values, int from, int to, char[] bins, int offset) {
+    for (int row = from; row < to; row++) {
+      bins[offset + row] = (char) binOf(values[row]);
+    }
+  }
+
+  /** Two bins, and 2 for a missing value, in a loop that suits SIMD. */
+  private void binFlags(float[] values, int from, int to, byte[] bins, int offset) {
+    float cut = cuts[0];
+    for (int row = from; row < to; row++) {
+      int isPresent = DenseValues.isPresent(values[row]);
+      bins[offset + row] =
+          (byte) ((BinLayout.reaches(values[row], cut) & isPresent) + 2 * (1 - isPresent));
+    }
+  }
+
   /** As {@link BinLayout#binOf}. */
   int binOf(float value) {
     if (Float.isNaN(value) || layout.categorical()[column]) {

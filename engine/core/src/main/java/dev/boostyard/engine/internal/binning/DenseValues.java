@@ -85,23 +85,16 @@ final class DenseValues implements FeatureValues {
           Rows.Range range = ranges.get(index);
           for (int column = 0; column < layout.columns(); column++) {
             float[] values = column(range.chunk(), layout.features()[column]);
-            binRange(range, values, lookups[column], narrow[column], wide[column]);
+            if (narrow[column].length > 0) {
+              lookups[column].binAll(
+                  values, range.from(), range.to(), narrow[column], range.offset());
+            } else {
+              lookups[column].binAll(
+                  values, range.from(), range.to(), wide[column], range.offset());
+            }
           }
         });
     return new BinnedRows.Dense(size, narrow, wide);
-  }
-
-  private static void binRange(
-      Rows.Range rows, float[] values, BinLookup lookup, byte[] narrow, char[] wide) {
-    int offset = rows.offset();
-    for (int row = rows.from(); row < rows.to(); row++) {
-      int bin = lookup.binOf(values[row]);
-      if (narrow.length > 0) {
-        narrow[offset + row] = (byte) bin;
-      } else {
-        wide[offset + row] = (char) bin;
-      }
-    }
   }
 
   private static int countPresent(float[] values) {
@@ -131,7 +124,7 @@ final class DenseValues implements FeatureValues {
   }
 
   /** 0 for NaN, else 1. */
-  private static int isPresent(float value) {
+  static int isPresent(float value) {
     int magnitude = Float.floatToRawIntBits(value) & Integer.MAX_VALUE;
     return (magnitude - Float.floatToRawIntBits(Float.POSITIVE_INFINITY) - 1) >>> 31;
   }

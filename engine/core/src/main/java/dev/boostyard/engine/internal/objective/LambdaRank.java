@@ -8,7 +8,6 @@ import static dev.boostyard.engine.internal.params.ParameterTable.SEED;
 import static java.util.Objects.requireNonNull;
 
 import dev.boostyard.engine.internal.dataset.Targets;
-import dev.boostyard.engine.internal.math.BatchMath;
 import dev.boostyard.engine.internal.math.ExactSum;
 import dev.boostyard.engine.internal.math.FloatKeys;
 import dev.boostyard.engine.internal.math.PortableMath;
@@ -75,7 +74,7 @@ final class LambdaRank implements Objective {
             queries.length - 1,
             Query.QUERIES_PER_TASK,
             (from, to, _) -> {
-              var batch = new Batch();
+              var batch = new PairBatch();
               for (int i = from; i < to; i++) {
                 var query = Query.rank(targets.labelOf(0), margins[0], queries[i], queries[i + 1]);
                 var pairing = new Pairing(query, idealGains[i], batch);
@@ -89,18 +88,6 @@ final class LambdaRank implements Objective {
             });
   }
 
-  /** Pairs of ranks that wait to be added, in order. */
-  private static final class Batch {
-    static final int SIZE = 512;
-
-    final int[] uppers = new int[SIZE];
-    final int[] lowers = new int[SIZE];
-    final double[] weights = new double[SIZE];
-
-    /** Against the better row's ranking first; until their exponential is taken, as logarithms. */
-    final float[] odds = new float[SIZE];
-  }
-
   /** One query's derivatives, by rank, while its pairs are added up. */
   private final class Pairing {
     private final Query query;
@@ -109,11 +96,11 @@ final class LambdaRank implements Objective {
     private final float[] gradients;
     private final float[] hessians;
     private final int[] labelKeys;
-    private final Batch batch;
+    private final PairBatch batch;
     private int count;
     private double pull;
 
-    Pairing(Query query, double idealGain, Batch batch) {
+    Pairing(Query query, double idealGain, PairBatch batch) {
       this.query = query;
       this.batch = batch;
       this.labelKeys = new int[query.size()];
@@ -133,8 +120,9 @@ final class LambdaRank implements Objective {
 
     void pairTopRows() {
       for (int upper = 0; upper < Math.min(pairs, query.size()); upper++) {
-        for (int lower = upper + 1; lower < query.size(); lower++) {
-          add(upper, lower);
+        for (int from = upper + 1, to; from < query.size(); from = to) {
+          to = Math.min(query.size(), from + PairBatch.SIZE - count);
+          add(upper, from, to);
         }
       }
     }
@@ -153,59 +141,43 @@ final class LambdaRank implements Objective {
           for (int pair = 0; pair < pairs; pair++) {
             int drawn = forRow.below(others, pair);
             int partner = byLabel.rows()[drawn < start ? drawn : drawn + (end - start)];
-            add(Math.min(rank, partner), Math.max(rank, partner));
+            int lower = Math.max(rank, partner);
+            add(Math.min(rank, partner), lower, lower + 1);
           }
         }
       }
     }
 
-    /** Drops a pair of equal labels without a branch, which would often be mispredicted. */
-    private void add(int upper, int lower) {
-      batch.uppers[count] = upper;
-      batch.lowers[count] = lower;
-      int differing = labelKeys[upper] ^ labelKeys[lower];
-      count += (differing | -differing) >>> 31;
-      if (count == Batch.SIZE) {
+    /**
+     * Pairs a rank with lower ones, for which the batch has room. It drops equal labels without a
+     * branch, which would often be mispredicted.
+     */
+    private void add(int upper, int from, int to) {
+      int next = count;
+      for (int lower = from; lower < to; lower++) {
+        batch.firsts[next] = upper;
+        batch.seconds[next] = lower;
+        int differing = labelKeys[upper] ^ labelKeys[lower];
+        next += (differing | -differing) >>> 31;
+      }
+      count = next;
+      if (count == PairBatch.SIZE) {
         flush();
       }
     }
 
-    /** Each step is a loop of its own, so that the processor works on many pairs at once. */
     private void flush() {
-      weigh();
-      BatchMath.exp(batch.odds, 0, count);
-      accumulate();
+      batch.differentiate(count, query.scores(), labelKeys, effect, dividesByGap);
+      double pulled = pull;
+      for (int i = 0; i < count; i++) {
+        gradients[batch.firsts[i]] += batch.gradients[i];
+        gradients[batch.seconds[i]] -= batch.gradients[i];
+        hessians[batch.firsts[i]] += batch.hessians[i];
+        hessians[batch.seconds[i]] += batch.hessians[i];
+        pulled -= 2.0 * batch.gradients[i];
+      }
+      pull = pulled;
       count = 0;
-    }
-
-    /** Leaves the better row of each pair in {@code uppers}, and the worse in {@code lowers}. */
-    private void weigh() {
-      float[] scores = query.scores();
-      for (int i = 0; i < count; i++) {
-        int upper = batch.uppers[i];
-        int lower = batch.lowers[i];
-        int swap = (upper ^ lower) & (int) (((long) labelKeys[upper] - labelKeys[lower]) >> 63);
-        float gap = scores[upper ^ swap] - scores[lower ^ swap];
-        batch.weights[i] = effect.of(upper, lower) / (dividesByGap ? Math.abs(gap) + 0.01 : 1);
-        batch.odds[i] = -gap;
-        batch.uppers[i] = upper ^ swap;
-        batch.lowers[i] = lower ^ swap;
-      }
-    }
-
-    private void accumulate() {
-      for (int i = 0; i < count; i++) {
-        double ordered = 1 / (batch.odds[i] + 1);
-        double weight = batch.weights[i];
-        float gradient = (float) ((ordered - 1) * weight);
-        float hessian =
-            (float) (Math.max(ordered * (1 - ordered), Gradients.LEAST_HESSIAN) * weight * 2);
-        gradients[batch.uppers[i]] += gradient;
-        gradients[batch.lowers[i]] -= gradient;
-        hessians[batch.uppers[i]] += hessian;
-        hessians[batch.lowers[i]] += hessian;
-        pull -= 2.0 * gradient;
-      }
     }
 
     void writeTo(Gradients into, double weight) {

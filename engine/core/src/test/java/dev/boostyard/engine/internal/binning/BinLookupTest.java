@@ -38,6 +38,9 @@ class BinLookupTest {
           }) {
         int found = Arrays.binarySearch(cuts, value + 0f);
         int expected = Math.min(found >= 0 ? found + 1 : -found - 1, cuts.length - 1);
+        byte[] bins = new byte[3];
+        lookup.binAll(new float[] {value, Float.NaN}, 0, 2, bins, 1);
+        assertThat(bins).containsExactly(0, expected, cuts.length);
         assertThat(lookup.binOf(value)).isEqualTo(expected).isEqualTo(layout.binOf(0, value));
       }
     }
