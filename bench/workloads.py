@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-import tables
-from tables import ordinary
+import table_writers
+from table_writers import ordinary
 
 HELD_OUT_ROWS = 50_000
 PUBLIC_DATA = Path(__file__).resolve().parent.parent.parent / "shared" / "data"
@@ -26,7 +26,7 @@ class Files(NamedTuple):
 class Generated:
     name: str
     rows: int
-    write: tables.Writer
+    write: table_writers.Writer
 
     def files(self, folder: Path, scale: float, validates: bool) -> Files:
         rows = max(1, round(self.rows * scale))
@@ -83,53 +83,53 @@ class Workload:
         return self.table.files(folder, scale, self.validates)
 
 
-DENSE = Generated("dense.csv", 1_000_000, tables.dense(28))
+DENSE = Generated("dense.csv", 1_000_000, table_writers.dense(28))
 
 ORDINARY = {
     "sampled": Workload(
-        Generated("sampled.parquet", 400_000, ordinary(60, tables.yes_or_no)),
+        Generated("sampled.parquet", 400_000, ordinary(60, table_writers.yes_or_no)),
         {"max_depth": "7", "subsample": "0.8", "colsample_bytree": "0.6", "eval_metric": "auc"},
         rounds=150,
         validates=True,
     ),
     "small": Workload(
-        Generated("small.parquet", 20_000, ordinary(40, tables.yes_or_no)),
+        Generated("small.parquet", 20_000, ordinary(40, table_writers.yes_or_no)),
         {"eta": "0.03"},
         rounds=600,
         validates=True,
     ),
     "deep": Workload(
-        Generated("deep.parquet", 400_000, ordinary(30, tables.yes_or_no)),
+        Generated("deep.parquet", 400_000, ordinary(30, table_writers.yes_or_no)),
         {"max_depth": "12"},
         rounds=40,
     ),
     "classes": Workload(
-        Generated("classes.parquet", 80_000, ordinary(40, tables.twenty_classes)),
+        Generated("classes.parquet", 80_000, ordinary(40, table_writers.twenty_classes)),
         {"objective": "multi:softprob", "num_class": "20"},
         rounds=20,
     ),
     "absolute": Workload(
-        Generated("absolute.parquet", 500_000, ordinary(20, tables.amount)),
+        Generated("absolute.parquet", 500_000, ordinary(20, table_writers.amount)),
         {"objective": "reg:absoluteerror"},
         rounds=80,
     ),
-    "one-hot": Workload(Generated("one-hot.parquet", 150_000, tables.one_hot)),
+    "one-hot": Workload(Generated("one-hot.parquet", 150_000, table_writers.one_hot)),
     "ranking": Workload(
-        Generated("ranking.parquet", 250_000, ordinary(40, tables.relevance)),
+        Generated("ranking.parquet", 250_000, ordinary(40, table_writers.relevance)),
         {"objective": "rank:ndcg"},
         validates=True,
         roles=("qid",),
     ),
     "business": Workload(
-        Generated("business.csv", 1_000_000, tables.business), rounds=50, roles=("weight",)
+        Generated("business.csv", 1_000_000, table_writers.business), rounds=50, roles=("weight",)
     ),
 }
 
 PUBLIC = {
     source.stem: Workload(Public(source, read), params | {"eta": "0.03"}, 1000, validates=True)
     for source, read, params in [
-        (PUBLIC_DATA / "adult.data", tables.adult, {}),
-        (PUBLIC_DATA / "diamonds.csv", tables.diamonds, {"objective": "reg:squarederror"}),
+        (PUBLIC_DATA / "adult.data", table_writers.adult, {}),
+        (PUBLIC_DATA / "diamonds.csv", table_writers.diamonds, {"objective": "reg:squarederror"}),
     ]
     if source.exists()
 }
@@ -140,12 +140,12 @@ EXTREME = {
         DENSE, {"grow_policy": "lossguide", "max_leaves": "255", "max_depth": "0"}, rounds=50
     ),
     "large": Workload(
-        Generated("large.parquet", 10_000_000, tables.large), {"max_depth": "8"}, rounds=20
+        Generated("large.parquet", 10_000_000, table_writers.large), {"max_depth": "8"}, rounds=20
     ),
-    "wide": Workload(Generated("wide.csv", 100_000, tables.dense(1000)), rounds=30),
-    "sparse": Workload(Generated("sparse.libsvm", 500_000, tables.sparse), rounds=20),
+    "wide": Workload(Generated("wide.csv", 100_000, table_writers.dense(1000)), rounds=30),
+    "sparse": Workload(Generated("sparse.libsvm", 500_000, table_writers.sparse), rounds=20),
     "multiclass": Workload(
-        Generated("multiclass.csv", 500_000, tables.multiclass),
+        Generated("multiclass.csv", 500_000, table_writers.multiclass),
         {"objective": "multi:softprob", "num_class": "7"},
         rounds=10,
     ),

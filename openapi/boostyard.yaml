@@ -836,8 +836,9 @@ paths:
         schema:
           type: string
       - allowEmptyValue: true
-        description: "leave out this many rounds, or reports of users' code, which\
-          \ the client has already"
+        description: |-
+          leave out this many rounds, or reports of users' code, which the client has
+               already
         in: query
         name: after
         required: false

@@ -19,7 +19,7 @@ final class ValueCounts {
   boolean addAll(float[] values) {
     for (float value : values) {
       int key = Float.floatToRawIntBits(value);
-      int place = key * 0x9e3779b1 >>> (Integer.SIZE - TABLE_BITS);
+      int place = (key * 0x9e3779b1) >>> (Integer.SIZE - TABLE_BITS);
       if (bits[place] != key || counts[place] == 0) {
         place = find(key, place);
         if (place < 0) {

@@ -30,6 +30,7 @@ final class TreeGradients {
   private Gradients sampled = new Gradients(1, 0);
   private float[] gradients = new float[0];
   private float[] hessians = new float[0];
+  private boolean isSampled;
 
   TreeGradients(Gradients all, long[] rowIds, ThreadPool threads) {
     this.all = all;
@@ -44,7 +45,7 @@ final class TreeGradients {
 
   /** Whether the latest sample may have left rows out. */
   boolean isSampled() {
-    return gradients == sampled.gradients()[0];
+    return isSampled;
   }
 
   Tally tallyImportance(int output, float threshold, FixedPoint scale) {
@@ -67,18 +68,19 @@ final class TreeGradients {
   }
 
   Extremes sample(int output, RowSample sample) {
-    if (!sample.keepsAll() && sampled.gradients()[0].length != rowIds.length) {
+    isSampled = !sample.keepsAll();
+    if (isSampled && sampled.gradients()[0].length != rowIds.length) {
       sampled = new Gradients(1, rowIds.length);
     }
-    gradients = sample.keepsAll() ? all.gradients()[output] : sampled.gradients()[0];
-    hessians = sample.keepsAll() ? all.hessians()[output] : sampled.hessians()[0];
+    gradients = isSampled ? sampled.gradients()[0] : all.gradients()[output];
+    hessians = isSampled ? sampled.hessians()[0] : all.hessians()[output];
     var gradientBits = new AtomicInteger();
     var hessianBits = new AtomicInteger();
     forRows(
         (from, to, _) -> {
           if (sample.threshold() > 0) {
             draw(all.gradients()[output], all.hessians()[output], sample, from, to);
-          } else if (!sample.keepsAll()) {
+          } else if (isSampled) {
             drawUniformly(all.gradients()[output], all.hessians()[output], sample, from, to);
           }
           gradientBits.accumulateAndGet(largestBits(gradients, from, to), Math::max);

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -126,7 +127,7 @@ def relevance(hidden: Floats, random: np.random.Generator) -> dict[str, object]:
 
 def one_hot(path: Path, rows: int, random: np.random.Generator) -> None:
     """What `get_dummies` makes of 12 columns of 40 levels, of which a few are common."""
-    columns = {}
+    columns: dict[str, object] = {}
     logit = np.zeros(rows)
     for source in range(12):
         levels = (40 * random.random(rows) ** 2).astype(int)
@@ -145,7 +146,7 @@ def diamonds(source: Path) -> pd.DataFrame:
     return rename(frame.drop(columns="price"), frame["price"])
 
 
-def rename(features: pd.DataFrame, label: "pd.Series[int]") -> pd.DataFrame:
+def rename(features: pd.DataFrame, label: "pd.Series[Any]") -> pd.DataFrame:
     is_number = map(pd.api.types.is_numeric_dtype, features.dtypes)
     names = [f"{'x' if number else 'c'}{i}" for i, number in enumerate(is_number)]
     return features.set_axis(names, axis=1).assign(y=label.astype(int))
