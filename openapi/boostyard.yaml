@@ -836,9 +836,8 @@ paths:
         schema:
           type: string
       - allowEmptyValue: true
-        description: |-
-          leave out this many rounds, or reports of users' code, which the client has
-               already
+        description: "leave out this many rounds or reports, which the client has\
+          \ already"
         in: query
         name: after
         required: false

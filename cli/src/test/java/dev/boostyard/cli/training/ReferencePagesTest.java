@@ -1,5 +1,6 @@
 package dev.boostyard.cli.training;
 
+import static java.util.Comparator.comparingInt;
 import static java.util.stream.Collectors.joining;
 
 import dev.boostyard.api.ErrorCode;
@@ -54,7 +55,10 @@ class ReferencePagesTest {
   @Test
   void trainingFlags() throws IOException {
     Set<String> ofNode = new CommandLine(new NodeCommand()).getCommandSpec().optionsMap().keySet();
-    List<OptionSpec> all = new CommandLine(new TrainCommand()).getCommandSpec().options();
+    // Flags that are methods come in no fixed order, and so each states its place.
+    List<OptionSpec> all =
+        new CommandLine(new TrainCommand())
+            .getCommandSpec().options().stream().sorted(comparingInt(OptionSpec::order)).toList();
     GeneratedDocs.check(
         "docs/reference/training-flags.md",
         flags(

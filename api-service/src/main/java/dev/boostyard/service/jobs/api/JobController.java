@@ -142,8 +142,7 @@ class JobController {
   /**
    * Gets a job's metrics so far, each value with its round.
    *
-   * @param after leave out this many rounds, or reports of users' code, which the client has
-   *     already
+   * @param after leave out this many rounds or reports, which the client has already
    */
   @GetMapping("/jobs/{name}/curves")
   JobCurves getJobCurves(
