@@ -1,8 +1,5 @@
 package dev.boostyard.engine.internal.math;
 
-import com.sun.management.HotSpotDiagnosticMXBean;
-import java.lang.management.ManagementFactory;
-
 /** {@link Math#fma}, which on a processor without the instruction would take BigDecimals. */
 final class Fma {
   private static final boolean IN_HARDWARE = inHardware();
@@ -12,9 +9,10 @@ final class Fma {
 
   private Fma() {}
 
+  /** The instruction hands a NaN's payload on, and Java's stand-in does not. */
   private static boolean inHardware() {
-    var vm = ManagementFactory.getPlatformMXBean(HotSpotDiagnosticMXBean.class);
-    return vm == null || Boolean.parseBoolean(vm.getVMOption("UseFMA").getValue());
+    long marked = Double.doubleToRawLongBits(Double.NaN) + 1;
+    return Double.doubleToRawLongBits(Math.fma(Double.longBitsToDouble(marked), 1, 1)) == marked;
   }
 
   /** a · b + c, rounded once. */
