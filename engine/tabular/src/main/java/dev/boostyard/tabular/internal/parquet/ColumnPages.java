@@ -28,8 +28,13 @@ final class ColumnPages {
   /** Rows {@code from} to {@code to - 1} of a page. */
   record Slice(Callable<ParquetCells> page, int from, int to) {}
 
-  /** Holds the group's rows {@code start} to {@code end - 1}. */
-  private record Page(Callable<ParquetCells> cells, long start, long end) {}
+  /**
+   * Holds the group's rows {@code start} to {@code end - 1}.
+   *
+   * @param shared keeps the cells for other batches, and may keep them until a full collection
+   */
+  private record Page(
+      Callable<ParquetCells> cells, Callable<ParquetCells> shared, long start, long end) {}
 
   private final ColumnSchema schema;
   private final ColumnMetaData chunk;
@@ -77,7 +82,9 @@ final class ColumnPages {
       Page page = pages.getFirst();
       if (page.end > row) {
         long end = Math.min(to, page.end);
-        slices.add(new Slice(page.cells, (int) (row - page.start), (int) (end - page.start)));
+        Callable<ParquetCells> cells =
+            row == page.start && end == page.end ? page.cells : page.shared;
+        slices.add(new Slice(cells, (int) (row - page.start), (int) (end - page.start)));
         row = end;
       }
       if (page.end <= row) {
@@ -115,7 +122,7 @@ final class ColumnPages {
         () ->
             ParquetCells.of(
                 schema, decoder.decodePage(bytes, entries == null ? null : entries.call()), unit);
-    pages.add(new Page(once(cells), rowsFound, rowsFound + rows));
+    pages.add(new Page(cells, once(cells), rowsFound, rowsFound + rows));
     rowsFound += rows;
   }
 
