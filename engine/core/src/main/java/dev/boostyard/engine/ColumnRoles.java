@@ -9,6 +9,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What each column is for. Columns with a role are never features; by default all others are. */
@@ -59,6 +60,21 @@ public final class ColumnRoles {
 
   public Optional<String> validationGroup() {
     return column("validation_group");
+  }
+
+  public Optional<String> foldTime() {
+    return column("fold_time");
+  }
+
+  public Optional<String> foldColumn() {
+    return column("fold_column");
+  }
+
+  /** The columns that only decide which rows are held out. */
+  public List<String> splitColumns() {
+    return Stream.of(validationGroup(), foldTime(), foldColumn())
+        .flatMap(Optional::stream)
+        .toList();
   }
 
   /** The features in order; empty for all columns that have no role and are not ignored. */
@@ -126,9 +142,19 @@ public final class ColumnRoles {
       return set("qid", column);
     }
 
-    /** Rows with one value here fall on the same side of the validation split. */
+    /** Rows with one value here are held out together, in the validation set or in a fold. */
     public Builder validationGroup(@Nullable String column) {
       return set("validation_group", column);
+    }
+
+    /** Makes folds go forward in this column: each is scored by a model of the rows before it. */
+    public Builder foldTime(@Nullable String column) {
+      return set("fold_time", column);
+    }
+
+    /** Makes a fold of each value of this column. */
+    public Builder foldColumn(@Nullable String column) {
+      return set("fold_column", column);
     }
 
     /** Only these features, in this order. */

@@ -5,12 +5,14 @@ import static dev.boostyard.engine.InvalidInputException.Kind.PARAMETER;
 
 import dev.boostyard.engine.TrainingListener.Phase;
 import dev.boostyard.engine.data.Schema;
+import dev.boostyard.engine.data.SparseRows;
 import dev.boostyard.engine.data.Table;
 import dev.boostyard.engine.internal.binning.Binning;
 import dev.boostyard.engine.internal.boosting.PreparedData;
 import dev.boostyard.engine.internal.dataset.ColumnPlan;
 import dev.boostyard.engine.internal.dataset.Preparation;
 import dev.boostyard.engine.internal.dataset.Rows;
+import dev.boostyard.engine.internal.dataset.TableExchange;
 import dev.boostyard.engine.internal.dataset.TrainingData;
 import dev.boostyard.engine.internal.kernel.Kernels;
 import dev.boostyard.engine.internal.math.Randomness;
@@ -21,6 +23,7 @@ import dev.boostyard.engine.internal.params.MetricName;
 import dev.boostyard.engine.internal.params.ObjectiveSettings;
 import dev.boostyard.engine.internal.params.Settings;
 import dev.boostyard.engine.internal.support.ExecutionContext;
+import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -33,10 +36,22 @@ final class DataLoader {
   /** From this many cells on, a collection costs less than the fresh memory that it saves. */
   private static final long CELLS_WORTH_COLLECTING = 1 << 26;
 
+  /** Folds need memory that the raw values can give them. */
+  private static final long CELLS_WORTH_COLLECTING_FOR_FOLDS = 1 << 23;
+
+  // Up to this size, models train faster side by side than one after another on split rows.
+  private static final long MOST_SMALL_CELLS = 1 << 23;
+  private static final long MOST_SMALL_ROWS = 1 << 18;
+
   private final TrainingSpec spec;
   private final Setup setup;
   private final TrainingListener listener;
-  private final ExecutionContext context;
+
+  /** Those who share the rows: the gang, or this node alone once it has all of them. */
+  private ExecutionContext context;
+
+  private boolean isSmall;
+  private long inputRows;
 
   DataLoader(TrainingSpec spec, Setup setup, ExecutionContext context) {
     this.spec = spec;
@@ -47,7 +62,8 @@ final class DataLoader {
 
   PreparedData load(Supplier<Table> training, Function<String, Table> evaluationSet) {
     PreparedData data = bin(read(training, evaluationSet));
-    if (data.training().bins().cells() >= CELLS_WORTH_COLLECTING) {
+    long enough = spec.trainsMany() ? CELLS_WORTH_COLLECTING_FOR_FOLDS : CELLS_WORTH_COLLECTING;
+    if (data.training().bins().cells() >= enough) {
       System.gc(); // Or the heap would grow for the device's arrays, beside the raw values.
     }
     return data;
@@ -69,6 +85,17 @@ final class DataLoader {
     int sparseWidth = (int) context.gang().allreduce(table.schema().sparseWidth(), MAX);
     ColumnPlan plan = spec.plan(new Schema(table.schema().fields(), sparseWidth));
     requireSameJobEverywhere(plan.schema().withSignature(table.schema().signature()));
+    if (spec.trainsMany()) {
+      inputRows = endOf(table);
+      isSmall = setup.sideBySide && isSmall(table, evaluation.values());
+    }
+    if (isSmall && context.gang().size() > 1) {
+      Collective gang = context.gang();
+      table = TableExchange.gather(table, gang);
+      evaluation.replaceAll((_, share) -> TableExchange.gather(share, gang));
+      context = new ExecutionContext(Collective.alone(), context.threads());
+      listener.onNote("The data is small, so every node takes all rows and trains other models");
+    }
     spec.describeInheritance().ifPresent(listener::onNote);
     Optional<Ensemble> continued = spec.continuedModel().map(Model::ensemble);
     TrainingData data =
@@ -83,7 +110,29 @@ final class DataLoader {
                     "%s has no effect on %s".formatted(name, data.settings().objective().id())));
 
     noteBinnedMetrics(data.settings());
+    TuningChecks.checkObjective(spec, data.settings());
     return data;
+  }
+
+  private long endOf(Table table) {
+    long end =
+        table.chunks().stream().mapToLong(chunk -> chunk.firstRow() + chunk.rows()).max().orElse(0);
+    return context.gang().allreduce(end, MAX);
+  }
+
+  private boolean isSmall(Table training, Collection<Table> evaluation) {
+    long cells = cellsOf(training) + evaluation.stream().mapToLong(DataLoader::cellsOf).sum();
+    return context.gang().mayMoveRows()
+        && context.sum(cells) <= MOST_SMALL_CELLS
+        && context.sum(training.rows()) <= MOST_SMALL_ROWS;
+  }
+
+  private static long cellsOf(Table table) {
+    return table.rows() * table.schema().fields().size()
+        + table.chunks().stream()
+            .mapToLong(
+                chunk -> chunk.sparse() instanceof SparseRows rows ? rows.values().length : 0)
+            .sum();
   }
 
   /** The raw training values are unreachable once this returns. */
@@ -94,7 +143,12 @@ final class DataLoader {
             .map(model -> rows.marginsOf(model.ensemble(), context))
             .orElse(rows.baseMargins());
     return new PreparedData(
-        data.settings(), Binning.bin(data, baseMargins, context), data.evaluation());
+        data.settings(),
+        Binning.bin(data, baseMargins, context),
+        data.evaluation(),
+        data.folds(),
+        inputRows,
+        isSmall);
   }
 
   private void noteBinnedMetrics(Settings settings) {
@@ -112,7 +166,13 @@ final class DataLoader {
   private void requireSameJobEverywhere(Schema columns) {
     int resumedRounds = setup.resumed.isEmpty() ? 0 : setup.resumed.getLast().lastRound();
     String job =
-        List.of(Trainer.ARITHMETIC_VERSION, spec.describe(), columns, resumedRounds).toString();
+        List.of(
+                Trainer.ARITHMETIC_VERSION,
+                spec.describe(),
+                columns,
+                resumedRounds,
+                setup.trials.size())
+            .toString();
     long[] fingerprints = context.gang().allgather(new long[] {Randomness.of(0).split(job).key()});
     for (int rank = 1; rank < fingerprints.length; rank++) {
       if (fingerprints[rank] != fingerprints[0]) {

@@ -1,6 +1,7 @@
 package dev.boostyard.engine;
 
 import dev.boostyard.engine.internal.predict.Batch;
+import dev.boostyard.engine.internal.support.ExecutionContext;
 import java.util.List;
 
 /** Each row's predicted values, or its margins. */
@@ -12,6 +13,23 @@ public final class Prediction extends RowResults {
     super(batch);
     this.values = valuesByOutput;
     this.labels = labels;
+  }
+
+  private Prediction(Outcomes outcomes) {
+    super(outcomes.predictions()[0].length);
+    this.values = outcomes.predictions();
+    this.labels = outcomes.labels();
+  }
+
+  /** What the model would predict for rows with these margins, which are overwritten. */
+  static Prediction ofMargins(Model model, float[][] margins) {
+    var outcomes = new Outcomes(model, margins);
+    int rows = margins[0].length;
+    for (int from = 0, to; from < rows; from = to) {
+      to = from + Math.min(ExecutionContext.ROWS_PER_TASK, rows - from);
+      outcomes.convert(from, to);
+    }
+    return new Prediction(outcomes);
   }
 
   /** How many values a row has. For {@code multi:softmax} one is predicted: the class number. */

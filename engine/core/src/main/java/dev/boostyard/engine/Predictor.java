@@ -12,11 +12,9 @@ import dev.boostyard.engine.internal.matrix.FeatureEncoder;
 import dev.boostyard.engine.internal.matrix.MissingMarkers;
 import dev.boostyard.engine.internal.model.Ensemble.Member;
 import dev.boostyard.engine.internal.model.ModelHeader;
-import dev.boostyard.engine.internal.model.ObjectiveKind;
 import dev.boostyard.engine.internal.predict.Batch;
 import dev.boostyard.engine.internal.predict.TreeShap;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 
 /**
@@ -149,25 +147,15 @@ public final class Predictor {
   public Prediction predict(Table table) {
     Batch batch = batch(table);
     float[][] values = batch.baseMargins(baseMarginColumns, header.baseMargins());
-    int[] classes = new int[model.classLabels().isEmpty() ? 0 : batch.rows()];
+    var outcomes = new Outcomes(model, values);
     batch.forRanges(
         threads,
         chosen.trees(),
         (chunk, from, to, offset) -> {
           chosen.forest().addTo(chunk, from, to, values, offset);
-          for (int row = offset + from; row < Math.min(offset + to, classes.length); row++) {
-            classes[row] = likeliestClass(values, row);
-          }
-          header.link().toPredictions(values, offset + from, offset + to);
+          outcomes.convert(offset + from, offset + to);
         });
-    List<String> labels = Arrays.stream(classes).mapToObj(model.classLabels()::get).toList();
-    if (header.objective() != ObjectiveKind.SOFTMAX) {
-      return new Prediction(batch, values, labels);
-    }
-    for (int row = 0; row < classes.length; row++) {
-      values[0][row] = classes[row];
-    }
-    return new Prediction(batch, new float[][] {values[0]}, labels);
+    return new Prediction(batch, outcomes.predictions(), outcomes.labels());
   }
 
   /** The sums of the trees, before the objective turns them into predictions. */
@@ -253,17 +241,6 @@ public final class Predictor {
               }
             });
     return warnings;
-  }
-
-  private int likeliestClass(float[][] margins, int row) {
-    if (header.objective().isBinary()) {
-      return margins[0][row] > 0 ? 1 : 0;
-    }
-    int best = 0;
-    for (int output = 1; output < margins.length; output++) {
-      best = margins[output][row] > margins[best][row] ? output : best;
-    }
-    return best;
   }
 
   /** A short table and a wide model can ask for more than any heap holds. */

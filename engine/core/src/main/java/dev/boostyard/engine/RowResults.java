@@ -16,6 +16,13 @@ public abstract sealed class RowResults permits Prediction, Leaves, Contribution
     unseenCategories = batch.unseenCells();
   }
 
+  /** For rows that training has read. */
+  RowResults(int rows) {
+    this.rows = rows;
+    warnings = List.of();
+    unseenCategories = Map.of();
+  }
+
   public int rows() {
     return rows;
   }

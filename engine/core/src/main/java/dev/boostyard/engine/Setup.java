@@ -12,7 +12,11 @@ final class Setup {
   int threads = Runtime.getRuntime().availableProcessors();
   TrainingListener listener = new TrainingListener() {};
   List<Checkpoint> resumed = List.of();
+  List<Trial> trials = List.of();
   CheckpointSchedule.@Nullable Request checkpoints;
+
+  /** Whether models may train side by side, if the data is small. */
+  boolean sideBySide = true;
 
   /** If null, the spec chooses between the CPU and a GPU. */
   Device.@Nullable Factory devices;
@@ -23,7 +27,9 @@ final class Setup {
     copy.threads = threads;
     copy.listener = listener;
     copy.resumed = resumed;
+    copy.trials = trials;
     copy.checkpoints = checkpoints;
+    copy.sideBySide = sideBySide;
     copy.devices = devices;
     return copy;
   }

@@ -86,6 +86,19 @@ public final class Trainer {
     return with(copy -> copy.resumed = List.copyOf(checkpoints));
   }
 
+  /**
+   * Goes on with a search after these trials, which {@link TrainingListener#onTrial} was given.
+   * Checkpoints are of the winner's training, so a search that is given any is taken to be over.
+   */
+  public Trainer resumeSearch(List<Trial> ended) {
+    return with(copy -> copy.trials = List.copyOf(ended));
+  }
+
+  /** Treats small data as it would large data. */
+  Trainer splittingRows() {
+    return with(copy -> copy.sideBySide = false);
+  }
+
   Trainer devices(Device.Factory devices) {
     return with(copy -> copy.devices = devices);
   }

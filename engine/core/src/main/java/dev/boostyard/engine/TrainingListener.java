@@ -8,6 +8,7 @@ public interface TrainingListener {
   enum Phase {
     READING,
     BINNING,
+    SEARCHING,
     BOOSTING
   }
 
@@ -23,7 +24,14 @@ public interface TrainingListener {
   default void onNote(String note) {}
 
   /**
-   * A round has ended.
+   * A search's trial has ended, perhaps before one with a lower number.
+   *
+   * @param total how many trials the search takes unless its time runs out
+   */
+  default void onTrial(Trial trial, int total) {}
+
+  /**
+   * A round of the model that is kept has ended.
    *
    * @param round from 1, counting only this run's rounds
    * @param total how many rounds the run takes unless it stops early

@@ -1,64 +1,134 @@
 package dev.boostyard.engine;
 
+import static dev.boostyard.engine.internal.params.ParameterTable.EARLY_STOPPING_ROUNDS;
+import static dev.boostyard.engine.internal.params.ParameterTable.ROUNDS;
+import static java.util.Objects.requireNonNull;
+
+import dev.boostyard.engine.TrainingListener.MetricValue;
 import dev.boostyard.engine.TrainingListener.Phase;
-import dev.boostyard.engine.internal.binning.RowSubset;
 import dev.boostyard.engine.internal.boosting.Booster;
+import dev.boostyard.engine.internal.boosting.Boosters;
+import dev.boostyard.engine.internal.boosting.Cores;
 import dev.boostyard.engine.internal.boosting.History;
 import dev.boostyard.engine.internal.boosting.PreparedData;
-import dev.boostyard.engine.internal.boosting.StartingPoint;
-import dev.boostyard.engine.internal.dataset.Targets;
-import dev.boostyard.engine.internal.device.Device;
+import dev.boostyard.engine.internal.boosting.Scheduler;
+import dev.boostyard.engine.internal.boosting.Scheduler.Task;
+import dev.boostyard.engine.internal.boosting.Worker;
+import dev.boostyard.engine.internal.dataset.Fold;
 import dev.boostyard.engine.internal.model.Ensemble;
 import dev.boostyard.engine.internal.model.SavedRounds.Round;
-import dev.boostyard.engine.internal.objective.Objective;
+import dev.boostyard.engine.internal.params.Settings;
 import dev.boostyard.engine.internal.support.ExecutionContext;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
-/** Boosts one model on binned rows. All that changes during training belongs to the run. */
+/** Boosts the model that is kept and, in step with it, those of any folds. */
 final class TrainingRun {
   private final TrainingSpec spec;
   private final Setup setup;
-  private final PreparedData data;
-  private final ExecutionContext context;
+  private final Cores cores;
+  private final @Nullable Ensemble continued;
 
-  TrainingRun(
-      TrainingSpec spec, Setup setup, PreparedData data, RowSubset rows, ExecutionContext context) {
+  TrainingRun(TrainingSpec spec, Setup setup, Cores cores) {
     this.spec = spec;
     this.setup = setup;
-    this.data = data.select(rows, context);
-    this.context = context;
+    this.cores = cores;
+    this.continued = spec.continuedModel().map(Model::ensemble).orElse(null);
   }
 
-  TrainingResult train(Device.Factory devices) {
-    Targets targets = data.training().targets();
-    Objective objective = Objective.of(data.settings(), targets, context);
-    Ensemble start =
-        spec.continuedModel()
-            .map(model -> StartingPoint.continuing(model.ensemble(), data, spec.roles()))
-            .orElseGet(() -> StartingPoint.fresh(data, spec.roles(), objective));
-    var history = new History(spec, start, targets.totalRows());
+  TrainingResult train(PreparedData data) {
+    var limits =
+        new History.Limits(spec.rounds(), spec.earlyStoppingRounds(), spec.keepAllRounds());
+    return train(data, limits, data.folds() != null, List.of());
+  }
+
+  /** The model is that of an ordinary run with the winner's parameters and rounds. */
+  TrainingResult trainWinner(PreparedData data, List<Trial> trials) {
+    Trial winner = Trial.ranked(trials).getFirst();
+    Settings settings =
+        data.settings().without(ROUNDS).without(EARLY_STOPPING_ROUNDS).with(winner.parameters());
+    var limits = new History.Limits(winner.rounds(), OptionalInt.empty(), false);
+    return train(data.with(settings), limits, spec.outOfFold(), trials);
+  }
+
+  private TrainingResult train(
+      PreparedData data, History.Limits limits, boolean crossValidates, List<Trial> trials) {
+    List<Fold> folds =
+        crossValidates
+            ? data.lastFolds(requireNonNull(data.folds()).count(), cores.together())
+            : List.of();
+    var boosters =
+        new Boosters(
+            data, data.settings(), spec.roles(), continued, crossValidates, cores.together());
+    Ensemble start = boosters.start();
+    var history = new History(limits, start, data.training().targets().totalRows(), folds.size());
     setup.resumed.forEach(checkpoint -> history.restore(checkpoint.saved()));
-    try (var booster = new Booster(data, objective, start, devices, context)) {
-      booster.replay(history.after(0).rounds());
-      return boost(booster, history);
+
+    int outputs = start.header().outputs();
+    try (var scheduler = new Scheduler(cores, data.training(), outputs, folds.size() + 1)) {
+      List<Task> tasks = new ArrayList<>();
+      tasks.add(
+          scheduler.add(
+              new Resumed(context -> boosters.in(context).onAllRows(start), history.roundsOf(0))));
+      for (Fold fold : folds) {
+        List<Round> saved = history.roundsOf(fold.number());
+        tasks.add(scheduler.add(new Resumed(context -> boosters.in(context).onFold(fold), saved)));
+      }
+      boost(scheduler, tasks, history, limits.rounds());
     }
+
+    var model = new Model(history.conclude());
+    history.earlyStop().ifPresent(setup.listener::onNote);
+    history.crossValidation().ifPresent(setup.listener::onNote);
+    OutOfFold outOfFold =
+        spec.outOfFold() ? OutOfFoldScoring.score(model, boosters, folds, history) : null;
+    return new TrainingResult(
+        model, history.metrics(), new Parameters(data.settings()), outOfFold, trials);
   }
 
-  private TrainingResult boost(Booster booster, History history) {
+  private void boost(Scheduler scheduler, List<Task> tasks, History history, int total) {
+    scheduler.advance(tasks, 0);
+    tasks.forEach(Task::requireSound);
     setup.listener.onPhase(Phase.BOOSTING);
-    if (history.rounds() > 0) {
-      history.checkRestored(booster.metrics());
-    }
     Optional<CheckpointSchedule> checkpoints =
         Optional.ofNullable(setup.checkpoints).map(asked -> new CheckpointSchedule(asked, history));
     while (!history.isComplete()) {
-      Round round = booster.boost();
-      history.add(round);
-      setup.listener.onRound(history.rounds(), spec.rounds(), round.metrics());
-      checkpoints.ifPresent(CheckpointSchedule::afterRound);
+      int rounds = Math.min(scheduler.stride(), total - history.rounds());
+      scheduler.advance(tasks, rounds);
+      for (int i = 0; i < rounds && !history.isComplete(); i++) {
+        int index = i;
+        List<MetricValue> metrics =
+            history.addParts(tasks.stream().map(task -> task.round(index)).toList());
+        setup.listener.onRound(history.rounds(), total, metrics);
+        checkpoints.ifPresent(CheckpointSchedule::afterRound);
+      }
     }
-    var model = new Model(history.conclude());
-    history.earlyStop().ifPresent(setup.listener::onNote);
-    return new TrainingResult(model, history.metrics(), new Parameters(data.settings()));
+  }
+
+  /** A booster that first catches up with the checkpoints. */
+  private static final class Resumed implements Scheduler.RoundSource {
+    private final Function<ExecutionContext, Booster> opening;
+    private final List<Round> saved;
+    private @Nullable Booster booster;
+
+    Resumed(Function<ExecutionContext, Booster> opening, List<Round> saved) {
+      this.opening = opening;
+      this.saved = saved;
+    }
+
+    @Override
+    public void begin(ExecutionContext context, Worker worker) {
+      booster = opening.apply(context);
+      booster.replay(saved, worker);
+    }
+
+    @Override
+    public Round next(Worker worker) {
+      return requireNonNull(booster).boost(worker);
+    }
   }
 }

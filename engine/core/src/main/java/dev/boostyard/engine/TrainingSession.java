@@ -2,6 +2,7 @@ package dev.boostyard.engine;
 
 import dev.boostyard.engine.data.Table;
 import dev.boostyard.engine.internal.binning.RowSubset;
+import dev.boostyard.engine.internal.boosting.Cores;
 import dev.boostyard.engine.internal.boosting.PreparedData;
 import dev.boostyard.engine.internal.cpu.CpuDevice;
 import dev.boostyard.engine.internal.device.Device;
@@ -44,7 +45,12 @@ final class TrainingSession implements AutoCloseable {
 
   /** Trains on some of the rows that this session has loaded, and leaves the data as it was. */
   TrainingResult train(PreparedData data, RowSubset rows) {
-    return new TrainingRun(spec, setup, data, rows, context).train(devices);
+    var cores = new Cores(context, data.onEveryNode(), devices, spec.gpu().isPresent());
+    PreparedData selected = data.select(rows, cores.together());
+    var run = new TrainingRun(spec, setup, cores);
+    return spec.search().isEmpty()
+        ? run.train(selected)
+        : run.trainWinner(selected, new SearchRun(spec, setup, selected, cores).run());
   }
 
   @Override

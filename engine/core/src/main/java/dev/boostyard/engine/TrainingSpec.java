@@ -3,6 +3,7 @@ package dev.boostyard.engine;
 import static dev.boostyard.engine.InvalidInputException.Kind.COLUMN;
 import static dev.boostyard.engine.InvalidInputException.Kind.MODEL;
 import static dev.boostyard.engine.InvalidInputException.Kind.PARAMETER;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.boostyard.engine.data.ColumnType;
 import dev.boostyard.engine.data.Field;
@@ -10,6 +11,7 @@ import dev.boostyard.engine.data.Schema;
 import dev.boostyard.engine.data.Signature;
 import dev.boostyard.engine.internal.boosting.MemoryEstimate;
 import dev.boostyard.engine.internal.dataset.ColumnPlan;
+import dev.boostyard.engine.internal.dataset.FoldAssignment;
 import dev.boostyard.engine.internal.model.Ensemble;
 import dev.boostyard.engine.internal.model.ModelHeader;
 import dev.boostyard.engine.internal.model.ObjectiveKind;
@@ -40,6 +42,9 @@ public final class TrainingSpec {
 
   private static final int DEFAULT_ROUNDS = 100;
 
+  /** Trials stop early, so this only bounds one that keeps improving. */
+  private static final int DEFAULT_SEARCH_ROUNDS = 5000;
+
   private final ColumnRoles roles;
   private final Settings given;
   private final Settings settings;
@@ -50,13 +55,21 @@ public final class TrainingSpec {
   private final double validationFraction;
   private final List<String> evaluationSets;
   private final @Nullable Model continued;
+  private final Folds folds;
+  private final @Nullable Search search;
+  private final boolean outOfFold;
 
   private TrainingSpec(Builder builder) {
     roles = builder.roles;
     continued = builder.continued;
-    given = builder.settings;
+    folds = builder.folds;
+    search = builder.search;
+    outOfFold = builder.outOfFold;
+    given = TuningChecks.reportingSearchMetric(builder.settings, search);
     settings = continued == null ? given : inherit(given, continued.ensemble().header());
-    rounds = merge(ParameterTable.ROUNDS, builder.rounds).orElse(DEFAULT_ROUNDS);
+    rounds =
+        merge(ParameterTable.ROUNDS, builder.rounds)
+            .orElse(search == null ? DEFAULT_ROUNDS : DEFAULT_SEARCH_ROUNDS);
     earlyStoppingRounds = merge(ParameterTable.EARLY_STOPPING_ROUNDS, builder.earlyStoppingRounds);
     keepAllRounds = builder.keepAllRounds;
     dropMissingLabels = builder.dropMissingLabels;
@@ -76,7 +89,7 @@ public final class TrainingSpec {
     return roles;
   }
 
-  /** How many rounds to add. */
+  /** How many rounds to add; in a search, the most. */
   public int rounds() {
     return rounds;
   }
@@ -102,6 +115,40 @@ public final class TrainingSpec {
     return evaluationSets;
   }
 
+  /**
+   * Present if rows are dealt into folds: on request, or for a search with no other rows to score.
+   */
+  public Optional<Folds> folds() {
+    boolean isAskedFor =
+        !folds.equals(Folds.UNSET)
+            || roles.foldTime().isPresent()
+            || roles.foldColumn().isPresent();
+    boolean isNeeded = search != null && evaluationSets.isEmpty() && validationFraction == 0;
+    return isAskedFor || isNeeded ? Optional.of(folds) : Optional.empty();
+  }
+
+  public Optional<Search> search() {
+    return Optional.ofNullable(search);
+  }
+
+  public long seed() {
+    return settings.get(ParameterTable.SEED);
+  }
+
+  public boolean outOfFold() {
+    return outOfFold;
+  }
+
+  /** Whether {@link #validationFraction} scores a search's trials, and then rejoins the rest. */
+  public boolean searchesOnFraction() {
+    return search != null && folds().isEmpty() && evaluationSets.isEmpty();
+  }
+
+  /** Whether several models are trained on the rows. */
+  boolean trainsMany() {
+    return search != null || folds().isPresent();
+  }
+
   /** The GPU that trains, if one does: see {@link Parameters#gpu}. */
   public OptionalInt gpu() {
     return new Parameters(settings).gpu();
@@ -119,7 +166,9 @@ public final class TrainingSpec {
   public Schema schemaToRead(Schema file) {
     ColumnPlan.checkUnreadColumns(roles, file);
     ColumnPlan plan = plan(file);
-    Constraints.resolve(settingsFor(plan.schema()), plan.featureNames());
+    Settings settled = settingsFor(plan.schema());
+    Constraints.resolve(settled, plan.featureNames());
+    TuningChecks.checkObjective(this, settled);
     return plan.schema().withSignature(continued == null ? null : continued.signature());
   }
 
@@ -137,7 +186,7 @@ public final class TrainingSpec {
     Optional<String> absentWeight = roles.weight().filter(name -> !file.names().contains(name));
     List<Field> others =
         plan.others().stream()
-            .filter(field -> needed.contains(field.name()) || !isValidationGroup(field))
+            .filter(field -> needed.contains(field.name()) || !onlySplitsRows(field))
             .filter(field -> !absentWeight.equals(Optional.of(field.name())))
             .toList();
     Signature read = training.signature();
@@ -150,9 +199,11 @@ public final class TrainingSpec {
     return new ColumnPlan(plan.features(), others, plan.sparseWidth()).schema().withSignature(read);
   }
 
-  private boolean isValidationGroup(Field field) {
-    return field.type() == ColumnType.CATEGORICAL
-        && roles.validationGroup().equals(Optional.of(field.name()));
+  private boolean onlySplitsRows(Field field) {
+    boolean hasOtherRole =
+        roles.validationGroup().equals(Optional.of(field.name()))
+            && field.type() != ColumnType.CATEGORICAL;
+    return roles.splitColumns().contains(field.name()) && !hasOtherRole;
   }
 
   /** The parameters that were given, and those that a continued model passes on. */
@@ -189,7 +240,10 @@ public final class TrainingSpec {
             ? chosen
             : Compatibility.outputs(settled, roles).orElse(classes);
     boolean copiesRows = validationFraction > 0 || dropMissingLabels || roles.qid().isPresent();
-    return MemoryEstimate.of(settled, training, outputs, rows, sparseEntries)
+    Settings deepest = search == null ? settled : settled.orElse(ParameterTable.MAX_DEPTH, 0);
+    int foldCount = requireNonNullElse(folds.count(), FoldAssignment.DEFAULT_COUNT);
+    return MemoryEstimate.of(deepest, training, outputs, rows, sparseEntries)
+        + (trainsMany() ? MemoryEstimate.ofFolds(foldCount, outputs, rows) : 0)
         + (copiesRows ? MemoryEstimate.ofRawValues(training, rows, sparseEntries) : 0);
   }
 
@@ -199,6 +253,10 @@ public final class TrainingSpec {
    * @throws InvalidInputException naming the objective or metric that could not
    */
   public void checkRowsMayStay() {
+    if (outOfFold) {
+      throw PARAMETER.errorIn(
+          "out_of_fold", "out_of_fold gathers a score of every row, which may not leave the sites");
+    }
     if (settings.findObjective().equals(Optional.of(ObjectiveKind.COX))) {
       throw PARAMETER.errorIn(
           "objective",
@@ -217,6 +275,11 @@ public final class TrainingSpec {
 
   Settings settings() {
     return settings;
+  }
+
+  /** Without what a continued model passes on. */
+  Settings givenSettings() {
+    return given;
   }
 
   /** What a continued model passes on, for the log. */
@@ -240,7 +303,10 @@ public final class TrainingSpec {
             dropMissingLabels,
             validationFraction,
             evaluationSets,
-            earlierTrees)
+            earlierTrees,
+            folds,
+            search(),
+            outOfFold)
         .toString();
   }
 
@@ -310,32 +376,36 @@ public final class TrainingSpec {
           "validation_fraction is %s; choose a number above 0 and below 1"
               .formatted(validationFraction));
     }
-    if (roles.validationGroup().isPresent() && validationFraction == 0) {
+    if (roles.validationGroup().isPresent() && validationFraction == 0 && folds().isEmpty()) {
       throw PARAMETER.errorIn(
-          "validation_fraction", "validation_group needs a validation_fraction");
+          "validation_fraction", "validation_group needs a validation_fraction or folds");
     }
     Set<String> names = new HashSet<>(Set.of(TRAINING_SET));
     if (validationFraction > 0) {
       names.add(VALIDATION_SET);
     }
     for (String name : evaluationSets) {
-      if (!names.add(name)) {
+      if (!names.add(name) || (folds().isPresent() && Folds.takesName(name))) {
         throw PARAMETER.errorIn(
             "evals", "the name '%s' is taken; give the evaluation set another".formatted(name));
       }
     }
     if (earlyStoppingRounds.isPresent()) {
-      if (names.size() == 1) {
+      if (names.size() == 1 && folds().isEmpty()) {
         throw PARAMETER.errorIn(
             "early_stopping_rounds",
-            "early_stopping_rounds needs an evaluation set or a validation_fraction");
+            "early_stopping_rounds needs an evaluation set or a validation_fraction, or folds");
       }
-      boolean noDefault = settings.get(ParameterTable.DISABLE_DEFAULT_EVAL_METRIC);
-      if (settings.find(ParameterTable.EVAL_METRIC).map(List::isEmpty).orElse(noDefault)) {
+      if (hasNoMetric()) {
         throw PARAMETER.errorIn(
             "early_stopping_rounds", "early_stopping_rounds needs an eval_metric to watch");
       }
     }
+  }
+
+  boolean hasNoMetric() {
+    boolean noDefault = settings.get(ParameterTable.DISABLE_DEFAULT_EVAL_METRIC);
+    return settings.find(ParameterTable.EVAL_METRIC).map(List::isEmpty).orElse(noDefault);
   }
 
   private void checkContinued(Ensemble model) {
@@ -368,6 +438,9 @@ public final class TrainingSpec {
     private double validationFraction;
     private List<String> evaluationSets = List.of();
     private @Nullable Model continued;
+    private Folds folds = Folds.UNSET;
+    private @Nullable Search search;
+    private boolean outOfFold;
 
     private Builder(ColumnRoles roles, Settings settings) {
       this.roles = roles;
@@ -417,6 +490,30 @@ public final class TrainingSpec {
     }
 
     /**
+     * Cross-validates beside the model of all rows. Early stopping then watches the folds' mean.
+     */
+    public Builder folds(Folds chosen) {
+      this.folds = chosen;
+      return this;
+    }
+
+    /** Asks for {@link TrainingResult#outOfFold}. */
+    public Builder outOfFold(boolean wanted) {
+      this.outOfFold = wanted;
+      return this;
+    }
+
+    /**
+     * Searches for the parameters that were not given, and trains the winner on all rows. Trials
+     * are scored by the folds if any are asked for, or else on the last evaluation set or the
+     * validation fraction, or else by folds of the search's own choosing.
+     */
+    public Builder search(Search chosen) {
+      this.search = chosen;
+      return this;
+    }
+
+    /**
      * Checks the settings against each other.
      *
      * @throws InvalidInputException if they do not fit
@@ -424,6 +521,7 @@ public final class TrainingSpec {
     public TrainingSpec build() {
       var spec = new TrainingSpec(this);
       spec.checkEvaluation();
+      TuningChecks.check(spec);
       if (continued != null) {
         spec.checkContinued(continued.ensemble());
       }

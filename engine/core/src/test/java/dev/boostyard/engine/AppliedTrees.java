@@ -50,7 +50,8 @@ public final class AppliedTrees {
         Objective.of(data.settings(), dataset.targets(), context),
         SplitRules.of(data.settings(), new byte[dataset.features().count()]),
         4,
-        threads);
+        threads,
+        false);
   }
 
   private static float[][] walk(Ensemble model, Table table, long[] rows) {

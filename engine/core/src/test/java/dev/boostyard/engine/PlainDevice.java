@@ -26,7 +26,7 @@ import java.util.stream.IntStream;
  */
 final class PlainDevice implements Device {
   private final BinnedDataset data;
-  private final RunState run;
+  private RunState run;
   private final BinLayout layout;
   private final int rows;
   private final Gradients all;
@@ -45,6 +45,11 @@ final class PlainDevice implements Device {
     gradients = new float[rows];
     hessians = new float[rows];
     nodeOf = new int[rows];
+  }
+
+  @Override
+  public void switchTo(RunState other) {
+    run = other;
   }
 
   @Override

@@ -122,12 +122,12 @@ class WideDataTest {
     float[][] margins = {roomy.margins()[0].clone()};
     var run =
         new RunState(
-            roomy.settings(), margins, roomy.objective(), roomy.rules(), 4, roomy.threads());
+            roomy.settings(), margins, roomy.objective(), roomy.rules(), 4, roomy.threads(), false);
     try (var device = new CpuDevice(data, run)) {
       device.computeGradients(0);
       var constraints = Constraints.resolve(run.settings(), new FeatureSet(6, List.of(), Map.of()));
       Tree tree =
-          new TreeGrower(device, data, run, constraints, Collective.alone())
+          new TreeGrower(device, data, data.rows(), run, constraints, Collective.alone())
               .grow(0, Randomness.of(0));
       assertThatThrownBy(
               () ->

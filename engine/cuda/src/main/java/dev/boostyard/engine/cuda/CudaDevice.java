@@ -62,6 +62,12 @@ final class CudaDevice implements Device {
   }
 
   @Override
+  public void switchTo(RunState other) {
+    objective.switchTo(other);
+    search.use(other.rules());
+  }
+
+  @Override
   public float[][] margins() {
     return objective.marginsOnHost();
   }

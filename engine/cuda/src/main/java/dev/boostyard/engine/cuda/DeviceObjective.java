@@ -36,21 +36,23 @@ final class DeviceObjective {
   private final Kernel pointwise;
   private final Kernel softmax;
 
-  private final Objective onHost;
   private final Gradients hostGradients;
-  private final float[][] hostMargins;
+  private Objective onHost;
+  private float[][] hostMargins;
   private boolean hostMarginsAreStale;
 
   DeviceObjective(Gpu gpu, BinnedDataset data, RunState run) {
     ObjectiveKind kind = run.settings().objective();
     this.gpu = gpu;
     way =
-        switch (kind) {
-          case SQUARED_ERROR -> Way.SQUARED_ERROR;
-          case LOGISTIC, LOGISTIC_REGRESSION, LOGIT_RAW -> Way.LOGISTIC;
-          case SOFTPROB, SOFTMAX -> Way.SOFTMAX;
-          default -> Way.ON_HOST;
-        };
+        run.sharesDevice()
+            ? Way.ON_HOST
+            : switch (kind) {
+              case SQUARED_ERROR -> Way.SQUARED_ERROR;
+              case LOGISTIC, LOGISTIC_REGRESSION, LOGIT_RAW -> Way.LOGISTIC;
+              case SOFTPROB, SOFTMAX -> Way.SOFTMAX;
+              default -> Way.ON_HOST;
+            };
     targets = data.targets();
     rows = targets.rows();
     hostMargins = run.margins();
@@ -72,6 +74,13 @@ final class DeviceObjective {
     margins.upload(hostMargins);
     labels.upload(labelsNeeded());
     weights.upload(weightsNeeded());
+  }
+
+  void switchTo(RunState run) {
+    float[][] _ = marginsOnHost();
+    onHost = run.objective();
+    hostMargins = run.margins();
+    margins.upload(hostMargins);
   }
 
   boolean runsOnCard() {

@@ -35,8 +35,8 @@ final class DeviceSample {
     this.objective = objective;
     rows = data.targets().rows();
     pairs = gpu.memory.reserve((long) HistogramLayout.SLOT_BYTES * rows);
-    rowIds =
-        gpu.memory.reserve(run.settings().getFloat(SUBSAMPLE) < 1 ? (long) Long.BYTES * rows : 0);
+    boolean maySample = run.settings().getFloat(SUBSAMPLE) < 1 || run.sharesDevice();
+    rowIds = gpu.memory.reserve(maySample ? (long) Long.BYTES * rows : 0);
     tallyImportance = gpu.kernel("tally_importance");
     sampleExtremes = gpu.kernel("sample_extremes");
     startTree = gpu.kernel("start_tree");

@@ -39,12 +39,11 @@ final class SplitSearch {
   private record Listed(int first, int scanned, int sorted) {}
 
   private final Gpu gpu;
-  private final Columns columns;
   private final Buffer histograms;
   private final int mostScans;
   private final int mostSorts;
 
-  /** Room for the categories of any column that is split into sets: a power of two, or 0. */
+  /** Room for the categories of any column: a power of two, or 0. */
   private final int mostKeys;
 
   private final int setWords;
@@ -56,6 +55,8 @@ final class SplitSearch {
   private final Kernel scanCategorySets;
   private final Kernel pickSplits;
 
+  private Columns columns;
+
   /** The kernels' {@code Rules}. */
   private long[] rules = new long[0];
 
@@ -66,7 +67,7 @@ final class SplitSearch {
     mostScans = SCANS * gpu.card.multiprocessors();
     int mostCategories =
         IntStream.range(0, columns.count())
-            .filter(column -> columns.kind(column) == CATEGORY_SETS)
+            .filter(column -> columns.layout().categorical()[column])
             .map(columns::bins)
             .max()
             .orElse(0);
@@ -88,6 +89,14 @@ final class SplitSearch {
   void load() {
     int[] all = IntStream.range(0, columns.count()).toArray();
     gpu.copier.upload(columns.describe(all), columnTable.address());
+  }
+
+  void use(SplitRules other) {
+    boolean kindsChange = other.oneHotBelow() != columns.rules().oneHotBelow();
+    columns = new Columns(columns.layout(), other);
+    if (kindsChange) {
+      load();
+    }
   }
 
   void use(GradientScale scale) {

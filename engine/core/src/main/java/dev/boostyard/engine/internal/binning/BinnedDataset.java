@@ -7,6 +7,7 @@ import dev.boostyard.engine.internal.dataset.Rows;
 import dev.boostyard.engine.internal.dataset.Targets;
 import dev.boostyard.engine.internal.matrix.FeatureSet;
 import dev.boostyard.engine.internal.support.ExecutionContext;
+import dev.boostyard.engine.internal.support.ThreadPool;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -41,13 +42,10 @@ public record BinnedDataset(
   /**
    * Those rows, under the same cuts, dictionaries and classes. All nodes must call this together.
    *
-   * <p>It copies their bins and targets, except for {@link RowSubset#ALL}. A run on the result then
-   * costs what its rows cost, and cannot see the label of any other row.
+   * <p>It copies their bins and targets. A run on the result then costs what its rows cost, and
+   * cannot see the label of any other row.
    */
   public BinnedDataset select(RowSubset subset, ExecutionContext context) {
-    if (subset.equals(RowSubset.ALL)) {
-      return this; // Spares the gang an exchange.
-    }
     int[] kept =
         IntStream.range(0, rows()).filter(row -> subset.contains(targets.ids()[row])).toArray();
     long totalRows = context.sum(kept.length);
@@ -56,13 +54,18 @@ public record BinnedDataset(
       throw DATA.error(
           "the subset holds none of the %s training rows".formatted(targets.totalRows()));
     }
+    return select(kept, targets.select(kept, totalRows), context.threads());
+  }
+
+  /** A copy of these rows, whose targets are at hand. */
+  public BinnedDataset select(int[] kept, Targets theirs, ThreadPool threads) {
     return new BinnedDataset(
         features,
         signature,
         classLabels,
         layout,
-        bins.select(kept, context.threads()),
-        targets.select(kept, totalRows),
+        bins.select(kept, threads),
+        theirs,
         Targets.select(baseMargins, kept));
   }
 }

@@ -2,9 +2,9 @@ package dev.boostyard.engine.internal.boosting;
 
 import static dev.boostyard.engine.InvalidInputException.Kind.MODEL;
 
+import dev.boostyard.engine.Folds;
 import dev.boostyard.engine.InvalidInputException;
 import dev.boostyard.engine.TrainingListener.MetricValue;
-import dev.boostyard.engine.TrainingSpec;
 import dev.boostyard.engine.internal.model.Ensemble;
 import dev.boostyard.engine.internal.model.Ensemble.Member;
 import dev.boostyard.engine.internal.model.ModelHeader;
@@ -15,8 +15,11 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,7 +27,16 @@ import org.jspecify.annotations.Nullable;
  * through the same {@link #add}, so early stopping needs no saved state.
  */
 public final class History {
-  private final TrainingSpec spec;
+
+  /**
+   * When a run ends.
+   *
+   * @param patience of early stopping, if it is on
+   */
+  public record Limits(int rounds, OptionalInt patience, boolean keepAllRounds) {}
+
+  private final Limits limits;
+  private final JointRounds joint;
   private final Ensemble start;
   private final Origin origin;
   private final @Nullable EarlyStopping stopping;
@@ -32,8 +44,9 @@ public final class History {
   private boolean stoppedEarly;
 
   /** Starts after the trees of {@code start}, on {@code rows} training rows in all. */
-  public History(TrainingSpec spec, Ensemble start, long rows) {
-    this.spec = spec;
+  public History(Limits limits, Ensemble start, long rows, int folds) {
+    this.limits = limits;
+    this.joint = new JointRounds(folds);
     this.start = start;
     ModelHeader header = start.header();
     origin =
@@ -43,10 +56,7 @@ public final class History {
             header.features().count(),
             header.outputs(),
             Arrays.toString(header.baseScore()));
-    stopping =
-        spec.earlyStoppingRounds().isPresent()
-            ? new EarlyStopping(spec.earlyStoppingRounds().getAsInt())
-            : null;
+    stopping = limits.patience.isPresent() ? new EarlyStopping(limits.patience.getAsInt()) : null;
   }
 
   /** Takes the rounds of the next checkpoint, as far as the run goes. */
@@ -59,22 +69,18 @@ public final class History {
     saved.rounds().stream().takeWhile(_ -> !isComplete()).forEachOrdered(this::add);
   }
 
-  /**
-   * Checks that the restored trees score the rows as they did when they were saved. A release that
-   * reads a column differently would otherwise go on from trees that no longer fit it.
-   */
-  public void checkRestored(List<MetricValue> now) {
-    if (!now.equals(rounds.getLast().metrics())) {
-      throw ofOtherData();
-    }
-  }
-
   static InvalidInputException ofOtherData() {
     return MODEL.error(
         "the checkpoint is of other data: its trees no longer give the metrics that it holds");
   }
 
-  public void add(Round round) {
+  /** Takes a round of the model of all rows and of each fold, and returns all their metrics. */
+  public List<MetricValue> addParts(List<Round> parts) {
+    add(joint.join(parts));
+    return rounds.getLast().metrics();
+  }
+
+  private void add(Round round) {
     int iteration = start.rounds().size() + rounds.size();
     rounds.add(round);
     stoppedEarly = stopping != null && stopping.stopsAfter(iteration, round.metrics().getLast());
@@ -85,7 +91,7 @@ public final class History {
   }
 
   public boolean isComplete() {
-    return stoppedEarly || rounds.size() == spec.rounds();
+    return stoppedEarly || rounds.size() == limits.rounds;
   }
 
   /** All rounds but the first {@code skipped}. */
@@ -93,16 +99,34 @@ public final class History {
     return new SavedRounds(origin, skipped + 1, rounds.subList(skipped, rounds.size()));
   }
 
+  /** The rounds of one fold, or with 0 those of the model of all rows. */
+  public List<Round> roundsOf(int fold) {
+    return rounds.stream().map(round -> joint.part(round, fold)).toList();
+  }
+
+  /** A fold's trees, up to the best round under early stopping. */
+  public List<Member> bestTreesOf(int fold) {
+    return roundsOf(fold).stream()
+        .limit(bestRound())
+        .flatMap(round -> round.trees().stream())
+        .toList();
+  }
+
+  /** From 1; without early stopping, the last. */
+  private int bestRound() {
+    return stopping == null ? rounds.size() : stopping.bestIteration() - start.rounds().size() + 1;
+  }
+
   /** Every tree so far. */
   private Ensemble ensemble() {
     List<List<Member>> trees = new ArrayList<>(start.rounds());
-    rounds.forEach(round -> trees.add(round.trees()));
+    roundsOf(0).forEach(round -> trees.add(round.trees()));
     return new Ensemble(start.header(), trees);
   }
 
   /** The model to keep. */
   public Ensemble conclude() {
-    return stopping == null ? ensemble() : stopping.conclude(ensemble(), spec.keepAllRounds());
+    return stopping == null ? ensemble() : stopping.conclude(ensemble(), limits.keepAllRounds);
   }
 
   /** A sentence for the log, if the run stopped early. */
@@ -111,10 +135,32 @@ public final class History {
       return Optional.empty();
     }
     MetricValue watched = rounds.getLast().metrics().getLast();
-    int best = stopping.bestIteration() - start.rounds().size() + 1;
     return Optional.of(
         "Stopped early: %s of %s was best in round %s"
-            .formatted(watched.metric(), watched.set(), best));
+            .formatted(watched.metric(), watched.set(), bestRound()));
+  }
+
+  /** A sentence for the log, if there are folds. */
+  public Optional<String> crossValidation() {
+    if (joint.folds() == 0) {
+      return Optional.empty();
+    }
+    List<MetricValue> best = rounds.get(bestRound() - 1).metrics();
+    var spreads = best.stream().filter(value -> value.set().equals(Folds.SPREAD_SET)).iterator();
+    var scores = new StringJoiner(", ");
+    for (MetricValue mean : best) {
+      if (mean.set().equals(Folds.MEAN_SET)) {
+        scores.add(
+            String.format(
+                Locale.ROOT,
+                "%s %.5g ± %.3g",
+                mean.metric(),
+                mean.value(),
+                spreads.next().value()));
+      }
+    }
+    return Optional.of(
+        "Over %s folds, in round %s: %s".formatted(joint.folds(), bestRound(), scores));
   }
 
   /** By set and metric, the value after each round. */

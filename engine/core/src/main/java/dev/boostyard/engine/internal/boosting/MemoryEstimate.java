@@ -5,6 +5,7 @@ import static dev.boostyard.engine.internal.params.ParameterTable.MAX_DEPTH;
 
 import dev.boostyard.engine.data.ColumnType;
 import dev.boostyard.engine.data.Schema;
+import dev.boostyard.engine.internal.binning.BinnedDataset;
 import dev.boostyard.engine.internal.binning.HistogramLayout;
 import dev.boostyard.engine.internal.params.Settings;
 import dev.boostyard.engine.internal.tree.HistogramPool;
@@ -23,6 +24,12 @@ public final class MemoryEstimate {
   /** A sparse entry as transposed to find cuts, and later as binned by row and by column group. */
   private static final int PER_ENTRY = Long.BYTES + Integer.BYTES;
 
+  /** A row's number, its place among all rows, its label and its weight. */
+  private static final int PER_FOLD = Long.BYTES + Integer.BYTES + 2 * Float.BYTES;
+
+  /** A margin, its copy for the objective or the metric, and a prediction. */
+  private static final int PER_FOLD_OUTPUT = 3 * Float.BYTES;
+
   private static final int PER_SPARSE_FEATURE = 64;
 
   private MemoryEstimate() {}
@@ -30,6 +37,19 @@ public final class MemoryEstimate {
   /** One copy of the values as they were read. */
   public static long ofRawValues(Schema columns, long rows, long entries) {
     return (rows * columns.fields().size() + 2 * entries) * Float.BYTES;
+  }
+
+  /** One more device on rows that are binned. */
+  static long ofDevice(BinnedDataset data, int depth) {
+    return 1
+        + (long) data.rows() * (PER_ROW + PER_OUTPUT)
+        + 2 * data.bins().cells()
+        + HistogramPool.mostBytes(data.layout().slots(), depth);
+  }
+
+  /** What folds add: each one's margins and labels, and room for small data on every node. */
+  public static long ofFolds(int folds, int outputs, long rows) {
+    return FIXED + folds * rows * (PER_FOLD + (long) outputs * PER_FOLD_OUTPUT);
   }
 
   /** Bytes for {@code rows} rows of these columns, with {@code entries} sparse entries in all. */

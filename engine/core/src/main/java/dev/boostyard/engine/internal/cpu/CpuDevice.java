@@ -26,13 +26,13 @@ public final class CpuDevice implements Device {
   /** About how many slots one task scans for a split. */
   private static final int SLOTS_PER_SCAN = 1 << 13;
 
-  private final RunState run;
   private final BinLayout layout;
   private final Gradients gradients;
   private final TreeGradients treeGradients;
   private final RowPartitioner partitioner;
   private final Function<boolean[], List<? extends ColumnGroup>> groupsHolding;
   private final HistogramBuilder histograms;
+  private RunState run;
   private List<? extends ColumnGroup> groups = List.of();
   private GradientScale scale = GradientScale.covering(new Extremes(0, 0), 0);
 
@@ -64,6 +64,11 @@ public final class CpuDevice implements Device {
   }
 
   @Override
+  public void switchTo(RunState other) {
+    run = other;
+  }
+
+  @Override
   public float[][] margins() {
     return run.margins();
   }
@@ -92,7 +97,8 @@ public final class CpuDevice implements Device {
     }
     groups = groupsHolding.apply(used);
     GradientSum total = treeGradients.toFixedPoint(treeScale);
-    partitioner.reset(treeGradients.isSampled() ? treeGradients.pairs() : null);
+    boolean leavesRowsOut = treeGradients.isSampled() || run.objective().leavesRowsOut();
+    partitioner.reset(leavesRowsOut ? treeGradients.pairs() : null);
     return total;
   }
 

@@ -54,6 +54,9 @@ public record ColumnPlan(List<Field> features, List<Field> others, int sparseWid
     roles.qid().ifPresent(name -> others.put(name, types.id(name, "qid")));
     roles.validationGroup().ifPresent(n -> others.putIfAbsent(n, types.id(n, "validation_group")));
 
+    roles.foldTime().ifPresent(name -> others.put(name, types.numeric(name, "fold_time")));
+    roles.foldColumn().ifPresent(name -> others.put(name, types.id(name, "fold_column")));
+
     List<Field> features = List.of();
     if (data.isSparse()) {
       checkSparse(roles, continued);

@@ -23,6 +23,7 @@ import dev.boostyard.engine.internal.model.ModelHeader;
 import dev.boostyard.engine.internal.params.Compatibility;
 import dev.boostyard.engine.internal.params.Settings;
 import dev.boostyard.engine.internal.support.ExecutionContext;
+import java.nio.ByteBuffer;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -70,11 +71,11 @@ public final class Preparation {
     Compatibility.check(settings, roles);
 
     SequencedMap<String, Shard> evaluation = new LinkedHashMap<>();
-    if (spec.validationFraction() > 0) {
+    if (spec.validationFraction() > 0 && !spec.searchesOnFraction()) {
       Function<IndexedChunk, IntPredicate> heldOut = heldOutRows(training, settings);
       evaluation.put(TrainingSpec.VALIDATION_SET, training.filter(heldOut));
       training = training.filter(heldOut.andThen(IntPredicate::negate));
-      checkSplit(training, evaluation.firstEntry().getValue());
+      checkSplit(training.rows(), evaluation.firstEntry().getValue().rows());
     }
     evaluationTables.forEach(
         (name, rows) -> {
@@ -94,7 +95,35 @@ public final class Preparation {
         plan.schema().isSparse(),
         classes.labels(),
         trainingRows,
-        evaluationRows);
+        evaluationRows,
+        folds(training, trainingRows.targets(), classes));
+  }
+
+  private @Nullable FoldAssignment folds(Shard training, Targets targets, Classes classes) {
+    if (spec.searchesOnFraction()) {
+      return fractionAsFold(training, classes.settings());
+    }
+    return spec.folds().isEmpty()
+        ? null
+        : new FoldDealer(spec, training, targets, context, notes)
+            .deal(classes.settings(), classes.labels());
+  }
+
+  /** The rows are binned with the rest, so that a search's winner can be trained on them too. */
+  private FoldAssignment fractionAsFold(Shard training, Settings settings) {
+    Function<IndexedChunk, IntPredicate> heldOut = heldOutRows(training, settings);
+    var folds = ByteBuffer.allocate(training.rows());
+    int count = 0;
+    for (IndexedChunk chunk : training.chunks()) {
+      IntPredicate isHeldOut = heldOut.apply(chunk);
+      for (int row = 0; row < chunk.rows(); row++) {
+        byte fold = (byte) (isHeldOut.test(row) ? 1 : 0);
+        folds.put(fold);
+        count += fold;
+      }
+    }
+    checkSplit(training.rows() - count, count);
+    return new FoldAssignment(List.of(TrainingSpec.VALIDATION_SET), folds.array(), false);
   }
 
   /** What the training rows mean, with those of a continued model. Null if nothing says. */
@@ -222,9 +251,9 @@ public final class Preparation {
     };
   }
 
-  private void checkSplit(Shard training, Shard validation) {
-    long kept = context.sum(training.rows());
-    long heldOut = context.sum(validation.rows());
+  private void checkSplit(int keptHere, int heldOutHere) {
+    long kept = context.sum(keptHere);
+    long heldOut = context.sum(heldOutHere);
     String outcome =
         "validation_fraction %s holds out %s of %s rows"
             .formatted(spec.validationFraction(), heldOut, kept + heldOut);

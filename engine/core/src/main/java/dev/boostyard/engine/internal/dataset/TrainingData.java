@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param signature of all the columns that were read; null if the tables had none
  * @param classLabels by class number; empty if the labels are used as they stand
  * @param evaluation by name, in reporting order
+ * @param folds null unless rows are cross-validated, or a search holds some out
  */
 public record TrainingData(
     Settings settings,
@@ -22,4 +23,5 @@ public record TrainingData(
     boolean sparse,
     List<String> classLabels,
     Rows training,
-    SequencedMap<String, Rows> evaluation) {}
+    SequencedMap<String, Rows> evaluation,
+    @Nullable FoldAssignment folds) {}

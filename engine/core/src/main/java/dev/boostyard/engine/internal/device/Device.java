@@ -37,6 +37,12 @@ public interface Device extends AutoCloseable {
   /** How many rows' importance reaches a threshold, and the sum of the other rows' importance. */
   record Tally(long reaching, long sumBelow) {}
 
+  /**
+   * Turns, between trees, to another run on the same rows, and leaves this one's margins up to date
+   * in its {@link RunState}. Both runs must say that they share their device.
+   */
+  void switchTo(RunState run);
+
   /** The current margins, as {@code [output][row]}; valid until the next {@link #addToMargins}. */
   float[][] margins();
 

@@ -10,6 +10,8 @@ import dev.boostyard.engine.internal.support.ThreadPool;
  * @param margins where boosting starts, as {@code [output][row]}; the device may write to them
  * @param objective computes gradients on the host
  * @param poolSize the most histograms that the grower will hold at once
+ * @param sharesDevice whether the device will {@link Device#switchTo} other runs, whose objectives
+ *     may leave rows out by giving them no gradient
  */
 public record RunState(
     Settings settings,
@@ -17,4 +19,5 @@ public record RunState(
     Objective objective,
     SplitRules rules,
     int poolSize,
-    ThreadPool threads) {}
+    ThreadPool threads,
+    boolean sharesDevice) {}

@@ -16,7 +16,9 @@ public record Randomness(long key) {
     NODE_COLUMNS(5),
     PAIRS(6),
     QUERY_OWNERS(7),
-    TREES(8);
+    TREES(8),
+    FOLDS(9),
+    SEARCH(10);
 
     private final int number;
 

@@ -42,4 +42,9 @@ public interface Objective {
    * @param round from 0, counting the rounds of a continued model
    */
   void differentiate(int round, float[][] margins, Gradients into);
+
+  /** Whether many rows never get a gradient, so that a device should skip them. */
+  default boolean leavesRowsOut() {
+    return false;
+  }
 }

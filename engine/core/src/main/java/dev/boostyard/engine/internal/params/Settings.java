@@ -51,7 +51,8 @@ public final class Settings {
     return new Settings(values);
   }
 
-  private static Parameter<?> named(String name) {
+  /** The parameter that has this name or alias. */
+  public static Parameter<?> named(String name) {
     for (Parameter<?> parameter : ParameterTable.all()) {
       if (parameter.names().contains(name)) {
         return parameter;
@@ -127,6 +128,19 @@ public final class Settings {
   public Settings orElse(Parameter<?> parameter, Object raw) {
     Map<String, Object> values = new TreeMap<>(given);
     values.computeIfAbsent(parameter.name(), name -> parse(parameter, name, raw));
+    return new Settings(values);
+  }
+
+  /** Sets parameters, in place of any values that they have. */
+  public Settings with(Map<String, ?> raw) {
+    Map<String, Object> values = new TreeMap<>(given);
+    values.putAll(parse(raw).given);
+    return new Settings(values);
+  }
+
+  public Settings without(Parameter<?> parameter) {
+    Map<String, Object> values = new TreeMap<>(given);
+    values.remove(parameter.name());
     return new Settings(values);
   }
 

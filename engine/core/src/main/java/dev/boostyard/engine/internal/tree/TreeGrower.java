@@ -38,19 +38,31 @@ public final class TreeGrower {
   private final BinLayout layout;
   private final SplitRules rules;
   private final Constraints constraints;
+  private final long allRows;
   private final RowSampler rowSampler;
   private final HistogramPool histograms;
 
+  /** {@code trainingRows} counts the rows of the gang that may get a gradient. */
   public TreeGrower(
-      Device device, BinnedDataset data, RunState run, Constraints constraints, Collective gang) {
+      Device device,
+      BinnedDataset data,
+      long trainingRows,
+      RunState run,
+      Constraints constraints,
+      Collective gang) {
     this.device = device;
     this.gang = gang;
     this.settings = run.settings();
     this.layout = data.layout();
     this.rules = run.rules();
     this.constraints = constraints;
-    this.rowSampler = new RowSampler(device, settings, data.targets().totalRows(), gang);
+    this.rowSampler = new RowSampler(device, settings, trainingRows, gang);
+    this.allRows = data.targets().totalRows();
     this.histograms = new HistogramPool(device, layout, run.poolSize(), gang);
+  }
+
+  public boolean uses(Device other) {
+    return device.equals(other);
   }
 
   /** Fits a tree to the device's gradients of one output, and adds it to that output's margins. */
@@ -70,12 +82,7 @@ public final class TreeGrower {
     long[] total = {local.gradient(), local.hessian()};
     gang.allreduce(total, SUM);
     return new GrowingTree(
-        settings,
-        layout,
-        rules,
-        scale,
-        new GradientSum(total[0], total[1]),
-        rowSampler.totalRows());
+        settings, layout, rules, scale, new GradientSum(total[0], total[1]), allRows);
   }
 
   private void splitLeaves(GrowingTree tree, ColumnSampler columns) {
