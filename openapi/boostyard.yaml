@@ -1052,6 +1052,111 @@ paths:
       tags:
       - Jobs
       x-role: viewer
+  /api/v1/jobs/{name}/out-of-fold:
+    get:
+      description: Downloads a complete job's out-of-fold predictions. A row that
+        is in no fold has empty cells.
+      operationId: downloadJobOutOfFold
+      parameters:
+      - in: path
+        name: name
+        required: true
+        schema:
+          type: string
+      responses:
+        "200":
+          content:
+            text/csv:
+              schema:
+                type: string
+          description: "a header and a line for each row, in order: its fold, and\
+            \ its predictions"
+        default:
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: a refusal or a failure
+      summary: Downloads a complete job's out-of-fold predictions.
+      tags:
+      - Jobs
+      x-role: viewer
+  /api/v1/jobs/{name}/parts:
+    get:
+      description: Lists the parts of a complete job that scores. They are in the
+        order of their rows.
+      operationId: listJobParts
+      parameters:
+      - in: path
+        name: name
+        required: true
+        schema:
+          type: string
+      - allowEmptyValue: true
+        description: "how many items, up to 1000; 100 by default"
+        in: query
+        name: page_size
+        schema:
+          type: integer
+          format: int32
+      - description: the next_page_token of the part before
+        in: query
+        name: page_token
+        schema:
+          type: string
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/PageOutputPart"
+          description: OK
+        default:
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: a refusal or a failure
+      summary: Lists the parts of a complete job that scores.
+      tags:
+      - Jobs
+      x-role: viewer
+  /api/v1/jobs/{name}/parts/{number}:
+    get:
+      description: Downloads a part. The service holds only those of a job without
+        a destination.
+      operationId: downloadJobPart
+      parameters:
+      - in: path
+        name: name
+        required: true
+        schema:
+          type: string
+      - description: from 0
+        in: path
+        name: number
+        required: true
+        schema:
+          type: integer
+          format: int32
+      responses:
+        "200":
+          content:
+            application/octet-stream:
+              schema:
+                type: string
+                format: binary
+          description: the file
+        default:
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: a refusal or a failure
+      summary: Downloads a part.
+      tags:
+      - Jobs
+      x-role: viewer
   /api/v1/jobs/{name}/resume:
     post:
       description: "Resumes a suspended job. It may go on with another number of nodes,\
@@ -1140,6 +1245,45 @@ paths:
       tags:
       - Jobs
       x-role: member
+  /api/v1/jobs/{name}/trials:
+    get:
+      description: "Lists a search's trials. They are those that have ended, by number."
+      operationId: listJobTrials
+      parameters:
+      - in: path
+        name: name
+        required: true
+        schema:
+          type: string
+      - allowEmptyValue: true
+        description: "how many items, up to 1000; 100 by default"
+        in: query
+        name: page_size
+        schema:
+          type: integer
+          format: int32
+      - description: the next_page_token of the part before
+        in: query
+        name: page_token
+        schema:
+          type: string
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/PageTrial"
+          description: OK
+        default:
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: a refusal or a failure
+      summary: Lists a search's trials.
+      tags:
+      - Jobs
+      x-role: viewer
   /api/v1/models:
     get:
       description: "Lists models, newest first."
@@ -1889,7 +2033,8 @@ paths:
       - Sources
       x-role: viewer
     post:
-      description: Allows a team a folder or an s3:// prefix. For operators.
+      description: "Allows a team a folder or an s3:// prefix, to read and perhaps\
+        \ to write. For operators."
       operationId: allowSource
       requestBody:
         content:
@@ -1910,7 +2055,8 @@ paths:
               schema:
                 $ref: "#/components/schemas/Problem"
           description: a refusal or a failure
-      summary: Allows a team a folder or an s3:// prefix.
+      summary: "Allows a team a folder or an s3:// prefix, to read and perhaps to\
+        \ write."
       tags:
       - Sources
       x-role: admin
@@ -2100,11 +2246,15 @@ components:
           type: string
         team:
           type: string
+        writable:
+          type: boolean
+          description: whether the team's jobs may also write scores below it
       required:
       - created_at
       - id
       - prefix
       - team
+      - writable
     Artifact:
       type: object
       description: A file that a node left in its working folder.
@@ -2577,7 +2727,8 @@ components:
           type:
           - string
           - "null"
-          description: the id of a stored model to add rounds to
+          description: "a stored model to add rounds to: its id, or such as churn@3\
+            \ or churn@champion. The job keeps the id that it meant on submission."
         created_at:
           type: string
           format: date-time
@@ -2637,7 +2788,7 @@ components:
           - string
           - "null"
           description: "the id of the model, once the job is complete. Code need not\
-            \ leave one."
+            \ leave one, and scoring makes none."
         name:
           type:
           - string
@@ -2649,7 +2800,8 @@ components:
           - integer
           - "null"
           format: int32
-          description: how many rounds to add; 100 by default
+          description: "how many rounds to add; 100 by default. In a search, the most\
+            \ rounds of a trial; 5000 by default."
         num_nodes:
           type:
           - integer
@@ -2677,6 +2829,12 @@ components:
           - string
           - "null"
           description: what the job waits for
+        register:
+          type:
+          - string
+          - "null"
+          description: "a name in the registry, of which the model becomes the next\
+            \ version"
         relay:
           anyOf:
           - $ref: "#/components/schemas/Relay"
@@ -2693,6 +2851,21 @@ components:
           - "null"
           description: "what the nodes run; hist by default, xgboost-distributed for\
             \ code, or xgboost-federated for sites that run their own XGBoost"
+        scored:
+          anyOf:
+          - $ref: "#/components/schemas/ScoringProgress"
+          - type: "null"
+          description: of a job that scores
+        scoring:
+          anyOf:
+          - $ref: "#/components/schemas/JobScoring"
+          - type: "null"
+          description: "in place of data: scores a dataset with a stored model"
+        search:
+          anyOf:
+          - $ref: "#/components/schemas/JobSearch"
+          - type: "null"
+          description: "tries many parameters, and trains the best on all rows"
         site_timeout_seconds:
           type:
           - integer
@@ -2738,6 +2911,11 @@ components:
           description: free text for your own use
         team:
           type: string
+        trials:
+          anyOf:
+          - $ref: "#/components/schemas/TrialProgress"
+          - type: "null"
+          description: of a search
       required:
       - attempt
       - created_at
@@ -2851,6 +3029,24 @@ components:
             \ role"
           items:
             type: string
+        fold_column:
+          type:
+          - string
+          - "null"
+          description: a column of which each value is a fold
+        fold_time:
+          type:
+          - string
+          - "null"
+          description: "a column in which the folds go forward: each is scored by\
+            \ a model of the rows before it"
+        folds:
+          type:
+          - integer
+          - "null"
+          format: int32
+          description: "cross-validate in this many folds, from 2 to 100, beside the\
+            \ model of all rows"
         ignore:
           type:
           - array
@@ -2877,11 +3073,23 @@ components:
           - string
           - "null"
           description: the column where that interval ends
+        out_of_fold:
+          type:
+          - boolean
+          - "null"
+          description: keep each row's prediction by the one model that did not see
+            it
         qid:
           type:
           - string
           - "null"
           description: "the column that groups rows into queries, for ranking"
+        stratified:
+          type:
+          - boolean
+          - "null"
+          description: "whether random folds keep the classes' shares; by default,\
+            \ if there are classes"
         train:
           type: string
           description: the id of the training dataset
@@ -2894,7 +3102,8 @@ components:
           type:
           - string
           - "null"
-          description: a column whose equal values are held out together
+          description: "a column whose equal values are held out together, in that\
+            \ set or in a fold"
         weight:
           type:
           - string
@@ -2946,10 +3155,119 @@ components:
       - message
       - reason
       - time
+    JobScoring:
+      type: object
+      description: "What to score. The parts have the dataset's rows in order, and\
+        \ the same bytes on any gang."
+      properties:
+        contributions:
+          type:
+          - boolean
+          - "null"
+          description: also give SHAP contributions
+        dataset:
+          type: string
+          description: the id of the rows to score
+        destination:
+          type:
+          - string
+          - "null"
+          description: "a folder without files, as an absolute path or an s3:// URI,\
+            \ below a prefix that the team may write to. Without it, the parts are\
+            \ stored for download."
+        format:
+          type:
+          - string
+          - "null"
+          description: parquet (the default) or csv
+        keep:
+          type:
+          - array
+          - "null"
+          description: "columns to copy to the output as text, such as an id"
+          items:
+            type: string
+        leaf_indices:
+          type:
+          - boolean
+          - "null"
+          description: also give the leaf that each row reaches in each tree
+        margins:
+          type:
+          - boolean
+          - "null"
+          description: also give the raw scores
+        model:
+          type: string
+          description: "its id, or such as churn@3 or churn@champion. The job keeps\
+            \ the id that it meant on submission."
+        refuse_unseen:
+          type:
+          - boolean
+          - "null"
+          description: "fail at a category that the model does not know, instead of\
+            \ warning"
+        rounds:
+          type:
+          - string
+          - "null"
+          description: "best, all, a number of first rounds, or a range such as 10:20,\
+            \ counted from 0 and without its end"
+        rows_per_part:
+          type:
+          - integer
+          - "null"
+          format: int64
+          description: "a million by default, or as many as keep the parts at 1000"
+        waive_base_margin:
+          type:
+          - boolean
+          - "null"
+          description: score without the base margin column that the model was trained
+            with
+      required:
+      - dataset
+      - model
+    JobSearch:
+      type: object
+      description: A search for parameters. Those that the job's params give stay
+        fixed.
+      properties:
+        method:
+          type:
+          - string
+          - "null"
+          description: "bayesian (the default), random or grid"
+        metric:
+          type:
+          - string
+          - "null"
+          description: what trials are compared by; the last eval_metric by default
+        space:
+          type:
+          - object
+          - "null"
+          additionalProperties:
+            $ref: "#/components/schemas/SearchValues"
+          description: "what each parameter may be; by default, a built-in space for\
+            \ the objective"
+        time_budget_seconds:
+          type:
+          - integer
+          - "null"
+          format: int32
+          description: cuts the sequence of trials short
+        trials:
+          type:
+          - integer
+          - "null"
+          format: int32
+          description: "how many to try, up to 1000. A grid, or a search with a time\
+            \ budget, needs none."
     JobSpec:
       type: object
-      description: "What to train. Only the training data and a target are required,\
-        \ or else code."
+      description: "What to run. Only the training data and a target are required,\
+        \ or else code or scoring."
       properties:
         agent_labels:
           type:
@@ -2976,7 +3294,8 @@ components:
           type:
           - string
           - "null"
-          description: the id of a stored model to add rounds to
+          description: "a stored model to add rounds to: its id, or such as churn@3\
+            \ or churn@champion. The job keeps the id that it meant on submission."
         data:
           anyOf:
           - $ref: "#/components/schemas/JobData"
@@ -3026,7 +3345,8 @@ components:
           - integer
           - "null"
           format: int32
-          description: how many rounds to add; 100 by default
+          description: "how many rounds to add; 100 by default. In a search, the most\
+            \ rounds of a trial; 5000 by default."
         num_nodes:
           type:
           - integer
@@ -3047,6 +3367,12 @@ components:
           format: int32
           description: from -100 to the token's max_priority; 0 by default. A job
             may pre-empt those of a lower one.
+        register:
+          type:
+          - string
+          - "null"
+          description: "a name in the registry, of which the model becomes the next\
+            \ version"
         resources_per_node:
           anyOf:
           - $ref: "#/components/schemas/Resources"
@@ -3058,6 +3384,16 @@ components:
           - "null"
           description: "what the nodes run; hist by default, xgboost-distributed for\
             \ code, or xgboost-federated for sites that run their own XGBoost"
+        scoring:
+          anyOf:
+          - $ref: "#/components/schemas/JobScoring"
+          - type: "null"
+          description: "in place of data: scores a dataset with a stored model"
+        search:
+          anyOf:
+          - $ref: "#/components/schemas/JobSearch"
+          - type: "null"
+          description: "tries many parameters, and trains the best on all rows"
         site_timeout_seconds:
           type:
           - integer
@@ -3149,12 +3485,22 @@ components:
           - $ref: "#/components/schemas/Score"
           - type: "null"
           description: "what the job's model scores, or would if the job ended now"
+        scored:
+          anyOf:
+          - $ref: "#/components/schemas/ScoringProgress"
+          - type: "null"
+          description: of a job that scores
         status:
           $ref: "#/components/schemas/JobStatus"
         tags:
           type: object
           additionalProperties:
             type: string
+        trials:
+          anyOf:
+          - $ref: "#/components/schemas/TrialProgress"
+          - type: "null"
+          description: of a search
       required:
       - attempt
       - created_at
@@ -3310,6 +3656,32 @@ components:
       - nodes
       - output
       - weight
+    OutputPart:
+      type: object
+      description: One file of a job that scores.
+      properties:
+        content_hash:
+          type: string
+          description: '"sha256:" and the hash of the file'
+        name:
+          type: string
+          description: such as part-00000.parquet
+        number:
+          type: integer
+          format: int32
+          description: "from 0, in the order of the rows"
+        rows:
+          type: integer
+          format: int64
+        size_bytes:
+          type: integer
+          format: int64
+      required:
+      - content_hash
+      - name
+      - number
+      - rows
+      - size_bytes
     Outputs:
       type:
       - number
@@ -3438,6 +3810,21 @@ components:
           description: pass this as page_token for the next part; null on the last
       required:
       - items
+    PageOutputPart:
+      type: object
+      description: Part of a list.
+      properties:
+        items:
+          type: array
+          items:
+            $ref: "#/components/schemas/OutputPart"
+        next_page_token:
+          type:
+          - string
+          - "null"
+          description: pass this as page_token for the next part; null on the last
+      required:
+      - items
     PageSite:
       type: object
       description: Part of a list.
@@ -3506,6 +3893,21 @@ components:
           type: array
           items:
             $ref: "#/components/schemas/TrainingRuntime"
+        next_page_token:
+          type:
+          - string
+          - "null"
+          description: pass this as page_token for the next part; null on the last
+      required:
+      - items
+    PageTrial:
+      type: object
+      description: Part of a list.
+      properties:
+        items:
+          type: array
+          items:
+            $ref: "#/components/schemas/Trial"
         next_page_token:
           type:
           - string
@@ -3670,7 +4072,7 @@ components:
       - title
     Progress:
       type: object
-      description: How far boosting has come.
+      description: How far boosting has come. A job that scores counts its parts instead.
       properties:
         round:
           type: integer
@@ -3921,6 +4323,52 @@ components:
       - predicted_classes
       - predictions
       - warnings
+    ScoringProgress:
+      type: object
+      description: How far a job that scores has come.
+      properties:
+        model_version:
+          type:
+          - string
+          - "null"
+          description: "the version that scores, such as churn@3, unless the job named\
+            \ an id"
+        rows:
+          type: integer
+          format: int64
+          description: those in finished parts
+        total_rows:
+          type: integer
+          format: int64
+      required:
+      - rows
+      - total_rows
+    SearchValues:
+      type: object
+      description: "What one parameter may be in a search: either min and max, or\
+        \ choices."
+      properties:
+        choices:
+          type:
+          - array
+          - "null"
+          description: values in any form that params takes
+          items: {}
+        log:
+          type:
+          - boolean
+          - "null"
+          description: whether values are spread evenly over the range's logarithm
+        max:
+          type:
+          - number
+          - "null"
+          description: the highest value
+        min:
+          type:
+          - number
+          - "null"
+          description: the lowest value. A parameter that takes integers gets integers.
     ServiceInfo:
       type: object
       description: Facts about the running service.
@@ -4026,6 +4474,11 @@ components:
           - string
           - "null"
           description: the caller's by default
+        writable:
+          type:
+          - boolean
+          - "null"
+          description: whether the team's jobs may also write scores below it
       required:
       - prefix
     Step:
@@ -4389,6 +4842,123 @@ components:
       - left
       - missing_goes_left
       - right
+    Trial:
+      type: object
+      description: One set of parameters that a search has tried. All but seconds
+        is the same on any gang.
+      properties:
+        curve:
+          type: array
+          description: "at some rounds, among them the best and the last"
+          items:
+            $ref: "#/components/schemas/TrialPoint"
+        error:
+          type:
+          - string
+          - "null"
+          description: why it failed
+        higher_is_better:
+          type: boolean
+        metric:
+          type: string
+        number:
+          type: integer
+          format: int32
+          description: from 1
+        params:
+          type: object
+          additionalProperties: {}
+          description: those that the search chose
+        rounds:
+          type: integer
+          format: int32
+          description: "the best round, from 1; 0 if the trial failed"
+        score:
+          type:
+          - number
+          - "null"
+          description: the mean of scores; null if the trial failed
+        scores:
+          type: array
+          description: "of each fold at the best round, or of the one evaluation set"
+          items:
+            type:
+            - number
+            - "null"
+        seconds:
+          type: number
+          description: how long the search had run when the trial ended
+        spread:
+          type:
+          - number
+          - "null"
+          description: their standard deviation
+        status:
+          $ref: "#/components/schemas/TrialStatus"
+        work:
+          type: integer
+          format: int64
+          description: about how many additions its trees took
+      required:
+      - curve
+      - higher_is_better
+      - metric
+      - number
+      - params
+      - rounds
+      - scores
+      - seconds
+      - status
+      - work
+    TrialPoint:
+      type: object
+      description: A trial's score after a round; null where the metric is undefined.
+      properties:
+        mean:
+          type:
+          - number
+          - "null"
+          description: of the folds
+        round:
+          type: integer
+          format: int32
+          description: from 1
+        spread:
+          type:
+          - number
+          - "null"
+          description: their standard deviation
+      required:
+      - round
+    TrialProgress:
+      type: object
+      description: How far a search has come. It outlives a cancel or a failure.
+      properties:
+        best:
+          anyOf:
+          - $ref: "#/components/schemas/Trial"
+          - type: "null"
+          description: "so far. Its score is the best of many, and so optimistic."
+        ended:
+          type: integer
+          format: int32
+          description: how many trials have
+        total:
+          type: integer
+          format: int32
+          description: how many there will be unless the time runs out; 0 until that
+            is known
+      required:
+      - ended
+      - total
+    TrialStatus:
+      type: string
+      description: "How a trial ended. A pruned one was given up, as it was not going\
+        \ to beat an earlier one."
+      enum:
+      - complete
+      - pruned
+      - failed
   securitySchemes:
     token:
       scheme: bearer

@@ -6,7 +6,7 @@ import java.time.Duration;
 /** The constants of {@code agent.proto}. */
 public final class AgentProtocol {
   /** Raised for a change that an older peer would misread. New optional fields do not raise it. */
-  public static final int VERSION = 2;
+  public static final int VERSION = 3;
 
   /** Every call carries "Bearer " and a token under this key. */
   public static final Metadata.Key<String> AUTHORIZATION =
@@ -28,6 +28,9 @@ public final class AgentProtocol {
 
   /** The most files that are kept of one node. */
   public static final int MAX_ARTIFACTS = 1000;
+
+  /** The path under which rank 0 uploads the out-of-fold predictions. */
+  public static final String OUT_OF_FOLD = "out-of-fold.csv";
 
   private AgentProtocol() {}
 }

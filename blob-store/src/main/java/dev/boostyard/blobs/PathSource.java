@@ -125,10 +125,7 @@ final class PathSource extends Source {
 
   /** A path with a link that leads out is refused alike whether or not anything lies there. */
   private Path resolve(Path path) throws IOException {
-    Path known = path;
-    while (!Files.exists(known, LinkOption.NOFOLLOW_LINKS) && known.getParent() != null) {
-      known = known.getParent();
-    }
+    Path known = nearestExisting(path);
     if (!Files.exists(known)) {
       throw leadsOut(path);
     }
@@ -142,6 +139,15 @@ final class PathSource extends Source {
           : SourceException.absent(path);
     }
     return real;
+  }
+
+  /** The path, or else its longest beginning that exists, if only as a broken link. */
+  static Path nearestExisting(Path path) {
+    Path known = path;
+    while (!Files.exists(known, LinkOption.NOFOLLOW_LINKS) && known.getParent() != null) {
+      known = known.getParent();
+    }
+    return known;
   }
 
   private static SourceException leadsOut(Path path) {

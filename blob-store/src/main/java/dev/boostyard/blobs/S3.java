@@ -171,6 +171,25 @@ final class S3 {
     }
   }
 
+  void putEmpty(S3Address object) throws IOException {
+    run(
+        object,
+        s3 ->
+            s3.putObject(to -> to.bucket(object.bucket()).key(object.key()), RequestBody.empty()));
+  }
+
+  void copy(S3Address from, S3Address to) throws IOException {
+    run(
+        to,
+        s3 ->
+            s3.copyObject(
+                copy ->
+                    copy.sourceBucket(from.bucket())
+                        .sourceKey(from.key())
+                        .destinationBucket(to.bucket())
+                        .destinationKey(to.key())));
+  }
+
   void delete(S3Address object) throws IOException {
     run(object, s3 -> s3.deleteObject(to -> to.bucket(object.bucket()).key(object.key())));
   }

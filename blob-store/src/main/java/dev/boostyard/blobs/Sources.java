@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Collection;
 import java.util.List;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** Opens paths and {@code s3://} URIs, within the prefixes that are allowed. */
@@ -45,21 +46,57 @@ public final class Sources {
     if (isS3(normal)) {
       S3Address address = S3Address.parse(normal);
       if (addresses(allowedPrefixes).anyMatch(prefix -> prefix.holds(address))
-          && addresses(ownStorage).noneMatch(own -> own.holds(address) || address.holds(own))) {
+          && !touchesOwnStorage(address)) {
         return new S3Source(s3, address);
       }
     } else {
       List<Path> allowed = folders(allowedPrefixes);
-      List<Path> own = folders(ownStorage);
       if (isIn(allowed, Path.of(normal))) {
-        return new PathSource(Path.of(normal), real -> isIn(allowed, real) && !isIn(own, real));
+        return new PathSource(Path.of(normal), outsideOwnStorage(allowed));
       }
     }
     throw SourceException.forbidden(
         "%s is not under a prefix that the operator allows (%s)"
-            .formatted(
-                normal,
-                allowedPrefixes.isEmpty() ? "none is" : String.join(", ", allowedPrefixes)));
+            .formatted(normal, describe(allowedPrefixes)));
+  }
+
+  /**
+   * Touches nothing unless the location is below one of the prefixes, and is not that itself.
+   *
+   * @param job tells its staged files from those of other jobs
+   */
+  public Destination destination(String location, Collection<String> writablePrefixes, String job) {
+    String normal = normalise(location);
+    if (isS3(normal)) {
+      S3Address address = S3Address.parse(normal);
+      if (addresses(writablePrefixes)
+              .anyMatch(prefix -> prefix.holds(address) && !prefix.equals(address))
+          && !touchesOwnStorage(address)) {
+        return new S3Destination(s3, address, job);
+      }
+    } else {
+      List<Path> allowed = folders(writablePrefixes);
+      Path parent = Path.of(normal).getParent();
+      if (parent != null && isIn(allowed, parent)) {
+        return new PathDestination(Path.of(normal), job, outsideOwnStorage(allowed));
+      }
+    }
+    throw SourceException.forbidden(
+        "%s is not below a prefix that the operator has made writable (%s)"
+            .formatted(normal, describe(writablePrefixes)));
+  }
+
+  private boolean touchesOwnStorage(S3Address address) {
+    return addresses(ownStorage).anyMatch(own -> own.holds(address) || address.holds(own));
+  }
+
+  private Predicate<Path> outsideOwnStorage(List<Path> allowed) {
+    List<Path> own = folders(ownStorage);
+    return real -> isIn(allowed, real) && !isIn(own, real);
+  }
+
+  private static String describe(Collection<String> prefixes) {
+    return prefixes.isEmpty() ? "none is" : String.join(", ", prefixes);
   }
 
   private static Stream<S3Address> addresses(Collection<String> prefixes) {

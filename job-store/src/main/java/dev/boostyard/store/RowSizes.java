@@ -39,7 +39,8 @@ public class RowSizes {
   public Listing ofJobs(String team, @Nullable JobStatus status, String search) {
     return of(
         "jobs",
-        "octet_length(spec_json) + octet_length(params_json)",
+        "octet_length(spec_json) + octet_length(params_json) + coalesce(octet_length(trials_json),"
+            + " 0)",
         (status == null ? "" : " and status = :status")
             + (search.isEmpty() ? "" : " and position(upper(:search) in upper(name)) > 0"),
         Map.of("team", team, "status", status == null ? "" : status.name(), "search", search));

@@ -20,10 +20,17 @@ import org.jspecify.annotations.Nullable;
  * @param qid the column that groups rows into queries, for ranking
  * @param dropMissingLabels leave out rows without a label, which are otherwise an error
  * @param validationFraction the share of training rows to hold out as the set "validation"
- * @param validationGroup a column whose equal values are held out together
+ * @param validationGroup a column whose equal values are held out together, in that set or in a
+ *     fold
  * @param features the features, in order; by default every column without a role
  * @param ignore columns to leave out
  * @param categorical numeric columns to read as categories
+ * @param folds cross-validate in this many folds, from 2 to 100, beside the model of all rows
+ * @param stratified whether random folds keep the classes' shares; by default, if there are classes
+ * @param foldTime a column in which the folds go forward: each is scored by a model of the rows
+ *     before it
+ * @param foldColumn a column of which each value is a fold
+ * @param outOfFold keep each row's prediction by the one model that did not see it
  */
 public record JobData(
     String train,
@@ -52,7 +59,12 @@ public record JobData(
     @JsonFormat(with = JsonFormat.Feature.ACCEPT_SINGLE_VALUE_AS_ARRAY)
         @Nullable List<String> ignore,
     @JsonFormat(with = JsonFormat.Feature.ACCEPT_SINGLE_VALUE_AS_ARRAY)
-        @Nullable List<String> categorical) {
+        @Nullable List<String> categorical,
+    @Nullable Integer folds,
+    @Nullable Boolean stratified,
+    @Nullable String foldTime,
+    @Nullable String foldColumn,
+    @Nullable Boolean outOfFold) {
 
   public static Builder builder() {
     return new AutoBuilder_JobData_Builder();
@@ -94,6 +106,16 @@ public record JobData(
     public abstract Builder ignore(@Nullable List<String> ignore);
 
     public abstract Builder categorical(@Nullable List<String> categorical);
+
+    public abstract Builder folds(@Nullable Integer folds);
+
+    public abstract Builder stratified(@Nullable Boolean stratified);
+
+    public abstract Builder foldTime(@Nullable String foldTime);
+
+    public abstract Builder foldColumn(@Nullable String foldColumn);
+
+    public abstract Builder outOfFold(@Nullable Boolean outOfFold);
 
     abstract @Nullable List<EvaluationSet> evals();
 

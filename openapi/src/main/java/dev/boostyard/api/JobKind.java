@@ -50,8 +50,14 @@ public sealed interface JobKind {
   /** The user's function or command. */
   record Code(JobCode code) implements JobKind {}
 
+  /** A stored model scores a dataset of the service. */
+  record Scoring(JobScoring scoring) implements JobKind {}
+
   /** The kind of a spec that the service has accepted. */
   static JobKind of(JobSpec spec) {
+    if (spec.scoring() != null) {
+      return new Scoring(spec.scoring());
+    }
     JobData data = spec.data();
     if (spec.sites() != null) {
       return data == null ? new RelayOnly(spec.sites()) : new OnSites(data, spec.sites());

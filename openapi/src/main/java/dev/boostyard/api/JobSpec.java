@@ -8,7 +8,7 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What to train. Only the training data and a target are required, or else code.
+ * What to run. Only the training data and a target are required, or else code or scoring.
  *
  * @param name unique among the team's jobs: up to 63 letters, digits, '.', '_' and '-'. Made up
  *     when absent.
@@ -26,11 +26,13 @@ import org.jspecify.annotations.Nullable;
  * @param deadlineSeconds the job fails if it has not ended this long after its submission
  * @param data for the runtime hist: the datasets, and the roles of their columns
  * @param params XGBoost parameters: strings, numbers, booleans or lists; null counts as not given
- * @param numBoostRound how many rounds to add; 100 by default
+ * @param numBoostRound how many rounds to add; 100 by default. In a search, the most rounds of a
+ *     trial; 5000 by default.
  * @param earlyStoppingRounds stop once the last metric on the last evaluation set has not improved
  *     for this many rounds
  * @param keepAllRounds keep the rounds after the best one when stopping early
- * @param continueFrom the id of a stored model to add rounds to
+ * @param continueFrom a stored model to add rounds to: its id, or such as churn@3 or
+ *     churn@champion. The job keeps the id that it meant on submission.
  * @param tags free text for your own use
  * @param code for the runtime xgboost-distributed: your own function or command
  * @param agents where its agents come from: shared (those that serve the team), kubernetes (pods
@@ -39,6 +41,9 @@ import org.jspecify.annotations.Nullable;
  * @param sites makes the job federated: the sites by rank, which is the order of their rows. The
  *     datasets are then names that the sites list, and agent_labels choose the relay's agent.
  * @param siteTimeoutSeconds how long a site may be silent once all have joined; 600 by default
+ * @param search tries many parameters, and trains the best on all rows
+ * @param register a name in the registry, of which the model becomes the next version
+ * @param scoring in place of data: scores a dataset with a stored model
  */
 public record JobSpec(
     @Nullable String name,
@@ -60,7 +65,10 @@ public record JobSpec(
     @Nullable JobCode code,
     @Nullable String agents,
     @Nullable List<String> sites,
-    @Nullable Integer siteTimeoutSeconds) {
+    @Nullable Integer siteTimeoutSeconds,
+    @Nullable JobSearch search,
+    @Nullable String register,
+    @Nullable JobScoring scoring) {
 
   public static Builder builder() {
     return new AutoBuilder_JobSpec_Builder();
@@ -114,6 +122,12 @@ public record JobSpec(
     public abstract Builder sites(@Nullable List<String> sites);
 
     public abstract Builder siteTimeoutSeconds(@Nullable Integer siteTimeoutSeconds);
+
+    public abstract Builder search(@Nullable JobSearch search);
+
+    public abstract Builder register(@Nullable String register);
+
+    public abstract Builder scoring(@Nullable JobScoring scoring);
 
     abstract @Nullable Map<String, @Nullable Object> params();
 

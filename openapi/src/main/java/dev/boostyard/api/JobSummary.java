@@ -13,6 +13,8 @@ import org.jspecify.annotations.Nullable;
  * @param score what the job's model scores, or would if the job ended now
  * @param error why the job failed
  * @param firstStartedAt when the first attempt was placed
+ * @param trials of a search
+ * @param scored of a job that scores
  */
 public record JobSummary(
     String id,
@@ -30,4 +32,6 @@ public record JobSummary(
     Map<String, String> tags,
     Instant createdAt,
     @Nullable Instant firstStartedAt,
-    @Nullable Instant finishedAt) {}
+    @Nullable Instant finishedAt,
+    @Nullable TrialProgress trials,
+    @Nullable ScoringProgress scored) {}

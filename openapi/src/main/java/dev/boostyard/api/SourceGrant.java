@@ -7,5 +7,6 @@ import org.jspecify.annotations.Nullable;
  *
  * @param prefix a folder, as an absolute path or an s3:// URI
  * @param team the caller's by default
+ * @param writable whether the team's jobs may also write scores below it
  */
-public record SourceGrant(String prefix, @Nullable String team) {}
+public record SourceGrant(String prefix, @Nullable String team, @Nullable Boolean writable) {}

@@ -37,6 +37,8 @@ class ApiJsonTest {
             null,
             null,
             null,
+            null,
+            null,
             null);
 
     JsonNode tree = json.valueToTree(job);

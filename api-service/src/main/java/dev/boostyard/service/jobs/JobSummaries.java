@@ -84,7 +84,9 @@ public class JobSummaries {
         spec.tags(),
         job.createdAt(),
         state.attempt().number() == 1 ? state.attempt().startedAt() : firstPlacement(job),
-        state.finishedAt());
+        state.finishedAt(),
+        TrialViews.progressOf(job),
+        job.output().scored());
   }
 
   private @Nullable Instant firstPlacement(JobEntity job) {

@@ -155,6 +155,10 @@ public class Jobs {
     if (job.output().modelId() != null) {
       return job.output().modelId().toString();
     }
+    if (job.scores()) {
+      throw new ApiException(
+          ErrorCode.MODEL_NOT_FOUND, "job '%s' scores, so it makes no model".formatted(name));
+    }
     if (job.state().status() == JobStatus.COMPLETE) {
       throw new ApiException(
           ErrorCode.MODEL_NOT_FOUND,
@@ -285,7 +289,9 @@ public class Jobs {
         state.attempt().startedAt(),
         state.finishedAt(),
         FederatedJobs.relayOf(job),
-        spec.params());
+        spec.params(),
+        TrialViews.progressOf(job),
+        job.output().scored());
   }
 
   private static Step describeStep(JobState job, int rank, NodeNeeds needs) {

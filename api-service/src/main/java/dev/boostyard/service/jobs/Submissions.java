@@ -110,6 +110,7 @@ public class Submissions {
     }
     return switch (spec.kind()) {
       case JobKind.Training training -> acceptTraining(caller, spec, training, key);
+      case JobKind.Scoring _ -> throw ApiException.invalid("this service does not score");
       case JobKind.Code _ -> enqueue(caller, spec, CodeChecks.needsOf(caller, spec), key);
       case JobKind.RelayOnly _ ->
           enqueue(caller, spec, spec.needsOfUnknownSize(CodeAuthor.NOBODY), key);

@@ -51,6 +51,9 @@ public final class Messages {
     if (builder instanceof Struct.Builder) {
       return struct((Map<?, ?>) value);
     }
+    if (builder instanceof Value.Builder) {
+      return cell(value);
+    }
     List<FieldDescriptor> fields = builder.getDescriptorForType().getFields();
     if (value instanceof Record) {
       fields.forEach(field -> set(builder, field, read(value, field)));

@@ -1,8 +1,11 @@
 package dev.boostyard.service.sources;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.boostyard.api.AllowedSource;
 import dev.boostyard.api.ErrorCode;
 import dev.boostyard.api.Page;
+import dev.boostyard.blobs.Destination;
 import dev.boostyard.blobs.Source;
 import dev.boostyard.blobs.Sources;
 import dev.boostyard.service.errors.ApiException;
@@ -12,6 +15,8 @@ import dev.boostyard.store.datasets.AllowedSourceEntity;
 import dev.boostyard.store.datasets.AllowedSourceRepository;
 import java.time.Clock;
 import java.util.List;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 import org.springframework.dao.DataIntegrityViolationException;
 import org.springframework.stereotype.Service;
 
@@ -39,8 +44,20 @@ public class AllowedSources {
     return sources.open(location, prefixesOf(team));
   }
 
-  /** Allowing a prefix again changes nothing. */
-  AllowedSource allow(String team, String prefix) {
+  public List<String> writablePrefixesOf(String team) {
+    return grants.findByTeamOrderByOrdinal(team).stream()
+        .filter(AllowedSourceEntity::isWritable)
+        .map(AllowedSourceEntity::prefix)
+        .toList();
+  }
+
+  /** Where one of the team's jobs may write. */
+  public Destination destination(String team, String location, UUID job) {
+    return sources.destination(location, writablePrefixesOf(team), job.toString());
+  }
+
+  /** Allowing a prefix again changes only whether it is writable, if that is given. */
+  AllowedSource allow(String team, String prefix, @Nullable Boolean writable) {
     if (!Names.isValid(team)) {
       throw ApiException.invalid("team is '%s'; %s", team, Names.RULE);
     }
@@ -50,9 +67,17 @@ public class AllowedSources {
       throw ApiException.invalid("a team may have %d prefixes; allow a wider one", MOST_PER_TEAM);
     }
     try {
-      return grants.save(new AllowedSourceEntity(team, normal, clock.instant())).description();
+      boolean writes = requireNonNullElse(writable, false);
+      return grants
+          .save(new AllowedSourceEntity(team, normal, writes, clock.instant()))
+          .description();
     } catch (DataIntegrityViolationException e) {
-      return grants.findByTeamAndPrefix(team, normal).orElseThrow(() -> e).description();
+      AllowedSourceEntity known = grants.findByTeamAndPrefix(team, normal).orElseThrow(() -> e);
+      if (writable == null) {
+        return known.description();
+      }
+      known.setWritable(writable);
+      return grants.save(known).description();
     }
   }
 

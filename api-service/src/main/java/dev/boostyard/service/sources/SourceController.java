@@ -33,13 +33,14 @@ class SourceController {
     this.sources = sources;
   }
 
-  /** Allows a team a folder or an s3:// prefix. For operators. */
+  /** Allows a team a folder or an s3:// prefix, to read and perhaps to write. For operators. */
   @PostMapping
   @Needs(Role.ADMIN)
   @ResponseStatus(HttpStatus.CREATED)
   AllowedSource allowSource(@RequestAttribute Caller caller, @RequestBody SourceGrant grant) {
     caller.requireOperator("allow a source");
-    return sources.allow(requireNonNullElse(grant.team(), caller.team()), grant.prefix());
+    return sources.allow(
+        requireNonNullElse(grant.team(), caller.team()), grant.prefix(), grant.writable());
   }
 
   /** Lists the team's prefixes, newest first. An operator sees those of all teams. */

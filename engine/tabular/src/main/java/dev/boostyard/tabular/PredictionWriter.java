@@ -21,15 +21,10 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
 /** Writes the predictions of one chunk after another as CSV. */
 final class PredictionWriter {
-  /** What a spreadsheet would evaluate. A plain signed number is safe, and must stay a number. */
-  private static final Pattern FORMULA =
-      Pattern.compile("(?![-+](\\d+([.,]\\d*)?|\\.\\d+)([eE][-+]?\\d+)?\\z)(\\s*[-+=@]|[\\t\\r])");
-
   /** Adds a row's cells in some neighbouring columns. */
   private interface Columns {
     void add(int row, List<String> line);
@@ -46,12 +41,7 @@ final class PredictionWriter {
     this.predictor = predictor;
     this.extras = extras;
     this.csv = CsvWriter.builder().lineDelimiter(LineDelimiter.LF).bufferSize(1 << 16).build(out);
-    csv.writeRecord(header.stream().map(PredictionWriter::asText).toList());
-  }
-
-  /** Keeps text from being run as a formula, by the apostrophe that spreadsheets use for it. */
-  static String asText(String cell) {
-    return FORMULA.matcher(cell).lookingAt() ? "'" + cell : cell;
+    csv.writeRecord(header.stream().map(SpreadsheetText::of).toList());
   }
 
   /** {@code kept} holds the text of each kept column. */
@@ -132,11 +122,11 @@ final class PredictionWriter {
 
   private List<Columns> columns(Table chunk, List<List<String>> kept, Prediction prediction) {
     List<Columns> columns = new ArrayList<>();
-    kept.forEach(cells -> columns.add((row, line) -> line.add(asText(cells.get(row)))));
+    kept.forEach(cells -> columns.add((row, line) -> line.add(SpreadsheetText.of(cells.get(row)))));
     columns.add((row, line) -> addNumbers(prediction.values(row), line));
     if (!model.classLabels().isEmpty()) {
       List<String> labels = prediction.labels();
-      columns.add((row, line) -> line.add(asText(labels.get(row))));
+      columns.add((row, line) -> line.add(SpreadsheetText.of(labels.get(row))));
     }
     if (extras.contains(Extra.MARGINS)) {
       Prediction margins = predictor.margins(chunk);

@@ -12,20 +12,30 @@ import java.util.UUID;
 @Table(name = "allowed_sources")
 public class AllowedSourceEntity extends TeamEntity {
   private String prefix;
+  private boolean writable;
 
   @SuppressWarnings("NullAway.Init") // JPA sets the fields.
   protected AllowedSourceEntity() {}
 
-  public AllowedSourceEntity(String team, String prefix, Instant createdAt) {
+  public AllowedSourceEntity(String team, String prefix, boolean writable, Instant createdAt) {
     super(UUID.randomUUID(), team, createdAt);
     this.prefix = prefix;
+    this.writable = writable;
   }
 
   public String prefix() {
     return prefix;
   }
 
+  public boolean isWritable() {
+    return writable;
+  }
+
+  public void setWritable(boolean writable) {
+    this.writable = writable;
+  }
+
   public AllowedSource description() {
-    return new AllowedSource(id().toString(), team(), prefix, createdAt());
+    return new AllowedSource(id().toString(), team(), prefix, createdAt(), writable);
   }
 }

@@ -175,6 +175,10 @@ public class JobEntity extends TeamEntity {
     return needs.codeAuthor() != CodeAuthor.NOBODY;
   }
 
+  public boolean scores() {
+    return output.scored() != null;
+  }
+
   public Set<UUID> inputs() {
     return Set.copyOf(inputs);
   }

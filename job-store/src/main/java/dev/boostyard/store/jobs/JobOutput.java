@@ -4,6 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.boostyard.api.ApiJson;
 import dev.boostyard.api.Progress;
+import dev.boostyard.api.ScoringProgress;
+import dev.boostyard.api.TrialProgress;
 import dev.boostyard.store.BlobRef;
 import jakarta.persistence.Embeddable;
 import jakarta.persistence.Embedded;
@@ -13,7 +15,7 @@ import org.hibernate.annotations.EmbeddedColumnNaming;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.type.TypeReference;
 
-/** What a job has made so far: rounds, metrics, and at last a model. */
+/** What a job has made so far: trials, rounds, metrics, and at last a model; or else scores. */
 @Embeddable
 public class JobOutput {
   private String paramsJson;
@@ -21,6 +23,8 @@ public class JobOutput {
   private int roundsPlanned;
   private int metricValues;
   private @Nullable Integer bestIteration;
+  private @Nullable String trialsJson;
+  private @Nullable String scoredJson;
 
   @Embedded
   @EmbeddedColumnNaming("upload_%s")
@@ -59,6 +63,26 @@ public class JobOutput {
   public void setProgress(Progress progress) {
     roundsFinished = progress.round();
     roundsPlanned = progress.total();
+  }
+
+  /** Null unless the job is a search. Scores that are not finite are as they were reported. */
+  public @Nullable TrialProgress trials() {
+    return trialsJson == null ? null : ApiJson.mapper().readValue(trialsJson, TrialProgress.class);
+  }
+
+  public void setTrials(TrialProgress trials) {
+    trialsJson = ApiJson.mapper().writeValueAsString(trials);
+  }
+
+  /** Null unless the job scores. */
+  public @Nullable ScoringProgress scored() {
+    return scoredJson == null
+        ? null
+        : ApiJson.mapper().readValue(scoredJson, ScoringProgress.class);
+  }
+
+  public void setScored(ScoringProgress scored) {
+    scoredJson = ApiJson.mapper().writeValueAsString(scored);
   }
 
   /** How many values of metrics have been reported, until they passed their limit. */

@@ -14,7 +14,10 @@ import java.util.UUID;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Component;
 
-/** The files that the nodes of each job's last attempt have left. Writers hold the job's lock. */
+/**
+ * The files that the nodes of each job's last attempt have left, and the results of our own engine.
+ * Writers hold the job's lock.
+ */
 @Component
 public class ArtifactStore {
   /** An artifact, and its place in the order by rank and arrival. */
@@ -25,6 +28,9 @@ public class ArtifactStore {
 
   /** A file whose job or attempt is gone. */
   public record Orphan(long ordinal, BlobRef file) {}
+
+  /** The rank of results, which belong to the job and to none of its nodes. No list has them. */
+  public static final int RESULTS = -1;
 
   private static final long POSITIONS_PER_RANK = 1L << 48;
 

@@ -15,6 +15,7 @@ public class JobRows {
     CHECKPOINTS("checkpoint_parts", "ordinal", 16),
     LOG("log_lines", "line_number", 500),
     METRICS("metrics", "round_number", 2000),
+    TRIALS("trials", "trial_number", 32),
     EVENTS("job_events", "ordinal", 500);
 
     private final String name;

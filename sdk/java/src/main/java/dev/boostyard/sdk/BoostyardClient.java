@@ -119,6 +119,11 @@ public final class BoostyardClient {
     return new ArtifactClient(rest);
   }
 
+  /** Trials, out-of-fold predictions, and the parts of jobs that score. */
+  public JobResultClient results() {
+    return new JobResultClient(rest);
+  }
+
   public void deleteDataset(String id) {
     datasets().delete(id);
   }

@@ -116,7 +116,14 @@ public final class DatasetClient {
 
   /** Lets a team register what is under a folder or an s3:// prefix. For operators. */
   public AllowedSource allowSource(String team, String prefix) {
-    return rest.postRepeatably("/sources", new SourceGrant(prefix, team), AllowedSource.class);
+    return rest.postRepeatably(
+        "/sources", new SourceGrant(prefix, team, null), AllowedSource.class);
+  }
+
+  /** The same, and sets whether the team's jobs may write scores below the prefix. */
+  public AllowedSource allowSource(String team, String prefix, boolean writable) {
+    return rest.postRepeatably(
+        "/sources", new SourceGrant(prefix, team, writable), AllowedSource.class);
   }
 
   /** Withdraws a prefix. Datasets under it can no longer be read. For operators. */

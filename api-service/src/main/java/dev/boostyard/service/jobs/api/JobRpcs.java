@@ -8,6 +8,8 @@ import dev.boostyard.grpc.v1.CancelJobRequest;
 import dev.boostyard.grpc.v1.DeleteJobRequest;
 import dev.boostyard.grpc.v1.DownloadJobArtifactRequest;
 import dev.boostyard.grpc.v1.DownloadJobModelRequest;
+import dev.boostyard.grpc.v1.DownloadJobOutOfFoldRequest;
+import dev.boostyard.grpc.v1.DownloadJobPartRequest;
 import dev.boostyard.grpc.v1.DownloadModelRequest;
 import dev.boostyard.grpc.v1.FileChunk;
 import dev.boostyard.grpc.v1.GetJobMetricsRequest;
@@ -19,6 +21,10 @@ import dev.boostyard.grpc.v1.ListJobArtifactsRequest;
 import dev.boostyard.grpc.v1.ListJobArtifactsResponse;
 import dev.boostyard.grpc.v1.ListJobEventsRequest;
 import dev.boostyard.grpc.v1.ListJobEventsResponse;
+import dev.boostyard.grpc.v1.ListJobPartsRequest;
+import dev.boostyard.grpc.v1.ListJobPartsResponse;
+import dev.boostyard.grpc.v1.ListJobTrialsRequest;
+import dev.boostyard.grpc.v1.ListJobTrialsResponse;
 import dev.boostyard.grpc.v1.ListJobsRequest;
 import dev.boostyard.grpc.v1.ListJobsResponse;
 import dev.boostyard.grpc.v1.LogLine;
@@ -28,22 +34,20 @@ import dev.boostyard.grpc.v1.SubmitJobRequest;
 import dev.boostyard.grpc.v1.SuspendJobRequest;
 import dev.boostyard.grpc.v1.WatchJobRequest;
 import dev.boostyard.service.access.Caller;
-import dev.boostyard.service.admission.Work;
 import dev.boostyard.service.artifacts.Artifacts;
+import dev.boostyard.service.artifacts.Attachments;
 import dev.boostyard.service.errors.ApiException;
 import dev.boostyard.service.errors.Statuses;
+import dev.boostyard.service.jobs.JobResults;
 import dev.boostyard.service.jobs.JobWatch;
 import dev.boostyard.service.jobs.Jobs;
 import dev.boostyard.service.jobs.Submissions;
 import dev.boostyard.service.jobs.journal.LogFollower;
 import dev.boostyard.service.models.ModelRpcs;
-import dev.boostyard.service.rpc.FileChunks;
 import dev.boostyard.service.rpc.Messages;
 import dev.boostyard.service.rpc.Outbound;
 import dev.boostyard.service.rpc.Records;
 import dev.boostyard.service.rpc.Rpc;
-import dev.boostyard.service.support.Blobs;
-import dev.boostyard.store.BlobRef;
 import dev.boostyard.store.jobs.StepState;
 import io.grpc.stub.StreamObserver;
 import java.io.IOException;
@@ -51,7 +55,7 @@ import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Service;
 
-/** What {@link JobController} and {@link LogController} do, over gRPC. */
+/** What the controllers of this package do, over gRPC. */
 @Service
 class JobRpcs extends JobServiceGrpc.JobServiceImplBase {
   private static final Job JOB = Job.getDefaultInstance();
@@ -62,7 +66,8 @@ class JobRpcs extends JobServiceGrpc.JobServiceImplBase {
   private final LogFollower follower;
   private final ModelRpcs models;
   private final Artifacts artifacts;
-  private final Blobs blobs;
+  private final JobResults results;
+  private final Attachments attachments;
 
   JobRpcs(
       Submissions submissions,
@@ -71,14 +76,16 @@ class JobRpcs extends JobServiceGrpc.JobServiceImplBase {
       LogFollower follower,
       ModelRpcs models,
       Artifacts artifacts,
-      Blobs blobs) {
+      JobResults results,
+      Attachments attachments) {
     this.submissions = submissions;
     this.jobs = jobs;
     this.watch = watch;
     this.follower = follower;
     this.models = models;
     this.artifacts = artifacts;
-    this.blobs = blobs;
+    this.results = results;
+    this.attachments = attachments;
   }
 
   @Override
@@ -198,11 +205,51 @@ class JobRpcs extends JobServiceGrpc.JobServiceImplBase {
     Rpc.sending(
         request,
         chunks,
-        (caller, out) -> {
-          BlobRef file = artifacts.find(caller, request.getName(), step, request.getPath());
-          Work.current().beginTransfer();
-          FileChunks.send(blobs.read(file, 0, file.size()), out);
-        });
+        (caller, out) ->
+            attachments.send(
+                artifacts.find(caller, request.getName(), step, request.getPath()), out));
+  }
+
+  @Override
+  public void listJobTrials(
+      ListJobTrialsRequest request, StreamObserver<ListJobTrialsResponse> answer) {
+    var page = Records.page(request.getPageSize(), request.getPageToken());
+    Rpc.unary(
+        request,
+        answer,
+        ListJobTrialsResponse.getDefaultInstance(),
+        caller -> results.trials(caller, request.getName(), page));
+  }
+
+  @Override
+  public void downloadJobOutOfFold(
+      DownloadJobOutOfFoldRequest request, StreamObserver<FileChunk> chunks) {
+    Rpc.sending(
+        request,
+        chunks,
+        (caller, out) ->
+            attachments.send(results.outOfFold(caller, request.getName()).blob(), out));
+  }
+
+  @Override
+  public void listJobParts(
+      ListJobPartsRequest request, StreamObserver<ListJobPartsResponse> answer) {
+    var page = Records.page(request.getPageSize(), request.getPageToken());
+    Rpc.unary(
+        request,
+        answer,
+        ListJobPartsResponse.getDefaultInstance(),
+        caller -> results.parts(caller, request.getName(), page));
+  }
+
+  @Override
+  public void downloadJobPart(DownloadJobPartRequest request, StreamObserver<FileChunk> chunks) {
+    Rpc.sending(
+        request,
+        chunks,
+        (caller, out) ->
+            attachments.send(
+                results.part(caller, request.getName(), request.getNumber()).blob(), out));
   }
 
   @Override

@@ -1,0 +1,53 @@
+package dev.boostyard.store.journal;
+
+import dev.boostyard.store.Timestamps;
+import java.time.Instant;
+import java.util.List;
+import java.util.UUID;
+import org.springframework.jdbc.core.simple.JdbcClient;
+import org.springframework.stereotype.Component;
+
+/** The folders for which jobs that score have staged parts, or may yet. */
+@Component
+public class DestinationStore {
+  /** A destination whose job has ended without its result. */
+  public record Abandoned(UUID jobId, String team, String location) {}
+
+  private final JdbcClient sql;
+
+  DestinationStore(JdbcClient sql) {
+    this.sql = sql;
+  }
+
+  public void add(UUID job, String team, String location) {
+    sql.sql("insert into destinations (job_id, team, location) values (?, ?, ?)")
+        .params(job, team, location)
+        .update();
+  }
+
+  /** Whether an unfinished job writes there. */
+  public boolean isInUse(String location) {
+    return sql.sql("select count(*) from destinations where location = ? and abandoned_at is null")
+            .param(location)
+            .query(Integer.class)
+            .single()
+        > 0;
+  }
+
+  public void abandon(UUID job, Instant now) {
+    sql.sql("update destinations set abandoned_at = ? where job_id = ?")
+        .params(Timestamps.of(now), job)
+        .update();
+  }
+
+  public List<Abandoned> abandonedBefore(Instant time) {
+    return sql.sql("select job_id, team, location from destinations where abandoned_at < ?")
+        .param(Timestamps.of(time))
+        .query(Abandoned.class)
+        .list();
+  }
+
+  public void forget(UUID job) {
+    sql.sql("delete from destinations where job_id = ?").param(job).update();
+  }
+}
