@@ -1,22 +1,31 @@
 """Trains a model for PredictionBenchmark and times XGBoost's prediction from it.
 
-model_speed.py FOLDER DEPTH TREES KIND writes model.ubj and rows.f32 (little-endian, column after
-column), and prints the best seconds for all rows on 1 and on 2 threads, then for the
-contributions of the first rows on 2.
+model_speed.py FOLDER DEPTH TREES KIND [EXPLAINED PAIRED] writes model.ubj and rows.f32
+(little-endian, column after column), and prints the best seconds to predict all rows on 1 and on 2
+threads. Given numbers of rows, it prints those for their contributions and their interactions
+instead, on 2 threads.
 """
 
 import sys
 import timeit
+from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
 import xgboost as xgb
 
 ROWS, FEATURES, TRAINING_ROWS = 100_000, 28, 20_000
-EXPLAINED_ROWS = 256
+REPEATS, ENOUGH_SECONDS = 6, 5
 
 
-def main(folder: Path, depth: int, trees: int, kind: str) -> None:
+def best_seconds(work: Callable[[], object]) -> float:
+    times: list[float] = []
+    while len(times) < REPEATS and sum(times) < ENOUGH_SECONDS:
+        times.append(timeit.timeit(work, number=1))
+    return min(times)
+
+
+def main(folder: Path, depth: int, trees: int, kind: str, explained: list[int]) -> None:
     random = np.random.default_rng(1)
     rows = random.normal(size=(ROWS, FEATURES)).astype(np.float32)
     labels = np.sin(rows[:, :14] * rows[:, 14:]).sum(axis=1) + rows[:, :8].sum(axis=1) > 0
@@ -32,12 +41,20 @@ def main(folder: Path, depth: int, trees: int, kind: str) -> None:
     booster = xgb.train(parameters, training, trees)
     booster.save_model(folder / "model.ubj")
     rows.T.astype("<f4").tofile(folder / "rows.f32")
+    if explained:
+        booster.set_param({"nthread": 2})
+        many, few = (
+            xgb.DMatrix(rows[:count], feature_types=types, enable_categorical=True)
+            for count in explained
+        )
+        print(best_seconds(lambda: booster.predict(many, pred_contribs=True)))
+        print(best_seconds(lambda: booster.predict(few, pred_interactions=True)))
+        return
     for threads in (1, 2):
         booster.set_param({"nthread": threads})
-        print(min(timeit.repeat(lambda: booster.inplace_predict(rows), number=1, repeat=6)))
-    few = xgb.DMatrix(rows[:EXPLAINED_ROWS], feature_types=types, enable_categorical=True)
-    print(min(timeit.repeat(lambda: booster.predict(few, pred_contribs=True), number=1, repeat=6)))
+        print(best_seconds(lambda: booster.inplace_predict(rows)))
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]), int(sys.argv[2]), int(sys.argv[3]), sys.argv[4])
+    counts = [int(count) for count in sys.argv[5:]]
+    main(Path(sys.argv[1]), int(sys.argv[2]), int(sys.argv[3]), sys.argv[4], counts)

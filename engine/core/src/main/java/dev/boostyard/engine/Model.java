@@ -6,6 +6,7 @@ import dev.boostyard.engine.data.Field;
 import dev.boostyard.engine.data.Schema;
 import dev.boostyard.engine.data.Signature;
 import dev.boostyard.engine.data.Table;
+import dev.boostyard.engine.internal.explain.TreeShap;
 import dev.boostyard.engine.internal.format.ModelReader;
 import dev.boostyard.engine.internal.format.ModelWriter;
 import dev.boostyard.engine.internal.matrix.Dictionary;
@@ -16,7 +17,6 @@ import dev.boostyard.engine.internal.model.ModelSignatures;
 import dev.boostyard.engine.internal.params.Settings;
 import dev.boostyard.engine.internal.params.TreeParameters;
 import dev.boostyard.engine.internal.predict.Forest;
-import dev.boostyard.engine.internal.predict.TreeShap;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -246,7 +246,7 @@ public final class Model {
     return type.measure(ensemble);
   }
 
-  /** Margins, leaves and contributions, and the options of prediction. */
+  /** Margins, leaves and explanations, and the options of prediction. */
   public Predictor predictor() {
     return new Predictor(this);
   }

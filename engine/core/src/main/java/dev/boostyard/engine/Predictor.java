@@ -8,14 +8,19 @@ import dev.boostyard.engine.data.Field;
 import dev.boostyard.engine.data.Schema;
 import dev.boostyard.engine.data.Signature;
 import dev.boostyard.engine.data.Table;
+import dev.boostyard.engine.internal.explain.AxisValues;
+import dev.boostyard.engine.internal.explain.Grid;
+import dev.boostyard.engine.internal.explain.GridAverages;
+import dev.boostyard.engine.internal.explain.TreeShap;
 import dev.boostyard.engine.internal.matrix.FeatureEncoder;
 import dev.boostyard.engine.internal.matrix.MissingMarkers;
 import dev.boostyard.engine.internal.model.Ensemble.Member;
+import dev.boostyard.engine.internal.model.Link;
 import dev.boostyard.engine.internal.model.ModelHeader;
 import dev.boostyard.engine.internal.predict.Batch;
-import dev.boostyard.engine.internal.predict.TreeShap;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * A model with options for prediction. It is immutable: each option returns a new predictor.
@@ -29,8 +34,8 @@ public final class Predictor {
   /** Stands for as many threads as there are processors. */
   private static final int ALL_THREADS = 0;
 
-  /** About how many times as much it takes to explain a row as to predict it. */
-  private static final int EXPLANATION_COST = 100;
+  /** One matrix of interactions then takes 100 MB. */
+  private static final int MOST_INTERACTING_FEATURES = 5_000;
 
   private final Model model;
 
@@ -191,18 +196,87 @@ public final class Predictor {
     Batch batch = batch(table);
     requireRoom(batch, (long) model.outputs() * model.featureCount(), "contributions");
     TreeShap shap = chosen.shap();
+    float[][] biases = biases(batch, shap);
+    float[][][] values = new float[batch.rows()][][];
+    batch.forRanges(
+        threads,
+        shap.contributionCost(),
+        shap.tileRows(),
+        (chunk, from, to, offset) -> shap.contributions(chunk, from, to, values, offset));
+    return new Contributions(batch, values, biases);
+  }
+
+  /** For each row and output, a matrix with a line and a column for each feature. */
+  public Interactions interactions(Table table) {
+    int features = model.featureCount();
+    if (features > MOST_INTERACTING_FEATURES) {
+      throw PARAMETER.error(
+          "the model has %d features, and interactions allow %d; ask for contributions instead"
+              .formatted(features, MOST_INTERACTING_FEATURES));
+    }
+    Batch batch = batch(table);
+    requireRoom(batch, (long) model.outputs() * features * features, "interactions");
+    TreeShap shap = chosen.shap();
+    float[][] biases = biases(batch, shap);
+    float[][][] values = new float[batch.rows()][][];
+    batch.forRanges(
+        threads,
+        shap.interactionCost(),
+        1,
+        (chunk, from, to, offset) -> shap.interactions(chunk, from, to, values, offset));
+    return new Interactions(batch, features, values, biases);
+  }
+
+  /**
+   * About the most memory, in bytes, that each thread works in to find {@link #contributions}.
+   * {@link #interactions} take as much, and twice the size of one matrix.
+   */
+  public long explanationBytes() {
+    return chosen.shap().workingBytes();
+  }
+
+  private float[][] biases(Batch batch, TreeShap shap) {
     float[][] biases = batch.baseMargins(baseMarginColumns, header.baseMargins());
     for (int output = 0; output < biases.length; output++) {
       for (int row = 0; row < batch.rows(); row++) {
         biases[output][row] += (float) shap.expectedValue(output);
       }
     }
-    float[][][] values = new float[batch.rows()][][];
-    batch.forRanges(
-        threads,
-        (long) chosen.trees() * EXPLANATION_COST,
-        (chunk, from, to, offset) -> shap.explain(chunk, from, to, values, offset));
-    return new Contributions(batch, values, biases);
+    return biases;
+  }
+
+  /**
+   * Chooses a feature's values from a table, as scikit-learn does. A categorical feature, or one
+   * with fewer than {@code points} distinct values, takes all of those, with missing last. Any
+   * other takes so many, evenly spaced from its 5th percentile to its 95th.
+   */
+  public Axis axis(Table table, String feature, int points) {
+    return AxisValues.choose(batch(table), header.features(), feature, points);
+  }
+
+  /** Over one feature or two, with the {@linkplain Axis#defaultPoints default} {@link #axis}. */
+  public PartialDependence partialDependence(Table table, String... features) {
+    int points = Axis.defaultPoints(features.length);
+    return partialDependence(
+        table, Stream.of(features).map(feature -> axis(table, feature, points)).toList());
+  }
+
+  /** The mean prediction over a grid of one axis or two. Every row is predicted at every point. */
+  public PartialDependence partialDependence(Table table, List<Axis> grid) {
+    return partialDependence(table, grid, header.link());
+  }
+
+  public PartialDependence partialDependenceOfMargins(Table table, List<Axis> grid) {
+    return partialDependence(table, grid, Link.IDENTITY);
+  }
+
+  private PartialDependence partialDependence(Table table, List<Axis> axes, Link link) {
+    var grid = new Grid(axes, header.features(), signature, model.outputs());
+    Batch batch = batch(table);
+    float[][] baseMargins = batch.baseMargins(baseMarginColumns, header.baseMargins());
+    var averages = new GridAverages(batch, baseMargins, chosen.forest(), link);
+    int most = threads == ALL_THREADS ? Runtime.getRuntime().availableProcessors() : threads;
+    return new PartialDependence(batch, axes, averages.over(grid, most));
   }
 
   private FeatureEncoder encoder(Schema schema) {

@@ -5,7 +5,8 @@ import java.util.List;
 import java.util.Map;
 
 /** What a {@link Predictor} found for a table. Rows count from 0, in the table's order. */
-public abstract sealed class RowResults permits Prediction, Leaves, Contributions {
+public abstract sealed class RowResults
+    permits Prediction, Leaves, Contributions, Interactions, PartialDependence {
   private final int rows;
   private final List<String> warnings;
   private final Map<String, Long> unseenCategories;

@@ -28,6 +28,8 @@ public final class Batch {
   /** Rows times trees in one task: a few milliseconds, which repays the start of a thread. */
   private static final int TASK_COST = 1 << 18;
 
+  private static final int MOST_TASK_ROWS = 4096;
+
   /** Work on rows {@code from} to {@code to - 1} of a chunk whose row 0 is {@code offset}. */
   public interface Task {
     void run(FeatureChunk chunk, int from, int to, int offset);
@@ -56,6 +58,12 @@ public final class Batch {
 
   public int rows() {
     return rows;
+  }
+
+  /** All rows, in order, with their values checked. */
+  public List<FeatureChunk> chunks() {
+    forRanges(1, 0, (_, _, _, _) -> {});
+    return chunks;
   }
 
   public void refuseUnseenCategories() {
@@ -143,7 +151,12 @@ public final class Batch {
    * @param costPerRow in passes through a tree
    */
   public void forRanges(int threads, long costPerRow, Task task) {
-    int stretch = Math.clamp(TASK_COST / (costPerRow + 1) / Tile.ROWS, 1, 64) * Tile.ROWS;
+    forRanges(threads, costPerRow, Tile.ROWS, task);
+  }
+
+  /** The same for a task that works best on multiples of {@code step} rows. */
+  public void forRanges(int threads, long costPerRow, int step, Task task) {
+    int stretch = Math.clamp(TASK_COST / (costPerRow + 1) / step, 1, MOST_TASK_ROWS / step) * step;
     List<Range> ranges = new ArrayList<>();
     for (int i = 0, offset = 0; i < chunks.size(); offset += chunks.get(i++).rows()) {
       FeatureChunk chunk = chunks.get(i);

@@ -49,7 +49,7 @@ public final class Forest {
       return;
     }
     Flattened flat = flatten();
-    var tile = new Tile(flat.columns);
+    var tile = new Tile(flat.columns, Tile.ROWS);
     for (int start = from; start < to; start += tile.rows()) {
       tile.load(chunk, start, Math.min(to - start, Tile.ROWS));
       for (int i = 0; i < flat.trees.length; i++) {

@@ -10,39 +10,44 @@ import java.util.Arrays;
  * <p>A number's key sorts as the number does, and a missing one is the lowest or highest key of
  * all, according to its column. A category's key is its code plus {@link #FIRST_CATEGORY}.
  */
-final class Tile {
+public final class Tile {
+  /** The capacity of the tiles that prediction uses. */
   static final int ROWS = 64;
 
   /** The key of a negative code, which goes left at every split. */
   static final int NO_CATEGORY = 0;
 
-  static final int MISSING_CATEGORY = 1;
-  static final int FIRST_CATEGORY = 2;
+  public static final int MISSING_CATEGORY = 1;
+  public static final int FIRST_CATEGORY = 2;
 
-  /** As {@code keys[column * ROWS + row]}. */
-  final int[] keys;
+  /** As {@code keys[column * capacity + row]}. */
+  public final int[] keys;
 
   /** Where each row stands in the current tree. */
-  final int[] nodes = new int[ROWS];
+  final int[] nodes;
 
   /** The rows that may not have reached a leaf. */
-  final int[] moving = new int[ROWS];
+  final int[] moving;
 
   private final TileColumns columns;
+  private final int capacity;
   private int first;
   private int rows;
 
-  Tile(TileColumns columns) {
+  public Tile(TileColumns columns, int capacity) {
     this.columns = columns;
-    keys = new int[Math.max(1, columns.count()) * ROWS];
+    this.capacity = capacity;
+    keys = new int[Math.max(1, columns.count()) * capacity];
+    nodes = new int[capacity];
+    moving = new int[capacity];
   }
 
-  int rows() {
+  public int rows() {
     return rows;
   }
 
   /** Takes the next rows. A tile serves one chunk all its life. */
-  void load(FeatureChunk chunk, int from, int count) {
+  public void load(FeatureChunk chunk, int from, int count) {
     switch (chunk) {
       case FeatureChunk.Dense dense -> {
         for (int column = 0; column < columns.count(); column++) {
@@ -52,7 +57,10 @@ final class Tile {
       case FeatureChunk.Sparse sparse -> {
         for (int column = 0; rows == 0 && column < columns.count(); column++) {
           Arrays.fill(
-              keys, column * ROWS, (column + 1) * ROWS, key(columns.reading(column), Float.NaN));
+              keys,
+              column * capacity,
+              (column + 1) * capacity,
+              key(columns.reading(column), Float.NaN));
         }
         // Erasing the last rows' entries is far cheaper than clearing every column again.
         spread(sparse.entries(), first, rows, true);
@@ -65,7 +73,7 @@ final class Tile {
 
   private void loadColumn(int column, float[] values, int from, int count) {
     int reading = columns.reading(column);
-    int start = column * ROWS;
+    int start = column * capacity;
     for (int row = 0; row < count; row++) {
       keys[start + row] = key(reading, values[from + row]);
     }
@@ -79,7 +87,7 @@ final class Tile {
         float value = erase ? Float.NaN : entries.values()[entry];
         int column = columns.firstFrom(feature);
         for (; column < columns.count() && columns.feature(column) == feature; column++) {
-          keys[column * ROWS + row] = key(columns.reading(column), value);
+          keys[column * capacity + row] = key(columns.reading(column), value);
         }
       }
     }
@@ -103,7 +111,7 @@ final class Tile {
   }
 
   /** A float's sign and magnitude in two's complement, which also makes −0 equal to 0. */
-  static int numberKey(float value) {
+  public static int numberKey(float value) {
     int bits = Float.floatToRawIntBits(value);
     int sign = bits >> 31;
     return ((bits & Integer.MAX_VALUE) ^ sign) - sign;

@@ -10,7 +10,7 @@ import java.util.stream.IntStream;
  * The columns of a {@link Tile}, in order of feature. A feature has a column for each way in which
  * some trees' splits read it: with missing values left, with them right, or as categories.
  */
-final class TileColumns {
+public final class TileColumns {
   static final int MISSING_LEFT = 0;
   static final int MISSING_RIGHT = 1;
   static final int CATEGORY = 2;
@@ -21,7 +21,7 @@ final class TileColumns {
   /** Each is a feature times 4, plus the way it is read. */
   private final long[] ids;
 
-  TileColumns(List<Member> members) {
+  public TileColumns(List<Member> members) {
     ids =
         members.stream()
             .map(Member::tree)
@@ -36,8 +36,13 @@ final class TileColumns {
             .toArray();
   }
 
-  int count() {
+  public int count() {
     return ids.length;
+  }
+
+  /** Whether every split is sure to have a column. */
+  public boolean isComplete() {
+    return ids.length < MOST;
   }
 
   int feature(int column) {
@@ -49,7 +54,7 @@ final class TileColumns {
   }
 
   /** The column that a split reads; negative if it has none. */
-  int of(Tree tree, int node) {
+  public int of(Tree tree, int node) {
     return Arrays.binarySearch(ids, id(tree, node));
   }
 

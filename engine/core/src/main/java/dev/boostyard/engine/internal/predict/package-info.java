@@ -1,4 +1,4 @@
-/** Taking rows through finished trees: margins and SHAP contributions. */
+/** Taking rows through finished trees, to their leaves and margins. */
 @NullMarked
 package dev.boostyard.engine.internal.predict;
 

@@ -1,4 +1,4 @@
-package dev.boostyard.engine.internal.predict;
+package dev.boostyard.engine.internal.explain;
 
 /** A Gauss–Legendre rule on [0, 1]: n points integrate polynomials of degree 2n − 1 exactly. */
 record Quadrature(double[] points, double[] weights) {
@@ -26,5 +26,25 @@ record Quadrature(double[] points, double[] weights) {
       weights[i] = 1 / ((1 - x * x) * slope * slope);
     }
     return new Quadrature(points, weights);
+  }
+
+  int size() {
+    return points.length;
+  }
+
+  /** {@link TreeShap}'s a at a point, for a split whose feature has this z. */
+  double knownChance(int point, double z) {
+    return points[point] / factor(point, z);
+  }
+
+  /** The derivative of a, times the point's weight. */
+  double creditWeight(int point, double z) {
+    double f = factor(point, z);
+    return weights[point] * z / (f * f);
+  }
+
+  /** {@link TreeShap}'s f at a point, for a row that has taken all of the feature's edges. */
+  double factor(int point, double z) {
+    return z + (1 - z) * points[point];
   }
 }
