@@ -66,6 +66,33 @@ paths:
       tags:
       - Service
       x-role: agent
+  /api/v1/comparisons:
+    post:
+      description: Scores models on every row of a dataset. Nothing is stored.
+      operationId: compareModels
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/ComparisonRequest"
+        required: true
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Comparison"
+          description: OK
+        default:
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: a refusal or a failure
+      summary: Scores models on every row of a dataset.
+      tags:
+      - Registry
+      x-role: viewer
   /api/v1/datasets:
     get:
       description: "Lists datasets, newest first."
@@ -1286,9 +1313,49 @@ paths:
       x-role: viewer
   /api/v1/models:
     get:
-      description: "Lists models, newest first."
+      description: "Lists models, by default newest first."
       operationId: listModels
       parameters:
+      - description: "text to find, in any case, in the id, job, dataset name, label,\
+          \ objective or a registered name"
+        in: query
+        name: search
+        schema:
+          type: string
+      - allowEmptyValue: true
+        description: "only those that are versions of a name, or only the others"
+        in: query
+        name: registered
+        schema:
+          type: boolean
+      - allowEmptyValue: true
+        description: "only those that were imported, or only those that a job trained"
+        in: query
+        name: imported
+        schema:
+          type: boolean
+      - description: only those with this objective
+        in: query
+        name: objective
+        schema:
+          type: string
+      - description: only those stored at this time or later
+        in: query
+        name: since
+        schema:
+          type: string
+          format: date-time
+      - description: "created (the default), job, rounds or size"
+        in: query
+        name: sort
+        schema:
+          type: string
+      - description: "asc or desc; by default the newest or largest come first, and\
+          \ jobs from A to Z"
+        in: query
+        name: order
+        schema:
+          type: string
       - allowEmptyValue: true
         description: "how many items, up to 1000; 100 by default"
         in: query
@@ -1314,14 +1381,27 @@ paths:
               schema:
                 $ref: "#/components/schemas/Problem"
           description: a refusal or a failure
-      summary: "Lists models, newest first."
+      summary: "Lists models, by default newest first."
       tags:
       - Models
       x-role: viewer
     post:
       description: "Imports a model. It is a JSON or UBJSON file, as XGBoost saves\
-        \ it."
+        \ it. If the team already has these bytes, the answer is that model."
       operationId: importModel
+      parameters:
+      - description: a name whose next version it becomes
+        in: query
+        name: register
+        schema:
+          type: string
+      - allowEmptyValue: true
+        description: "leave it out of lists, and delete it an hour after its last\
+          \ such import. A model that is already stored for good stays so."
+        in: query
+        name: temporary
+        schema:
+          type: boolean
       requestBody:
         content:
           application/octet-stream:
@@ -1349,8 +1429,9 @@ paths:
       x-role: member
   /api/v1/models/{id}:
     delete:
-      description: Deletes a model. It is refused while an unfinished job continues
-        from it.
+      description: "Deletes a model with its versions. Given a version, it deletes\
+        \ that, and the model unless another name has it. It is refused while an alias\
+        \ points there, or an unfinished job needs the model."
       operationId: deleteModel
       parameters:
       - in: path
@@ -1367,12 +1448,13 @@ paths:
               schema:
                 $ref: "#/components/schemas/Problem"
           description: a refusal or a failure
-      summary: Deletes a model.
+      summary: Deletes a model with its versions.
       tags:
       - Models
       x-role: member
     get:
-      description: "Gets a model's origins, metrics and importances."
+      description: "Gets a model's origins, metrics and importances. Wherever a model's\
+        \ id goes, so do churn@3, churn@champion and churn@latest."
       operationId: getModel
       parameters:
       - in: path
@@ -1559,6 +1641,17 @@ paths:
           description: "a header and a line for each row, in order, sent as they are\
             \ computed"
           headers:
+            Boostyard-Model:
+              description: the model's id
+              schema:
+                type: string
+              style: simple
+            Boostyard-Model-Version:
+              description: "the version that answered, such as churn@3, unless an\
+                \ id was given"
+              schema:
+                type: string
+              style: simple
             Boostyard-Warnings:
               description: "a JSON list of warnings, such as for unseen categories"
               schema:
@@ -1839,6 +1932,391 @@ paths:
       tags:
       - Parameters
       x-role: viewer
+  /api/v1/registry:
+    get:
+      description: "Lists registered names, by default those that changed last first."
+      operationId: listRegisteredModels
+      parameters:
+      - description: "text to find, in any case, in the name, the description or the\
+          \ tags"
+        in: query
+        name: search
+        schema:
+          type: string
+      - description: "a tag that it must have, as KEY=VALUE or KEY; repeat it for\
+          \ more"
+        in: query
+        name: tag
+        schema:
+          type: array
+          items:
+            type: string
+      - description: an alias that it must have
+        in: query
+        name: alias
+        schema:
+          type: string
+      - description: "updated (the default), created or name"
+        in: query
+        name: sort
+        schema:
+          type: string
+      - description: "asc or desc; by default the newest come first, and names from\
+          \ A to Z"
+        in: query
+        name: order
+        schema:
+          type: string
+      - allowEmptyValue: true
+        description: "how many items, up to 1000; 100 by default"
+        in: query
+        name: page_size
+        schema:
+          type: integer
+          format: int32
+      - description: the next_page_token of the part before
+        in: query
+        name: page_token
+        schema:
+          type: string
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/PageRegisteredModel"
+          description: OK
+        default:
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: a refusal or a failure
+      summary: "Lists registered names, by default those that changed last first."
+      tags:
+      - Registry
+      x-role: viewer
+  /api/v1/registry/{name}:
+    get:
+      description: "Gets a name's description, tags and aliases."
+      operationId: getRegisteredModel
+      parameters:
+      - in: path
+        name: name
+        required: true
+        schema:
+          type: string
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/RegisteredModel"
+          description: OK
+        default:
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: a refusal or a failure
+      summary: "Gets a name's description, tags and aliases."
+      tags:
+      - Registry
+      x-role: viewer
+    patch:
+      description: Changes a name's description or tags.
+      operationId: updateRegisteredModel
+      parameters:
+      - in: path
+        name: name
+        required: true
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/RegistryUpdate"
+        required: true
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/RegisteredModel"
+          description: OK
+        default:
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: a refusal or a failure
+      summary: Changes a name's description or tags.
+      tags:
+      - Registry
+      x-role: member
+  /api/v1/registry/{name}/aliases/{alias}:
+    delete:
+      description: Removes an alias.
+      operationId: deleteAlias
+      parameters:
+      - in: path
+        name: name
+        required: true
+        schema:
+          type: string
+      - in: path
+        name: alias
+        required: true
+        schema:
+          type: string
+      - allowEmptyValue: true
+        description: refuse unless it points to this version now
+        in: query
+        name: expected_version
+        schema:
+          type: integer
+          format: int32
+      responses:
+        "204":
+          description: No Content
+        default:
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: a refusal or a failure
+      summary: Removes an alias.
+      tags:
+      - Registry
+      x-role: member
+    put:
+      description: Sets or moves an alias. Every replica follows within a second.
+      operationId: setAlias
+      parameters:
+      - in: path
+        name: name
+        required: true
+        schema:
+          type: string
+      - in: path
+        name: alias
+        required: true
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/AliasRequest"
+        required: true
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/AliasChange"
+          description: OK
+        default:
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: a refusal or a failure
+      summary: Sets or moves an alias.
+      tags:
+      - Registry
+      x-role: member
+  /api/v1/registry/{name}/history:
+    get:
+      description: "Lists the changes to a name's aliases, newest first."
+      operationId: listAliasChanges
+      parameters:
+      - in: path
+        name: name
+        required: true
+        schema:
+          type: string
+      - description: only those to this alias
+        in: query
+        name: alias
+        required: false
+        schema:
+          type:
+          - string
+          - "null"
+      - allowEmptyValue: true
+        description: "how many items, up to 1000; 100 by default"
+        in: query
+        name: page_size
+        schema:
+          type: integer
+          format: int32
+      - description: the next_page_token of the part before
+        in: query
+        name: page_token
+        schema:
+          type: string
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/PageAliasChange"
+          description: OK
+        default:
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: a refusal or a failure
+      summary: "Lists the changes to a name's aliases, newest first."
+      tags:
+      - Registry
+      x-role: viewer
+  /api/v1/registry/{name}/versions:
+    get:
+      description: "Lists a name's versions, the highest first."
+      operationId: listModelVersions
+      parameters:
+      - in: path
+        name: name
+        required: true
+        schema:
+          type: string
+      - allowEmptyValue: true
+        description: "how many items, up to 1000; 100 by default"
+        in: query
+        name: page_size
+        schema:
+          type: integer
+          format: int32
+      - description: the next_page_token of the part before
+        in: query
+        name: page_token
+        schema:
+          type: string
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/PageModelVersion"
+          description: OK
+        default:
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: a refusal or a failure
+      summary: "Lists a name's versions, the highest first."
+      tags:
+      - Registry
+      x-role: viewer
+    post:
+      description: "Makes a stored model the next version of a name, which may be\
+        \ new. If the model already is a version of the name, the answer is that version."
+      operationId: registerModel
+      parameters:
+      - in: path
+        name: name
+        required: true
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/VersionRequest"
+        required: true
+      responses:
+        "201":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ModelVersion"
+          description: Created
+        default:
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: a refusal or a failure
+      summary: "Makes a stored model the next version of a name, which may be new."
+      tags:
+      - Registry
+      x-role: member
+  /api/v1/registry/{name}/versions/{version}:
+    get:
+      description: Gets a version with its lineage.
+      operationId: getModelVersion
+      parameters:
+      - in: path
+        name: name
+        required: true
+        schema:
+          type: string
+      - description: "a number, an alias or latest"
+        in: path
+        name: version
+        required: true
+        schema:
+          type: string
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ModelVersion"
+          description: OK
+        default:
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: a refusal or a failure
+      summary: Gets a version with its lineage.
+      tags:
+      - Registry
+      x-role: viewer
+    patch:
+      description: Changes a version's description or tags.
+      operationId: updateModelVersion
+      parameters:
+      - in: path
+        name: name
+        required: true
+        schema:
+          type: string
+      - description: "a number, an alias or latest"
+        in: path
+        name: version
+        required: true
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/RegistryUpdate"
+        required: true
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ModelVersion"
+          description: OK
+        default:
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: a refusal or a failure
+      summary: Changes a version's description or tags.
+      tags:
+      - Registry
+      x-role: member
   /api/v1/runtimes:
     get:
       description: Lists what nodes can run.
@@ -2233,6 +2711,66 @@ components:
       - name
       - overcommits_cpu
       - used
+    AliasChange:
+      type: object
+      description: "An alias was set, moved or removed."
+      properties:
+        alias:
+          type: string
+        changed_at:
+          type: string
+          format: date-time
+        changed_by:
+          type: string
+          description: the name of the token that changed it
+        forced:
+          type: boolean
+          description: whether the check of signatures was waived
+        from_version:
+          type:
+          - integer
+          - "null"
+          format: int32
+          description: null if it was new
+        name:
+          type: string
+        to_version:
+          type:
+          - integer
+          - "null"
+          format: int32
+          description: null if it was removed
+        token_id:
+          type: string
+          description: that token's id
+      required:
+      - alias
+      - changed_at
+      - changed_by
+      - forced
+      - name
+      - token_id
+    AliasRequest:
+      type: object
+      description: Where an alias is to point.
+      properties:
+        expected_version:
+          type:
+          - integer
+          - "null"
+          format: int32
+          description: refuse unless it points to this version now; 0 if it must not
+            exist yet
+        force:
+          type:
+          - boolean
+          - "null"
+          description: move it even if the version's signature would break its callers
+        version:
+          type: integer
+          format: int32
+      required:
+      - version
     AllowedSource:
       type: object
       description: A prefix under which a team may register data.
@@ -2410,6 +2948,130 @@ components:
       - top_categories
       - type
       - zero_or_one
+    ComparedMetric:
+      type: object
+      description: A metric of a comparison.
+      properties:
+        higher_is_better:
+          type: boolean
+        name:
+          type: string
+      required:
+      - higher_is_better
+      - name
+    ComparedModel:
+      type: object
+      description: One model's scores in a comparison.
+      properties:
+        model:
+          type: string
+          description: its id
+        model_name:
+          type:
+          - string
+          - "null"
+          description: null if it was given by its id
+        model_version:
+          type:
+          - integer
+          - "null"
+          format: int32
+          description: null if it was given by its id
+        scores:
+          type: object
+          additionalProperties:
+            type:
+            - number
+            - "null"
+          description: by metric; null where the metric is undefined
+        warnings:
+          type: array
+          description: such as categories that the model has never seen
+          items:
+            type: string
+      required:
+      - model
+      - scores
+      - warnings
+    Comparison:
+      type: object
+      description: The scores of some models on one dataset.
+      properties:
+        dataset:
+          type: string
+          description: its id
+        dataset_name:
+          type: string
+        metrics:
+          type: array
+          items:
+            $ref: "#/components/schemas/ComparedMetric"
+        results:
+          type: array
+          description: in the order in which the models were given
+          items:
+            $ref: "#/components/schemas/ComparedModel"
+        rows:
+          type: integer
+          format: int64
+      required:
+      - dataset
+      - dataset_name
+      - metrics
+      - results
+      - rows
+    ComparisonRequest:
+      type: object
+      description: Models to score on every row of one dataset.
+      properties:
+        dataset:
+          type: string
+          description: a dataset's id
+        label:
+          type:
+          - array
+          - "null"
+          - string
+          description: the columns with the true values; by default those that training
+            had
+          items:
+            type: string
+        label_lower_bound:
+          type:
+          - string
+          - "null"
+          description: the column where a censored label's interval starts
+        label_upper_bound:
+          type:
+          - string
+          - "null"
+          description: the column where that interval ends
+        metrics:
+          type:
+          - array
+          - "null"
+          description: any that eval_metric takes; by default those of the first model's
+            training
+          items:
+            type: string
+        models:
+          type: array
+          description: "up to ten ids, or references such as churn@champion"
+          items:
+            type: string
+        qid:
+          type:
+          - string
+          - "null"
+          description: "the column that groups rows into queries, for ranking"
+        weight:
+          type:
+          - string
+          - "null"
+          description: the column of row weights
+      required:
+      - dataset
+      - models
     Contributions:
       type: object
       description: SHAP values for one row and output. With the bias they add up to
@@ -3656,6 +4318,47 @@ components:
       - nodes
       - output
       - weight
+    ModelVersion:
+      type: object
+      description: "A numbered version of a name. Its model never changes, and its\
+        \ number is never used again."
+      properties:
+        aliases:
+          type: array
+          description: those that point to it
+          items:
+            type: string
+        created_at:
+          type: string
+          format: date-time
+        created_by:
+          type: string
+          description: "the name of a token, or \"job\" and the name of the job that\
+            \ registered it"
+        description:
+          type: string
+          description: empty if it has none
+        model:
+          $ref: "#/components/schemas/StoredModel"
+          description: "with its lineage, but without importances"
+        name:
+          type: string
+        tags:
+          type: object
+          additionalProperties:
+            type: string
+        version:
+          type: integer
+          format: int32
+      required:
+      - aliases
+      - created_at
+      - created_by
+      - description
+      - model
+      - name
+      - tags
+      - version
     OutputPart:
       type: object
       description: One file of a job that scores.
@@ -3698,6 +4401,21 @@ components:
           type: array
           items:
             $ref: "#/components/schemas/Agent"
+        next_page_token:
+          type:
+          - string
+          - "null"
+          description: pass this as page_token for the next part; null on the last
+      required:
+      - items
+    PageAliasChange:
+      type: object
+      description: Part of a list.
+      properties:
+        items:
+          type: array
+          items:
+            $ref: "#/components/schemas/AliasChange"
         next_page_token:
           type:
           - string
@@ -3810,6 +4528,21 @@ components:
           description: pass this as page_token for the next part; null on the last
       required:
       - items
+    PageModelVersion:
+      type: object
+      description: Part of a list.
+      properties:
+        items:
+          type: array
+          items:
+            $ref: "#/components/schemas/ModelVersion"
+        next_page_token:
+          type:
+          - string
+          - "null"
+          description: pass this as page_token for the next part; null on the last
+      required:
+      - items
     PageOutputPart:
       type: object
       description: Part of a list.
@@ -3818,6 +4551,21 @@ components:
           type: array
           items:
             $ref: "#/components/schemas/OutputPart"
+        next_page_token:
+          type:
+          - string
+          - "null"
+          description: pass this as page_token for the next part; null on the last
+      required:
+      - items
+    PageRegisteredModel:
+      type: object
+      description: Part of a list.
+      properties:
+        items:
+          type: array
+          items:
+            $ref: "#/components/schemas/RegisteredModel"
         next_page_token:
           type:
           - string
@@ -4014,6 +4762,17 @@ components:
         model:
           type: string
           description: the model's id
+        model_name:
+          type:
+          - string
+          - "null"
+          description: the registered name that was asked for; null if an id was
+        model_version:
+          type:
+          - integer
+          - "null"
+          format: int32
+          description: the version of that name which answered
         predicted_labels:
           type:
           - array
@@ -4148,6 +4907,67 @@ components:
           - string
           - "null"
           description: "types for some columns, such as zip:categorical,age:numeric,day:date"
+    RegisteredModel:
+      type: object
+      description: A name in the team's registry. It exists from its first version
+        until its last is deleted.
+      properties:
+        aliases:
+          type: object
+          additionalProperties:
+            type: integer
+            format: int32
+          description: the version that each alias points to
+        created_at:
+          type: string
+          format: date-time
+        description:
+          type: string
+          description: empty if it has none
+        latest_version:
+          type: integer
+          format: int32
+          description: the highest version
+        name:
+          type: string
+        tags:
+          type: object
+          additionalProperties:
+            type: string
+        updated_at:
+          type: string
+          format: date-time
+          description: "when it, a version or an alias last changed"
+        version_count:
+          type: integer
+          format: int32
+      required:
+      - aliases
+      - created_at
+      - description
+      - latest_version
+      - name
+      - tags
+      - updated_at
+      - version_count
+    RegisteredVersion:
+      type: object
+      description: A version that a stored model is registered as.
+      properties:
+        aliases:
+          type: array
+          description: those that point to it
+          items:
+            type: string
+        name:
+          type: string
+        version:
+          type: integer
+          format: int32
+      required:
+      - aliases
+      - name
+      - version
     Registration:
       type: object
       description: Data that stays where it is.
@@ -4162,6 +4982,30 @@ components:
             \ an allowed prefix"
       required:
       - source
+    RegistryUpdate:
+      type: object
+      description: A change to what is noted of a name or a version. What it leaves
+        out stays as it is.
+      properties:
+        description:
+          type:
+          - string
+          - "null"
+          description: replaces the description
+        remove_tags:
+          type:
+          - array
+          - "null"
+          description: the keys of tags to remove
+          items:
+            type: string
+        tags:
+          type:
+          - object
+          - "null"
+          additionalProperties:
+            type: string
+          description: "are added, or replace those with the same keys"
     Relay:
       type: object
       description: "Where the sites of a federated job meet, in its current attempt."
@@ -4301,6 +5145,20 @@ components:
             type:
             - number
             - "null"
+        model:
+          type: string
+          description: the model's id
+        model_name:
+          type:
+          - string
+          - "null"
+          description: the registered name that was asked for; null if an id was
+        model_version:
+          type:
+          - integer
+          - "null"
+          format: int32
+          description: the version of that name which answered
         predicted_classes:
           type: array
           description: "a classifier's most probable class, by its number"
@@ -4320,6 +5178,7 @@ components:
       - dataset_rows
       - features
       - labels
+      - model
       - predicted_classes
       - predictions
       - warnings
@@ -4532,6 +5391,12 @@ components:
       type: object
       description: A model kept by the service. It outlives its job and its dataset.
       properties:
+        already_stored:
+          type:
+          - boolean
+          - "null"
+          description: "in the answer to an import, whether the team had these bytes\
+            \ before"
         best_iteration:
           type:
           - integer
@@ -4541,6 +5406,17 @@ components:
         content_hash:
           type: string
           description: '"sha256:" and the hash of the stored file'
+        continued_from:
+          type:
+          - string
+          - "null"
+          description: "the id of the model that it added rounds to, which may have\
+            \ been deleted"
+        continued_from_version:
+          type:
+          - string
+          - "null"
+          description: "such as churn@2, if that model was registered"
         created_at:
           type: string
           format: date-time
@@ -4567,6 +5443,12 @@ components:
           - "null"
           format: int32
           description: how many rounds predict unless a request chooses; null in lists
+        expires_at:
+          type:
+          - string
+          - "null"
+          format: date-time
+          description: when a temporary model will be deleted; null for any other
         id:
           type: string
         importances:
@@ -4619,6 +5501,11 @@ components:
         size_bytes:
           type: integer
           format: int64
+        versions:
+          type: array
+          description: what it is registered as; at most one version of each name
+          items:
+            $ref: "#/components/schemas/RegisteredVersion"
       required:
       - content_hash
       - created_at
@@ -4627,6 +5514,7 @@ components:
       - params
       - rounds
       - size_bytes
+      - versions
     Token:
       type: object
       description: A bearer token.
@@ -4959,6 +5847,27 @@ components:
       - complete
       - pruned
       - failed
+    VersionRequest:
+      type: object
+      description: A stored model that is to be the next version of a name.
+      properties:
+        description:
+          type:
+          - string
+          - "null"
+          description: of the version
+        model:
+          type: string
+          description: "its id, or a reference such as churn-staging@3"
+        tags:
+          type:
+          - object
+          - "null"
+          additionalProperties:
+            type: string
+          description: of the version
+      required:
+      - model
   securitySchemes:
     token:
       scheme: bearer

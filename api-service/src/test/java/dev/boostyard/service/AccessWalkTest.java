@@ -9,6 +9,7 @@ import com.google.protobuf.Message;
 import dev.boostyard.api.AllowedSource;
 import dev.boostyard.api.Dataset;
 import dev.boostyard.api.Job;
+import dev.boostyard.api.ModelVersion;
 import dev.boostyard.api.Role;
 import dev.boostyard.api.StoredModel;
 import dev.boostyard.api.Token;
@@ -62,7 +63,7 @@ class AccessWalkTest extends ServiceTestBase {
 
   private static final String PUBLIC_RPCS = "boostyard.v1.";
   private static final Pattern READING_RPC =
-      Pattern.compile("(Get|List|Watch|Read|Download).+|Predict");
+      Pattern.compile("(Get|List|Watch|Read|Download|Compare).+|Predict");
 
   private record Ending(Status.Code code, @Nullable String problem, String answers) {}
 
@@ -73,6 +74,7 @@ class AccessWalkTest extends ServiceTestBase {
         case "GET /info", "GET /archive", "GET /tokens/self" -> Role.AGENT;
         case "POST /models/{id}/predict",
             "POST /models/{id}/batch-predict",
+            "POST /comparisons",
             "POST /parameters/check",
             "POST /session",
             "DELETE /session" ->
@@ -116,6 +118,14 @@ class AccessWalkTest extends ServiceTestBase {
     things.put("jobs", job.name());
     things.put("datasets", job.spec().data().train());
     things.put("models", api.upload("/models", modelFile()).as(StoredModel.class).id());
+    things.put("registry", "own-name");
+    things.put("versions", "own-alias");
+    things.put("aliases", "own-alias");
+    ModelVersion version =
+        api.post("/registry/own-name/versions", "{'model': '%s'}".formatted(things.get("models")))
+            .as(ModelVersion.class);
+    api.send("PUT", "/registry/own-name/aliases/own-alias", "{'version': %d}".formatted(version.version()))
+        .expect(200);
     things.put("tokens", token.id());
     things.put("sites", "own-site");
     things.put(
@@ -204,6 +214,15 @@ class AccessWalkTest extends ServiceTestBase {
     stranger
         .post("/jobs", spec.formatted("'" + things.get("models") + "'", theirs, theirs))
         .problem(404, "model_not_found");
+    for (String reference : List.of(things.get("models"), "own-name@latest", "own-name@own-alias")) {
+      stranger.post("/registry/theirs/versions", "{'model': '%s'}".formatted(reference)).problem(404, "model_not_found");
+      stranger
+          .post("/comparisons", "{'models': ['%s'], 'dataset': '%s'}".formatted(reference, theirs))
+          .problem(404, "model_not_found");
+    }
+    stranger
+        .post("/comparisons", "{'models': ['%s'], 'dataset': '%s'}".formatted(model, ours))
+        .problem(404, "dataset_not_found");
     stranger
         .post("/models/%s/batch-predict?dataset=%s".formatted(model, ours), "")
         .problem(404, "dataset_not_found");
@@ -312,6 +331,7 @@ class AccessWalkTest extends ServiceTestBase {
   /** A public RPC's request, naming a thing of its service's kind if it can name one. */
   private static Message about(MethodDescriptor<?, ?> rpc, UnaryOperator<String> thingOfKind) {
     String kind = rpc.getServiceName().substring(PUBLIC_RPCS.length()).replace("Service", "s");
+    kind = kind.equals("Registrys") ? "registry" : kind;
     Message.Builder request = prototypeOf(rpc).toBuilder();
     for (FieldDescriptor field : request.getDescriptorForType().getFields()) {
       if (Set.of("name", "id", "model").contains(field.getName())) {
@@ -376,14 +396,16 @@ class AccessWalkTest extends ServiceTestBase {
     String body =
         route.path().endsWith("/predict")
             ? "{\"rows\": [{}]}"
-            : route.path().contains("{") ? "{}" : "";
+            : route.path().endsWith("/versions")
+                ? "{\"model\": \"%s\"}".formatted(things.get("models"))
+                : route.path().contains("/aliases/") ? "{\"version\": 1}" : route.path().contains("{") ? "{}" : "";
     HttpRequest.Builder request =
         HttpRequest.newBuilder(
                 service.url().resolve(path.endsWith("/artifacts/file") ? path + "?path=a" : path))
             .header("Content-Type", "application/json")
             .method(
                 route.method(),
-                HttpRequest.BodyPublishers.ofString(route.method().equals("POST") ? body : ""));
+                HttpRequest.BodyPublishers.ofString(route.method().startsWith("P") ? body : ""));
     return Api.send(token == null ? request : request.header("Authorization", "Bearer " + token));
   }
 

@@ -106,10 +106,14 @@ final class Api {
 
   /** Posts JSON, written with single quotes. */
   Answer post(String path, String json) throws Exception {
+    return send("POST", path, json);
+  }
+
+  Answer send(String method, String path, String json) throws Exception {
     return send(
         request(path)
             .header("Content-Type", "application/json")
-            .POST(HttpRequest.BodyPublishers.ofString(json.replace('\'', '"'))));
+            .method(method, HttpRequest.BodyPublishers.ofString(json.replace('\'', '"'))));
   }
 
   /** Posts a file as curl does by default: labelled as a form. */

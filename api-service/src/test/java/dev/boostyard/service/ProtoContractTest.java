@@ -9,6 +9,7 @@ import com.google.protobuf.Descriptors.FileDescriptor;
 import dev.boostyard.api.Job;
 import dev.boostyard.grpc.v1.Dataset;
 import dev.boostyard.grpc.v1.JobSpec;
+import dev.boostyard.grpc.v1.RegisteredModel;
 import dev.boostyard.grpc.v1.StoredModel;
 import java.lang.reflect.RecordComponent;
 import java.util.Arrays;
@@ -22,6 +23,7 @@ class ProtoContractTest {
       List.of(
           Dataset.getDescriptor().getFile(),
           JobSpec.getDescriptor().getFile(),
+          RegisteredModel.getDescriptor().getFile(),
           StoredModel.getDescriptor().getFile());
 
   private static Optional<Class<?>> namesake(String name) {

@@ -58,6 +58,11 @@ abstract class ServiceTestBase {
       for (String name : team.listed("/jobs", "name")) {
         team.delete("/jobs/" + name).expect(204);
       }
+      for (String name : team.listed("/registry", "name")) {
+        for (String alias : team.get("/registry/" + name).json().get("aliases").propertyNames()) {
+          team.delete("/registry/%s/aliases/%s".formatted(name, alias)).expect(204);
+        }
+      }
       for (String list : List.of("/datasets", "/models")) {
         for (String id : team.listed(list, "id")) {
           team.delete(list + "/" + id).expect(204);

@@ -31,10 +31,6 @@ public class RowSizes {
     return of("datasets", "octet_length(description_json)", "", Map.of("team", team));
   }
 
-  public Listing ofModels(String team) {
-    return of("models", "octet_length(description_json)", "", Map.of("team", team));
-  }
-
   /** Of the jobs with this status, if any, whose names contain {@code search} in any case. */
   public Listing ofJobs(String team, @Nullable JobStatus status, String search) {
     return of(

@@ -27,6 +27,12 @@ public record BatchOptions(
   /** The header of the answer that holds its warnings, as a JSON list of strings. */
   public static final String WARNINGS_HEADER = "Boostyard-Warnings";
 
+  /** The header that holds the id of the model that answered. */
+  public static final String MODEL_HEADER = "Boostyard-Model";
+
+  /** The header that holds its version, such as churn@3, if it was asked for by name. */
+  public static final String VERSION_HEADER = "Boostyard-Model-Version";
+
   public static Builder builder() {
     return new AutoBuilder_BatchOptions_Builder();
   }

@@ -1,5 +1,8 @@
 package dev.boostyard.api;
 
+import com.google.auto.value.AutoBuilder;
+import com.fasterxml.jackson.annotation.JsonSetter;
+import com.fasterxml.jackson.annotation.Nulls;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -20,6 +23,11 @@ import org.jspecify.annotations.Nullable;
  * @param metrics by set and metric, at the best round or else the last
  * @param importances by importance type and feature; null in lists
  * @param contentHash "sha256:" and the hash of the stored file
+ * @param continuedFrom the id of the model that it added rounds to, which may have been deleted
+ * @param continuedFromVersion such as churn@2, if that model was registered
+ * @param versions what it is registered as; at most one version of each name
+ * @param expiresAt when a temporary model will be deleted; null for any other
+ * @param alreadyStored in the answer to an import, whether the team had these bytes before
  */
 public record StoredModel(
     String id,
@@ -38,4 +46,69 @@ public record StoredModel(
     @Nullable Map<String, Map<String, Double>> importances,
     long sizeBytes,
     String contentHash,
-    Instant createdAt) {}
+    Instant createdAt,
+    @Nullable String continuedFrom,
+    @Nullable String continuedFromVersion,
+    @JsonSetter(nulls = Nulls.AS_EMPTY) List<RegisteredVersion> versions,
+    @Nullable Instant expiresAt,
+    @Nullable Boolean alreadyStored) {
+  public static Builder builder() {
+    return new AutoBuilder_StoredModel_Builder().metrics(Map.of()).versions(List.of());
+  }
+
+  public Builder toBuilder() {
+    return new AutoBuilder_StoredModel_Builder(this);
+  }
+
+  /** Builds a {@link StoredModel}. */
+  @AutoBuilder
+  public abstract static class Builder {
+    Builder() {}
+
+    public abstract Builder id(String id);
+
+    public abstract Builder job(@Nullable String job);
+
+    public abstract Builder jobId(@Nullable String jobId);
+
+    public abstract Builder label(@Nullable List<String> label);
+
+    public abstract Builder dataset(@Nullable String dataset);
+
+    public abstract Builder datasetName(@Nullable String datasetName);
+
+    public abstract Builder datasetHash(@Nullable String datasetHash);
+
+    public abstract Builder readOptions(@Nullable ReadOptions readOptions);
+
+    public abstract Builder params(Map<String, Object> params);
+
+    public abstract Builder rounds(int rounds);
+
+    public abstract Builder bestIteration(@Nullable Integer bestIteration);
+
+    public abstract Builder defaultRounds(@Nullable Integer defaultRounds);
+
+    public abstract Builder metrics(Map<String, Map<String, @Nullable Double>> metrics);
+
+    public abstract Builder importances(@Nullable Map<String, Map<String, Double>> importances);
+
+    public abstract Builder sizeBytes(long sizeBytes);
+
+    public abstract Builder contentHash(String contentHash);
+
+    public abstract Builder createdAt(Instant createdAt);
+
+    public abstract Builder continuedFrom(@Nullable String continuedFrom);
+
+    public abstract Builder continuedFromVersion(@Nullable String continuedFromVersion);
+
+    public abstract Builder versions(List<RegisteredVersion> versions);
+
+    public abstract Builder expiresAt(@Nullable Instant expiresAt);
+
+    public abstract Builder alreadyStored(@Nullable Boolean alreadyStored);
+
+    public abstract StoredModel build();
+  }
+}

@@ -158,6 +158,11 @@ public final class Work implements AutoCloseable {
     reserveAtLeast(total);
   }
 
+  /** As {@link #reserve}, for one of several steps that each take over the memory of the last. */
+  public void reserveForStep(long bytes) {
+    reserve(Math.max(0, bytes - reserved));
+  }
+
   /** For stored things that are read one at a time, and that the client cannot make smaller. */
   public void reserveAtLeast(long bytes) {
     if (bytes > reserved) {

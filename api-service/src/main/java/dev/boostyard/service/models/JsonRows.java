@@ -1,5 +1,7 @@
 package dev.boostyard.service.models;
 
+import dev.boostyard.engine.BadCellException;
+import dev.boostyard.engine.InvalidInputException;
 import static dev.boostyard.engine.InvalidInputException.Kind.COLUMN;
 import static dev.boostyard.engine.InvalidInputException.Kind.DATA;
 
@@ -24,20 +26,30 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Rows of JSON as a table, read by the model's signature. */
-final class JsonRows {
+public final class JsonRows {
   private static final Pattern NUMBERED = Pattern.compile("f(0|[1-9]\\d{0,8})");
 
   private final List<Map<String, @Nullable Object>> rows;
   private final Model model;
   private final Set<String> names = new LinkedHashSet<>();
 
-  JsonRows(List<Map<String, @Nullable Object>> rows, Model model) {
+  public JsonRows(List<Map<String, @Nullable Object>> rows, Model model) {
     this.rows = rows;
     this.model = model;
     rows.forEach(row -> names.addAll(row.keySet()));
   }
 
-  Table toTable(Predictor predictor, List<String> warnings) {
+  /** Tells an engine's error by the row and the text of its cell. */
+  public InvalidInputException locate(BadCellException error) {
+    Object cell = rows.get((int) error.row()).get(error.column());
+    InvalidInputException placed =
+        error.at("rows[%d]".formatted(error.row()), cell == null ? "" : RowReader.quote(cell));
+    return error.column().isEmpty()
+        ? placed
+        : error.kind().errorIn(error.column(), String.valueOf(placed.getMessage()));
+  }
+
+  public Table toTable(Predictor predictor, List<String> warnings) {
     var reader = new RowReader(predictor.signature(), warnings::add);
     if (!isSparse()) {
       Schema offered = Schema.dense(names.stream().map(Field::numeric).toList());

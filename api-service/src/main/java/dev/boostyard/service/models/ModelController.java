@@ -1,5 +1,7 @@
 package dev.boostyard.service.models;
 
+import dev.boostyard.api.ImportOptions;
+import dev.boostyard.api.ModelQuery;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.boostyard.api.Page;
@@ -32,30 +34,40 @@ import org.springframework.web.bind.annotation.RestController;
 @Tag(name = "Models")
 class ModelController {
   private final Models models;
+  private final ModelImports imports;
+  private final ModelLists lists;
+  private final ModelDeletions deletions;
   private final ModelFiles files;
 
-  ModelController(Models models, ModelFiles files) {
+  ModelController(
+      Models models, ModelImports imports, ModelLists lists, ModelDeletions deletions, ModelFiles files) {
     this.models = models;
+    this.imports = imports;
+    this.lists = lists;
+    this.deletions = deletions;
     this.files = files;
   }
 
-  /** Imports a model. It is a JSON or UBJSON file, as XGBoost saves it. */
+  /**
+   * Imports a model. It is a JSON or UBJSON file, as XGBoost saves it. If the team already has these
+   * bytes, the answer is that model.
+   */
   @PostMapping
   @FileBody
   @ResponseStatus(HttpStatus.CREATED)
   ResponseEntity<StoredModel> importModel(
-      @RequestAttribute Caller caller, HttpServletRequest request) throws IOException {
-    StoredModel model = models.importFile(caller, RawBody.of(request));
+      @RequestAttribute Caller caller, @QueryRecord ImportOptions options, HttpServletRequest request) throws IOException {
+    StoredModel model = imports.importFile(caller, RawBody.of(request), options);
     return ResponseEntity.created(URI.create("/api/v1/models/" + model.id())).body(model);
   }
 
-  /** Lists models, newest first. */
+  /** Lists models, by default newest first. */
   @GetMapping
-  Page<StoredModel> listModels(@RequestAttribute Caller caller, @QueryRecord PageRequest page) {
-    return models.list(caller, page);
+  Page<StoredModel> listModels(@RequestAttribute Caller caller, @QueryRecord ModelQuery query, @QueryRecord PageRequest page) {
+    return lists.list(caller, query, page);
   }
 
-  /** Gets a model's origins, metrics and importances. */
+  /** Gets a model's origins, metrics and importances. Wherever a model's id goes, so do churn@3, churn@champion and churn@latest. */
   @GetMapping("/{id}")
   StoredModel getModel(@RequestAttribute Caller caller, @PathVariable String id) {
     return models.get(caller, id);
@@ -76,13 +88,16 @@ class ModelController {
       throws IOException {
     StoredModel model = models.find(caller, id).description();
     String name = requireNonNullElse(model.job(), "imported-" + model.id().substring(0, 8));
-    files.send(caller, id, format, name, response);
+    files.send(caller, model.id(), format, name, response);
   }
 
-  /** Deletes a model. It is refused while an unfinished job continues from it. */
+  /**
+   * Deletes a model with its versions. Given a version, it deletes that, and the model unless another
+   * name has it. It is refused while an alias points there, or an unfinished job needs the model.
+   */
   @DeleteMapping("/{id}")
   @ResponseStatus(HttpStatus.NO_CONTENT)
   void deleteModel(@RequestAttribute Caller caller, @PathVariable String id) {
-    models.delete(caller, id);
+    deletions.delete(caller, id);
   }
 }

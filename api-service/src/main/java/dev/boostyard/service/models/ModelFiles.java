@@ -44,7 +44,7 @@ public class ModelFiles {
     if (model.format().equals(format.name())) {
       return new Content(blobs.read(model.file(), 0, model.file().size()), model.file().size());
     }
-    Model parsed = models.load(caller, id);
+    Model parsed = models.load(caller, model.id().toString());
     long size = model.file().size();
     work.reserveAtLeast(size * CONVERTED_EXPANSION);
     byte[] converted = work.load(size * WRITER_EXPANSION, () -> parsed.toBytes(format));

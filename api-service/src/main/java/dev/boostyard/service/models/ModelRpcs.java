@@ -1,7 +1,10 @@
 package dev.boostyard.service.models;
 
+import dev.boostyard.api.ModelQuery;
+import static java.util.Objects.requireNonNullElse;
 import com.google.protobuf.Empty;
 import com.google.protobuf.Struct;
+import dev.boostyard.api.ImportOptions;
 import dev.boostyard.engine.ModelFormat;
 import dev.boostyard.grpc.v1.DeleteModelRequest;
 import dev.boostyard.grpc.v1.DownloadModelRequest;
@@ -30,20 +33,37 @@ public class ModelRpcs extends ModelServiceGrpc.ModelServiceImplBase {
   private static final StoredModel MODEL = StoredModel.getDefaultInstance();
 
   private final Models models;
+  private final ModelImports imports;
+  private final ModelLists lists;
+  private final ModelDeletions deletions;
   private final ModelFiles files;
+  private final Predictions predictions;
 
-  ModelRpcs(Models models, ModelFiles files) {
+  ModelRpcs(
+      Models models,
+      ModelImports imports,
+      ModelLists lists,
+      ModelDeletions deletions,
+      ModelFiles files,
+      Predictions predictions) {
     this.models = models;
+    this.imports = imports;
+    this.lists = lists;
+    this.deletions = deletions;
     this.files = files;
+    this.predictions = predictions;
   }
 
   @Override
   public StreamObserver<FileChunk> importModel(StreamObserver<StoredModel> answer) {
     return Rpc.<FileChunk, StoredModel>receiving(
         answer,
-        (caller, in) ->
-            Messages.from(
-                models.importFile(caller, in.bytes(_ -> true, FileChunk::getData)), MODEL));
+        (caller, in) -> {
+          FileChunk first = requireNonNullElse(in.peek(), FileChunk.getDefaultInstance());
+          var options = Records.from(first.getImportOptions(), ImportOptions.class);
+          return Messages.from(
+              imports.importFile(caller, in.bytes(_ -> true, FileChunk::getData), options), MODEL);
+        });
   }
 
   @Override
@@ -58,7 +78,7 @@ public class ModelRpcs extends ModelServiceGrpc.ModelServiceImplBase {
         request,
         answer,
         ListModelsResponse.getDefaultInstance(),
-        caller -> models.list(caller, page));
+        caller -> lists.list(caller, Records.from(request, ModelQuery.class, "page_size", "page_token"), page));
   }
 
   @Override
@@ -86,13 +106,17 @@ public class ModelRpcs extends ModelServiceGrpc.ModelServiceImplBase {
 
   private Record answer(Caller caller, PredictRequest request) {
     ServedModel served = models.serve(caller, request.getModel());
+    return predictions.answer(served, () -> rowsFor(served, request));
+  }
+
+  private static dev.boostyard.api.PredictRequest rowsFor(ServedModel served, PredictRequest request) {
     var rows = Records.from(request, dev.boostyard.api.PredictRequest.class, "model");
     // JSON rows would be taken in their order, but a Struct's fields have none.
     if (served.model().featureNames().isEmpty()
         && request.getRowsList().stream().anyMatch(ModelRpcs::hasOnlyUnnumberedColumns)) {
       throw ApiException.invalid("the model's features have no names; call them f0, f1, ...");
     }
-    return Predictions.answer(served, rows);
+    return rows;
   }
 
   private static boolean hasOnlyUnnumberedColumns(Struct row) {
@@ -102,6 +126,6 @@ public class ModelRpcs extends ModelServiceGrpc.ModelServiceImplBase {
 
   @Override
   public void deleteModel(DeleteModelRequest request, StreamObserver<Empty> answer) {
-    Rpc.action(request, answer, caller -> models.delete(caller, request.getId()));
+    Rpc.action(request, answer, caller -> deletions.delete(caller, request.getId()));
   }
 }

@@ -35,181 +35,123 @@ import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Service;
 import org.springframework.transaction.annotation.Transactional;
+import dev.boostyard.store.models.VersionStore;
+import java.io.UncheckedIOException;
+import java.util.Optional;
+import dev.boostyard.api.ModelReference;
 
-/** Stored models, with the most used ones kept parsed. */
+/** Stored models, with the most used ones kept parsed. Each is named by a {@link ModelReference}. */
 @Service
 public class Models {
-  /** A model is parsed in memory. */
-  private static final long MAX_IMPORT_BYTES = Math.min(ParsedModels.CACHE_BYTES, 1L << 30);
-
   private static final int IMPORTANCE_BYTES = 600;
 
-  private record Key(String team, String id) {}
+  private record Key(String team, String reference) {}
 
-  private record Found(BlobRef file, @Nullable ReadOptions readOptions) {
-    static Found of(ModelEntity model) {
-      return new Found(model.file(), model.description().readOptions());
+  /** What prediction needs of a model's row. */
+  private record Servable(
+      ResolvedModel resolved,
+      BlobRef file,
+      @Nullable ReadOptions readOptions,
+      @Nullable Map<String, Double> missingShares) {
+    static Servable of(ModelReferences.Found found) {
+      ModelEntity model = found.entity();
+      return new Servable(
+          found.resolved(), model.file(), model.description().readOptions(), model.missingShares());
     }
   }
 
-  private final RowSizes sizes;
+  private final ModelReferences references;
   private final ParsedModels parsed;
-  private final Recent<Key, Found> recent;
-  private final ModelRepository models;
-  private final ClusterQueries cluster;
-  private final Blobs blobs;
-  private final Clock clock;
+  private final VersionStore versions;
+  private final Recent<Key, Servable> recent;
 
-  Models(
-      ModelRepository models,
-      ClusterQueries cluster,
-      Blobs blobs,
-      Clock clock,
-      ParsedModels parsed,
-      RowSizes sizes) {
-    this.sizes = sizes;
+  Models(ModelReferences references, ParsedModels parsed, VersionStore versions) {
+    this.references = references;
     this.parsed = parsed;
-    this.models = models;
-    this.cluster = cluster;
-    this.blobs = blobs;
-    this.clock = clock;
-    recent =
-        new Recent<>(
-            key ->
-                Names.id(key.id())
-                    .flatMap(id -> models.findByTeamAndId(key.team(), id))
-                    .map(Found::of));
+    this.versions = versions;
+    recent = new Recent<>(key -> references.find(key.team(), key.reference()).map(Servable::of));
   }
 
-  /** Stores a file that XGBoost wrote, as it is. */
-  public StoredModel importFile(Caller caller, InputStream body) throws IOException {
-    Work.current().beginTransfer();
-    try (Draft file = blobs.newDraft()) {
-      file.append(ByteStreams.limit(body, MAX_IMPORT_BYTES + 1));
-      if (file.size() > MAX_IMPORT_BYTES) {
-        throw ApiException.tooLarge(
-            "this service takes model files of up to " + Quantities.formatBytes(MAX_IMPORT_BYTES));
-      }
-      Model model = ParsedModels.read(file.file(), file.size());
-      Integer best = model.bestIteration().isPresent() ? model.bestIteration().getAsInt() : null;
-      StoredModel description =
-          new StoredModel(
-              UUID.randomUUID().toString(),
-              null,
-              null,
-              null,
-              null,
-              null,
-              null,
-              null,
-              parametersOf(model),
-              model.rounds(),
-              best,
-              null,
-              Map.of(),
-              null,
-              file.size(),
-              file.contentHash(),
-              clock.instant());
-      String format = formatOf(file.file()).name();
-      blobs.commit(
-          "models",
-          List.of(file),
-          stored ->
-              models.save(new ModelEntity(caller.team(), description, stored.getFirst(), format)));
-      return withImportances(description, model);
-    }
+  /** Asks the database. An alias may move at any time, so go on with the result's id. */
+  public ResolvedModel resolve(Caller caller, String reference) {
+    return require(caller, reference).resolved();
   }
 
-  private static Map<String, Object> parametersOf(Model model) {
-    Map<String, Object> parameters = new LinkedHashMap<>(Map.of("objective", model.objective()));
-    model.treeParameters().ifPresent(kept -> parameters.putAll(kept.given()));
-    return parameters;
+  public ModelEntity find(Caller caller, String reference) {
+    return require(caller, reference).entity();
   }
 
-  public StoredModel get(Caller caller, String id) {
-    ModelEntity model = find(caller, id);
-    Model trees = parsed.get(model.file());
+  private ModelReferences.Found require(Caller caller, String reference) {
+    return references
+        .find(caller.team(), reference)
+        .orElseThrow(() -> references.notFound(caller.team(), reference));
+  }
+
+  /** Keeps a model from being deleted until the current transaction ends. */
+  public ModelEntity lock(Caller caller, String reference) {
+    return references
+        .lock(caller.team(), reference)
+        .orElseThrow(() -> references.notFound(caller.team(), reference))
+        .entity();
+  }
+
+  public StoredModel get(Caller caller, String reference) {
+    ModelEntity model = find(caller, reference);
+    return describe(model, parsed.get(model.file()));
+  }
+
+  /** With its importances. */
+  StoredModel describe(ModelEntity model, Model trees) {
     // A split takes at least 32 bytes of the file, and each feature with one is in five maps.
     Work.current()
         .reserveAtLeast(
             Math.min(trees.featureCount(), model.file().size() / 32) * IMPORTANCE_BYTES);
-    return withImportances(model.description(), trees);
+    Map<String, Map<String, Double>> importances = new LinkedHashMap<>();
+    for (Importance type : Importance.values()) {
+      importances.put(type.id(), trees.importance(type));
+    }
+    return model.description().toBuilder()
+        .versions(versions.ofModel(model.id()))
+        .expiresAt(model.expiresAt())
+        .defaultRounds(trees.defaultRounds())
+        .importances(importances)
+        .build();
   }
 
-  public Model load(Caller caller, String id) {
-    return parsed.get(find(caller, id).file());
+  public Model load(Caller caller, String reference) {
+    return parsed.get(find(caller, reference).file());
   }
 
   /** Mostly without asking the database, which online prediction has no time for. */
-  public ServedModel serve(Caller caller, String id) {
-    Found found =
-        recent
-            .find(new Key(caller.team(), id))
-            .orElseThrow(() -> ApiException.notFound(ErrorCode.MODEL_NOT_FOUND, id));
-
-    return ServedModel.of(id, parsed.get(found.file()), found.file().size(), found.readOptions());
+  public ServedModel serve(Caller caller, String reference) {
+    return serveIfFound(caller, reference)
+        .orElseThrow(() -> references.notFound(caller.team(), reference));
   }
 
-  public Page<StoredModel> list(Caller caller, PageRequest page) {
-    return page.fitting(sizes.ofModels(caller.team()))
-        .newestFirst(models, caller.team(), ModelEntity::description);
-  }
-
-  /** Keeps a model from being deleted until the current transaction ends. */
-  public ModelEntity lock(Caller caller, String id) {
-    return Names.id(id)
-        .flatMap(uuid -> models.findLockedByTeamAndId(caller.team(), uuid))
-        .orElseThrow(() -> ApiException.notFound(ErrorCode.MODEL_NOT_FOUND, id));
-  }
-
-  @Transactional
-  public void delete(Caller caller, String id) {
-    ModelEntity model = lock(caller, id);
-    cluster
-        .unfinishedJobReading(model.id())
-        .ifPresent(
-            job -> {
-              throw ApiException.inUse(ErrorCode.MODEL_IN_USE, job);
-            });
-    models.delete(model);
-    blobs.deleteAfterCommit(model.file());
-    Transactions.afterCommit(
-        () -> {
-          recent.forgetAll();
-          parsed.forget(model.file());
-        });
-  }
-
-  public ModelEntity find(Caller caller, String id) {
-    return Names.id(id)
-        .flatMap(uuid -> models.findByTeamAndId(caller.team(), uuid))
-        .orElseThrow(() -> ApiException.notFound(ErrorCode.MODEL_NOT_FOUND, id));
-  }
-
-  private static StoredModel withImportances(StoredModel stored, Model model) {
-    Map<String, Map<String, Double>> importances = new LinkedHashMap<>();
-    for (Importance type : Importance.values()) {
-      importances.put(type.id(), model.importance(type));
+  public Optional<ServedModel> serveIfFound(Caller caller, String reference) {
+    var key = new Key(caller.team(), reference);
+    try {
+      return recent.find(key).map(this::serve);
+    } catch (UncheckedIOException _) {
+      // Another replica may just have moved the alias, and deleted the version that it left.
+      recent.forgetAll();
+      return recent.find(key).map(this::serve);
     }
-    return new StoredModel(
-        stored.id(),
-        stored.job(),
-        stored.jobId(),
-        stored.label(),
-        stored.dataset(),
-        stored.datasetName(),
-        stored.datasetHash(),
-        stored.readOptions(),
-        stored.params(),
-        stored.rounds(),
-        stored.bestIteration(),
-        model.defaultRounds(),
-        stored.metrics(),
-        importances,
-        stored.sizeBytes(),
-        stored.contentHash(),
-        stored.createdAt());
+  }
+
+  private ServedModel serve(Servable found) {
+    Model model = parsed.get(found.file());
+    return new ServedModel(
+        found.resolved(),
+        model,
+        found.file().size(),
+        ServedModel.signatureOf(model, found.readOptions()),
+        found.missingShares());
+  }
+
+  /** Makes this replica see the current transaction's change at once. Others take up to a second. */
+  public void forgetReferencesAfterCommit() {
+    Transactions.afterCommit(recent::forgetAll);
   }
 
   /** In UBJSON, the opening brace is followed by a letter: the type of the first key's length. */

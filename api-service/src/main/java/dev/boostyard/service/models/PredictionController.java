@@ -45,9 +45,11 @@ class PredictionController {
   private final Uploads uploads;
   private final Batches batches;
   private final Samples samples;
+  private final Predictions predictions;
 
   PredictionController(
-      Models models, Datasets datasets, Uploads uploads, Batches batches, Samples samples) {
+      Models models, Datasets datasets, Uploads uploads, Batches batches, Samples samples, Predictions predictions) {
+    this.predictions = predictions;
     this.samples = samples;
     this.models = models;
     this.datasets = datasets;
@@ -62,7 +64,7 @@ class PredictionController {
       @RequestAttribute Caller caller,
       @PathVariable String id,
       @RequestBody PredictRequest request) {
-    return Predictions.answer(models.serve(caller, id), request);
+    return predictions.answer(models.serve(caller, id), () -> request);
   }
 
   /** Scores a sample of a dataset. Its labels and values are given as the model reads them. */
@@ -90,11 +92,20 @@ class PredictionController {
   @ApiResponse(
       responseCode = "200",
       description = "a header and a line for each row, in order, sent as they are computed",
-      headers =
-          @Header(
-              name = BatchOptions.WARNINGS_HEADER,
-              description = "a JSON list of warnings, such as for unseen categories",
-              schema = @Schema(type = "string")),
+      headers = {
+        @Header(
+            name = BatchOptions.WARNINGS_HEADER,
+            description = "a JSON list of warnings, such as for unseen categories",
+            schema = @Schema(type = "string")),
+        @Header(
+            name = BatchOptions.MODEL_HEADER,
+            description = "the model's id",
+            schema = @Schema(type = "string")),
+        @Header(
+            name = BatchOptions.VERSION_HEADER,
+            description = "the version that answered, such as churn@3, unless an id was given",
+            schema = @Schema(type = "string"))
+      },
       content = @Content(mediaType = "text/csv", schema = @Schema(type = "string")))
   void batchPredict(
       @RequestAttribute Caller caller,
@@ -106,7 +117,12 @@ class PredictionController {
       HttpServletRequest request,
       HttpServletResponse response)
       throws IOException {
-    BatchPrediction batch = Batches.of(models.serve(caller, id), options);
+    ServedModel served = models.serve(caller, id);
+    BatchPrediction batch = Batches.of(served, options);
+    response.setHeader(BatchOptions.MODEL_HEADER, served.id());
+    if (served.name() != null) {
+      response.setHeader(BatchOptions.VERSION_HEADER, served.resolved().reference());
+    }
     if (dataset == null) {
       var _ = DatasetReaders.checked(reading);
       try (Upload upload = uploads.receive(filename, request)) {

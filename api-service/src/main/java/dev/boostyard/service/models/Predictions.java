@@ -1,5 +1,7 @@
 package dev.boostyard.service.models;
 
+import org.springframework.stereotype.Component;
+import java.util.function.Supplier;
 import com.google.common.primitives.Floats;
 import com.google.common.primitives.Ints;
 import dev.boostyard.api.Contributions;
@@ -26,7 +28,8 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Answers a request for predictions. */
-final class Predictions {
+@Component
+public class Predictions {
   /** The answer is built in memory. */
   private static final long MAX_VALUES = 2_000_000;
 
@@ -44,9 +47,18 @@ final class Predictions {
 
   private static final Pattern BOOLEAN = Pattern.compile("(?i)true|false");
 
-  private Predictions() {}
+  private final PredictionMetrics metrics;
 
-  static PredictResponse answer(ServedModel served, PredictRequest request) {
+  Predictions(PredictionMetrics metrics) {
+    this.metrics = metrics;
+  }
+
+  /** {@code request} is asked for within the measured time, so that its refusals are counted too. */
+  public PredictResponse answer(ServedModel served, Supplier<PredictRequest> request) {
+    return metrics.measure(served, () -> admit(served, request.get()));
+  }
+
+  private PredictResponse admit(ServedModel served, PredictRequest request) {
     Model model = served.model();
     int rows = request.rows().size();
     if (rows == 0) {
@@ -86,15 +98,24 @@ final class Predictions {
         + values * (isSet(request.contributions()) ? CONTRIBUTION_BYTES : VALUE_BYTES);
   }
 
-  private static PredictResponse answer(
+  private PredictResponse answer(
       ServedModel served, Predictor predictor, PredictRequest request) {
     Model model = served.model();
     List<String> warnings = new ArrayList<>();
-    Table table = new JsonRows(request.rows(), model).toTable(predictor, warnings);
-    Prediction prediction = predict(predictor, table, request);
+    var rows = new JsonRows(request.rows(), model);
+    Table table = rows.toTable(predictor, warnings);
+    Prediction prediction;
+    try {
+      prediction = predictor.predict(table);
+    } catch (BadCellException e) {
+      throw rows.locate(e);
+    }
+    metrics.countValues(served, table, prediction.unseenCategories());
     warnings.addAll(prediction.warnings());
     return new PredictResponse(
         served.id(),
+        served.name(),
+        served.version(),
         outputs(prediction),
         labels(model, prediction),
         isSet(request.margins()) ? outputs(predictor.margins(table)) : null,
@@ -103,20 +124,7 @@ final class Predictions {
         warnings);
   }
 
-  private static Prediction predict(Predictor predictor, Table table, PredictRequest request) {
-    try {
-      return predictor.predict(table);
-    } catch (BadCellException e) {
-      Object cell = request.rows().get((int) e.row()).get(e.column());
-      InvalidInputException placed =
-          e.at("rows[%d]".formatted(e.row()), cell == null ? "" : RowReader.quote(cell));
-      throw e.column().isEmpty()
-          ? placed
-          : e.kind().errorIn(e.column(), String.valueOf(placed.getMessage()));
-    }
-  }
-
-  static boolean isSet(@Nullable Boolean flag) {
+  public static boolean isSet(@Nullable Boolean flag) {
     return flag != null && flag;
   }
 

@@ -87,6 +87,9 @@ class Samples {
               // multi:softmax has a margin for each class, but one prediction.
               int predicted = Math.min(output, prediction.outputs() - 1);
               return new ScoredSample(
+                  served.id(),
+                  served.name(),
+                  served.version(),
                   index.rows(),
                   IntStream.range(0, prediction.rows())
                       .mapToObj(row -> prediction.value(row, predicted))

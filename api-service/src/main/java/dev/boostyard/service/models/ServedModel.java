@@ -16,21 +16,40 @@ import org.jspecify.annotations.Nullable;
  *
  * @param fileBytes the size of its file
  * @param signature what its rows are read by
+ * @param trainingMissingShares by column, where training had missing cells; null if not known
  */
-public record ServedModel(String id, Model model, long fileBytes, Signature signature) {
+public record ServedModel(
+    ResolvedModel resolved,
+    Model model,
+    long fileBytes,
+    Signature signature,
+    @Nullable Map<String, Double> trainingMissingShares) {
   /** A file without a signature is completed from the options that were stored beside it. */
-  static ServedModel of(
-      String id, Model model, long fileBytes, dev.boostyard.api.@Nullable ReadOptions stored) {
+  static Signature signatureOf(Model model, dev.boostyard.api.@Nullable ReadOptions stored) {
     if (model.recordsSignature() || stored == null) {
-      return new ServedModel(id, model, fileBytes, model.signature());
+      return model.signature();
     }
     Map<String, String> options = new HashMap<>(stored.toMap());
     // The release that wrote such files took every comma for a separator.
     options.computeIfPresent("missing", (_, markers) -> markers.replace(",", ", "));
-    return new ServedModel(id, model, fileBytes, ReadOptions.of(options).addTo(model.signature()));
+    return ReadOptions.of(options).addTo(model.signature());
   }
 
-  Predictor predictor(
+  public String id() {
+    return resolved.id().toString();
+  }
+
+  /** Null if it was asked for by its id. */
+  public @Nullable String name() {
+    return resolved.name();
+  }
+
+  /** Null if it was asked for by its id. */
+  public @Nullable Integer version() {
+    return resolved.version();
+  }
+
+  public Predictor predictor(
       @Nullable Boolean waiveBaseMargin, @Nullable Boolean refuseUnseen, @Nullable String rounds) {
     Predictor predictor =
         model.predictor().signature(signature).refuseUnseenCategories(isSet(refuseUnseen));

@@ -3,6 +3,7 @@ package dev.boostyard.service.rpc;
 import dev.boostyard.grpc.v1.DatasetServiceGrpc;
 import dev.boostyard.grpc.v1.JobServiceGrpc;
 import dev.boostyard.grpc.v1.ModelServiceGrpc;
+import dev.boostyard.grpc.v1.RegistryServiceGrpc;
 import dev.boostyard.service.admission.Admission;
 import io.grpc.ServerInterceptors;
 import io.grpc.ServerServiceDefinition;
@@ -23,6 +24,7 @@ class AdmittedServices implements BeanPostProcessor {
       Set.of(
           DatasetServiceGrpc.SERVICE_NAME,
           JobServiceGrpc.SERVICE_NAME,
+          RegistryServiceGrpc.SERVICE_NAME,
           ModelServiceGrpc.SERVICE_NAME);
 
   private final ObjectProvider<Admission> admission;

@@ -8,6 +8,7 @@ import dev.boostyard.api.ErrorCode;
 import dev.boostyard.grpc.v1.DatasetServiceGrpc;
 import dev.boostyard.grpc.v1.JobServiceGrpc;
 import dev.boostyard.grpc.v1.ModelServiceGrpc;
+import dev.boostyard.grpc.v1.RegistryServiceGrpc;
 import dev.boostyard.service.admission.Admission;
 import dev.boostyard.service.errors.ApiException;
 import dev.boostyard.service.errors.Statuses;
@@ -35,6 +36,7 @@ class HealthRpcs extends HealthGrpc.HealthImplBase {
           "",
           DatasetServiceGrpc.SERVICE_NAME,
           JobServiceGrpc.SERVICE_NAME,
+          RegistryServiceGrpc.SERVICE_NAME,
           ModelServiceGrpc.SERVICE_NAME);
 
   private final Admission admission;

@@ -1,5 +1,7 @@
 package dev.boostyard.service.rpc;
 
+import java.time.Instant;
+import com.google.protobuf.Timestamp;
 import com.google.common.math.DoubleMath;
 import com.google.protobuf.Descriptors.FieldDescriptor;
 import com.google.protobuf.Message;
@@ -8,6 +10,7 @@ import com.google.protobuf.Value;
 import dev.boostyard.service.errors.ApiException;
 import dev.boostyard.service.web.PageRequest;
 import dev.boostyard.service.web.Requests;
+import java.time.DateTimeException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -91,9 +94,18 @@ public final class Records {
             case STRUCT_VALUE -> plain(cell.getStructValue(), depth);
             case LIST_VALUE -> plain(cell.getListValue().getValuesList(), depth);
           };
+      case Timestamp time -> instant(time);
       case Message message -> fieldsOf(message, depth);
       default -> value;
     };
+  }
+
+  private static String instant(Timestamp time) {
+    try {
+      return Instant.ofEpochSecond(time.getSeconds(), time.getNanos()).toString();
+    } catch (DateTimeException | ArithmeticException _) {
+      throw ApiException.invalid("a timestamp of %d seconds is out of range", time.getSeconds());
+    }
   }
 
   /** A Struct has only doubles, and max_depth 6 must not become 6.0. */

@@ -1,5 +1,6 @@
 package dev.boostyard.service.support;
 
+import java.util.concurrent.atomic.AtomicLong;
 import static java.util.Objects.requireNonNullElse;
 
 import com.github.benmanes.caffeine.cache.Caffeine;
@@ -18,6 +19,7 @@ public final class Recent<K, V> {
 
   private final Function<K, Optional<V>> database;
   private final LoadingCache<K, Optional<V>> answers;
+  private final AtomicLong timesForgotten = new AtomicLong();
 
   public Recent(Function<K, Optional<V>> database) {
     this.database = database;
@@ -36,14 +38,19 @@ public final class Recent<K, V> {
     if (known.isPresent()) {
       return known;
     }
+    long forgottenBefore = timesForgotten.get();
     Optional<V> answer = database.apply(key);
     if (answer.isPresent()) {
       answers.put(key, answer);
+      if (timesForgotten.get() != forgottenBefore) {
+        answers.invalidate(key); // It may have been read just before a change.
+      }
     }
     return answer;
   }
 
   public void forgetAll() {
+    timesForgotten.incrementAndGet();
     answers.invalidateAll();
   }
 

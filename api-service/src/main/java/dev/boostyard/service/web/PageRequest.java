@@ -10,6 +10,7 @@ import dev.boostyard.store.TeamEntity;
 import dev.boostyard.store.TeamRepository;
 import java.util.List;
 import java.util.function.Function;
+import java.util.function.ToLongFunction;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.springframework.data.domain.Limit;
@@ -58,6 +59,31 @@ public record PageRequest(@Nullable Integer pageSize, @Nullable String pageToken
     }
     Work.current().reserveAtLeast(bytes * EXPANSION);
     return bytes < MAX_BYTES ? this : new PageRequest(count, pageToken);
+  }
+
+  /** The same for rows that were fetched with {@link #limit}, and whose sizes are known. */
+  public <R> PageRequest fitting(List<R> rows, ToLongFunction<R> sizeOf) {
+    long bytes = 0;
+    int count = 0;
+    while (count < Math.min(size(), rows.size()) && bytes < MAX_BYTES) {
+      bytes += sizeOf.applyAsLong(rows.get(count++));
+    }
+    Work.current().reserveAtLeast(bytes * EXPANSION);
+    return bytes < MAX_BYTES ? this : new PageRequest(count, pageToken);
+  }
+
+  /** How many rows the pages before held, in a list that is not in the order of its ordinals. */
+  public long offset() {
+    long offset = ordinalOr(0);
+    if (offset < 0 || offset > Integer.MAX_VALUE) {
+      throw badToken();
+    }
+    return offset;
+  }
+
+  /** Makes the page from rows fetched with {@link #offset} and {@link #limit}. */
+  public <R> Page<R> pageAtOffset(List<R> rows) {
+    return page(rows, _ -> offset() + size(), row -> row);
   }
 
   /** The ordinal of the last row of the page before. */

@@ -1,5 +1,6 @@
 package dev.boostyard.service.web;
 
+import java.time.Instant;
 import com.google.common.base.CaseFormat;
 import dev.boostyard.api.ApiJson;
 import dev.boostyard.api.ErrorCode;
@@ -117,6 +118,9 @@ final class StrictJson {
     }
     if (type == Boolean.class) {
       return "true or false";
+    }
+    if (type == Instant.class) {
+      return "a time such as 2030-01-31T12:00:00Z";
     }
     if (type == String.class) {
       return "a string, in quotes";

@@ -1,5 +1,6 @@
 package dev.boostyard.cli.data;
 
+import dev.boostyard.api.StoredModel;
 import dev.boostyard.api.Dataset;
 import dev.boostyard.api.Job;
 import dev.boostyard.api.JobSpec;
@@ -47,8 +48,11 @@ public final class Inputs {
   }
 
   public String modelId(Path file) {
-    models.add(client.importModel(file).id());
-    return models.getLast();
+    StoredModel model = client.importModel(file);
+    if (!Boolean.TRUE.equals(model.alreadyStored())) {
+      models.add(model.id());
+    }
+    return model.id();
   }
 
   /** Submits the spec that {@code spec} makes with {@link #datasetId} and {@link #modelId}. */

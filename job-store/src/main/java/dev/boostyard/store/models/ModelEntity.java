@@ -1,5 +1,9 @@
 package dev.boostyard.store.models;
 
+import dev.boostyard.api.Dataset;
+import java.time.Instant;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 import dev.boostyard.api.ApiJson;
 import dev.boostyard.api.StoredModel;
 import dev.boostyard.store.BlobRef;
@@ -9,8 +13,9 @@ import jakarta.persistence.Entity;
 import jakarta.persistence.Table;
 import java.util.UUID;
 import org.hibernate.annotations.EmbeddedColumnNaming;
+import tools.jackson.core.type.TypeReference;
 
-/** A model. It never changes, and refers to its job and dataset only by name and hash. */
+/** A model. Its file never changes, and it refers to its job and dataset only by name and hash. */
 @Entity
 @Table(name = "models")
 public class ModelEntity extends TeamEntity {
@@ -22,14 +27,38 @@ public class ModelEntity extends TeamEntity {
 
   private String format;
 
+  @Embedded private ModelColumns columns;
+  private @Nullable String importHash;
+  private @Nullable Instant expiresAt;
+
   @SuppressWarnings("NullAway.Init") // JPA sets the fields.
   protected ModelEntity() {}
 
-  public ModelEntity(String team, StoredModel description, BlobRef file, String format) {
+  /** {@code training} is null unless the model was trained on one of the service's datasets. */
+  public ModelEntity(
+      String team, StoredModel description, BlobRef file, String format, @Nullable Dataset training) {
     super(UUID.fromString(description.id()), team, description.createdAt());
     this.descriptionJson = ApiJson.mapper().writeValueAsString(description);
     this.file = file;
     this.format = format;
+    this.columns = ModelColumns.of(description, training);
+    this.importHash = description.jobId() == null ? file.hash() : null;
+  }
+
+  /** Null unless the model is temporary. */
+  public @Nullable Instant expiresAt() {
+    return expiresAt;
+  }
+
+  /** Null keeps the model for good. */
+  public void setExpiresAt(@Nullable Instant time) {
+    expiresAt = time;
+  }
+
+  /** The share of missing cells in each training column that had any; null if it is not known. */
+  public @Nullable Map<String, Double> missingShares() {
+    String json = columns.missingSharesJson();
+    return json == null ? null : ApiJson.mapper().readValue(json, new TypeReference<>() {});
   }
 
   public StoredModel description() {

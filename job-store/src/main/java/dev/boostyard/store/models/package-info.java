@@ -1,4 +1,4 @@
-/** Stored models. */
+/** Stored models, and the registry of their names, versions and aliases. */
 @NullMarked
 package dev.boostyard.store.models;
 

@@ -114,6 +114,11 @@ public final class BoostyardClient {
     return new ModelClient(rest);
   }
 
+  /** Names, versions and aliases of stored models, and comparisons between them. */
+  public RegistryClient registry() {
+    return new RegistryClient(rest);
+  }
+
   /** The files that jobs' own code has left. */
   public ArtifactClient artifacts() {
     return new ArtifactClient(rest);

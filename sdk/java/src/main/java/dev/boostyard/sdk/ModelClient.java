@@ -1,5 +1,7 @@
 package dev.boostyard.sdk;
 
+import dev.boostyard.api.ImportOptions;
+import dev.boostyard.api.ModelQuery;
 import dev.boostyard.api.ApiJson;
 import dev.boostyard.api.BatchOptions;
 import dev.boostyard.api.PredictRequest;
@@ -14,7 +16,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
 
-/** The team's stored models, and predictions from them. */
+/**
+ * The team's stored models, and predictions from them. Wherever an id goes, so do {@code churn@3},
+ * {@code churn@champion} and {@code churn@latest}.
+ */
 public final class ModelClient {
   private final Rest rest;
 
@@ -22,9 +27,14 @@ public final class ModelClient {
     this.rest = rest;
   }
 
-  /** Stores a JSON or UBJSON file that XGBoost saved. */
+  /** Stores a JSON or UBJSON file that XGBoost saved. Bytes that the team has give that model. */
   public StoredModel importFile(Path file) {
-    return rest.create(() -> rest.upload("/models", file), StoredModel.class);
+    return importFile(file, new ImportOptions(null, null));
+  }
+
+  /** The same, and registers the model or makes it temporary. */
+  public StoredModel importFile(Path file, ImportOptions options) {
+    return rest.create(() -> rest.upload("/models" + Query.of(options), file), StoredModel.class);
   }
 
   /** A model's job, dataset hash, parameters, metrics and importances. */
@@ -35,6 +45,11 @@ public final class ModelClient {
   /** All models, newest first, without their importances. */
   public List<StoredModel> list() {
     return rest.list("/models", StoredModel.class);
+  }
+
+  /** The models that a search finds, without their importances. */
+  public List<StoredModel> list(ModelQuery query) {
+    return rest.list("/models" + Query.of(query), StoredModel.class);
   }
 
   public byte[] download(String id, ModelFileFormat format) {

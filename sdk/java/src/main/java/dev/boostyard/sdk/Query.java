@@ -1,7 +1,6 @@
 package dev.boostyard.sdk;
 
 import dev.boostyard.api.ApiJson;
-import dev.boostyard.api.BatchOptions;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -14,7 +13,7 @@ final class Query {
   private Query() {}
 
   /** The options that are set. A list repeats its name. */
-  static List<Map.Entry<String, String>> fieldsOf(BatchOptions options) {
+  static List<Map.Entry<String, String>> fieldsOf(Record options) {
     List<Map.Entry<String, String>> parameters = new ArrayList<>();
     JsonNode fields = ApiJson.mapper().valueToTree(options);
     fields.forEachEntry(
@@ -23,6 +22,12 @@ final class Query {
                 .filter(value -> !value.isNull())
                 .forEach(value -> parameters.add(Map.entry(name, value.asString()))));
     return parameters;
+  }
+
+  /** Empty if no option is set. */
+  static String of(Record options) {
+    List<Map.Entry<String, String>> parameters = fieldsOf(options);
+    return parameters.isEmpty() ? "" : of(parameters);
   }
 
   static String of(List<Map.Entry<String, String>> parameters) {

@@ -94,6 +94,11 @@ final class Rest {
     return retries.repeatable(() -> read(post(request(route), body), type));
   }
 
+  /** The same for another method. */
+  <T> T sendRepeatably(String method, String route, Record body, Class<T> type) {
+    return retries.repeatable(() -> read(withJson(method, request(route), body), type));
+  }
+
   /** A request that would make a second thing if it arrived twice. */
   <T> T create(Supplier<HttpRequest.Builder> request, Class<T> type) {
     return retries.unrepeatable(() -> read(request.get(), type));
@@ -127,9 +132,13 @@ final class Rest {
     if (body == null) {
       return request.POST(BodyPublishers.noBody());
     }
+    return withJson("POST", request, body);
+  }
+
+  static HttpRequest.Builder withJson(String method, HttpRequest.Builder request, Record body) {
     return request
         .header("Content-Type", "application/json")
-        .POST(BodyPublishers.ofByteArray(ApiJson.mapper().writeValueAsBytes(body)));
+        .method(method, BodyPublishers.ofByteArray(ApiJson.mapper().writeValueAsBytes(body)));
   }
 
   /** Streams a file. The answer has no deadline, as it comes once the service has read it all. */

@@ -1,5 +1,6 @@
 package dev.boostyard.service.jobs.lifecycle;
 
+import dev.boostyard.service.models.Versions;
 import dev.boostyard.api.Dataset;
 import dev.boostyard.api.JobData;
 import dev.boostyard.api.JobKind;
@@ -29,8 +30,10 @@ class JobModels {
   private final DatasetRepository datasets;
   private final JobJournal journal;
   private final Blobs blobs;
+  private final Versions versions;
 
-  JobModels(ModelRepository models, DatasetRepository datasets, JobJournal journal, Blobs blobs) {
+  JobModels(ModelRepository models, DatasetRepository datasets, JobJournal journal, Blobs blobs, Versions versions) {
+    this.versions = versions;
     this.models = models;
     this.datasets = datasets;
     this.journal = journal;
@@ -56,27 +59,30 @@ class JobModels {
     JobData given = job.spec().data();
     String localName = given == null ? null : JobKind.localName(given.train());
     JobOutput.FoundModel found = job.output().found();
+    String base = job.spec().continueFrom();
     StoredModel description =
-        new StoredModel(
-            id.toString(),
-            job.name(),
-            job.id().toString(),
-            given == null ? null : given.label(),
-            train == null ? null : train.id(),
-            train == null ? localName : train.filename(),
-            train == null ? null : train.contentHash(),
-            train == null ? null : train.readOptions(),
-            found == null ? job.output().params() : Map.of("objective", found.objective()),
-            job.output().uploadRounds(),
-            found == null ? job.output().bestIteration() : found.bestIteration(),
-            null,
-            finalMetrics(job),
-            null,
-            upload.size(),
-            upload.hash(),
-            now);
+        StoredModel.builder()
+            .id(id.toString())
+            .job(job.name())
+            .jobId(job.id().toString())
+            .label(given == null ? null : given.label())
+            .dataset(train == null ? null : train.id())
+            .datasetName(train == null ? localName : train.filename())
+            .datasetHash(train == null ? null : train.contentHash())
+            .readOptions(train == null ? null : train.readOptions())
+            .params(found == null ? job.output().params() : Map.of("objective", found.objective()))
+            .rounds(job.output().uploadRounds())
+            .bestIteration(found == null ? job.output().bestIteration() : found.bestIteration())
+            .metrics(finalMetrics(job))
+            .sizeBytes(upload.size())
+            .contentHash(upload.hash())
+            .createdAt(now)
+            .continuedFrom(base)
+            .continuedFromVersion(
+                base == null ? null : versions.referenceTo(UUID.fromString(base), null).orElse(null))
+            .build();
     String format = found == null ? ModelFormat.JSON.name() : found.format();
-    models.save(new ModelEntity(job.team(), description, upload, format));
+    models.save(new ModelEntity(job.team(), description, upload, format, train));
     job.output().releaseUpload(id);
   }
 

@@ -1,0 +1,18 @@
+package dev.boostyard.service.access;
+
+import org.springframework.stereotype.Component;
+import dev.boostyard.api.Token;
+import dev.boostyard.store.access.TokenStore;
+/** Says who a caller is, for records that outlive the token. */
+@Component
+public class TokenNames {
+  private final TokenStore tokens;
+
+  TokenNames(TokenStore tokens) {
+    this.tokens = tokens;
+  }
+
+  public String of(Caller caller) {
+    return tokens.find(caller.tokenId()).map(Token::name).orElse(caller.tokenId().toString());
+  }
+}
