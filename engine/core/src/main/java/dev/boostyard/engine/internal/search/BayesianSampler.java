@@ -119,12 +119,22 @@ record BayesianSampler(Space space, List<Map<String, Object>> startingPoints, Ra
   /** A logarithm keeps a few very bad trials from hiding the differences among the good ones. */
   private static double[] warpedLosses(List<Trial> ranked) {
     double least = ranked.getFirst().loss();
-    double typical = ranked.get(ranked.size() / 2).loss() - least;
+    double typical = finalLoss(ranked.get(ranked.size() / 2)) - least;
     double floor =
         typical > 0 ? typical : Math.max(ranked.getLast().loss() - least, Double.MIN_NORMAL);
     return ranked.stream()
-        .mapToDouble(trial -> StrictMath.log(trial.loss() - least + floor))
+        .mapToDouble(trial -> StrictMath.log(Math.max(finalLoss(trial) - least, 0) + floor))
         .toArray();
+  }
+
+  /** A pruned trial would have gained about as much again as in the second half of its rounds. */
+  private static double finalLoss(Trial trial) {
+    if (trial.status() != Trial.Status.PRUNED || trial.curve().isEmpty()) {
+      return trial.loss();
+    }
+    Trial.Point middle = trial.curve().get(trial.curve().size() / 2);
+    return trial.loss()
+        - (middle.round() < trial.rounds() ? Math.abs(middle.mean() - trial.score()) : 0);
   }
 
   private static double[] centred(double[] values) {

@@ -98,13 +98,12 @@ public final class Planner {
 
     List<Proposal> batch = new ArrayList<>();
     if (count > 0 && best.isPresent() && isWorthRefining(best.get(), earlier)) {
-      batch.add(new Proposal(earlier.size() + 1, refined(best.get()), Double.POSITIVE_INFINITY));
+      batch.add(new Proposal(earlier.size() + 1, refined(best.get()), null));
     }
-    double lossToBeat = best.map(Trial::loss).orElse(Double.POSITIVE_INFINITY);
     if (count > batch.size()) {
       for (Map<String, Object> parameters : sampler.propose(explored, count - batch.size())) {
         int number = earlier.size() + batch.size() + 1;
-        batch.add(new Proposal(number, withEta(parameters, exploringEta), lossToBeat));
+        batch.add(new Proposal(number, withEta(parameters, exploringEta), best.orElse(null)));
       }
     }
     return batch;

@@ -1,10 +1,12 @@
 package dev.boostyard.engine.internal.search;
 
+import dev.boostyard.engine.Trial;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A trial that is due.
  *
- * @param lossToBeat the trial is pruned once it is unlikely to get below this; infinite for never
+ * @param rival the trial that it is pruned for losing to; null if it runs to its end
  */
-public record Proposal(int number, Map<String, Object> parameters, double lossToBeat) {}
+public record Proposal(int number, Map<String, Object> parameters, @Nullable Trial rival) {}

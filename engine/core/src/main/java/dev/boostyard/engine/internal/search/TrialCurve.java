@@ -19,8 +19,10 @@ import org.jspecify.annotations.Nullable;
 public final class TrialCurve {
   private static final int POINTS_KEPT = 40;
 
-  /** A trial is judged only once {@code eta} times its rounds has reached this. */
+  // A trial is judged once eta times its rounds has reached the first of these, and its work the
+  // second, as a share of its rival's. Shallow trees start slowly, and cost little.
   private static final double LEAST_PROGRESS = 2;
+  private static final double LEAST_WORK = 0.3;
 
   /** Without a given patience, a trial waits as many rounds as make this much progress. */
   private static final double PATIENCE = 3;
@@ -78,16 +80,18 @@ public final class TrialCurve {
   }
 
   /**
-   * Curves flatten, so a trial is given up if it would still lose after gaining twice again what
-   * the second half of its rounds has gained. That treats low and high rates alike.
+   * Curves flatten, so a trial is given up if it would still lose after gaining three times again
+   * what the second half of its rounds has gained. That treats low and high rates alike.
    */
   private boolean isHopeless() {
+    Trial rival = proposal.rival();
     int rounds = scores.size();
+    if (rival == null || rounds < 10 || rounds * eta < LEAST_PROGRESS) {
+      return false;
+    }
     double now = leastLosses.getLast();
     double gained = leastLosses.get(rounds / 2) - now;
-    return rounds >= 10
-        && rounds * eta >= LEAST_PROGRESS
-        && now - 2 * gained > proposal.lossToBeat();
+    return (double) work >= LEAST_WORK * (double) rival.work() && now - 3 * gained > rival.loss();
   }
 
   public void fail(String cause) {
