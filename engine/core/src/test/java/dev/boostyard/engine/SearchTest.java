@@ -47,7 +47,6 @@ class SearchTest {
     assertThat(result.trials())
         .extracting(Trial::number)
         .isEqualTo(IntStream.rangeClosed(1, 12).boxed().toList());
-    assertThat(result.trials()).extracting(Trial::status).contains(Trial.Status.PRUNED);
     assertThat(result.trials())
         .extracting(trial -> trial.parameters().get("eta"))
         .containsOnly(0.1, 0.025);
@@ -61,6 +60,27 @@ class SearchTest {
     assertThat(json(result)).isEqualTo(json(train(alone)));
     assertThat(train(alone.folds(Folds.of(5))).metrics().get("cv").get("rmse").getLast())
         .isEqualTo(winner.score());
+  }
+
+  @Test
+  void aTrialThatCannotBeatAnEarlierBatchIsPruned() {
+    Search search =
+        Search.builtIn()
+            .withTrials(12)
+            .withMethod(Search.Method.GRID)
+            .withChoices("eta", 0.1, 1.5)
+            .withRange("lambda", 1, 2);
+
+    List<Trial> trials =
+        train(spec(Map.of("max_depth", 3)).earlyStoppingRounds(60).search(search)).trials();
+
+    assertThat(trials.subList(0, 4)).extracting(Trial::status).containsOnly(Trial.Status.COMPLETE);
+    assertThat(trials.subList(4, 12))
+        .filteredOn(trial -> trial.parameters().get("eta").equals(1.5))
+        .isNotEmpty()
+        .allMatch(
+            trial -> trial.status() == Trial.Status.PRUNED && trial.curve().getLast().round() < 60);
+    assertThat(Trial.ranked(trials).getFirst().status()).isEqualTo(Trial.Status.COMPLETE);
   }
 
   @Test
