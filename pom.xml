@@ -58,6 +58,11 @@
         <artifactId>guava</artifactId>
         <version>33.6.0-jre</version>
       </dependency>
+      <dependency>
+        <groupId>blue.strategic.parquet</groupId>
+        <artifactId>parquet-floor</artifactId>
+        <version>2.3</version>
+      </dependency>
       <!-- Spring Boot's choice, 2.5, forgets its last commit after a crash: see CrashImageTest. -->
       <dependency>
         <groupId>com.h2database</groupId>

@@ -44,6 +44,12 @@
       <artifactId>arrow-format</artifactId>
       <version>19.0.0</version>
     </dependency>
+    <!-- Apache's Parquet writer, without Hadoop. Only programs that write Parquet declare it too. -->
+    <dependency>
+      <groupId>blue.strategic.parquet</groupId>
+      <artifactId>parquet-floor</artifactId>
+      <optional>true</optional>
+    </dependency>
     <!-- Parquet's codecs, which Hardwood leaves optional. -->
     <dependency>
       <groupId>org.xerial.snappy</groupId>

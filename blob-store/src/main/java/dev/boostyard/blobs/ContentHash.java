@@ -2,6 +2,11 @@ package dev.boostyard.blobs;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.DigestOutputStream;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.HexFormat;
@@ -22,6 +27,12 @@ public final class ContentHash {
 
   public static String of(MessageDigest digest) {
     return "sha256:" + HexFormat.of().formatHex(digest.digest());
+  }
+
+  public static String of(Path file) throws IOException {
+    MessageDigest digest = newDigest();
+    Files.copy(file, new DigestOutputStream(OutputStream.nullOutputStream(), digest));
+    return of(digest);
   }
 
   /** Of a dataset, from those of its files. It does not depend on how they were sent. */

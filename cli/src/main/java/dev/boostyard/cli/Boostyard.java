@@ -11,6 +11,7 @@ import dev.boostyard.cli.jobs.RuntimesCommand;
 import dev.boostyard.cli.jobs.SubmitCommand;
 import dev.boostyard.cli.models.ModelsCommand;
 import dev.boostyard.cli.models.PredictCommand;
+import dev.boostyard.cli.scoring.ScoreCommand;
 import dev.boostyard.cli.serve.ServeCommand;
 import dev.boostyard.cli.sites.AdaptorCommand;
 import dev.boostyard.cli.sites.SitesCommand;
@@ -57,6 +58,7 @@ public final class Boostyard implements Callable<Integer> {
     COMMANDS.put("datasets", DatasetsCommand.class);
     COMMANDS.put("models", ModelsCommand.class);
     COMMANDS.put("predict", PredictCommand.class);
+    COMMANDS.put("score", ScoreCommand.class);
     COMMANDS.put("node", NodeCommand.class);
     COMMANDS.put("serve", ServeCommand.class);
     COMMANDS.put("agent", AgentCommand.class);

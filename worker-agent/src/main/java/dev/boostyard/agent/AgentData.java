@@ -12,6 +12,7 @@ import dev.boostyard.api.EvaluationSet;
 import dev.boostyard.api.JobData;
 import dev.boostyard.api.JobKind;
 import dev.boostyard.api.JobSpec;
+import dev.boostyard.blobs.Destination;
 import dev.boostyard.blobs.Manifest;
 import dev.boostyard.blobs.Source;
 import dev.boostyard.blobs.Sources;
@@ -106,6 +107,15 @@ final class AgentData {
   void serve(Assignment assignment, SourceRequest request, Pipe node) throws IOException {
     Reference reference = assignment.getDatasetsOrThrow(request.dataset()).getReference();
     SourceReply.send(() -> open(reference, request), node);
+  }
+
+  /** Where a job's parts go, and what is allowed, are the assignment's word too. */
+  Destination destinationOf(Assignment assignment) {
+    Reference reference = assignment.getDestination();
+    return sources.destination(
+        reference.getLocation(),
+        reference.getAllowedPrefixesList(),
+        assignment.getNode().getJobId());
   }
 
   private InputStream open(Reference reference, SourceRequest request) throws IOException {

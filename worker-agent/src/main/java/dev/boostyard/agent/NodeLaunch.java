@@ -1,5 +1,7 @@
 package dev.boostyard.agent;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.boostyard.agent.node.NodeMain;
 import dev.boostyard.agent.pipe.ExitCodes;
 import dev.boostyard.agent.pipe.FederatedStep;
@@ -11,9 +13,11 @@ import dev.boostyard.agent.pipe.StoredDataset;
 import dev.boostyard.api.ApiJson;
 import dev.boostyard.api.Capacity;
 import dev.boostyard.api.ErrorCode;
+import dev.boostyard.api.JobData;
 import dev.boostyard.api.JobSpec;
 import dev.boostyard.collective.ListenAddress;
 import dev.boostyard.collective.TrackerAddress;
+import dev.boostyard.engine.Folds;
 import dev.boostyard.federated.Identity;
 import dev.boostyard.federated.Relay;
 import dev.boostyard.node.GangSettings;
@@ -102,7 +106,18 @@ record NodeLaunch(
     double held = work.held().values().stream().mapToLong(LocalDataset::sizeBytes).sum();
     Integer rounds = work.spec().numBoostRound();
     return rounds != null
-        && (held + bytes / assignment.getGangSize()) * (rounds + 10) < BRIEF_BYTE_ROUNDS;
+        && work.spec().search() == null
+        && (held + bytes / assignment.getGangSize())
+                * ((double) rounds * modelsOf(work.spec()) + 10)
+            < BRIEF_BYTE_ROUNDS;
+  }
+
+  /** How many are boosted side by side, at most. */
+  private static int modelsOf(JobSpec spec) {
+    JobData data = spec.data();
+    return data == null
+        ? 1
+        : 1 + requireNonNullElse(data.folds(), data.foldColumn() == null ? 0 : Folds.MOST);
   }
 
   private boolean mayEncrypt() {
@@ -146,7 +161,8 @@ record NodeLaunch(
         assignment.hasBaseModel() ? AgentData.blob(assignment.getBaseModel()) : null,
         threads(),
         listening,
-        assignment.getResumeRound());
+        assignment.getResumeRound(),
+        assignment.getScoredPartsList());
   }
 
   /** An overcommitted agent may be assigned more cores than it has, and threads would not help. */

@@ -14,11 +14,15 @@ import dev.boostyard.agent.pipe.NodeMessage.ModelBytes;
 import dev.boostyard.agent.pipe.NodeMessage.PhaseEntered;
 import dev.boostyard.agent.pipe.NodeMessage.ReadBlob;
 import dev.boostyard.agent.pipe.NodeMessage.ReadCheckpoints;
+import dev.boostyard.agent.pipe.NodeMessage.ReadTrials;
 import dev.boostyard.agent.pipe.NodeMessage.Round;
 import dev.boostyard.agent.pipe.NodeMessage.SiteJoined;
+import dev.boostyard.agent.pipe.NodeMessage.StoredTrials;
 import dev.boostyard.agent.pipe.NodeMessage.Success;
 import dev.boostyard.agent.pipe.NodeMessage.TrackerListening;
+import dev.boostyard.agent.pipe.NodeMessage.TrialEnded;
 import dev.boostyard.agent.pipe.Pipe;
+import dev.boostyard.agent.pipe.ResultRequest;
 import dev.boostyard.agent.pipe.SourceRequest;
 import dev.boostyard.api.ErrorCode;
 import dev.boostyard.protocol.v1.LogEntry.Level;
@@ -130,6 +134,7 @@ final class NodeProcess {
   private int runProcess() throws IOException, InterruptedException {
     Path folder = Files.createTempDirectory("boostyard-node");
     Path socket = folder.resolve("agent");
+    var keeper = new ResultKeeper(launch, files, ResultRequest.fileBeside(socket));
     try (Gpus.Loan loan = gpus.lend(launch.gpus());
         var server = ServerSocketChannel.open(StandardProtocolFamily.UNIX);
         ExecutorService helpers = Executors.newVirtualThreadPerTaskExecutor()) {
@@ -139,7 +144,7 @@ final class NodeProcess {
       try {
         // A platform thread, since reading a process's output would block a virtual one's carrier.
         Thread output = Thread.ofPlatform().daemon().start(() -> relayOutput(process));
-        helpers.execute(() -> acceptPipes(server, helpers, process));
+        helpers.execute(() -> acceptPipes(server, helpers, process, keeper));
         int exitCode = awaitEnd(process, output);
         if (attached) {
           reportsRead.await();
@@ -155,6 +160,7 @@ final class NodeProcess {
         helpers.shutdownNow();
       }
     } finally {
+      Files.deleteIfExists(ResultRequest.fileBeside(socket));
       Files.deleteIfExists(socket);
       Files.deleteIfExists(folder);
     }
@@ -208,12 +214,13 @@ final class NodeProcess {
     }
   }
 
-  private void acceptPipes(ServerSocketChannel server, ExecutorService helpers, Process process) {
+  private void acceptPipes(
+      ServerSocketChannel server, ExecutorService helpers, Process process, ResultKeeper keeper) {
     try {
       while (true) {
         var pipe = new Pipe(server.accept());
         try {
-          helpers.execute(() -> serve(pipe, process));
+          helpers.execute(() -> serve(pipe, process, keeper));
         } catch (RejectedExecutionException _) {
           pipe.close();
         }
@@ -225,7 +232,7 @@ final class NodeProcess {
     }
   }
 
-  private void serve(Pipe pipe, Process process) {
+  private void serve(Pipe pipe, Process process, ResultKeeper keeper) {
     try (pipe) {
       // The process must die before the pipe closes, or it would take a part for the whole.
       try {
@@ -233,6 +240,8 @@ final class NodeProcess {
           case ReadBlob range -> files.read(id, range, pipe.rawOutput());
           case SourceRequest request -> launch.data().serve(launch.assignment(), request, pipe);
           case ReadCheckpoints _ -> files.readCheckpoints(id, pipe);
+          case ReadTrials _ -> pipe.send(new StoredTrials(files.readTrials(id)));
+          case ResultRequest request -> pipe.send(keeper.answer(request));
           default -> relayReports(pipe);
         }
       } catch (StatusException e) {
@@ -271,6 +280,7 @@ final class NodeProcess {
           case SiteJoined joined -> reporter.siteJoined(joined.site());
           case Log log -> reporter.log(Level.INFO, log.line());
           case Round round -> reporter.round(round);
+          case TrialEnded ended -> reporter.trial(ended.trial(), ended.total());
           case NodeMessage last -> outcome = last;
         }
       }

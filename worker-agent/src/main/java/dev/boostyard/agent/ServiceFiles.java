@@ -5,6 +5,8 @@ import com.google.protobuf.ByteString;
 import dev.boostyard.agent.pipe.NodeMessage;
 import dev.boostyard.agent.pipe.NodeMessage.ReadBlob;
 import dev.boostyard.agent.pipe.Pipe;
+import dev.boostyard.api.ApiJson;
+import dev.boostyard.api.Trial;
 import dev.boostyard.federated.Identity;
 import dev.boostyard.federated.Keys;
 import dev.boostyard.protocol.AgentProtocol;
@@ -15,8 +17,10 @@ import dev.boostyard.protocol.v1.CheckpointPart;
 import dev.boostyard.protocol.v1.ModelPart;
 import dev.boostyard.protocol.v1.NodeId;
 import dev.boostyard.protocol.v1.ReadBlobRequest;
+import dev.boostyard.protocol.v1.ReadTrialsRequest;
 import dev.boostyard.protocol.v1.RelayCertificate;
 import dev.boostyard.protocol.v1.RelayKey;
+import dev.boostyard.protocol.v1.ScoredPart;
 import io.grpc.Channel;
 import io.grpc.Status;
 import io.grpc.StatusException;
@@ -25,6 +29,8 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
@@ -103,6 +109,29 @@ final class ServiceFiles {
           }
         });
     to.send(new NodeMessage.NoMoreParts());
+  }
+
+  /** Those that earlier attempts of the node's job have ended. */
+  List<Trial> readTrials(NodeId node) throws StatusException, IOException, InterruptedException {
+    List<Trial> trials = new ArrayList<>();
+    retry(
+        service -> {
+          List<String> next;
+          do {
+            int after = trials.isEmpty() ? 0 : trials.getLast().number();
+            var request = ReadTrialsRequest.newBuilder().setNode(node).setAfter(after).build();
+            next = service.readTrials(request).getTrialJsonList();
+            next.forEach(json -> trials.add(ApiJson.mapper().readValue(json, Trial.class)));
+          } while (!next.isEmpty());
+        });
+    return trials;
+  }
+
+  void recordPart(ScoredPart part) throws StatusException, IOException, InterruptedException {
+    retry(
+        service -> {
+          var _ = service.recordPart(part);
+        });
   }
 
   /** A relay's key is made here, and never travels. */

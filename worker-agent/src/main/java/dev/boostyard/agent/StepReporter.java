@@ -6,6 +6,7 @@ import dev.boostyard.agent.pipe.NodeMessage.CheckpointBytes;
 import dev.boostyard.agent.pipe.NodeMessage.Result;
 import dev.boostyard.agent.pipe.NodeMessage.Round;
 import dev.boostyard.api.ApiJson;
+import dev.boostyard.api.Trial;
 import dev.boostyard.engine.TrainingListener.MetricValue;
 import dev.boostyard.protocol.v1.CheckpointPart;
 import dev.boostyard.protocol.v1.CodeProgress;
@@ -20,6 +21,7 @@ import dev.boostyard.protocol.v1.StepRunning;
 import dev.boostyard.protocol.v1.StepStopped;
 import dev.boostyard.protocol.v1.StepSucceeded;
 import dev.boostyard.protocol.v1.TrackerAddress;
+import dev.boostyard.protocol.v1.TrialEnded;
 import org.jspecify.annotations.Nullable;
 
 /** Puts one node's news into the outbox. Nothing follows its outcome. */
@@ -67,6 +69,11 @@ final class StepReporter {
               .setValue(metric.value()));
     }
     add(Report.newBuilder().setRound(finished));
+  }
+
+  void trial(Trial trial, int total) {
+    String json = ApiJson.mapper().writeValueAsString(trial);
+    add(Report.newBuilder().setTrial(TrialEnded.newBuilder().setTrialJson(json).setTotal(total)));
   }
 
   void checkpoint(CheckpointBytes part) {

@@ -9,29 +9,39 @@ import dev.boostyard.protocol.v1.CheckpointPart;
 import dev.boostyard.protocol.v1.ModelPart;
 import dev.boostyard.protocol.v1.ModelReceived;
 import dev.boostyard.protocol.v1.NodeId;
+import dev.boostyard.protocol.v1.PartRecorded;
 import dev.boostyard.protocol.v1.ReadBlobRequest;
+import dev.boostyard.protocol.v1.ReadTrialsRequest;
 import dev.boostyard.protocol.v1.RelayCertificate;
 import dev.boostyard.protocol.v1.RelayKey;
+import dev.boostyard.protocol.v1.ScoredPart;
 import dev.boostyard.protocol.v1.ServiceMessage;
+import dev.boostyard.protocol.v1.StoredTrials;
 import dev.boostyard.service.access.Caller;
 import dev.boostyard.service.access.GrpcCaller;
 import dev.boostyard.service.admission.Admission;
 import dev.boostyard.service.jobs.checks.ModelLimit;
 import dev.boostyard.service.jobs.reports.NodeReports;
+import dev.boostyard.service.jobs.reports.PartReports;
 import dev.boostyard.service.sites.Certificates;
 import dev.boostyard.service.support.Blobs;
 import dev.boostyard.store.BlobRef;
 import dev.boostyard.store.jobs.JobEntity;
 import dev.boostyard.store.journal.Checkpoints;
+import dev.boostyard.store.journal.TrialStore;
 import io.grpc.Status;
 import io.grpc.stub.ServerCallStreamObserver;
 import io.grpc.stub.StreamObserver;
 import java.io.IOException;
+import java.util.function.Function;
 import org.springframework.stereotype.Service;
 
 /** The gRPC service that agents call. */
 @Service
 class AgentEndpoint extends AgentServiceGrpc.AgentServiceImplBase {
+  /** The longest of them fit in one message. */
+  private static final int TRIALS_AT_ONCE = 8;
+
   private final AgentSession.Services services;
   private final Blobs blobs;
   private final ModelLimit modelLimit;
@@ -39,6 +49,8 @@ class AgentEndpoint extends AgentServiceGrpc.AgentServiceImplBase {
   private final NodeReports reports;
   private final Checkpoints checkpoints;
   private final ArtifactUploads artifacts;
+  private final PartReports partReports;
+  private final TrialStore trials;
   private final Admission admission;
 
   AgentEndpoint(
@@ -48,10 +60,14 @@ class AgentEndpoint extends AgentServiceGrpc.AgentServiceImplBase {
       NodeReports reports,
       Checkpoints checkpoints,
       ArtifactUploads artifacts,
+      PartReports partReports,
+      TrialStore trials,
       Admission admission,
       Certificates certificates) {
     this.certificates = certificates;
     this.artifacts = artifacts;
+    this.partReports = partReports;
+    this.trials = trials;
     this.admission = admission;
     this.checkpoints = checkpoints;
     this.services = services;
@@ -118,9 +134,41 @@ class AgentEndpoint extends AgentServiceGrpc.AgentServiceImplBase {
 
   @Override
   public void certifyRelay(RelayKey key, StreamObserver<RelayCertificate> answer) {
+    reply(answer, key.getNode(), job -> certificates.certifyRelay(job, key));
+  }
+
+  @Override
+  public void readTrials(ReadTrialsRequest request, StreamObserver<StoredTrials> answer) {
+    NodeId node = request.getNode();
+    reply(
+        answer,
+        node,
+        job -> {
+          var next = StoredTrials.newBuilder();
+          trials
+              .listJson(job.id(), node.getAttempt(), request.getAfter(), TRIALS_AT_ONCE)
+              .forEach(next::addTrialJson);
+          return next.build();
+        });
+  }
+
+  @Override
+  public void recordPart(ScoredPart part, StreamObserver<PartRecorded> answer) {
+    reply(
+        answer,
+        part.getNode(),
+        job -> {
+          if (!partReports.add(job.id(), part)) {
+            throw AssignmentBook.attemptIsOver();
+          }
+          return PartRecorded.getDefaultInstance();
+        });
+  }
+
+  /** Answers a call about one of the caller's live nodes. */
+  private <T> void reply(StreamObserver<T> answer, NodeId node, Function<JobEntity, T> call) {
     try {
-      answer.onNext(
-          certificates.certifyRelay(services.book().liveJob(GrpcCaller.get(), key.getNode()), key));
+      answer.onNext(call.apply(services.book().liveJob(GrpcCaller.get(), node)));
       answer.onCompleted();
     } catch (RuntimeException e) {
       answer.onError(GrpcErrors.of(e));

@@ -9,6 +9,7 @@ import dev.boostyard.protocol.v1.NodeId;
 import dev.boostyard.service.access.Caller;
 import dev.boostyard.service.artifacts.Artifacts;
 import dev.boostyard.service.datasets.Uploads;
+import dev.boostyard.service.jobs.reports.NodeReports;
 import dev.boostyard.service.jobs.reports.RoomWaits;
 import dev.boostyard.service.support.Blobs;
 import dev.boostyard.service.support.Names;
@@ -23,11 +24,10 @@ import io.grpc.stub.StreamObserver;
 import java.io.IOException;
 import java.time.Clock;
 import java.util.List;
-import java.util.UUID;
 import org.springframework.stereotype.Component;
 import org.springframework.transaction.support.TransactionTemplate;
 
-/** Receives the files of nodes that run code. */
+/** Receives the files of nodes that run code, and the results of our own engine. */
 @Component
 class ArtifactUploads {
   private final JobRepository jobs;
@@ -62,17 +62,23 @@ class ArtifactUploads {
     return new FileUpload<>(blobs, waits, answer) {
       private ArtifactPart first = ArtifactPart.getDefaultInstance();
       private long room;
+      private boolean isResult;
 
       @Override
       NodeId begin(ArtifactPart part) {
         first = part;
-        room = transaction.execute(_ -> roomFor(lockOwnJob(caller, part.getNode()), part));
+        transaction.executeWithoutResult(
+            _ -> {
+              JobEntity job = lockOwnJob(caller, part);
+              isResult = isResult(job, part);
+              room = roomFor(job, part);
+            });
         return part.getNode();
       }
 
       @Override
       void append(ArtifactPart part, Draft draft) throws IOException {
-        requireRoom(draft.size() + part.getData().size(), room);
+        requireRoom(draft.size() + part.getData().size(), room, isResult);
         draft.append(part.getData().newInput());
       }
 
@@ -88,24 +94,33 @@ class ArtifactUploads {
   }
 
   private BlobRef add(Caller caller, ArtifactPart named, BlobRef file) {
-    UUID job = lockOwnJob(caller, named.getNode());
-    int rank = named.getNode().getRank();
-    requireRoom(file.size(), roomFor(job, named));
-    jobs.findById(job).ifPresent(RoomWaits::endForFile);
-    if (store.find(job, rank, named.getPath()).isPresent()) {
-      blobs.deleteAfterCommit(file); // The answer to an earlier try was lost.
+    JobEntity job = lockOwnJob(caller, named);
+    int rank = rankOf(job, named);
+    requireRoom(file.size(), roomFor(job, named), isResult(job, named));
+    RoomWaits.endForFile(job);
+    if (store.find(job.id(), rank, named.getPath()).isPresent()) {
+      blobs.deleteAfterCommit(file); // An earlier try, or attempt, has sent the same.
     } else {
-      store.add(job, rank, named.getPath(), file, clock.instant());
+      store.add(job.id(), rank, named.getPath(), file, clock.instant());
     }
     return file;
   }
 
-  /** The node may have ended: what a failed or cancelled job leaves is worth having. */
-  private UUID lockOwnJob(Caller caller, NodeId node) {
+  private static boolean isResult(JobEntity job, ArtifactPart named) {
+    return job.scores() || (!job.runsCode() && named.getPath().equals(AgentProtocol.OUT_OF_FOLD));
+  }
+
+  private static int rankOf(JobEntity job, ArtifactPart named) {
+    return isResult(job, named) ? ArtifactStore.RESULTS : named.getNode().getRank();
+  }
+
+  /** The node may have ended: what the code of a failed or cancelled job leaves is worth having. */
+  private JobEntity lockOwnJob(Caller caller, ArtifactPart named) {
+    NodeId node = named.getNode();
     return Names.id(node.getJobId())
         .flatMap(jobs::findLockedById)
         .filter(job -> caller.serves(job.team()) && ranOn(caller, job.state(), node))
-        .map(JobEntity::id)
+        .filter(job -> !isResult(job, named) || NodeReports.isLive(job.state(), node))
         .orElseThrow(AssignmentBook::attemptIsOver);
   }
 
@@ -119,11 +134,11 @@ class ArtifactUploads {
             .isPresent();
   }
 
-  private long roomFor(UUID job, ArtifactPart named) {
+  private long roomFor(JobEntity job, ArtifactPart named) {
     if (!Artifacts.isValidPath(named.getPath())) {
       throw Status.INVALID_ARGUMENT.withDescription(Artifacts.PATH_RULE).asRuntimeException();
     }
-    ArtifactStore.Usage used = store.usageBeside(job, named.getNode().getRank(), named.getPath());
+    ArtifactStore.Usage used = store.usageBeside(job.id(), rankOf(job, named), named.getPath());
     if (used.files() >= AgentProtocol.MAX_ARTIFACTS) {
       throw Status.OUT_OF_RANGE
           .withDescription("a node may leave " + AgentProtocol.MAX_ARTIFACTS + " files")
@@ -132,10 +147,15 @@ class ArtifactUploads {
     return maxBytes - used.bytes();
   }
 
-  private void requireRoom(long bytes, long room) {
+  private void requireRoom(long bytes, long room, boolean isResult) {
     if (bytes > room) {
+      String rule =
+          isResult
+              ? "this service stores up to %s of a job's results; give scores a destination, or ask"
+                    + " an operator to raise BOOSTYARD_MAX_UPLOAD"
+              : "a node may leave %s in all";
       throw Status.OUT_OF_RANGE
-          .withDescription("a node may leave " + Quantities.formatBytes(maxBytes) + " in all")
+          .withDescription(rule.formatted(Quantities.formatBytes(maxBytes)))
           .asRuntimeException();
     }
   }

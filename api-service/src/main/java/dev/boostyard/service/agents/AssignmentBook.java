@@ -8,11 +8,13 @@ import dev.boostyard.api.ApiJson;
 import dev.boostyard.protocol.v1.Assignment;
 import dev.boostyard.protocol.v1.Assignments;
 import dev.boostyard.protocol.v1.NodeId;
+import dev.boostyard.protocol.v1.Reference;
 import dev.boostyard.protocol.v1.TrackerAddress;
 import dev.boostyard.service.access.Caller;
 import dev.boostyard.service.datasets.AssignedInputs;
 import dev.boostyard.service.jobs.reports.NodeReports;
 import dev.boostyard.service.sites.Certificates;
+import dev.boostyard.service.sources.AllowedSources;
 import dev.boostyard.service.support.Names;
 import dev.boostyard.store.BlobRef;
 import dev.boostyard.store.agents.AgentOffer;
@@ -21,6 +23,7 @@ import dev.boostyard.store.jobs.CodeAuthor;
 import dev.boostyard.store.jobs.GangSetup;
 import dev.boostyard.store.jobs.JobEntity;
 import dev.boostyard.store.jobs.JobRepository;
+import dev.boostyard.store.journal.PartStore;
 import dev.boostyard.store.queue.ClusterQueries;
 import dev.boostyard.store.queue.ClusterQueries.LiveNode;
 import io.grpc.Status;
@@ -56,13 +59,19 @@ public class AssignmentBook {
   private final AgentRepository agents;
   private final AssignedInputs inputs;
   private final Certificates certificates;
+  private final PartStore parts;
+  private final AllowedSources sources;
 
   AssignmentBook(
       ClusterQueries cluster,
       JobRepository jobs,
       AgentRepository agents,
       AssignedInputs inputs,
-      Certificates certificates) {
+      Certificates certificates,
+      PartStore parts,
+      AllowedSources sources) {
+    this.parts = parts;
+    this.sources = sources;
     this.certificates = certificates;
     this.cluster = cluster;
     this.jobs = jobs;
@@ -160,6 +169,20 @@ public class AssignmentBook {
       assignment.setFederation(certificates.federationOf(job));
     }
     inputs.addTo(assignment, job.inputs());
+    if (job.scores()) {
+      addScoring(assignment, job);
+    }
     return assignment.build();
+  }
+
+  private void addScoring(Assignment.Builder assignment, JobEntity job) {
+    assignment.addAllScoredParts(parts.finishedBefore(job.id(), job.state().attempt().number()));
+    String destination = requireNonNull(job.spec().scoring()).destination();
+    if (destination != null) {
+      assignment.setDestination(
+          Reference.newBuilder()
+              .setLocation(destination)
+              .addAllAllowedPrefixes(sources.writablePrefixesOf(job.team())));
+    }
   }
 }

@@ -1,10 +1,16 @@
 package dev.boostyard.service.jobs;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.boostyard.api.ErrorCode;
 import dev.boostyard.api.Job;
 import dev.boostyard.api.JobData;
 import dev.boostyard.api.JobKind;
+import dev.boostyard.api.JobScoring;
 import dev.boostyard.api.JobSpec;
+import dev.boostyard.api.Progress;
+import dev.boostyard.api.ScoringProgress;
+import dev.boostyard.api.TrialProgress;
 import dev.boostyard.engine.TrainingSpec;
 import dev.boostyard.protocol.TrainingSpecs;
 import dev.boostyard.service.access.Caller;
@@ -18,6 +24,8 @@ import dev.boostyard.service.jobs.checks.JobInputs;
 import dev.boostyard.service.jobs.checks.JobSizes;
 import dev.boostyard.service.jobs.checks.LocalJobs;
 import dev.boostyard.service.jobs.checks.ModelLimit;
+import dev.boostyard.service.jobs.checks.ScoringChecks;
+import dev.boostyard.service.jobs.checks.TuningChecks;
 import dev.boostyard.service.models.Models;
 import dev.boostyard.store.jobs.AcceptedSpec;
 import dev.boostyard.store.jobs.CodeAuthor;
@@ -42,6 +50,7 @@ public class Submissions {
   private final ModelLimit modelLimit;
   private final AgentSources agents;
   private final FederatedJobs federated;
+  private final ScoringChecks scoring;
   private final IdempotencyKeys keys;
   private final Models models;
   private final Jobs jobs;
@@ -55,6 +64,7 @@ public class Submissions {
       ModelLimit modelLimit,
       AgentSources agents,
       FederatedJobs federated,
+      ScoringChecks scoring,
       IdempotencyKeys keys,
       Models models,
       Jobs jobs,
@@ -66,6 +76,7 @@ public class Submissions {
     this.modelLimit = modelLimit;
     this.agents = agents;
     this.federated = federated;
+    this.scoring = scoring;
     this.keys = keys;
     this.models = models;
     this.jobs = jobs;
@@ -110,7 +121,7 @@ public class Submissions {
     }
     return switch (spec.kind()) {
       case JobKind.Training training -> acceptTraining(caller, spec, training, key);
-      case JobKind.Scoring _ -> throw ApiException.invalid("this service does not score");
+      case JobKind.Scoring(JobScoring given) -> acceptScoring(caller, spec, given, key);
       case JobKind.Code _ -> enqueue(caller, spec, CodeChecks.needsOf(caller, spec), key);
       case JobKind.RelayOnly _ ->
           enqueue(caller, spec, spec.needsOfUnknownSize(CodeAuthor.NOBODY), key);
@@ -147,18 +158,49 @@ public class Submissions {
       if (base != null) {
         JobInputs.checkMarkers(models.serve(caller, base), train);
       }
+      TuningChecks.checkFolds(training, train);
       needs = sizes.needsOf(caller, spec, kind.data(), training, train);
       params = training.parametersFor(train.schema()).withDefaults();
     }
     modelLimit.requireFeasible(training, params);
     JobSizes.requireEnoughMemory(needs, spec.numNodes());
     var filled = AcceptedSpec.of(withEngineDefaults(spec.whole(), kind.data(), training));
+    // A default would be untrue of whatever a search goes on to choose.
+    Map<String, Object> shown =
+        training.search().isPresent() ? training.parameters().given() : params;
     return transaction.execute(
         _ -> {
           Set<UUID> held = inputs.hold(caller, kind, base);
-          var job = new JobEntity(caller.team(), filled, params, needs, held, clock.instant());
+          var job = new JobEntity(caller.team(), filled, shown, needs, held, clock.instant());
+          training
+              .search()
+              .ifPresent(
+                  search ->
+                      job.output()
+                          .setTrials(
+                              new TrialProgress(0, requireNonNullElse(search.trials(), 0), null)));
           job.setIdempotency(key);
           return jobs.enqueue(job);
+        });
+  }
+
+  private Job acceptScoring(
+      Caller caller, AcceptedSpec spec, JobScoring given, JobEntity.@Nullable Idempotency key) {
+    ScoringChecks.Checked checked = scoring.check(caller, spec, given);
+    JobSizes.requireEnoughMemory(checked.needs(), spec.numNodes());
+    var filled = AcceptedSpec.of(spec.whole().toBuilder().scoring(checked.scoring()).build());
+    return transaction.execute(
+        _ -> {
+          Set<UUID> held = scoring.hold(caller, checked.scoring());
+          var job =
+              new JobEntity(
+                  caller.team(), filled, Map.of(), checked.needs(), held, clock.instant());
+          job.output().setProgress(new Progress(0, checked.plan().parts()));
+          job.output().setScored(new ScoringProgress(0, checked.plan().rows(), null));
+          job.setIdempotency(key);
+          Job queued = jobs.enqueue(job);
+          scoring.claimDestination(job, checked.scoring());
+          return queued;
         });
   }
 

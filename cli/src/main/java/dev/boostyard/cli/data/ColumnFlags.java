@@ -75,7 +75,7 @@ public final class ColumnFlags {
   @Option(
       names = "--validation-group",
       paramLabel = "COL",
-      description = "Hold out rows together that agree in this column.")
+      description = "Hold out rows together that agree in this column, in that set or in a fold.")
   private @Nullable String validationGroup;
 
   @Option(names = "--drop-missing-labels", description = "Leave out rows that have no label.")

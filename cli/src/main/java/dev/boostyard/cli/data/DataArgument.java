@@ -78,6 +78,13 @@ public record DataArgument(List<String> words) {
     return DataFiles.of(paths());
   }
 
+  /** Refuses a flag's output file if it is some of this data. */
+  public void requireNotOverwritten(String flag, Path file) throws IOException {
+    if (includes(file)) {
+      throw CommandException.badUsage(flag + " " + file + " would overwrite the data");
+    }
+  }
+
   /** Whether a file that exists is named here or is one of the parts. */
   public boolean includes(Path file) throws IOException {
     if (isS3() || !Files.exists(file)) {

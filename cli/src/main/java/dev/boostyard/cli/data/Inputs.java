@@ -14,12 +14,16 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.regex.Pattern;
 
 /** Sends a job's files to the service, and takes them back if the job is refused. */
 public final class Inputs {
   public static final String BY_REFERENCE_HELP =
       "Upload nothing: the service and its agents read the paths themselves.";
+
+  private static final Pattern ID = Pattern.compile("[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}");
 
   private final BoostyardClient client;
   private final ReadOptions options;
@@ -53,6 +57,15 @@ public final class Inputs {
       models.add(model.id());
     }
     return model.id();
+  }
+
+  public static boolean isId(String text) {
+    return ID.matcher(text).matches();
+  }
+
+  /** Passes on a reference to a stored model, and imports anything else as a file. */
+  public String model(String given, Function<String, Path> fileOf) {
+    return isId(given) ? given : modelId(ReadFlags.existing(fileOf.apply(given)));
   }
 
   /** Submits the spec that {@code spec} makes with {@link #datasetId} and {@link #modelId}. */

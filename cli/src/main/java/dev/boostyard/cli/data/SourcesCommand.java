@@ -19,7 +19,8 @@ public final class SourcesCommand {
     return new Listing<AllowedSource>()
         .column("ID", AllowedSource::id)
         .column("TEAM", AllowedSource::team)
-        .column("PREFIX", AllowedSource::prefix);
+        .column("PREFIX", AllowedSource::prefix)
+        .column("ACCESS", source -> source.writable() ? "read, write" : "read");
   }
 
   @Command(name = "list", description = "List your team's prefixes, or for an operator all.")
@@ -33,10 +34,19 @@ public final class SourcesCommand {
           String prefix,
       @Option(names = "--team", paramLabel = "TEAM", description = "Yours by default.")
           @Nullable String team,
+      @Option(
+              names = "--writable",
+              negatable = true,
+              description =
+                  "Whether its jobs may also write scores below it. A new prefix is not writable.")
+          @Nullable Boolean writable,
       @Mixin JsonFlag json) {
     BoostyardClient client = BoostyardClient.create();
+    String owner = team == null ? client.tokens().self().team() : team;
     AllowedSource source =
-        client.datasets().allowSource(team == null ? client.tokens().self().team() : team, prefix);
+        writable == null
+            ? client.datasets().allowSource(owner, prefix)
+            : client.datasets().allowSource(owner, prefix, writable);
     json.print(source, () -> table().print(List.of(source), System.out));
   }
 

@@ -12,10 +12,12 @@ import dev.boostyard.cli.support.Display;
 import dev.boostyard.cli.support.JsonFlag;
 import dev.boostyard.sdk.BoostyardClient;
 import dev.boostyard.sdk.BoostyardException;
+import dev.boostyard.sdk.ServiceUnreachableException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CancellationException;
+import java.util.function.Consumer;
 
 /** Shows a job's progress until it ends, through all of its attempts. */
 public final class JobWatcher {
@@ -35,11 +37,32 @@ public final class JobWatcher {
   private int attemptInLog = 1;
   private int eventsSeen;
   private String lastReason = "";
+  private Consumer<Job> onPoll = _ -> {};
 
   public JobWatcher(BoostyardClient client, String name, Display display) {
     this.client = client;
     this.name = name;
     this.display = display;
+  }
+
+  /** Sets who sees the job every few seconds, on another thread. */
+  public JobWatcher onPoll(Consumer<Job> listener) {
+    onPoll = listener;
+    return this;
+  }
+
+  /** Like {@link #watch}, but an interrupt cancels the job. */
+  public Job watchOrCancel() {
+    try {
+      return watch();
+    } catch (CancellationException _) {
+      Thread.interrupted();
+      display.say("cancelling job " + name);
+      return client.cancelJob(name);
+    } catch (ServiceUnreachableException e) {
+      display.say("job " + name + " goes on; 'boostyard jobs watch' follows it again");
+      throw e;
+    }
   }
 
   /** Returns the job once it has ended. */
@@ -120,6 +143,7 @@ public final class JobWatcher {
         display.say((job.status() == JobStatus.CREATED ? "queued: " : "") + reason);
       }
       lastReason = reason;
+      onPoll.accept(job);
     } catch (BoostyardException _) {
       // Following the log meets the same trouble, and outlasts or reports it.
     }

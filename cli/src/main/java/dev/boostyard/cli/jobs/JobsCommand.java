@@ -2,18 +2,23 @@ package dev.boostyard.cli.jobs;
 
 import dev.boostyard.api.Job;
 import dev.boostyard.api.JobEvent;
+import dev.boostyard.api.JobSpec;
 import dev.boostyard.api.JobStatus;
 import dev.boostyard.api.LogLine;
 import dev.boostyard.api.Relay;
 import dev.boostyard.api.ResumeRequest;
 import dev.boostyard.api.Step;
 import dev.boostyard.api.TerminalText;
+import dev.boostyard.api.Trial;
 import dev.boostyard.cli.models.ModelFileFlag;
 import dev.boostyard.cli.support.CommandException;
 import dev.boostyard.cli.support.Display;
 import dev.boostyard.cli.support.JsonFlag;
 import dev.boostyard.cli.support.Listing;
+import dev.boostyard.cli.support.WholeFiles;
 import dev.boostyard.sdk.BoostyardClient;
+import java.io.IOException;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
@@ -24,13 +29,15 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 /** {@code boostyard jobs}. The static ones are also commands of their own. */
-@Command(description = "See and steer your team's jobs.", subcommands = ArtifactsCommand.class)
+@Command(
+    description = "See and steer your team's jobs.",
+    subcommands = {ArtifactsCommand.class, PartsCommand.class})
 public final class JobsCommand {
   private static Listing<Job> jobTable() {
     return new Listing<Job>()
         .column("NAME", Job::name)
         .column("STATUS", Job::status)
-        .column("ROUND", job -> job.progress().round() + "/" + job.progress().total())
+        .column("ROUND", JobsCommand::progressOf)
         .column(
             "NODES",
             job ->
@@ -39,6 +46,26 @@ public final class JobsCommand {
         .column("PRIORITY", job -> job.spec().priority())
         .column("CREATED", Job::createdAt)
         .column("NOTE", job -> job.error() == null ? job.reason() : job.error().message());
+  }
+
+  /** A search has no rounds until it trains its winner, and a job that scores has none at all. */
+  private static String progressOf(Job job) {
+    if (job.trials() != null && job.progress().round() == 0) {
+      return "trial "
+          + job.trials().ended()
+          + (job.trials().total() > 0 ? "/" + job.trials().total() : "");
+    }
+    return (job.scored() == null ? "" : "part ")
+        + job.progress().round()
+        + "/"
+        + job.progress().total();
+  }
+
+  /** A finished search shows its winner's parameters, which would leave nothing to search. */
+  private static JobSpec specOf(Job job) {
+    return job.trials() == null
+        ? job.spec()
+        : job.spec().toBuilder().params(job.submittedParams()).build();
   }
 
   @Command(name = "list", description = "List jobs, newest first.")
@@ -64,7 +91,7 @@ public final class JobsCommand {
     BoostyardClient client = BoostyardClient.create();
     Job job = client.getJob(name);
     if (spec || json.isSet()) {
-      Listing.printJson(spec ? job.spec() : job);
+      Listing.printJson(spec ? specOf(job) : job);
       return;
     }
     jobTable().print(List.of(job), System.out);
@@ -107,6 +134,40 @@ public final class JobsCommand {
   void metrics(@Parameters(paramLabel = "NAME") String name, @Mixin JsonFlag json) {
     var metrics = BoostyardClient.create().getMetrics(name);
     json.print(metrics, () -> MetricsTable.print(metrics, System.out));
+  }
+
+  @Command(name = "trials", description = "List the trials of a search, and name the best.")
+  void trials(
+      @Parameters(paramLabel = "NAME") String name,
+      @Option(names = "--out", paramLabel = "FILE", description = "Also save them as CSV.")
+          @Nullable Path file,
+      @Mixin JsonFlag json)
+      throws IOException {
+    List<Trial> trials = BoostyardClient.create().results().trials(name);
+    if (file != null) {
+      WholeFiles.requireWritable("--out", file);
+      TrialsTable.save(trials, file);
+    }
+    json.print(
+        trials,
+        () -> {
+          TrialsTable.print(trials, System.out);
+          TrialsTable.describeBest(trials).forEach(Display.standardError()::say);
+        });
+  }
+
+  @Command(name = "out-of-fold", description = "Save a complete job's out-of-fold predictions.")
+  void outOfFold(
+      @Parameters(paramLabel = "NAME") String name,
+      @Option(
+              names = "--out",
+              paramLabel = "FILE",
+              defaultValue = "out-of-fold.csv",
+              description = "out-of-fold.csv by default.")
+          Path file) {
+    WholeFiles.requireWritable("--out", file);
+    BoostyardClient.create().results().downloadOutOfFold(name, file);
+    Display.standardError().say("saved " + file);
   }
 
   @Command(name = "logs", description = "Print a job's log.")

@@ -10,6 +10,8 @@ import picocli.CommandLine.Option;
 
 /** When and where a job runs, and how often it is tried. */
 public final class QueueFlags {
+  public static final String HEADING = "%nQueueing and recovery:%n";
+
   static final String MIN_NODES_HELP =
       "The smallest gang that will do while there is no more room.";
 

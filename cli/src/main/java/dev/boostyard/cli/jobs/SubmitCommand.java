@@ -5,6 +5,7 @@ import dev.boostyard.api.Job;
 import dev.boostyard.api.JobCode;
 import dev.boostyard.api.JobData;
 import dev.boostyard.api.JobKind;
+import dev.boostyard.api.JobScoring;
 import dev.boostyard.api.JobSpec;
 import dev.boostyard.blobs.Sources;
 import dev.boostyard.cli.data.DataArgument;
@@ -22,7 +23,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.Callable;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.ArgGroup;
 import picocli.CommandLine.Command;
@@ -40,7 +40,6 @@ import picocli.CommandLine.Parameters;
       ""
     })
 public final class SubmitCommand implements Callable<Integer> {
-  private static final Pattern ID = Pattern.compile("[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}");
   private static final Path STANDARD_INPUT = Path.of("-");
 
   @Parameters(
@@ -115,8 +114,16 @@ public final class SubmitCommand implements Callable<Integer> {
   private JobSpec withIds(JobSpec spec, Inputs inputs) {
     JobSpec.Builder sent = spec.toBuilder();
     String base = spec.continueFrom();
-    if (base != null && !ID.matcher(base).matches()) {
-      sent.continueFrom(inputs.modelId(ReadFlags.existing(beside(base))));
+    if (base != null) {
+      sent.continueFrom(inputs.model(base, this::beside));
+    }
+    JobScoring scoring = spec.scoring();
+    if (scoring != null) {
+      sent.scoring(
+          scoring.toBuilder()
+              .model(inputs.model(scoring.model(), this::beside))
+              .dataset(datasetId(scoring.dataset(), inputs))
+              .build());
     }
     JobData data = spec.data();
     if (data != null && spec.sites() == null) {
@@ -130,7 +137,7 @@ public final class SubmitCommand implements Callable<Integer> {
   }
 
   private String datasetId(String given, Inputs inputs) {
-    if (ID.matcher(given).matches() || given.startsWith(JobKind.LOCAL_PREFIX)) {
+    if (Inputs.isId(given) || given.startsWith(JobKind.LOCAL_PREFIX)) {
       return given;
     }
     String place = Sources.isS3(given) ? given : beside(given).toString();

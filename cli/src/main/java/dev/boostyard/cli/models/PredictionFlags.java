@@ -8,8 +8,10 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
-/** What to predict: the flags that {@code predict} and {@code models predict} share. */
-final class PredictionFlags {
+/**
+ * What to predict: the flags that {@code predict}, {@code models predict} and {@code score} share.
+ */
+public final class PredictionFlags {
   @Option(
       names = "--keep",
       split = ColumnFlags.COMMA,
@@ -54,7 +56,7 @@ final class PredictionFlags {
     return ColumnFlags.unescape(keep);
   }
 
-  BatchOptions toOptions() {
+  public BatchOptions toOptions() {
     return new BatchOptions(
         keep(), margins, leaves, contributions, waiveBaseMargin, refuseUnseen, rounds);
   }

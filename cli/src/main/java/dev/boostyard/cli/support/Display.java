@@ -3,14 +3,17 @@ package dev.boostyard.cli.support;
 import dev.boostyard.api.Progress;
 import dev.boostyard.api.TerminalText;
 import dev.boostyard.node.RoundLine;
+import dev.boostyard.node.TrialLine;
 import java.io.PrintStream;
 import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Progress on standard error. About ten rounds of a job are printed, and on a terminal a bar shows
- * the ones between.
+ * the ones between. Each trial of a search is printed, but a terminal gets a leaderboard instead.
  */
 public final class Display {
   private static final int ROUNDS_PRINTED = 10;
@@ -19,6 +22,8 @@ public final class Display {
   private static final Duration FRAME = Duration.ofMillis(50);
   private static final Pattern CONTROL_CHARACTERS = Pattern.compile("[\\p{Cc}&&[^\\n\\t]]");
   private static final String ERASE_LINE = "\r\033[K";
+
+  private static final String ERASE_LINE_ABOVE = "\033[A" + ERASE_LINE;
 
   /** A bar that wrapped could not be erased. */
   private static final String WRAP_OFF = "\033[?7l";
@@ -29,6 +34,8 @@ public final class Display {
   private final boolean isTerminal;
   private @Nullable String unprintedRound;
   private boolean hasBar;
+  private final Leaderboard leaderboard = new Leaderboard();
+  private int leaderboardLines;
   private long lastPrinted = System.nanoTime();
   private long lastDrawn = System.nanoTime() - FRAME.toNanos();
 
@@ -52,6 +59,11 @@ public final class Display {
 
   /** Shows a line of a node's log. */
   public synchronized void log(String prefix, String line) {
+    Optional<TrialLine> trial = isTerminal ? TrialLine.parse(line) : Optional.empty();
+    if (trial.isPresent()) {
+      show(prefix + line, trial.get());
+      return;
+    }
     RoundLine.parse(line)
         .ifPresentOrElse(round -> show(prefix + line, round), () -> say(prefix + line));
   }
@@ -75,6 +87,19 @@ public final class Display {
       out.print(ERASE_LINE);
       hasBar = false;
     }
+  }
+
+  /** Redraws the leaderboard, which stays as it is once anything else is printed. */
+  private void show(String line, TrialLine trial) {
+    finish();
+    out.print(ERASE_LINE_ABOVE.repeat(leaderboardLines));
+    if (trial.loss().isEmpty()) {
+      print(line);
+    }
+    leaderboard.add(trial);
+    List<String> lines = leaderboard.lines();
+    lines.forEach(each -> out.println(WRAP_OFF + printable(each) + WRAP_ON));
+    leaderboardLines = lines.size();
   }
 
   private void show(String line, RoundLine round) {
@@ -117,6 +142,7 @@ public final class Display {
     out.println((isTerminal ? ERASE_LINE : "") + safeLine);
     hasBar = false;
     unprintedRound = null;
+    leaderboardLines = 0;
     lastPrinted = System.nanoTime();
   }
 }

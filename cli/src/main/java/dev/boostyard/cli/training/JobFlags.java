@@ -6,11 +6,12 @@ import dev.boostyard.cli.data.ColumnFlags;
 import dev.boostyard.cli.data.DataArgument;
 import dev.boostyard.cli.data.ReadFlags;
 import dev.boostyard.cli.support.CommandException;
+import dev.boostyard.cli.support.WholeFiles;
 import dev.boostyard.engine.Model;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -40,7 +41,10 @@ final class JobFlags {
       description = "An XGBoost parameter, such as max_depth=8 or eval_metric=logloss,auc.")
   private List<String> parameters = new ArrayList<>();
 
-  @Option(names = "--rounds", paramLabel = "N", description = "Boosting rounds; 100 by default.")
+  @Option(
+      names = "--rounds",
+      paramLabel = "N",
+      description = "Boosting rounds; 100 by default. In a search, the most of a trial; 5000.")
   private @Nullable Integer rounds;
 
   @Option(
@@ -52,8 +56,11 @@ final class JobFlags {
   @Option(names = "--keep-all-rounds", description = "Keep the rounds after the best one.")
   private @Nullable Boolean keepAllRounds;
 
-  @Option(names = "--continue-from", paramLabel = "MODEL", description = "A model file to add to.")
-  private @Nullable Path baseModel;
+  @Option(
+      names = "--continue-from",
+      paramLabel = "MODEL",
+      description = "A model file to add to, or for train a stored model such as churn@3.")
+  private @Nullable String baseModel;
 
   @Option(
       names = "--out",
@@ -66,6 +73,9 @@ final class JobFlags {
 
   @ArgGroup(validate = false, heading = "%nColumns:%n")
   private ColumnFlags columns = new ColumnFlags();
+
+  @ArgGroup(validate = false, heading = TuningFlags.HEADING)
+  private TuningFlags tuning = new TuningFlags();
 
   @ArgGroup(validate = false, heading = ReadFlags.HEADING)
   private ReadFlags reading = new ReadFlags();
@@ -85,49 +95,44 @@ final class JobFlags {
     return files;
   }
 
-  @Nullable Path baseModelFile() {
-    return baseModel == null ? null : ReadFlags.existing(baseModel);
+  /** A file or, for {@code train}, a stored model. */
+  @Nullable String baseModel() {
+    return baseModel;
   }
 
   @Nullable Model readBaseModel() throws IOException {
-    Path file = baseModelFile();
-    return file == null ? null : Model.read(file);
+    return baseModel == null ? null : Model.read(ReadFlags.existing(Path.of(baseModel)));
   }
 
   /** Checks now that the results can be saved, rather than after hours of training. */
   Results results() throws IOException {
-    requireWritable("--out", out);
-    if (metricsFile != null) {
-      requireWritable("--metrics", metricsFile);
-      if (metricsFile.toAbsolutePath().normalize().equals(out.toAbsolutePath().normalize())) {
-        throw CommandException.badUsage("--metrics and --out are both " + out);
-      }
-    }
-    return new Results(out, metricsFile);
+    Map<Path, String> flagsByFile = new HashMap<>();
+    claim("--out", out, flagsByFile);
+    claim("--metrics", metricsFile, flagsByFile);
+    claim("--out-of-fold", tuning.outOfFoldFile, flagsByFile);
+    claim("--trials-out", tuning.trialsFile, flagsByFile);
+    return new Results(out, metricsFile, tuning.outOfFoldFile, tuning.trialsFile);
   }
 
-  private void requireWritable(String flag, Path file) throws IOException {
-    Path folder = file.toAbsolutePath().resolveSibling("");
-    if (Files.isDirectory(file)) {
-      throw CommandException.badUsage(flag + " " + file + " is a folder; name a file");
+  private void claim(String flag, @Nullable Path file, Map<Path, String> flagsByFile)
+      throws IOException {
+    if (file == null) {
+      return;
     }
-    if (!Files.isDirectory(folder)) {
-      throw CommandException.badUsage(flag + " " + file + ": there is no folder " + folder);
-    }
-    if (!Files.isWritable(Files.exists(file) ? file : folder)) {
-      throw CommandException.badUsage(flag + " " + file + ": permission denied");
-    }
+    WholeFiles.requireWritable(flag, file);
     for (DataArgument input : dataFiles()) {
-      if (input.includes(file)) {
-        throw CommandException.badUsage(flag + " " + file + " would overwrite the data");
-      }
+      input.requireNotOverwritten(flag, file);
+    }
+    String other = flagsByFile.put(file.toAbsolutePath().normalize(), flag);
+    if (other != null) {
+      throw CommandException.badUsage(flag + " and " + other + " are both " + file);
     }
   }
 
   /** The job, in which {@code datasetOf} gives each file its dataset's id. */
   JobSpec.Builder toSpec(Function<DataArgument, String> datasetOf) {
     List<DataArgument> files = dataFiles();
-    JobData.Builder job = columns.toData().train(datasetOf.apply(files.getFirst()));
+    JobData.Builder job = tuning.addTo(columns.toData()).train(datasetOf.apply(files.getFirst()));
     for (int i = 1; i < files.size(); i++) {
       job.eval(i == 1 ? "valid" : "valid_" + i, datasetOf.apply(files.get(i)));
     }
@@ -136,7 +141,8 @@ final class JobFlags {
         .params(parameterMap())
         .numBoostRound(rounds)
         .earlyStoppingRounds(earlyStoppingRounds)
-        .keepAllRounds(keepAllRounds);
+        .keepAllRounds(keepAllRounds)
+        .search(tuning.search());
   }
 
   /** A later value replaces an earlier one, but eval_metric adds up, as it does in XGBoost. */

@@ -1,24 +1,34 @@
 package dev.boostyard.cli.training;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.boostyard.agent.KubeflowStatus;
 import dev.boostyard.agent.pipe.NodeFailure;
 import dev.boostyard.api.JobSpec;
 import dev.boostyard.cli.data.DataArgument;
+import dev.boostyard.cli.jobs.TrialsTable;
 import dev.boostyard.cli.support.CommandException;
 import dev.boostyard.cli.support.Display;
+import dev.boostyard.engine.Model;
 import dev.boostyard.engine.TrainingListener.MetricValue;
 import dev.boostyard.engine.TrainingResult;
+import dev.boostyard.engine.Trial;
 import dev.boostyard.node.FileDatasets;
 import dev.boostyard.node.GangSettings;
 import dev.boostyard.node.NodeListener;
 import dev.boostyard.node.NodeTraining;
 import dev.boostyard.node.VectorModule;
 import dev.boostyard.protocol.TrainingSpecs;
+import dev.boostyard.protocol.Trials;
 import dev.boostyard.tabular.DataReader;
+import dev.boostyard.tabular.OutOfFoldWriter;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
+import java.util.SortedMap;
+import java.util.TreeMap;
 import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -62,19 +72,40 @@ public final class NodeCommand implements Callable<Integer> {
     Results results = gang.rank() == 0 ? job.results() : null;
 
     Display display = Display.standardError();
-    TrainingResult result = train(gang, display);
+    Model base = job.readBaseModel();
+    TrainingResult result = train(gang, base, results, display);
     if (results != null) {
       results.saveModel(result.model(), display);
       results.saveMetrics(result::metrics);
+      results.saveOutOfFold(
+          file -> OutOfFoldWriter.write(result.outOfFold().orElseThrow(), result.model(), file),
+          display);
+      if (result.trials().isEmpty()) {
+        Results.showFolds(
+            result.metrics(), result.model(), base == null ? 0 : base.rounds(), display);
+      } else {
+        TrialsTable.describeBest(result.trials().stream().map(Trials::toApi).toList())
+            .forEach(display::say);
+      }
     }
     return 0;
   }
 
-  private TrainingResult train(GangSettings gang, Display display) throws IOException {
+  private TrainingResult train(
+      GangSettings gang, @Nullable Model base, @Nullable Results results, Display display) {
     String prefix = gang.size() == 1 ? "" : "[node-" + gang.rank() + "] ";
     var kubeflow = new KubeflowStatus(System.getenv(), display::say);
     var listener =
         new NodeListener() {
+          private final SortedMap<Integer, Trial> ended = new TreeMap<>();
+
+          @Override
+          public void onTrial(Trial trial, int total) {
+            ended.put(trial.number(), trial);
+            requireNonNull(results)
+                .saveTrials(() -> ended.values().stream().map(Trials::toApi).toList(), display);
+          }
+
           @Override
           public void onLog(String line) {
             display.log(prefix, line);
@@ -88,7 +119,7 @@ public final class NodeCommand implements Callable<Integer> {
     JobSpec spec = job.toSpec(DataArgument::toString).build();
     var training =
         new NodeTraining(
-            TrainingSpecs.of(spec, job.readBaseModel()),
+            TrainingSpecs.of(spec, base),
             TrainingSpecs.datasetsOf(spec),
             new FileDatasets(this::reader),
             threads,

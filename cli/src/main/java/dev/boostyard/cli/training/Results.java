@@ -1,12 +1,19 @@
 package dev.boostyard.cli.training;
 
+import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import dev.boostyard.api.ApiJson;
+import dev.boostyard.api.Trial;
+import dev.boostyard.cli.jobs.TrialsTable;
 import dev.boostyard.cli.support.Display;
+import dev.boostyard.cli.support.WholeFiles;
+import dev.boostyard.engine.Folds;
 import dev.boostyard.engine.Importance;
 import dev.boostyard.engine.Model;
+import dev.boostyard.node.RoundLine;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
@@ -16,7 +23,11 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Saves what training made, and sums it up. */
-record Results(Path modelFile, @Nullable Path metricsFile) {
+record Results(
+    Path modelFile,
+    @Nullable Path metricsFile,
+    @Nullable Path outOfFoldFile,
+    @Nullable Path trialsFile) {
   private static final int FEATURES_NAMED = 5;
 
   /** Writes {@code {set: {metric: [value per round]}}}, if it was asked for. */
@@ -50,6 +61,57 @@ record Results(Path modelFile, @Nullable Path metricsFile) {
     display.say(
         "saved %s: %s, %d features, %d rounds%s"
             .formatted(modelFile, model.objective(), model.featureCount(), model.rounds(), best));
+  }
+
+  void saveOutOfFold(WholeFiles.Content content, Display display) throws IOException {
+    if (outOfFoldFile != null) {
+      WholeFiles.write(outOfFoldFile, content);
+      display.say("saved " + outOfFoldFile);
+    }
+  }
+
+  /** Saves those that have ended so far. A failure must not end the search. */
+  synchronized void saveTrials(Supplier<List<Trial>> trials, Display display) {
+    if (trialsFile == null) {
+      return;
+    }
+    try {
+      TrialsTable.save(trials.get(), trialsFile);
+    } catch (IOException | UncheckedIOException e) {
+      display.say("warning: " + trialsFile + " could not be saved: " + e.getMessage());
+    }
+  }
+
+  /**
+   * Tells the folds' scores at the model's round: the best one if it stopped early, or the last.
+   */
+  static void showFolds(
+      Map<String, Map<String, List<@Nullable Double>>> metrics,
+      Model model,
+      int earlierRounds,
+      Display display) {
+    Map<String, List<@Nullable Double>> spreads = metrics.get(Folds.SPREAD_SET);
+    if (spreads == null) {
+      return;
+    }
+    int index = model.bestIteration().orElse(model.rounds() - 1) - earlierRounds;
+    long folds = metrics.keySet().stream().filter(Folds::isFoldSet).count();
+    metrics
+        .getOrDefault(Folds.MEAN_SET, Map.of())
+        .forEach(
+            (metric, means) -> {
+              List<@Nullable Double> spread = spreads.get(metric);
+              if (spread != null && index >= 0 && index < means.size()) {
+                display.say(
+                    "%s over %d folds: %s%s"
+                        .formatted(
+                            metric,
+                            folds,
+                            RoundLine.format(requireNonNullElse(means.get(index), Double.NaN)),
+                            RoundLine.formatSpread(
+                                requireNonNullElse(spread.get(index), Double.NaN))));
+              }
+            });
   }
 
   static void showImportances(Model model, Display display) {

@@ -1,19 +1,23 @@
 package dev.boostyard.cli.training;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.boostyard.agent.JavaCommand;
 import dev.boostyard.api.Job;
+import dev.boostyard.api.JobData;
 import dev.boostyard.api.JobSpec;
-import dev.boostyard.api.Resources;
+import dev.boostyard.api.Trial;
 import dev.boostyard.cli.data.DataArgument;
 import dev.boostyard.cli.data.Inputs;
 import dev.boostyard.cli.jobs.JobWatcher;
 import dev.boostyard.cli.jobs.QueueFlags;
+import dev.boostyard.cli.jobs.SubmissionFlags;
+import dev.boostyard.cli.jobs.TrialsTable;
 import dev.boostyard.cli.serve.LocalService;
 import dev.boostyard.cli.serve.ServeCommand;
 import dev.boostyard.cli.support.CommandException;
 import dev.boostyard.cli.support.CtrlC;
 import dev.boostyard.cli.support.Display;
-import dev.boostyard.cli.support.JsonFlag;
 import dev.boostyard.cli.support.TimeSpan;
 import dev.boostyard.engine.Model;
 import dev.boostyard.engine.TrainingSpec;
@@ -21,17 +25,15 @@ import dev.boostyard.node.VectorModule;
 import dev.boostyard.protocol.TrainingSpecs;
 import dev.boostyard.sdk.BoostyardClient;
 import dev.boostyard.sdk.ModelFileFormat;
-import dev.boostyard.sdk.ServiceUnreachableException;
 import dev.boostyard.sdk.Settings;
 import dev.boostyard.tabular.DataIndex;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.Callable;
-import java.util.concurrent.CancellationException;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.ArgGroup;
 import picocli.CommandLine.Command;
@@ -65,17 +67,7 @@ public final class TrainCommand implements Callable<Integer> {
       description = "Cores per node. By default 1, or on a local service its share of the machine.")
   private @Nullable Integer cpu;
 
-  @Option(names = "--memory", paramLabel = "AMOUNT", description = "Memory per node, such as 8Gi.")
-  private @Nullable String memory;
-
-  @Option(
-      names = "--name",
-      paramLabel = "NAME",
-      description = "The job's name; made up by default.")
-  private @Nullable String name;
-
-  @Option(names = "--tag", paramLabel = "KEY=VALUE", description = "A note to keep with the job.")
-  private Map<String, String> tags = new LinkedHashMap<>();
+  @Mixin private SubmissionFlags submission = new SubmissionFlags();
 
   @Option(
       names = "--sites",
@@ -93,17 +85,7 @@ public final class TrainCommand implements Callable<Integer> {
       description = "How long a site may be silent; 10m by default.")
   private @Nullable Duration siteTimeout;
 
-  @Option(names = "--by-reference", description = Inputs.BY_REFERENCE_HELP)
-  private boolean byReference;
-
-  @Option(
-      names = "--detach",
-      description = "Only submit the job, and print its name; see 'boostyard jobs'.")
-  private boolean detach;
-
-  @Mixin private JsonFlag json = new JsonFlag();
-
-  @ArgGroup(validate = false, heading = "%nQueueing and recovery:%n")
+  @ArgGroup(validate = false, heading = QueueFlags.HEADING)
   private QueueFlags queue = new QueueFlags();
 
   private final Display display = Display.standardError();
@@ -118,8 +100,10 @@ public final class TrainCommand implements Callable<Integer> {
     CommandException.requireAtLeastOne("--nodes", nodes);
     JobSpec draft = flags.toSpec(DataArgument::toString).build();
     boolean isSmall =
-        sites == null && DataArgument.haveAtMost(SMALL_DATA_BYTES, flags.dataFiles(), byReference);
-    Results results = detach ? null : flags.results();
+        sites == null
+            && DataArgument.haveAtMost(
+                SMALL_DATA_BYTES, flags.dataFiles(), submission.byReference());
+    Results results = submission.detaches() ? null : flags.results();
     Settings settings = Settings.fromEnvironment();
     BoostyardClient client = BoostyardClient.create(settings);
 
@@ -142,7 +126,7 @@ public final class TrainCommand implements Callable<Integer> {
 
   /** Finds a misspelt parameter or column before the user has waited for a service to start. */
   private void check(JobSpec draft, boolean isSmall) throws IOException {
-    if (detach) {
+    if (submission.detaches()) {
       throw CommandException.badUsage(
           "--detach needs a service that stays; start 'boostyard serve'");
     }
@@ -168,51 +152,66 @@ public final class TrainCommand implements Callable<Integer> {
     display.say(
         "submitted job " + submitted.name() + " for " + size + (size == 1 ? " node" : " nodes"));
     if (results == null) {
-      json.print(submitted, () -> System.out.println(submitted.name()));
+      submission.json().print(submitted, () -> System.out.println(submitted.name()));
       return 0;
     }
-    Job job = follow(client, submitted.name());
-    JobWatcher.requireComplete(job, json);
+    Job job = follow(client, submitted, results);
+    JobWatcher.requireComplete(job, submission.json());
     Model model = Model.read(client.downloadModel(job.name(), ModelFileFormat.UBJSON));
     results.saveModel(model, display);
     results.saveMetrics(() -> client.getMetrics(job.name()));
+    results.saveOutOfFold(file -> client.results().downloadOutOfFold(job.name(), file), display);
+    JobData data = requireNonNull(job.spec().data());
+    if (job.trials() == null && (data.folds() != null || data.foldColumn() != null)) {
+      String base = job.spec().continueFrom();
+      int earlierRounds = base == null ? 0 : client.models().get(base).rounds();
+      Results.showFolds(client.getMetrics(job.name()), model, earlierRounds, display);
+    }
     Results.showImportances(model, display);
     return 0;
   }
 
   private Job submit(BoostyardClient client) {
-    var inputs = new Inputs(client, flags.reading().forUpload(), byReference, display);
+    var inputs = new Inputs(client, flags.reading().forUpload(), submission.byReference(), display);
     if (sites != null
         && (!flags.reading().checked().isEmpty() || flags.data().words().size() > 1)) {
       throw CommandException.badUsage(
           "with --sites, DATA is one name, and each site's agent has the flags for reading its"
               + " files");
     }
-    Path baseModel = flags.baseModelFile();
+    String baseModel = flags.baseModel();
     return inputs.submit(
         () ->
-            queue
-                .addTo(flags.toSpec(sites == null ? inputs::datasetId : DataArgument::toString))
-                .name(name)
+            submission
+                .addTo(
+                    queue.addTo(
+                        flags.toSpec(sites == null ? inputs::datasetId : DataArgument::toString)),
+                    cpu)
                 .numNodes(sites != null && nodes == 1 ? null : Integer.valueOf(nodes))
                 .sites(sites)
                 .siteTimeoutSeconds(TimeSpan.seconds(siteTimeout))
-                .resourcesPerNode(Resources.builder().cpu(cpu).memory(memory).build())
-                .continueFrom(baseModel == null ? null : inputs.modelId(baseModel))
-                .tags(tags)
+                .continueFrom(baseModel == null ? null : inputs.model(baseModel, Path::of))
                 .build());
   }
 
-  private Job follow(BoostyardClient client, String job) {
-    try {
-      return new JobWatcher(client, job, display).watch();
-    } catch (CancellationException _) {
-      Thread.interrupted();
-      display.say("cancelling job " + job);
-      return client.cancelJob(job);
-    } catch (ServiceUnreachableException e) {
-      display.say("job " + job + " goes on; 'boostyard jobs watch' follows it again");
-      throw e;
+  /** However a search ends, its trials so far are saved and the best is named. */
+  private Job follow(BoostyardClient client, Job submitted, Results results) {
+    var watcher = new JobWatcher(client, submitted.name(), display);
+    if (submitted.trials() == null) {
+      return watcher.watchOrCancel();
     }
+    Supplier<List<Trial>> trials = () -> client.results().trials(submitted.name());
+    var saved = new AtomicInteger();
+    watcher.onPoll(
+        job -> {
+          int ended = requireNonNull(job.trials()).ended();
+          if (saved.getAndSet(ended) != ended) {
+            results.saveTrials(trials, display);
+          }
+        });
+    Job job = watcher.watchOrCancel();
+    results.saveTrials(trials, display);
+    TrialsTable.describeBest(trials.get()).forEach(display::say);
+    return job;
   }
 }

@@ -12,6 +12,7 @@ import dev.boostyard.engine.TrainingListener.MetricValue;
 import dev.boostyard.engine.TrainingListener.Phase;
 import dev.boostyard.engine.TrainingResult;
 import dev.boostyard.engine.TrainingSpec;
+import dev.boostyard.engine.Trial;
 import dev.boostyard.engine.data.Schema;
 import dev.boostyard.engine.data.Table;
 import java.util.HashSet;
@@ -161,6 +162,14 @@ public final class NodeTraining {
     public void onNote(String note) {
       if (speaksForGang) {
         listener.onLog(note);
+      }
+    }
+
+    @Override
+    public void onTrial(Trial trial, int total) {
+      if (speaksForGang) {
+        listener.onTrial(trial, total);
+        listener.onLog(TrialLine.of(trial, total).toString());
       }
     }
 

@@ -13,9 +13,14 @@ import dev.boostyard.tabular.internal.cells.CellScanner;
 import dev.boostyard.tabular.internal.cells.Cells;
 import dev.boostyard.tabular.internal.cells.Notation;
 import dev.boostyard.tabular.internal.cells.ReadSettings;
+import dev.boostyard.tabular.internal.io.RowRange;
 import dev.boostyard.tabular.internal.notes.Notes;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
 import java.io.Writer;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -23,9 +28,10 @@ import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Predicts a dataset as CSV, in its order, in memory that does not grow with its rows.
+ * Predicts a dataset as CSV or Parquet, in its order, in memory that does not grow with its rows.
  *
  * {@snippet :
  * var batch = new BatchPrediction(model, UnaryOperator.identity(), Set.of(), List.of("id"));
@@ -38,7 +44,23 @@ public final class BatchPrediction {
   public enum Extra {
     MARGINS,
     LEAVES,
-    CONTRIBUTIONS
+    CONTRIBUTIONS;
+
+    /** Those that are asked for; null counts as false. */
+    public static Set<Extra> of(
+        @Nullable Boolean margins, @Nullable Boolean leaves, @Nullable Boolean contributions) {
+      Set<Extra> extras = EnumSet.noneOf(Extra.class);
+      if (Boolean.TRUE.equals(margins)) {
+        extras.add(MARGINS);
+      }
+      if (Boolean.TRUE.equals(leaves)) {
+        extras.add(LEAVES);
+      }
+      if (Boolean.TRUE.equals(contributions)) {
+        extras.add(CONTRIBUTIONS);
+      }
+      return extras;
+    }
   }
 
   /** How many results are held at a time, unless one row has more. */
@@ -81,6 +103,17 @@ public final class BatchPrediction {
     return data.fit(index, predictor);
   }
 
+  /**
+   * Checks an earlier scan as far as can be done without reading a row.
+   *
+   * @throws InvalidInputException if the rows cannot be predicted into this format
+   */
+  public void check(DataIndex scanned, OutputFormat format) {
+    scanned
+        .under(scanned.layout.options().expecting(predictor.signature(), true))
+        .ifPresent(fitted -> format.check(header(fitted)));
+  }
+
   /** What may bear on the scores, of an index from {@link #scan} or {@link #fit}. */
   public List<String> notes(DataIndex index) {
     return Notes.forPrediction(index.scanResult, predictor.schemaToRead(index.schema()));
@@ -101,20 +134,58 @@ public final class BatchPrediction {
    */
   public List<String> rehearse(DataReader data, DataIndex scanned) {
     DataIndex index = fit(data, scanned);
-    List<String> _ = header(index);
+    List<OutputColumn> _ = header(index);
 
-    return run(data, index, List.of(), model.outputs(), (rows, _) -> treeless.margins(rows));
+    return run(
+        data, index, RowRange.ALL, List.of(), model.outputs(), (rows, _) -> treeless.margins(rows));
   }
 
-  /** Writes a header and a line for each row, and returns the warnings. */
+  /** Writes CSV, with a header and a line for each row, and returns the warnings. */
   public List<String> write(DataReader data, DataIndex scanned, Writer out) {
     DataIndex index = fit(data, scanned);
-    List<String> header = header(index);
-    var writer = new PredictionWriter(model, predictor, extras, header, out);
-    return run(data, index, keep, header.size(), writer::write);
+    List<OutputColumn> header = header(index);
+    try {
+      return write(data, index, RowRange.ALL, header, new CsvRowWriter(header, out));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
-  private List<String> header(DataIndex index) {
+  /** The same in any format. The stream stays open. */
+  public List<String> write(
+      DataReader data, DataIndex scanned, OutputFormat format, OutputStream out)
+      throws IOException {
+    DataIndex index = fit(data, scanned);
+    List<OutputColumn> header = header(index);
+    return write(data, index, RowRange.ALL, header, format.open(header, out));
+  }
+
+  /**
+   * Writes the parts from one number up to another, in one pass over their rows. A part's bytes do
+   * not depend on which others are written with it.
+   *
+   * @return the warnings of those rows
+   */
+  public List<String> writeParts(
+      DataReader data, DataIndex scanned, int from, int to, OutputParts parts) throws IOException {
+    DataIndex index = fit(data, scanned);
+    List<OutputColumn> header = header(index);
+    var rows = new RowRange(from * parts.rowsPerPart(), to * parts.rowsPerPart());
+    try (var out = new PartsWriter(header, parts, from)) {
+      return write(data, index, rows, header, out);
+    }
+  }
+
+  private List<String> write(
+      DataReader data, DataIndex index, RowRange rows, List<OutputColumn> header, RowWriter out)
+      throws IOException {
+    var writer = new PredictionWriter(model, predictor, extras, out);
+    List<String> warnings = run(data, index, rows, keep, header.size(), writer::write);
+    out.finish();
+    return warnings;
+  }
+
+  private List<OutputColumn> header(DataIndex index) {
     Prediction nothing = predictNothing(index);
     index.layout.checkKept(keep);
     return PredictionWriter.header(model, predictor.trees(), nothing.outputs(), extras, keep);
@@ -133,6 +204,7 @@ public final class BatchPrediction {
   private List<String> run(
       DataReader data,
       DataIndex index,
+      RowRange range,
       List<String> kept,
       int valuesPerRow,
       BiFunction<Table, List<List<String>>, Prediction> predict) {
@@ -154,7 +226,7 @@ public final class BatchPrediction {
           }
         };
     try {
-      data.stream(index, wanted, kept, inSlices);
+      data.stream(range, index, wanted, kept, inSlices);
     } catch (BadCellException e) {
       throw data.locate(e, index);
     }

@@ -251,15 +251,15 @@ public final class DataReader {
    * @param keep the columns whose text it gets besides
    */
   public void stream(DataIndex scanned, Schema wanted, List<String> keep, ChunkConsumer consumer) {
-    streamFirst(Long.MAX_VALUE, scanned, wanted, keep, consumer);
+    stream(RowRange.ALL, scanned, wanted, keep, consumer);
   }
 
-  void streamFirst(
-      long rows, DataIndex scanned, Schema wanted, List<String> keep, ChunkConsumer consumer) {
+  void stream(
+      RowRange rows, DataIndex scanned, Schema wanted, List<String> keep, ChunkConsumer consumer) {
     DataIndex index = fit(scanned, wanted);
     index.check(wanted);
     index.layout.checkKept(keep);
-    read(index, new RowRange(0, Math.min(rows, index.rows())), wanted, keep, consumer);
+    read(index, rows.within(0, index.rows()), wanted, keep, consumer);
   }
 
   /**

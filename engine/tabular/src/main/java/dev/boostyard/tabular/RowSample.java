@@ -11,6 +11,7 @@ import dev.boostyard.engine.data.Schema;
 import dev.boostyard.engine.data.SparseRows;
 import dev.boostyard.engine.data.Table;
 import dev.boostyard.tabular.internal.cells.Cells;
+import dev.boostyard.tabular.internal.io.RowRange;
 import dev.boostyard.tabular.internal.notes.Notes;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -61,8 +62,8 @@ public record RowSample(Table inputs, List<@Nullable Object> labels, List<String
       fields.add(label);
     }
     var picker = new Picker(rows, fields, room);
-    data.streamFirst(
-        rows[rows.length - 1] + 1,
+    data.stream(
+        new RowRange(0, rows[rows.length - 1] + 1),
         index,
         new Schema(fields, inputs.sparseWidth()).withSignature(inputs.signature()),
         List.of(),

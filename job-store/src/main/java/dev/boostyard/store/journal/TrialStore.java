@@ -35,23 +35,20 @@ public class TrialStore {
   /** The next trials after a number. */
   public List<Trial> list(UUID job, long after, int limit) {
     return listJson(job, Integer.MAX_VALUE, after, limit).stream()
-        .map(stored -> ApiJson.mapper().readValue(stored.trialJson(), Trial.class))
+        .map(json -> ApiJson.mapper().readValue(json, Trial.class))
         .toList();
   }
 
-  /** A trial as it is stored. */
-  public record StoredTrial(int trialNumber, String trialJson) {}
-
   /** The same as {@link #list}, unparsed, and of the attempts before one. */
-  public List<StoredTrial> listJson(UUID job, int beforeAttempt, long after, int limit) {
+  public List<String> listJson(UUID job, int beforeAttempt, long after, int limit) {
     return sql.sql(
             """
-            select trial_number, trial_json from trials
+            select trial_json from trials
             where job_id = ? and attempt < ? and trial_number > ?
             order by job_id, trial_number limit ?\
             """)
         .params(job, beforeAttempt, after, limit)
-        .query(StoredTrial.class)
+        .query((row, _) -> row.getString(1))
         .list();
   }
 

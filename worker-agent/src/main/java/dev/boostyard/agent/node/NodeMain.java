@@ -1,5 +1,7 @@
 package dev.boostyard.agent.node;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.boostyard.agent.node.data.AgentDatasets;
 import dev.boostyard.agent.node.data.LocalDatasets;
 import dev.boostyard.agent.node.data.SiteLog;
@@ -14,19 +16,26 @@ import dev.boostyard.agent.pipe.NodeMessage.Log;
 import dev.boostyard.agent.pipe.NodeMessage.ModelBytes;
 import dev.boostyard.agent.pipe.NodeMessage.PhaseEntered;
 import dev.boostyard.agent.pipe.NodeMessage.ReadCheckpoints;
+import dev.boostyard.agent.pipe.NodeMessage.ReadTrials;
 import dev.boostyard.agent.pipe.NodeMessage.Result;
 import dev.boostyard.agent.pipe.NodeMessage.Round;
+import dev.boostyard.agent.pipe.NodeMessage.StoredTrials;
 import dev.boostyard.agent.pipe.NodeMessage.Success;
 import dev.boostyard.agent.pipe.NodeMessage.TrackerListening;
+import dev.boostyard.agent.pipe.NodeMessage.TrialEnded;
 import dev.boostyard.agent.pipe.NodeMessage.Work;
 import dev.boostyard.agent.pipe.Pipe;
+import dev.boostyard.agent.pipe.ResultRequest;
 import dev.boostyard.api.JobKind;
+import dev.boostyard.api.JobScoring;
 import dev.boostyard.collective.SocketCollective;
 import dev.boostyard.engine.Checkpoint;
+import dev.boostyard.engine.Collective;
 import dev.boostyard.engine.Model;
 import dev.boostyard.engine.ModelFormat;
 import dev.boostyard.engine.TrainingListener.MetricValue;
 import dev.boostyard.engine.TrainingResult;
+import dev.boostyard.engine.Trial;
 import dev.boostyard.node.Datasets;
 import dev.boostyard.node.GangSettings;
 import dev.boostyard.node.NodeListener;
@@ -35,6 +44,8 @@ import dev.boostyard.node.Recovery;
 import dev.boostyard.node.VectorModule;
 import dev.boostyard.protocol.AgentProtocol;
 import dev.boostyard.protocol.TrainingSpecs;
+import dev.boostyard.protocol.Trials;
+import dev.boostyard.tabular.OutOfFoldWriter;
 import java.io.EOFException;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -109,25 +120,16 @@ public final class NodeMain implements NodeListener {
       GangSettings gang = GangSettings.of(variables);
       var stored = new AgentDatasets(socket, work, this::onLog);
       Model base = work.baseModel() == null ? null : Model.read(stored.readAll(work.baseModel()));
-      Datasets datasets =
-          kindOf(work) instanceof JobKind.TrainingAtAgents
-              ? new LocalDatasets(work.held(), work.threads(), federation)
-              : stored;
-      var training =
-          new NodeTraining(
-              TrainingSpecs.of(work.spec(), base),
-              TrainingSpecs.datasetsOf(work.spec()),
-              datasets,
-              work.threads(),
-              this);
-      training.recoverWith(new Recovery(earlierCheckpoints(work), this::save));
-      TrainingResult result =
-          federation != null
-              ? SiteStep.run(training, federation, this::onLog)
-              : gang.size() == 1
-                  ? training.runAlone()
-                  : training.run(placeIn(gang, work), failure -> NodeFailure.of(failure).message());
-      return new Success(gang.rank() == 0 ? sendModel(result) : null);
+      if (kindOf(work) instanceof JobKind.Scoring(JobScoring scoring)) {
+        var step = new ScoringStep(work, scoring, stored, socket, this);
+        if (gang.size() == 1) {
+          step.run(requireNonNull(base), Collective.alone());
+        } else {
+          step.run(requireNonNull(base), placeIn(gang, work));
+        }
+        return new Success(null);
+      }
+      return train(work, federation, gang, stored, base);
     } catch (IOException | RuntimeException | OutOfMemoryError e) {
       NodeFailure failure = StoredCheckpoints.explain(e, work.resumeRound());
       if (federation != null && !federation.isRelay()) {
@@ -140,6 +142,34 @@ public final class NodeMain implements NodeListener {
     }
   }
 
+  private Success train(
+      Work work,
+      @Nullable FederatedStep federation,
+      GangSettings gang,
+      AgentDatasets stored,
+      @Nullable Model base)
+      throws IOException {
+    Datasets datasets =
+        kindOf(work) instanceof JobKind.TrainingAtAgents
+            ? new LocalDatasets(work.held(), work.threads(), federation)
+            : stored;
+    var training =
+        new NodeTraining(
+            TrainingSpecs.of(work.spec(), base),
+            TrainingSpecs.datasetsOf(work.spec()),
+            datasets,
+            work.threads(),
+            this);
+    training.recoverWith(new Recovery(earlierTrials(work), earlierCheckpoints(work), this::save));
+    TrainingResult result =
+        federation != null
+            ? SiteStep.run(training, federation, this::onLog)
+            : gang.size() == 1
+                ? training.runAlone()
+                : training.run(placeIn(gang, work), failure -> NodeFailure.of(failure).message());
+    return new Success(gang.rank() == 0 ? sendResults(result) : null);
+  }
+
   private static JobKind kindOf(Work work) {
     return JobKind.of(work.spec());
   }
@@ -149,6 +179,15 @@ public final class NodeMain implements NodeListener {
     return gang.rank() == 0
         ? place.onTrackerListening(port -> send(new TrackerListening(port)))
         : place.joinTimeout(TRACKER_PATIENCE);
+  }
+
+  private List<Trial> earlierTrials(Work work) throws IOException {
+    if (work.spec().search() == null) {
+      return List.of();
+    }
+    try (Pipe pipe = Pipe.open(socket, new ReadTrials())) {
+      return ((StoredTrials) pipe.receive()).trials().stream().map(Trials::toEngine).toList();
+    }
   }
 
   private List<Checkpoint> earlierCheckpoints(Work work) throws IOException {
@@ -174,7 +213,12 @@ public final class NodeMain implements NodeListener {
     }
   }
 
-  private Result sendModel(TrainingResult result) {
+  private Result sendResults(TrainingResult result) throws IOException {
+    if (result.outOfFold().isPresent()) {
+      OutOfFoldWriter.write(
+          result.outOfFold().get(), result.model(), ResultRequest.fileBeside(socket));
+      new ResultRequest.KeepOutOfFold().send(socket);
+    }
     sendInParts(result.model().toBytes(ModelFormat.JSON), (part, _) -> new ModelBytes(part));
     OptionalInt best = result.bestIteration();
     return new Result(
@@ -202,6 +246,7 @@ public final class NodeMain implements NodeListener {
       return; // This process closed the pipe itself.
     }
     Path folder = socket.toAbsolutePath().resolveSibling("");
+    boolean _ = ResultRequest.fileBeside(socket).toFile().delete();
     boolean _ = socket.toFile().delete() && folder.toFile().delete();
     Runtime.getRuntime().halt(1);
   }
@@ -223,6 +268,11 @@ public final class NodeMain implements NodeListener {
   @Override
   public void onPhase(String phase) {
     send(new PhaseEntered(phase));
+  }
+
+  @Override
+  public void onTrial(Trial trial, int total) {
+    send(new TrialEnded(Trials.toApi(trial), total));
   }
 
   @Override

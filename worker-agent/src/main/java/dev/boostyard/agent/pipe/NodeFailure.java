@@ -19,6 +19,18 @@ public record NodeFailure(Category category, ErrorCode code, String message)
     EVICTED
   }
 
+  /** Ends a node's work with a failure that its agent has found. */
+  public static final class Refusal extends RuntimeException {
+    private static final long serialVersionUID = 1;
+
+    private final ErrorCode code;
+
+    Refusal(NodeFailure failure) {
+      super(failure.message());
+      code = failure.code();
+    }
+  }
+
   public NodeFailure {
     message = Pipe.abridge(message);
   }
@@ -45,6 +57,7 @@ public record NodeFailure(Category category, ErrorCode code, String message)
     String message = String.valueOf(failure.getMessage());
     return switch (failure) {
       case InvalidInputException invalid -> new NodeFailure(ErrorCode.of(invalid.code()), message);
+      case Refusal refusal -> new NodeFailure(refusal.code, message);
       case CollectiveException _ -> new NodeFailure(ErrorCode.PEER_LOST, message);
       case DeviceException gpu -> new NodeFailure(ErrorCode.of(gpu.code()), message);
       case OutOfMemoryError _ -> outOfMemory(Runtime.getRuntime().maxMemory());

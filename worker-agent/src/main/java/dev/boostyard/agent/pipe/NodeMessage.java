@@ -1,6 +1,7 @@
 package dev.boostyard.agent.pipe;
 
 import dev.boostyard.api.JobSpec;
+import dev.boostyard.api.Trial;
 import dev.boostyard.collective.ListenAddress;
 import dev.boostyard.engine.TrainingListener.MetricValue;
 import java.util.List;
@@ -9,8 +10,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * What a node and its agent say over a {@link Pipe}. Both are of one release, so none of it is
- * versioned. A connection opens with {@link Attach}, {@link ReadBlob}, {@link ReadCheckpoints} or a
- * {@link SourceRequest}.
+ * versioned. A connection opens with {@link Attach}, {@link ReadBlob}, {@link ReadCheckpoints},
+ * {@link ReadTrials}, a {@link SourceRequest} or a {@link ResultRequest}.
  */
 public sealed interface NodeMessage
     permits NodeMessage.Attach,
@@ -20,6 +21,10 @@ public sealed interface NodeMessage
         NodeMessage.PhaseEntered,
         NodeMessage.Log,
         NodeMessage.Round,
+        NodeMessage.TrialEnded,
+        NodeMessage.ReadTrials,
+        NodeMessage.StoredTrials,
+        NodeMessage.Kept,
         NodeMessage.Heartbeat,
         NodeMessage.CheckpointBytes,
         NodeMessage.ReadCheckpoints,
@@ -33,6 +38,7 @@ public sealed interface NodeMessage
         NodeMessage.SourceFailed,
         FederatedStep,
         SourceRequest,
+        ResultRequest,
         NodeFailure {
 
   /** Opens the connection for reports, and is answered with {@link Work}. */
@@ -49,6 +55,15 @@ public sealed interface NodeMessage
   record StoredPart(byte[] bytes, boolean isLast) implements NodeMessage {}
 
   record NoMoreParts() implements NodeMessage {}
+
+  /** Is answered with {@link StoredTrials}. */
+  record ReadTrials() implements NodeMessage {}
+
+  /** Those that earlier attempts have ended. Every rank gets the same. */
+  record StoredTrials(List<Trial> trials) implements NodeMessage {}
+
+  /** Answers a {@link ResultRequest}. */
+  record Kept() implements NodeMessage {}
 
   /** The next bytes in answer to a {@link SourceRequest}. */
   @SuppressWarnings("ArrayRecordComponent") // Passed on whole, never compared.
@@ -68,7 +83,7 @@ public sealed interface NodeMessage
 
   /**
    * What the node is to do; datasets are by the ids in the spec, those held here by their names,
-   * and a fresh job resumes after round 0.
+   * and a fresh job resumes after round 0, with no parts scored.
    */
   record Work(
       JobSpec spec,
@@ -77,7 +92,8 @@ public sealed interface NodeMessage
       @Nullable Blob baseModel,
       int threads,
       ListenAddress listening,
-      int resumeRound)
+      int resumeRound,
+      List<Integer> scoredParts)
       implements NodeMessage {}
 
   /**
@@ -105,6 +121,9 @@ public sealed interface NodeMessage
 
   /** Rank 0 has finished a round. */
   record Round(int round, int total, List<MetricValue> metrics) implements NodeMessage {}
+
+  /** From rank 0. */
+  record TrialEnded(Trial trial, int total) implements NodeMessage {}
 
   /** A part of rank 0's checkpoint of the rounds since its last. */
   @SuppressWarnings("ArrayRecordComponent") // Passed on whole, never compared.

@@ -45,7 +45,8 @@ class RecordCodecTest {
             null,
             2,
             new ListenAddress("a", "b", 0, 1),
-            7);
+            7,
+            List.of(0, 2));
 
     assertThat(sent(work)).isEqualTo(work);
   }

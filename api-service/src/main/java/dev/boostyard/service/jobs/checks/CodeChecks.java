@@ -57,7 +57,7 @@ public final class CodeChecks {
       throw ApiException.invalid(
           "code needs a value: it is what the runtime xgboost-distributed runs");
     }
-    refuseTraining(spec, "a job with code has no use for it");
+    refuseTraining(spec, "the runtime hist", "a job with code has no use for it");
     if (ApiJson.mapper().writeValueAsBytes(given).length > MAX_BYTES) {
       throw ApiException.invalid(
           "code may have %s; let it fetch its data, or install it as a package",
@@ -160,15 +160,14 @@ public final class CodeChecks {
   }
 
   /** Refuses the fields that only our engine reads. */
-  static void refuseTraining(JobSpec spec, String why) {
+  static void refuseTraining(JobSpec spec, String user, String why) {
     ApiJson.mapper()
         .valueToTree(spec)
         .forEachEntry(
             (field, value) -> {
               boolean isUnset = value.isNull() || (field.equals("params") && value.isEmpty());
               if (!isUnset && !FIELDS_OF_ANY_RUNTIME.contains(field)) {
-                throw ApiException.invalid("%s is for the runtime hist; %s", field, why)
-                    .about(field);
+                throw ApiException.invalid("%s is for %s; %s", field, user, why).about(field);
               }
             });
   }

@@ -63,10 +63,15 @@ public final class JobDefaults {
       completed.code(CodeChecks.complete(spec)).params(Map.of());
       gpus = within("resources_per_node.gpu", requireNonNullElse(resources.gpu(), 0), 0, MAX_GPU);
     } else if (runtime.equals(STOCK.name())) {
-      CodeChecks.refuseTraining(spec, "its sites choose that themselves");
+      CodeChecks.refuseTraining(spec, "the runtime hist", "its sites choose that themselves");
       completed.params(Map.of());
       gpus = 0;
+    } else if (spec.scoring() != null) {
+      ScoringChecks.refuseTraining(spec);
+      completed.params(Map.of());
+      gpus = within("resources_per_node.gpu", requireNonNullElse(resources.gpu(), 0), 0, 0);
     } else {
+      TuningChecks.checkSize(spec.search());
       Map<String, @Nullable Object> params = params(spec, resources);
       completed.data(data(spec)).params(params);
       gpus = gpus(resources.gpu(), params);

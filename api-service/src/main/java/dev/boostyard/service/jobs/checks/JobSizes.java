@@ -88,6 +88,10 @@ public class JobSizes {
   }
 
   private static long memoryFor(long heapBytes) {
-    return Math.round(heapBytes / HEAP_SHARE / GRAIN) * GRAIN;
+    return rounded(heapBytes / HEAP_SHARE);
+  }
+
+  static long rounded(double bytes) {
+    return Math.round(bytes / GRAIN) * GRAIN;
   }
 }

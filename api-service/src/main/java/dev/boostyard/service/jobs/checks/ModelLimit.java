@@ -39,7 +39,10 @@ public class ModelLimit {
 
   /** Refuses a job whose model would be too large even if every tree were one leaf. */
   public void requireFeasible(TrainingSpec training, Map<String, Object> params) {
-    long rounds = training.earlyStoppingRounds().isPresent() ? 1 : training.rounds();
+    long rounds =
+        training.earlyStoppingRounds().isPresent() || training.search().isPresent()
+            ? 1
+            : training.rounds();
     double trees =
         (double) rounds * count(params, "num_parallel_tree") * count(params, "num_class")
             + training.continuedModel().map(Model::trees).orElse(0);

@@ -42,7 +42,7 @@ public sealed interface Change {
     }
   }
 
-  /** A whole checkpoint is stored. */
+  /** A whole checkpoint, trial or part is stored. */
   record Checkpointed(int attempt) implements Change {}
 
   /** A job of a higher priority needs the room. */

@@ -17,7 +17,12 @@ import org.jspecify.annotations.Nullable;
 
 /** Words one transition of a job as the events that users read. */
 public record JobHistory(
-    JobState before, Change change, JobState after, int checkpointRound, Instant now) {
+    JobState before,
+    Change change,
+    JobState after,
+    int checkpointRound,
+    boolean scores,
+    Instant now) {
 
   List<JobEvent> events() {
     List<JobEvent> events = new ArrayList<>();
@@ -92,7 +97,11 @@ public record JobHistory(
       case COMPLETE ->
           after.terms().isRelay(0)
               ? "every site has left"
-              : after.terms().needsEveryNode() ? "every node has succeeded" : "the model is stored";
+              : scores
+                  ? "every part is written"
+                  : after.terms().needsEveryNode()
+                      ? "every node has succeeded"
+                      : "the model is stored";
       default -> "the job is " + nameOf(status).toLowerCase(Locale.ROOT);
     };
   }

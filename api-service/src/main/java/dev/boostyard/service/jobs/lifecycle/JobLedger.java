@@ -2,6 +2,7 @@ package dev.boostyard.service.jobs.lifecycle;
 
 import dev.boostyard.api.JobError;
 import dev.boostyard.api.JobEvent;
+import dev.boostyard.api.JobStatus;
 import dev.boostyard.api.Progress;
 import dev.boostyard.service.access.JobTokens;
 import dev.boostyard.service.jobs.journal.OpenLogs;
@@ -15,6 +16,7 @@ import dev.boostyard.store.jobs.JobState;
 import dev.boostyard.store.jobs.StepState;
 import dev.boostyard.store.journal.ArtifactStore;
 import dev.boostyard.store.journal.Checkpoints;
+import dev.boostyard.store.journal.DestinationStore;
 import dev.boostyard.store.journal.JobJournal;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Clock;
@@ -36,6 +38,7 @@ public class JobLedger {
   private final Checkpoints checkpoints;
   private final JobModels jobModels;
   private final ArtifactStore artifacts;
+  private final DestinationStore destinations;
   private final JobTokens tokens;
   private final Wakeups wakeups;
   private final MeterRegistry meters;
@@ -48,6 +51,7 @@ public class JobLedger {
       Checkpoints checkpoints,
       JobModels jobModels,
       ArtifactStore artifacts,
+      DestinationStore destinations,
       JobTokens tokens,
       Wakeups wakeups,
       MeterRegistry meters,
@@ -58,6 +62,7 @@ public class JobLedger {
     this.checkpoints = checkpoints;
     this.jobModels = jobModels;
     this.artifacts = artifacts;
+    this.destinations = destinations;
     this.tokens = tokens;
     this.wakeups = wakeups;
     this.meters = meters;
@@ -108,17 +113,34 @@ public class JobLedger {
     }
     if (after.status().isFinal()) {
       OpenLogs.atEnd(job, after, now);
+      settleResults(job, now);
     }
     if (after.status().isFinal() && job.agentSource() != AgentSource.SHARED) {
       tokens.jobEnded(job.id());
     }
-    var history = new JobHistory(before, change, after, job.checkpoints().round(), now);
+    var history =
+        new JobHistory(before, change, after, job.checkpoints().round(), job.scores(), now);
     job.setReason(history.reason());
     history.events().forEach(event -> record(job, event));
     wakeups.afterCommit(new Wakeups.JobChanged(job.id()));
     if (!(change instanceof Change.NodeRunning || change instanceof Change.Checkpointed)) {
       wakeAgents(before.isPlaced() ? before : after);
       wakeups.afterCommit(new Wakeups.QueueChanged());
+    }
+  }
+
+  /** Of an unfinished result nothing stays, though what code has left does. */
+  private void settleResults(JobEntity job, Instant now) {
+    boolean isComplete = job.state().status() == JobStatus.COMPLETE;
+    if (!isComplete && !job.runsCode()) {
+      artifacts.abandon(job.id());
+    }
+    if (job.scores()) {
+      if (isComplete) {
+        destinations.forget(job.id());
+      } else {
+        destinations.abandon(job.id(), now);
+      }
     }
   }
 

@@ -31,6 +31,7 @@ import dev.boostyard.store.jobs.JobEntity;
 import dev.boostyard.store.jobs.JobRepository;
 import dev.boostyard.store.jobs.JobState;
 import dev.boostyard.store.jobs.StepState;
+import dev.boostyard.store.journal.ArtifactStore;
 import dev.boostyard.store.journal.Checkpoints;
 import dev.boostyard.store.journal.JobJournal;
 import dev.boostyard.store.journal.JournalBatch;
@@ -62,6 +63,8 @@ public class NodeReports {
   private final Wakeups wakeups;
   private final TransactionTemplate transaction;
   private final CheckpointReports checkpointReports;
+  private final TrialReports trialReports;
+  private final ArtifactStore artifacts;
   private final Clock clock;
   private final long maxStepLog;
 
@@ -74,6 +77,8 @@ public class NodeReports {
       Wakeups wakeups,
       TransactionTemplate transaction,
       CheckpointReports checkpointReports,
+      TrialReports trialReports,
+      ArtifactStore artifacts,
       Clock clock,
       Settings settings) {
     this.jobs = jobs;
@@ -84,6 +89,8 @@ public class NodeReports {
     this.wakeups = wakeups;
     this.transaction = transaction;
     this.checkpointReports = checkpointReports;
+    this.trialReports = trialReports;
+    this.artifacts = artifacts;
     this.clock = clock;
     this.maxStepLog = settings.maxStepLog().toBytes();
   }
@@ -138,6 +145,7 @@ public class NodeReports {
         _ -> {
           JobEntity job = Names.id(node.getJobId()).flatMap(jobs::findLockedById).orElse(null);
           if (job == null
+              || job.scores()
               || (node.getRank() != 0 && !job.runsCode())
               || !isLive(job.state(), node)) {
             return false;
@@ -181,6 +189,9 @@ public class NodeReports {
       } else if (report.hasCheckpoint()) {
         checkpointReports.add(job, report, batch, logs);
         state = job.state();
+      } else if (report.hasTrial()) {
+        trialReports.add(job, report, logs);
+        state = job.state();
       } else if (report.hasCodeProgress()) {
         CodeReports.addProgress(job, report, batch, logs);
       } else {
@@ -210,6 +221,7 @@ public class NodeReports {
     RoundFinished round = report.getRound();
     if (report.getNode().getRank() != 0
         || job.runsCode()
+        || job.scores()
         || round.getRound() <= job.output().progress().round()) {
       return;
     }
@@ -273,17 +285,29 @@ public class NodeReports {
             fault,
             storable(failure.getCode()),
             storable(failure.getMessage())));
-    if (failure.getCode().equals(ErrorCode.CHECKPOINT_UNUSABLE.id()) && job.state().isQueued()) {
+    if (failure.getCode().equals(ErrorCode.CHECKPOINT_UNUSABLE.id())
+        && job.state().isQueued()
+        && !job.scores()) {
       job.checkpoints().setRound(0);
       job.output().setProgress(new Progress(0, job.output().progress().total()));
       job.checkpoints().setUsage(CheckpointUsage.of(0));
       job.output().setMetricValues(0);
       checkpoints.discardAfter(job.id(), 0);
       journal.deleteMetrics(job.id());
+      trialReports.discard(job);
+      artifacts.abandon(job.id());
     }
   }
 
   private static Change takeResult(JobEntity job, int attempt, StepSucceeded result) {
+    if (job.scores()) {
+      Progress parts = job.output().progress();
+      return parts.round() == parts.total()
+          ? new Change.NodeSucceeded(attempt, 0)
+          : bug(
+              attempt,
+              "node-0 ended with %d of %d parts scored".formatted(parts.round(), parts.total()));
+    }
     if (job.output().upload() == null) {
       return bug(attempt, "node-0 ended without sending a model");
     }

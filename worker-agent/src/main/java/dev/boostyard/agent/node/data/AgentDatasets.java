@@ -55,11 +55,7 @@ public final class AgentDatasets implements Datasets {
   public Table readShare(
       String id, UnaryOperator<Schema> wanted, Collective gang, Consumer<String> notes) {
     StoredDataset dataset = stored(id);
-    Manifest manifest = manifestOf(dataset);
-    if (dataset.source() == null) {
-      checkVersions(id, manifest, gang);
-    }
-    DataReader reader = reader(id, manifest);
+    DataReader reader = open(id, gang);
     Optional<DataIndex> fitted =
         indexOf(dataset).flatMap(index -> index.fittedTo(wanted.apply(index.schema())));
     if (fitted.isEmpty()) {
@@ -75,6 +71,20 @@ public final class AgentDatasets implements Datasets {
         ? parse.get()
         : new ShardCache(dataset.cache(), line -> log.accept(dataset.filename() + ": " + line))
             .get(columns, gang.rank(), gang.size(), parse);
+  }
+
+  /** Every rank must call this, and the gang fails if a file has changed. */
+  public DataReader open(String id, Collective gang) {
+    Manifest manifest = manifestOf(stored(id));
+    if (stored(id).source() == null) {
+      checkVersions(id, manifest, gang);
+    }
+    return reader(id, manifest);
+  }
+
+  /** What the service's scan found, unless an earlier release made it. */
+  public Optional<DataIndex> indexOf(String id) {
+    return indexOf(stored(id));
   }
 
   @Override

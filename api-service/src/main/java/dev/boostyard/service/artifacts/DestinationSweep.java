@@ -1,0 +1,55 @@
+package dev.boostyard.service.artifacts;
+
+import dev.boostyard.blobs.SourceException;
+import dev.boostyard.service.sources.AllowedSources;
+import dev.boostyard.service.support.Routine;
+import dev.boostyard.store.journal.DestinationStore;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.time.Clock;
+import java.time.Duration;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.stereotype.Component;
+
+/** Deletes the parts that failed and cancelled jobs have staged at their destinations. */
+@Component
+public class DestinationSweep extends Routine {
+  private static final Logger LOG = LoggerFactory.getLogger(DestinationSweep.class);
+
+  /** Agents need a moment to hear that a job has ended, and may stage parts until then. */
+  private static final Duration GRACE = Duration.ofSeconds(30);
+
+  private final DestinationStore destinations;
+  private final AllowedSources sources;
+  private final Clock clock;
+
+  DestinationSweep(DestinationStore destinations, AllowedSources sources, Clock clock) {
+    super("sweep of destinations");
+    this.destinations = destinations;
+    this.sources = sources;
+    this.clock = clock;
+  }
+
+  @Override
+  public void runOnce() {
+    for (DestinationStore.Abandoned each :
+        destinations.abandonedBefore(clock.instant().minus(GRACE))) {
+      try {
+        sources.destination(each.team(), each.location(), each.jobId()).discard();
+      } catch (IOException | UncheckedIOException | SourceException e) {
+        LOG.warn(
+            "The parts that job {} staged for {} stay: {}",
+            each.jobId(),
+            each.location(),
+            e.toString());
+      }
+      destinations.forget(each.jobId());
+    }
+  }
+
+  @Override
+  protected void pause() throws InterruptedException {
+    sleep(GRACE);
+  }
+}
