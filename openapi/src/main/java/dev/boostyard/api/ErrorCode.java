@@ -15,7 +15,11 @@ public enum ErrorCode {
   INVALID_DATA(USER, 400, Retry.NO, "A file or a cell cannot be read or trained on"),
   INVALID_MODEL(
       USER, 400, Retry.NO, "The model file is damaged, or of a kind that is not supported"),
-  INVALID_SOURCE(USER, 400, Retry.NO, "A registered path or URI is malformed, gone or changed"),
+  INVALID_SOURCE(
+      USER,
+      400,
+      Retry.NO,
+      "A path or URI is malformed, gone or changed, or a destination is in use"),
   JOB_TOO_LARGE(
       RESOURCES,
       400,
@@ -30,7 +34,11 @@ public enum ErrorCode {
   ARTIFACT_NOT_FOUND(USER, 404, Retry.NO, "The job has no such file"),
   DATASET_NOT_FOUND(USER, 404, Retry.NO, "The team has no such dataset"),
   JOB_NOT_FOUND(USER, 404, Retry.NO, "The team has no such job"),
-  MODEL_NOT_FOUND(USER, 404, Retry.NO, "The team has no such model, version or alias, or the job has left none"),
+  MODEL_NOT_FOUND(
+      USER,
+      404,
+      Retry.NO,
+      "The team has no such model, version or alias, or the job has left none"),
   ROUTE_NOT_FOUND(USER, 404, Retry.NO, "There is no such route"),
   SERVICE_NOT_FOUND(USER, 404, Retry.NO, "gRPC's health check names an unknown service"),
   SITE_NOT_FOUND(USER, 404, Retry.NO, "There is no such site"),
@@ -48,7 +56,8 @@ public enum ErrorCode {
   JOB_ENDED(USER, 409, Retry.NO, "The job has already ended"),
   JOB_NAME_IN_USE(USER, 409, Retry.NO, "The team has a job of that name"),
   JOB_NOT_SUSPENDED(USER, 409, Retry.NO, "Only a suspended job can change its size"),
-  MODEL_IN_USE(USER, 409, Retry.NO, "An unfinished job continues from the model"),
+  MODEL_IN_USE(
+      USER, 409, Retry.NO, "An unfinished job continues from the model, or scores with it"),
   MODEL_NOT_READY(USER, 409, Retry.NO, "The job is not complete"),
   SITE_NAME_IN_USE(USER, 409, Retry.NO, "There is a site of that name"),
   SITE_REVOKED(USER, 409, Retry.NO, "A site's kit is revoked or has expired"),

@@ -27,6 +27,8 @@ import dev.boostyard.service.jobs.checks.ModelLimit;
 import dev.boostyard.service.jobs.checks.ScoringChecks;
 import dev.boostyard.service.jobs.checks.TuningChecks;
 import dev.boostyard.service.models.Models;
+import dev.boostyard.service.models.ResolvedModel;
+import dev.boostyard.service.models.Versions;
 import dev.boostyard.store.jobs.AcceptedSpec;
 import dev.boostyard.store.jobs.CodeAuthor;
 import dev.boostyard.store.jobs.JobEntity;
@@ -141,7 +143,11 @@ public class Submissions {
       AcceptedSpec spec,
       JobKind.Training kind,
       JobEntity.@Nullable Idempotency key) {
-    String base = spec.whole().continueFrom();
+    if (spec.whole().register() != null) {
+      Versions.requireName("register", spec.whole().register());
+    }
+    String reference = spec.whole().continueFrom();
+    String base = reference == null ? null : models.resolve(caller, reference).id().toString();
     TrainingSpec training =
         TrainingSpecs.of(spec.whole(), base == null ? null : models.load(caller, base));
     if (kind instanceof JobKind.OnSites) {
@@ -164,7 +170,10 @@ public class Submissions {
     }
     modelLimit.requireFeasible(training, params);
     JobSizes.requireEnoughMemory(needs, spec.numNodes());
-    var filled = AcceptedSpec.of(withEngineDefaults(spec.whole(), kind.data(), training));
+    var filled =
+        AcceptedSpec.of(
+            withEngineDefaults(
+                spec.whole().toBuilder().continueFrom(base).build(), kind.data(), training));
     // A default would be untrue of whatever a search goes on to choose.
     Map<String, Object> shown =
         training.search().isPresent() ? training.parameters().given() : params;
@@ -186,7 +195,10 @@ public class Submissions {
 
   private Job acceptScoring(
       Caller caller, AcceptedSpec spec, JobScoring given, JobEntity.@Nullable Idempotency key) {
-    ScoringChecks.Checked checked = scoring.check(caller, spec, given);
+    ResolvedModel model = models.resolve(caller, given.model());
+    String version = model.name() == null ? null : model.reference();
+    ScoringChecks.Checked checked =
+        scoring.check(caller, spec, given.toBuilder().model(model.id().toString()).build());
     JobSizes.requireEnoughMemory(checked.needs(), spec.numNodes());
     var filled = AcceptedSpec.of(spec.whole().toBuilder().scoring(checked.scoring()).build());
     return transaction.execute(
@@ -196,7 +208,7 @@ public class Submissions {
               new JobEntity(
                   caller.team(), filled, Map.of(), checked.needs(), held, clock.instant());
           job.output().setProgress(new Progress(0, checked.plan().parts()));
-          job.output().setScored(new ScoringProgress(0, checked.plan().rows(), null));
+          job.output().setScored(new ScoringProgress(0, checked.plan().rows(), version));
           job.setIdempotency(key);
           Job queued = jobs.enqueue(job);
           scoring.claimDestination(job, checked.scoring());

@@ -1,6 +1,5 @@
 package dev.boostyard.service.models;
 
-import static dev.boostyard.service.models.Predictions.isSet;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
@@ -22,9 +21,7 @@ import java.io.OutputStreamWriter;
 import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.EnumSet;
 import java.util.List;
-import java.util.Set;
 import org.springframework.stereotype.Component;
 import tools.jackson.core.json.JsonWriteFeature;
 import tools.jackson.databind.ObjectWriter;
@@ -63,23 +60,13 @@ class Batches {
 
   /** Refuses an output that is too wide, before any data is sent. */
   static BatchPrediction of(ServedModel served, BatchOptions options) {
-    Set<Extra> extras = EnumSet.noneOf(Extra.class);
-    if (isSet(options.margins())) {
-      extras.add(Extra.MARGINS);
-    }
-    if (isSet(options.leafIndices())) {
-      extras.add(Extra.LEAVES);
-    }
-    if (isSet(options.contributions())) {
-      extras.add(Extra.CONTRIBUTIONS);
-    }
     return new BatchPrediction(
         served.model(),
         _ ->
             served
                 .predictor(options.waiveBaseMargin(), options.refuseUnseen(), options.rounds())
                 .threads(DatasetReaders.THREADS),
-        extras,
+        Extra.of(options.margins(), options.leafIndices(), options.contributions()),
         requireNonNullElse(options.keep(), List.of()));
   }
 

@@ -86,7 +86,7 @@ public record DataArgument(List<String> words) {
   }
 
   /** Whether a file that exists is named here or is one of the parts. */
-  public boolean includes(Path file) throws IOException {
+  private boolean includes(Path file) throws IOException {
     if (isS3() || !Files.exists(file)) {
       return false;
     }

@@ -1,14 +1,16 @@
 package dev.boostyard.cli.data;
 
-import dev.boostyard.api.StoredModel;
 import dev.boostyard.api.Dataset;
 import dev.boostyard.api.Job;
 import dev.boostyard.api.JobSpec;
+import dev.boostyard.api.ModelReference;
 import dev.boostyard.api.ReadOptions;
+import dev.boostyard.api.StoredModel;
 import dev.boostyard.cli.support.CommandException;
 import dev.boostyard.cli.support.Display;
 import dev.boostyard.sdk.ApiException;
 import dev.boostyard.sdk.BoostyardClient;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -65,7 +67,12 @@ public final class Inputs {
 
   /** Passes on a reference to a stored model, and imports anything else as a file. */
   public String model(String given, Function<String, Path> fileOf) {
-    return isId(given) ? given : modelId(ReadFlags.existing(fileOf.apply(given)));
+    return isStoredModel(given, fileOf) ? given : modelId(ReadFlags.existing(fileOf.apply(given)));
+  }
+
+  /** A file may have a name such as model@2.json, and then it is what is meant. */
+  public static boolean isStoredModel(String given, Function<String, Path> fileOf) {
+    return ModelReference.parse(given).isPresent() && !Files.exists(fileOf.apply(given));
   }
 
   /** Submits the spec that {@code spec} makes with {@link #datasetId} and {@link #modelId}. */

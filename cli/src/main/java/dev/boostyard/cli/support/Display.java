@@ -1,5 +1,7 @@
 package dev.boostyard.cli.support;
 
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
 import dev.boostyard.api.Progress;
 import dev.boostyard.api.TerminalText;
 import dev.boostyard.node.RoundLine;
@@ -53,6 +55,11 @@ public final class Display {
     return CONTROL_CHARACTERS.matcher(text).replaceAll("?");
   }
 
+  /** Containers often have no locale, and then only ASCII. */
+  private String spelt(String text) {
+    return printable(out.charset().equals(US_ASCII) ? text.replace("±", "+/-") : text);
+  }
+
   public boolean isTerminal() {
     return isTerminal;
   }
@@ -98,7 +105,7 @@ public final class Display {
     }
     leaderboard.add(trial);
     List<String> lines = leaderboard.lines();
-    lines.forEach(each -> out.println(WRAP_OFF + printable(each) + WRAP_ON));
+    lines.forEach(each -> out.println(WRAP_OFF + spelt(each) + WRAP_ON));
     leaderboardLines = lines.size();
   }
 
@@ -129,13 +136,13 @@ public final class Display {
       lastDrawn = now;
       int done = (int) Math.min(BAR_WIDTH, (long) BAR_WIDTH * round.round() / round.total());
       String bar = "[" + "#".repeat(done) + ".".repeat(BAR_WIDTH - done) + "] ";
-      out.print(ERASE_LINE + WRAP_OFF + bar + printable(round.toString()) + WRAP_ON);
+      out.print(ERASE_LINE + WRAP_OFF + bar + spelt(round.toString()) + WRAP_ON);
       out.flush();
     }
   }
 
   private void print(String line) {
-    write(printable(line));
+    write(spelt(line));
   }
 
   private void write(String safeLine) {

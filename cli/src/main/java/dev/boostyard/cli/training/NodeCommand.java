@@ -9,7 +9,6 @@ import dev.boostyard.cli.data.DataArgument;
 import dev.boostyard.cli.jobs.TrialsTable;
 import dev.boostyard.cli.support.CommandException;
 import dev.boostyard.cli.support.Display;
-import dev.boostyard.engine.Model;
 import dev.boostyard.engine.TrainingListener.MetricValue;
 import dev.boostyard.engine.TrainingResult;
 import dev.boostyard.engine.Trial;
@@ -72,27 +71,21 @@ public final class NodeCommand implements Callable<Integer> {
     Results results = gang.rank() == 0 ? job.results() : null;
 
     Display display = Display.standardError();
-    Model base = job.readBaseModel();
-    TrainingResult result = train(gang, base, results, display);
+    TrainingResult result = train(gang, results, display);
     if (results != null) {
       results.saveModel(result.model(), display);
       results.saveMetrics(result::metrics);
       results.saveOutOfFold(
           file -> OutOfFoldWriter.write(result.outOfFold().orElseThrow(), result.model(), file),
           display);
-      if (result.trials().isEmpty()) {
-        Results.showFolds(
-            result.metrics(), result.model(), base == null ? 0 : base.rounds(), display);
-      } else {
-        TrialsTable.describeBest(result.trials().stream().map(Trials::toApi).toList())
-            .forEach(display::say);
-      }
+      TrialsTable.describeBest(result.trials().stream().map(Trials::toApi).toList())
+          .forEach(display::say);
     }
     return 0;
   }
 
-  private TrainingResult train(
-      GangSettings gang, @Nullable Model base, @Nullable Results results, Display display) {
+  private TrainingResult train(GangSettings gang, @Nullable Results results, Display display)
+      throws IOException {
     String prefix = gang.size() == 1 ? "" : "[node-" + gang.rank() + "] ";
     var kubeflow = new KubeflowStatus(System.getenv(), display::say);
     var listener =
@@ -119,7 +112,7 @@ public final class NodeCommand implements Callable<Integer> {
     JobSpec spec = job.toSpec(DataArgument::toString).build();
     var training =
         new NodeTraining(
-            TrainingSpecs.of(spec, base),
+            TrainingSpecs.of(spec, job.readBaseModel()),
             TrainingSpecs.datasetsOf(spec),
             new FileDatasets(this::reader),
             threads,

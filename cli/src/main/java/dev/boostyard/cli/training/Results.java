@@ -1,6 +1,5 @@
 package dev.boostyard.cli.training;
 
-import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import dev.boostyard.api.ApiJson;
@@ -8,10 +7,8 @@ import dev.boostyard.api.Trial;
 import dev.boostyard.cli.jobs.TrialsTable;
 import dev.boostyard.cli.support.Display;
 import dev.boostyard.cli.support.WholeFiles;
-import dev.boostyard.engine.Folds;
 import dev.boostyard.engine.Importance;
 import dev.boostyard.engine.Model;
-import dev.boostyard.node.RoundLine;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -80,38 +77,6 @@ record Results(
     } catch (IOException | UncheckedIOException e) {
       display.say("warning: " + trialsFile + " could not be saved: " + e.getMessage());
     }
-  }
-
-  /**
-   * Tells the folds' scores at the model's round: the best one if it stopped early, or the last.
-   */
-  static void showFolds(
-      Map<String, Map<String, List<@Nullable Double>>> metrics,
-      Model model,
-      int earlierRounds,
-      Display display) {
-    Map<String, List<@Nullable Double>> spreads = metrics.get(Folds.SPREAD_SET);
-    if (spreads == null) {
-      return;
-    }
-    int index = model.bestIteration().orElse(model.rounds() - 1) - earlierRounds;
-    long folds = metrics.keySet().stream().filter(Folds::isFoldSet).count();
-    metrics
-        .getOrDefault(Folds.MEAN_SET, Map.of())
-        .forEach(
-            (metric, means) -> {
-              List<@Nullable Double> spread = spreads.get(metric);
-              if (spread != null && index >= 0 && index < means.size()) {
-                display.say(
-                    "%s over %d folds: %s%s"
-                        .formatted(
-                            metric,
-                            folds,
-                            RoundLine.format(requireNonNullElse(means.get(index), Double.NaN)),
-                            RoundLine.formatSpread(
-                                requireNonNullElse(spread.get(index), Double.NaN))));
-              }
-            });
   }
 
   static void showImportances(Model model, Display display) {

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.boostyard.agent.JavaCommand;
 import dev.boostyard.api.Job;
-import dev.boostyard.api.JobData;
 import dev.boostyard.api.JobSpec;
 import dev.boostyard.api.Trial;
 import dev.boostyard.cli.data.DataArgument;
@@ -66,6 +65,12 @@ public final class TrainCommand implements Callable<Integer> {
       paramLabel = "N",
       description = "Cores per node. By default 1, or on a local service its share of the machine.")
   private @Nullable Integer cpu;
+
+  @Option(
+      names = "--register",
+      paramLabel = "NAME",
+      description = "Make the model the next version of this name.")
+  private @Nullable String register;
 
   @Mixin private SubmissionFlags submission = new SubmissionFlags();
 
@@ -130,8 +135,12 @@ public final class TrainCommand implements Callable<Integer> {
       throw CommandException.badUsage(
           "--detach needs a service that stays; start 'boostyard serve'");
     }
-    TrainingSpec spec = TrainingSpecs.of(draft, flags.readBaseModel());
     var _ = flags.reading().forUpload();
+    String base = flags.baseModel();
+    if (base != null && Inputs.isStoredModel(base, Path::of)) {
+      return; // Only the service has what it passes on.
+    }
+    TrainingSpec spec = TrainingSpecs.of(draft, flags.readBaseModel());
     if (isSmall) {
       DataIndex index = flags.reading().reader(flags.data()).scan();
       index.check(spec.schemaToRead(index.schema()));
@@ -161,13 +170,12 @@ public final class TrainCommand implements Callable<Integer> {
     results.saveModel(model, display);
     results.saveMetrics(() -> client.getMetrics(job.name()));
     results.saveOutOfFold(file -> client.results().downloadOutOfFold(job.name(), file), display);
-    JobData data = requireNonNull(job.spec().data());
-    if (job.trials() == null && (data.folds() != null || data.foldColumn() != null)) {
-      String base = job.spec().continueFrom();
-      int earlierRounds = base == null ? 0 : client.models().get(base).rounds();
-      Results.showFolds(client.getMetrics(job.name()), model, earlierRounds, display);
-    }
     Results.showImportances(model, display);
+    if (register != null) {
+      client.models().get(requireNonNull(job.model())).versions().stream()
+          .filter(version -> version.name().equals(register))
+          .forEach(version -> display.say("registered " + version.reference()));
+    }
     return 0;
   }
 
@@ -188,6 +196,7 @@ public final class TrainCommand implements Callable<Integer> {
                         flags.toSpec(sites == null ? inputs::datasetId : DataArgument::toString)),
                     cpu)
                 .numNodes(sites != null && nodes == 1 ? null : Integer.valueOf(nodes))
+                .register(register)
                 .sites(sites)
                 .siteTimeoutSeconds(TimeSpan.seconds(siteTimeout))
                 .continueFrom(baseModel == null ? null : inputs.model(baseModel, Path::of))

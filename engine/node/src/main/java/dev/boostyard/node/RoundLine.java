@@ -41,7 +41,7 @@ public record RoundLine(int round, int total, String metrics) {
   }
 
   /** What follows the folds' mean. */
-  public static String formatSpread(double spread) {
+  static String formatSpread(double spread) {
     return " ±" + format(spread, SPREAD_DIGITS);
   }
 

@@ -1,6 +1,5 @@
 package dev.boostyard.service.jobs.lifecycle;
 
-import dev.boostyard.service.models.Versions;
 import dev.boostyard.api.Dataset;
 import dev.boostyard.api.JobData;
 import dev.boostyard.api.JobKind;
@@ -8,6 +7,7 @@ import dev.boostyard.api.JobStatus;
 import dev.boostyard.api.StoredModel;
 import dev.boostyard.engine.ModelFormat;
 import dev.boostyard.service.jobs.journal.MetricReports;
+import dev.boostyard.service.models.Versions;
 import dev.boostyard.service.support.Blobs;
 import dev.boostyard.store.BlobRef;
 import dev.boostyard.store.datasets.DatasetRepository;
@@ -32,7 +32,12 @@ class JobModels {
   private final Blobs blobs;
   private final Versions versions;
 
-  JobModels(ModelRepository models, DatasetRepository datasets, JobJournal journal, Blobs blobs, Versions versions) {
+  JobModels(
+      ModelRepository models,
+      DatasetRepository datasets,
+      JobJournal journal,
+      Blobs blobs,
+      Versions versions) {
     this.versions = versions;
     this.models = models;
     this.datasets = datasets;
@@ -60,6 +65,7 @@ class JobModels {
     String localName = given == null ? null : JobKind.localName(given.train());
     JobOutput.FoundModel found = job.output().found();
     String base = job.spec().continueFrom();
+    String register = job.spec().register();
     StoredModel description =
         StoredModel.builder()
             .id(id.toString())
@@ -79,10 +85,15 @@ class JobModels {
             .createdAt(now)
             .continuedFrom(base)
             .continuedFromVersion(
-                base == null ? null : versions.referenceTo(UUID.fromString(base), null).orElse(null))
+                base == null
+                    ? null
+                    : versions.referenceTo(UUID.fromString(base), register).orElse(null))
             .build();
     String format = found == null ? ModelFormat.JSON.name() : found.format();
     models.save(new ModelEntity(job.team(), description, upload, format, train));
+    if (register != null) {
+      versions.register(job.team(), register, id, "job " + job.name());
+    }
     job.output().releaseUpload(id);
   }
 

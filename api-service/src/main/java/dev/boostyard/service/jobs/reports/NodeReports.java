@@ -98,10 +98,11 @@ public class NodeReports {
   /** Stores reports, in the caller's transaction. */
   public void store(String agent, List<Report> reports) {
     JournalBatch batch = journal.newBatch();
-    byJob(reports)
-        .forEach(
-            (id, ofJob) ->
-                jobs.findLockedById(id).ifPresent(job -> store(agent, job, ofJob, batch)));
+    Map<UUID, List<Report>> news = byJob(reports);
+    // All are locked first, since a job that completes may go on to lock the registry.
+    List<JobEntity> locked =
+        news.keySet().stream().flatMap(id -> jobs.findLockedById(id).stream()).toList();
+    locked.forEach(job -> store(agent, job, requireNonNull(news.get(job.id())), batch));
     batch.write();
   }
 
