@@ -124,7 +124,10 @@ class AccessWalkTest extends ServiceTestBase {
     ModelVersion version =
         api.post("/registry/own-name/versions", "{'model': '%s'}".formatted(things.get("models")))
             .as(ModelVersion.class);
-    api.send("PUT", "/registry/own-name/aliases/own-alias", "{'version': %d}".formatted(version.version()))
+    api.send(
+            "PUT",
+            "/registry/own-name/aliases/own-alias",
+            "{'version': %d}".formatted(version.version()))
         .expect(200);
     things.put("tokens", token.id());
     things.put("sites", "own-site");
@@ -214,8 +217,11 @@ class AccessWalkTest extends ServiceTestBase {
     stranger
         .post("/jobs", spec.formatted("'" + things.get("models") + "'", theirs, theirs))
         .problem(404, "model_not_found");
-    for (String reference : List.of(things.get("models"), "own-name@latest", "own-name@own-alias")) {
-      stranger.post("/registry/theirs/versions", "{'model': '%s'}".formatted(reference)).problem(404, "model_not_found");
+    for (String reference :
+        List.of(things.get("models"), "own-name@latest", "own-name@own-alias")) {
+      stranger
+          .post("/registry/theirs/versions", "{'model': '%s'}".formatted(reference))
+          .problem(404, "model_not_found");
       stranger
           .post("/comparisons", "{'models': ['%s'], 'dataset': '%s'}".formatted(reference, theirs))
           .problem(404, "model_not_found");
@@ -359,7 +365,7 @@ class AccessWalkTest extends ServiceTestBase {
         assertThat(route.getMethodsCondition().getMethods()).as("%s", route).isNotEmpty();
         for (var method : route.getMethodsCondition().getMethods()) {
           route.getPatternValues().stream()
-              .map(path -> path.replaceAll(":[^}]*", ""))
+              .map(path -> path.replaceAll(":[^}]*", "").replace("/parts/{number}", "/parts/0"))
               .forEach(path -> routes.add(new Route(method.name(), path)));
         }
       }
@@ -398,7 +404,9 @@ class AccessWalkTest extends ServiceTestBase {
             ? "{\"rows\": [{}]}"
             : route.path().endsWith("/versions")
                 ? "{\"model\": \"%s\"}".formatted(things.get("models"))
-                : route.path().contains("/aliases/") ? "{\"version\": 1}" : route.path().contains("{") ? "{}" : "";
+                : route.path().contains("/aliases/")
+                    ? "{\"version\": 1}"
+                    : route.path().contains("{") ? "{}" : "";
     HttpRequest.Builder request =
         HttpRequest.newBuilder(
                 service.url().resolve(path.endsWith("/artifacts/file") ? path + "?path=a" : path))

@@ -19,8 +19,10 @@ import dev.boostyard.protocol.v1.Metric;
 import dev.boostyard.protocol.v1.ModelPart;
 import dev.boostyard.protocol.v1.NodeId;
 import dev.boostyard.protocol.v1.ReadBlobRequest;
+import dev.boostyard.protocol.v1.ReadTrialsRequest;
 import dev.boostyard.protocol.v1.Report;
 import dev.boostyard.protocol.v1.RoundFinished;
+import dev.boostyard.protocol.v1.ScoredPart;
 import dev.boostyard.protocol.v1.ServiceMessage;
 import dev.boostyard.protocol.v1.StepFailed;
 import dev.boostyard.protocol.v1.StepRunning;
@@ -158,6 +160,18 @@ final class FakeAgent implements AutoCloseable {
     List<CheckpointPart> parts = new ArrayList<>();
     AgentServiceGrpc.newBlockingStub(channel).readCheckpoints(node).forEachRemaining(parts::add);
     return parts;
+  }
+
+  /** The next few that earlier attempts have ended. */
+  List<String> readTrials(NodeId node, int after) {
+    return AgentServiceGrpc.newBlockingStub(channel)
+        .readTrials(ReadTrialsRequest.newBuilder().setNode(node).setAfter(after).build())
+        .getTrialJsonList();
+  }
+
+  void recordPart(NodeId node, int number, long totalRows) {
+    var part = ScoredPart.newBuilder().setNode(node).setNumber(number).setTotalRows(totalRows);
+    var _ = AgentServiceGrpc.newBlockingStub(channel).recordPart(part.build());
   }
 
   void awaitDismissal() throws Exception {

@@ -12,6 +12,7 @@ import com.google.common.collect.Iterators;
 import com.google.common.collect.Lists;
 import com.google.protobuf.ByteString;
 import com.google.protobuf.UnknownFieldSet;
+import dev.boostyard.api.ApiJson;
 import dev.boostyard.api.Token;
 import dev.boostyard.grpc.v1.CancelJobRequest;
 import dev.boostyard.grpc.v1.DeleteJobRequest;
@@ -29,16 +30,22 @@ import dev.boostyard.grpc.v1.JobSpec;
 import dev.boostyard.grpc.v1.JobStatus;
 import dev.boostyard.grpc.v1.ListJobArtifactsRequest;
 import dev.boostyard.grpc.v1.ListJobEventsRequest;
+import dev.boostyard.grpc.v1.ListJobTrialsRequest;
 import dev.boostyard.grpc.v1.ListJobsRequest;
 import dev.boostyard.grpc.v1.LogLine;
 import dev.boostyard.grpc.v1.ReadJobLogsRequest;
 import dev.boostyard.grpc.v1.ResumeJobRequest;
+import dev.boostyard.grpc.v1.SearchValues;
 import dev.boostyard.grpc.v1.StepStatus;
 import dev.boostyard.grpc.v1.SubmitJobRequest;
 import dev.boostyard.grpc.v1.SuspendJobRequest;
+import dev.boostyard.grpc.v1.TrialStatus;
 import dev.boostyard.grpc.v1.WatchJobRequest;
+import dev.boostyard.protocol.Trials;
 import dev.boostyard.protocol.v1.CodeSupport;
 import dev.boostyard.protocol.v1.NodeId;
+import dev.boostyard.protocol.v1.Report;
+import dev.boostyard.protocol.v1.TrialEnded;
 import dev.boostyard.service.artifacts.ArtifactSweep;
 import java.util.Iterator;
 import java.util.List;
@@ -228,5 +235,46 @@ class GrpcJobsTest extends GrpcTestBase {
     api.delete("/tokens/" + token.id()).expect(204);
 
     streams.forEach(stream -> refusal(UNAVAILABLE, "unavailable", () -> Iterators.size(stream)));
+  }
+
+  @Test
+  void aSearchKeepsItsChoicesAndListsItsTrials() throws Exception {
+    var jobs = JobServiceGrpc.newBlockingStub(channel);
+    var depths =
+        SearchValues.newBuilder()
+            .addAllChoices(struct(Map.of("a", 3, "b", "5")).getFieldsMap().values())
+            .build();
+    var request = SubmitJobRequest.newBuilder();
+    JobSpec.Builder spec = request.getSpecBuilder().setName("search");
+    spec.getDataBuilder().setTrain(upload(CSV)).addLabel("churned").setFolds(2);
+    spec.getSearchBuilder().setMethod("grid").putSpace("max_depth", depths);
+    FakeAgent agent = connect("a", 1);
+
+    assertThat(jobs.submitJob(request.build()).getSpec().getSearch()).isEqualTo(spec.getSearch());
+    var trial =
+        new dev.boostyard.engine.Trial(
+            1,
+            dev.boostyard.engine.Trial.Status.PRUNED,
+            Map.of("max_depth", 3),
+            "logloss",
+            4,
+            List.of(0.25, 0.75),
+            List.of(),
+            9,
+            1,
+            null);
+    String json = ApiJson.mapper().writeValueAsString(Trials.toApi(trial));
+    agent.report(
+        agent.awaitNodes(1).getFirst(),
+        Report.newBuilder().setTrial(TrialEnded.newBuilder().setTrialJson(json).setTotal(2)));
+
+    var listed =
+        jobs.listJobTrials(ListJobTrialsRequest.newBuilder().setName("search").build()).getItems(0);
+    assertThat(listed.getStatus()).isEqualTo(TrialStatus.TRIAL_STATUS_PRUNED);
+    assertThat(listed.getScore()).isEqualTo(0.5);
+    assertThat(listed.getParams()).isEqualTo(struct(Map.of("max_depth", 3)));
+    assertThat(
+            jobs.getJob(GetJobRequest.newBuilder().setName("search").build()).getTrials().getBest())
+        .isEqualTo(listed);
   }
 }

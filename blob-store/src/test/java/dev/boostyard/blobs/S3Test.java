@@ -10,6 +10,7 @@ import dev.boostyard.testing.S3Server;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -113,5 +114,44 @@ class S3Test {
     assertThatThrownBy(() -> new S3BlobStore(noKeys, BUCKET, drafts))
         .hasMessageContaining("set BOOSTYARD_S3_ACCESS_KEY");
     assertThat(settings.toString()).doesNotContain("secret");
+  }
+
+  @Test
+  void aDestinationGetsItsObjectsOnceAllAreStagedAndKeepsThem(@TempDir Path folder)
+      throws Exception {
+    Path file = Files.writeString(folder.resolve("file"), "rows");
+    Destination scores = sources.destination(BUCKET + "/team/scores", ALLOWED, "1");
+    Destination late = sources.destination(BUCKET + "/team/scores", ALLOWED, "2");
+    scores.stage("a", file);
+    assertThatThrownBy(() -> scores.publish(List.of("a", "b"))).hasMessageContaining("not there");
+    scores.stage("b", file);
+    late.stage("a", file);
+    assertThat(server.keys("team/scores/"))
+        .allMatch(key -> key.startsWith("team/scores/_boostyard-"));
+
+    scores.publish(List.of("a", "b"));
+    scores.publish(List.of("a", "b"));
+    assertThatThrownBy(() -> late.publish(List.of("a"))).hasMessageContaining("is not empty");
+    late.discard();
+
+    assertThat(server.keys("team/scores/"))
+        .containsOnly("team/scores/_SUCCESS", "team/scores/a", "team/scores/b");
+  }
+
+  @Test
+  void copyingThatWasCutShortIsFinishedOrUndone() throws Exception {
+    for (String folder : List.of("finished", "undone")) {
+      for (String key :
+          List.of("_boostyard-1/a", "_boostyard-1/b", "_boostyard-1/_publishing", "a")) {
+        server.put("team/" + folder + "/" + key, "rows".getBytes(UTF_8));
+      }
+    }
+
+    sources.destination(BUCKET + "/team/finished", ALLOWED, "1").publish(List.of("a", "b"));
+    sources.destination(BUCKET + "/team/undone", ALLOWED, "1").discard();
+
+    assertThat(server.keys("team/finished/"))
+        .containsOnly("team/finished/_SUCCESS", "team/finished/a", "team/finished/b");
+    assertThat(server.keys("team/undone/")).isEmpty();
   }
 }

@@ -39,6 +39,9 @@ class ReferencePagesTest {
         "docs/reference/job-fields.md",
         fields("A job", "JobSpec")
             + fields("`data`", "JobData")
+            + fields("`search`", "JobSearch")
+            + fields("A parameter in `search.space`", "SearchValues")
+            + fields("`scoring`", "JobScoring")
             + fields("`resources_per_node`", "Resources")
             + fields("`code`", "JobCode"));
   }

@@ -6,15 +6,24 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.boostyard.engine.Model;
+import dev.boostyard.engine.data.Column;
 import dev.boostyard.tabular.BatchPrediction.Extra;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
 import java.io.StringWriter;
+import java.util.Arrays;
 import java.util.EnumSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 
 class BatchPredictionTest {
   private static final Model MODEL =
@@ -118,5 +127,86 @@ class BatchPredictionTest {
         .hasMessageContaining("'area'");
     assertThatThrownBy(() -> predict(MODEL, "age,area\n1,EU\n", Set.of(), "age", "age"))
         .hasMessage("keep would give the output two columns 'age'");
+  }
+
+  /** By number, the parts that some ranges of numbers give. */
+  private static Map<Integer, String> parts(
+      BatchPrediction batch, DataReader data, OutputFormat format, int... bounds)
+      throws IOException {
+    Map<Integer, String> parts = new TreeMap<>();
+    var file = new ByteArrayOutputStream();
+    var inMemory =
+        new OutputParts() {
+          @Override
+          public OutputFormat format() {
+            return format;
+          }
+
+          @Override
+          public long rowsPerPart() {
+            return 30_000;
+          }
+
+          @Override
+          public OutputStream open(int number) {
+            file.reset();
+            return file;
+          }
+
+          @Override
+          public void finished(int number) {
+            parts.put(
+                number, file.size() + " bytes, hashed " + Arrays.hashCode(file.toByteArray()));
+          }
+        };
+    DataIndex index = batch.scan(data);
+    for (int i = 1; i < bounds.length; i++) {
+      batch.writeParts(data, index, bounds[i - 1], bounds[i], inMemory);
+    }
+    return parts;
+  }
+
+  @ParameterizedTest
+  @EnumSource(OutputFormat.class)
+  void aPartIsTheSameWhicheverOthersAreWrittenWithIt(OutputFormat format) throws IOException {
+    var batch = new BatchPrediction(MODEL, UnaryOperator.identity(), Set.of(), List.of("id"));
+    String rows =
+        IntStream.range(0, 70_000)
+            .mapToObj(row -> row + ",EU," + row % 60 + "\n")
+            .collect(Collectors.joining("", "id,area,age\n", ""));
+    DataReader data = DataReader.of(source(rows));
+
+    assertThat(parts(batch, data, format, 0, 3))
+        .containsOnlyKeys(0, 1, 2)
+        .isEqualTo(parts(batch, data.threads(2), format, 0, 1, 2, 3));
+  }
+
+  @Test
+  void parquetHasTheCellsOfCsvButTextAsItIs() throws IOException {
+    String rows = "id,age,area\n007,20,EU\n,30,NA\n=1+1,50,AS\n";
+    Set<Extra> all = EnumSet.allOf(Extra.class);
+    var batch = new BatchPrediction(MODEL, UnaryOperator.identity(), all, List.of("id"));
+    DataReader data = DataReader.of(source(rows));
+    var file = new ByteArrayOutputStream();
+
+    batch.write(data, batch.scan(data), OutputFormat.PARQUET, file);
+
+    DataReader parquet = DataReader.of(ByteSource.of("a.parquet", file.toByteArray()));
+    DataReader csv =
+        DataReader.of(source(String.join("\n", predict(MODEL, rows, all, "id").lines())));
+    assertThat(parquet.scan().schema().names()).isEqualTo(csv.scan().schema().names());
+    assertThat(parquet.preview(parquet.scan(), 3))
+        .extracting(List::getFirst)
+        .containsExactly("007", "", "=1+1");
+    assertThat(numbersIn(parquet))
+        .isNotEmpty()
+        .usingRecursiveComparison()
+        .isEqualTo(numbersIn(csv));
+  }
+
+  private static List<Column> numbersIn(DataReader data) {
+    return data.read().chunks().getFirst().columns().stream()
+        .filter(Column.Numbers.class::isInstance)
+        .toList();
   }
 }
