@@ -12,7 +12,7 @@ import stock_lightgbm
 import stock_xgboost
 from losses import loss
 from timing import FOLDER, Run, keep_to_cores, measure, node_command
-from workloads import WORKLOADS, Files
+from workloads import METHODS, USUAL, WORKLOADS, Files
 
 US = "boostyard"
 RIVALS = {"xgboost": "XGBoost", "lightgbm": "LightGBM", "quantized": "LightGBM, quantized"}
@@ -91,7 +91,7 @@ def print_table(title: str, rows: dict[str, Ratios]) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("workloads", nargs="*", choices=list(WORKLOADS), help="all by default")
+    parser.add_argument("workloads", nargs="*", choices=list(WORKLOADS), help="the usual ones")
     parser.add_argument("--rivals", nargs="*", choices=list(RIVALS), default=list(RIVALS)[:2])
     parser.add_argument("--against", type=Path, help="another build's bin/boostyard, as a rival")
     parser.add_argument("--turns", "--pairs", type=int, default=3, help="runs of each trainer")
@@ -99,11 +99,13 @@ def main() -> None:
     parser.add_argument("--scale", type=float, default=1, help="multiplies the rows")
     parser.add_argument("--chart", type=Path, default=FOLDER / "speed.svg")
     options = parser.parse_args()
+    if METHODS.keys() & set(options.workloads) and set(options.rivals) - {"xgboost"}:
+        parser.error(f"{', '.join(METHODS)} need --rivals xgboost")
 
     options.rivals += [OTHER_BUILD] if options.against else []
     titles = RIVALS | {OTHER_BUILD: "the other build"}
     keep_to_cores(options.threads)
-    results = {name: compare(name, options) for name in options.workloads or WORKLOADS}
+    results = {name: compare(name, options) for name in options.workloads or USUAL}
     for rival in options.rivals:
         print_table(titles[rival], {name: ratios[rival] for name, ratios in results.items()})
     times = {

@@ -151,4 +151,23 @@ EXTREME = {
     ),
 }
 
-WORKLOADS = ORDINARY | PUBLIC | EXTREME
+VECTOR_LEAVES = {"multi_strategy": "multi_output_tree"}
+
+# These are timed only when named, and only against XGBoost, whose methods they are.
+METHODS = {
+    "dart": Workload(
+        Generated("dart.parquet", 100_000, ordinary(30, table_writers.yes_or_no)),
+        {"booster": "dart", "rate_drop": "0.1"},
+        rounds=150,
+        validates=True,
+    ),
+    "vector-leaves": Workload(
+        ORDINARY["classes"].table, ORDINARY["classes"].params | VECTOR_LEAVES, rounds=20
+    ),
+    "vector-leaves-dense": Workload(
+        EXTREME["multiclass"].table, EXTREME["multiclass"].params | VECTOR_LEAVES, rounds=10
+    ),
+}
+
+USUAL = ORDINARY | PUBLIC | EXTREME
+WORKLOADS = USUAL | METHODS

@@ -2,11 +2,16 @@
 
 A case is a folder with `params` (name=value lines), `train.csv` and `valid.csv`. This adds
 `model.json`, `margins` (of the valid rows) and `metrics` (set, name and a value per round).
+
+Training continues `earlier.json` if it is there, and a file `custom` asks for the functions of
+CustomExamples.java. The margins that XGBoost gets from `ours.json` go to `our-margins`.
 """
 
 import sys
 from pathlib import Path
+from typing import Any
 
+import numpy as np
 import pandas as pd
 import xgboost as xgb
 
@@ -32,6 +37,32 @@ def read_matrix(path: Path) -> xgb.DMatrix:
     )
 
 
+def errors_of(margins: np.ndarray, rows: xgb.DMatrix) -> np.ndarray:
+    errors: np.ndarray = margins - rows.get_label().reshape(margins.shape)
+    return errors.reshape(rows.num_row(), -1)
+
+
+def fair_loss(margins: np.ndarray, rows: xgb.DMatrix) -> tuple[np.ndarray, np.ndarray]:
+    errors = errors_of(margins, rows)
+    weights = rows.get_weight()[:, None] if rows.get_weight().size else 1
+    return weights * errors / (1 + abs(errors)), weights / (1 + abs(errors))
+
+
+def largest_error(margins: np.ndarray, rows: xgb.DMatrix) -> tuple[str, float]:
+    return "largest-error", float(abs(errors_of(margins, rows)).max())
+
+
+class FallingRate(xgb.callback.TrainingCallback):
+    def before_iteration(self, model: xgb.Booster, epoch: int, evals_log: Any) -> bool:
+        model.set_param("eta", 0.3 / (1 + epoch))
+        return False
+
+
+def write_margins(booster: xgb.Booster, rows: xgb.DMatrix, path: Path) -> None:
+    margins = booster.predict(rows, output_margin=True)
+    path.write_text("".join(f"{margin}\n" for margin in margins.flat))
+
+
 def train(case: Path) -> None:
     lines = (case / "params").read_text().splitlines()
     params: dict[str, object] = {**dict(line.split("=", 1) for line in lines)}
@@ -41,6 +72,8 @@ def train(case: Path) -> None:
         params["eval_metric"] = str(params["eval_metric"]).split(",")
     sets = {name: read_matrix(case / f"{name}.csv") for name in ("train", "valid")}
     history: xgb.callback.TrainingCallback.EvalsLog = {}
+    is_custom = (case / "custom").exists()
+    earlier = case / "earlier.json"
     booster = xgb.train(
         params | {"nthread": 1},
         sets["train"],
@@ -49,10 +82,16 @@ def train(case: Path) -> None:
         evals_result=history,
         early_stopping_rounds=None if patience is None else int(str(patience)),
         verbose_eval=False,
+        xgb_model=earlier if earlier.exists() else None,
+        obj=fair_loss if is_custom else None,
+        custom_metric=largest_error if is_custom else None,
+        callbacks=[FallingRate()] if is_custom else None,
     )
     booster.save_model(case / "model.json")
-    margins = booster.predict(sets["valid"], output_margin=True)
-    (case / "margins").write_text("".join(f"{margin}\n" for margin in margins.flat))
+    write_margins(booster, sets["valid"], case / "margins")
+    if (case / "ours.json").exists():
+        ours = xgb.Booster({"nthread": 1}, model_file=case / "ours.json")
+        write_margins(ours, sets["valid"], case / "our-margins")
     (case / "metrics").write_text(
         "".join(
             " ".join([name, metric, *map(str, values)]) + "\n"

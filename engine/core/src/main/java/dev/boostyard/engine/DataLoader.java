@@ -97,6 +97,7 @@ final class DataLoader {
       listener.onNote("The data is small, so every node takes all rows and trains other models");
     }
     spec.describeInheritance().ifPresent(listener::onNote);
+    MethodChecks.notes(spec).forEach(listener::onNote);
     Optional<Ensemble> continued = spec.continuedModel().map(Model::ensemble);
     TrainingData data =
         new Preparation(
@@ -135,16 +136,19 @@ final class DataLoader {
             .sum();
   }
 
-  /** The raw training values are unreachable once this returns. */
+  /** The raw training values are unreachable once this returns, unless the spec needs them. */
   private PreparedData bin(TrainingData data) {
     Rows rows = data.training();
     float[][] baseMargins =
         spec.continuedModel()
+            .filter(_ -> !data.settings().updatesTrees())
             .map(model -> rows.marginsOf(model.ensemble(), context))
             .orElse(rows.baseMargins());
     return new PreparedData(
         data.settings(),
+        spec.customFunctions(),
         Binning.bin(data, baseMargins, context),
+        spec.needsRawRows() ? rows : null,
         data.evaluation(),
         data.folds(),
         inputRows,

@@ -30,7 +30,7 @@ final class OutOfFoldScoring {
     PreparedData data = boosters.data();
     var all = new OutOfFoldScoring(data.inputRows(), model.outputs(), boosters.context());
     for (Fold fold : folds) {
-      all.gather(fold, boosters.heldOutMargins(fold, history.bestTreesOf(fold.number())));
+      all.gather(fold, boosters.heldOutMargins(fold, history.bestRoundsOf(fold.number())));
     }
     return new OutOfFold(
         requireNonNull(data.folds()).names(),

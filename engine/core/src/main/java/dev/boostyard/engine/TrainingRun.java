@@ -1,6 +1,7 @@
 package dev.boostyard.engine;
 
 import static dev.boostyard.engine.internal.params.ParameterTable.EARLY_STOPPING_ROUNDS;
+import static dev.boostyard.engine.internal.params.ParameterTable.ETA;
 import static dev.boostyard.engine.internal.params.ParameterTable.ROUNDS;
 import static java.util.Objects.requireNonNull;
 
@@ -65,18 +66,20 @@ final class TrainingRun {
         new Boosters(
             data, data.settings(), spec.roles(), continued, crossValidates, cores.together());
     Ensemble start = boosters.start();
-    var history = new History(limits, start, data.training().targets().totalRows(), folds.size());
+    var steering = new CallbackSteering(spec.callbacks(), data.settings().get(ETA), cores.all());
+    var history = new History(limits, steering, start, data, folds.size());
     setup.resumed.forEach(checkpoint -> history.restore(checkpoint.saved()));
 
     int outputs = start.header().outputs();
     try (var scheduler = new Scheduler(cores, data.training(), outputs, folds.size() + 1)) {
       List<Task> tasks = new ArrayList<>();
       tasks.add(
-          scheduler.add(
-              new Resumed(context -> boosters.in(context).onAllRows(start), history.roundsOf(0))));
+          scheduler.add(new Resumed(context -> boosters.in(context).onAllRows(start), history, 0)));
       for (Fold fold : folds) {
-        List<Round> saved = history.roundsOf(fold.number());
-        tasks.add(scheduler.add(new Resumed(context -> boosters.in(context).onFold(fold), saved)));
+
+        tasks.add(
+            scheduler.add(
+                new Resumed(context -> boosters.in(context).onFold(fold), history, fold.number())));
       }
       boost(scheduler, tasks, history, limits.rounds());
     }
@@ -97,7 +100,10 @@ final class TrainingRun {
     Optional<CheckpointSchedule> checkpoints =
         Optional.ofNullable(setup.checkpoints).map(asked -> new CheckpointSchedule(asked, history));
     while (!history.isComplete()) {
-      int rounds = Math.min(scheduler.stride(), total - history.rounds());
+      // A callback may choose a round's eta by the metrics of the one before.
+      int stride = spec.callbacks().isEmpty() ? scheduler.stride() : 1;
+      int rounds = Math.min(stride, total - history.rounds());
+      float _ = history.nextEta(); // On this thread, and on every node.
       scheduler.advance(tasks, rounds);
       for (int i = 0; i < rounds && !history.isComplete(); i++) {
         int index = i;
@@ -112,23 +118,25 @@ final class TrainingRun {
   /** A booster that first catches up with the checkpoints. */
   private static final class Resumed implements Scheduler.RoundSource {
     private final Function<ExecutionContext, Booster> opening;
-    private final List<Round> saved;
+    private final History history;
+    private final int fold;
     private @Nullable Booster booster;
 
-    Resumed(Function<ExecutionContext, Booster> opening, List<Round> saved) {
+    Resumed(Function<ExecutionContext, Booster> opening, History history, int fold) {
       this.opening = opening;
-      this.saved = saved;
+      this.history = history;
+      this.fold = fold;
     }
 
     @Override
     public void begin(ExecutionContext context, Worker worker) {
       booster = opening.apply(context);
-      booster.replay(saved, worker);
+      booster.replay(history.roundsOf(fold), history.etas(), worker);
     }
 
     @Override
     public Round next(Worker worker) {
-      return requireNonNull(booster).boost(worker);
+      return requireNonNull(booster).boost(history.nextEta(), worker);
     }
   }
 }

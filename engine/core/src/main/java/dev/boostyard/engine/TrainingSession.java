@@ -45,12 +45,19 @@ final class TrainingSession implements AutoCloseable {
 
   /** Trains on some of the rows that this session has loaded, and leaves the data as it was. */
   TrainingResult train(PreparedData data, RowSubset rows) {
-    var cores = new Cores(context, data.onEveryNode(), devices, spec.gpu().isPresent());
+    var cores =
+        new Cores(
+            context,
+            data.onEveryNode(),
+            devices,
+            spec.gpu().isPresent(),
+            data.settings().hasVectorLeaves());
     PreparedData selected = data.select(rows, cores.together());
     var run = new TrainingRun(spec, setup, cores);
     return spec.search().isEmpty()
         ? run.train(selected)
-        : run.trainWinner(selected, new SearchRun(spec, setup, selected, cores).run());
+        : run.trainWinner(
+            selected, new SearchRun(spec, setup, selected.withoutCustomMetrics(), cores).run());
   }
 
   @Override

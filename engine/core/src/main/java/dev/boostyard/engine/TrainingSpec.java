@@ -1,7 +1,6 @@
 package dev.boostyard.engine;
 
 import static dev.boostyard.engine.InvalidInputException.Kind.COLUMN;
-import static dev.boostyard.engine.InvalidInputException.Kind.MODEL;
 import static dev.boostyard.engine.InvalidInputException.Kind.PARAMETER;
 import static java.util.Objects.requireNonNullElse;
 
@@ -9,6 +8,7 @@ import dev.boostyard.engine.data.ColumnType;
 import dev.boostyard.engine.data.Field;
 import dev.boostyard.engine.data.Schema;
 import dev.boostyard.engine.data.Signature;
+import dev.boostyard.engine.internal.boosting.CustomFunctions;
 import dev.boostyard.engine.internal.boosting.MemoryEstimate;
 import dev.boostyard.engine.internal.dataset.ColumnPlan;
 import dev.boostyard.engine.internal.dataset.FoldAssignment;
@@ -23,6 +23,7 @@ import dev.boostyard.engine.internal.params.Parameter;
 import dev.boostyard.engine.internal.params.ParameterTable;
 import dev.boostyard.engine.internal.params.Settings;
 import dev.boostyard.engine.internal.params.TreeParameters;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -58,6 +59,8 @@ public final class TrainingSpec {
   private final Folds folds;
   private final @Nullable Search search;
   private final boolean outOfFold;
+  private final CustomFunctions custom;
+  private final List<TrainingCallback> callbacks;
 
   private TrainingSpec(Builder builder) {
     roles = builder.roles;
@@ -65,11 +68,11 @@ public final class TrainingSpec {
     folds = builder.folds;
     search = builder.search;
     outOfFold = builder.outOfFold;
+    custom = new CustomFunctions(builder.objective, List.copyOf(builder.metrics), ScoredRows::new);
+    callbacks = List.copyOf(builder.callbacks);
     given = TuningChecks.reportingSearchMetric(builder.settings, search);
-    settings = continued == null ? given : inherit(given, continued.ensemble().header());
-    rounds =
-        merge(ParameterTable.ROUNDS, builder.rounds)
-            .orElse(search == null ? DEFAULT_ROUNDS : DEFAULT_SEARCH_ROUNDS);
+    settings = continued == null ? given : inherit(given, continued.ensemble());
+    rounds = merge(ParameterTable.ROUNDS, builder.rounds).orElse(defaultRounds());
     earlyStoppingRounds = merge(ParameterTable.EARLY_STOPPING_ROUNDS, builder.earlyStoppingRounds);
     keepAllRounds = builder.keepAllRounds;
     dropMissingLabels = builder.dropMissingLabels;
@@ -77,8 +80,15 @@ public final class TrainingSpec {
     evaluationSets = builder.evaluationSets;
   }
 
-  private static Settings inherit(Settings given, ModelHeader model) {
-    return ObjectiveSettings.inherit(TreeParameters.inherit(given, model), model);
+  private static Settings inherit(Settings given, Ensemble model) {
+    return ObjectiveSettings.inherit(TreeParameters.inherit(given, model.header()), model);
+  }
+
+  private int defaultRounds() {
+    if (continued != null && settings.updatesTrees()) {
+      return continued.rounds();
+    }
+    return search == null ? DEFAULT_ROUNDS : DEFAULT_SEARCH_ROUNDS;
   }
 
   public static Builder builder(ColumnRoles roles, Parameters parameters) {
@@ -89,7 +99,7 @@ public final class TrainingSpec {
     return roles;
   }
 
-  /** How many rounds to add; in a search, the most. */
+  /** How many rounds to add or update; in a search, the most. */
   public int rounds() {
     return rounds;
   }
@@ -147,6 +157,26 @@ public final class TrainingSpec {
   /** Whether several models are trained on the rows. */
   boolean trainsMany() {
     return search != null || folds().isPresent();
+  }
+
+  /** Whether old trees are applied to the training rows, whose bins may not decide their splits. */
+  boolean needsRawRows() {
+    return settings.updatesTrees() || mayDropTrees();
+  }
+
+  boolean mayDropTrees() {
+    Set<String> searched = search == null ? Set.of() : search.space().keySet();
+    return settings.dropsTrees()
+        || searched.contains(ParameterTable.RATE_DROP.name())
+        || searched.contains(ParameterTable.ONE_DROP.name());
+  }
+
+  CustomFunctions customFunctions() {
+    return custom;
+  }
+
+  List<TrainingCallback> callbacks() {
+    return callbacks;
   }
 
   /** The GPU that trains, if one does: see {@link Parameters#gpu}. */
@@ -244,6 +274,9 @@ public final class TrainingSpec {
     int foldCount = requireNonNullElse(folds.count(), FoldAssignment.DEFAULT_COUNT);
     return MemoryEstimate.of(deepest, training, outputs, rows, sparseEntries)
         + (trainsMany() ? MemoryEstimate.ofFolds(foldCount, outputs, rows) : 0)
+        + (mayDropTrees()
+            ? MemoryEstimate.ofDart(trainsMany() ? foldCount + 1 : 1, outputs, rows)
+            : 0)
         + (copiesRows ? MemoryEstimate.ofRawValues(training, rows, sparseEntries) : 0);
   }
 
@@ -256,6 +289,10 @@ public final class TrainingSpec {
     if (outOfFold) {
       throw PARAMETER.errorIn(
           "out_of_fold", "out_of_fold gathers a score of every row, which may not leave the sites");
+    }
+    if (!custom.metrics().isEmpty()) {
+      throw PARAMETER.errorIn(
+          "metric", "a custom metric sees every row, which may not leave the sites");
     }
     if (settings.findObjective().equals(Optional.of(ObjectiveKind.COX))) {
       throw PARAMETER.errorIn(
@@ -306,7 +343,10 @@ public final class TrainingSpec {
             earlierTrees,
             folds,
             search(),
-            outOfFold)
+            outOfFold,
+            custom.objective() != null,
+            custom.metrics().stream().map(metric -> metric.name() + metric.direction()).toList(),
+            callbacks.size())
         .toString();
   }
 
@@ -403,16 +443,18 @@ public final class TrainingSpec {
     }
   }
 
+  /** Trials are compared by built-in metrics alone. */
   boolean hasNoMetric() {
+    if (search == null && !custom.metrics().isEmpty()) {
+      return false;
+    }
     boolean noDefault = settings.get(ParameterTable.DISABLE_DEFAULT_EVAL_METRIC);
     return settings.find(ParameterTable.EVAL_METRIC).map(List::isEmpty).orElse(noDefault);
   }
 
   private void checkContinued(Ensemble model) {
     ModelHeader header = model.header();
-    if (model.members().stream().anyMatch(member -> member.tree().leafSize() > 1)) {
-      throw MODEL.error("the model to continue has vector leaves, which predict but do not train");
-    }
+
     if (!header.baseMarginColumns().isEmpty() && roles.baseMargin().isEmpty()) {
       throw COLUMN.errorIn(
           "base_margin",
@@ -441,6 +483,9 @@ public final class TrainingSpec {
     private Folds folds = Folds.UNSET;
     private @Nullable Search search;
     private boolean outOfFold;
+    private @Nullable CustomObjective objective;
+    private final List<CustomMetric> metrics = new ArrayList<>();
+    private final List<TrainingCallback> callbacks = new ArrayList<>();
 
     private Builder(ColumnRoles roles, Settings settings) {
       this.roles = roles;
@@ -513,6 +558,24 @@ public final class TrainingSpec {
       return this;
     }
 
+    /** Trains on a loss of your own. As in XGBoost, {@code base_score} then defaults to 0.5. */
+    public Builder objective(CustomObjective custom) {
+      this.objective = custom;
+      return this;
+    }
+
+    /** Adds a metric of your own. A search's trials do not report it, but its winner does. */
+    public Builder metric(CustomMetric custom) {
+      metrics.add(custom);
+      return this;
+    }
+
+    /** Adds a callback, to be called after those that were added before. */
+    public Builder callback(TrainingCallback callback) {
+      callbacks.add(callback);
+      return this;
+    }
+
     /**
      * Checks the settings against each other.
      *
@@ -521,6 +584,7 @@ public final class TrainingSpec {
     public TrainingSpec build() {
       var spec = new TrainingSpec(this);
       spec.checkEvaluation();
+      MethodChecks.check(spec);
       TuningChecks.check(spec);
       if (continued != null) {
         spec.checkContinued(continued.ensemble());

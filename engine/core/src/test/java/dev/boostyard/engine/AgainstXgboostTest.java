@@ -12,6 +12,8 @@ import static dev.boostyard.engine.RefereeCase.Label.SHARE;
 import static dev.boostyard.engine.RefereeCase.Label.TIME_BOUNDS;
 import static dev.boostyard.engine.RefereeCase.Trait.BASE_MARGIN;
 import static dev.boostyard.engine.RefereeCase.Trait.CATEGORIES;
+import static dev.boostyard.engine.RefereeCase.Trait.CUSTOM_FUNCTIONS;
+import static dev.boostyard.engine.RefereeCase.Trait.EARLIER_MODEL;
 import static dev.boostyard.engine.RefereeCase.Trait.MANY_VALUES;
 import static dev.boostyard.engine.RefereeCase.Trait.NOTHING_MISSING;
 import static dev.boostyard.engine.RefereeCase.Trait.QUERIES;
@@ -19,6 +21,7 @@ import static dev.boostyard.engine.RefereeCase.Trait.SPARSE;
 import static dev.boostyard.engine.RefereeCase.Trait.TWO_LABELS;
 import static dev.boostyard.engine.RefereeCase.Trait.WEIGHTS;
 import static dev.boostyard.engine.RefereeCase.refereed;
+import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.boostyard.engine.internal.model.ObjectiveKind;
@@ -28,7 +31,9 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -162,8 +167,68 @@ class AgainstXgboostTest {
                   + " early_stopping_rounds=2",
               WEIGHTS));
 
+  private static final String VECTORS = "multi_strategy=multi_output_tree ";
+  private static final String CLASSES = "objective=multi:softprob num_class=3";
+  private static final String UPDATE = "process_type=update updater=";
+
+  /** XGBoost draws other drops than we do, so these leave nothing to chance. */
+  static final List<RefereeCase> METHODS =
+      List.of(
+          refereed(REAL, "tree_method=approx", NOTHING_MISSING),
+          refereed(REAL, "booster=dart"),
+          refereed(REAL, "booster=dart rate_drop=1", CATEGORIES, WEIGHTS),
+          refereed(BINARY, "objective=binary:logistic rate_drop=1 normalize_type=forest", SPARSE),
+          refereed(GRADE, "rate_drop=1 num_parallel_tree=2 " + CLASSES, BASE_MARGIN),
+          refereed(REAL, "rate_drop=1 skip_drop=1"),
+          refereed(REAL, "one_drop=1 num_boost_round=2"),
+          refereed(REAL, "one_drop=1 sample_type=weighted num_boost_round=2"),
+          refereed(REAL, "rate_drop=1", EARLIER_MODEL, MANY_VALUES, NOTHING_MISSING),
+          refereed(GRADE, VECTORS + "rate_drop=1 " + CLASSES),
+          refereed(GRADE, VECTORS + CLASSES, WEIGHTS),
+          refereed(GRADE, VECTORS + CLASSES, CATEGORIES),
+          refereed(GRADE, VECTORS + CLASSES, SPARSE, BASE_MARGIN),
+          refereed(GRADE, VECTORS + CLASSES, EARLIER_MODEL),
+          refereed(GRADE, VECTORS + "num_parallel_tree=2 min_child_weight=9 " + CLASSES),
+          refereed(BINARY, VECTORS + "objective=binary:logistic", TWO_LABELS, NOTHING_MISSING),
+          refereed(REAL, VECTORS + "objective=reg:quantileerror quantile_alpha=[0.1,0.5,0.9]"),
+          refereed(REAL, VECTORS + "objective=reg:expectileerror expectile_alpha=[0.2,0.9]"),
+          refereed(REAL, VECTORS + "alpha=2 lambda=5 gamma=1.5", TWO_LABELS, WEIGHTS),
+          refereed(
+              REAL, VECTORS + "max_delta_step=0.3 max_cat_to_onehot=20", TWO_LABELS, CATEGORIES),
+          refereed(
+              REAL, VECTORS + "max_cat_to_onehot=1 max_cat_threshold=3", TWO_LABELS, CATEGORIES),
+          refereed(REAL, VECTORS + "grow_policy=lossguide max_leaves=25 max_depth=0", TWO_LABELS),
+          refereed(REAL, VECTORS + "monotone_constraints=(1,0,-1,1)", TWO_LABELS),
+          refereed(REAL, VECTORS + "interaction_constraints=[[0,1],[1,2]]", TWO_LABELS),
+          refereed(REAL, VECTORS + "gamma=1e9", TWO_LABELS),
+          refereed(GRADE, "objective=rank:ndcg lambdarank_unbiased=1", QUERIES),
+          refereed(
+              BINARY,
+              "objective=rank:map lambdarank_unbiased=1 lambdarank_bias_norm=2"
+                  + " lambdarank_num_pair_per_sample=8",
+              QUERIES),
+          refereed(
+              GRADE,
+              "objective=rank:pairwise lambdarank_unbiased=1 eval_metric=ndcg-",
+              QUERIES,
+              WEIGHTS),
+          refereed(REAL, UPDATE + "refresh", EARLIER_MODEL, CATEGORIES, WEIGHTS),
+          refereed(REAL, UPDATE + "refresh refresh_leaf=0 alpha=1", EARLIER_MODEL, SPARSE),
+          refereed(REAL, UPDATE + "prune gamma=3 max_depth=4", EARLIER_MODEL),
+          refereed(REAL, UPDATE + "prune,refresh max_depth=2 num_boost_round=3", EARLIER_MODEL),
+          refereed(
+              GRADE,
+              UPDATE + "refresh,prune gamma=1 eta=0.5 num_parallel_tree=2 " + CLASSES,
+              EARLIER_MODEL,
+              MANY_VALUES),
+          refereed(REAL, "objective=reg:squarederror", CUSTOM_FUNCTIONS, WEIGHTS),
+          refereed(BINARY, "objective=binary:logistic rate_drop=1", CUSTOM_FUNCTIONS),
+          refereed(REAL, VECTORS + "disable_default_eval_metric=1", CUSTOM_FUNCTIONS, TWO_LABELS));
+
   static final List<RefereeCase> CASES =
-      Stream.concat(OBJECTIVES.stream(), TREE_OPTIONS.stream()).toList();
+      Stream.of(OBJECTIVES, TREE_OPTIONS, METHODS).flatMap(List::stream).toList();
+
+  private static final Map<RefereeCase, TrainingResult> OURS = new HashMap<>();
 
   @TempDir static Path cases;
 
@@ -171,6 +236,10 @@ class AgainstXgboostTest {
   static void runXgboost() throws Exception {
     for (RefereeCase job : CASES) {
       job.writeTo(folderOf(job));
+      OURS.put(job, job.train());
+      if (METHODS.contains(job)) {
+        requireNonNull(OURS.get(job)).model().write(folderOf(job).resolve("ours.json"));
+      }
     }
     Referee.run("engine/core/src/test/python/training_referee.py", cases);
   }
@@ -178,21 +247,13 @@ class AgainstXgboostTest {
   @ParameterizedTest(name = "{0}")
   @FieldSource("CASES")
   void agrees(RefereeCase job) throws IOException {
-    TrainingResult ours = job.train();
+    TrainingResult ours = requireNonNull(OURS.get(job));
     Model theirs = Model.read(folderOf(job).resolve("model.json"));
 
     assertThat(ours.bestIteration()).isEqualTo(theirs.bestIteration());
     assertSameTrees(ours.model().ensemble(), theirs.ensemble());
 
-    List<String> margins = Files.readAllLines(folderOf(job).resolve("margins"));
-    Prediction predicted = ours.model().predictor().margins(job.evaluation());
-    assertThat(predicted.rows() * predicted.outputs()).isEqualTo(margins.size());
-    for (int i = 0; i < margins.size(); i++) {
-      assertClose(
-          "margin " + i,
-          predicted.value(i / predicted.outputs(), i % predicted.outputs()),
-          Double.parseDouble(margins.get(i)));
-    }
+    assertMargins(job, "margins");
 
     List<String> metrics = Files.readAllLines(folderOf(job).resolve("metrics"));
     assertThat(metrics).hasSize(2 * ours.metrics().get("valid").size());
@@ -210,12 +271,31 @@ class AgainstXgboostTest {
     }
   }
 
+  @ParameterizedTest(name = "{0}")
+  @FieldSource("METHODS")
+  void xgboostPredictsTheSameFromOurFile(RefereeCase job) throws IOException {
+    assertMargins(job, "our-margins");
+  }
+
+  private static void assertMargins(RefereeCase job, String file) throws IOException {
+    List<String> margins = Files.readAllLines(folderOf(job).resolve(file));
+    Prediction predicted =
+        requireNonNull(OURS.get(job)).model().predictor().margins(job.evaluation());
+    assertThat(predicted.rows() * predicted.outputs()).isEqualTo(margins.size());
+    for (int i = 0; i < margins.size(); i++) {
+      assertClose(
+          "margin " + i,
+          predicted.value(i / predicted.outputs(), i % predicted.outputs()),
+          Double.parseDouble(margins.get(i)));
+    }
+  }
+
   @Test
   void theCasesCoverEveryObjectiveAndMetric() throws IOException {
     assertThat(OBJECTIVES.stream().map(job -> job.parameters().get("objective")))
         .containsAll(ObjectiveKind.ids());
     List<MetricName.Kind> reported = new ArrayList<>();
-    for (RefereeCase job : CASES) {
+    for (RefereeCase job : OBJECTIVES) {
       Files.readAllLines(folderOf(job).resolve("metrics"))
           .forEach(line -> reported.add(MetricName.parse(line.split(" ", -1)[1]).kind()));
     }

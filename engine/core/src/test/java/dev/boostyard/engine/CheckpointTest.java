@@ -16,11 +16,12 @@ import java.util.Random;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
 class CheckpointTest {
   static IntStream seeds() {
-    return IntStream.range(0, 42);
+    return IntStream.concat(IntStream.range(0, 42), Scenario.methodSeeds(30));
   }
 
   @ParameterizedTest(name = "seed {0}")
@@ -31,7 +32,9 @@ class CheckpointTest {
     if (seed % 2 == 0) {
       builder.earlyStoppingRounds(2);
     }
-    if (seed % 5 == 0) {
+    if (scenario.method == Scenario.Method.PLAIN
+        ? seed % 5 == 0
+        : seed % 3 == 0 && scenario.method != Scenario.Method.UPDATE) {
       builder.continueFrom(scenario.train(new Trainer(scenario.spec().build())).model());
     }
     var trainer = new Trainer(builder.build());
@@ -68,11 +71,13 @@ class CheckpointTest {
             all.stream().skip(kept.size()).map(Checkpoint::toBytes).toList());
   }
 
-  @Test
-  void aStoredCheckpointOfFormatOneStillResumes() throws IOException {
-    var scenario = new Scenario(7);
+  @ParameterizedTest(name = "format {0}")
+  @CsvSource({"1, 7", "2, 1000002"})
+  void aStoredCheckpointStillResumes(int format, int seed) throws IOException {
+    var scenario = new Scenario(seed);
     var trainer = new Trainer(scenario.spec().build());
-    try (InputStream file = getClass().getResourceAsStream("/checkpoints/format-1.bin")) {
+    try (InputStream file =
+        getClass().getResourceAsStream("/checkpoints/format-" + format + ".bin")) {
       Checkpoint stored = Checkpoint.fromBytes(file.readAllBytes());
 
       assertThat(json(scenario.train(trainer.resume(List.of(stored)))))

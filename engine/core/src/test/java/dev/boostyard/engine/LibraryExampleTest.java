@@ -7,14 +7,17 @@ import dev.boostyard.testing.Checkout;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class LibraryExampleTest {
-  @Test
-  void theExampleInTheDocsPrintsWhatTheyShow(@TempDir Path folder)
+  @ParameterizedTest
+  @ValueSource(strings = {"# Using the engine", "## Your own objective"})
+  void anExampleInTheDocsPrintsWhatTheyShow(String heading, @TempDir Path folder)
       throws IOException, InterruptedException {
-    String page = Files.readString(Checkout.root().resolve("docs/guides/library.md"));
+    String whole = Files.readString(Checkout.root().resolve("docs/guides/library.md"));
+    String page = whole.substring(whole.indexOf(heading));
     Files.writeString(folder.resolve("Example.java"), block(page, "java"));
 
     Process example =

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
 import dev.boostyard.engine.internal.model.Ensemble;
+import dev.boostyard.engine.internal.model.PositionBias;
 import dev.boostyard.engine.internal.model.Tree;
 import java.util.Arrays;
 
@@ -18,15 +19,27 @@ final class Likeness {
       assertClose(
           "base_score", ours.header().baseScore()[output], theirs.header().baseScore()[output]);
     }
+    PositionBias bias = ours.header().positionBias();
+    PositionBias expectedBias = theirs.header().positionBias();
+    assertThat(bias.clicked()).containsExactly(expectedBias.clicked(), within((float) TOLERANCE));
+    assertThat(bias.unclicked())
+        .containsExactly(expectedBias.unclicked(), within((float) TOLERANCE));
     assertThat(ours.members()).hasSameSizeAs(theirs.members());
     for (int i = 0; i < ours.members().size(); i++) {
       Tree tree = ours.members().get(i).tree();
       Tree expected = theirs.members().get(i).tree();
       assertThat(ours.members().get(i).output()).isEqualTo(theirs.members().get(i).output());
+      assertThat(tree.leafSize()).isEqualTo(expected.leafSize());
+      assertClose(
+          "the weight of tree " + i,
+          ours.members().get(i).weight(),
+          theirs.members().get(i).weight());
       for (int node = 0; node < expected.size(); node++) {
         String where = "tree %s, node %s".formatted(i, node);
         assertThat(describe(tree, node)).as(where).isEqualTo(describe(expected, node));
-        assertClose(where + ": weight", tree.baseWeights()[node], expected.baseWeights()[node]);
+        for (int at = node * tree.leafSize(); at < (node + 1) * tree.leafSize(); at++) {
+          assertClose(where + ": weight", tree.baseWeights()[at], expected.baseWeights()[at]);
+        }
         assertClose(where + ": cover", tree.hessianSums()[node], expected.hessianSums()[node]);
       }
     }

@@ -100,12 +100,13 @@ class ParametersTest {
           eta                     | NaN               | choose a number of at least 0
           max_bin                 | 70000             | from 2 to 65535
           booster                 | gblinear          | booster is 'gblinear', but that booster is not supported
-          booster                 | dart              | booster is 'dart', but that booster is not supported
-          rate_drop               | 0.1               | dropout (dart) is not supported
-          tree_method             | exact             | tree_method is 'exact', but that method is not supported
           tree_method             | gpu_hist          | device=cuda
           gpu_id                  | 0                 | device=cuda:N
-          multi_strategy          | multi_output_tree | training vector leaves is not supported
+          rate_drop               | 1.5               | choose a number from 0 to 1
+          multi_strategy          | multi_output      | 'multi_output_tree'
+          process_type            | update            | needs a model to continue from
+          updater                 | refresh           | set process_type to update
+          updater                 | coord_descent     | choose refresh, prune or both
           objective               | rank:ndcg         | needs a qid column
           objective               | survival:aft      | needs label_lower_bound and label_upper_bound
           objective               | reg:quantileerror | quantile_alpha is required

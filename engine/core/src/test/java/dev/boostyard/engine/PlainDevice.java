@@ -11,6 +11,7 @@ import dev.boostyard.engine.internal.device.RunState;
 import dev.boostyard.engine.internal.device.Split;
 import dev.boostyard.engine.internal.device.SplitQuery;
 import dev.boostyard.engine.internal.device.SplitScanner;
+import dev.boostyard.engine.internal.device.VectorSplitScanner;
 import dev.boostyard.engine.internal.math.FixedPoint;
 import dev.boostyard.engine.internal.objective.Gradients;
 import java.util.Arrays;
@@ -30,11 +31,14 @@ final class PlainDevice implements Device {
   private final BinLayout layout;
   private final int rows;
   private final Gradients all;
-  private final float[] gradients;
-  private final float[] hessians;
+
+  // As [component][row].
+  private final float[][] gradients;
+  private final float[][] hessians;
+
   private final int[] nodeOf;
-  private final Map<Integer, long[]> histograms = new HashMap<>();
-  private GradientScale scale;
+  private final Map<Integer, long[][]> histograms = new HashMap<>();
+  private List<GradientScale> scales;
 
   PlainDevice(BinnedDataset data, RunState run) {
     this.data = data;
@@ -42,8 +46,8 @@ final class PlainDevice implements Device {
     layout = data.layout();
     rows = data.rows();
     all = new Gradients(run.margins().length, rows);
-    gradients = new float[rows];
-    hessians = new float[rows];
+    gradients = new float[run.leafSize()][rows];
+    hessians = new float[run.leafSize()][rows];
     nodeOf = new int[rows];
   }
 
@@ -68,7 +72,8 @@ final class PlainDevice implements Device {
     long sumBelow = 0;
     for (int row = 0; row < rows; row++) {
       float importance =
-          RowSample.importance(all.gradients()[output][row], all.hessians()[output][row]);
+          RowSample.importance(
+              length(all.gradients(), output, row), length(all.hessians(), output, row));
       if (importance >= threshold) {
         reaching++;
       } else {
@@ -79,28 +84,49 @@ final class PlainDevice implements Device {
   }
 
   @Override
-  public Extremes sample(int output, RowSample sample) {
+  public List<Extremes> sample(int output, RowSample sample) {
+    return IntStream.range(0, run.leafSize()).mapToObj(i -> sample(output, i, sample)).toList();
+  }
+
+  private Extremes sample(int output, int component, RowSample sample) {
     var largest = new Extremes(0, 0);
     for (int row = 0; row < rows; row++) {
-      float gradient = all.gradients()[output][row];
-      float hessian = all.hessians()[output][row];
-      float divisor = sample.divisor(data.targets().ids()[row], gradient, hessian);
-      gradients[row] = divisor == 0 ? 0 : gradient / divisor;
-      hessians[row] = divisor == 0 ? 0 : hessian / divisor;
+      float divisor =
+          sample.divisor(
+              data.targets().ids()[row],
+              length(all.gradients(), output, row),
+              length(all.hessians(), output, row));
+      gradients[component][row] =
+          divisor == 0 ? 0 : all.gradients()[output + component][row] / divisor;
+      hessians[component][row] =
+          divisor == 0 ? 0 : all.hessians()[output + component][row] / divisor;
       largest =
           new Extremes(
-              Math.max(largest.gradient(), Math.abs(gradients[row])),
-              Math.max(largest.hessian(), Math.abs(hessians[row])));
+              Math.max(largest.gradient(), Math.abs(gradients[component][row])),
+              Math.max(largest.hessian(), Math.abs(hessians[component][row])));
     }
     return largest;
   }
 
+  private float length(float[][] values, int output, int row) {
+    double squares = 0;
+    for (int i = output; i < output + run.leafSize(); i++) {
+      squares += (double) values[i][row] * values[i][row];
+    }
+    return RowSample.length(squares);
+  }
+
   @Override
-  public GradientSum startTree(GradientScale treeScale, int[] columns) {
-    scale = treeScale;
+  public List<GradientSum> startTree(List<GradientScale> treeScales, int[] columns) {
+    scales = treeScales;
     Arrays.fill(nodeOf, 0);
-    return new GradientSum(
-        rowsOf(0).mapToLong(this::gradient).sum(), rowsOf(0).mapToLong(this::hessian).sum());
+    return IntStream.range(0, run.leafSize())
+        .mapToObj(
+            i ->
+                new GradientSum(
+                    rowsOf(0).mapToLong(row -> gradient(i, row)).sum(),
+                    rowsOf(0).mapToLong(row -> hessian(i, row)).sum()))
+        .toList();
   }
 
   @Override
@@ -127,18 +153,16 @@ final class PlainDevice implements Device {
 
   @Override
   public List<Optional<Split>> findSplits(List<SplitQuery> queries) {
-    return queries.stream()
-        .map(
-            query ->
-                new SplitScanner(
-                        layout,
-                        run.rules(),
-                        scale,
-                        query,
-                        histograms.get(query.histogramId()),
-                        false)
-                    .scan(0, query.columns().length))
-        .toList();
+    return queries.stream().map(this::findSplit).toList();
+  }
+
+  private Optional<Split> findSplit(SplitQuery query) {
+    long[][] sums = histograms.get(query.histogramId());
+    int columns = query.columns().length;
+    return sums.length == 1
+        ? new SplitScanner(layout, run.rules(), scales.getFirst(), query, sums[0], false)
+            .scan(0, columns)
+        : new VectorSplitScanner(layout, run.rules(), scales, query, sums).scan(0, columns);
   }
 
   @Override
@@ -167,14 +191,23 @@ final class PlainDevice implements Device {
   @Override
   public void close() {}
 
-  private long[] histogram(int node) {
+  private long[][] histogram(int node) {
+    return IntStream.range(0, run.leafSize())
+        .mapToObj(i -> histogram(node, i))
+        .toArray(long[][]::new);
+  }
+
+  private long[] histogram(int node, int component) {
     long[] histogram = new long[HistogramLayout.length(layout.slots())];
     for (int row : rowsOf(node).toArray()) {
       for (int column = 0; column < layout.columns(); column++) {
         int bin = data.bins().bin(row, column);
         if (bin < layout.bins()[column]) {
           HistogramLayout.add(
-              histogram, layout.firstSlots()[column] + bin, gradient(row), hessian(row));
+              histogram,
+              layout.firstSlots()[column] + bin,
+              gradient(component, row),
+              hessian(component, row));
         }
       }
     }
@@ -185,11 +218,11 @@ final class PlainDevice implements Device {
     return IntStream.range(0, rows).filter(row -> nodeOf[row] == node);
   }
 
-  private long gradient(int row) {
-    return scale.gradient().round(gradients[row]);
+  private long gradient(int component, int row) {
+    return scales.get(component).gradient().round(gradients[component][row]);
   }
 
-  private long hessian(int row) {
-    return scale.hessian().roundKeepingPositive(hessians[row]);
+  private long hessian(int component, int row) {
+    return scales.get(component).hessian().roundKeepingPositive(hessians[component][row]);
   }
 }

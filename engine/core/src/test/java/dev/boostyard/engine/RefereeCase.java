@@ -11,6 +11,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -48,7 +49,11 @@ record RefereeCase(Label label, String settings, Set<Trait> traits) {
     MANY_VALUES,
     TWO_LABELS,
     BASE_MARGIN,
-    QUERIES
+    QUERIES,
+    /** Starts from an ordinary model of other rows, with 5 rounds of depth 5. */
+    EARLIER_MODEL,
+    /** The loss, the metric and the schedule of {@link CustomExamples}. */
+    CUSTOM_FUNCTIONS
   }
 
   static RefereeCase refereed(Label label, String settings, Trait... traits) {
@@ -73,6 +78,10 @@ record RefereeCase(Label label, String settings, Set<Trait> traits) {
     return table(500, new Random(2));
   }
 
+  private Table earlierRows() {
+    return table(900, new Random(3));
+  }
+
   /** The same job with more traits. */
   RefereeCase with(Trait... others) {
     return new RefereeCase(
@@ -84,22 +93,43 @@ record RefereeCase(Label label, String settings, Set<Trait> traits) {
   }
 
   TrainingResult train(Table training, Table evaluation) {
+    TrainingSpec.Builder spec =
+        TrainingSpec.builder(roles(), Parameters.of(parameters()))
+            .evaluationSets(List.of("valid"))
+            .keepAllRounds(true);
+    if (has(Trait.EARLIER_MODEL)) {
+      spec.continueFrom(earlierModel());
+    }
+    if (has(Trait.CUSTOM_FUNCTIONS)) {
+      CustomExamples.addTo(spec);
+    }
+    return new Trainer(spec.build()).threads(1).train(training, Map.of("valid", evaluation));
+  }
+
+  private Model earlierModel() {
+    Map<String, String> plain = new HashMap<>(parameters());
+    plain
+        .keySet()
+        .retainAll(Set.of("objective", "num_class", "num_parallel_tree", "multi_strategy"));
+    plain.put("max_depth", "5");
+    return new Trainer(TrainingSpec.builder(roles(), Parameters.of(plain)).rounds(5).build())
+        .threads(1)
+        .train(earlierRows())
+        .model();
+  }
+
+  private ColumnRoles roles() {
     ColumnRoles.Builder roles = ColumnRoles.builder();
     if (label == Label.TIME_BOUNDS) {
       roles.labelBounds("lower", "upper");
     } else {
       roles.label(has(Trait.TWO_LABELS) ? List.of("y0", "y1") : List.of("y0"));
     }
-    roles
+    return roles
         .weight(has(Trait.WEIGHTS) ? "weight" : null)
         .qid(has(Trait.QUERIES) ? "qid" : null)
-        .baseMargin(marginColumns());
-    TrainingSpec spec =
-        TrainingSpec.builder(roles.build(), Parameters.of(parameters()))
-            .evaluationSets(List.of("valid"))
-            .keepAllRounds(true)
-            .build();
-    return new Trainer(spec).threads(1).train(training, Map.of("valid", evaluation));
+        .baseMargin(marginColumns())
+        .build();
   }
 
   void writeTo(Path folder) throws IOException {
@@ -108,6 +138,12 @@ record RefereeCase(Label label, String settings, Set<Trait> traits) {
         folder.resolve("params"), parameters().entrySet().stream().map(Object::toString).toList());
     Files.write(folder.resolve("train.csv"), csv(training()));
     Files.write(folder.resolve("valid.csv"), csv(evaluation()));
+    if (has(Trait.EARLIER_MODEL)) {
+      earlierModel().write(folder.resolve("earlier.json"));
+    }
+    if (has(Trait.CUSTOM_FUNCTIONS)) {
+      Files.createFile(folder.resolve("custom"));
+    }
   }
 
   private List<String> marginColumns() {

@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.boostyard.engine.data.Table;
+import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -14,7 +16,12 @@ import org.junit.jupiter.params.provider.MethodSource;
 /** The first promise: shards, threads and restarts change neither the model nor its metrics. */
 class SameModelTest {
   static IntStream seeds() {
-    return IntStream.range(0, Integer.getInteger("scenarios", 100));
+    int count = Integer.getInteger("scenarios", 100);
+    return IntStream.concat(IntStream.range(0, count), Scenario.methodSeeds(count / 2));
+  }
+
+  static IntStream growingSeeds() {
+    return seeds().filter(seed -> Scenario.methodOf(seed) != Scenario.Method.UPDATE);
   }
 
   @ParameterizedTest(name = "seed {0}")
@@ -46,7 +53,7 @@ class SameModelTest {
   }
 
   @ParameterizedTest(name = "seed {0}")
-  @MethodSource("seeds")
+  @MethodSource("growingSeeds")
   void continuingFromTheFileEqualsAnUnbrokenRun(int seed) {
     var scenario = new Scenario(seed);
     TrainingResult unbroken = scenario.train(new Trainer(scenario.spec().rounds(4).build()));
@@ -65,6 +72,53 @@ class SameModelTest {
                     (name, values) ->
                         assertThat(continued.metrics().get(set).get(name))
                             .isEqualTo(values.subList(2, 4))));
+  }
+
+  static IntStream foldSeeds() {
+    return Scenario.methodSeeds(Integer.getInteger("scenarios", 100) / 5);
+  }
+
+  @ParameterizedTest(name = "seed {0}")
+  @MethodSource("foldSeeds")
+  void everyMethodCrossValidatesAlikeOnAnyGangAndAfterARestart(int seed) {
+    var scenario = new Scenario(seed);
+    var trainer =
+        new Trainer(
+            scenario
+                .spec()
+                .folds(new Folds(3, false))
+                .outOfFold(true)
+                .earlyStoppingRounds(1)
+                .build());
+    List<Checkpoint> saved = new ArrayList<>();
+    TrainingResult plain =
+        scenario.train(
+            trainer
+                .threads(1)
+                .devices(PlainDevice::new)
+                .checkpoints(
+                    Duration.ZERO, made -> saved.add(Checkpoint.fromBytes(made.toBytes()))));
+    var random = new Random(seed);
+    List<Table> training = Shards.atRandom(scenario.training, 2, random);
+    List<Table> evaluation = Shards.atRandom(scenario.evaluation, 2, random);
+
+    List<TrainingResult> results =
+        ThreadCollective.run(
+            2,
+            gang ->
+                trainer
+                    .collective(gang)
+                    .threads(2)
+                    .resume(saved.subList(0, 1))
+                    .train(
+                        training.get(gang.rank()),
+                        Map.of(Scenario.EVALUATION_SET, evaluation.get(gang.rank()))));
+
+    for (TrainingResult result : results) {
+      assertThat(json(result)).as("%s", scenario).isEqualTo(json(plain));
+      assertThat(result.metrics()).as("%s", scenario).isEqualTo(plain.metrics());
+      assertThat(result.outOfFold()).usingRecursiveComparison().isEqualTo(plain.outOfFold());
+    }
   }
 
   static String json(TrainingResult result) {

@@ -9,6 +9,7 @@ import java.util.Map;
 import java.util.Random;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** A job drawn from a seed. Consecutive seeds go through all objectives. */
 public final class Scenario {
@@ -16,6 +17,20 @@ public final class Scenario {
 
   private static final List<ObjectiveKind> OBJECTIVES = List.of(ObjectiveKind.values());
 
+  /** From this seed on, consecutive ones go through the other {@link Method}s too. */
+  private static final int FIRST_WITH_METHOD = 1_000_000;
+
+  /** A way of boosting. */
+  public enum Method {
+    PLAIN,
+    DART,
+    VECTOR_LEAVES,
+    UNBIASED,
+    UPDATE,
+    CUSTOM_FUNCTIONS
+  }
+
+  public final Method method;
   public final Map<String, Object> parameters = new TreeMap<>();
   public final ColumnRoles roles;
   public final Table training;
@@ -29,16 +44,33 @@ public final class Scenario {
   private final int outputs;
   private final int labels;
   private final boolean textLabels;
+  private final @Nullable Model updated;
 
   public Scenario(int seed) {
     random = new Random(new Random(seed).nextLong());
-    objective = OBJECTIVES.get(seed % OBJECTIVES.size());
+    method = methodOf(seed);
+    objective =
+        switch (method) {
+          case PLAIN -> OBJECTIVES.get(seed % OBJECTIVES.size());
+          case VECTOR_LEAVES ->
+              pick(
+                  ObjectiveKind.SOFTPROB,
+                  ObjectiveKind.QUANTILE,
+                  ObjectiveKind.SQUARED_ERROR,
+                  ObjectiveKind.LOGISTIC);
+          case UNBIASED ->
+              pick(ObjectiveKind.RANK_NDCG, ObjectiveKind.RANK_MAP, ObjectiveKind.RANK_PAIRWISE);
+          case CUSTOM_FUNCTIONS ->
+              pick(ObjectiveKind.SQUARED_ERROR, ObjectiveKind.SOFTPROB, ObjectiveKind.RANK_NDCG);
+          case DART, UPDATE -> OBJECTIVES.get(random.nextInt(OBJECTIVES.size()));
+        };
+    boolean vectors = method == Method.VECTOR_LEAVES;
     sparse = oneIn(5);
     features = sparse ? pick(12, 300) : pick(1, 3, 6, 9, 13, 70);
     boolean alphas = objective == ObjectiveKind.QUANTILE || objective == ObjectiveKind.EXPECTILE;
     boolean special = objective.isRanking() || objective.id().startsWith("survival");
-    labels = !alphas && !special && !objective.isMulticlass() && oneIn(5) ? 2 : 1;
-    outputs = objective.isMulticlass() ? 3 : alphas ? pick(1, 3) : labels;
+    labels = !alphas && !special && !objective.isMulticlass() && (vectors || oneIn(5)) ? 2 : 1;
+    outputs = objective.isMulticlass() ? 3 : alphas ? (vectors ? 3 : pick(1, 3)) : labels;
     textLabels = labels == 1 && (objective.isBinary() || objective.isMulticlass()) && oneIn(2);
     validationFraction = oneIn(5) ? 0.3 : 0;
     roles = drawRoles();
@@ -46,6 +78,51 @@ public final class Scenario {
     long shape = random.nextLong();
     training = drawTable(features < 20 && oneIn(6) ? 9_000 : pick(150, 400, 1_000), shape);
     evaluation = drawTable(200, shape);
+    updated = method == Method.UPDATE ? trainOn(drawTable(300, shape)) : null;
+    drawMethod();
+  }
+
+  /** So many seeds whose jobs are not {@link Method#PLAIN}. */
+  public static IntStream methodSeeds(int count) {
+    return IntStream.range(FIRST_WITH_METHOD, FIRST_WITH_METHOD + count);
+  }
+
+  public static Method methodOf(int seed) {
+    return Method.values()[seed < FIRST_WITH_METHOD ? 0 : 1 + seed % (Method.values().length - 1)];
+  }
+
+  private Model trainOn(Table other) {
+    parameters.remove("monotone_constraints");
+    var spec =
+        TrainingSpec.builder(roles, Parameters.of(parameters))
+            .rounds(7)
+            .validationFraction(validationFraction)
+            .build();
+    return new Trainer(spec).threads(1).train(other).model();
+  }
+
+  private void drawMethod() {
+    switch (method) {
+      case VECTOR_LEAVES -> parameters.put("multi_strategy", "multi_output_tree");
+      case UNBIASED -> {
+        parameters.put("lambdarank_unbiased", true);
+        maybe("lambdarank_bias_norm", 0.3);
+      }
+      case UPDATE -> {
+        parameters.put("process_type", "update");
+        parameters.put("updater", pick("refresh", "prune", "refresh,prune", "prune,refresh"));
+        maybe("gamma", 1);
+        maybe("refresh_leaf", false);
+      }
+      case PLAIN, DART, CUSTOM_FUNCTIONS -> {}
+    }
+    if (method == Method.DART || (method != Method.PLAIN && oneIn(3))) {
+      parameters.put("rate_drop", pick(0.3, 0.6));
+      maybe("one_drop", true);
+      maybe("skip_drop", 0.3);
+      maybe("sample_type", "weighted");
+      maybe("normalize_type", "forest");
+    }
   }
 
   public TrainingSpec.Builder spec() {
@@ -55,10 +132,16 @@ public final class Scenario {
   public TrainingSpec.Builder spec(Map<String, ?> overrides) {
     Map<String, Object> all = new HashMap<>(parameters);
     all.putAll(overrides);
-    return TrainingSpec.builder(roles, Parameters.of(all))
-        .rounds(4)
-        .validationFraction(validationFraction)
-        .evaluationSets(List.of(EVALUATION_SET));
+    TrainingSpec.Builder spec =
+        TrainingSpec.builder(roles, Parameters.of(all))
+            .rounds(4)
+            .validationFraction(validationFraction)
+            .evaluationSets(List.of(EVALUATION_SET));
+    if (method == Method.CUSTOM_FUNCTIONS) {
+      CustomExamples.addTo(spec);
+      spec.metric(CustomExamples.ORDER_OF_ROWS);
+    }
+    return updated == null ? spec : spec.continueFrom(updated);
   }
 
   /** Trains on the whole data. */

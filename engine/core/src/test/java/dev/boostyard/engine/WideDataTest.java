@@ -128,7 +128,7 @@ class WideDataTest {
       var constraints = Constraints.resolve(run.settings(), new FeatureSet(6, List.of(), Map.of()));
       Tree tree =
           new TreeGrower(device, data, data.rows(), run, constraints, Collective.alone())
-              .grow(0, Randomness.of(0));
+              .grow(0, 0.3f, Randomness.of(0));
       assertThatThrownBy(
               () ->
                   device.readHistogram(

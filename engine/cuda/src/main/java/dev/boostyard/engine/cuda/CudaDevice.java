@@ -73,6 +73,11 @@ final class CudaDevice implements Device {
   }
 
   @Override
+  public void changeMargins(Runnable change) {
+    objective.changeMargins(change);
+  }
+
+  @Override
   public Optional<double[]> sumLosses(MetricName.Kind metric) {
     return losses.sum(metric);
   }
@@ -88,15 +93,16 @@ final class CudaDevice implements Device {
   }
 
   @Override
-  public Extremes sample(int output, RowSample chosen) {
-    return sample.choose(output, chosen);
+  public List<Extremes> sample(int output, RowSample chosen) {
+    return List.of(sample.choose(output, chosen));
   }
 
   @Override
-  public GradientSum startTree(GradientScale scale, int[] columns) {
+  public List<GradientSum> startTree(List<GradientScale> scales, int[] columns) {
+    GradientScale scale = scales.getFirst(); // A spec refuses vector leaves on a GPU.
     histograms.use(columns);
     search.use(scale);
-    return sample.toFixedPoint(scale, rows.nodeOf);
+    return List.of(sample.toFixedPoint(scale, rows.nodeOf));
   }
 
   @Override

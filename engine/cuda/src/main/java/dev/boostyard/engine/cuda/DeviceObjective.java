@@ -45,7 +45,7 @@ final class DeviceObjective {
     ObjectiveKind kind = run.settings().objective();
     this.gpu = gpu;
     way =
-        run.sharesDevice()
+        run.sharesDevice() || run.objective().isCustom()
             ? Way.ON_HOST
             : switch (kind) {
               case SQUARED_ERROR -> Way.SQUARED_ERROR;
@@ -80,6 +80,12 @@ final class DeviceObjective {
     float[][] _ = marginsOnHost();
     onHost = run.objective();
     hostMargins = run.margins();
+    margins.upload(hostMargins);
+  }
+
+  void changeMargins(Runnable change) {
+    float[][] _ = marginsOnHost();
+    change.run();
     margins.upload(hostMargins);
   }
 

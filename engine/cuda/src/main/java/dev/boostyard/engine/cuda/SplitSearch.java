@@ -128,10 +128,10 @@ final class SplitSearch {
       mostScanned = Math.max(mostScanned, listed.scanned);
       mostSorted = Math.max(mostSorted, listed.sorted);
       input
-          .longValue(query.total().gradient())
-          .longValue(query.total().hessian())
-          .floatValue(query.bounds().lower())
-          .floatValue(query.bounds().upper())
+          .longValue(query.totals().getFirst().gradient())
+          .longValue(query.totals().getFirst().hessian())
+          .floatValue(query.bounds().getFirst().lower())
+          .floatValue(query.bounds().getFirst().upper())
           .ints(query.histogramId(), listed.first, listed.scanned, listed.sorted, 0, 0);
     }
     long sent = gpu.copier.send(input);
@@ -229,7 +229,7 @@ final class SplitSearch {
           case CATEGORY_SETS ->
               new SplitCondition(column, -1, members(words, set, bins), firstPass);
         };
-    return Optional.of(new Split(condition, gain, left));
+    return Optional.of(new Split(condition, gain, List.of(left)));
   }
 
   private static int[] members(int[] words, int set, int codes) {

@@ -30,12 +30,22 @@ class SameModelOnGpuTest {
     return IntStream.range(0, Integer.getInteger("scenarios", 40));
   }
 
+  private static IntStream methodSeeds(int count) {
+    return Scenario.methodSeeds(count)
+        .filter(seed -> Scenario.methodOf(seed) != Scenario.Method.VECTOR_LEAVES);
+  }
+
+  static IntStream seedsWithMethods() {
+    return IntStream.concat(seeds(), methodSeeds(Integer.getInteger("scenarios", 40) / 4));
+  }
+
   static IntStream fewSeeds() {
-    return seeds().filter(seed -> seed % 8 == 0).map(seed -> 1000 + seed / 8);
+    return IntStream.concat(
+        seeds().filter(seed -> seed % 8 == 0).map(seed -> 1000 + seed / 8), methodSeeds(5));
   }
 
   @ParameterizedTest(name = "seed {0}")
-  @MethodSource("seeds")
+  @MethodSource("seedsWithMethods")
   void anyMixOfDevicesGetsTheResultOfThePlainRun(int seed) {
     if (seed % 3 == 0) {
       StandIn.resembleAnH100();
@@ -46,7 +56,9 @@ class SameModelOnGpuTest {
     for (TrainingResult result : Jobs.trainOnMixedGang(scenario, seed)) {
       assertThat(outcome(result)).as("%s", scenario).isEqualTo(plain);
     }
-    assertThat(StandIn.get("launches")).isPositive();
+    if (scenario.method != Scenario.Method.UPDATE) { // The host does all of an update's work.
+      assertThat(StandIn.get("launches")).isPositive();
+    }
   }
 
   @ParameterizedTest(name = "seed {0}")

@@ -32,7 +32,7 @@ public final class HistogramLayout {
   public static final int SLOT_BYTES = STRIDE * Long.BYTES;
 
   /** Keeps a histogram well within the size of one array. */
-  static final int MOST_SLOTS = (1 << 29) / STRIDE;
+  public static final int MOST_SLOTS = (1 << 29) / STRIDE;
 
   private HistogramLayout() {}
 

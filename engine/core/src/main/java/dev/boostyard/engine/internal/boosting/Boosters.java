@@ -3,6 +3,7 @@ package dev.boostyard.engine.internal.boosting;
 import static java.util.Objects.requireNonNull;
 
 import dev.boostyard.engine.ColumnRoles;
+import dev.boostyard.engine.CustomObjective;
 import dev.boostyard.engine.Folds;
 import dev.boostyard.engine.TrainingSpec;
 import dev.boostyard.engine.internal.binning.BinnedDataset;
@@ -21,7 +22,9 @@ import dev.boostyard.engine.internal.params.Constraints;
 import dev.boostyard.engine.internal.params.Settings;
 import dev.boostyard.engine.internal.support.ExecutionContext;
 import dev.boostyard.engine.internal.tree.HistogramPool;
+import dev.boostyard.engine.internal.tree.TreeGrower;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -54,48 +57,77 @@ public record Boosters(
 
   /** The model of all rows, before its first round. */
   public Ensemble start() {
-    return startOf(Objective.of(data.settings(), data.training().targets(), context));
+    return startOf(objectiveOf(data.training().targets()));
   }
 
   /** Learns from all rows, and scores them and every evaluation set. */
   public Booster onAllRows(Ensemble start) {
     Targets targets = data.training().targets();
-    Objective objective = Objective.of(data.settings(), targets, context);
-    List<ScoredSet> sets = new ArrayList<>();
-    sets.add(ScoredSet.ofTraining(evaluator(TrainingSpec.TRAINING_SET, targets, start)));
-    data.evaluation().keySet().forEach(name -> sets.add(evaluationSet(name, start)));
-    return booster(objective, targets, start, sets);
+    var training = ScoredSet.ofTraining(evaluator(TrainingSpec.TRAINING_SET, targets, start));
+    return booster(
+        objectiveOf(targets), targets, start, List.of(training), data.evaluation().keySet());
   }
 
   /** Learns from all rows, and scores only the last evaluation set. */
   public Booster againstLastSet() {
     Targets targets = data.training().targets();
-    Objective objective = Objective.of(data.settings(), targets, context);
-    Ensemble start = startOf(objective);
-    ScoredSet last = evaluationSet(data.evaluation().lastEntry().getKey(), start);
-    return booster(objective, targets, start, List.of(last));
+    Objective objective = objectiveOf(targets);
+    return booster(
+        objective,
+        targets,
+        startOf(objective),
+        List.of(),
+        List.of(data.evaluation().lastEntry().getKey()));
   }
 
   /** Learns from a fold's training rows, and scores those that it holds out. */
   public Booster onFold(Fold fold) {
     Targets targets = fold.training().targets();
-    Objective own = Objective.of(data.settings(), targets, context);
+    Objective own = objectiveOf(targets);
     Ensemble start = startOf(own);
     Evaluator evaluator = evaluator(Folds.setOf(fold.number()), fold.heldOut().targets(), start);
     var heldOut = ScoredSet.ofHeldOut(fold.heldOut(), start.header().outputs(), evaluator, context);
     return booster(
-        new FoldObjective(fold.training(), own, context), targets, start, List.of(heldOut));
+        new FoldObjective(fold.training(), own, context),
+        targets,
+        start,
+        List.of(heldOut),
+        List.of());
   }
 
-  /** The margins that a fold's trees give the rows that it holds out, as {@code [output][row]}. */
-  public float[][] heldOutMargins(Fold fold, List<Member> trees) {
-    Objective objective = Objective.of(data.settings(), fold.training().targets(), context);
+  /**
+   * The margins that a fold's model gives the rows that it holds out, as {@code [output][row]}.
+   *
+   * @param rounds all of the model's, from those of a continued model on
+   */
+  public float[][] heldOutMargins(Fold fold, List<List<Member>> rounds) {
+    Objective objective = objectiveOf(fold.training().targets());
+    Ensemble start = startOf(objective);
+    Rows raw = data.rawTraining();
+    if (raw != null) {
+      return Targets.select(
+          raw.marginsOf(new Ensemble(start.header(), rounds), context), fold.heldOut().rows());
+    }
     BinnedDataset heldOut =
         data.training().select(fold.heldOut().rows(), fold.heldOut().targets(), context.threads());
-    try (Device device = new CpuDevice(heldOut, runOn(heldOut, objective, startOf(objective)))) {
-      Booster.addTrees(trees, heldOut.layout(), device);
+    try (Device device = new CpuDevice(heldOut, runOn(heldOut, objective, start))) {
+      for (List<Member> trees : rounds.subList(start.rounds().size(), rounds.size())) {
+        Gbtree.addTrees(trees, heldOut.layout(), device);
+      }
       return device.margins();
     }
+  }
+
+  private Objective objectiveOf(Targets targets) {
+    CustomObjective custom = data.custom().objective();
+    return custom == null
+        ? Objective.of(data.settings(), targets, context)
+        : new CustomLoss(
+            custom,
+            data.custom().arguments(),
+            targets,
+            data.settings().objective().link(),
+            context);
   }
 
   private Ensemble startOf(Objective objective) {
@@ -104,20 +136,56 @@ public record Boosters(
         : StartingPoint.continuing(continued, data, roles);
   }
 
-  private ScoredSet evaluationSet(String name, Ensemble start) {
-    Rows rows = requireNonNull(data.evaluation().get(name));
-    return ScoredSet.ofRawRows(rows, start, evaluator(name, rows.targets(), start), context);
-  }
-
   private Evaluator evaluator(String set, Targets targets, Ensemble start) {
-    return new Evaluator(set, targets, scoredBy, start.header().link(), context);
+    return new Evaluator(set, targets, scoredBy, data.custom(), start.header().link(), context);
   }
 
+  /** It scores the sets that are on the device, and then the evaluation sets of these names. */
   private Booster booster(
-      Objective objective, Targets learnt, Ensemble start, List<ScoredSet> sets) {
+      Objective objective,
+      Targets learnt,
+      Ensemble start,
+      List<ScoredSet> onDevice,
+      Collection<String> names) {
+    List<ScoredSet> sets = new ArrayList<>(onDevice);
+    List<RawSet> evaluation = new ArrayList<>();
+    for (String name : names) {
+      Rows rows = requireNonNull(data.evaluation().get(name));
+      evaluation.add(new RawSet(rows, rows.marginsOf(start, context)));
+      sets.add(ScoredSet.ofRawRows(evaluation.getLast(), evaluator(name, rows.targets(), start)));
+    }
     RunState run = runOn(data.training(), objective, start);
-    return new Booster(
-        data.training(), learnt.totalRows(), start, constraints(), run, sets, context.gang());
+    return new Booster(start, run, methodOf(run, learnt.totalRows(), start, evaluation), sets);
+  }
+
+  private BoostingMethod methodOf(
+      RunState run, long learntRows, Ensemble start, List<RawSet> evaluation) {
+    if (data.settings().updatesTrees()) {
+      return new Update(requireNonNull(continued), run, rawTraining(run), evaluation, context);
+    }
+    Constraints constraints = constraints();
+    var gbtree =
+        new Gbtree(
+            run,
+            data.training().layout(),
+            device ->
+                new TreeGrower(
+                    device, data.training(), learntRows, run, constraints, context.gang()),
+            evaluation,
+            context);
+    if (!data.settings().dropsTrees()) {
+      return gbtree;
+    }
+    float[] intercept = start.header().baseMargins();
+    return new Dart(
+        gbtree,
+        new Dropout(data.settings(), start),
+        new TreeSums(rawTraining(run), intercept, context),
+        evaluation.stream().map(set -> new TreeSums(set, intercept, context)).toList());
+  }
+
+  private RawSet rawTraining(RunState run) {
+    return new RawSet(requireNonNull(data.rawTraining()), run.margins());
   }
 
   private RunState runOn(BinnedDataset rows, Objective objective, Ensemble start) {
@@ -126,7 +194,8 @@ public record Boosters(
         rows.startingMargins(start.header().baseMargins()),
         objective,
         SplitRules.of(data.settings(), constraints().monotone()),
-        HistogramPool.sizeFor(rows.layout()),
+        HistogramPool.sizeFor(
+            rows.layout(), data.settings().hasVectorLeaves() ? start.header().outputs() : 1),
         context.threads(),
         sharesDevice);
   }

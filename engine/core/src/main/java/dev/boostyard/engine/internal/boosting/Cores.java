@@ -9,9 +9,14 @@ import dev.boostyard.engine.internal.support.ExecutionContext;
  *
  * @param all the whole gang, and this node's threads
  * @param rowsOnEveryNode whether each node can train a model by itself
+ * @param vectorLeaves whether a device holds gradient pairs and histograms for every output
  */
 public record Cores(
-    ExecutionContext all, boolean rowsOnEveryNode, Device.Factory devices, boolean onGpu) {
+    ExecutionContext all,
+    boolean rowsOnEveryNode,
+    Device.Factory devices,
+    boolean onGpu,
+    boolean vectorLeaves) {
 
   /** All threads, with the nodes that share rows with this one. */
   public ExecutionContext together() {

@@ -2,20 +2,23 @@ package dev.boostyard.engine.internal.boosting;
 
 import static dev.boostyard.engine.InvalidInputException.Kind.DATA;
 
+import dev.boostyard.engine.MetricDirection;
 import dev.boostyard.engine.TrainingListener.MetricValue;
 import dev.boostyard.engine.internal.model.Ensemble;
-import dev.boostyard.engine.internal.params.MetricName;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.function.Function;
 
 /** Watches one metric. Its value is the same on every node, so all stop at the same round. */
 public final class EarlyStopping {
   private final int patience;
+  private final Function<String, MetricDirection> directions;
   private int bestIteration = -1;
   private double bestScore = Double.NaN;
   private String subject = "";
 
-  public EarlyStopping(int patience) {
+  public EarlyStopping(int patience, Function<String, MetricDirection> directions) {
+    this.directions = directions;
     this.patience = patience;
   }
 
@@ -26,7 +29,7 @@ public final class EarlyStopping {
    */
   public boolean stopsAfter(int iteration, MetricValue watched) {
     double score = watched.value();
-    boolean higherIsBetter = MetricName.parse(watched.metric()).kind().higherIsBetter();
+    boolean higherIsBetter = directions.apply(watched.metric()) == MetricDirection.MAXIMIZE;
     boolean improves =
         Double.isFinite(bestScore)
             ? (higherIsBetter ? score > bestScore : score < bestScore)
@@ -43,8 +46,8 @@ public final class EarlyStopping {
     return bestIteration;
   }
 
-  /** Records the best round in the model, and unless told to keep them, drops those after it. */
-  public Ensemble conclude(Ensemble model, boolean keepAllRounds) {
+  /** Records the best round in the model. */
+  public Ensemble conclude(Ensemble model) {
     if (!Double.isFinite(bestScore)) {
       throw DATA.error(
           ("early stopping watches %s, which was %s from the first round on; choose another"
@@ -54,8 +57,6 @@ public final class EarlyStopping {
     Map<String, String> attributes = new HashMap<>(model.header().attributes());
     attributes.put("best_iteration", Integer.toString(bestIteration));
     attributes.put("best_score", Double.toString(bestScore));
-    return new Ensemble(
-        model.header().withAttributes(attributes),
-        keepAllRounds ? model.rounds() : model.rounds().subList(0, bestIteration + 1));
+    return new Ensemble(model.header().withAttributes(attributes), model.rounds());
   }
 }

@@ -2,8 +2,11 @@ package dev.boostyard.engine.internal.boosting;
 
 import static dev.boostyard.engine.internal.params.ParameterTable.TRAINING_METRIC;
 
+import dev.boostyard.engine.CustomMetric;
+import dev.boostyard.engine.ScoredRows;
 import dev.boostyard.engine.TrainingListener.MetricValue;
 import dev.boostyard.engine.TrainingSpec;
+import dev.boostyard.engine.internal.dataset.GatheredSet;
 import dev.boostyard.engine.internal.dataset.Targets;
 import dev.boostyard.engine.internal.device.Device;
 import dev.boostyard.engine.internal.metric.MeanLoss;
@@ -20,6 +23,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** The metrics of one set. */
 final class Evaluator {
@@ -27,9 +31,21 @@ final class Evaluator {
   private final Link link;
   private final ExecutionContext context;
   private final Map<MetricName, Metric> metrics = new LinkedHashMap<>();
+  private final CustomFunctions custom;
+
+  /** Null unless custom metrics score the set. */
+  private @Nullable GatheredSet gathered;
+
   private float[][] predictions = new float[0][];
 
-  Evaluator(String set, Targets targets, Settings settings, Link link, ExecutionContext context) {
+  Evaluator(
+      String set,
+      Targets targets,
+      Settings settings,
+      CustomFunctions custom,
+      Link link,
+      ExecutionContext context) {
+    this.custom = custom;
     this.set = set;
     this.link = link;
     this.context = context;
@@ -37,20 +53,25 @@ final class Evaluator {
       for (MetricName name : ObjectiveSettings.metrics(settings)) {
         metrics.put(name, Metric.of(name, settings, targets, context));
       }
+      if (!custom.metrics().isEmpty()) {
+        gathered = new GatheredSet(targets, context, "a custom metric");
+      }
     }
   }
 
-  List<MetricValue> evaluate(float[][] margins) {
-    return evaluate(() -> margins, _ -> Optional.empty());
+  List<MetricValue> evaluate(int round, float[][] margins) {
+    return evaluate(round, () -> margins, _ -> Optional.empty());
   }
 
   /** Asks for the margins, which may cost a copy, only for what the device does not sum itself. */
-  List<MetricValue> evaluate(Device device) {
-    return evaluate(device::margins, device::sumLosses);
+  List<MetricValue> evaluate(int round, Device device) {
+    return evaluate(round, device::margins, device::sumLosses);
   }
 
   private List<MetricValue> evaluate(
-      Supplier<float[][]> margins, Function<MetricName.Kind, Optional<double[]>> summedLosses) {
+      int round,
+      Supplier<float[][]> margins,
+      Function<MetricName.Kind, Optional<double[]>> summedLosses) {
     List<MetricValue> values = new ArrayList<>();
     float[][] predicted = null;
     for (Map.Entry<MetricName, Metric> metric : metrics.entrySet()) {
@@ -66,7 +87,21 @@ final class Evaluator {
       }
       values.add(new MetricValue(set, metric.getKey().text(), value));
     }
+    if (gathered != null) {
+      float[][] all = gathered.gather(margins.get());
+      for (CustomMetric metric : custom.metrics()) {
+        ScoredRows rows = custom.arguments().of(set, round, gathered.targets(), all, link);
+        values.add(
+            new MetricValue(set, metric.name(), ofFirstNode(metric.score().applyAsDouble(rows))));
+      }
+    }
     return values;
+  }
+
+  /** Nodes must stop at the same round, even if the user's arithmetic differs between them. */
+  private double ofFirstNode(double value) {
+    return Double.longBitsToDouble(
+        context.gang().allgather(new long[] {Double.doubleToLongBits(value)})[0]);
   }
 
   private float[][] predict(float[][] margins) {

@@ -8,9 +8,11 @@ import dev.boostyard.engine.TrainingListener.MetricValue;
 import dev.boostyard.engine.internal.model.Ensemble;
 import dev.boostyard.engine.internal.model.Ensemble.Member;
 import dev.boostyard.engine.internal.model.ModelHeader;
+import dev.boostyard.engine.internal.model.PositionBias;
 import dev.boostyard.engine.internal.model.SavedRounds;
 import dev.boostyard.engine.internal.model.SavedRounds.Origin;
 import dev.boostyard.engine.internal.model.SavedRounds.Round;
+import dev.boostyard.engine.internal.params.Settings;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
@@ -35,16 +37,35 @@ public final class History {
    */
   public record Limits(int rounds, OptionalInt patience, boolean keepAllRounds) {}
 
+  /**
+   * What is decided from outside, between rounds. Iterations count from 0, with a continued model's
+   * rounds.
+   */
+  public interface Steering {
+    float eta(int iteration);
+
+    boolean stopsAfter(History history, boolean isRestored);
+  }
+
   private final Limits limits;
+  private final Settings settings;
+  private final Steering steering;
   private final JointRounds joint;
   private final Ensemble start;
   private final Origin origin;
   private final @Nullable EarlyStopping stopping;
   private final List<Round> rounds = new ArrayList<>();
-  private boolean stoppedEarly;
 
-  /** Starts after the trees of {@code start}, on {@code rows} training rows in all. */
-  public History(Limits limits, Ensemble start, long rows, int folds) {
+  /** Of each round, and of the next once it has been chosen. */
+  private final List<Float> etas = new ArrayList<>();
+
+  private boolean stoppedEarly;
+  private boolean stoppedBySteering;
+
+  /** Starts after the trees of {@code start}. */
+  public History(Limits limits, Steering steering, Ensemble start, PreparedData data, int folds) {
+    this.settings = data.settings();
+    this.steering = steering;
     this.limits = limits;
     this.joint = new JointRounds(folds);
     this.start = start;
@@ -52,11 +73,14 @@ public final class History {
     origin =
         new Origin(
             header.objective().id(),
-            rows,
+            data.training().targets().totalRows(),
             header.features().count(),
             header.outputs(),
             Arrays.toString(header.baseScore()));
-    stopping = limits.patience.isPresent() ? new EarlyStopping(limits.patience.getAsInt()) : null;
+    stopping =
+        limits.patience.isPresent()
+            ? new EarlyStopping(limits.patience.getAsInt(), data.custom()::directionOf)
+            : null;
   }
 
   /** Takes the rounds of the next checkpoint, as far as the run goes. */
@@ -66,7 +90,7 @@ public final class History {
           "the checkpoint is of another run: it trained %s, and this one trains %s"
               .formatted(saved.origin(), origin));
     }
-    saved.rounds().stream().takeWhile(_ -> !isComplete()).forEachOrdered(this::add);
+    saved.rounds().stream().takeWhile(_ -> !isComplete()).forEachOrdered(round -> add(round, true));
   }
 
   static InvalidInputException ofOtherData() {
@@ -76,14 +100,38 @@ public final class History {
 
   /** Takes a round of the model of all rows and of each fold, and returns all their metrics. */
   public List<MetricValue> addParts(List<Round> parts) {
-    add(joint.join(parts));
+    add(joint.join(parts), false);
+    return latestMetrics();
+  }
+
+  public List<MetricValue> latestMetrics() {
     return rounds.getLast().metrics();
   }
 
-  private void add(Round round) {
-    int iteration = start.rounds().size() + rounds.size();
+  /** From 0, counting the rounds of a continued model. */
+  public int nextIteration() {
+    return start.rounds().size() + rounds.size();
+  }
+
+  /** The learning rate of the next round, which is chosen once. */
+  public float nextEta() {
+    if (etas.size() == rounds.size()) {
+      etas.add(steering.eta(nextIteration()));
+    }
+    return etas.getLast();
+  }
+
+  /** The learning rate of each round so far. */
+  public List<Float> etas() {
+    return List.copyOf(etas.subList(0, rounds.size()));
+  }
+
+  private void add(Round round, boolean isRestored) {
+    float _ = nextEta();
+    int iteration = nextIteration();
     rounds.add(round);
     stoppedEarly = stopping != null && stopping.stopsAfter(iteration, round.metrics().getLast());
+    stoppedBySteering = steering.stopsAfter(this, isRestored);
   }
 
   public int rounds() {
@@ -91,7 +139,7 @@ public final class History {
   }
 
   public boolean isComplete() {
-    return stoppedEarly || rounds.size() == limits.rounds;
+    return stoppedEarly || stoppedBySteering || rounds.size() == limits.rounds;
   }
 
   /** All rounds but the first {@code skipped}. */
@@ -104,12 +152,23 @@ public final class History {
     return rounds.stream().map(round -> joint.part(round, fold)).toList();
   }
 
-  /** A fold's trees, up to the best round under early stopping. */
-  public List<Member> bestTreesOf(int fold) {
-    return roundsOf(fold).stream()
-        .limit(bestRound())
-        .flatMap(round -> round.trees().stream())
-        .toList();
+  /**
+   * A fold's rounds, after those that it started with and up to the best one under early stopping.
+   */
+  public List<List<Member>> bestRoundsOf(int fold) {
+    return treesAfter(roundsOf(fold).subList(0, bestRound()));
+  }
+
+  /** Under dart, with the weights that they had after the last of these rounds. */
+  private List<List<Member>> treesAfter(List<Round> grown) {
+    if (settings.dropsTrees()) {
+      var dropout = new Dropout(settings, start);
+      dropout.replay(grown, etas);
+      return dropout.rounds();
+    }
+    List<List<Member>> trees = new ArrayList<>(start.rounds());
+    grown.forEach(round -> trees.add(round.trees()));
+    return trees;
   }
 
   /** From 1; without early stopping, the last. */
@@ -118,21 +177,31 @@ public final class History {
   }
 
   /** Every tree so far. */
-  private Ensemble ensemble() {
-    List<List<Member>> trees = new ArrayList<>(start.rounds());
-    roundsOf(0).forEach(round -> trees.add(round.trees()));
-    return new Ensemble(start.header(), trees);
+  public Ensemble ensemble() {
+    return ensembleAfter(rounds.size());
+  }
+
+  private Ensemble ensembleAfter(int count) {
+    List<Round> grown = roundsOf(0).subList(0, count);
+    List<PositionBias> bias = grown.getLast().biases();
+    return new Ensemble(
+        bias.isEmpty() ? start.header() : start.header().withPositionBias(bias.getFirst()),
+        treesAfter(grown));
   }
 
   /** The model to keep. */
   public Ensemble conclude() {
-    return stopping == null ? ensemble() : stopping.conclude(ensemble(), limits.keepAllRounds);
+    return stopping == null
+        ? ensemble()
+        : stopping.conclude(ensembleAfter(limits.keepAllRounds ? rounds.size() : bestRound()));
   }
 
   /** A sentence for the log, if the run stopped early. */
   public Optional<String> earlyStop() {
     if (stopping == null || !stoppedEarly) {
-      return Optional.empty();
+      return stoppedBySteering
+          ? Optional.of("A callback stopped training after round " + rounds.size())
+          : Optional.empty();
     }
     MetricValue watched = rounds.getLast().metrics().getLast();
     return Optional.of(

@@ -40,7 +40,9 @@ record JointRounds(int folds) {
     }
     metrics.addAll(means);
     return new Round(
-        parts.stream().flatMap(part -> part.trees().stream()).toList(), List.copyOf(metrics));
+        parts.stream().flatMap(part -> part.trees().stream()).toList(),
+        List.copyOf(metrics),
+        parts.stream().flatMap(part -> part.biases().stream()).toList());
   }
 
   /** One fold's part, or with 0 that of the model of all rows. */
@@ -50,6 +52,7 @@ record JointRounds(int folds) {
         set -> fold == 0 ? folds == 0 || !Folds.takesName(set) : set.equals(Folds.setOf(fold));
     return new Round(
         joint.trees().subList(fold * treesEach, (fold + 1) * treesEach),
-        joint.metrics().stream().filter(value -> isOwn.test(value.set())).toList());
+        joint.metrics().stream().filter(value -> isOwn.test(value.set())).toList(),
+        joint.biases().stream().skip(fold).limit(1).toList());
   }
 }

@@ -32,6 +32,15 @@ public final class MemoryEstimate {
 
   private static final int PER_SPARSE_FEATURE = 64;
 
+  /** Dart's two sums. */
+  private static final int PER_DART_OUTPUT = 2 * Long.BYTES;
+
+  /**
+   * With vector leaves, each further output's fixed-point pair, and its sampled gradient and
+   * hessian.
+   */
+  private static final int PER_LEAF_VALUE = HistogramLayout.SLOT_BYTES + 2 * Float.BYTES;
+
   private MemoryEstimate() {}
 
   /** One copy of the values as they were read. */
@@ -40,11 +49,16 @@ public final class MemoryEstimate {
   }
 
   /** One more device on rows that are binned. */
-  static long ofDevice(BinnedDataset data, int depth) {
+  static long ofDevice(BinnedDataset data, int leafSize, int depth) {
     return 1
-        + (long) data.rows() * (PER_ROW + PER_OUTPUT)
+        + (long) data.rows() * (PER_ROW + PER_OUTPUT + (leafSize - 1L) * PER_LEAF_VALUE)
         + 2 * data.bins().cells()
-        + HistogramPool.mostBytes(data.layout().slots(), depth);
+        + HistogramPool.mostBytes((long) data.layout().slots() * leafSize, depth);
+  }
+
+  /** What dart adds, for so many models at a time. */
+  public static long ofDart(int models, int outputs, long rows) {
+    return (long) models * outputs * rows * PER_DART_OUTPUT;
   }
 
   /** What folds add: each one's margins and labels, and room for small data on every node. */
@@ -55,6 +69,7 @@ public final class MemoryEstimate {
   /** Bytes for {@code rows} rows of these columns, with {@code entries} sparse entries in all. */
   public static long of(Settings settings, Schema columns, int outputs, long rows, long entries) {
     int maxBin = settings.get(MAX_BIN);
+    int leafSize = settings.hasVectorLeaves() ? outputs : 1;
     // A bin is held twice: by column to partition rows, and by row to sum them.
     long perCell = 2L * (maxBin > 256 ? Character.BYTES : Byte.BYTES);
     long categorical =
@@ -62,6 +77,7 @@ public final class MemoryEstimate {
     long perRow =
         PER_ROW
             + (long) outputs * PER_OUTPUT
+            + (leafSize - 1L) * PER_LEAF_VALUE
             + columns.fields().size() * perCell
             + categorical * Float.BYTES; // Their codes in the model's dictionary.
     long slots =
@@ -73,6 +89,6 @@ public final class MemoryEstimate {
         + rows * perRow
         + entries * PER_ENTRY
         + (long) columns.sparseWidth() * PER_SPARSE_FEATURE
-        + HistogramPool.mostBytes(slots, settings.get(MAX_DEPTH));
+        + HistogramPool.mostBytes(slots * leafSize, settings.get(MAX_DEPTH));
   }
 }

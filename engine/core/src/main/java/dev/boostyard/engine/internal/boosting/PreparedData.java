@@ -18,6 +18,8 @@ import org.jspecify.annotations.Nullable;
  * All that is read and binned once, for any number of runs.
  *
  * @param settings with the objective and the number of classes settled
+ * @param rawTraining the same rows with their raw values, where trees are dropped or updated; else
+ *     null
  * @param evaluation by name, in reporting order; these keep their raw values
  * @param folds null unless rows are cross-validated, or a search holds some out
  * @param inputRows where there are folds: how many rows the training data had, with dropped ones
@@ -25,7 +27,9 @@ import org.jspecify.annotations.Nullable;
  */
 public record PreparedData(
     Settings settings,
+    CustomFunctions custom,
     BinnedDataset training,
+    @Nullable Rows rawTraining,
     SequencedMap<String, Rows> evaluation,
     @Nullable FoldAssignment folds,
     long inputRows,
@@ -36,11 +40,25 @@ public record PreparedData(
     return rows.equals(RowSubset.ALL)
         ? this
         : new PreparedData(
-            settings, training.select(rows, context), evaluation, null, inputRows, onEveryNode);
+            settings,
+            custom,
+            training.select(rows, context),
+            null,
+            evaluation,
+            null,
+            inputRows,
+            onEveryNode);
   }
 
   public PreparedData with(Settings other) {
-    return new PreparedData(other, training, evaluation, folds, inputRows, onEveryNode);
+    return new PreparedData(
+        other, custom, training, rawTraining, evaluation, folds, inputRows, onEveryNode);
+  }
+
+  public PreparedData withoutCustomMetrics() {
+    var objectiveOnly = new CustomFunctions(custom.objective(), List.of(), custom.arguments());
+    return new PreparedData(
+        settings, objectiveOnly, training, rawTraining, evaluation, folds, inputRows, onEveryNode);
   }
 
   /** The last {@code count} folds, which in time are the latest. All nodes call this together. */

@@ -83,7 +83,7 @@ public final class Scheduler implements AutoCloseable {
   public Scheduler(Cores cores, BinnedDataset data, int outputs, int models) {
     threads = cores.all().threads();
     peers = cores.peers();
-    int count = workersFor(cores, data, Math.ceilDiv(models, peers.size()));
+    int count = workersFor(cores, data, outputs, Math.ceilDiv(models, peers.size()));
     ofEachModel =
         count > 1 ? new ExecutionContext(Collective.alone(), new ThreadPool(1)) : cores.together();
     workers = Stream.generate(() -> new Worker(data, cores.devices())).limit(count).toList();
@@ -92,9 +92,9 @@ public final class Scheduler implements AutoCloseable {
   }
 
   /** One, unless a thread for each model keeps most threads busy and their devices fit the heap. */
-  private static int workersFor(Cores cores, BinnedDataset data, int models) {
+  private static int workersFor(Cores cores, BinnedDataset data, int outputs, int models) {
     int threads = cores.all().threads().count();
-    long each = MemoryEstimate.ofDevice(data, USUAL_DEPTH);
+    long each = MemoryEstimate.ofDevice(data, cores.vectorLeaves() ? outputs : 1, USUAL_DEPTH);
     long count = Math.min(Math.min(models, threads), Runtime.getRuntime().maxMemory() / 2 / each);
     return cores.rowsOnEveryNode() && !cores.onGpu() && 2 * count > threads ? (int) count : 1;
   }

@@ -2,6 +2,7 @@ package dev.boostyard.engine.internal.boosting;
 
 import static dev.boostyard.engine.internal.params.ParameterTable.BASE_SCORE;
 import static dev.boostyard.engine.internal.params.ParameterTable.BOOST_FROM_AVERAGE;
+import static dev.boostyard.engine.internal.params.ParameterTable.LAMBDARANK_UNBIASED;
 import static dev.boostyard.engine.internal.params.ParameterTable.NUM_PARALLEL_TREE;
 
 import dev.boostyard.engine.ColumnRoles;
@@ -27,18 +28,29 @@ public final class StartingPoint {
   /** An intercept and no trees. */
   public static Ensemble fresh(PreparedData data, ColumnRoles roles, Objective objective) {
     Settings settings = data.settings();
-    boolean estimated = settings.get(BOOST_FROM_AVERAGE) && !settings.has(BASE_SCORE);
+    boolean estimated =
+        settings.get(BOOST_FROM_AVERAGE)
+            && !settings.has(BASE_SCORE)
+            && data.custom().objective() == null;
     float[] baseScore = estimated ? objective.estimateBaseScore() : given(settings, roles);
     return new Ensemble(header(data, roles, baseScore, estimated, Map.of()), List.of());
   }
 
-  /** The model's intercept and trees, under a header that also knows the new categories. */
+  /**
+   * The model's intercept and trees, under a header that also knows the new categories. An update
+   * starts without the trees.
+   */
   public static Ensemble continuing(Ensemble model, PreparedData data, ColumnRoles roles) {
     ModelHeader old = model.header();
     Map<String, String> attributes = new HashMap<>(old.attributes());
     attributes.keySet().removeIf(name -> name.startsWith("best_"));
+    ModelHeader header = header(data, roles, old.baseScore(), old.baseScoreEstimated(), attributes);
+    if (data.settings().updatesTrees()) {
+      return new Ensemble(header, List.of());
+    }
+    boolean keepsBias = data.settings().get(LAMBDARANK_UNBIASED) && old.objective().isRanking();
     return new Ensemble(
-        header(data, roles, old.baseScore(), old.baseScoreEstimated(), attributes), model.rounds());
+        keepsBias ? header.withPositionBias(old.positionBias()) : header, model.rounds());
   }
 
   private static float[] given(Settings settings, ColumnRoles roles) {

@@ -4,6 +4,7 @@ import dev.boostyard.engine.internal.binning.BinLayout;
 import dev.boostyard.engine.internal.binning.BinnedDataset;
 import dev.boostyard.engine.internal.binning.BinnedRows;
 import dev.boostyard.engine.internal.binning.HistogramLayout;
+import dev.boostyard.engine.internal.cpu.TreeGradients.Importance;
 import dev.boostyard.engine.internal.device.Device;
 import dev.boostyard.engine.internal.device.GradientScale;
 import dev.boostyard.engine.internal.device.GradientSum;
@@ -12,14 +13,20 @@ import dev.boostyard.engine.internal.device.RunState;
 import dev.boostyard.engine.internal.device.Split;
 import dev.boostyard.engine.internal.device.SplitQuery;
 import dev.boostyard.engine.internal.device.SplitScanner;
+import dev.boostyard.engine.internal.device.VectorSplitScanner;
 import dev.boostyard.engine.internal.kernel.Kernels;
 import dev.boostyard.engine.internal.math.FixedPoint;
 import dev.boostyard.engine.internal.objective.Gradients;
+import dev.boostyard.engine.internal.support.ExecutionContext;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Trains on this node's threads. */
 public final class CpuDevice implements Device {
@@ -28,13 +35,21 @@ public final class CpuDevice implements Device {
 
   private final BinLayout layout;
   private final Gradients gradients;
-  private final TreeGradients treeGradients;
+  private final int leafSize;
+
+  // One of each for every value of a leaf.
+  private final List<TreeGradients> treeGradients;
+  private final List<HistogramBuilder> histograms;
+
   private final RowPartitioner partitioner;
   private final Function<boolean[], List<? extends ColumnGroup>> groupsHolding;
-  private final HistogramBuilder histograms;
+
   private RunState run;
   private List<? extends ColumnGroup> groups = List.of();
-  private GradientScale scale = GradientScale.covering(new Extremes(0, 0), 0);
+  private List<GradientScale> scales = List.of();
+
+  /** With vector leaves, the lengths of each row's gradients and hessians, once they are needed. */
+  private @Nullable Importance lengths;
 
   public CpuDevice(BinnedDataset data, RunState run) {
     this(data, run, Kernels.best());
@@ -45,7 +60,11 @@ public final class CpuDevice implements Device {
     this.run = run;
     layout = data.layout();
     gradients = new Gradients(run.margins().length, data.rows());
-    treeGradients = new TreeGradients(gradients, data.targets().ids(), run.threads());
+    leafSize = run.leafSize();
+    treeGradients =
+        Stream.generate(() -> new TreeGradients(gradients, data.targets().ids(), run.threads()))
+            .limit(leafSize)
+            .toList();
     switch (data.bins()) {
       case BinnedRows.Dense dense -> {
         partitioner = new RowPartitioner(layout, dense.rows(), _ -> dense, kernels, run.threads());
@@ -60,7 +79,13 @@ public final class CpuDevice implements Device {
         groupsHolding = _ -> all; // Skipping an entry would cost as much as adding it.
       }
     }
-    histograms = new HistogramBuilder(layout.slots(), partitioner, run.threads());
+    Scratch[] scratch =
+        Stream.generate(Scratch::new).limit(run.threads().count()).toArray(Scratch[]::new);
+    histograms =
+        Stream.generate(
+                () -> new HistogramBuilder(layout.slots(), partitioner, scratch, run.threads()))
+            .limit(leafSize)
+            .toList();
   }
 
   @Override
@@ -76,57 +101,102 @@ public final class CpuDevice implements Device {
   @Override
   public void computeGradients(int round) {
     run.objective().differentiate(round, margins(), gradients);
+    lengths = null;
   }
 
   @Override
   public Tally tallyImportance(int output, float threshold, FixedPoint importanceScale) {
-    return treeGradients.tallyImportance(output, threshold, importanceScale);
+    return treeGradients
+        .getFirst()
+        .tallyImportance(importanceOf(output, true), threshold, importanceScale);
+  }
+
+  private Importance importanceOf(int output, boolean isUsed) {
+    if (leafSize == 1 || !isUsed) {
+      return new Importance(gradients.gradients()[output], gradients.hessians()[output]);
+    }
+    if (lengths == null) {
+      lengths = new Importance(lengthsOf(gradients.gradients()), lengthsOf(gradients.hessians()));
+    }
+    return lengths;
+  }
+
+  private float[] lengthsOf(float[][] byOutput) {
+    float[] byRow = new float[byOutput[0].length];
+    run.threads()
+        .forRanges(
+            byRow.length,
+            ExecutionContext.ROWS_PER_TASK,
+            (from, to, _) -> {
+              for (int row = from; row < to; row++) {
+                double squares = 0;
+                for (float[] values : byOutput) {
+                  squares += (double) values[row] * values[row];
+                }
+                byRow[row] = RowSample.length(squares);
+              }
+            });
+    return byRow;
   }
 
   @Override
-  public Extremes sample(int output, RowSample sample) {
-    return treeGradients.sample(output, sample);
+  public List<Extremes> sample(int output, RowSample sample) {
+    Importance importance = importanceOf(output, sample.threshold() > 0);
+    return IntStream.range(0, leafSize)
+        .mapToObj(i -> treeGradients.get(i).sample(output + i, importance, sample))
+        .toList();
   }
 
   @Override
-  public GradientSum startTree(GradientScale treeScale, int[] columns) {
-    scale = treeScale;
+  public List<GradientSum> startTree(List<GradientScale> treeScales, int[] columns) {
+    scales = treeScales;
     boolean[] used = new boolean[layout.columns()];
     for (int column : columns) {
       used[column] = true;
     }
     groups = groupsHolding.apply(used);
-    GradientSum total = treeGradients.toFixedPoint(treeScale);
-    boolean leavesRowsOut = treeGradients.isSampled() || run.objective().leavesRowsOut();
-    partitioner.reset(leavesRowsOut ? treeGradients.pairs() : null);
-    return total;
+    List<GradientSum> totals =
+        IntStream.range(0, leafSize)
+            .mapToObj(i -> treeGradients.get(i).toFixedPoint(scales.get(i)))
+            .toList();
+    boolean leavesRowsOut = treeGradients.getFirst().isSampled() || run.objective().leavesRowsOut();
+    partitioner.reset(
+        leavesRowsOut ? treeGradients.stream().map(TreeGradients::pairs).toList() : List.of());
+    return totals;
   }
 
   @Override
   public void buildHistograms(List<NodeHistogram> nodes) {
-    histograms.build(nodes, groups, treeGradients.pairs());
+    for (int i = 0; i < leafSize; i++) {
+      histograms.get(i).build(nodes, groups, treeGradients.get(i).pairs());
+    }
   }
 
   @Override
   public void readHistogram(int histogramId, long[] into, int offset) {
-    System.arraycopy(
-        histograms.get(histogramId), 0, into, offset, HistogramLayout.length(layout.slots()));
+    int length = HistogramLayout.length(layout.slots());
+    for (int i = 0; i < leafSize; i++) {
+      System.arraycopy(histograms.get(i).get(histogramId), 0, into, offset + i * length, length);
+    }
   }
 
   @Override
   public void writeHistogram(int histogramId, long[] from, int offset) {
-    System.arraycopy(
-        from, offset, histograms.get(histogramId), 0, HistogramLayout.length(layout.slots()));
+    int length = HistogramLayout.length(layout.slots());
+    for (int i = 0; i < leafSize; i++) {
+      System.arraycopy(from, offset + i * length, histograms.get(i).get(histogramId), 0, length);
+    }
   }
 
   @Override
   public void subtractHistograms(List<Subtraction> subtractions) {
-    histograms.subtract(subtractions);
+    histograms.forEach(ofOutput -> ofOutput.subtract(subtractions));
   }
 
   @Override
   public List<Optional<Split>> findSplits(List<SplitQuery> queries) {
-    int parts = Math.clamp(layout.slots() / SLOTS_PER_SCAN, 1, 4 * run.threads().count());
+    int parts =
+        Math.clamp((long) layout.slots() * leafSize / SLOTS_PER_SCAN, 1, 4 * run.threads().count());
     List<Optional<Split>> found =
         new ArrayList<>(Collections.nCopies(queries.size() * parts, Optional.empty()));
     run.threads()
@@ -136,13 +206,10 @@ public final class CpuDevice implements Device {
               SplitQuery query = queries.get(task / parts);
               long columns = query.columns().length;
               int part = task % parts;
-              var scanner =
-                  new SplitScanner(
-                      layout, run.rules(), scale, query, histograms.get(query.histogramId()), true);
               found.set(
                   task,
-                  scanner.scan(
-                      (int) (columns * part / parts), (int) (columns * (part + 1) / parts)));
+                  scan(
+                      query, (int) (columns * part / parts), (int) (columns * (part + 1) / parts)));
             });
     List<Optional<Split>> best = new ArrayList<>();
     for (int from = 0; from < found.size(); from += parts) {
@@ -152,6 +219,15 @@ public final class CpuDevice implements Device {
               .reduce((earlier, later) -> later.gain() > earlier.gain() ? later : earlier));
     }
     return best;
+  }
+
+  private Optional<Split> scan(SplitQuery query, int from, int to) {
+    long[][] sums = new long[leafSize][];
+    Arrays.setAll(sums, i -> histograms.get(i).get(query.histogramId()));
+    return leafSize == 1
+        ? new SplitScanner(layout, run.rules(), scales.getFirst(), query, sums[0], true)
+            .scan(from, to)
+        : new VectorSplitScanner(layout, run.rules(), scales, query, sums).scan(from, to);
   }
 
   @Override
@@ -166,7 +242,7 @@ public final class CpuDevice implements Device {
 
   @Override
   public void resetRows() {
-    partitioner.reset(null);
+    partitioner.reset(List.of());
   }
 
   @Override

@@ -5,7 +5,6 @@ import dev.boostyard.engine.internal.device.Device.NodeHistogram;
 import dev.boostyard.engine.internal.device.Device.Subtraction;
 import dev.boostyard.engine.internal.support.ThreadPool;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 
@@ -31,12 +30,12 @@ final class HistogramBuilder {
   private final List<long[]> histograms = new ArrayList<>();
   private final Scratch[] scratch;
 
-  HistogramBuilder(int slots, RowPartitioner partitioner, ThreadPool threads) {
+  /** {@code scratch} has an entry for each thread. */
+  HistogramBuilder(int slots, RowPartitioner partitioner, Scratch[] scratch, ThreadPool threads) {
     this.partitioner = partitioner;
     this.threads = threads;
     this.length = HistogramLayout.length(slots);
-    this.scratch = new Scratch[threads.count()];
-    Arrays.setAll(scratch, _ -> new Scratch());
+    this.scratch = scratch;
   }
 
   long[] get(int histogramId) {

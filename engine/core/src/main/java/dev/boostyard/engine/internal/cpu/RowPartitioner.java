@@ -11,7 +11,6 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.IntFunction;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Which rows each tree node holds.
@@ -111,9 +110,12 @@ final class RowPartitioner {
     return rows;
   }
 
-  /** Puts all rows in node 0. Given their gradient pairs, it sets aside those that add nothing. */
-  void reset(long @Nullable [] pairs) {
-    segments = pairs == null ? blocks : 2 * blocks;
+  /**
+   * Puts all rows in node 0. Given their gradient pairs by output, it sets aside those that add
+   * nothing.
+   */
+  void reset(List<long[]> pairs) {
+    segments = pairs.isEmpty() ? blocks : 2 * blocks;
     int[] root = new int[2 * segments];
     ranges.clear();
     ranges.add(root);
@@ -124,8 +126,9 @@ final class RowPartitioner {
           int to = firstRow(block + 1);
           int middle = to;
           number(order, from, to);
-          if (pairs != null) {
-            markZeros(pairs, from, to, spare[worker]);
+          if (!pairs.isEmpty()) {
+            Arrays.fill(spare[worker], 0, to - from, 1);
+            pairs.forEach(ofOutput -> keepZerosMarked(ofOutput, from, to, spare[worker]));
             middle = kernels.partition(Threshold.OF_SIDES, order, from, to, spare[worker]);
             setRange(root, blocks + block, middle, to);
           }
@@ -139,10 +142,10 @@ final class RowPartitioner {
     }
   }
 
-  private static void markZeros(long[] pairs, int from, int to, int[] sides) {
+  private static void keepZerosMarked(long[] pairs, int from, int to, int[] sides) {
     for (int row = from; row < to; row++) {
       long bits = HistogramLayout.gradient(pairs, row) | HistogramLayout.hessian(pairs, row);
-      sides[row - from] = (int) (~(bits | -bits) >>> 63);
+      sides[row - from] &= (int) (~(bits | -bits) >>> 63);
     }
   }
 

@@ -18,8 +18,11 @@ import dev.boostyard.engine.internal.support.ThreadPool;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 
-/** Takes the objective's gradients through sampling to the fixed-point pairs that a tree sums. */
+/** Takes one output's gradients through sampling to the fixed-point pairs that a tree sums. */
 final class TreeGradients {
+  /** By row, what gradient-based sampling goes by. */
+  record Importance(float[] gradients, float[] hessians) {}
+
   private final Gradients all;
   private final long[] rowIds;
   private final ThreadPool threads;
@@ -48,7 +51,7 @@ final class TreeGradients {
     return isSampled;
   }
 
-  Tally tallyImportance(int output, float threshold, FixedPoint scale) {
+  Tally tallyImportance(Importance by, float threshold, FixedPoint scale) {
     var reaching = new AtomicLong();
     var sumBelow = new AtomicLong();
     forRows(
@@ -56,8 +59,7 @@ final class TreeGradients {
           long count = 0;
           long sum = 0;
           for (int row = from; row < to; row++) {
-            float importance =
-                RowSample.importance(all.gradients()[output][row], all.hessians()[output][row]);
+            float importance = RowSample.importance(by.gradients[row], by.hessians[row]);
             count += importance >= threshold ? 1 : 0;
             sum += importance >= threshold ? 0 : scale.round(importance);
           }
@@ -67,7 +69,7 @@ final class TreeGradients {
     return new Tally(reaching.get(), sumBelow.get());
   }
 
-  Extremes sample(int output, RowSample sample) {
+  Extremes sample(int output, Importance by, RowSample sample) {
     isSampled = !sample.keepsAll();
     if (isSampled && sampled.gradients()[0].length != rowIds.length) {
       sampled = new Gradients(1, rowIds.length);
@@ -79,7 +81,7 @@ final class TreeGradients {
     forRows(
         (from, to, _) -> {
           if (sample.threshold() > 0) {
-            draw(all.gradients()[output], all.hessians()[output], sample, from, to);
+            draw(all.gradients()[output], all.hessians()[output], by, sample, from, to);
           } else if (isSampled) {
             drawUniformly(all.gradients()[output], all.hessians()[output], sample, from, to);
           }
@@ -102,9 +104,15 @@ final class TreeGradients {
     return new GradientSum(gradientSum.get(), hessianSum.get());
   }
 
-  private void draw(float[] allGradients, float[] allHessians, RowSample sample, int from, int to) {
+  private void draw(
+      float[] allGradients,
+      float[] allHessians,
+      Importance by,
+      RowSample sample,
+      int from,
+      int to) {
     for (int row = from; row < to; row++) {
-      float divisor = sample.divisor(rowIds[row], allGradients[row], allHessians[row]);
+      float divisor = sample.divisor(rowIds[row], by.gradients[row], by.hessians[row]);
       gradients[row] = divisor == 0 ? 0 : allGradients[row] / divisor;
       hessians[row] = divisor == 0 ? 0 : allHessians[row] / divisor;
     }

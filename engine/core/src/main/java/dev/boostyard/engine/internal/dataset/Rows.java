@@ -22,16 +22,16 @@ public record Rows(List<FeatureChunk> chunks, Targets targets, float[][] baseMar
 
   /** The rows in ranges of a size that suits one task. */
   public List<Range> ranges() {
+    return ranges(ExecutionContext.ROWS_PER_TASK);
+  }
+
+  /** The rows in ranges of at most this size. */
+  public List<Range> ranges(int size) {
     List<Range> ranges = new ArrayList<>();
     int offset = 0;
     for (FeatureChunk chunk : chunks) {
-      for (int from = 0; from < chunk.rows(); from += ExecutionContext.ROWS_PER_TASK) {
-        ranges.add(
-            new Range(
-                chunk,
-                offset,
-                from,
-                Math.min(chunk.rows(), from + ExecutionContext.ROWS_PER_TASK)));
+      for (int from = 0; from < chunk.rows(); from += size) {
+        ranges.add(new Range(chunk, offset, from, Math.min(chunk.rows(), from + size)));
       }
       offset += chunk.rows();
     }

@@ -17,15 +17,13 @@ import java.util.stream.IntStream;
  *
  * @param levels the splits at each depth
  * @param leaves ascending
- * @param values each leaf's value, with the tree's weight applied
+ * @param values as {@code [component][leaf]}, with the tree's weight applied
  */
-public record BinnedTree(List<List<NodeSplit>> levels, int[] leaves, float[] values) {
+public record BinnedTree(List<List<NodeSplit>> levels, int[] leaves, float[][] values) {
   /** Empty unless bins decide every split, as they do in a tree that was grown on this layout. */
   public static Optional<BinnedTree> of(Member member, BinLayout layout) {
     Tree tree = member.tree();
-    if (tree.leafSize() != 1) {
-      return Optional.empty();
-    }
+
     int[] nodes = tree.levelOrder();
     List<List<NodeSplit>> levels = new ArrayList<>();
     for (int from = 0, to = 1, nextChild = 1; from < to; from = to, to = nextChild) {
@@ -45,9 +43,11 @@ public record BinnedTree(List<List<NodeSplit>> levels, int[] leaves, float[] val
       }
     }
     int[] leaves = IntStream.range(0, nodes.length).filter(id -> tree.isLeaf(nodes[id])).toArray();
-    float[] values = new float[leaves.length];
-    for (int i = 0; i < leaves.length; i++) {
-      values[i] = tree.leafValue(nodes[leaves[i]], 0) * member.weight();
+    float[][] values = new float[tree.leafSize()][leaves.length];
+    for (int component = 0; component < values.length; component++) {
+      for (int i = 0; i < leaves.length; i++) {
+        values[component][i] = tree.leafValue(nodes[leaves[i]], component) * member.weight();
+      }
     }
     return Optional.of(new BinnedTree(levels, leaves, values));
   }

@@ -13,6 +13,9 @@ import java.util.Optional;
  *
  * <p>Histograms are laid out as {@code HistogramLayout} draws. The grower refers to each by an id
  * from its pool, and reuses the ids.
+ *
+ * <p>A tree fits {@link RunState#leafSize} outputs, from a given one on. Extremes, scales and sums
+ * come as lists with an entry for each, and an id stands for as many histograms, one after another.
  */
 public interface Device extends AutoCloseable {
   /** Makes the device that trains on some rows. */
@@ -46,6 +49,11 @@ public interface Device extends AutoCloseable {
   /** The current margins, as {@code [output][row]}; valid until the next {@link #addToMargins}. */
   float[][] margins();
 
+  /** Runs code that writes to the arrays of {@link #margins}, and takes up what it wrote. */
+  default void changeMargins(Runnable change) {
+    change.run();
+  }
+
   /**
    * A few numbers whose exact sum is that of the rows' weighted losses at the current margins;
    * empty if the metric is left to the host. It spares a device the copying of its margins.
@@ -61,14 +69,14 @@ public interface Device extends AutoCloseable {
   Tally tallyImportance(int output, float threshold, FixedPoint scale);
 
   /** Takes a sample of an output's gradients for the next tree. */
-  Extremes sample(int output, RowSample sample);
+  List<Extremes> sample(int output, RowSample sample);
 
   /**
    * Turns the sample into fixed point, puts all rows in node 0, and returns their sum.
    *
    * @param columns ascending; the histograms of other columns may hold anything during this tree
    */
-  GradientSum startTree(GradientScale scale, int[] columns);
+  List<GradientSum> startTree(List<GradientScale> scales, int[] columns);
 
   /** Sums each node's rows into its histogram, replacing what was there. */
   void buildHistograms(List<NodeHistogram> nodes);
@@ -98,7 +106,9 @@ public interface Device extends AutoCloseable {
     for (List<NodeSplit> level : tree.levels()) {
       partition(level);
     }
-    addToMargins(output, tree.leaves(), tree.values());
+    for (int component = 0; component < tree.values().length; component++) {
+      addToMargins(output + component, tree.leaves(), tree.values()[component]);
+    }
   }
 
   @Override

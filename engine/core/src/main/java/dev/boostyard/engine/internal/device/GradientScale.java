@@ -9,4 +9,8 @@ public record GradientScale(FixedPoint gradient, FixedPoint hessian) {
         FixedPoint.covering(largest.gradient(), rows),
         FixedPoint.covering(largest.hessian(), rows));
   }
+
+  public RealSum toReal(GradientSum sum) {
+    return new RealSum(gradient.toDouble(sum.gradient()), hessian.toDouble(sum.hessian()));
+  }
 }

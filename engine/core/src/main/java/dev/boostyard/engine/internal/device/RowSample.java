@@ -15,6 +15,11 @@ public record RowSample(Randomness random, float rate, float threshold) {
     return (float) Math.sqrt((double) gradient * gradient + 0.1 * ((double) hessian * hessian));
   }
 
+  /** The length of a vector leaf's gradients, or of its hessians, stands in for them all. */
+  public static float length(double sumOfSquares) {
+    return (float) Math.sqrt(sumOfSquares);
+  }
+
   public boolean keepsAll() {
     return rate == 1 && threshold == 0;
   }

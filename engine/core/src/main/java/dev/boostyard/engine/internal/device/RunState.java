@@ -20,4 +20,9 @@ public record RunState(
     SplitRules rules,
     int poolSize,
     ThreadPool threads,
-    boolean sharesDevice) {}
+    boolean sharesDevice) {
+  /** How many outputs one tree fits: all of them if leaves are vectors, and otherwise 1. */
+  public int leafSize() {
+    return settings.hasVectorLeaves() ? margins.length : 1;
+  }
+}

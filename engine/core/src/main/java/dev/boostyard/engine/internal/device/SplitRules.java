@@ -7,6 +7,7 @@ import static dev.boostyard.engine.internal.params.ParameterTable.MAX_CAT_TO_ONE
 import static dev.boostyard.engine.internal.params.ParameterTable.MAX_DELTA_STEP;
 import static dev.boostyard.engine.internal.params.ParameterTable.MIN_CHILD_WEIGHT;
 
+import dev.boostyard.engine.internal.device.SplitQuery.Bounds;
 import dev.boostyard.engine.internal.params.Settings;
 
 /**
@@ -26,6 +27,9 @@ public record SplitRules(
 
   /** A split must gain more than this. */
   public static final float LEAST_GAIN = 1e-6f;
+
+  /** Those of a split's children. */
+  public record Weights(float left, float right) {}
 
   public static SplitRules of(Settings settings, byte[] monotone) {
     return new SplitRules(
@@ -53,8 +57,60 @@ public record SplitRules(
 
   /** Twice the loss that those rows shed by taking this weight. */
   public float score(double gradient, double hessian, float weight) {
+    return (float) unroundedScore(gradient, hessian, weight);
+  }
+
+  public boolean isMonotone() {
+    for (byte direction : monotone) {
+      if (direction != 0) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  public float weight(RealSum sum) {
+    return weight(sum.gradient(), sum.hessian());
+  }
+
+  /**
+   * The children's weights for one output. Where they would go against the feature's direction,
+   * which only one output of a vector leaf can, both take the weight that suits them best together.
+   */
+  public Weights weights(RealSum left, RealSum right, Bounds bounds, int direction) {
+    float ofLeft = bounds.clamp(weight(left));
+    float ofRight = bounds.clamp(weight(right));
+    if ((direction > 0 && ofLeft > ofRight) || (direction < 0 && ofLeft < ofRight)) {
+      // Each child pays the penalties, which is as if one leaf had half of their sums.
+      float shared =
+          bounds.clamp(
+              weight(
+                  (left.gradient() + right.gradient()) / 2,
+                  (left.hessian() + right.hessian()) / 2));
+      return new Weights(shared, shared);
+    }
+    return new Weights(ofLeft, ofRight);
+  }
+
+  /** A score before its rounding to a float, as XGBoost has it for vector leaves. */
+  public double score(RealSum sum, float weight) {
+    return unroundedScore(sum.gradient(), sum.hessian(), weight);
+  }
+
+  /** The score at the best weight, as XGBoost has it for vector leaves and for a refresh. */
+  public double bestScore(RealSum sum) {
+    if (sum.hessian() <= 0) {
+      return 0;
+    }
+    if (maxDeltaStep > 0) {
+      return score(sum, weight(sum));
+    }
+    double shrunk = Math.max(0, Math.abs(sum.gradient()) - alpha);
+    return shrunk * shrunk / (sum.hessian() + lambda);
+  }
+
+  private double unroundedScore(double gradient, double hessian, float weight) {
     float squared = weight * weight;
-    return (float)
-        -(2 * gradient * weight + (hessian + lambda) * squared + 2 * alpha * Math.abs(weight));
+    return -(2 * gradient * weight + (hessian + lambda) * squared + 2 * alpha * Math.abs(weight));
   }
 }

@@ -8,6 +8,7 @@ import dev.boostyard.engine.internal.binning.BinLayout;
 import dev.boostyard.engine.internal.binning.HistogramLayout;
 import dev.boostyard.engine.internal.math.FloatKeys;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -24,6 +25,7 @@ public final class SplitScanner {
   private final BinLayout layout;
   private final SplitRules rules;
   private final SplitQuery query;
+  private final SplitQuery.Bounds bounds;
   private final long[] histogram;
   private final long totalGradient;
   private final long totalHessian;
@@ -72,8 +74,9 @@ public final class SplitScanner {
     this.rules = rules;
     this.query = query;
     this.histogram = histogram;
-    totalGradient = query.total().gradient();
-    totalHessian = query.total().hessian();
+    bounds = query.bounds().getFirst();
+    totalGradient = query.totals().getFirst().gradient();
+    totalHessian = query.totals().getFirst().hessian();
     gradientUnit = scale.gradient().unit();
     hessianUnit = scale.hessian().unit();
     lambdaUnits = rules.lambda() / hessianUnit;
@@ -82,8 +85,7 @@ public final class SplitScanner {
     double gradient = (double) totalGradient * gradientUnit;
     double hessian = (double) totalHessian * hessianUnit;
     sidesAreHeavy = rules.lambda() + rules.minChildWeight() > 1e-9 * hessian;
-    parentScore =
-        rules.score(gradient, hessian, query.bounds().clamp(rules.weight(gradient, hessian)));
+    parentScore = rules.score(gradient, hessian, bounds.clamp(rules.weight(gradient, hessian)));
     // With such sums a weight's square may underflow, and its score exceed the bound.
     this.screens = screens && hessian + rules.lambda() < 1e20;
     skipsRare = this.screens && layout.slots() < FEW_BINS * (long) layout.columns();
@@ -280,8 +282,8 @@ public final class SplitScanner {
     if (hl <= 0 || hr <= 0 || hl < rules.minChildWeight() || hr < rules.minChildWeight()) {
       return 0;
     }
-    float left = query.bounds().clamp(rules.weight(gl, hl));
-    float right = query.bounds().clamp(rules.weight(gr, hr));
+    float left = bounds.clamp(rules.weight(gl, hl));
+    float right = bounds.clamp(rules.weight(gr, hr));
     if ((direction > 0 && left > right) || (direction < 0 && left < right)) {
       return 0;
     }
@@ -301,6 +303,6 @@ public final class SplitScanner {
         new Split(
             new SplitCondition(column, lastLeftBin, rightCategories, missingGoesLeft),
             bestGain,
-            left);
+            List.of(left));
   }
 }

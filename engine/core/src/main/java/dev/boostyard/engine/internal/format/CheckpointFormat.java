@@ -6,11 +6,13 @@ import static java.lang.Integer.MAX_VALUE;
 import dev.boostyard.engine.Trainer;
 import dev.boostyard.engine.TrainingListener.MetricValue;
 import dev.boostyard.engine.internal.model.Ensemble.Member;
+import dev.boostyard.engine.internal.model.PositionBias;
 import dev.boostyard.engine.internal.model.SavedRounds;
 import dev.boostyard.engine.internal.model.SavedRounds.Origin;
 import dev.boostyard.engine.internal.model.SavedRounds.Round;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
@@ -20,22 +22,35 @@ import java.util.zip.CRC32C;
 public final class CheckpointFormat {
   private static final int VERSION = 1;
 
+  /** Rounds also have position biases. Others keep the first format, which older releases read. */
+  private static final int VERSION_WITH_BIASES = 2;
+
   private CheckpointFormat() {}
 
   public static byte[] write(SavedRounds saved) {
     Origin origin = saved.origin();
+    boolean hasBiases = saved.rounds().stream().anyMatch(round -> !round.biases().isEmpty());
     byte[] document =
         UbjsonEncoder.encode(
             Map.of(
-                "format", VERSION,
-                "arithmetic", Trainer.ARITHMETIC_VERSION,
-                "objective", origin.objective(),
-                "rows", new long[] {origin.rows()},
-                "features", origin.features(),
-                "outputs", origin.outputs(),
-                "base_score", origin.baseScore(),
-                "first_round", saved.first(),
-                "rounds", saved.rounds().stream().map(round -> write(round, origin)).toList()));
+                "format",
+                hasBiases ? VERSION_WITH_BIASES : VERSION,
+                "arithmetic",
+                Trainer.ARITHMETIC_VERSION,
+                "objective",
+                origin.objective(),
+                "rows",
+                new long[] {origin.rows()},
+                "features",
+                origin.features(),
+                "outputs",
+                origin.outputs(),
+                "base_score",
+                origin.baseScore(),
+                "first_round",
+                saved.first(),
+                "rounds",
+                saved.rounds().stream().map(round -> write(round, origin)).toList()));
     return ByteBuffer.allocate(document.length + Integer.BYTES)
         .put(document)
         .putInt(checksum(document))
@@ -51,7 +66,9 @@ public final class CheckpointFormat {
       throw MODEL.error("the checkpoint is damaged: its checksum does not match");
     }
     var file = new Section("checkpoint.", members);
-    requireVersion(file, "format", VERSION);
+    if (file.integer("format", 0, MAX_VALUE) != VERSION) {
+      requireVersion(file, "format", VERSION_WITH_BIASES);
+    }
     requireVersion(file, "arithmetic", Trainer.ARITHMETIC_VERSION);
     var origin =
         new Origin(
@@ -68,18 +85,28 @@ public final class CheckpointFormat {
 
   private static Map<String, Object> write(Round round, Origin origin) {
     List<MetricValue> metrics = round.metrics();
-    return Map.of(
-        "trees",
-            round.trees().stream()
-                .map(member -> TreeWriter.write(member.tree(), 0, origin.features()))
-                .toList(),
-        "tree_info", round.trees().stream().mapToInt(Member::output).toArray(),
-        "sets", metrics.stream().map(MetricValue::set).toList(),
-        "metrics", metrics.stream().map(MetricValue::metric).toList(),
-        "value_bits",
-            metrics.stream()
-                .mapToLong(metric -> Double.doubleToLongBits(metric.value()))
-                .toArray());
+    Map<String, Object> members =
+        new HashMap<>(
+            Map.of(
+                "trees",
+                    round.trees().stream()
+                        .map(member -> TreeWriter.write(member.tree(), 0, origin.features()))
+                        .toList(),
+                "tree_info", round.trees().stream().mapToInt(Member::output).toArray(),
+                "sets", metrics.stream().map(MetricValue::set).toList(),
+                "metrics", metrics.stream().map(MetricValue::metric).toList(),
+                "value_bits",
+                    metrics.stream()
+                        .mapToLong(metric -> Double.doubleToLongBits(metric.value()))
+                        .toArray()));
+    if (!round.biases().isEmpty()) {
+      members.put(
+          "biases",
+          round.biases().stream()
+              .map(bias -> Map.of("clicked", bias.clicked(), "unclicked", bias.unclicked()))
+              .toList());
+    }
+    return members;
   }
 
   private static Round read(Section round, Origin origin) {
@@ -103,7 +130,15 @@ public final class CheckpointFormat {
                 i ->
                     new MetricValue(
                         sets.get(i), metrics.get(i), Double.longBitsToDouble(values[i])))
-            .toList());
+            .toList(),
+        round.has("biases")
+            ? round.sections("biases").stream().map(CheckpointFormat::readBias).toList()
+            : List.of());
+  }
+
+  private static PositionBias readBias(Section bias) {
+    float[] clicked = bias.floats("clicked", Section.ANY);
+    return new PositionBias(clicked, bias.floats("unclicked", clicked.length));
   }
 
   private static void requireVersion(Section file, String key, int ours) {

@@ -9,6 +9,7 @@ import dev.boostyard.engine.data.Signature;
 import dev.boostyard.engine.internal.matrix.FeatureSet;
 import dev.boostyard.engine.internal.model.ModelHeader;
 import dev.boostyard.engine.internal.model.ObjectiveKind;
+import dev.boostyard.engine.internal.model.PositionBias;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
@@ -22,6 +23,7 @@ final class HeaderFormat {
   private static final String SIGNATURE = "boostyard_signature";
   private static final String PARAMETERS = "boostyard_parameters";
   private static final String ALPHAS = "quantile_alpha";
+  private static final String UNBIASED = "lambdarank_unbiased";
 
   /** A file states the number in a few bytes, and every predicted row needs that many floats. */
   private static final int MOST_OUTPUTS = 100_000;
@@ -43,8 +45,10 @@ final class HeaderFormat {
             .orElseThrow(
                 () -> objective.error("name", "is the unknown objective " + Section.quote(name)));
     Map<String, String> settings = objective.textMap(kind.settingsKey());
-    // Position biases matter only in training, and XGBoost demands them while this is set.
-    settings.replace("lambdarank_unbiased", "0");
+    settings.keySet().removeAll(PositionBias.KEYS);
+    if (settings.getOrDefault(UNBIASED, "0").equals("1")) {
+      settings = positionBias(objective).addedTo(settings);
+    }
     if (kind == ObjectiveKind.SQUARED_ERROR && attributes.containsKey(UNSORTED_QUANTILES)) {
       kind = ObjectiveKind.QUANTILE;
       settings = Map.of(ALPHAS, attributes.getOrDefault(UNSORTED_QUANTILES, ""));
@@ -83,6 +87,18 @@ final class HeaderFormat {
             : SignatureFormat.read(signature.section(SIGNATURE), features, baseMarginColumns),
         treeParameters == null ? null : treeParameters.textMap(PARAMETERS),
         Map.copyOf(attributes));
+  }
+
+  /** It matters only to training that continues the model, which can do without a damaged one. */
+  private static PositionBias positionBias(Section objective) {
+    if (!PositionBias.KEYS.stream().allMatch(objective::has)) {
+      return PositionBias.NONE;
+    }
+    var bias =
+        new PositionBias(
+            objective.floats(PositionBias.KEYS.getFirst(), Section.ANY),
+            objective.floats(PositionBias.KEYS.getLast(), Section.ANY));
+    return bias.isSound() ? bias : PositionBias.NONE;
   }
 
   /** One number for all outputs, or a bracketed list. */
@@ -179,8 +195,14 @@ final class HeaderFormat {
     if (kind.isMulticlass()) {
       settings.put("num_class", Integer.toString(header.outputs()));
     }
-    return kind.settingsKey().isEmpty()
-        ? Map.of("name", kind.id())
-        : Map.of("name", kind.id(), kind.settingsKey(), settings);
+    Map<String, Object> objective = new HashMap<>(Map.of("name", kind.id()));
+    if (settings.keySet().removeAll(PositionBias.KEYS)) {
+      objective.put(PositionBias.KEYS.getFirst(), header.positionBias().clicked());
+      objective.put(PositionBias.KEYS.getLast(), header.positionBias().unclicked());
+    }
+    if (!kind.settingsKey().isEmpty()) {
+      objective.put(kind.settingsKey(), settings);
+    }
+    return objective;
   }
 }

@@ -18,7 +18,8 @@ public record Randomness(long key) {
     QUERY_OWNERS(7),
     TREES(8),
     FOLDS(9),
-    SEARCH(10);
+    SEARCH(10),
+    DROPS(11);
 
     private final int number;
 

@@ -10,7 +10,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * What a model says besides its trees.
  *
- * @param objectiveSettings the objective's parameter block, spelled as in the file
+ * @param objectiveSettings the objective's parameter block, spelled as in the file, and any {@link
+ *     PositionBias}
  * @param baseScore one value per output, as stored: see {@link Link#toMargins}
  * @param baseScoreEstimated false if the user set {@code base_score}
  * @param classLabels a classifier's labels by class number; empty if they are those numbers
@@ -57,11 +58,23 @@ public record ModelHeader(
     return objective.link().toMargins(baseScore);
   }
 
+  public PositionBias positionBias() {
+    return PositionBias.in(objectiveSettings);
+  }
+
+  public ModelHeader withPositionBias(PositionBias bias) {
+    return with(bias.addedTo(objectiveSettings), attributes);
+  }
+
   public ModelHeader withAttributes(Map<String, String> replacement) {
+    return with(objectiveSettings, replacement);
+  }
+
+  private ModelHeader with(Map<String, String> newSettings, Map<String, String> newAttributes) {
     return new ModelHeader(
         features,
         objective,
-        objectiveSettings,
+        newSettings,
         baseScore,
         baseScoreEstimated,
         parallelTrees,
@@ -69,6 +82,6 @@ public record ModelHeader(
         baseMarginColumns,
         signature,
         treeParameters,
-        replacement);
+        newAttributes);
   }
 }

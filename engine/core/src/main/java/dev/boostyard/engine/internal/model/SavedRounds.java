@@ -10,8 +10,22 @@ import java.util.List;
  * @param first from 1, not counting the rounds of a continued model
  */
 public record SavedRounds(Origin origin, int first, List<Round> rounds) {
-  /** What a round added to the model, and the metrics after it. */
-  public record Round(List<Member> trees, List<MetricValue> metrics) {}
+  /**
+   * What a round added to the model, and the metrics after it.
+   *
+   * @param trees each of weight 1: dart's weights are recomputed
+   * @param biases under {@code lambdarank_unbiased}, each model's estimate after the round;
+   *     otherwise empty
+   */
+  public record Round(List<Member> trees, List<MetricValue> metrics, List<PositionBias> biases) {
+    public Round(List<Member> trees, List<MetricValue> metrics) {
+      this(trees, metrics, List.of());
+    }
+
+    public static List<Member> treesOf(List<Round> rounds) {
+      return rounds.stream().flatMap(round -> round.trees.stream()).toList();
+    }
+  }
 
   /**
    * Tells runs apart, by facts that later releases will state in the same way.

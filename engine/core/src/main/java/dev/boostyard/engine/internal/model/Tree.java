@@ -39,6 +39,42 @@ public record Tree(
     return left[node] == NONE;
   }
 
+  /** A copy whose arrays may be changed. */
+  public Tree copy() {
+    return new Tree(
+        left.clone(),
+        right.clone(),
+        features.clone(),
+        conditions.clone(),
+        missingGoesLeft.clone(),
+        rightCategories.clone(),
+        baseWeights.clone(),
+        hessianSums.clone(),
+        gains.clone(),
+        leafSize,
+        leafVectors.clone());
+  }
+
+  /** The same splits, with each leaf's own number as its one value. It is only for predicting. */
+  public Tree numberingLeaves() {
+    float[] numbers = conditions.clone();
+    for (int node = 0; node < numbers.length; node++) {
+      numbers[node] = isLeaf(node) ? node : numbers[node];
+    }
+    return new Tree(
+        left,
+        right,
+        features,
+        numbers,
+        missingGoesLeft,
+        rightCategories,
+        baseWeights,
+        hessianSums,
+        gains,
+        1,
+        new float[0]);
+  }
+
   /** The child of {@code node} that takes a row with this value of the node's feature. */
   public int child(int node, float value) {
     boolean goesLeft;

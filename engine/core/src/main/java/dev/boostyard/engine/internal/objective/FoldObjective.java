@@ -1,8 +1,10 @@
 package dev.boostyard.engine.internal.objective;
 
 import dev.boostyard.engine.internal.dataset.Fold;
+import dev.boostyard.engine.internal.model.PositionBias;
 import dev.boostyard.engine.internal.support.ExecutionContext;
 import java.util.Arrays;
+import java.util.Optional;
 
 /**
  * An objective over a fold's training rows, for a device that holds all rows. The others get no
@@ -60,5 +62,15 @@ public final class FoldObjective implements Objective {
   @Override
   public boolean leavesRowsOut() {
     return true;
+  }
+
+  @Override
+  public Optional<PositionBias> positionBias() {
+    return objective.positionBias();
+  }
+
+  @Override
+  public void resumeFrom(PositionBias bias) {
+    objective.resumeFrom(bias);
   }
 }

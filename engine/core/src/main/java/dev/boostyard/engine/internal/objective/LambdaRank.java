@@ -1,12 +1,15 @@
 package dev.boostyard.engine.internal.objective;
 
+import static dev.boostyard.engine.internal.params.ParameterTable.LAMBDARANK_BIAS_NORM;
 import static dev.boostyard.engine.internal.params.ParameterTable.LAMBDARANK_NORMALIZATION;
 import static dev.boostyard.engine.internal.params.ParameterTable.LAMBDARANK_NUM_PAIR_PER_SAMPLE;
 import static dev.boostyard.engine.internal.params.ParameterTable.LAMBDARANK_SCORE_NORMALIZATION;
+import static dev.boostyard.engine.internal.params.ParameterTable.LAMBDARANK_UNBIASED;
 import static dev.boostyard.engine.internal.params.ParameterTable.NDCG_EXP_GAIN;
 import static dev.boostyard.engine.internal.params.ParameterTable.SEED;
 import static java.util.Objects.requireNonNull;
 
+import dev.boostyard.engine.Collective;
 import dev.boostyard.engine.internal.dataset.Targets;
 import dev.boostyard.engine.internal.math.ExactSum;
 import dev.boostyard.engine.internal.math.FloatKeys;
@@ -14,15 +17,21 @@ import dev.boostyard.engine.internal.math.PortableMath;
 import dev.boostyard.engine.internal.math.Randomness;
 import dev.boostyard.engine.internal.model.Link;
 import dev.boostyard.engine.internal.model.ObjectiveKind;
+import dev.boostyard.engine.internal.model.PositionBias;
 import dev.boostyard.engine.internal.params.ObjectiveSettings;
 import dev.boostyard.engine.internal.params.Settings;
 import dev.boostyard.engine.internal.support.ExecutionContext;
+import java.util.Optional;
+import java.util.stream.IntStream;
 
 /**
  * The ranking objectives: a logistic loss on pairs of rows of one query, each pair weighted by what
  * swapping it would do to the metric. A query lies whole on one node.
  */
 final class LambdaRank implements Objective {
+  /** For how many positions the {@code mean} method estimates a bias. */
+  private static final int BIASED_POSITIONS = 32;
+
   private final ObjectiveKind kind;
   private final boolean topRows;
   private final int pairs;
@@ -35,6 +44,11 @@ final class LambdaRank implements Objective {
   private final ExecutionContext context;
   private final double meanQueryWeight;
   private final double[] idealGains;
+  private final boolean isUnbiased;
+  private final double biasNorm;
+
+  /** Of no position, unless {@code lambdarank_unbiased} is set. */
+  private PositionBias bias = PositionBias.NONE;
 
   LambdaRank(Settings settings, Targets targets, ExecutionContext context) {
     this.kind = settings.objective();
@@ -59,6 +73,13 @@ final class LambdaRank implements Objective {
     this.idealGains =
         Query.idealGains(
             targets.labelOf(0), queries, topRows ? pairs : Integer.MAX_VALUE, exponentialGain);
+    this.isUnbiased = settings.get(LAMBDARANK_UNBIASED);
+    this.biasNorm = settings.get(LAMBDARANK_BIAS_NORM);
+    if (isUnbiased) {
+      int longest = IntStream.range(0, count).map(i -> queries[i + 1] - queries[i]).max().orElse(0);
+      long positions = context.gang().allreduce(longest, Collective.Reduction.MAX);
+      bias = bias.resized((int) Math.min(positions, topRows ? pairs : BIASED_POSITIONS));
+    }
   }
 
   @Override
@@ -67,25 +88,47 @@ final class LambdaRank implements Objective {
   }
 
   @Override
+  public Optional<PositionBias> positionBias() {
+    return isUnbiased ? Optional.of(bias) : Optional.empty();
+  }
+
+  @Override
+  public void resumeFrom(PositionBias saved) {
+    bias = saved.resized(bias.positions());
+  }
+
+  @Override
   public void differentiate(int round, float[][] margins, Gradients into) {
-    context
-        .threads()
-        .forRanges(
-            queries.length - 1,
-            Query.QUERIES_PER_TASK,
-            (from, to, _) -> {
-              var batch = new PairBatch();
-              for (int i = from; i < to; i++) {
-                var query = Query.rank(targets.labelOf(0), margins[0], queries[i], queries[i + 1]);
-                var pairing = new Pairing(query, idealGains[i], batch);
-                if (topRows) {
-                  pairing.pairTopRows();
-                } else {
-                  pairing.pairAtRandom(random.split(round));
-                }
-                pairing.writeTo(into, targets.weight(queries[i]) / meanQueryWeight);
-              }
-            });
+    int count = queries.length - 1;
+    ExactSum.Terms terms =
+        (from, to, losses) -> {
+          var batch = new PairBatch();
+          for (int i = from; i < to; i++) {
+            var query = Query.rank(targets.labelOf(0), margins[0], queries[i], queries[i + 1]);
+            var pairing = new Pairing(query, queries[i], idealGains[i], batch);
+            if (topRows) {
+              pairing.pairTopRows();
+            } else {
+              pairing.pairAtRandom(random.split(round));
+            }
+            pairing.writeTo(into, targets.weight(queries[i]) / meanQueryWeight);
+            for (int sum = 0; sum < losses.length; sum++) {
+              losses[sum].add(pairing.losses[sum]);
+            }
+          }
+        };
+    if (isUnbiased) {
+      bias =
+          bias.next(
+              ExactSum.overItems(
+                  context, count, Query.QUERIES_PER_TASK, 2 * bias.positions(), terms),
+              biasNorm);
+    } else {
+      context
+          .threads()
+          .forRanges(
+              count, Query.QUERIES_PER_TASK, (from, to, _) -> terms.add(from, to, new ExactSum[0]));
+    }
   }
 
   /** One query's derivatives, by rank, while its pairs are added up. */
@@ -97,10 +140,16 @@ final class LambdaRank implements Objective {
     private final float[] hessians;
     private final int[] labelKeys;
     private final PairBatch batch;
+    private final int firstRow;
+
+    /** See {@link PositionBias#addLoss}. */
+    private final double[] losses = new double[2 * bias.positions()];
+
     private int count;
     private double pull;
 
-    Pairing(Query query, double idealGain, PairBatch batch) {
+    Pairing(Query query, int firstRow, double idealGain, PairBatch batch) {
+      this.firstRow = firstRow;
       this.query = query;
       this.batch = batch;
       this.labelKeys = new int[query.size()];
@@ -168,6 +217,9 @@ final class LambdaRank implements Objective {
 
     private void flush() {
       batch.differentiate(count, query.scores(), labelKeys, effect, dividesByGap);
+      if (isUnbiased) {
+        removeBias();
+      }
       double pulled = pull;
       for (int i = 0; i < count; i++) {
         gradients[batch.firsts[i]] += batch.gradients[i];
@@ -178,6 +230,19 @@ final class LambdaRank implements Objective {
       }
       pull = pulled;
       count = 0;
+    }
+
+    private void removeBias() {
+      for (int i = 0; i < count; i++) {
+        int better = query.rows()[batch.firsts[i]] - firstRow;
+        int worse = query.rows()[batch.seconds[i]] - firstRow;
+        if (Math.max(better, worse) < bias.positions()) {
+          bias.addLoss(better, worse, batch.loss(i), losses);
+          double divisor = bias.divisor(better, worse);
+          batch.gradients[i] = (float) (batch.gradients[i] / divisor);
+          batch.hessians[i] = (float) (batch.hessians[i] / divisor);
+        }
+      }
     }
 
     void writeTo(Gradients into, double weight) {

@@ -5,8 +5,10 @@ import static dev.boostyard.engine.internal.params.ParameterTable.NUM_CLASS;
 import static dev.boostyard.engine.internal.params.ParameterTable.QUANTILE_ALPHA;
 
 import dev.boostyard.engine.internal.dataset.Targets;
+import dev.boostyard.engine.internal.model.PositionBias;
 import dev.boostyard.engine.internal.params.Settings;
 import dev.boostyard.engine.internal.support.ExecutionContext;
+import java.util.Optional;
 
 /** A loss over this node's training rows. Every node must call its methods at the same time. */
 public interface Objective {
@@ -47,4 +49,17 @@ public interface Objective {
   default boolean leavesRowsOut() {
     return false;
   }
+
+  /** Whether it is the user's own, so that a device cannot compute it by the objective's name. */
+  default boolean isCustom() {
+    return false;
+  }
+
+  /** Under {@code lambdarank_unbiased}, the estimate that the next round will use. */
+  default Optional<PositionBias> positionBias() {
+    return Optional.empty();
+  }
+
+  /** Sets that estimate, which is the only state that an objective has. */
+  default void resumeFrom(PositionBias bias) {}
 }

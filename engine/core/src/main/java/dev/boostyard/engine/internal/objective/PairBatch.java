@@ -1,6 +1,7 @@
 package dev.boostyard.engine.internal.objective;
 
 import dev.boostyard.engine.internal.math.BatchMath;
+import dev.boostyard.engine.internal.math.PortableMath;
 
 /**
  * Pairs of one query's ranks, and the derivatives of their logistic loss. Each step is a loop of
@@ -28,6 +29,15 @@ final class PairBatch {
     }
     BatchMath.exp(odds, 0, count);
     takeSlopes(count);
+  }
+
+  /**
+   * The weighted loss of a pair that has been differentiated, as XGBoost measures it for position
+   * bias.
+   */
+  double loss(int pair) {
+    double misordered = Math.max(1 - (double) (1 / (odds[pair] + 1)), Math.ulp(0.5f));
+    return -PortableMath.log(misordered) * weights[pair];
   }
 
   private void weigh(int count, float[] scores, int[] labels, SwapEffect effect) {

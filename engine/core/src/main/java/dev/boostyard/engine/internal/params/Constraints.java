@@ -8,6 +8,7 @@ import dev.boostyard.engine.internal.matrix.FeatureSet;
 import dev.boostyard.engine.internal.params.Domain.Unfit;
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
@@ -65,6 +66,14 @@ public record Constraints(
       throw wrongCount("feature_weights", weights, features);
     }
     return new Constraints(monotone, interactions, weights);
+  }
+
+  /** Whether any feature has a direction. */
+  public static boolean hasMonotone(Settings settings) {
+    Object given = settings.find(ParameterTable.MONOTONE_CONSTRAINTS).orElse(List.of());
+    Collection<?> directions =
+        given instanceof Map<?, ?> byName ? byName.values() : (List<?>) given;
+    return directions.stream().anyMatch(direction -> !direction.equals(0));
   }
 
   private static RuntimeException wrongCount(String name, List<?> values, FeatureSet features) {

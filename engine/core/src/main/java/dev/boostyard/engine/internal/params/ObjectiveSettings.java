@@ -6,12 +6,14 @@ import static dev.boostyard.engine.internal.params.ParameterTable.EVAL_METRIC;
 import static dev.boostyard.engine.internal.params.ParameterTable.LAMBDARANK_NUM_PAIR_PER_SAMPLE;
 import static dev.boostyard.engine.internal.params.ParameterTable.LAMBDARANK_PAIR_METHOD;
 import static dev.boostyard.engine.internal.params.ParameterTable.MAX_DELTA_STEP;
+import static dev.boostyard.engine.internal.params.ParameterTable.MULTI_STRATEGY;
 import static dev.boostyard.engine.internal.params.ParameterTable.NUM_CLASS;
 import static dev.boostyard.engine.internal.params.ParameterTable.NUM_PARALLEL_TREE;
 import static dev.boostyard.engine.internal.params.ParameterTable.OBJECTIVE;
 import static dev.boostyard.engine.internal.params.ParameterTable.TWEEDIE_VARIANCE_POWER;
 import static java.util.stream.Collectors.joining;
 
+import dev.boostyard.engine.internal.model.Ensemble;
 import dev.boostyard.engine.internal.model.ModelHeader;
 import dev.boostyard.engine.internal.model.ObjectiveKind;
 import java.math.BigDecimal;
@@ -79,15 +81,25 @@ public final class ObjectiveSettings {
   public static Map<String, String> block(Settings settings) {
     Map<String, String> block = new TreeMap<>();
     for (Parameter<?> parameter : stored(settings.objective())) {
-      block.put(parameter.name(), spell(settings.get(parameter)));
+      if (settings.isInPlay(parameter)) {
+        block.put(parameter.name(), spell(settings.get(parameter)));
+      }
     }
     return block;
   }
 
   /** Takes the objective and its settings from a model that is being continued. */
-  public static Settings inherit(Settings given, ModelHeader model) {
+  public static Settings inherit(Settings given, Ensemble continued) {
+    ModelHeader model = continued.header();
     Settings settings = keep(given, OBJECTIVE, model.objective().id());
     settings = keep(settings, NUM_PARALLEL_TREE, model.parallelTrees());
+    if (model.outputs() > 1 && !continued.rounds().isEmpty()) {
+      settings =
+          keep(
+              settings,
+              MULTI_STRATEGY,
+              continued.hasVectorLeaves() ? "multi_output_tree" : "one_output_per_tree");
+    }
     if (model.objective().isMulticlass()) {
       settings = keep(settings, NUM_CLASS, model.outputs());
     }

@@ -104,6 +104,44 @@ public final class ParameterTable {
           null,
           "Another place for the job's setting of that name.");
 
+  public static final Parameter<String> MULTI_STRATEGY =
+      row(
+          TASK,
+          "multi_strategy",
+          oneOf("one_output_per_tree", "multi_output_tree"),
+          "one_output_per_tree",
+          "A tree for each output in every round, or one whose leaves hold a value for each.");
+  public static final Parameter<String> PROCESS_TYPE =
+      row(
+          TASK,
+          "process_type",
+          oneOf("default", "update"),
+          "default",
+          "Grow new trees, or apply `updater` to those of the model to continue.");
+  public static final Parameter<List<String>> UPDATER =
+      row(
+          TASK,
+          "updater",
+          oneOf(
+                  "refresh, prune or both",
+                  List.of(
+                      "refresh",
+                      "prune",
+                      "grow_quantile_histmaker",
+                      "grow_histmaker",
+                      "grow_colmaker"))
+              .list("refresh, prune or both", 4),
+          null,
+          "What `process_type=update` does to each tree, in order. Without it, XGBoost's names for"
+              + " ways to grow trees are accepted.");
+  public static final Parameter<Boolean> REFRESH_LEAF =
+      row(
+          TASK,
+          "refresh_leaf",
+          FLAG,
+          true,
+          "If false, `refresh` renews covers and gains, and leaves predictions as they are.");
+
   public static final Parameter<Double> ETA =
       row(TREES, "eta learning_rate", NOT_NEGATIVE, 0.3, "Shrinks each leaf.");
   public static final Parameter<Integer> MAX_DEPTH =
@@ -203,6 +241,31 @@ public final class ParameterTable {
           NOT_NEGATIVE.list("a number of at least 0 per feature"),
           null,
           "How likely column sampling is to pick each feature.");
+  public static final Parameter<Double> RATE_DROP =
+      row(
+          SAMPLING,
+          "rate_drop",
+          SHARE,
+          0.0,
+          "Dart: the share of earlier trees that a round drops.");
+  public static final Parameter<Boolean> ONE_DROP =
+      row(SAMPLING, "one_drop", FLAG, false, "Dart: drop one tree if `rate_drop` has chosen none.");
+  public static final Parameter<Double> SKIP_DROP =
+      row(SAMPLING, "skip_drop", SHARE, 0.0, "Dart: the chance that a round drops nothing.");
+  public static final Parameter<String> SAMPLE_TYPE =
+      row(
+          SAMPLING,
+          "sample_type",
+          oneOf("uniform", "weighted"),
+          "uniform",
+          "Dart: whether trees of more weight are dropped more often.");
+  public static final Parameter<String> NORMALIZE_TYPE =
+      row(
+          SAMPLING,
+          "normalize_type",
+          oneOf("tree", "forest"),
+          "tree",
+          "Dart: whether a new tree weighs as much as one dropped tree, or as all of them.");
   public static final Parameter<Long> SEED =
       row(
           SAMPLING,
@@ -295,6 +358,20 @@ public final class ParameterTable {
           FLAG,
           true,
           "Divides a pair's weight by the gap between its scores.");
+  public static final Parameter<Boolean> LAMBDARANK_UNBIASED =
+      row(
+          ObjectiveKind::isRanking,
+          "lambdarank_unbiased",
+          FLAG,
+          false,
+          "Corrects clicks for the positions at which rows were shown.");
+  public static final Parameter<Double> LAMBDARANK_BIAS_NORM =
+      row(
+          ObjectiveKind::isRanking,
+          "lambdarank_bias_norm",
+          NOT_NEGATIVE,
+          1.0,
+          "Higher values weaken that correction.");
   public static final Parameter<Boolean> NDCG_EXP_GAIN =
       row(
           ObjectiveKind::isRanking,
@@ -321,24 +398,23 @@ public final class ParameterTable {
           null,
           "The most threads of a node; by default, or if 0 or -1, all its CPUs.");
 
+  /** In XGBoost 3.4 too, dart is only another name, and the dropout parameters decide. */
+  public static final Parameter<String> BOOSTER =
+      noEffect("booster", oneOf("gbtree", "dart").refusing("that booster", "gblinear"));
+
+  public static final Parameter<String> TREE_METHOD =
+      noEffect(
+          "tree_method",
+          oneOf("hist", "auto", "approx", "exact")
+              .refusing("that old name for device=cuda", "gpu_hist"));
+
+  /** These matter only where {@link Settings#dropsTrees}. */
+  static final List<Parameter<?>> DROPOUT =
+      List.of(RATE_DROP, ONE_DROP, SKIP_DROP, SAMPLE_TYPE, NORMALIZE_TYPE);
+
   static {
-    noEffect("booster", oneOf("gbtree").refusing("that booster", "gblinear", "dart"));
-    noEffect(
-        "tree_method",
-        oneOf("hist", "auto")
-            .refusing("that method", "exact", "approx")
-            .refusing("that old name for device=cuda", "gpu_hist"));
     noEffect("gpu_id", INTEGER.only(-1L, "that old name for device=cuda:N"));
-    noEffect("multi_strategy", TEXT.only("one_output_per_tree", "training vector leaves"));
-    noEffect("updater", TEXT.only("grow_quantile_histmaker", "that updater"));
-    noEffect("process_type", TEXT.only("default", "updating existing trees"));
-    noEffect("rate_drop", NUMBER.only(0.0, "dropout (dart)"));
-    noEffect("one_drop", FLAG.only(false, "dropout (dart)"));
-    noEffect("skip_drop", SHARE);
-    noEffect("sample_type", oneOf("uniform", "weighted"));
-    noEffect("normalize_type", oneOf("tree", "forest"));
-    noEffect("lambdarank_unbiased", FLAG.only(false, "position debiasing"));
-    noEffect("lambdarank_bias_norm", NOT_NEGATIVE);
+
     noEffect(
         "missing",
         TEXT.map(text -> text.equalsIgnoreCase("nan") ? "nan" : text)
@@ -349,7 +425,7 @@ public final class ParameterTable {
     noEffect("enable_categorical", FLAG);
     noEffect("use_label_encoder", FLAG);
     noEffect("seed_per_iteration", FLAG);
-    noEffect("refresh_leaf", FLAG);
+
     noEffect("max_cached_hist_node", atLeast(1));
     noEffect("use_rmm", FLAG);
     noEffect("use_cuda_async_pool", FLAG);
@@ -391,8 +467,8 @@ public final class ParameterTable {
     return add(new Parameter<>(OBJECTIVES, List.of(name), domain, fallback, usedBy, help));
   }
 
-  private static void noEffect(String name, Domain<?> domain) {
-    ROWS.add(new Parameter<>(NO_EFFECT, List.of(name), domain, null, _ -> true, ""));
+  private static <T> Parameter<T> noEffect(String name, Domain<T> domain) {
+    return add(new Parameter<>(NO_EFFECT, List.of(name), domain, null, _ -> true, ""));
   }
 
   private static <T> Parameter<T> add(Parameter<T> parameter) {

@@ -124,6 +124,34 @@ public final class Settings {
     return findObjective().orElseThrow();
   }
 
+  /** Whether one tree fits all outputs. */
+  public boolean hasVectorLeaves() {
+    return get(ParameterTable.MULTI_STRATEGY).equals("multi_output_tree");
+  }
+
+  /** Whether the trees of a model are updated, and none is grown. */
+  public boolean updatesTrees() {
+    return get(ParameterTable.PROCESS_TYPE).equals("update");
+  }
+
+  /** Whether it is dart. */
+  public boolean dropsTrees() {
+    return !updatesTrees()
+        && (getFloat(ParameterTable.RATE_DROP) > 0 || get(ParameterTable.ONE_DROP));
+  }
+
+  /** False for the parameters of dart, updates and position bias, while those are off. */
+  boolean isInPlay(Parameter<?> parameter) {
+    if (parameter.equals(ParameterTable.REFRESH_LEAF)) {
+      return updatesTrees();
+    }
+    if (parameter.equals(ParameterTable.LAMBDARANK_UNBIASED)
+        || parameter.equals(ParameterTable.LAMBDARANK_BIAS_NORM)) {
+      return get(ParameterTable.LAMBDARANK_UNBIASED);
+    }
+    return !ParameterTable.DROPOUT.contains(parameter) || dropsTrees();
+  }
+
   /** Sets a parameter, unless the user has. */
   public Settings orElse(Parameter<?> parameter, Object raw) {
     Map<String, Object> values = new TreeMap<>(given);
@@ -171,7 +199,7 @@ public final class Settings {
       boolean used =
           parameter.section() != Parameter.Section.OBJECTIVES
               || findObjective().filter(parameter.usedBy()).isPresent();
-      if (used || has(parameter)) {
+      if ((used && isInPlay(parameter)) || has(parameter)) {
         find(parameter).ifPresent(value -> filled.put(parameter.name(), value));
       }
     }

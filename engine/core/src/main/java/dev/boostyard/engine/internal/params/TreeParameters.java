@@ -35,7 +35,9 @@ public final class TreeParameters {
     Settings defaults = ObjectiveSettings.choose(Settings.parse(Map.of()), settings.objective());
     Map<String, String> kept = new TreeMap<>();
     for (Parameter<?> parameter : KEPT) {
-      if (settings.has(parameter) && !settings.find(parameter).equals(defaults.find(parameter))) {
+      if (settings.has(parameter)
+          && settings.isInPlay(parameter)
+          && !settings.find(parameter).equals(defaults.find(parameter))) {
         kept.put(parameter.name(), settings.get(parameter).toString());
       }
     }

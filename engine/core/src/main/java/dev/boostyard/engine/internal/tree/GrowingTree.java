@@ -6,6 +6,7 @@ import static dev.boostyard.engine.internal.params.ParameterTable.MAX_LEAVES;
 import dev.boostyard.engine.internal.binning.BinLayout;
 import dev.boostyard.engine.internal.device.GradientScale;
 import dev.boostyard.engine.internal.device.GradientSum;
+import dev.boostyard.engine.internal.device.RealSum;
 import dev.boostyard.engine.internal.device.Split;
 import dev.boostyard.engine.internal.device.SplitCondition;
 import dev.boostyard.engine.internal.device.SplitQuery.Bounds;
@@ -14,6 +15,7 @@ import dev.boostyard.engine.internal.model.Tree;
 import dev.boostyard.engine.internal.params.Settings;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 
 /**
@@ -29,7 +31,7 @@ final class GrowingTree {
 
   private final BinLayout layout;
   private final SplitRules rules;
-  private final GradientScale scale;
+  private final List<GradientScale> scales;
   private final int maxDepth;
   private final int maxLeaves;
   private final List<Node> nodes = new ArrayList<>();
@@ -41,15 +43,15 @@ final class GrowingTree {
       Settings settings,
       BinLayout layout,
       SplitRules rules,
-      GradientScale scale,
-      GradientSum total,
+      List<GradientScale> scales,
+      List<GradientSum> totals,
       long rows) {
     this.layout = layout;
     this.rules = rules;
-    this.scale = scale;
+    this.scales = scales;
     this.maxDepth = unlimitedIfZero(settings.get(MAX_DEPTH));
     this.maxLeaves = unlimitedIfZero(settings.get(MAX_LEAVES));
-    nodes.add(new Node(0, 0, total, Bounds.NONE, new int[0]));
+    nodes.add(new Node(0, 0, totals, Collections.nCopies(totals.size(), Bounds.NONE), new int[0]));
     nodes.getFirst().rows = rows;
     committed.add(nodes.getFirst());
   }
@@ -73,7 +75,7 @@ final class GrowingTree {
     return node.depth < maxDepth
         && splitsLeft() > 0
         && node.rows > 1
-        && hessian(node) >= 1.999 * rules.minChildWeight();
+        && hessian(node) / scales.size() >= 1.999 * rules.minChildWeight();
   }
 
   /** Whether {@code max_depth} lets the node's children split in turn. */
@@ -94,32 +96,31 @@ final class GrowingTree {
   void addChildren(Node parent) {
     Split split = parent.split();
     int feature = layout.features()[split.condition().column()];
-    GradientSum right = parent.sum.minus(split.left());
-
-    Bounds bounds = parent.bounds;
-    float middle = (weight(split.left(), bounds) + weight(right, bounds)) / 2;
-    var below = new Bounds(bounds.lower(), middle);
-    var above = new Bounds(middle, bounds.upper());
     int direction = rules.monotone()[feature];
+    List<GradientSum> rightSums = new ArrayList<>();
+    List<Bounds> below = new ArrayList<>();
+    List<Bounds> above = new ArrayList<>();
+    for (int i = 0; i < scales.size(); i++) {
+      GradientSum left = split.left().get(i);
+      rightSums.add(parent.sums.get(i).minus(left));
+      Bounds bounds = parent.bounds.get(i);
+      SplitRules.Weights weights =
+          rules.weights(
+              scales.get(i).toReal(left),
+              scales.get(i).toReal(rightSums.get(i)),
+              bounds,
+              direction);
+      float middle = (weights.left() + weights.right()) / 2;
+      below.add(direction == 0 ? bounds : new Bounds(bounds.lower(), middle));
+      above.add(direction == 0 ? bounds : new Bounds(middle, bounds.upper()));
+    }
 
     int[] path = Arrays.copyOf(parent.path, parent.path.length + 1);
     path[parent.path.length] = feature;
     parent.left = nodes.size();
     int depth = parent.depth + 1;
-    nodes.add(
-        new Node(
-            parent.left,
-            depth,
-            split.left(),
-            direction == 0 ? bounds : direction > 0 ? below : above,
-            path));
-    nodes.add(
-        new Node(
-            parent.left + 1,
-            depth,
-            right,
-            direction == 0 ? bounds : direction > 0 ? above : below,
-            path));
+    nodes.add(new Node(parent.left, depth, split.left(), direction > 0 ? below : above, path));
+    nodes.add(new Node(parent.left + 1, depth, rightSums, direction > 0 ? above : below, path));
     children(parent).forEach(child -> child.number = parent.number);
   }
 
@@ -133,6 +134,7 @@ final class GrowingTree {
 
   Tree finish(float learningRate) {
     int size = committed.size();
+    int leafSize = scales.size();
     var tree =
         new Tree(
             new int[size],
@@ -141,20 +143,20 @@ final class GrowingTree {
             new float[size],
             new boolean[size],
             new int[size][],
+            new float[size * leafSize],
             new float[size],
             new float[size],
-            new float[size],
-            1,
-            new float[0]);
+            leafSize,
+            new float[leafSize == 1 ? 0 : size * leafSize]);
     for (Node node : committed) {
       int id = node.number;
-      float weight = weight(node.sum, node.bounds);
+      for (int i = 0; i < leafSize; i++) {
+        RealSum sum = scales.get(i).toReal(node.sums.get(i));
+        tree.baseWeights()[id * leafSize + i] = node.bounds.get(i).clamp(rules.weight(sum));
+      }
       tree.hessianSums()[id] = (float) hessian(node);
       if (!node.hasChildren() || node(node.left).number == id) {
-        tree.left()[id] = Tree.NONE;
-        tree.right()[id] = Tree.NONE;
-        tree.conditions()[id] = weight * learningRate;
-        tree.baseWeights()[id] = id == 0 ? weight : weight * learningRate;
+        finishLeaf(tree, id, learningRate);
         continue;
       }
       SplitCondition condition = node.split().condition();
@@ -167,23 +169,35 @@ final class GrowingTree {
               : NO_THRESHOLD;
       tree.rightCategories()[id] = condition.rightCategories();
       tree.missingGoesLeft()[id] = condition.missingGoesLeft();
-      tree.baseWeights()[id] = weight;
+
       tree.gains()[id] = node.split().gain();
     }
     return tree;
+  }
+
+  /** XGBoost applies the rate to a leaf's base weight too, unless it is a scalar tree's root. */
+  private static void finishLeaf(Tree tree, int id, float learningRate) {
+    tree.left()[id] = Tree.NONE;
+    tree.right()[id] = Tree.NONE;
+    float[] values = tree.leafSize() == 1 ? tree.conditions() : tree.leafVectors();
+    for (int at = id * tree.leafSize(); at < (id + 1) * tree.leafSize(); at++) {
+      values[at] = tree.baseWeights()[at] * learningRate;
+      if (id > 0 || tree.leafSize() > 1) {
+        tree.baseWeights()[at] = values[at];
+      }
+    }
   }
 
   private Node node(int id) {
     return nodes.get(id);
   }
 
+  /** Of all of the tree's outputs together. */
   private double hessian(Node node) {
-    return scale.hessian().toDouble(node.sum.hessian());
-  }
-
-  private float weight(GradientSum sum, Bounds bounds) {
-    return bounds.clamp(
-        rules.weight(
-            scale.gradient().toDouble(sum.gradient()), scale.hessian().toDouble(sum.hessian())));
+    double sum = 0;
+    for (int i = 0; i < scales.size(); i++) {
+      sum += scales.get(i).hessian().toDouble(node.sums.get(i).hessian());
+    }
+    return sum;
   }
 }

@@ -1,6 +1,7 @@
 package dev.boostyard.engine.internal.tree;
 
 import static dev.boostyard.engine.Collective.Reduction.SUM;
+import static dev.boostyard.engine.InvalidInputException.Kind.PARAMETER;
 import static dev.boostyard.engine.internal.binning.HistogramLayout.SLOT_BYTES;
 
 import dev.boostyard.engine.Collective;
@@ -35,16 +36,23 @@ public final class HistogramPool {
   private final BitSet taken = new BitSet();
   private long[] exchanged = new long[0];
 
-  HistogramPool(Device device, BinLayout layout, int size, Collective gang) {
+  HistogramPool(Device device, BinLayout layout, int leafSize, int size, Collective gang) {
     this.device = device;
     this.gang = gang;
     this.size = size;
-    this.length = HistogramLayout.length(layout.slots());
+    this.length = HistogramLayout.length(layout.slots() * leafSize);
   }
 
   /** How many histograms to hold at most. All nodes must agree, so it depends on no machine. */
-  public static int sizeFor(BinLayout layout) {
-    return sizeFor(layout.slots());
+  public static int sizeFor(BinLayout layout, int leafSize) {
+    long slots = (long) layout.slots() * leafSize;
+    if (slots > HistogramLayout.MOST_SLOTS) {
+      throw PARAMETER.errorIn(
+          "multi_strategy",
+          "vector leaves of %s outputs over %s bins make a histogram too large; lower max_bin, or leave out multi_strategy"
+              .formatted(leafSize, layout.slots()));
+    }
+    return sizeFor(slots);
   }
 
   /** The most memory that the histograms of a tree take; a depth of 0 is unlimited. */

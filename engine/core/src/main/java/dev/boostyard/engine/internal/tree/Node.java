@@ -6,6 +6,7 @@ import dev.boostyard.engine.internal.device.GradientSum;
 import dev.boostyard.engine.internal.device.Split;
 import dev.boostyard.engine.internal.device.SplitQuery.Bounds;
 import dev.boostyard.engine.internal.model.Tree;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A node of a tree that is growing. Its sums are those of the whole gang. */
@@ -16,8 +17,10 @@ final class Node {
   final int id;
 
   final int depth;
-  final GradientSum sum;
-  final Bounds bounds;
+
+  // One of each for every value of a leaf.
+  final List<GradientSum> sums;
+  final List<Bounds> bounds;
 
   /** The features that were split on to get here. */
   final int[] path;
@@ -37,10 +40,10 @@ final class Node {
   /** The id of the left child, once the node has been given children by that split. */
   int left = Tree.NONE;
 
-  Node(int id, int depth, GradientSum sum, Bounds bounds, int[] path) {
+  Node(int id, int depth, List<GradientSum> sums, List<Bounds> bounds, int[] path) {
     this.id = id;
     this.depth = depth;
-    this.sum = sum;
+    this.sums = sums;
     this.bounds = bounds;
     this.path = path;
   }

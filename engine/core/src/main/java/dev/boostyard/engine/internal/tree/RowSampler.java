@@ -14,10 +14,12 @@ import dev.boostyard.engine.internal.device.RowSample;
 import dev.boostyard.engine.internal.math.FixedPoint;
 import dev.boostyard.engine.internal.math.Randomness;
 import dev.boostyard.engine.internal.params.Settings;
+import java.util.ArrayList;
+import java.util.List;
 
 /** Has the device sample a tree's rows, and agrees with the gang on the scale to sum them in. */
 record RowSampler(Device device, Settings settings, long totalRows, Collective gang) {
-  GradientScale sample(int output, Randomness ofTree) {
+  List<GradientScale> sample(int output, Randomness ofTree) {
     float rate = settings.getFloat(SUBSAMPLE);
     boolean byGradient = rate < 1 && settings.get(SAMPLING_METHOD).equals("gradient_based");
     Randomness random = ofTree.split(Randomness.Purpose.ROWS);
@@ -25,7 +27,9 @@ record RowSampler(Device device, Settings settings, long totalRows, Collective g
         byGradient
             ? new RowSample(random, 1, threshold(output, rate))
             : new RowSample(random, rate, 0);
-    return GradientScale.covering(extremes(output, sample), totalRows);
+    return extremes(output, sample).stream()
+        .map(largest -> GradientScale.covering(largest, totalRows))
+        .toList();
   }
 
   /**
@@ -35,9 +39,15 @@ record RowSampler(Device device, Settings settings, long totalRows, Collective g
    * only lowers u, and ends within a few steps.
    */
   private float threshold(int output, float rate) {
-    Extremes largest = extremes(output, RowSample.ALL);
-    var scale =
-        FixedPoint.covering(RowSample.importance(largest.gradient(), largest.hessian()), totalRows);
+    double gradients = 0;
+    double hessians = 0;
+    for (Extremes largest : extremes(output, RowSample.ALL)) {
+      gradients += (double) largest.gradient() * largest.gradient();
+      hessians += (double) largest.hessian() * largest.hessian();
+    }
+    float mostImportance =
+        RowSample.importance(RowSample.length(gradients), RowSample.length(hessians));
+    var scale = FixedPoint.covering(mostImportance, totalRows);
     double wanted = (double) rate * totalRows;
     float threshold = Float.POSITIVE_INFINITY;
     while (true) {
@@ -52,13 +62,26 @@ record RowSampler(Device device, Settings settings, long totalRows, Collective g
     }
   }
 
-  private Extremes extremes(int output, RowSample sample) {
-    Extremes local = device.sample(output, sample);
+  private List<Extremes> extremes(int output, RowSample sample) {
+    List<Extremes> local = device.sample(output, sample);
     // The bits of floats without a sign order as the floats do, with NaN above all.
-    long[] bits = {Float.floatToIntBits(local.gradient()), Float.floatToIntBits(local.hessian())};
+    long[] bits = new long[2 * local.size()];
+    for (int i = 0; i < local.size(); i++) {
+      bits[2 * i] = Float.floatToIntBits(local.get(i).gradient());
+      bits[2 * i + 1] = Float.floatToIntBits(local.get(i).hessian());
+    }
     gang.allreduce(bits, MAX);
-    var largest =
-        new Extremes(Float.intBitsToFloat((int) bits[0]), Float.intBitsToFloat((int) bits[1]));
+    List<Extremes> largest = new ArrayList<>();
+    for (int i = 0; i < bits.length; i += 2) {
+      largest.add(
+          checked(
+              new Extremes(
+                  Float.intBitsToFloat((int) bits[i]), Float.intBitsToFloat((int) bits[i + 1]))));
+    }
+    return largest;
+  }
+
+  private static Extremes checked(Extremes largest) {
     if (!Float.isFinite(largest.gradient()) || !Float.isFinite(largest.hessian())) {
       throw DATA.error(TreeGrower.overflow("gradients"));
     }

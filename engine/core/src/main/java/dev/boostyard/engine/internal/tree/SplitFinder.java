@@ -64,7 +64,7 @@ record SplitFinder(
             searched.stream()
                 .map(
                     node ->
-                        new SplitQuery(node.histogramId, node.sum, node.bounds, columns.of(node)))
+                        new SplitQuery(node.histogramId, node.sums, node.bounds, columns.of(node)))
                 .toList());
     for (int i = 0; i < searched.size(); i++) {
       searched.get(i).split = splits.get(i).filter(split -> split.gain() >= leastGain).orElse(null);

@@ -2,9 +2,7 @@ package dev.boostyard.engine.internal.tree;
 
 import static dev.boostyard.engine.Collective.Reduction.SUM;
 import static dev.boostyard.engine.InvalidInputException.Kind.DATA;
-import static dev.boostyard.engine.internal.params.ParameterTable.ETA;
 import static dev.boostyard.engine.internal.params.ParameterTable.GAMMA;
-import static dev.boostyard.engine.internal.params.ParameterTable.NUM_PARALLEL_TREE;
 
 import dev.boostyard.engine.Collective;
 import dev.boostyard.engine.internal.binning.BinLayout;
@@ -20,6 +18,8 @@ import dev.boostyard.engine.internal.model.Tree;
 import dev.boostyard.engine.internal.params.Constraints;
 import dev.boostyard.engine.internal.params.Settings;
 import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 
 /**
  * Grows trees by the histogram method.
@@ -58,31 +58,36 @@ public final class TreeGrower {
     this.constraints = constraints;
     this.rowSampler = new RowSampler(device, settings, trainingRows, gang);
     this.allRows = data.targets().totalRows();
-    this.histograms = new HistogramPool(device, layout, run.poolSize(), gang);
+    this.histograms = new HistogramPool(device, layout, run.leafSize(), run.poolSize(), gang);
   }
 
   public boolean uses(Device other) {
     return device.equals(other);
   }
 
-  /** Fits a tree to the device's gradients of one output, and adds it to that output's margins. */
-  public Tree grow(int output, Randomness random) {
+  /**
+   * Fits a tree to the device's gradients of one output, or with vector leaves of all from 0 on,
+   * and adds it to their margins.
+   */
+  public Tree grow(int output, float learningRate, Randomness random) {
     var columns = new ColumnSampler(layout, constraints, settings, random);
-    GradientScale scale = rowSampler.sample(output, random);
-    GrowingTree tree = startTree(scale, columns);
+    GrowingTree tree = startTree(rowSampler.sample(output, random), columns);
     splitLeaves(tree, columns);
-    Tree finished = tree.finish(settings.getFloat(ETA) / settings.get(NUM_PARALLEL_TREE));
+    Tree finished = tree.finish(learningRate);
     addToMargins(finished, tree.childless(), output);
     return finished;
   }
 
   /** A root that holds all rows. */
-  private GrowingTree startTree(GradientScale scale, ColumnSampler columns) {
-    GradientSum local = device.startTree(scale, columns.ofTree());
-    long[] total = {local.gradient(), local.hessian()};
-    gang.allreduce(total, SUM);
-    return new GrowingTree(
-        settings, layout, rules, scale, new GradientSum(total[0], total[1]), allRows);
+  private GrowingTree startTree(List<GradientScale> scales, ColumnSampler columns) {
+    long[] sums =
+        device.startTree(scales, columns.ofTree()).stream()
+            .flatMapToLong(sum -> LongStream.of(sum.gradient(), sum.hessian()))
+            .toArray();
+    gang.allreduce(sums, SUM);
+    List<GradientSum> totals =
+        IntStream.range(0, scales.size()).mapToObj(i -> GradientSum.at(sums, i)).toList();
+    return new GrowingTree(settings, layout, rules, scales, totals, allRows);
   }
 
   private void splitLeaves(GrowingTree tree, ColumnSampler columns) {
@@ -135,17 +140,20 @@ public final class TreeGrower {
   /** A speculative child carries the number of the leaf above it, and so gets that leaf's value. */
   private void addToMargins(Tree tree, List<Node> childless, int output) {
     int[] ids = childless.stream().mapToInt(node -> node.id).toArray();
-    float[] values = new float[ids.length];
-    for (int i = 0; i < ids.length; i++) {
-      values[i] = tree.conditions()[childless.get(i).number];
-      if (!Float.isFinite(values[i]) || !Float.isFinite(tree.hessianSums()[0])) {
-        throw DATA.error(overflow("leaves"));
+    for (int component = 0; component < tree.leafSize(); component++) {
+      float[] values = new float[ids.length];
+      for (int i = 0; i < ids.length; i++) {
+        values[i] = tree.leafValue(childless.get(i).number, component);
+        if (!Float.isFinite(values[i]) || !Float.isFinite(tree.hessianSums()[0])) {
+          throw DATA.error(overflow("leaves"));
+        }
       }
+      device.addToMargins(output + component, ids, values);
     }
-    device.addToMargins(output, ids, values);
   }
 
-  static String overflow(String what) {
+  /** The message for numbers that are no longer finite. */
+  public static String overflow(String what) {
     return "the %s have outgrown 32-bit floats; scale down the labels or weights, lower eta, or raise lambda"
         .formatted(what);
   }

@@ -80,7 +80,7 @@ class DenseColumnGroupTest {
       Arrays.fill(others, 0, used.length / 2, true);
       grouped.columnGroups(others); // An earlier tree's, whose arrays are taken over.
       List<? extends ColumnGroup> groups = grouped.columnGroups(used);
-      partitioner.reset(used.length % 2 == 0 ? pairs : null);
+      partitioner.reset(used.length % 2 == 0 ? List.of(pairs) : List.of());
       var scratch = new Scratch();
       long[] root = new long[2 * layout.slots()];
       long[] left = root.clone();
