@@ -29,6 +29,7 @@
     <module>cli</module>
     <module>e2e</module>
     <module>sdk/python</module>
+    <module>web-ui/test</module>
   </modules>
 
   <properties>
