@@ -114,7 +114,7 @@ class TrialsTest extends ServiceTestBase {
             "needs either min and max, or choices",
             "{'choices': [null]}",
             "choices",
-            "{'choices': [" + "0.1, ".repeat(20_000) + "0.2]}",
+            "{'choices': [" + ("'" + "1".repeat(99) + "', ").repeat(900) + "0.2]}",
             "may have 64Ki");
     for (Map.Entry<String, String> cause : causes.entrySet()) {
       String search = "'search': {'trials': 2, 'space': {'eta': %s}},".formatted(cause.getKey());

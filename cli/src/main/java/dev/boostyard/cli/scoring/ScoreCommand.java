@@ -69,7 +69,7 @@ public final class ScoreCommand implements Callable<Integer> {
   private @Nullable String destination;
 
   @Option(
-      names = "--format",
+      names = "--output-format",
       paramLabel = "FORMAT",
       description = "parquet or csv; parquet by default.")
   private @Nullable String format;
