@@ -1705,6 +1705,75 @@ paths:
       tags:
       - Models
       x-role: viewer
+  /api/v1/models/{id}/interactions:
+    post:
+      description: Gives each row's SHAP interaction values. Rows are read as for
+        predictions.
+      operationId: getInteractions
+      parameters:
+      - in: path
+        name: id
+        required: true
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/InteractionsRequest"
+        required: true
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/InteractionsResponse"
+          description: OK
+        default:
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: a refusal or a failure
+      summary: Gives each row's SHAP interaction values.
+      tags:
+      - Explanations
+      x-role: viewer
+  /api/v1/models/{id}/partial-dependence:
+    post:
+      description: "Gives the mean prediction of some rows, for each value of one\
+        \ feature or two."
+      operationId: getPartialDependence
+      parameters:
+      - in: path
+        name: id
+        required: true
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/PartialDependenceRequest"
+        required: true
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/PartialDependenceResponse"
+          description: OK
+        default:
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: a refusal or a failure
+      summary: "Gives the mean prediction of some rows, for each value of one feature\
+        \ or two."
+      tags:
+      - Explanations
+      x-role: viewer
   /api/v1/models/{id}/predict:
     post:
       description: "Predicts rows. Columns match by name, and those that the model\
@@ -3349,6 +3418,109 @@ components:
       required:
       - dataset
       - name
+    GridAxis:
+      type: object
+      description: A feature that partial dependence varies.
+      properties:
+        feature:
+          type: string
+        values:
+          type:
+          - array
+          - "null"
+          description: the values that it takes; null among them is missing. A request
+            may leave them to be chosen from the rows. An answer gives dates and times
+            as numbers of days.
+          items: {}
+      required:
+      - feature
+    Interactions:
+      type: object
+      description: SHAP interaction values for one row and output. With the bias they
+        add up to the margin.
+      properties:
+        bias:
+          type: number
+        values:
+          type: array
+          description: "a symmetric matrix, with a line and a column for each feature.\
+            \ A line adds up to its feature's SHAP value."
+          items:
+            type: array
+            items:
+              type: number
+      required:
+      - bias
+      - values
+    InteractionsRequest:
+      type: object
+      description: Rows to find SHAP interaction values for.
+      properties:
+        refuse_unseen:
+          type:
+          - boolean
+          - "null"
+          description: "fail at a category that the model does not know, instead of\
+            \ warning"
+        rounds:
+          type:
+          - string
+          - "null"
+          description: "the rounds to explain, as for predictions"
+        rows:
+          type: array
+          description: each row's cells by column name; null is missing
+          items:
+            type: object
+            additionalProperties: {}
+        waive_base_margin:
+          type:
+          - boolean
+          - "null"
+          description: do without the base margin column that the model was trained
+            with
+      required:
+      - rows
+    InteractionsResponse:
+      type: object
+      description: "SHAP interaction values, in the order of the rows."
+      properties:
+        features:
+          type: array
+          description: the names of each matrix's lines and columns
+          items:
+            type: string
+        interactions:
+          type: array
+          description: by row and output
+          items:
+            type: array
+            items:
+              $ref: "#/components/schemas/Interactions"
+        model:
+          type: string
+          description: the model's id
+        model_name:
+          type:
+          - string
+          - "null"
+          description: "its registered name, if the request gave one"
+        model_version:
+          type:
+          - integer
+          - "null"
+          format: int32
+          description: its version under that name
+        warnings:
+          type: array
+          description: such as categories that the model has never seen
+          items:
+            type: string
+      required:
+      - features
+      - interactions
+      - model
+      - warnings
     Job:
       type: object
       description: A submitted job.
@@ -4684,6 +4856,113 @@ components:
           description: as in a job
       required:
       - params
+    PartialDependenceRequest:
+      type: object
+      description: "The features to vary, and the rows to average over: either a dataset\
+        \ or rows."
+      properties:
+        dataset:
+          type:
+          - string
+          - "null"
+          description: a dataset's id
+        grid:
+          type: array
+          description: one feature or two
+          items:
+            $ref: "#/components/schemas/GridAxis"
+        margins:
+          type:
+          - boolean
+          - "null"
+          description: "average the raw scores, and not the predictions"
+        points:
+          type:
+          - integer
+          - "null"
+          format: int32
+          description: "the most values to choose for a numeric feature; by default\
+            \ 100 for one feature, and 20 each for two"
+        refuse_unseen:
+          type:
+          - boolean
+          - "null"
+          description: "fail at a category that the model does not know, instead of\
+            \ warning"
+        rounds:
+          type:
+          - string
+          - "null"
+          description: "the rounds to explain, as for predictions"
+        rows:
+          type:
+          - array
+          - "null"
+          description: each row's cells by column name; null is missing
+          items:
+            type: object
+            additionalProperties: {}
+        sample:
+          type:
+          - integer
+          - "null"
+          format: int32
+          description: "how many rows to take from all through the dataset, up to\
+            \ 20000; 1000 by default"
+        waive_base_margin:
+          type:
+          - boolean
+          - "null"
+          description: do without the base margin column that the model was trained
+            with
+      required:
+      - grid
+    PartialDependenceResponse:
+      type: object
+      description: The mean prediction at each point of a grid.
+      properties:
+        averages:
+          type: array
+          description: "by output and point. With two features, the second's values\
+            \ change fastest."
+          items:
+            type: array
+            items:
+              type: number
+        grid:
+          type: array
+          description: "the features, each with its values"
+          items:
+            $ref: "#/components/schemas/GridAxis"
+        model:
+          type: string
+          description: the model's id
+        model_name:
+          type:
+          - string
+          - "null"
+          description: "its registered name, if the request gave one"
+        model_version:
+          type:
+          - integer
+          - "null"
+          format: int32
+          description: its version under that name
+        rows:
+          type: integer
+          format: int32
+          description: how many rows were averaged
+        warnings:
+          type: array
+          description: such as categories that the model has never seen
+          items:
+            type: string
+      required:
+      - averages
+      - grid
+      - model
+      - rows
+      - warnings
     PredictRequest:
       type: object
       description: Rows to predict.

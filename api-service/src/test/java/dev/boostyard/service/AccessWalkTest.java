@@ -74,6 +74,8 @@ class AccessWalkTest extends ServiceTestBase {
         case "GET /info", "GET /archive", "GET /tokens/self" -> Role.AGENT;
         case "POST /models/{id}/predict",
             "POST /models/{id}/batch-predict",
+            "POST /models/{id}/interactions",
+            "POST /models/{id}/partial-dependence",
             "POST /comparisons",
             "POST /parameters/check",
             "POST /session",
@@ -233,6 +235,11 @@ class AccessWalkTest extends ServiceTestBase {
         .post("/models/%s/batch-predict?dataset=%s".formatted(model, ours), "")
         .problem(404, "dataset_not_found");
     stranger
+        .post(
+            "/models/%s/partial-dependence".formatted(model),
+            "{'grid': [{'feature': 'age'}], 'dataset': '%s'}".formatted(ours))
+        .problem(404, "dataset_not_found");
+    stranger
         .get("/models/%s/sample?dataset=%s".formatted(model, ours))
         .problem(404, "dataset_not_found");
   }
@@ -338,6 +345,7 @@ class AccessWalkTest extends ServiceTestBase {
   private static Message about(MethodDescriptor<?, ?> rpc, UnaryOperator<String> thingOfKind) {
     String kind = rpc.getServiceName().substring(PUBLIC_RPCS.length()).replace("Service", "s");
     kind = kind.equals("Registrys") ? "registry" : kind;
+    kind = kind.equals("Explanations") ? "models" : kind;
     Message.Builder request = prototypeOf(rpc).toBuilder();
     for (FieldDescriptor field : request.getDescriptorForType().getFields()) {
       if (Set.of("name", "id", "model").contains(field.getName())) {
@@ -400,8 +408,10 @@ class AccessWalkTest extends ServiceTestBase {
    */
   private Api.Answer call(Route route, @Nullable String token, String path) throws Exception {
     String body =
-        route.path().endsWith("/predict")
+        route.path().matches(".*/(predict|interactions)")
             ? "{\"rows\": [{}]}"
+            : route.path().endsWith("/partial-dependence")
+            ? "{\"grid\": []}"
             : route.path().endsWith("/versions")
                 ? "{\"model\": \"%s\"}".formatted(things.get("models"))
                 : route.path().contains("/aliases/")

@@ -8,6 +8,7 @@ import com.google.protobuf.Descriptors.FieldDescriptor;
 import com.google.protobuf.Descriptors.FileDescriptor;
 import dev.boostyard.api.Job;
 import dev.boostyard.grpc.v1.Dataset;
+import dev.boostyard.grpc.v1.GridAxis;
 import dev.boostyard.grpc.v1.JobSpec;
 import dev.boostyard.grpc.v1.RegisteredModel;
 import dev.boostyard.grpc.v1.StoredModel;
@@ -22,6 +23,7 @@ class ProtoContractTest {
   private static final List<FileDescriptor> FILES =
       List.of(
           Dataset.getDescriptor().getFile(),
+          GridAxis.getDescriptor().getFile(),
           JobSpec.getDescriptor().getFile(),
           RegisteredModel.getDescriptor().getFile(),
           StoredModel.getDescriptor().getFile());

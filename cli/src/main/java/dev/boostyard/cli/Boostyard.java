@@ -6,6 +6,7 @@ import dev.boostyard.cli.agents.AgentCommand;
 import dev.boostyard.cli.agents.AgentsCommand;
 import dev.boostyard.cli.data.DatasetsCommand;
 import dev.boostyard.cli.data.SourcesCommand;
+import dev.boostyard.cli.explain.ExplainCommand;
 import dev.boostyard.cli.jobs.JobsCommand;
 import dev.boostyard.cli.jobs.RuntimesCommand;
 import dev.boostyard.cli.jobs.SubmitCommand;
@@ -59,6 +60,7 @@ public final class Boostyard implements Callable<Integer> {
     COMMANDS.put("models", ModelsCommand.class);
     COMMANDS.put("predict", PredictCommand.class);
     COMMANDS.put("score", ScoreCommand.class);
+    COMMANDS.put("explain", ExplainCommand.class);
     COMMANDS.put("node", NodeCommand.class);
     COMMANDS.put("serve", ServeCommand.class);
     COMMANDS.put("agent", AgentCommand.class);

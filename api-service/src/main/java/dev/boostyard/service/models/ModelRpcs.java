@@ -25,6 +25,7 @@ import dev.boostyard.service.rpc.Records;
 import dev.boostyard.service.rpc.Rpc;
 import io.grpc.stub.StreamObserver;
 import java.io.IOException;
+import java.util.List;
 import org.springframework.stereotype.Service;
 
 /** What {@link ModelController} and {@link PredictionController} do, over gRPC. */
@@ -111,12 +112,16 @@ public class ModelRpcs extends ModelServiceGrpc.ModelServiceImplBase {
 
   private static dev.boostyard.api.PredictRequest rowsFor(ServedModel served, PredictRequest request) {
     var rows = Records.from(request, dev.boostyard.api.PredictRequest.class, "model");
-    // JSON rows would be taken in their order, but a Struct's fields have none.
+    requireNamedColumns(served, request.getRowsList());
+    return rows;
+  }
+
+  /** JSON rows would be taken in their order, but a Struct's fields have none. */
+  public static void requireNamedColumns(ServedModel served, List<Struct> rows) {
     if (served.model().featureNames().isEmpty()
-        && request.getRowsList().stream().anyMatch(ModelRpcs::hasOnlyUnnumberedColumns)) {
+        && rows.stream().anyMatch(ModelRpcs::hasOnlyUnnumberedColumns)) {
       throw ApiException.invalid("the model's features have no names; call them f0, f1, ...");
     }
-    return rows;
   }
 
   private static boolean hasOnlyUnnumberedColumns(Struct row) {

@@ -79,6 +79,9 @@ public class Predictions {
 
     Work work = Work.current();
     work.reserve(answerBytes(model, request, values));
+    if (isSet(request.contributions())) {
+      work.reserve(predictor.explanationBytes(rows) * Math.min(rows, DatasetReaders.THREADS));
+    }
     double walks =
         (double) rows
             * predictor.trees()

@@ -4,6 +4,8 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElseGet;
 
 import com.google.protobuf.Descriptors.Descriptor;
+import dev.boostyard.grpc.v1.InteractionsRequest;
+import dev.boostyard.grpc.v1.PartialDependenceRequest;
 import dev.boostyard.grpc.v1.PredictRequest;
 import dev.boostyard.service.access.GrpcCaller;
 import dev.boostyard.service.admission.Admission;
@@ -25,6 +27,7 @@ import io.grpc.protobuf.ProtoMethodDescriptorSupplier;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 
@@ -35,6 +38,12 @@ final class AdmissionInterceptor implements ServerInterceptor {
 
   /** An upload holds the message that it writes, and those that it has read ahead. */
   private static final int UPLOAD_MESSAGES = 2;
+
+  private static final Set<Descriptor> WITH_ROWS =
+      Set.of(
+          PredictRequest.getDescriptor(),
+          InteractionsRequest.getDescriptor(),
+          PartialDependenceRequest.getDescriptor());
 
   private final Admission admission;
 
@@ -122,9 +131,7 @@ final class AdmissionInterceptor implements ServerInterceptor {
           work.receive(
               message,
               message instanceof KnownLength ? message.available() : -1,
-              type == PredictRequest.getDescriptor()
-                  ? RequestSizes.ROWS_BYTES
-                  : RequestSizes.DOCUMENT_BYTES);
+              WITH_ROWS.contains(type) ? RequestSizes.ROWS_BYTES : RequestSizes.DOCUMENT_BYTES);
       work.reserve(MessageSizes.parsed(bytes, type));
       return bytes;
     }

@@ -1,6 +1,7 @@
 package dev.boostyard.service.rpc;
 
 import dev.boostyard.grpc.v1.DatasetServiceGrpc;
+import dev.boostyard.grpc.v1.ExplanationServiceGrpc;
 import dev.boostyard.grpc.v1.JobServiceGrpc;
 import dev.boostyard.grpc.v1.ModelServiceGrpc;
 import dev.boostyard.grpc.v1.RegistryServiceGrpc;
@@ -23,6 +24,7 @@ class AdmittedServices implements BeanPostProcessor {
   private static final Set<String> PUBLIC =
       Set.of(
           DatasetServiceGrpc.SERVICE_NAME,
+          ExplanationServiceGrpc.SERVICE_NAME,
           JobServiceGrpc.SERVICE_NAME,
           RegistryServiceGrpc.SERVICE_NAME,
           ModelServiceGrpc.SERVICE_NAME);

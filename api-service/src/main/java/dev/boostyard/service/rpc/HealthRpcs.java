@@ -6,6 +6,7 @@ import com.google.common.base.Supplier;
 import com.google.common.base.Suppliers;
 import dev.boostyard.api.ErrorCode;
 import dev.boostyard.grpc.v1.DatasetServiceGrpc;
+import dev.boostyard.grpc.v1.ExplanationServiceGrpc;
 import dev.boostyard.grpc.v1.JobServiceGrpc;
 import dev.boostyard.grpc.v1.ModelServiceGrpc;
 import dev.boostyard.grpc.v1.RegistryServiceGrpc;
@@ -35,6 +36,7 @@ class HealthRpcs extends HealthGrpc.HealthImplBase {
       Set.of(
           "",
           DatasetServiceGrpc.SERVICE_NAME,
+          ExplanationServiceGrpc.SERVICE_NAME,
           JobServiceGrpc.SERVICE_NAME,
           RegistryServiceGrpc.SERVICE_NAME,
           ModelServiceGrpc.SERVICE_NAME);

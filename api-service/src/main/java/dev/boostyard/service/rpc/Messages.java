@@ -93,6 +93,10 @@ public final class Messages {
 
   private static Object element(
       Message.Builder parent, FieldDescriptor field, @Nullable Object value) {
+    if (field.getJavaType() == FieldDescriptor.JavaType.MESSAGE
+        && field.getMessageType().equals(Value.getDescriptor())) {
+      return cell(value);
+    }
     if (value == null) {
       return Double.NaN; // Only metrics are null within a list or a map.
     }

@@ -1,6 +1,5 @@
 package dev.boostyard.service.web;
 
-import dev.boostyard.api.PredictRequest;
 import dev.boostyard.service.admission.Work;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -38,7 +37,7 @@ class JsonBodyAdvice extends RequestBodyAdviceAdapter {
       Type type,
       Class<? extends HttpMessageConverter<?>> converter)
       throws IOException {
-    boolean isRows = type == PredictRequest.class;
+    boolean isRows = RowsDeserializer.REQUESTS.contains(type);
     Work work = Work.current();
     byte[] body =
         work.receive(

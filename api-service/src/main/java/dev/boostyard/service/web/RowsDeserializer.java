@@ -1,5 +1,8 @@
 package dev.boostyard.service.web;
 
+import dev.boostyard.api.InteractionsRequest;
+import dev.boostyard.api.PartialDependenceRequest;
+import dev.boostyard.api.PredictRequest;
 import java.util.AbstractMap;
 import java.util.AbstractSet;
 import java.util.ArrayList;
@@ -21,16 +24,33 @@ import tools.jackson.databind.annotation.JsonDeserialize;
  * take some 200 bytes for a row of eight.
  */
 final class RowsDeserializer extends ValueDeserializer<Map<String, @Nullable Object>> {
+  /** The requests that have rows. */
+  static final Set<Class<?>> REQUESTS =
+      Set.of(PredictRequest.class, InteractionsRequest.class, PartialDependenceRequest.class);
+
   /** Stands for a list or an object, which no model reads. */
   private static final List<Object> NESTED = List.of();
 
   /** Up to here, a search of the names costs less than a map of them. */
   private static final int SEARCHED_COLUMNS = 8;
 
-  /** Gives {@code PredictRequest.rows} this reader. */
+  /** Gives those requests this reader. */
   interface MixIn {
     @JsonDeserialize(contentUsing = RowsDeserializer.class)
     List<Map<String, @Nullable Object>> rows();
+  }
+
+  /** Keeps the values of a grid, which come with rows, as small as cells. */
+  interface ValuesMixIn {
+    @JsonDeserialize(contentUsing = CellDeserializer.class)
+    List<@Nullable Object> values();
+  }
+
+  static final class CellDeserializer extends ValueDeserializer<Object> {
+    @Override
+    public @Nullable Object deserialize(JsonParser parser, DeserializationContext context) {
+      return cell(parser);
+    }
   }
 
   @Override
@@ -43,6 +63,7 @@ final class RowsDeserializer extends ValueDeserializer<Map<String, @Nullable Obj
     List<@Nullable Object> cells = new ArrayList<>();
     for (String name = parser.nextName(); name != null; name = parser.nextName()) {
       names.add(name);
+      parser.nextToken();
       cells.add(cell(parser));
     }
     if (names.isEmpty()) {
@@ -57,7 +78,7 @@ final class RowsDeserializer extends ValueDeserializer<Map<String, @Nullable Obj
   }
 
   private static @Nullable Object cell(JsonParser parser) {
-    return switch (parser.nextToken()) {
+    return switch (parser.currentToken()) {
       case VALUE_NULL -> null;
       case VALUE_TRUE -> true;
       case VALUE_FALSE -> false;

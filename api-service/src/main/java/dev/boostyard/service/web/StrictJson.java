@@ -1,15 +1,15 @@
 package dev.boostyard.service.web;
 
-import java.time.Instant;
 import com.google.common.base.CaseFormat;
 import dev.boostyard.api.ApiJson;
 import dev.boostyard.api.ErrorCode;
-import dev.boostyard.api.PredictRequest;
+import dev.boostyard.api.GridAxis;
 import dev.boostyard.api.Problem;
 import dev.boostyard.engine.Spelling;
 import dev.boostyard.service.errors.ApiException;
 import dev.boostyard.service.errors.Problems;
 import java.lang.reflect.AnnotatedType;
+import java.time.Instant;
 import java.util.Collection;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -38,8 +38,10 @@ final class StrictJson {
             .streamReadConstraints(
                 StreamReadConstraints.builder().maxNestingDepth(MAX_DEPTH).build())
             .build();
-    return ApiJson.configure(JsonMapper.builder(limited))
-        .addMixIn(PredictRequest.class, RowsDeserializer.MixIn.class)
+    JsonMapper.Builder builder = ApiJson.configure(JsonMapper.builder(limited));
+    RowsDeserializer.REQUESTS.forEach(type -> builder.addMixIn(type, RowsDeserializer.MixIn.class));
+    return builder
+        .addMixIn(GridAxis.class, RowsDeserializer.ValuesMixIn.class)
         .enable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
         .disable(DeserializationFeature.ACCEPT_FLOAT_AS_INT)
         .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)

@@ -27,6 +27,7 @@ class CoverageTest {
           Map.entry("docs/reference/cli.md", Set.of("bash")),
           Map.entry("docs/guides/dask.md", Set.of("python")),
           Map.entry("docs/guides/datasets.md", Set.of("bash")),
+          Map.entry("docs/guides/explaining.md", Set.of("bash", "java")),
           Map.entry("docs/guides/functions.md", Set.of("bash", "python")),
           Map.entry("docs/reference/grpc.md", Set.of("bash", "python")),
           Map.entry("docs/guides/java.md", Set.of("java", "xml")),

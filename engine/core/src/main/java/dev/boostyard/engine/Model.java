@@ -6,6 +6,7 @@ import dev.boostyard.engine.data.Field;
 import dev.boostyard.engine.data.Schema;
 import dev.boostyard.engine.data.Signature;
 import dev.boostyard.engine.data.Table;
+import dev.boostyard.engine.internal.explain.Grid;
 import dev.boostyard.engine.internal.explain.TreeShap;
 import dev.boostyard.engine.internal.format.ModelReader;
 import dev.boostyard.engine.internal.format.ModelWriter;
@@ -135,6 +136,15 @@ public final class Model {
     return dictionary == null || dictionary.kind() == Dictionary.Kind.BARE_CODES
         ? Field.numeric(features.name(index))
         : Field.categorical(features.name(index));
+  }
+
+  /**
+   * The index of the feature with this name.
+   *
+   * @throws InvalidInputException if there is none
+   */
+  public int featureIndex(String name) {
+    return Grid.position(header.features(), name);
   }
 
   /** The categories that a feature knows, in order of code; empty for a numeric feature. */

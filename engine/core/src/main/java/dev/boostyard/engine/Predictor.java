@@ -228,11 +228,11 @@ public final class Predictor {
   }
 
   /**
-   * About the most memory, in bytes, that each thread works in to find {@link #contributions}.
-   * {@link #interactions} take as much, and twice the size of one matrix.
+   * About the most memory, in bytes, that each thread works in to find the {@link #contributions}
+   * of so many rows. {@link #interactions} take that of one row, and twice the size of a matrix.
    */
-  public long explanationBytes() {
-    return chosen.shap().workingBytes();
+  public long explanationBytes(int rows) {
+    return chosen.shap().workingBytes(rows);
   }
 
   private float[][] biases(Batch batch, TreeShap shap) {

@@ -1,9 +1,13 @@
 package dev.boostyard.sdk;
 
-import dev.boostyard.api.ImportOptions;
-import dev.boostyard.api.ModelQuery;
 import dev.boostyard.api.ApiJson;
 import dev.boostyard.api.BatchOptions;
+import dev.boostyard.api.ImportOptions;
+import dev.boostyard.api.InteractionsRequest;
+import dev.boostyard.api.InteractionsResponse;
+import dev.boostyard.api.ModelQuery;
+import dev.boostyard.api.PartialDependenceRequest;
+import dev.boostyard.api.PartialDependenceResponse;
 import dev.boostyard.api.PredictRequest;
 import dev.boostyard.api.PredictResponse;
 import dev.boostyard.api.ReadOptions;
@@ -67,6 +71,22 @@ public final class ModelClient {
 
   public PredictResponse predict(String id, PredictRequest request) {
     return rest.postRepeatably(route(id) + "/predict", request, PredictResponse.class);
+  }
+
+  /** Each row's SHAP interaction values. */
+  public InteractionsResponse interactions(String id, InteractionsRequest request) {
+    return rest.postRepeatably(route(id) + "/interactions", request, InteractionsResponse.class);
+  }
+
+  /** The mean prediction of some rows, for each value of one feature or two. */
+  public PartialDependenceResponse partialDependence(String id, PartialDependenceRequest request) {
+    String target = route(id) + "/partial-dependence";
+    return rest.retries()
+        .repeatable(
+            () ->
+                rest.read(
+                    Rest.post(rest.patientRequest(target), request),
+                    PartialDependenceResponse.class));
   }
 
   /** Writes a dataset's predictions as CSV, in its order, and returns the warnings. */

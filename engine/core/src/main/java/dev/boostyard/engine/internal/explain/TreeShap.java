@@ -129,10 +129,10 @@ public final class TreeShap {
   }
 
   /** What one call of {@link #contributions} allocates besides its results. */
-  public long workingBytes() {
+  public long workingBytes(int rows) {
     long byRows =
         (long) RowPass.BYTES_PER_SPLIT * mostSplits + (long) Double.BYTES * splitFeatures.length;
-    return Math.max(byRows, tiles.rows() < FEWEST_TILE_ROWS ? 0 : tiles.bytes());
+    return Math.max(byRows, Math.min(rows, tiles.rows()) < FEWEST_TILE_ROWS ? 0 : tiles.bytes());
   }
 
   /** {@link #contributions} is fastest for multiples of this many rows. */
