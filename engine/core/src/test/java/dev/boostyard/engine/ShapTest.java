@@ -22,6 +22,7 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** SHAP values and their interactions: against their definition, and the same on every path. */
 class ShapTest {
@@ -99,6 +100,26 @@ class ShapTest {
         assertThat(together.values(row, 1)).isDeepEqualTo(alone.values(row, 1));
       }
     }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"one_output_per_tree", "multi_output_tree"})
+  void aDartModelThatWasTrainedHereIsExplained(String strategy) {
+    var numbers = new Random(1);
+    float[] x = ModelCase.flat(300, _ -> new float[] {numbers.nextFloat()});
+    float[] y = ModelCase.flat(300, _ -> new float[] {numbers.nextFloat()});
+    float[] classes = ModelCase.flat(300, row -> new float[] {(int) (3 * x[row] * y[row])});
+    Table table = Table.builder().numbers("x", x).numbers("y", y).numbers("c", classes).build();
+    var parameters =
+        Parameters.of(
+            Map.of(
+                "objective", "multi:softprob",
+                "booster", "dart",
+                "rate_drop", "0.5",
+                "multi_strategy", strategy));
+    var spec = TrainingSpec.builder(ColumnRoles.builder().label("c").build(), parameters).build();
+
+    assertAddsUp(new Trainer(spec).train(table).model().predictor(), table);
   }
 
   @Test

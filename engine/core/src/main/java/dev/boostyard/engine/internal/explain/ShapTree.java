@@ -45,7 +45,7 @@ final class ShapTree {
   /** By edge, the share of its split's hessian sum that it passes on. */
   final double[] shares;
 
-  /** The splits, each after those to its left and then its right. Credits are summed so. */
+  /** The splits, each after all that lie below it: the order in which credits are summed. */
   final int[] postOrder;
 
   /** The most different features on the way to a leaf. */
