@@ -9,7 +9,7 @@ import type { paths } from "../../generated/api";
 import { appendRounds, lastRound } from "../charts/metrics";
 import { ApiError, api, promptly, read, readAllPages } from "./client";
 import { csrfToken, endSession } from "./session";
-import { type Curve, hasEnded, type JobSummary } from "./types";
+import { type Curve, hasEnded, type Job, type JobSummary } from "./types";
 
 export const LIVE_MS = 1000;
 export const CALM_MS = 5000;
@@ -95,6 +95,17 @@ export function curvesQuery({ id, name, runtime, status }: JobSummary) {
     refetchInterval: !hasEnded(status) && LIVE_MS,
   });
 }
+
+/** Trials come with their curves, so they are read again only once the job says that more have ended. */
+export const trialsQuery = (name: string, { id, trials }: Job) =>
+  queryOptions({
+    queryKey: ["jobs", name, "trials", id],
+    queryFn: () =>
+      readAllPages((query) =>
+        read(api.GET("/api/v1/jobs/{name}/trials", { params: { path: { name }, query } })),
+      ),
+    refetchInterval: ({ state }) => (state.data?.length ?? 0) < (trials?.ended ?? 0) && LIVE_MS / 2,
+  });
 
 export const datasetQuery = (id: string) =>
   queryOptions({

@@ -23,12 +23,14 @@ export type ReadOptions = Schemas["ReadOptions"];
 export type SampledFeature = Schemas["SampledFeature"];
 export type Score = Schemas["Score"];
 export type ScoredSample = Schemas["ScoredSample"];
+export type Search = NonNullable<JobSpec["search"]>;
 export type Site = Schemas["Site"];
 export type StepStatus = Schemas["StepStatus"];
 export type StoredModel = Schemas["StoredModel"];
 export type TrainingParameter = Schemas["TrainingParameter"];
 export type TreeNode = Schemas["TreeNode"];
 export type TreeSplit = Schemas["TreeSplit"];
+export type Trial = Schemas["Trial"];
 
 export interface Page<T> {
   items: T[];

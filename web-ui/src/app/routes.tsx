@@ -20,6 +20,7 @@ import { PredictTab } from "../models/PredictTab";
 import { ScoreTab } from "../models/ScoreTab";
 import { TreesTab } from "../models/TreesTab";
 import { NewJobPage } from "../new-job/NewJobPage";
+import { TrialsTab } from "../search/TrialsTab";
 import { Shell } from "./Shell";
 import { SignInPage } from "./SignInPage";
 
@@ -54,6 +55,7 @@ const pages = [
     Component: JobPage,
     children: [
       { index: true, Component: OverviewTab },
+      { path: "trials", Component: TrialsTab },
       { path: "logs", Component: LogsTab },
       { path: "spec", Component: SpecTab },
       { path: "artifacts", Component: ArtifactsTab },

@@ -4,6 +4,7 @@ import { useEffect, useRef, useState } from "react";
 import uPlot from "uplot";
 import { useTheme } from "../app/theme";
 import { count, number } from "../format/text";
+import { edgesOf } from "./folds";
 import { alignRounds, lastRound } from "./metrics";
 import { useShownShare } from "./RoundRange";
 
@@ -13,6 +14,10 @@ interface Curve {
   colour: number;
   rounds: number[];
   values: (number | null)[];
+  /** Drawn as a band to each side of it. */
+  spreads?: (number | null)[];
+  /** One of many, which is drawn thinner. */
+  isFold?: boolean;
   bestRound?: number;
 }
 
@@ -23,6 +28,9 @@ const HEIGHT = 260;
 const COLOURS = 8;
 const colourOf = (index: number) => `--series-${index % COLOURS}`;
 const css = (name: string) => getComputedStyle(document.documentElement).getPropertyValue(name);
+
+/** The chart's series: the curves, and after them the two edges of each band. */
+const seriesOf = (curves: Curve[]) => [...curves, ...curves.flatMap(edgesOf)];
 
 export function Swatch({ colour }: { colour: number }) {
   return <span className="swatch" style={{ background: `var(${colourOf(colour)})` }} />;
@@ -37,11 +45,11 @@ export function Curves({ title, curves }: { title: string; curves: Curve[] }) {
   const [zoom, setZoom] = useState<Span>();
   const theme = useTheme();
   const share = useShownShare();
-  const colours = curves.map((curve) => curve.colour).join();
+  const styles = curves.map((curve) => [curve.colour, Boolean(curve.spreads)]).join();
   const rounds = lastRound(curves);
   const [first, last] = zoom ?? [share < 1 ? Math.floor(rounds * (1 - share)) + 1 : 0, rounds];
 
-  // biome-ignore lint/correctness/useExhaustiveDependencies: a canvas is made anew for other colours
+  // biome-ignore lint/correctness/useExhaustiveDependencies: a canvas is made anew for other styles
   useEffect(() => {
     const element = holder.current as HTMLElement;
     const chart = new uPlot(
@@ -55,7 +63,7 @@ export function Curves({ title, curves }: { title: string; curves: Curve[] }) {
           setSelect: [(dragged) => setZoom(takeSelection(dragged))],
         },
       },
-      alignRounds(shown.current, first, last),
+      alignRounds(seriesOf(shown.current), first, last),
       element,
     );
     chart.over.addEventListener("dblclick", () => setZoom(undefined));
@@ -66,12 +74,13 @@ export function Curves({ title, curves }: { title: string; curves: Curve[] }) {
       sizes.disconnect();
       chart.destroy();
     };
-  }, [theme, colours]);
+  }, [theme, styles]);
 
   useEffect(() => {
     const chart = plot.current;
-    if (chart?.series.length === curves.length + 1) {
-      chart.setData(alignRounds(curves, first, last));
+    const series = seriesOf(curves);
+    if (chart?.series.length === series.length + 1) {
+      chart.setData(alignRounds(series, first, last));
     }
   }, [curves, first, last]);
   shown.current = curves;
@@ -80,12 +89,8 @@ export function Curves({ title, curves }: { title: string; curves: Curve[] }) {
     <figure className="curves">
       <figcaption>
         <h3>{title}</h3>
-        {curves.map(({ name, colour, rounds: named, values }) => (
-          <span key={name} className="legend">
-            <Swatch colour={colour} />
-            <span className="muted clipped">{name}</span>
-            {number(pointed === null ? values.at(-1) : values[named.indexOf(pointed)])}
-          </span>
+        {curves.map((curve) => (
+          <Legend key={curve.name} curve={curve} round={pointed} />
         ))}
         {zoom && (
           <button type="button" className="tag" onClick={() => setZoom(undefined)}>
@@ -96,6 +101,19 @@ export function Curves({ title, curves }: { title: string; curves: Curve[] }) {
       <div ref={holder} className="plot" role="img" aria-label={`${title} over ${rounds} rounds`} />
       <p className="axis-name">{pointed === null ? "round" : `round ${count(pointed)}`}</p>
     </figure>
+  );
+}
+
+function Legend({ curve, round }: { curve: Curve; round: number | null }) {
+  const index = round === null ? curve.rounds.length - 1 : curve.rounds.indexOf(round);
+  const spread = curve.spreads?.[index];
+  return (
+    <span className="legend">
+      <Swatch colour={curve.colour} />
+      <span className="muted clipped">{curve.name}</span>
+      {number(curve.values[index])}
+      {typeof spread === "number" && <span className="muted">±{number(spread, 2)}</span>}
+    </span>
   );
 }
 
@@ -110,6 +128,8 @@ function takeSelection(chart: uPlot): Span | undefined {
 function looks(curves: Curve[]) {
   const axis = { stroke: css("--muted"), font: '11px "Inter Variable", sans-serif', ticks: { show: false } };
   const wholeSteps = [0, 1, 2, 3, 4, 5, 6].flatMap((power) => [1, 2, 5].map((step) => step * 10 ** power));
+  const banded = curves.filter((curve) => curve.spreads);
+  const edge = () => ({ stroke: "transparent", pxAlign: 0, points: { show: false } });
   return {
     legend: { show: false },
     padding: [10, 18, 0, 0],
@@ -128,11 +148,16 @@ function looks(curves: Curve[]) {
       {},
       ...curves.map((curve) => ({
         stroke: css(colourOf(curve.colour)),
-        width: 1.75,
+        width: curve.isFold ? 0.75 : 1.75,
         pxAlign: 0,
         points: { space: 24 },
       })),
+      ...banded.flatMap(() => [edge(), edge()]),
     ],
+    bands: banded.map(({ colour }, band) => ({
+      series: [curves.length + 2 * band + 1, curves.length + 2 * band + 2],
+      fill: `color-mix(in srgb, ${css(colourOf(colour))} 16%, transparent)`,
+    })),
   } satisfies Partial<uPlot.Options>;
 }
 

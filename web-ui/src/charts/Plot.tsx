@@ -42,6 +42,8 @@ export function Plot(props: {
   x: Axis;
   y: Axis;
   points: Point[];
+  /** Where the line runs, if not through the points. */
+  line?: Point[];
   marks: "dots" | "line" | "both";
   diagonal?: boolean;
 }) {
@@ -58,7 +60,9 @@ export function Plot(props: {
     bottom,
     top,
   );
-  const placed = props.points.map(([across, up]): Point => [x.place(across), y.place(up)]);
+  const place = ([across, up]: Point): Point => [x.place(across), y.place(up)];
+  const placed = props.points.map(place);
+  const line = props.line?.map(place) ?? placed;
   return (
     <figure className="xy">
       <figcaption>
@@ -86,7 +90,7 @@ export function Plot(props: {
           {props.y.name}
         </text>
         {props.diagonal && <path className="diagonal" d={`M${left} ${bottom}L${right} ${top}`} />}
-        {props.marks !== "dots" && placed.length > 0 && <path className="trace" d={`M${placed.join("L")}`} />}
+        {props.marks !== "dots" && line.length > 0 && <path className="trace" d={`M${line.join("L")}`} />}
         {props.marks !== "line" && <path className="dots" d={dotsOf(placed)} />}
       </svg>
     </figure>

@@ -7,6 +7,7 @@ import { isMissing } from "../api/client";
 import { curvesQuery, jobQuery, summaryQuery } from "../api/queries";
 import type { JobSummary } from "../api/types";
 import { Curves, Swatch } from "../charts/Curves";
+import { withSpreads } from "../charts/folds";
 import { bestRoundOf, distinct } from "../charts/metrics";
 import { RoundRange } from "../charts/RoundRange";
 import { DatasetLink } from "../datasets/DatasetField";
@@ -86,13 +87,15 @@ export function ComparePage() {
 function Overlays({ jobs }: { jobs: JobSummary[] }) {
   const metrics = useQueries({ queries: jobs.map(curvesQuery) });
   const curves = jobs.flatMap((job, colour) =>
-    (metrics[colour]?.data ?? []).map((curve) => ({
-      ...curve,
-      title: `${curve.set} ${curve.metric}`,
-      name: job.name,
-      colour,
-      bestRound: bestRoundOf(job, curve),
-    })),
+    withSpreads(metrics[colour]?.data ?? [])
+      .filter((curve) => !curve.isFold)
+      .map((curve) => ({
+        ...curve,
+        title: `${curve.set} ${curve.metric}`,
+        name: job.name,
+        colour,
+        bestRound: bestRoundOf(job, curve),
+      })),
   );
   const named = (title: string) => curves.filter((curve) => curve.title === title);
   // What most of the jobs share leads, and then the sets that were not trained on, which a job has last.
@@ -135,7 +138,7 @@ function Settings({
   const ranked = ranks(jobs);
   const results: [string, (job: JobSummary) => ReactNode][] = [
     ["Status", (job) => <Status status={job.status} />],
-    ["Score", (job) => <Score score={job.score} />],
+    ["Score", (job) => <Score job={job} />],
     ["Rank", (job) => <Rank rank={ranked.get(job.name)} />],
     ["Rounds", (job) => <Rounds job={job} />],
     ["Duration", (job) => <Elapsed from={job.first_started_at} to={job.finished_at} />],

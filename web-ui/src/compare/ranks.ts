@@ -1,4 +1,5 @@
 import type { Job, JobSummary, Score } from "../api/types";
+import { MEAN_SET } from "../charts/folds";
 import { distinct } from "../charts/metrics";
 
 /** By a metric's name, the parameters that change what it measures. */
@@ -10,18 +11,41 @@ const METRIC_PARAMETERS = new Map([
   ["ndcg", ["ndcg_exp_gain"]],
 ]);
 
-function rowsOf({ data, params, sites }: Job, set: string): unknown[] {
+function rowsOf(job: Job, set: string): unknown[] {
+  const { data, params, sites } = job;
   const dataset = data?.evals?.find(({ name }) => name === set)?.dataset;
   if (dataset) {
     return [sites, dataset];
+  }
+  if (set === MEAN_SET) {
+    return foldsOf(job);
   }
   // The seed chooses which rows are held out.
   const split = data?.validation_fraction && [data.validation_fraction, data.validation_group, params?.seed];
   return [sites, set, data?.train, split];
 }
 
+/** What decides the folds. A search that was given no number of them shows it in its scores. */
+function foldsOf({ data, trials, params, sites }: Job): unknown[] {
+  const count = data?.fold_column ?? data?.folds ?? trials?.best?.scores.length;
+  const ways = [data?.stratified, data?.fold_time, data?.validation_group, data?.validation_fraction];
+  return [sites, data?.train, count, ways, params?.seed];
+}
+
+type JobScore = Omit<Score, "round">;
+
+/** A search stands by its best trial, since its model may have been trained with no rows held out. */
+function scoreOf({ data }: Job, { score, trials }: JobSummary): JobScore | null | undefined {
+  const best = trials?.best;
+  if (typeof best?.score !== "number") {
+    return score;
+  }
+  const set = best.scores.length > 1 ? MEAN_SET : (data?.evals?.at(-1)?.name ?? "validation");
+  return { set, metric: best.metric, value: best.score, higher_is_better: best.higher_is_better };
+}
+
 /** Equal for two jobs only if their scores measure the same thing on the same rows. */
-function basisOf(job: Job, { set, metric }: Score): string {
+function basisOf(job: Job, { set, metric }: JobScore): string {
   const { data, params } = job;
   return JSON.stringify([
     metric,
@@ -33,11 +57,13 @@ function basisOf(job: Job, { set, metric }: Score): string {
 
 /** By name, the rank from 1 of each complete job. It is empty unless all their scores can be compared. */
 export function ranks(jobs: { job: Job; summary: JobSummary }[]): Map<string, number> {
-  const scored = jobs.flatMap(({ job, summary: { name, status, score } }) =>
-    status === "Complete" && typeof score?.higher_is_better === "boolean"
+  const scored = jobs.flatMap(({ job, summary }) => {
+    const { name, status } = summary;
+    const score = scoreOf(job, summary);
+    return status === "Complete" && typeof score?.higher_is_better === "boolean"
       ? [{ name, merit: score.higher_is_better ? score.value : -score.value, basis: basisOf(job, score) }]
-      : [],
-  );
+      : [];
+  });
   const areComparable = scored.length > 1 && distinct(scored.map(({ basis }) => basis)).length === 1;
   return new Map(
     areComparable

@@ -93,7 +93,9 @@ export function JobActions({ job, summary: { name, status, num_nodes } }: ShownJ
           confirm="Cancel job"
           action={() => read(api.POST("/api/v1/jobs/{name}/cancel", { params })).then(refresh)}
         >
-          Its nodes stop and it leaves no model. {hasCheckpoints && "To go on later, suspend it instead."}
+          Its nodes stop and it leaves no model.{" "}
+          {job.search && "Its trials stay, and the best can be cloned as a job. "}
+          {hasCheckpoints && "To go on later, suspend it instead."}
         </Confirmed>
       )}
       {mayChange && (

@@ -5,7 +5,8 @@ import { Outlet, useOutletContext, useParams } from "react-router";
 import { jobQuery, summaryQuery } from "../api/queries";
 import type { Job, JobSummary } from "../api/types";
 import { duration } from "../format/text";
-import { JobMeter, Rounds, Score } from "../jobs/marks";
+import { JobMeter, Rounds, Score, Trials } from "../jobs/marks";
+import { isSearching, progressOf } from "../jobs/progress";
 import { Ago, Elapsed, Status } from "../kit/marks";
 import { Facts, PageHeader, Tabs } from "../kit/page";
 import { Loaded } from "../kit/states";
@@ -42,15 +43,10 @@ export function JobPage() {
 function JobView({ job, summary, readAt }: ShownJob & { readAt: number }) {
   const pace = useRef(new Pace()).current;
   const left = pace.millisLeft(summary, readAt);
-  const running = summary.status === "Running" && summary.progress.total > 0;
-  const state = running
-    ? `${Math.floor((100 * summary.progress.round) / summary.progress.total)}%`
-    : summary.status;
-  const tabs: [string, string][] = [
-    ["", "Overview"],
-    ["/logs", "Logs"],
-    ["/spec", "Spec"],
-  ];
+  const { done, total } = progressOf(summary);
+  const running = summary.status === "Running" && total > 0;
+  const state = running ? `${Math.floor((100 * done) / total)}%` : summary.status;
+  const searching = isSearching(summary);
   return (
     <>
       <div className="job-header">
@@ -65,13 +61,14 @@ function JobView({ job, summary, readAt }: ShownJob & { readAt: number }) {
         <Facts
           inline
           facts={[
-            ["Round", <Rounds key="" job={summary} />],
+            ["Trials", summary.trials && <Trials key="" trials={summary.trials} />],
+            ["Round", !searching && <Rounds key="" job={summary} />],
             [
               job.early_stopping_rounds ? "Time left, at most" : "Time left",
-              running && (left === undefined ? "–" : duration(left)),
+              running && !searching && (left === undefined ? "–" : duration(left)),
             ],
             ["Duration", <Elapsed key="" from={summary.first_started_at} to={summary.finished_at} />],
-            ["Score", <Score key="" score={summary.score} />],
+            ["Score", <Score key="" job={summary} />],
             ["Nodes", job.steps.filter((step) => step.name.startsWith("node-")).length],
             ["Attempt", summary.attempt],
             ["Submitted", <Ago key="" time={summary.created_at} />],
@@ -80,7 +77,13 @@ function JobView({ job, summary, readAt }: ShownJob & { readAt: number }) {
         <JobMeter job={summary} />
         <Tabs
           base={`/jobs/${summary.name}`}
-          tabs={job.code ? [...tabs, ["/artifacts", "Artifacts"]] : tabs}
+          tabs={[
+            ["", "Overview"],
+            job.search && ["/trials", "Trials"],
+            ["/logs", "Logs"],
+            ["/spec", "Spec"],
+            job.code && ["/artifacts", "Artifacts"],
+          ]}
         />
       </div>
       <Verdict job={job} summary={summary} />

@@ -1,28 +1,30 @@
 import { useQuery } from "@tanstack/react-query";
-import { ChartSpline } from "lucide-react";
+import { ChartSpline, Download } from "lucide-react";
 import { Link } from "react-router";
 import { curvesQuery, sitesQuery } from "../api/queries";
-import { type Curve, hasEnded, type Job, type JobSummary } from "../api/types";
+import { hasEnded, type Job, type JobSummary } from "../api/types";
 import { Curves } from "../charts/Curves";
+import { type FoldedCurve, withSpreads } from "../charts/folds";
 import { bestRoundOf, distinct } from "../charts/metrics";
 import { RoundRange } from "../charts/RoundRange";
 import { plural } from "../format/text";
+import { Checkbox } from "../kit/controls";
+import { useUrlState } from "../kit/hooks";
 import { Elapsed, Status } from "../kit/marks";
 import { Card, Table } from "../kit/page";
 import { Empty, Loaded } from "../kit/states";
-import { useShownJob } from "./JobPage";
+import { SearchCard } from "../search/SearchCard";
+import { type ShownJob, useShownJob } from "./JobPage";
 import { siteState, stepName } from "./sites";
 import { Timeline } from "./Timeline";
 
 export function OverviewTab() {
   const { job, summary } = useShownJob();
-  const curves = useQuery(curvesQuery(summary));
   return (
     <div className="split">
       <div className="stack">
-        <Card title="Metrics" tools={Boolean(curves.data?.length) && <RoundRange />}>
-          <Loaded query={curves}>{(loaded) => <Charts curves={loaded} job={summary} />}</Loaded>
-        </Card>
+        {job.search && <SearchCard job={job} name={summary.name} />}
+        {(!job.search || summary.progress.round > 0) && <Metrics job={job} summary={summary} />}
         <Card title="Nodes" note={`attempt ${job.attempt}`} flush>
           <Nodes job={job} />
         </Card>
@@ -39,9 +41,57 @@ export function OverviewTab() {
   );
 }
 
-function Charts({ curves, job }: { curves: Curve[]; job: JobSummary }) {
+/** The grey of the theme, so that the folds stay behind their mean. */
+const FOLD_COLOUR = 7;
+
+function Metrics({ job, summary }: ShownJob) {
+  const [params, change] = useUrlState();
+  const curves = useQuery({ ...curvesQuery(summary), select: withSpreads });
+  const hasFolds = curves.data?.some((curve) => curve.isFold);
+  const showsFolds = params.has("folds");
+  return (
+    <Card
+      title={job.search ? "The winner's metrics" : "Metrics"}
+      tools={
+        Boolean(curves.data?.length) && (
+          <>
+            {hasFolds && (
+              <Checkbox checked={showsFolds} onChange={(shown) => change({ folds: shown ? "each" : "" })}>
+                Each fold
+              </Checkbox>
+            )}
+            <RoundRange />
+          </>
+        )
+      }
+    >
+      <div className="stack">
+        <Loaded query={curves}>
+          {(loaded) => (
+            <Charts curves={loaded.filter((curve) => showsFolds || !curve.isFold)} job={summary} />
+          )}
+        </Loaded>
+        {hasFolds && (
+          <div className="toolbar">
+            <p className="help">
+              cv is the mean of the folds. Its band reaches one standard deviation to each side.
+            </p>
+            {job.data?.out_of_fold && job.status === "Complete" && (
+              <a className="button actions" href={`/api/v1/jobs/${summary.name}/out-of-fold`} download>
+                <Download size={14} />
+                Out-of-fold predictions
+              </a>
+            )}
+          </div>
+        )}
+      </div>
+    </Card>
+  );
+}
+
+function Charts({ curves, job }: { curves: FoldedCurve[]; job: JobSummary }) {
   const { status } = job;
-  const sets = distinct(curves.map((curve) => curve.set));
+  const sets = distinct(curves.filter((curve) => !curve.isFold).map((curve) => curve.set));
   if (curves.length === 0) {
     return (
       <Empty icon={ChartSpline} title={hasEnded(status) ? "No metrics" : "No metrics yet"}>
@@ -62,7 +112,7 @@ function Charts({ curves, job }: { curves: Curve[]; job: JobSummary }) {
             .map((curve) => ({
               ...curve,
               name: curve.set,
-              colour: sets.indexOf(curve.set),
+              colour: curve.isFold ? FOLD_COLOUR : sets.indexOf(curve.set),
               bestRound: bestRoundOf(job, curve),
             }))}
         />

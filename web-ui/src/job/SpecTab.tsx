@@ -1,3 +1,4 @@
+import type { Search } from "../api/types";
 import { typed } from "../format/text";
 import { CodeBlock } from "../kit/controls";
 import { Card, type Fact, Facts } from "../kit/page";
@@ -10,10 +11,18 @@ import { useShownJob } from "./JobPage";
 const factsOf = (fields: object): Fact[] =>
   Object.entries(fields).map(([name, value]) => [name, typed(value)]);
 
+const spaceTexts = ({ space }: Search) =>
+  Object.fromEntries(
+    Object.entries(space ?? {}).map(([name, { min, max, log, choices }]) => [
+      name,
+      choices ?? `${min} to ${max}${log ? ", on a log scale" : ""}`,
+    ]),
+  );
+
 export function SpecTab() {
   const { job } = useShownJob();
   const spec = specOf(job);
-  const { data, code, params: _, ...rest } = spec;
+  const { data, code, search, params: _, ...rest } = spec;
   const { source, ...codeSettings } = code ?? {};
   return (
     <div className="halves">
@@ -29,6 +38,18 @@ export function SpecTab() {
               {source && <CodeBlock label="the source" code={source} />}
               <Facts facts={factsOf(codeSettings)} />
             </div>
+          </Card>
+        )}
+        {search && (
+          <Card title="Search">
+            <Facts
+              facts={factsOf({
+                method: "bayesian",
+                ...search,
+                space: search.space ? "" : "built in",
+                ...spaceTexts(search),
+              })}
+            />
           </Card>
         )}
         <Card title="Job">

@@ -12,7 +12,7 @@ import { Ago, Elapsed, Status } from "../kit/marks";
 import { PagedList } from "../kit/PagedList";
 import { PageHeader, Pairs } from "../kit/page";
 import { Empty } from "../kit/states";
-import { JobMeter, Rounds, Score } from "./marks";
+import { JobMeter, Progress, Score } from "./marks";
 
 const STATUSES: JobStatus[] = ["Created", "Running", "Suspended", "Complete", "Failed", "Cancelled"];
 
@@ -76,7 +76,7 @@ export function JobsPage() {
           </span>,
           "Name",
           "Status",
-          "Rounds",
+          "Progress",
           "Score",
           "#Nodes",
           "#Duration",
@@ -139,12 +139,12 @@ function JobRow({
         <div className="rounds">
           <JobMeter job={job} />
           <span>
-            <Rounds job={job} />
+            <Progress job={job} />
           </span>
         </div>
       </td>
       <td>
-        <Score score={job.score} />
+        <Score job={job} />
       </td>
       <td className="numeric">{job.num_nodes}</td>
       <td className="numeric">

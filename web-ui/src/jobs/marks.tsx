@@ -1,7 +1,8 @@
 import type { JobStatus, JobSummary } from "../api/types";
 import { count, number } from "../format/text";
 import { Meter } from "../kit/marks";
-import { stoppedEarly } from "./progress";
+import { BestScore } from "../search/marks";
+import { isSearching, progressOf, stoppedEarly } from "./progress";
 
 const TONES: Record<JobStatus, string> = {
   Created: "waiting",
@@ -13,9 +14,9 @@ const TONES: Record<JobStatus, string> = {
 };
 
 export function JobMeter({ job }: { job: JobSummary }) {
-  const { round, total } = job.status === "Complete" ? { round: 1, total: 1 } : job.progress;
+  const { done, total } = job.status === "Complete" ? { done: 1, total: 1 } : progressOf(job);
   return (
-    <Meter label={`Progress of ${job.name}`} value={total && round} max={total} tone={TONES[job.status]} />
+    <Meter label={`Progress of ${job.name}`} value={total && done} max={total} tone={TONES[job.status]} />
   );
 }
 
@@ -33,8 +34,31 @@ export function Rounds({ job }: { job: JobSummary }) {
   );
 }
 
+/** A search with only a time budget does not know its total. */
+export function Trials({ trials: { ended, total } }: { trials: NonNullable<JobSummary["trials"]> }) {
+  return (
+    <>
+      {count(ended)} {total ? <span className="muted">of {count(total)}</span> : null}
+    </>
+  );
+}
+
+/** In what the job counts. */
+export function Progress({ job }: { job: JobSummary }) {
+  return job.trials && (isSearching(job) || job.status === "Complete") ? (
+    <>
+      <Trials trials={job.trials} /> <span className="muted">trials</span>
+    </>
+  ) : (
+    <Rounds job={job} />
+  );
+}
+
 /** What the job's model scores, and which way is better. */
-export function Score({ score }: { score: JobSummary["score"] }) {
+export function Score({ job: { score, trials } }: { job: JobSummary }) {
+  if (trials?.best) {
+    return <BestScore best={trials.best} ended={trials.ended} />;
+  }
   if (!score) {
     return "–";
   }

@@ -3,7 +3,7 @@ import { ChevronRight, ChevronsLeft } from "lucide-react";
 import type { ReactNode } from "react";
 import type { Page } from "../api/types";
 import { useUrlState } from "./hooks";
-import { Table } from "./page";
+import { type Heading, Table } from "./page";
 import { Loaded } from "./states";
 
 const PAGE_SIZE = 25;
@@ -14,7 +14,7 @@ export function PagedList<T>(props: {
   queryKey: unknown[];
   everyMs: number;
   fetchPage: (query: { page_size: number; page_token?: string }) => Promise<Page<T>>;
-  headings: ReactNode[];
+  headings: Heading[];
   row: (item: T) => ReactNode;
   empty: ReactNode;
   /** What the first and the next page are called. */

@@ -6,6 +6,7 @@ import {
   Clock,
   LoaderCircle,
   type LucideIcon,
+  Scissors,
   Unplug,
 } from "lucide-react";
 import { use } from "react";
@@ -27,6 +28,7 @@ const LOOKS = {
   Disconnected: ["bad", CircleX],
   Suspended: ["idle", CirclePause],
   Cancelled: ["idle", Ban],
+  Pruned: ["idle", Scissors],
   Stopped: ["idle", Ban],
 } satisfies Record<string, [string, LucideIcon]>;
 

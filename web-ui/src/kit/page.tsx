@@ -1,5 +1,6 @@
 import { type ReactNode, useId } from "react";
 import { Link, NavLink } from "react-router";
+import { SortableHeading, SortingCell } from "./sorting";
 
 export function Title({ children }: { children: string }) {
   return <title>{`${children} · Boostyard`}</title>;
@@ -47,15 +48,19 @@ export function Card(props: {
   );
 }
 
+type Tab = [path: string, name: string];
+
 /** Links to the views of one thing, by their paths below it. */
-export function Tabs({ base, tabs }: { base: string; tabs: [path: string, name: string][] }) {
+export function Tabs({ base, tabs }: { base: string; tabs: (Tab | null | undefined)[] }) {
   return (
     <nav className="tabs" aria-label="Views">
-      {tabs.map(([path, name]) => (
-        <NavLink key={path} to={base + path} end>
-          {name}
-        </NavLink>
-      ))}
+      {tabs
+        .filter((tab) => tab !== null && tab !== undefined)
+        .map(([path, name]) => (
+          <NavLink key={path} to={base + path} end>
+            {name}
+          </NavLink>
+        ))}
     </nav>
   );
 }
@@ -78,10 +83,13 @@ export function Facts({ facts, inline }: { facts: Fact[]; inline?: boolean }) {
   );
 }
 
-/** A table that scrolls by itself, from the keyboard too. A heading that starts with # is of numbers. */
+/** A heading that starts with # is of numbers. */
+export type Heading = ReactNode | SortableHeading;
+
+/** A table that scrolls by itself, from the keyboard too. */
 export function Table(props: {
   label: string;
-  headings: ReactNode[];
+  headings: Heading[];
   className?: string;
   children: ReactNode;
 }) {
@@ -91,7 +99,9 @@ export function Table(props: {
         <thead>
           <tr>
             {props.headings.map((heading, column) =>
-              typeof heading === "string" && heading.startsWith("#") ? (
+              heading instanceof SortableHeading ? (
+                <SortingCell key={column} heading={heading} />
+              ) : typeof heading === "string" && heading.startsWith("#") ? (
                 <th key={column} className="numeric">
                   {heading.slice(1)}
                 </th>

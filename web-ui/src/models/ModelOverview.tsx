@@ -1,5 +1,6 @@
 import { ChartNoAxesColumn } from "lucide-react";
 import { Bars } from "../charts/Bars";
+import { isFoldSet } from "../charts/folds";
 import { distinct } from "../charts/metrics";
 import { number } from "../format/text";
 import { Segments } from "../kit/controls";
@@ -24,7 +25,7 @@ export function ModelOverview() {
   const [params, change] = useUrlState();
   const [type, , meaning] = IMPORTANCES.find(([name]) => name === params.get("importance")) ?? IMPORTANCES[0];
   const ranked = Object.entries(model.importances?.[type] ?? {}).sort(([, a], [, b]) => b - a);
-  const sets = Object.entries(model.metrics);
+  const sets = Object.entries(model.metrics).filter(([set]) => !isFoldSet(set));
   const metrics = distinct(sets.flatMap(([, values]) => Object.keys(values)));
   const unused = signature.features.length - ranked.length;
   return (

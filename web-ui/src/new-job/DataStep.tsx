@@ -33,6 +33,7 @@ export function useJobData(id: string, edited: JobData | undefined) {
   const drop_missing_labels = data.drop_missing_labels ?? (label?.missing_count ? true : undefined);
   return {
     data: { ...data, drop_missing_labels },
+    columns: columns.map(({ name }) => name),
     isZeroOrOne:
       listOf(data.label).length > 0 &&
       listOf(data.label).every((name) =>

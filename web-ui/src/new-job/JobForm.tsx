@@ -17,6 +17,8 @@ import { ParameterFields } from "./ParameterFields";
 import { RequestCard } from "./RequestCard";
 import { RoundFields, SettingField, SizeFields } from "./SettingFields";
 import { SitesStep } from "./SitesStep";
+import { TuningStep } from "./TuningStep";
+import { inMode, withTuning } from "./tuning";
 import { useDraft } from "./useDraft";
 import { ValidationSets } from "./ValidationSets";
 
@@ -32,7 +34,8 @@ export function JobForm({
 }) {
   const [address, changeAddress] = useUrlState();
   const [draft, change] = useDraft(from, start);
-  const { code, sites, settings } = draft;
+  const { code, sites, settings, tuning } = draft;
+  const isSearch = tuning.mode === "search";
   const onData = (changed: JobData) => change({ data: changed });
 
   const dataset = sites
@@ -44,7 +47,10 @@ export function JobForm({
     ...draft.params,
     objective: objectiveFor(start, data, stored.isZeroOrOne, draft.params.objective),
   };
-  const spec = withSettings({ ...start, data, code, sites, params: paramsOf(texts) }, settings);
+  const spec = withTuning(
+    withSettings({ ...start, data, code, sites, params: paramsOf(texts) }, settings),
+    tuning,
+  );
 
   const { submit, isSent, refusal } = useSubmission(spec);
   const refused = refusal instanceof ApiError ? refusal.field : undefined;
@@ -89,27 +95,49 @@ export function JobForm({
         )}
         {data && (
           <>
+            <TuningStep
+              tuning={tuning}
+              data={data}
+              columns={stored.columns}
+              isFederated={Boolean(sites)}
+              parameters={parameters}
+              errors={errors}
+              onMode={(mode) => change(inMode({ ...draft, data }, mode))}
+              onChange={(changes) => change({ tuning: { ...tuning, ...changes } })}
+              onData={onData}
+            />
             <Card title="Rounds and validation">
               <div className="stack">
-                <RoundFields {...form} />
+                <RoundFields {...form} isSearch={isSearch} />
                 {dataset && !isLocal(dataset) && (
                   <ValidationSets
                     data={data}
                     onChange={(evals) =>
                       change({
                         data: { ...data, evals },
-                        settings: { ...settings, validation_fraction: evals.length > 0 ? "" : "0.2" },
+                        settings: {
+                          ...settings,
+                          validation_fraction: evals.length > 0 || tuning.mode !== "single" ? "" : "0.2",
+                        },
                       })
                     }
                   />
                 )}
               </div>
             </Card>
-            <Card title="Parameters" note="XGBoost's names and defaults">
+            <Card
+              title="Parameters"
+              note={
+                isSearch
+                  ? "What you leave empty is searched, or keeps XGBoost's default."
+                  : "XGBoost's names and defaults"
+              }
+            >
               <ParameterFields
                 parameters={parameters}
                 texts={texts}
                 errors={errors}
+                isSearch={isSearch}
                 onChange={(name, text) => change({ params: { ...draft.params, [name]: text } })}
               />
             </Card>

@@ -1,14 +1,15 @@
 import "./new-job.css";
 import { useQuery } from "@tanstack/react-query";
-import { Eye } from "lucide-react";
+import { Eye, SearchX } from "lucide-react";
 import { useSearchParams } from "react-router";
 import { api, read, readAllPages } from "../api/client";
-import { jobQuery, ownTokenQuery, parametersQuery } from "../api/queries";
-import type { JobSpec, TrainingParameter } from "../api/types";
+import { jobQuery, ownTokenQuery, parametersQuery, trialsQuery } from "../api/queries";
+import type { Job, JobSpec, TrainingParameter } from "../api/types";
 import { PageHeader } from "../kit/page";
 import { Empty, Loaded, Loading } from "../kit/states";
 import { nextName, specOf, stemOf } from "./draft";
 import { JobForm } from "./JobForm";
+import { specOfTrial } from "./tuning";
 
 /** Small steps, for as long as they help on rows that are held out. */
 const FIRST_JOB: JobSpec = {
@@ -19,7 +20,10 @@ const FIRST_JOB: JobSpec = {
 };
 
 export function NewJobPage() {
-  const from = useSearchParams()[0].get("from");
+  const [address] = useSearchParams();
+  const from = address.get("from");
+  const trial = address.get("trial");
+  const origin = from && trial ? `trial ${trial} of ${from}` : from;
   const parameters = useQuery(parametersQuery);
   const role = useQuery(ownTokenQuery).data?.role;
   if (role === "viewer") {
@@ -31,13 +35,13 @@ export function NewJobPage() {
   }
   return (
     <>
-      <PageHeader title={from ? `New job from ${from}` : "New job"} parent="Jobs" />
+      <PageHeader title={origin ? `New job from ${origin}` : "New job"} parent="Jobs" />
       <Loaded query={parameters}>
         {(loaded) =>
           !role ? (
             <Loading />
           ) : from ? (
-            <Clone key={from} name={from} parameters={loaded} />
+            <Clone key={origin} name={from} trial={trial} parameters={loaded} />
           ) : (
             <JobForm start={FIRST_JOB} parameters={loaded} />
           )
@@ -47,8 +51,47 @@ export function NewJobPage() {
   );
 }
 
-function Clone({ name, parameters }: { name: string; parameters: TrainingParameter[] }) {
-  const job = useQuery({ ...jobQuery(name), refetchInterval: false });
+interface Origin {
+  name: string;
+  parameters: TrainingParameter[];
+}
+
+function Clone({ trial, ...origin }: Origin & { trial: string | null }) {
+  const job = useQuery({ ...jobQuery(origin.name), refetchInterval: false });
+  return (
+    <Loaded query={job}>
+      {(loaded) =>
+        trial ? (
+          <TrialClone {...origin} job={loaded} number={Number(trial)} />
+        ) : (
+          <NamedAfter {...origin} from={origin.name} spec={specOf(loaded)} />
+        )
+      }
+    </Loaded>
+  );
+}
+
+function TrialClone({ job, number, ...origin }: Origin & { job: Job; number: number }) {
+  const trials = useQuery(trialsQuery(origin.name, job));
+  return (
+    <Loaded query={trials}>
+      {(loaded) => {
+        const trial = loaded.find((each) => each.number === number);
+        if (trial) {
+          return <NamedAfter {...origin} from={`${origin.name} ${number}`} spec={specOfTrial(job, trial)} />;
+        }
+        return trials.isFetching ? (
+          <Loading />
+        ) : (
+          <Empty icon={SearchX} title={`${origin.name} has no such trial`} />
+        );
+      }}
+    </Loaded>
+  );
+}
+
+/** The form, with the first name after the origin's that is free. */
+function NamedAfter({ name, from, spec, parameters }: Origin & { from: string; spec: JobSpec }) {
   const taken = useQuery({
     queryKey: ["names", name],
     queryFn: () =>
@@ -59,17 +102,9 @@ function Clone({ name, parameters }: { name: string; parameters: TrainingParamet
     gcTime: 0,
   });
   return (
-    <Loaded query={job}>
-      {(loaded) => (
-        <Loaded query={taken}>
-          {(names) => (
-            <JobForm
-              from={name}
-              start={{ ...specOf(loaded), name: nextName(name, names) }}
-              parameters={parameters}
-            />
-          )}
-        </Loaded>
+    <Loaded query={taken}>
+      {(names) => (
+        <JobForm from={from} start={{ ...spec, name: nextName(name, names) }} parameters={parameters} />
       )}
     </Loaded>
   );

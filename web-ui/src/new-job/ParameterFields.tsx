@@ -27,6 +27,8 @@ interface Props {
   parameters: TrainingParameter[];
   texts: Record<string, string>;
   errors: Record<string, string>;
+  /** What is left empty may then be searched, and need not keep its default. */
+  isSearch: boolean;
   onChange: (name: string, text: string) => void;
 }
 
@@ -74,9 +76,15 @@ export function ParameterFields(props: Props) {
   );
 }
 
-function ParameterField({ parameter, texts, errors, onChange }: Props & { parameter: TrainingParameter }) {
+function ParameterField({
+  parameter,
+  texts,
+  errors,
+  isSearch,
+  onChange,
+}: Props & { parameter: TrainingParameter }) {
   const { name, choices, takes } = parameter;
-  const fallback = typed(parameter.default_value);
+  const fallback = isSearch ? "" : typed(parameter.default_value);
   const isMenu = choices.length > 0 && name !== "eval_metric";
   // The objective's help goes on to list what "automatic" chooses, which would fill the form.
   const help =

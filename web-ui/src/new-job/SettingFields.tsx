@@ -26,21 +26,21 @@ export function SettingField({
   );
 }
 
-export function RoundFields(form: Form) {
+export function RoundFields({ isSearch, ...form }: Form & { isSearch: boolean }) {
   return (
     <div className="fields">
       <SettingField
         {...form}
         name="num_boost_round"
         label="Rounds"
-        placeholder="100"
-        help="Each round adds a tree."
+        placeholder={isSearch ? "5000" : "100"}
+        help={isSearch ? "The most that a trial may take." : "Each round adds a tree."}
       />
       <SettingField
         {...form}
         name="early_stopping_rounds"
         label="Stop early after"
-        placeholder="never"
+        placeholder={isSearch ? "automatic" : "never"}
         help="So many rounds without a better validation metric."
       />
       <SettingField

@@ -1,4 +1,4 @@
-import type { Job, JobSpec } from "../api/types";
+import type { Job, JobSpec, Search } from "../api/types";
 import { typed } from "../format/text";
 
 export type JobData = NonNullable<JobSpec["data"]>;
@@ -31,6 +31,7 @@ const STATE = {
   finished_at: true,
   relay: true,
   submitted_params: true,
+  trials: true,
 } satisfies Record<Exclude<keyof Job, keyof JobSpec>, true>;
 
 /** Leaves out what is null, empty or as in the defaults. */
@@ -58,6 +59,11 @@ export function wholeSpecOf(job: Job): JobSpec {
   return Object.fromEntries(Object.entries(job).filter(([name]) => !(name in STATE)));
 }
 
+function shortSearch({ space, ...rest }: Search): Search {
+  const values = Object.entries(space ?? {}).map(([name, each]) => [name, stated(each, { log: false })]);
+  return stated({ ...rest, space: Object.fromEntries(values) }, { method: "bayesian" });
+}
+
 /** The shortest spec that would make this job again. What was automatic stays so. */
 export function specOf(job: Job): JobSpec {
   const spec = wholeSpecOf(job);
@@ -65,7 +71,8 @@ export function specOf(job: Job): JobSpec {
     {
       ...spec,
       resources_per_node: stated(spec.resources_per_node, { cpu: 1, gpu: 0 }),
-      data: spec.data && stated(spec.data, { drop_missing_labels: false }),
+      data: spec.data && stated(spec.data, { drop_missing_labels: false, out_of_fold: false }),
+      search: spec.search && shortSearch(spec.search),
       code: spec.code && stated(spec.code),
       params: stated(job.submitted_params),
       // Each site has one node.

@@ -11,6 +11,8 @@ export const ROLES = [
   ["label_lower_bound", "Label's lower bound"],
   ["label_upper_bound", "Label's upper bound"],
   ["validation_group", "Validation group"],
+  ["fold_time", "Time of folds"],
+  ["fold_column", "Fold"],
 ] as const;
 
 export type Role = (typeof ROLES)[number][0];

@@ -14,14 +14,19 @@ export function asCurl(spec: JobSpec, origin: string): string {
   ].join("\n");
 }
 
+export function asCommand(spec: JobSpec): string {
+  return ["boostyard submit - --watch <<'JSON'", JSON.stringify(spec, null, 2), "JSON"].join("\n");
+}
+
 export function asPython(spec: JobSpec): string {
   return spec.code ? asTrainer(spec, spec.code) : asTrainCall(spec);
 }
 
-function asTrainCall({ data, params, runtime: _, ...rest }: JobSpec): string {
+function asTrainCall({ data, params, search, runtime: _, ...rest }: JobSpec): string {
   const { train, evals, ...roles } = data ?? {};
   const sets = Object.fromEntries((evals ?? []).map((set) => [set.name, set.dataset]));
-  const keywords = keywordsOf({ ...roles, evals: sets, ...rest });
+  const { method: search_method, metric: search_metric, ...searched } = search ?? {};
+  const keywords = keywordsOf({ ...roles, evals: sets, search_method, search_metric, ...searched, ...rest });
   return `import boostyard\n\nresult = ${call("boostyard.train", [literal(params ?? {}), literal(train), ...keywords])}`;
 }
 
@@ -62,7 +67,11 @@ function keywordsOf(fields: object): string[] {
 }
 
 function call(name: string, args: string[]): string {
-  return `${name}(\n${args.map((arg) => `    ${arg.replaceAll("\n", "\n    ")},\n`).join("")})`;
+  return `${name}(\n${indented(args)})`;
+}
+
+function indented(items: string[]): string {
+  return items.map((item) => `    ${item.replaceAll("\n", "\n    ")},\n`).join("");
 }
 
 function literal(value: unknown): string {
@@ -77,7 +86,7 @@ function literal(value: unknown): string {
   }
   if (typeof value === "object") {
     const entries = Object.entries(value).map(([key, item]) => `${literal(key)}: ${literal(item)}`);
-    return entries.join().length > 40 ? `{\n    ${entries.join(",\n    ")},\n}` : `{${entries.join(", ")}}`;
+    return entries.join().length > 40 ? `{\n${indented(entries)}}` : `{${entries.join(", ")}}`;
   }
   return JSON.stringify(value);
 }

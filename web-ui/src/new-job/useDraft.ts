@@ -3,6 +3,7 @@ import { useNavigationType } from "react-router";
 import { csrfToken } from "../api/session";
 import type { JobSpec } from "../api/types";
 import { type JobData, type Settings, settingsOf, textsOf } from "./draft";
+import { type Tuning, tuningOf } from "./tuning";
 
 /** What has been entered in the form. */
 interface Draft {
@@ -11,6 +12,7 @@ interface Draft {
   sites: JobSpec["sites"];
   settings: Settings;
   params: Record<string, string>;
+  tuning: Tuning;
 }
 
 /** In memory, and not in the browser's history, because code's secrets are typed into them. */
@@ -28,6 +30,7 @@ export function useDraft(from: string, start: JobSpec): [Draft, (changes: Partia
       sites: start.sites,
       settings: settingsOf(start),
       params,
+      tuning: tuningOf(start),
     };
     return (isReturn && drafts.get(key)) || fresh;
   });
