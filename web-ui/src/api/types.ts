@@ -23,6 +23,7 @@ export type ReadOptions = Schemas["ReadOptions"];
 export type SampledFeature = Schemas["SampledFeature"];
 export type Score = Schemas["Score"];
 export type ScoredSample = Schemas["ScoredSample"];
+export type Scoring = NonNullable<JobSpec["scoring"]>;
 export type Search = NonNullable<JobSpec["search"]>;
 export type Site = Schemas["Site"];
 export type StepStatus = Schemas["StepStatus"];

@@ -12,7 +12,7 @@ import { bestRoundOf, distinct } from "../charts/metrics";
 import { RoundRange } from "../charts/RoundRange";
 import { DatasetLink } from "../datasets/DatasetField";
 import type { ShownJob } from "../job/JobPage";
-import { Rounds, Score } from "../jobs/marks";
+import { Progress, Score } from "../jobs/marks";
 import { Segments } from "../kit/controls";
 import { useUrlState } from "../kit/hooks";
 import { Elapsed, Status } from "../kit/marks";
@@ -140,7 +140,7 @@ function Settings({
     ["Status", (job) => <Status status={job.status} />],
     ["Score", (job) => <Score job={job} />],
     ["Rank", (job) => <Rank rank={ranked.get(job.name)} />],
-    ["Rounds", (job) => <Rounds job={job} />],
+    ["Progress", (job) => <Progress job={job} />],
     ["Duration", (job) => <Elapsed from={job.first_started_at} to={job.finished_at} />],
   ];
   const headings = jobs.map(({ summary: { name } }, colour) => (

@@ -41,7 +41,7 @@ export function sideBySide(jobs: Job[]): Row[] {
         name,
         values,
         differs: distinct(values).length > 1,
-        isDataset: /^data\.(train$|evals\.)/.test(name),
+        isDataset: /^(data\.train$|data\.evals\.|scoring\.dataset$)/.test(name),
       };
     })
     .filter(({ values }) => values.some(Boolean));

@@ -4,7 +4,7 @@ import { useState } from "react";
 import { Link, useNavigate } from "react-router";
 import { api, isMissing, read } from "../api/client";
 import { modelQuery, queryClient } from "../api/queries";
-import { hasEnded } from "../api/types";
+import { hasEnded, type Job } from "../api/types";
 import { Confirmed } from "../kit/Confirmed";
 import { Field } from "../kit/controls";
 import { useMayChange } from "../kit/hooks";
@@ -55,7 +55,7 @@ export function JobActions({ job, summary: { name, status, num_nodes } }: ShownJ
               placeholder={String(num_nodes)}
               onChange={setNodes}
               help={
-                hasCheckpoints ? `${resumption} The model is the same on any number of nodes.` : resumption
+                hasCheckpoints ? `${resumption} The result is the same on any number of nodes.` : resumption
               }
             />
           )}
@@ -93,7 +93,7 @@ export function JobActions({ job, summary: { name, status, num_nodes } }: ShownJ
           confirm="Cancel job"
           action={() => read(api.POST("/api/v1/jobs/{name}/cancel", { params })).then(refresh)}
         >
-          Its nodes stop and it leaves no model.{" "}
+          Its nodes stop and it leaves no {job.scoring ? "parts" : "model"}.{" "}
           {job.search && "Its trials stay, and the best can be cloned as a job. "}
           {hasCheckpoints && "To go on later, suspend it instead."}
         </Confirmed>
@@ -111,14 +111,21 @@ export function JobActions({ job, summary: { name, status, num_nodes } }: ShownJ
             confirm="Delete job"
             action={remove}
           >
-            {!hasEnded(status) && "Its nodes stop. "}Its log, metrics and events go for good. A model that it
-            made stays.
+            {!hasEnded(status) && "Its nodes stop. "}Its log and events go for good, and {remainsOf(job)}
           </Confirmed>
         </>
       )}
       {job.model && <ModelLinks name={name} id={job.model} />}
     </>
   );
+}
+
+/** What else goes with a deleted job, and what stays. */
+function remainsOf({ scoring, search }: Job): string {
+  if (scoring) {
+    return scoring.destination ? "the parts at its destination stay." : "so do its parts.";
+  }
+  return `so do its ${search ? "trials and " : ""}metrics. A model that it made stays.`;
 }
 
 function ModelLinks({ name, id }: { name: string; id: string }) {

@@ -5,7 +5,7 @@ import { Outlet, useOutletContext, useParams } from "react-router";
 import { jobQuery, summaryQuery } from "../api/queries";
 import type { Job, JobSummary } from "../api/types";
 import { duration } from "../format/text";
-import { JobMeter, Rounds, Score, Trials } from "../jobs/marks";
+import { Counted, JobMeter, Rounds, Score } from "../jobs/marks";
 import { isSearching, progressOf } from "../jobs/progress";
 import { Ago, Elapsed, Status } from "../kit/marks";
 import { Facts, PageHeader, Tabs } from "../kit/page";
@@ -46,6 +46,7 @@ function JobView({ job, summary, readAt }: ShownJob & { readAt: number }) {
   const { done, total } = progressOf(summary);
   const running = summary.status === "Running" && total > 0;
   const state = running ? `${Math.floor((100 * done) / total)}%` : summary.status;
+  const { trials, scored } = summary;
   const searching = isSearching(summary);
   return (
     <>
@@ -61,14 +62,15 @@ function JobView({ job, summary, readAt }: ShownJob & { readAt: number }) {
         <Facts
           inline
           facts={[
-            ["Trials", summary.trials && <Trials key="" trials={summary.trials} />],
-            ["Round", !searching && <Rounds key="" job={summary} />],
+            ["Trials", trials && <Counted key="" done={trials.ended} total={trials.total} />],
+            ["Rows", scored && <Counted key="" done={done} total={total} />],
+            [scored ? "Parts" : "Round", !searching && <Rounds key="" job={summary} />],
             [
               job.early_stopping_rounds ? "Time left, at most" : "Time left",
               running && !searching && (left === undefined ? "–" : duration(left)),
             ],
             ["Duration", <Elapsed key="" from={summary.first_started_at} to={summary.finished_at} />],
-            ["Score", <Score key="" job={summary} />],
+            ["Score", !scored && <Score key="" job={summary} />],
             ["Nodes", job.steps.filter((step) => step.name.startsWith("node-")).length],
             ["Attempt", summary.attempt],
             ["Submitted", <Ago key="" time={summary.created_at} />],

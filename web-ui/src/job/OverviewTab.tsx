@@ -8,11 +8,13 @@ import { type FoldedCurve, withSpreads } from "../charts/folds";
 import { bestRoundOf, distinct } from "../charts/metrics";
 import { RoundRange } from "../charts/RoundRange";
 import { plural } from "../format/text";
+import { isSearching } from "../jobs/progress";
 import { Checkbox } from "../kit/controls";
 import { useUrlState } from "../kit/hooks";
 import { Elapsed, Status } from "../kit/marks";
 import { Card, Table } from "../kit/page";
 import { Empty, Loaded } from "../kit/states";
+import { Output } from "../scoring/Output";
 import { SearchCard } from "../search/SearchCard";
 import { type ShownJob, useShownJob } from "./JobPage";
 import { siteState, stepName } from "./sites";
@@ -24,7 +26,8 @@ export function OverviewTab() {
     <div className="split">
       <div className="stack">
         {job.search && <SearchCard job={job} name={summary.name} />}
-        {(!job.search || summary.progress.round > 0) && <Metrics job={job} summary={summary} />}
+        {job.scoring && <Output scoring={job.scoring} summary={summary} />}
+        {!job.scoring && !isSearching(summary) && <Metrics job={job} summary={summary} />}
         <Card title="Nodes" note={`attempt ${job.attempt}`} flush>
           <Nodes job={job} />
         </Card>

@@ -22,7 +22,7 @@ const spaceTexts = ({ space }: Search) =>
 export function SpecTab() {
   const { job } = useShownJob();
   const spec = specOf(job);
-  const { data, code, search, params: _, ...rest } = spec;
+  const { data, code, search, scoring, params: _, ...rest } = spec;
   const { source, ...codeSettings } = code ?? {};
   return (
     <div className="halves">
@@ -38,6 +38,11 @@ export function SpecTab() {
               {source && <CodeBlock label="the source" code={source} />}
               <Facts facts={factsOf(codeSettings)} />
             </div>
+          </Card>
+        )}
+        {scoring && (
+          <Card title="Batch scoring">
+            <Facts facts={factsOf(scoring)} />
           </Card>
         )}
         {search && (

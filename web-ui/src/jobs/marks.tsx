@@ -34,24 +34,33 @@ export function Rounds({ job }: { job: JobSummary }) {
   );
 }
 
-/** A search with only a time budget does not know its total. */
-export function Trials({ trials: { ended, total } }: { trials: NonNullable<JobSummary["trials"]> }) {
+/** The total is 0 where it is not known, as for a search that has only a time budget. */
+export function Counted({ done, total }: { done: number; total: number }) {
   return (
     <>
-      {count(ended)} {total ? <span className="muted">of {count(total)}</span> : null}
+      {count(done)} {total > 0 && <span className="muted">of {count(total)}</span>}
     </>
   );
 }
 
-/** In what the job counts. */
+/** In rows, trials or rounds, whichever the job counts. */
 export function Progress({ job }: { job: JobSummary }) {
-  return job.trials && (isSearching(job) || job.status === "Complete") ? (
-    <>
-      <Trials trials={job.trials} /> <span className="muted">trials</span>
-    </>
-  ) : (
-    <Rounds job={job} />
-  );
+  const { scored, trials } = job;
+  if (scored) {
+    return (
+      <>
+        <Counted {...progressOf(job)} /> <span className="muted">rows</span>
+      </>
+    );
+  }
+  if (trials && (isSearching(job) || job.status === "Complete")) {
+    return (
+      <>
+        <Counted done={trials.ended} total={trials.total} /> <span className="muted">trials</span>
+      </>
+    );
+  }
+  return <Rounds job={job} />;
 }
 
 /** What the job's model scores, and which way is better. */

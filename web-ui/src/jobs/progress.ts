@@ -5,8 +5,11 @@ export const isSearching = ({ trials, progress }: JobSummary) => Boolean(trials)
 
 /** How far the job is with what it is doing now. The total is 0 where it is not known. */
 export function progressOf(job: JobSummary): { done: number; total: number } {
+  if (job.scored) {
+    return { done: job.scored.rows, total: job.scored.total_rows };
+  }
   return job.trials && isSearching(job)
-    ? { done: job.trials.ended, total: job.trials.total ?? 0 }
+    ? { done: job.trials.ended, total: job.trials.total }
     : { done: job.progress.round, total: job.progress.total };
 }
 

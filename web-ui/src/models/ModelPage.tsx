@@ -1,6 +1,6 @@
 import "./models.css";
 import { useQuery } from "@tanstack/react-query";
-import { Download, Trash2 } from "lucide-react";
+import { Download, Rows3, Trash2 } from "lucide-react";
 import { Link, Outlet, useNavigate, useOutletContext, useParams } from "react-router";
 import { api, read } from "../api/client";
 import { jobQuery, modelQuery, queryClient, signatureQuery } from "../api/queries";
@@ -43,6 +43,7 @@ export function ModelPage() {
 function ModelView({ model: stored, signature }: ShownModel) {
   const { id } = stored;
   const name = nameOf(stored);
+  const mayChange = useMayChange();
   const navigate = useNavigate();
   const namesake = useQuery({
     ...jobQuery(stored.job ?? ""),
@@ -62,7 +63,7 @@ function ModelView({ model: stored, signature }: ShownModel) {
   return (
     <>
       <PageHeader title={name} parent="Models">
-        {useMayChange() && (
+        {mayChange && (
           <Confirmed
             icon={Trash2}
             label="Delete"
@@ -72,6 +73,12 @@ function ModelView({ model: stored, signature }: ShownModel) {
           >
             It goes for good, and whatever predicts from it will fail.
           </Confirmed>
+        )}
+        {mayChange && (
+          <Link className="button" to={`/new-job?score=${id}`}>
+            <Rows3 size={14} />
+            Score in batch
+          </Link>
         )}
         <a
           className="button"

@@ -9,10 +9,11 @@ import { NEW_DATASET } from "../datasets/Uploader";
 import { useSettled, useUrlState } from "../kit/hooks";
 import { Card } from "../kit/page";
 import { Refusal } from "../kit/states";
+import { ScoringStep } from "../scoring/ScoringStep";
 import { CodeStep } from "./CodeStep";
 import { DataFacts } from "./DataFacts";
 import { DataStep, useJobData } from "./DataStep";
-import { isLocal, type JobData, objectiveFor, paramsOf, type Settings, withSettings } from "./draft";
+import { isLocal, type JobData, objectiveFor, paramsOf, type Settings, stated, withSettings } from "./draft";
 import { ParameterFields } from "./ParameterFields";
 import { RequestCard } from "./RequestCard";
 import { RoundFields, SettingField, SizeFields } from "./SettingFields";
@@ -34,7 +35,7 @@ export function JobForm({
 }) {
   const [address, changeAddress] = useUrlState();
   const [draft, change] = useDraft(from, start);
-  const { code, sites, settings, tuning } = draft;
+  const { code, scoring, sites, settings, tuning } = draft;
   const isSearch = tuning.mode === "search";
   const onData = (changed: JobData) => change({ data: changed });
 
@@ -48,7 +49,10 @@ export function JobForm({
     objective: objectiveFor(start, data, stored.isZeroOrOne, draft.params.objective),
   };
   const spec = withTuning(
-    withSettings({ ...start, data, code, sites, params: paramsOf(texts) }, settings),
+    withSettings(
+      { ...start, data, code, scoring: scoring && stated(scoring), sites, params: paramsOf(texts) },
+      settings,
+    ),
     tuning,
   );
 
@@ -61,13 +65,22 @@ export function JobForm({
   const isReading = useIsMutating({ mutationKey: NEW_DATASET }) > 0;
   const lacksValidation = useAnyDeleted(data?.evals?.map((set) => set.dataset) ?? []);
   // Without its list of sites, the request would be for another kind of job.
-  const ready = (Boolean(data?.train) || !start.data) && sites?.length !== 0;
+  const ready = scoring
+    ? Boolean(scoring.dataset)
+    : (Boolean(data?.train) || !start.data) && sites?.length !== 0;
   const form = { settings, errors, onChange: (changed: Settings) => change({ settings: changed }) };
 
   return (
     <div className="split">
       <div className="stack">
         {code && <CodeStep code={code} onChange={(changed) => change({ code: changed })} />}
+        {scoring && (
+          <ScoringStep
+            scoring={scoring}
+            errors={errors}
+            onChange={(changes) => change({ scoring: { ...scoring, ...changes } })}
+          />
+        )}
         {start.data && !isLocal(dataset) && (
           <SitesStep
             sites={sites}
@@ -152,7 +165,16 @@ export function JobForm({
       <div className="stack launch">
         <div className="card card-body stack">
           <SettingField {...form} name="name" label="Name" placeholder="made up if left empty" />
-          {refused !== "name" && <Refusal error={refusal} />}
+          {start.data && (
+            <SettingField
+              {...form}
+              name="register"
+              label="Register as"
+              placeholder="not registered"
+              help="The model becomes the next version of this registry name."
+            />
+          )}
+          {refused !== "name" && refused !== "register" && <Refusal error={refusal} />}
           <button
             type="button"
             className="button primary"

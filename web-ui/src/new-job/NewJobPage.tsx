@@ -23,6 +23,7 @@ export function NewJobPage() {
   const [address] = useSearchParams();
   const from = address.get("from");
   const trial = address.get("trial");
+  const model = address.get("score");
   const origin = from && trial ? `trial ${trial} of ${from}` : from;
   const parameters = useQuery(parametersQuery);
   const role = useQuery(ownTokenQuery).data?.role;
@@ -35,13 +36,23 @@ export function NewJobPage() {
   }
   return (
     <>
-      <PageHeader title={origin ? `New job from ${origin}` : "New job"} parent="Jobs" />
+      <PageHeader
+        title={origin ? `New job from ${origin}` : model ? "New batch scoring job" : "New job"}
+        parent="Jobs"
+      />
       <Loaded query={parameters}>
         {(loaded) =>
           !role ? (
             <Loading />
           ) : from ? (
             <Clone key={origin} name={from} trial={trial} parameters={loaded} />
+          ) : model ? (
+            <JobForm
+              key={model}
+              from={`score ${model}`}
+              start={{ scoring: { model, dataset: "" } }}
+              parameters={loaded}
+            />
           ) : (
             <JobForm start={FIRST_JOB} parameters={loaded} />
           )

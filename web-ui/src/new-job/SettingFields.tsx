@@ -50,6 +50,13 @@ export function RoundFields({ isSearch, ...form }: Form & { isSearch: boolean })
         placeholder="none"
         help="The share to validate on instead of training."
       />
+      <SettingField
+        {...form}
+        name="continue_from"
+        label="Continue from"
+        placeholder="no model"
+        help="A model to add rounds to: its id, or such as churn@3."
+      />
     </div>
   );
 }

@@ -1,4 +1,4 @@
-import type { Job, JobSpec, Search } from "../api/types";
+import type { Job, JobSpec, Scoring, Search } from "../api/types";
 import { typed } from "../format/text";
 
 export type JobData = NonNullable<JobSpec["data"]>;
@@ -13,6 +13,15 @@ const DEFAULTS = {
   max_attempts: 5,
   keep_all_rounds: false,
 } satisfies JobSpec;
+
+const SCORING_DEFAULTS = {
+  format: "parquet",
+  margins: false,
+  leaf_indices: false,
+  contributions: false,
+  waive_base_margin: false,
+  refuse_unseen: false,
+} satisfies Partial<Scoring>;
 
 /** What a job has beside its spec. Listing these lets a new field of the spec pass unnamed. */
 const STATE = {
@@ -32,6 +41,7 @@ const STATE = {
   relay: true,
   submitted_params: true,
   trials: true,
+  scored: true,
 } satisfies Record<Exclude<keyof Job, keyof JobSpec>, true>;
 
 /** Leaves out what is null, empty or as in the defaults. */
@@ -73,6 +83,7 @@ export function specOf(job: Job): JobSpec {
       resources_per_node: stated(spec.resources_per_node, { cpu: 1, gpu: 0 }),
       data: spec.data && stated(spec.data, { drop_missing_labels: false, out_of_fold: false }),
       search: spec.search && shortSearch(spec.search),
+      scoring: spec.scoring && stated(spec.scoring, SCORING_DEFAULTS),
       code: spec.code && stated(spec.code),
       params: stated(job.submitted_params),
       // Each site has one node.
@@ -132,7 +143,15 @@ const WHOLE_NUMBERS = [
   "deadline_seconds",
 ] as const;
 
-const SETTINGS = [...WHOLE_NUMBERS, "name", "validation_fraction", "cpu", "memory"] as const;
+const SETTINGS = [
+  ...WHOLE_NUMBERS,
+  "name",
+  "register",
+  "continue_from",
+  "validation_fraction",
+  "cpu",
+  "memory",
+] as const;
 export type Setting = (typeof SETTINGS)[number];
 export type Settings = Partial<Record<Setting, string>>;
 
@@ -151,6 +170,8 @@ export function withSettings(spec: JobSpec, settings: Settings): JobSpec {
     code,
     params,
     ...rest,
+    register: settings.register?.trim(),
+    continue_from: settings.continue_from?.trim(),
     ...Object.fromEntries(WHOLE_NUMBERS.map((name) => [name, numeric(name)])),
     ...(spec.sites && { num_nodes: undefined, min_nodes: undefined }),
     resources_per_node: stated({

@@ -9,6 +9,7 @@ import { type Tuning, tuningOf } from "./tuning";
 interface Draft {
   data?: JobData;
   code: JobSpec["code"];
+  scoring: JobSpec["scoring"];
   sites: JobSpec["sites"];
   settings: Settings;
   params: Record<string, string>;
@@ -27,6 +28,7 @@ export function useDraft(from: string, start: JobSpec): [Draft, (changes: Partia
     const fresh = {
       data: start.data?.train ? start.data : undefined,
       code: start.code,
+      scoring: start.scoring,
       sites: start.sites,
       settings: settingsOf(start),
       params,
