@@ -1,6 +1,7 @@
 import type { Job, JobSummary, Score } from "../api/types";
 import { MEAN_SET } from "../charts/folds";
 import { distinct } from "../charts/metrics";
+import { foldsOfSearch } from "../new-job/tuning";
 
 /** By a metric's name, the parameters that change what it measures. */
 const METRIC_PARAMETERS = new Map([
@@ -25,9 +26,9 @@ function rowsOf(job: Job, set: string): unknown[] {
   return [sites, set, data?.train, split];
 }
 
-/** What decides the folds. A search that was given no number of them shows it in its scores. */
+/** What decides the folds, and how many of them are scored: a search on many rows may leave some out. */
 function foldsOf({ data, trials, params, sites }: Job): unknown[] {
-  const count = data?.fold_column ?? data?.folds ?? trials?.best?.scores.length;
+  const count = data?.fold_column ?? [foldsOfSearch(data), trials?.best?.scores.length ?? data?.folds];
   const ways = [data?.stratified, data?.fold_time, data?.validation_group, data?.validation_fraction];
   return [sites, data?.train, count, ways, params?.seed];
 }
@@ -40,7 +41,8 @@ function scoreOf({ data }: Job, { score, trials }: JobSummary): JobScore | null 
   if (typeof best?.score !== "number") {
     return score;
   }
-  const set = best.scores.length > 1 ? MEAN_SET : (data?.evals?.at(-1)?.name ?? "validation");
+  const set =
+    data?.fold_column || foldsOfSearch(data) ? MEAN_SET : (data?.evals?.at(-1)?.name ?? "validation");
   return { set, metric: best.metric, value: best.score, higher_is_better: best.higher_is_better };
 }
 

@@ -33,7 +33,7 @@ export function SpaceFields(props: {
           key={row.name}
           row={row}
           takes={named(row.name)?.takes}
-          error={errors[`search.space.${row.name}`] ?? errors[row.name]}
+          error={errors[row.name]}
           onChange={(changes) => onChange(rows.with(index, { ...row, ...changes }))}
           onRemove={() => onChange(rows.toSpliced(index, 1))}
         />

@@ -133,6 +133,17 @@ export function inMode({ data, settings, params, tuning }: Entered, mode: Mode):
   };
 }
 
+/** What a search chooses when it is given nothing to score its trials on. */
+const AUTOMATIC_FOLDS = 5;
+
+/** How many folds a search deals its rows into. Undefined if a column tells, or if it scores on validation rows. */
+export function foldsOfSearch(data: JobData | null | undefined): number | undefined {
+  const hasValidation = data?.evals?.length || data?.validation_fraction;
+  const isAutomatic =
+    !data?.fold_column && (!hasValidation || data?.fold_time || typeof data?.stratified === "boolean");
+  return data?.folds ?? (isAutomatic ? AUTOMATIC_FOLDS : undefined);
+}
+
 /** The job that repeats a trial: on the same folds, with its parameters, up to its best round. */
 export function specOfTrial(job: Job, trial: Trial): JobSpec {
   const { search, early_stopping_rounds, data, params, ...rest } = specOf(job);
@@ -140,7 +151,7 @@ export function specOfTrial(job: Job, trial: Trial): JobSpec {
   const hasScore = trial.rounds > 0;
   return stated({
     ...rest,
-    data: data && stated({ ...data, folds: trial.scores.length > 1 ? trial.scores.length : data.folds }),
+    data: data && stated({ ...data, folds: foldsOfSearch(data) }),
     params: {
       ...params,
       ...(search?.metric && { eval_metric: [...others, search.metric] }),

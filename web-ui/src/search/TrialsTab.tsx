@@ -82,11 +82,11 @@ function TrialView({ trial }: { trial: Trial }) {
   }
   const hasFolds = trial.scores.length > 1;
   const curve = {
-    name: hasFolds ? "cv" : "validation",
+    name: hasFolds ? "cv" : "held out",
     colour: 1,
     rounds: trial.curve.map((point) => point.round),
-    values: trial.curve.map((point) => point.mean),
-    spreads: hasFolds ? trial.curve.map((point) => point.spread) : undefined,
+    values: trial.curve.map((point) => point.mean ?? null),
+    spreads: hasFolds ? trial.curve.map((point) => point.spread ?? null) : undefined,
     bestRound: trial.rounds,
   };
   return (

@@ -96,6 +96,11 @@ export async function download(page, link) {
   return { name: file.suggestedFilename(), text: readFileSync(await file.path(), "utf8") };
 }
 
+/** Runs the request that the page shows as code, with bash or Python. */
+export async function runShownCode(page, service, program) {
+  return service.runScript(program, await page.getByRole("figure", { name: "the request" }).textContent());
+}
+
 /** Holds back the page's requests to these addresses, until the function that it returns is called. */
 export async function delay(page, addresses) {
   let release = () => {};

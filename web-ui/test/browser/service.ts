@@ -4,7 +4,7 @@ import { once } from "node:events";
 import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { createServer } from "node:net";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { promisify } from "node:util";
 
 export const CHECKOUT = join(import.meta.dirname, "../../..");
@@ -72,6 +72,17 @@ export class Service {
   /** Runs the command in the service's folder, and gives its output. */
   async run(...words) {
     return (await promisify(execFile)(COMMAND, words, { env: this.environment, cwd: this.folder })).stdout;
+  }
+
+  /** As a user of the service would, with the command and the Python package at hand. */
+  runScript(program, script) {
+    const env = {
+      ...this.environment,
+      BOOSTYARD_TOKEN: this.token,
+      PATH: `${dirname(COMMAND)}:${process.env.PATH}`,
+      PYTHONPATH: join(CHECKOUT, "sdk/python/src"),
+    };
+    return promisify(execFile)(program, ["-c", script], { env, cwd: this.folder });
   }
 
   async startSite(name, data) {

@@ -1,8 +1,16 @@
-import { execFile } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { promisify } from "node:util";
-import { confirm, download, expect, expectSound, fact, MARKUP, skipWithoutChromium, test } from "./fixtures";
+import {
+  confirm,
+  download,
+  expect,
+  expectSound,
+  fact,
+  MARKUP,
+  runShownCode,
+  skipWithoutChromium,
+  test,
+} from "./fixtures";
 import { CHECKOUT, PYTHON } from "./service";
 
 skipWithoutChromium();
@@ -143,18 +151,6 @@ test("a dropped file trains on three nodes, outlives one of them, and gives a mo
 });
 
 test("a clone's Python gives the same model, and jobs compare", async ({ page, service }) => {
-  const env = {
-    ...service.environment,
-    BOOSTYARD_TOKEN: service.token,
-    PYTHONPATH: join(CHECKOUT, "sdk/python/src"),
-  };
-  const runShownCode = async (program) =>
-    promisify(execFile)(
-      program,
-      ["-c", await page.getByRole("figure", { name: "the request" }).textContent()],
-      { env },
-    );
-
   await page.goto("/ui/jobs/churn/spec");
   await expect(page.getByRole("link", { name: "churn.csv" })).toBeVisible();
   await expectSound(page);
@@ -162,13 +158,13 @@ test("a clone's Python gives the same model, and jobs compare", async ({ page, s
   await expect(page.getByLabel("objective", { exact: true })).toHaveValue("");
   await page.getByLabel("Nodes", { exact: true }).fill("1");
   await page.getByRole("button", { name: "Python" }).click();
-  await runShownCode(PYTHON);
+  await runShownCode(page, service, PYTHON);
 
   await page.getByLabel("Name", { exact: true }).fill("churn-3");
   await page.getByLabel("eta", { exact: true }).fill("0.5");
   await page.getByLabel("Rounds", { exact: true }).fill("5");
   await page.getByRole("button", { name: "curl" }).click();
-  await runShownCode("bash");
+  await runShownCode(page, service, "bash");
 
   await page.goto("/ui/jobs/churn-2");
   expect((await download(page, "Download model")).text).toBe(recoveredModel);

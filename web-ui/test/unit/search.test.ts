@@ -110,7 +110,7 @@ test("a trial's clone has its parameters, rounds, folds and metric", () => {
     early_stopping_rounds: 10,
     submitted_params: { eval_metric: ["auc", "error"], seed: 3 },
   };
-  expect(specOfTrial(job, { params: { eta: 0.05 }, rounds: 77, scores: [1, 2, 3, 4, 5] })).toEqual({
+  expect(specOfTrial(job, { params: { eta: 0.05 }, rounds: 77 })).toEqual({
     data: { train: "d", folds: 5 },
     params: { eval_metric: ["error", "auc"], seed: 3, eta: 0.05 },
     num_boost_round: 77,
@@ -118,7 +118,7 @@ test("a trial's clone has its parameters, rounds, folds and metric", () => {
 });
 
 test("a search is ranked with a cross-validation only on the same folds", () => {
-  const best = { metric: "rmse", score: 1, scores: [1, 1, 1], higher_is_better: false };
+  const best = { metric: "rmse", score: 1, scores: [1, 1, 1, 1, 1], higher_is_better: false };
   const search = {
     job: { data: { train: "d" }, trials: { best } },
     summary: { name: "search", status: "Complete", trials: { best }, score: { set: "train", value: 9 } },
@@ -130,10 +130,10 @@ test("a search is ranked with a cross-validation only on the same folds", () => 
       { job: { data: { train: "d", ...data } }, summary: { name: "cv", status: "Complete", score } },
     ]),
   ];
-  expect(ranksWith({ folds: 3 })).toEqual([
+  expect(ranksWith({ folds: 5 })).toEqual([
     ["search", 1],
     ["cv", 2],
   ]);
   expect(ranksWith({ folds: 4 })).toEqual([]);
-  expect(ranksWith({ folds: 3, fold_time: "day" })).toEqual([]);
+  expect(ranksWith({ folds: 5, fold_time: "day" })).toEqual([]);
 });
