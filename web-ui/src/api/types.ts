@@ -3,8 +3,10 @@ import type { components } from "../../generated/api";
 type Schemas = components["schemas"];
 
 export type Agent = Schemas["Agent"];
-
+export type AliasChange = Schemas["AliasChange"];
 export type ColumnDescription = Schemas["ColumnDescription"];
+export type Comparison = Schemas["Comparison"];
+export type ComparisonRequest = Schemas["ComparisonRequest"];
 export type Contributions = Schemas["Contributions"];
 export type Curve = Schemas["Curve"];
 export type Dataset = Schemas["Dataset"];
@@ -20,6 +22,7 @@ export type ModelTree = Schemas["ModelTree"];
 export type PredictResponse = Schemas["PredictResponse"];
 export type Problem = Schemas["Problem"];
 export type ReadOptions = Schemas["ReadOptions"];
+export type RegisteredModel = Schemas["RegisteredModel"];
 export type SampledFeature = Schemas["SampledFeature"];
 export type Score = Schemas["Score"];
 export type ScoredSample = Schemas["ScoredSample"];

@@ -11,7 +11,7 @@ import logo from "./logo.svg";
 import { SignInPage } from "./SignInPage";
 import { toggleTheme, useTheme } from "./theme";
 
-const SECTIONS = ["Jobs", "Models", "Datasets", "Agents"];
+const SECTIONS = ["Jobs", "Models", "Registry", "Datasets", "Agents"];
 const BELOW_JOBS = ["/new-job", "/compare"];
 
 /** Signing in happens in place, so that a shared link still leads where it did. */

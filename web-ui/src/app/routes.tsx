@@ -20,6 +20,11 @@ import { PredictTab } from "../models/PredictTab";
 import { ScoreTab } from "../models/ScoreTab";
 import { TreesTab } from "../models/TreesTab";
 import { NewJobPage } from "../new-job/NewJobPage";
+import { CompareTab } from "../registry/CompareTab";
+import { HistoryTab } from "../registry/HistoryTab";
+import { RegisteredPage } from "../registry/RegisteredPage";
+import { RegistryPage } from "../registry/RegistryPage";
+import { VersionsTab } from "../registry/VersionsTab";
 import { TrialsTab } from "../search/TrialsTab";
 import { Shell } from "./Shell";
 import { SignInPage } from "./SignInPage";
@@ -66,7 +71,7 @@ const pages = [
   { path: "compare", Component: ComparePage },
   { path: "models", Component: ModelsPage },
   {
-    path: "models/:id",
+    path: "models/:reference",
     Component: ModelPage,
     children: [
       { index: true, Component: ModelOverview },
@@ -74,6 +79,16 @@ const pages = [
       { path: "predict", Component: PredictTab },
       { path: "evaluate", Component: EvaluateTab },
       { path: "score", Component: ScoreTab },
+    ],
+  },
+  { path: "registry", Component: RegistryPage },
+  {
+    path: "registry/:name",
+    Component: RegisteredPage,
+    children: [
+      { index: true, Component: VersionsTab },
+      { path: "compare", Component: CompareTab },
+      { path: "history", Component: HistoryTab },
     ],
   },
   { path: "datasets", Component: DatasetsPage },

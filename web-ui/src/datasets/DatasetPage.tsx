@@ -5,7 +5,7 @@ import { api, read } from "../api/client";
 import { datasetQuery, descriptionQuery, queryClient } from "../api/queries";
 import type { Dataset } from "../api/types";
 import { bytes, count } from "../format/text";
-import { Confirmed } from "../kit/Confirmed";
+import { Confirmed } from "../kit/dialogs";
 import { useMayChange } from "../kit/hooks";
 import { Ago, Status } from "../kit/marks";
 import { Card, Facts, PageHeader } from "../kit/page";

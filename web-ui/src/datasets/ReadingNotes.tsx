@@ -4,7 +4,7 @@ import { api, read } from "../api/client";
 import { descriptionQuery, queryClient } from "../api/queries";
 import type { Dataset, ReadOptions } from "../api/types";
 import { plural, sentence } from "../format/text";
-import { Confirmed } from "../kit/Confirmed";
+import { Confirmed } from "../kit/dialogs";
 import { useMayChange } from "../kit/hooks";
 import { Notice } from "../kit/states";
 import { Fixes, ReadDifferently, RefusedReading } from "./ReadControls";

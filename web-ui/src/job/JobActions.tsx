@@ -5,11 +5,12 @@ import { Link, useNavigate } from "react-router";
 import { api, isMissing, read } from "../api/client";
 import { modelQuery, queryClient } from "../api/queries";
 import { hasEnded, type Job } from "../api/types";
-import { Confirmed } from "../kit/Confirmed";
 import { Field } from "../kit/controls";
+import { Confirmed } from "../kit/dialogs";
 import { useMayChange } from "../kit/hooks";
 import { Refusal } from "../kit/states";
 import { numberOrText } from "../new-job/draft";
+import { Register } from "../registry/Register";
 import type { ShownJob } from "./JobPage";
 
 export function JobActions({ job, summary: { name, status, num_nodes } }: ShownJob) {
@@ -129,11 +130,13 @@ function remainsOf({ scoring, search }: Job): string {
 }
 
 function ModelLinks({ name, id }: { name: string; id: string }) {
-  if (isMissing(useQuery(modelQuery(id)).error)) {
+  const { data: model, error } = useQuery(modelQuery(id));
+  if (isMissing(error)) {
     return <span className="muted">Its model has been deleted.</span>;
   }
   return (
     <>
+      {model?.versions.length === 0 && <Register model={model} />}
       <a className="button" href={`/api/v1/jobs/${name}/model`} download>
         <Download size={14} />
         Download model

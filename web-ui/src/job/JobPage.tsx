@@ -2,7 +2,7 @@ import "./job.css";
 import { useQuery } from "@tanstack/react-query";
 import { useRef } from "react";
 import { Outlet, useOutletContext, useParams } from "react-router";
-import { jobQuery, summaryQuery } from "../api/queries";
+import { jobQuery, modelQuery, summaryQuery } from "../api/queries";
 import type { Job, JobSummary } from "../api/types";
 import { duration } from "../format/text";
 import { Counted, JobMeter, Rounds, Score } from "../jobs/marks";
@@ -10,6 +10,7 @@ import { isSearching, progressOf } from "../jobs/progress";
 import { Ago, Elapsed, Status } from "../kit/marks";
 import { Facts, PageHeader, Tabs } from "../kit/page";
 import { Loaded } from "../kit/states";
+import { Versions } from "../registry/marks";
 import { JobActions } from "./JobActions";
 import { Pace } from "./pace";
 import { Verdict } from "./Verdict";
@@ -41,6 +42,7 @@ export function JobPage() {
 }
 
 function JobView({ job, summary, readAt }: ShownJob & { readAt: number }) {
+  const model = useQuery({ ...modelQuery(job.model ?? ""), enabled: Boolean(job.model) }).data;
   const pace = useRef(new Pace()).current;
   const left = pace.millisLeft(summary, readAt);
   const { done, total } = progressOf(summary);
@@ -71,6 +73,7 @@ function JobView({ job, summary, readAt }: ShownJob & { readAt: number }) {
             ],
             ["Duration", <Elapsed key="" from={summary.first_started_at} to={summary.finished_at} />],
             ["Score", !scored && <Score key="" job={summary} />],
+            ["Registered as", model?.versions.length ? <Versions key="" model={model} /> : undefined],
             ["Nodes", job.steps.filter((step) => step.name.startsWith("node-")).length],
             ["Attempt", summary.attempt],
             ["Submitted", <Ago key="" time={summary.created_at} />],

@@ -7,7 +7,7 @@ import { LIVE_MS } from "../api/queries";
 import type { JobStatus, JobSummary } from "../api/types";
 import { gist } from "../format/text";
 import { SearchBox, Segments } from "../kit/controls";
-import { useMayChange, useSettled, useUrlState } from "../kit/hooks";
+import { useFilterText, useMayChange, useUrlState } from "../kit/hooks";
 import { Ago, Elapsed, Status } from "../kit/marks";
 import { PagedList } from "../kit/PagedList";
 import { PageHeader, Pairs } from "../kit/page";
@@ -18,10 +18,9 @@ const STATUSES: JobStatus[] = ["Created", "Running", "Suspended", "Complete", "F
 
 export function JobsPage() {
   const [params, change] = useUrlState();
-  const [text, setText] = useState(params.get("search") ?? "");
+  const [search, searchInput] = useFilterText("search");
   const [chosen, setChosen] = useState<string[]>([]);
   const navigate = useNavigate();
-  const search = useSettled(text.trim());
   const status = STATUSES.find((name) => name === params.get("status"));
   const newJob = useMayChange() && (
     <Link to="/new-job" className="button primary">
@@ -36,14 +35,7 @@ export function JobsPage() {
     <>
       <PageHeader title="Jobs">{newJob}</PageHeader>
       <div className="toolbar job-filters">
-        <SearchBox
-          label="Search by name"
-          value={text}
-          onChange={(typed) => {
-            setText(typed);
-            change({ search: typed, page: "" });
-          }}
-        />
+        <SearchBox label="Search by name" {...searchInput} />
         <Segments
           label="Status"
           value={status ?? ""}

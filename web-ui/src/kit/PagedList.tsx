@@ -15,7 +15,7 @@ export function PagedList<T>(props: {
   everyMs: number;
   fetchPage: (query: { page_size: number; page_token?: string }) => Promise<Page<T>>;
   headings: Heading[];
-  row: (item: T) => ReactNode;
+  row: (item: T, index: number) => ReactNode;
   empty: ReactNode;
   /** What the first and the next page are called. */
   order?: [string, string];

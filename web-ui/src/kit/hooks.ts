@@ -40,6 +40,17 @@ export function useUrlState(): [URLSearchParams, (changes: Record<string, string
   return [params, change];
 }
 
+/** A list's filter that is typed: its text once that has settled, and what its input needs. It is kept in the URL. */
+export function useFilterText(name: string): [string, { value: string; onChange: (text: string) => void }] {
+  const [params, change] = useUrlState();
+  const [value, setValue] = useState(params.get(name) ?? "");
+  const onChange = (text: string) => {
+    setValue(text);
+    change({ [name]: text, page: "" });
+  };
+  return [useSettled(value.trim()), { value, onChange }];
+}
+
 /** Viewers are shown no button that the service would refuse them. */
 export function useMayChange(): boolean {
   const role = useQuery(ownTokenQuery).data?.role;

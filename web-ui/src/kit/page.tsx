@@ -11,7 +11,7 @@ export function PageHeader(props: {
   title: string;
   /** Leads the title of the browser's tab. */
   state?: string;
-  parent?: "Jobs" | "Models" | "Datasets";
+  parent?: "Jobs" | "Models" | "Registry" | "Datasets";
   badge?: ReactNode;
   children?: ReactNode;
 }) {

@@ -29,7 +29,7 @@ export function Loading({ rows = 4 }: { rows?: number }) {
 
 export function Failure({ error, retry }: { error: Error; retry: () => void }) {
   const missing = isMissing(error);
-  const section = useLocation().pathname.match(/^\/(models|datasets)\//)?.[1] ?? "jobs";
+  const section = useLocation().pathname.match(/^\/(models|registry|datasets)\//)?.[1] ?? "jobs";
   return (
     <div role="alert">
       <Empty

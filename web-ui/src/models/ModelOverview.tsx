@@ -5,9 +5,11 @@ import { distinct } from "../charts/metrics";
 import { number } from "../format/text";
 import { Segments } from "../kit/controls";
 import { useUrlState } from "../kit/hooks";
-import { Card, Facts, Table } from "../kit/page";
+import { Card, Table } from "../kit/page";
 import { Empty } from "../kit/states";
 import { ParameterFacts } from "../new-job/ParameterFacts";
+import { VersionCard } from "../registry/VersionCard";
+import { Lineage } from "./Lineage";
 import { useShownModel } from "./ModelPage";
 
 const MOST_BARS = 40;
@@ -62,6 +64,9 @@ export function ModelOverview() {
         )}
       </Card>
       <div className="stack">
+        {model.versions.map(({ name, version }) => (
+          <VersionCard key={name} name={name} version={version} />
+        ))}
         {metrics.length > 0 && (
           <Card
             title="Metrics"
@@ -89,15 +94,7 @@ export function ModelOverview() {
         <Card title="Parameters">
           <ParameterFacts params={model.params} />
         </Card>
-        <Card title="Origin">
-          <Facts
-            facts={[
-              ["Id", <code key="">{model.id}</code>],
-              ["File", <code key="">{model.content_hash}</code>],
-              ["Data", model.dataset_hash && <code key="">{model.dataset_hash}</code>],
-            ]}
-          />
-        </Card>
+        <Lineage />
       </div>
     </div>
   );

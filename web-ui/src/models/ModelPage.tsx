@@ -7,12 +7,15 @@ import { jobQuery, modelQuery, queryClient, signatureQuery } from "../api/querie
 import type { ModelSignature, StoredModel } from "../api/types";
 import { DatasetLink } from "../datasets/DatasetField";
 import { bytes, count, typed } from "../format/text";
-import { Confirmed } from "../kit/Confirmed";
+import { Confirmed } from "../kit/dialogs";
 import { useMayChange } from "../kit/hooks";
 import { Ago } from "../kit/marks";
 import { Facts, PageHeader, Tabs } from "../kit/page";
 import { Loaded } from "../kit/states";
 import { listOf } from "../new-job/roles";
+import { Aliases, referenceOf, Versions } from "../registry/marks";
+import { refreshRegistry } from "../registry/queries";
+import { Register } from "../registry/Register";
 import { nameOf } from "./ModelsPage";
 
 interface ShownModel {
@@ -20,6 +23,8 @@ interface ShownModel {
   signature: ModelSignature;
   /** The id of its training data, if that was a dataset of the service. */
   dataset?: string;
+  /** Whether the job that made it is still there. */
+  hasJob: boolean;
 }
 
 /** The model of the page that a tab is on. */
@@ -27,22 +32,28 @@ export function useShownModel(): ShownModel {
   return useOutletContext();
 }
 
+/** The address has a model's id, or a reference such as churn@3 or churn@champion. */
 export function ModelPage() {
-  const { id = "" } = useParams();
-  const model = useQuery(modelQuery(id));
-  const signature = useQuery(signatureQuery(id));
+  const { reference = "" } = useParams();
+  const model = useQuery(modelQuery(reference));
+  const id = model.data?.id ?? "";
+  const signature = useQuery({ ...signatureQuery(id), enabled: id !== "" });
   return (
     <Loaded query={model}>
       {(stored) => (
-        <Loaded query={signature}>{(loaded) => <ModelView model={stored} signature={loaded} />}</Loaded>
+        <Loaded query={signature}>
+          {(loaded) => <ModelView key={id} reference={reference} stored={stored} signature={loaded} />}
+        </Loaded>
       )}
     </Loaded>
   );
 }
 
-function ModelView({ model: stored, signature }: ShownModel) {
+function ModelView(props: { reference: string; stored: StoredModel; signature: ModelSignature }) {
+  const { reference, stored, signature } = props;
   const { id } = stored;
-  const name = nameOf(stored);
+  const version = stored.versions.find((each) => reference.startsWith(`${each.name}@`));
+  const name = version ? referenceOf(version) : nameOf(stored);
   const mayChange = useMayChange();
   const navigate = useNavigate();
   const namesake = useQuery({
@@ -55,27 +66,36 @@ function ModelView({ model: stored, signature }: ShownModel) {
   const model = { ...stored, label: stored.label ?? listOf(job?.data?.label) };
   const dataset = stored.dataset ?? (stored.dataset_hash ? job?.data?.train : undefined);
   const remove = async () => {
-    await read(api.DELETE("/api/v1/models/{id}", { params: { path: { id } } }));
-    await navigate("/models");
-    queryClient.removeQueries({ queryKey: ["models", id] });
-    await queryClient.invalidateQueries({ queryKey: ["models"] });
+    await read(api.DELETE("/api/v1/models/{id}", { params: { path: { id: version ? name : id } } }));
+    await navigate(version ? "/registry" : "/models");
+    queryClient.removeQueries({ queryKey: ["models"] });
+    await refreshRegistry();
   };
   return (
     <>
-      <PageHeader title={name} parent="Models">
+      <PageHeader
+        title={name}
+        parent={version ? "Registry" : "Models"}
+        badge={version && <Aliases aliases={version.aliases} />}
+      >
         {mayChange && (
           <Confirmed
             icon={Trash2}
             label="Delete"
-            question={`Delete the model ${name}?`}
-            confirm="Delete model"
+            question={`Delete the ${version ? "version" : "model"} ${name}?`}
+            confirm={version ? "Delete version" : "Delete model"}
             action={remove}
           >
             It goes for good, and whatever predicts from it will fail.
+            {version
+              ? " Its model goes too, unless another name has it."
+              : stored.versions.length > 0 &&
+                ` So ${stored.versions.length > 1 ? "do" : "does"} ${stored.versions.map(referenceOf).join(", ")}.`}
           </Confirmed>
         )}
+        <Register model={model} />
         {mayChange && (
-          <Link className="button" to={`/new-job?score=${id}`}>
+          <Link className="button" to={`/new-job?score=${version ? name : id}`}>
             <Rows3 size={14} />
             Score in batch
           </Link>
@@ -97,6 +117,7 @@ function ModelView({ model: stored, signature }: ShownModel) {
       <Facts
         inline
         facts={[
+          ["Registered as", !version && model.versions.length > 0 && <Versions key="" model={model} />],
           ["Label", typed(model.label)],
           [
             "Dataset",
@@ -110,8 +131,8 @@ function ModelView({ model: stored, signature }: ShownModel) {
           [
             "Job",
             job && (
-              <Link key="" to={`/jobs/${name}`}>
-                {name}
+              <Link key="" to={`/jobs/${stored.job}`}>
+                {stored.job}
               </Link>
             ),
           ],
@@ -119,7 +140,7 @@ function ModelView({ model: stored, signature }: ShownModel) {
         ]}
       />
       <Tabs
-        base={`/models/${id}`}
+        base={`/models/${reference}`}
         tabs={[
           ["", "Overview"],
           ["/evaluate", "Evaluate"],
@@ -128,7 +149,7 @@ function ModelView({ model: stored, signature }: ShownModel) {
           ["/score", "Score a file"],
         ]}
       />
-      <Outlet context={{ model, signature, dataset } satisfies ShownModel} />
+      <Outlet context={{ model, signature, dataset, hasJob: job !== undefined } satisfies ShownModel} />
     </>
   );
 }

@@ -1,31 +1,48 @@
 import { useMutation } from "@tanstack/react-query";
-import { Box } from "lucide-react";
+import { Box, SearchX } from "lucide-react";
 import { useState } from "react";
 import { Link, useNavigate } from "react-router";
 import { api, jsonOf, postFiles, read } from "../api/client";
 import { CALM_MS } from "../api/queries";
 import type { StoredModel } from "../api/types";
-import { bytes, count, number, typed } from "../format/text";
+import { bytes, count, typed } from "../format/text";
 import { DropZone } from "../kit/DropZone";
 import { useMayChange } from "../kit/hooks";
 import { Ago } from "../kit/marks";
 import { PagedList } from "../kit/PagedList";
 import { PageHeader } from "../kit/page";
+import { useOrder } from "../kit/sorting";
 import { Empty, Refusal } from "../kit/states";
+import { Versions } from "../registry/marks";
+import { LastMetric } from "./LastMetric";
+import { useModelFilters } from "./ModelFilters";
 
 export const nameOf = (model: StoredModel) => model.job ?? `imported-${model.id.slice(0, 8)}`;
 
 export function ModelsPage() {
+  const { filters, controls, isFiltered } = useModelFilters();
+  const [order, [job, rounds, size, created]] = useOrder(
+    [
+      { column: "job", name: "Model" },
+      { column: "rounds", name: "Rounds", isNumeric: true, descending: true },
+      { column: "size", name: "Size", isNumeric: true, descending: true },
+      { column: "created", name: "Created", isNumeric: true, descending: true },
+    ],
+    { column: "created", descending: true },
+  );
+  const query = { ...filters, sort: order.column, order: order.descending ? "desc" : "asc" } as const;
   return (
     <>
       <PageHeader title="Models" />
       {useMayChange() && <Importer />}
+      {controls}
       <PagedList
         label="Models"
-        queryKey={["models"]}
+        queryKey={["models", query]}
+        order={["First", "Next"]}
         everyMs={CALM_MS}
-        fetchPage={(query) => read(api.GET("/api/v1/models", { params: { query } }))}
-        headings={["Model", "Objective", "Metric", "#Rounds", "#Size", "#Created"]}
+        fetchPage={(page) => read(api.GET("/api/v1/models", { params: { query: { ...page, ...query } } }))}
+        headings={[job, "Registered as", "Dataset", "Objective", "Metric", rounds, size, created]}
         row={(model) => (
           <tr key={model.id}>
             <td>
@@ -33,6 +50,8 @@ export function ModelsPage() {
                 {nameOf(model)}
               </Link>
             </td>
+            <td className="wrapped">{model.versions.length > 0 ? <Versions model={model} /> : "–"}</td>
+            <td className="clipped">{model.dataset_name ?? "–"}</td>
             <td className="mono">{typed(model.params.objective)}</td>
             <td>
               <LastMetric model={model} />
@@ -45,9 +64,15 @@ export function ModelsPage() {
           </tr>
         )}
         empty={
-          <Empty icon={Box} title="No models yet">
-            Each job that completes leaves its model here, and the model outlives the job.
-          </Empty>
+          isFiltered ? (
+            <Empty icon={SearchX} title="No model matches">
+              Try other words or fewer filters.
+            </Empty>
+          ) : (
+            <Empty icon={Box} title="No models yet">
+              Each job that completes leaves its model here, and the model outlives the job.
+            </Empty>
+          )
         }
       />
     </>
@@ -75,21 +100,6 @@ function Importer() {
         onFiles={(files) => mutate(files, { onSuccess: ({ id }) => navigate(`/models/${id}`) })}
       />
       <Refusal error={error} />
-    </>
-  );
-}
-
-function LastMetric({ model }: { model: StoredModel }) {
-  const [set, values] = Object.entries(model.metrics).at(-1) ?? [];
-  const best = typeof model.best_iteration === "number" ? model.best_iteration + 1 : undefined;
-  const [metric, value] = Object.entries(values ?? {}).at(-1) ?? [];
-  return (
-    <>
-      {number(value)}{" "}
-      <span className="muted">
-        {set} {metric}
-        {best !== undefined && best < model.rounds && ` after round ${count(best)}`}
-      </span>
     </>
   );
 }

@@ -7,25 +7,49 @@ interface Question {
   question: string;
   confirm: string;
   harmless?: boolean;
+  disabled?: boolean;
   action: () => Promise<unknown>;
+  /** What the user can do about a refusal. */
+  remedy?: ReactNode;
   children: ReactNode;
 }
 
-/** A button whose action is first put to the user in a dialog, which also shows a refusal. */
-export function Confirmed(props: Question & { icon: LucideIcon; label: string }) {
+interface Opener {
+  icon: LucideIcon;
+  label: string;
+  /** Tells apart buttons of one label, for those who cannot see which row they are in. */
+  name?: string;
+}
+
+/** A button that opens a dialog, afresh each time. */
+export function DialogButton(props: Opener & { children: (onClose: () => void) => ReactNode }) {
   const [open, setOpen] = useState(false);
   return (
     <>
-      <button type="button" className="button" onClick={() => setOpen(true)}>
+      <button type="button" className="button" aria-label={props.name} onClick={() => setOpen(true)}>
         <props.icon size={14} />
         {props.label}
       </button>
-      {open && <Dialog {...props} onClose={() => setOpen(false)} />}
+      {open && props.children(() => setOpen(false))}
     </>
   );
 }
 
-function Dialog(props: Question & { onClose: () => void }) {
+/** A button whose action is first put to the user. */
+export function Confirmed({ icon, label, name, children, ...question }: Question & Opener) {
+  return (
+    <DialogButton icon={icon} label={label} name={name}>
+      {(onClose) => (
+        <Dialog {...question} onClose={onClose}>
+          <div className="muted">{children}</div>
+        </Dialog>
+      )}
+    </DialogButton>
+  );
+}
+
+/** It closes once its action succeeds, and otherwise shows the refusal. */
+export function Dialog(props: Question & { onClose: () => void }) {
   const id = useId();
   const dialog = useRef<HTMLDialogElement>(null);
   const mutation = useMutation({ mutationFn: props.action, onSuccess: () => dialog.current?.close() });
@@ -40,8 +64,8 @@ function Dialog(props: Question & { onClose: () => void }) {
         }}
       >
         <h2 id={id}>{props.question}</h2>
-        <div className="muted">{props.children}</div>
-        <Refusal error={mutation.error} />
+        {props.children}
+        <Refusal error={mutation.error}>{props.remedy}</Refusal>
         <div className="actions">
           <button type="button" className="button" onClick={() => dialog.current?.close()}>
             Go back
@@ -49,7 +73,7 @@ function Dialog(props: Question & { onClose: () => void }) {
           <button
             type="submit"
             className={`button ${props.harmless ? "primary" : "danger"}`}
-            disabled={mutation.isPending}
+            disabled={props.disabled || mutation.isPending}
           >
             {props.confirm}
           </button>
