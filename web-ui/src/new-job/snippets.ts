@@ -1,4 +1,4 @@
-import type { JobSpec } from "../api/types";
+import type { JobSpec, Scoring } from "../api/types";
 import { stated } from "./draft";
 
 /** The quoted here-document keeps the shell from expanding anything in users' names. */
@@ -19,6 +19,9 @@ export function asCommand(spec: JobSpec): string {
 }
 
 export function asPython(spec: JobSpec): string {
+  if (spec.scoring) {
+    return asScoreCall(spec, spec.scoring);
+  }
   return spec.code ? asTrainer(spec, spec.code) : asTrainCall(spec);
 }
 
@@ -28,6 +31,11 @@ function asTrainCall({ data, params, search, runtime: _, ...rest }: JobSpec): st
   const { method: search_method, metric: search_metric, ...searched } = search ?? {};
   const keywords = keywordsOf({ ...roles, evals: sets, search_method, search_metric, ...searched, ...rest });
   return `import boostyard\n\nresult = ${call("boostyard.train", [literal(params ?? {}), literal(train), ...keywords])}`;
+}
+
+function asScoreCall({ scoring: _, ...rest }: JobSpec, { model, dataset, ...output }: Scoring): string {
+  const args = [literal(model), literal(dataset), ...keywordsOf({ ...output, ...rest })];
+  return `import boostyard\n\nresult = ${call("boostyard.score", args)}`;
 }
 
 const OPTIONS = {
