@@ -28,7 +28,7 @@ export function SettingField({
 
 export function RoundFields({ isSearch, ...form }: Form & { isSearch: boolean }) {
   return (
-    <div className="fields">
+    <div className="fields narrow">
       <SettingField
         {...form}
         name="num_boost_round"

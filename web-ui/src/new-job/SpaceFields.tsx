@@ -1,4 +1,5 @@
-import { X } from "lucide-react";
+import { Plus, X } from "lucide-react";
+import { useState } from "react";
 import type { TrainingParameter } from "../api/types";
 import { sentence } from "../format/text";
 import { Field } from "../kit/controls";
@@ -18,6 +19,7 @@ export function SpaceFields(props: {
   onChange: (rows: SpaceRow[]) => void;
 }) {
   const { rows, parameters, errors, onChange } = props;
+  const [next, setNext] = useState("");
   const named = (wanted: string) => parameters.find(({ name }) => name === wanted);
   const others = parameters.filter(
     ({ name, section }) => !["task", "run"].includes(section) && !rows.some((row) => row.name === name),
@@ -25,6 +27,7 @@ export function SpaceFields(props: {
   const add = (name: string) => {
     const choices = named(name)?.choices.join(", ") ?? "";
     onChange([...rows, { name, kind: choices ? "choices" : "range", min: "", max: "", choices }]);
+    setNext("");
   };
   return (
     <>
@@ -38,19 +41,28 @@ export function SpaceFields(props: {
           onRemove={() => onChange(rows.toSpliced(index, 1))}
         />
       ))}
-      <div className="fields wide">
+      <div className="space-adder">
         <Field
-          label="Add a parameter to search"
-          value=""
+          label="Parameter to search"
+          value={next}
           error={errors["search.space"]}
           options={[["", "Choose…"], ...others.map(({ name }) => [name, name] as const)]}
           help={
             rows.length > 0
-              ? "Only these are searched."
+              ? "Only those that you add are searched."
               : "With none, the built-in space for the objective is searched."
           }
-          onChange={add}
+          onChange={setNext}
         />
+        <button
+          type="button"
+          className="button"
+          aria-disabled={next === ""}
+          onClick={() => next && add(next)}
+        >
+          <Plus size={14} />
+          Add
+        </button>
       </div>
     </>
   );

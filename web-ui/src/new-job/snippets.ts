@@ -33,9 +33,23 @@ function asTrainCall({ data, params, search, runtime: _, ...rest }: JobSpec): st
   return `import boostyard\n\nresult = ${call("boostyard.train", [literal(params ?? {}), literal(train), ...keywords])}`;
 }
 
-function asScoreCall({ scoring: _, ...rest }: JobSpec, { model, dataset, ...output }: Scoring): string {
-  const args = [literal(model), literal(dataset), ...keywordsOf({ ...output, ...rest })];
-  return `import boostyard\n\nresult = ${call("boostyard.score", args)}`;
+function asScoreCall({ scoring: _, ...rest }: JobSpec, scoring: Scoring): string {
+  const { model, dataset, rounds, margins, leaf_indices, contributions, ...output } = scoring;
+  const extras = { output_margin: margins, pred_leaf: leaf_indices, pred_contribs: contributions };
+  const keywords = [
+    ...(rounds ? [`rounds=${roundsLiteral(rounds)}`] : []),
+    ...keywordsOf({ ...output, ...extras, ...rest }),
+  ];
+  return `import boostyard\n\nresult = ${call("boostyard.score", [literal(model), literal(dataset), ...keywords])}`;
+}
+
+/** Python takes a number of rounds as a number, and a range as a tuple. */
+function roundsLiteral(rounds: string): string {
+  if (!/^\d+(:\d+)?$/.test(rounds)) {
+    return literal(rounds);
+  }
+  const ends = rounds.split(":").map(Number);
+  return ends.length > 1 ? `(${ends.join(", ")})` : String(ends[0]);
 }
 
 const OPTIONS = {

@@ -18,7 +18,7 @@ const FORMATS = [
 ] as const;
 
 const RARE_OPTIONS = [
-  ["margins", "Write raw margins"],
+  ["margins", "Add the raw margins"],
   ["leaf_indices", "Add the leaf that each tree chooses"],
   ["refuse_unseen", "Fail on a category that the model does not know"],
   ["waive_base_margin", "Score without the base margin that the model was trained with"],
@@ -121,7 +121,7 @@ export function ScoringStep(props: {
                   {...bound("rounds")}
                   label="Rounds"
                   placeholder="as the model says"
-                  help="A number, or all."
+                  help="best, all, a number, or a range such as 10:20."
                 />
               </div>
               {RARE_OPTIONS.map(([name, label]) => option(name, label))}

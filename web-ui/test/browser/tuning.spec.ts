@@ -33,7 +33,8 @@ test("a search is started and explored, and its best trial is cloned as a cross-
     await page.getByText("Folds", { exact: true }).click();
     await page.getByLabel("out-of-fold").check();
     for (const name of ["eta", "max_depth"]) {
-      await field("Add a parameter to search").selectOption(name);
+      await field("Parameter to search").selectOption(name);
+      await page.getByRole("button", { name: "Add" }).click();
     }
     await field("eta: kind of values").selectOption("log");
     await field("max_depth: kind of values").selectOption("choices");
@@ -52,7 +53,7 @@ test("a search is started and explored, and its best trial is cloned as a cross-
       await field(label).fill(text);
     }
     await start.click();
-    await expect(field("Add a parameter to search")).toHaveAccessibleDescription(/range of eta.*is empty/);
+    await expect(field("Parameter to search")).toHaveAccessibleDescription(/range of eta.*is empty/);
     await expectSound(page);
     await field("eta: from").fill("0.05");
     await start.click();
