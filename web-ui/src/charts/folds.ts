@@ -2,7 +2,7 @@ import type { Curve } from "../api/types";
 
 /** The sets under which a cross-validation reports the folds' mean and standard deviation. */
 export const MEAN_SET = "cv";
-const SPREAD_SET = "cv_std";
+export const SPREAD_SET = "cv_std";
 
 export const isFoldSet = (set: string) => /^fold_\d+$/.test(set);
 

@@ -1,6 +1,6 @@
 import { ChartNoAxesColumn } from "lucide-react";
 import { Bars } from "../charts/Bars";
-import { isFoldSet } from "../charts/folds";
+import { isFoldSet, MEAN_SET, SPREAD_SET } from "../charts/folds";
 import { distinct } from "../charts/metrics";
 import { number } from "../format/text";
 import { Segments } from "../kit/controls";
@@ -27,7 +27,10 @@ export function ModelOverview() {
   const [params, change] = useUrlState();
   const [type, , meaning] = IMPORTANCES.find(([name]) => name === params.get("importance")) ?? IMPORTANCES[0];
   const ranked = Object.entries(model.importances?.[type] ?? {}).sort(([, a], [, b]) => b - a);
-  const sets = Object.entries(model.metrics).filter(([set]) => !isFoldSet(set));
+  const spreads = model.metrics[MEAN_SET] && model.metrics[SPREAD_SET];
+  const sets = Object.entries(model.metrics).filter(
+    ([set]) => !spreads || !(isFoldSet(set) || set === SPREAD_SET),
+  );
   const metrics = distinct(sets.flatMap(([, values]) => Object.keys(values)));
   const unused = signature.features.length - ranked.length;
   return (
@@ -84,6 +87,9 @@ export function ModelOverview() {
                   {sets.map(([set, values]) => (
                     <td key={set} className="numeric">
                       {number(values[metric])}
+                      {spreads && set === MEAN_SET && (
+                        <span className="muted"> ±{number(spreads[metric], 2)}</span>
+                      )}
                     </td>
                   ))}
                 </tr>

@@ -37,7 +37,11 @@ export function JobForm({
   const [draft, change] = useDraft(from, start);
   const { code, scoring, sites, settings, tuning } = draft;
   const isSearch = tuning.mode === "search";
-  const onData = (changed: JobData) => change({ data: changed });
+  const onData = (changed: JobData) => {
+    // A column that decides the folds asks for them.
+    const startsFolds = tuning.mode === "single" && (changed.fold_time || changed.fold_column);
+    change(startsFolds ? inMode({ ...draft, data: changed }, "folds") : { data: changed });
+  };
 
   const dataset = sites
     ? ""

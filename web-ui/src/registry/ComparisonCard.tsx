@@ -55,17 +55,19 @@ export function ComparisonCard({
 function Cautions({ comparison: { dataset: id, results } }: { comparison: Comparison }) {
   const { dataset } = useDataset(id);
   const models = useQueries({ queries: results.map(({ model }) => modelQuery(model)) });
-  const warnings = results.flatMap(({ model_version, warnings }, index) => {
-    const trained = models[index]?.data;
-    const hasSeen =
-      trained && (trained.dataset === id || (dataset && trained.dataset_hash === dataset.content_hash));
-    return [
-      ...(hasSeen
-        ? [`Version ${model_version} was trained on this dataset, so its scores are optimistic.`]
-        : []),
-      ...warnings.map((warning) => `Version ${model_version}: ${warning}`),
-    ];
-  });
+  const trainedOnIt = results
+    .filter((_, index) => {
+      const model = models[index]?.data;
+      return model && (model.dataset === id || (dataset && model.dataset_hash === dataset.content_hash));
+    })
+    .map(({ model_version }) => model_version);
+  const warnings = results.flatMap(({ model_version, warnings }) =>
+    warnings.map((warning) => `Version ${model_version}: ${warning}`),
+  );
+  if (trainedOnIt.length > 0) {
+    const versions = `${trainedOnIt.length > 1 ? "versions" : "version"} ${trainedOnIt.join(", ")}`;
+    warnings.unshift(`The scores of ${versions} are optimistic, because this dataset was used in training.`);
+  }
   return (
     warnings.length > 0 && (
       <div className="card-body stack">

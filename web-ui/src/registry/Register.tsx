@@ -47,7 +47,7 @@ function Registration({ model, onClose }: { model: StoredModel; onClose: () => v
         placeholder="such as churn"
         suggestions={names}
         error={known && `It is version ${known.version} of ${name} already.`}
-        help="The model becomes the next version of this name, or version 1 of a new one. No alias moves."
+        help="Letters, digits and . _ - only. The model becomes the next version of this name, or version 1 of a new one. No alias moves."
         onChange={setText}
       />
       <Field

@@ -23,7 +23,10 @@ export function Output({ scoring, summary }: { scoring: Scoring; summary: ShownJ
   );
   return (
     <>
-      <Card title="Batch scoring">
+      <Card
+        title="Batch scoring"
+        tools={<Link to="logs?level=warning">Check the log for warnings, such as unseen categories</Link>}
+      >
         <Facts
           facts={[
             [

@@ -80,7 +80,7 @@ test("models are registered, compared, promoted and rolled back", async ({ page,
     await expect(best).toContainText(
       new RegExp(`^Version 2 ?${Number(results[0].scores.mae.toPrecision(5))}`),
     );
-    await expect(page.getByText("Version 1 was trained on this dataset")).toBeVisible();
+    await expect(page.getByText("The scores of versions 2, 1 are optimistic")).toBeVisible();
     await expectSound(page);
 
     await press("Promote version 2");

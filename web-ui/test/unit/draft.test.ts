@@ -9,6 +9,7 @@ import {
   withSettings,
 } from "../../src/new-job/draft";
 import { guessRoles, roleOf, withOnlyLabel, withRole } from "../../src/new-job/roles";
+import { asPython } from "../../src/new-job/snippets";
 
 test("parameters survive the form's text fields", () => {
   const params = {
@@ -87,4 +88,10 @@ test("a clone's objective can be set back to automatic", () => {
 test("a federated job's request has no node count", () => {
   const spec = specOf({ sites: ["a", "b"], num_nodes: 2, min_nodes: 2 });
   expect(withSettings(spec, { num_nodes: "3" })).toEqual({ sites: ["a", "b"] });
+});
+
+test("a scoring job's rounds are written as Python takes them", () => {
+  const roundsIn = (rounds) =>
+    asPython({ scoring: { model: "m", dataset: "d", rounds } }).match(/rounds=(.*),/)[1];
+  expect(["best", "07", "10:20"].map(roundsIn)).toEqual(['"best"', "7", "(10, 20)"]);
 });

@@ -4,6 +4,7 @@ import { spelled } from "../../src/format/values";
 import { estimatesLabel, headlineOf, outputNames } from "../../src/models/outputs";
 import { cellOf, hashOf, rowIn } from "../../src/models/row";
 import { testOf } from "../../src/models/splits";
+import { changesOf } from "../../src/registry/changes";
 
 const outcomes = (...rows) => rows.map(([predicted, actual]) => ({ predicted, actual }));
 
@@ -70,4 +71,23 @@ test("the measures of fit are those worked out by hand", () => {
     [0, 1],
   ]);
   expect(errors(outcomes([1, 2], [9, 2]))).toEqual({ rmse: 5, mae: 4 });
+});
+
+test("an edit of a name's details sends only what was changed", () => {
+  const before = { description: "old", tags: { kept: "1", changed: "2", renamed: "3" } };
+  const rows = [
+    ["kept", "1"],
+    ["changed", ""],
+    [" new ", "3"],
+    ["", ""],
+  ];
+  expect(changesOf(before, "old", rows)).toEqual({
+    tags: { changed: "", new: "3" },
+    remove_tags: ["renamed"],
+  });
+  expect(changesOf(before, "", Object.entries(before.tags))).toEqual({
+    description: "",
+    tags: {},
+    remove_tags: [],
+  });
 });
