@@ -39,7 +39,7 @@ export function ScoringStep(props: {
   const onDataset = (id: string) => onChange({ dataset: id });
   const bound = (name: keyof Scoring, parse: (text: string) => unknown = (text) => text.trim()) => ({
     value: texts[name] ?? "",
-    error: errors[`scoring.${name}`],
+    error: errors[`scoring.${name}`] ?? errors[name],
     onChange: (text: string) => {
       setTexts({ ...texts, [name]: text });
       onChange({ [name]: parse(text) });
