@@ -87,8 +87,9 @@ spec:
             timeoutSeconds: 5
           readinessProbe:
             httpGet: {path: /actuator/health/readiness, port: http}
-            periodSeconds: 5
+            periodSeconds: 1
             timeoutSeconds: 5
+            failureThreshold: 15
 {{- if gt (int $service.replicas) 1 }}
 ---
 apiVersion: policy/v1

@@ -56,9 +56,10 @@ import org.springframework.web.servlet.mvc.method.RequestMappingInfoHandlerMappi
  */
 class AccessWalkTest extends ServiceTestBase {
   private static final String API = "/api/v1";
+  private static final String INFERENCE = "/v2";
   private static final Pattern OPEN =
       Pattern.compile(
-          "GET (/|/actuator/health.*|/swagger-ui.html|/v3/api-docs(.yaml|/swagger-config)?)");
+          "GET (/|/v2/health/.*|/actuator/health.*|/swagger-ui.html|/v3/api-docs(.yaml|/swagger-config)?)");
   private static final Pattern VARIABLE = Pattern.compile("(\\w+)/\\{\\w+}");
 
   private static final String PUBLIC_RPCS = "boostyard.v1.";
@@ -70,6 +71,9 @@ class AccessWalkTest extends ServiceTestBase {
   private record Route(String method, String path) {
     /** The least role, which is otherwise viewer for GET and member for the rest. */
     Role needs() {
+      if (path.startsWith(INFERENCE)) {
+        return Role.VIEWER;
+      }
       return switch (method + " " + path.substring(API.length())) {
         case "GET /info", "GET /archive", "GET /tokens/self" -> Role.AGENT;
         case "POST /models/{id}/predict",
@@ -133,6 +137,7 @@ class AccessWalkTest extends ServiceTestBase {
         .expect(200);
     things.put("tokens", token.id());
     things.put("sites", "own-site");
+    things.put("parts", "0");
     things.put(
         "sources",
         api.post("/sources", "{'prefix': '%s'}".formatted(folder)).as(AllowedSource.class).id());
@@ -197,7 +202,7 @@ class AccessWalkTest extends ServiceTestBase {
       }
     }
     for (Route route : routes()) {
-      if (!route.path().startsWith(API) && !OPEN.matcher(route.toString()).matches()) {
+      if (!isOfATeam(route) && !OPEN.matcher(route.toString()).matches()) {
         call(route, token, route.path()).problem(403, "forbidden");
       }
     }
@@ -384,12 +389,17 @@ class AccessWalkTest extends ServiceTestBase {
   }
 
   private List<Route> apiRoutes() {
-    return routes().stream().filter(route -> route.path().startsWith(API)).toList();
+    return routes().stream().filter(AccessWalkTest::isOfATeam).toList();
+  }
+
+  private static boolean isOfATeam(Route route) {
+    return route.path().startsWith(API)
+        || (route.path().startsWith(INFERENCE) && !OPEN.matcher(route.toString()).matches());
   }
 
   private String fill(Route route) {
     return VARIABLE
-        .matcher(route.path())
+        .matcher(route.path().replace("/v2/models/{name}", "/v2/models/own-name"))
         .replaceAll(
             kind ->
                 "$1/"

@@ -48,6 +48,10 @@ final class Api {
     /** Checks that this is a problem, and returns its detail. */
     String problem(int status, String code) {
       expect(status);
+      if (response.uri().getPath().startsWith("/v2")) {
+        assertThat(json().get("code").asString()).as(this::text).isEqualTo(code);
+        return json().get("error").asString();
+      }
       assertThat(response.headers().firstValue("Content-Type").orElseThrow())
           .startsWith("application/problem+json");
       Problem problem = ApiJson.mapper().readValue(response.body(), Problem.class);

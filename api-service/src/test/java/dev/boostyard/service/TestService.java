@@ -101,6 +101,9 @@ final class TestService implements AutoCloseable {
 
   void start() {
     List<String> arguments = new ArrayList<>(settings);
+    if (settings.stream().noneMatch(setting -> setting.startsWith("--boostyard.warm-up"))) {
+      arguments.add("--boostyard.warm-up=0");
+    }
     arguments.addAll(
         List.of(
             "--boostyard.home=" + home,

@@ -36,7 +36,7 @@ class AdmissionFilter extends OncePerRequestFilter {
     try {
       work = admission.open(caller.team(), DisconnectValve.probeOf(request));
     } catch (ApiException refusal) {
-      Problems.write(refusal.problem(), response);
+      Problems.write(refusal.problem(), request, response);
       return;
     }
     try (work) {

@@ -1,5 +1,11 @@
 package dev.boostyard.service.access;
 
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import dev.boostyard.api.Role;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.hash.Hashing;
@@ -24,11 +30,27 @@ public class Authenticator {
   private final TokenStore store;
   private final Clock clock;
   private final Recent<String, Token> byHash;
+  private final Map<String, Token> own = new ConcurrentHashMap<>();
 
   Authenticator(TokenStore store, Clock clock) {
     this.store = store;
     this.clock = clock;
-    byHash = new Recent<>(store::findByHash);
+    byHash = new Recent<>(hash -> Optional.ofNullable(own.get(hash)).or(() -> store.findByHash(hash)));
+  }
+
+  /** Runs a task with the secret of a viewer's token that is never stored, and ends with it. */
+  public void withOwnToken(String team, Consumer<String> task) {
+    String secret = UUID.randomUUID().toString();
+    String id = UUID.randomUUID().toString();
+    own.put(
+        hashOf(secret),
+        new Token(id, team, team, Role.VIEWER, List.of(), 0, clock.instant(), null, null, null, false, null));
+    try {
+      task.accept(secret);
+    } finally {
+      own.remove(hashOf(secret));
+      forgetAll();
+    }
   }
 
   /** Reads an Authorization header, or refuses with 401, or with 503 if it cannot tell. */

@@ -27,7 +27,9 @@ class TokenFilter extends OncePerRequestFilter {
   // Matched against the raw path, so that no escape or ".." can make another path look like these.
   private static final Pattern OPEN_PATHS =
       Pattern.compile(
-          "/|/ui|/actuator/health(/\\w+)?|/swagger-ui(\\.html|/\\w[\\w.-]*)|/v3/api-docs(\\.yaml|/swagger-config)?");
+          "/|/ui|/v2/health/(live|ready)|/actuator/health(/\\w+)?|/swagger-ui(\\.html|/\\w[\\w.-]*)|/v3/api-docs(\\.yaml|/swagger-config)?");
+
+  private static final Pattern TEAMS_PATHS = Pattern.compile("/api/.*|/v2(/.*)?");
 
   private final Authenticator authenticator;
   private final BrowserSessions sessions;
@@ -52,7 +54,7 @@ class TokenFilter extends OncePerRequestFilter {
         if (refusal.problem().status() == HttpStatus.UNAUTHORIZED.value()) {
           response.setHeader(HttpHeaders.WWW_AUTHENTICATE, "Bearer");
         }
-        Problems.write(refusal.problem(), response);
+        Problems.write(refusal.problem(), request, response);
         return;
       }
     }
@@ -86,10 +88,10 @@ class TokenFilter extends OncePerRequestFilter {
   private Caller admit(HttpServletRequest request) {
     Caller caller = identify(request);
     // What lies outside the API, such as Prometheus's metrics, is about all teams.
-    if (!request.getRequestURI().startsWith("/api/")
+    if (!TEAMS_PATHS.matcher(request.getRequestURI()).matches()
         && !(caller.team().equals(Caller.OPERATORS) && caller.isAtLeast(Role.VIEWER))) {
       throw ApiException.forbidden(
-          "paths outside /api/ need a viewer of the team '%s'".formatted(Caller.OPERATORS));
+          "paths outside /api/ and /v2/ need a viewer of the team '%s'".formatted(Caller.OPERATORS));
     }
     return caller;
   }

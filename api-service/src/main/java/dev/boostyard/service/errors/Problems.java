@@ -1,5 +1,6 @@
 package dev.boostyard.service.errors;
 
+import jakarta.servlet.http.HttpServletRequest;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.boostyard.api.ApiJson;
@@ -29,6 +30,8 @@ public final class Problems {
           ErrorCode.UNSUPPORTED_MEDIA_TYPE,
           ErrorCode.INTERNAL_ERROR,
           ErrorCode.UNAVAILABLE);
+
+  private record InferenceError(String error, String code) {}
 
   private Problems() {}
 
@@ -94,13 +97,17 @@ public final class Problems {
     return problem.code().equals(ErrorCode.BUSY.id());
   }
 
-  public static void write(Problem problem, HttpServletResponse response) throws IOException {
+  /** The Open Inference Protocol, under /v2, has its own form of an error. */
+  public static void write(Problem problem, HttpServletRequest request, HttpServletResponse response) throws IOException {
     response.setStatus(problem.status());
     if (isBusy(problem)) {
       response.setHeader(
           HttpHeaders.RETRY_AFTER, Long.toString(ApiException.RETRY_AFTER.toSeconds()));
     }
-    response.setContentType(MediaType.APPLICATION_PROBLEM_JSON_VALUE);
-    response.getOutputStream().write(ApiJson.mapper().writeValueAsBytes(problem));
+    boolean isInference = request.getRequestURI().matches("/v2(/.*)?");
+    response.setContentType(
+        isInference ? MediaType.APPLICATION_JSON_VALUE : MediaType.APPLICATION_PROBLEM_JSON_VALUE);
+    Object body = isInference ? new InferenceError(problem.detail(), problem.code()) : problem;
+    response.getOutputStream().write(ApiJson.mapper().writeValueAsBytes(body));
   }
 }

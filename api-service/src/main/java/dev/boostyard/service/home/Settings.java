@@ -13,6 +13,7 @@ import org.springframework.util.unit.DataSize;
  * @param hostName what local clients call the service; empty for its address
  * @param proxyGrpcUrl where a proxy that ends TLS serves gRPC; empty if none does
  * @param retention how long an ended job is kept; zero for ever
+ * @param warmUp the longest that a new replica may stay unready to warm up; zero for no warm-up
  */
 @ConfigurationProperties("boostyard")
 public record Settings(
@@ -23,7 +24,8 @@ public record Settings(
     String dbUrl,
     int maxQueuedJobs,
     DataSize maxStepLog,
-    @DurationUnit(ChronoUnit.DAYS) Duration retention) {
+    @DurationUnit(ChronoUnit.DAYS) Duration retention,
+    @DurationUnit(ChronoUnit.SECONDS) Duration warmUp) {
 
   public Settings {
     if (!proxyGrpcUrl.matches("(https://([A-Za-z0-9.-]+|\\[[\\p{XDigit}:]+])(:\\d{1,5})?/?)?")) {

@@ -1,5 +1,6 @@
 package dev.boostyard.service.info;
 
+import dev.boostyard.service.support.Release;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.base.Strings;
@@ -21,10 +22,6 @@ import org.springframework.web.bind.annotation.RestController;
 @RestController
 @Tag(name = "Service")
 class InfoController {
-  private static final String VERSION =
-      requireNonNullElse(
-          InfoController.class.getPackage().getImplementationVersion(), "unreleased");
-
   private final GrpcServerLifecycle grpc;
   private final boolean grpcIsPlain;
   private final @Nullable String proxyGrpcUrl;
@@ -43,6 +40,6 @@ class InfoController {
     if (port <= 0) { // REST starts a moment before gRPC.
       throw new ApiException(ErrorCode.UNAVAILABLE, "the service is starting");
     }
-    return new ServiceInfo(VERSION, port, grpcIsPlain, proxyGrpcUrl);
+    return new ServiceInfo(Release.VERSION, port, grpcIsPlain, proxyGrpcUrl);
   }
 }

@@ -1,5 +1,6 @@
 package dev.boostyard.service.models;
 
+import java.util.concurrent.ConcurrentHashMap;
 import com.google.common.io.ByteStreams;
 import dev.boostyard.api.ErrorCode;
 import dev.boostyard.api.Page;
@@ -45,7 +46,7 @@ import dev.boostyard.api.ModelReference;
 public class Models {
   private static final int IMPORTANCE_BYTES = 600;
 
-  private record Key(String team, String reference) {}
+  private record Key(String team, List<String> references) {}
 
   /** What prediction needs of a model's row. */
   private record Servable(
@@ -65,11 +66,21 @@ public class Models {
   private final VersionStore versions;
   private final Recent<Key, Servable> recent;
 
+  /** By team, a model that answers to every reference. */
+  private final Map<String, Servable> unstored = new ConcurrentHashMap<>();
+
   Models(ModelReferences references, ParsedModels parsed, VersionStore versions) {
     this.references = references;
     this.parsed = parsed;
     this.versions = versions;
-    recent = new Recent<>(key -> references.find(key.team(), key.reference()).map(Servable::of));
+    recent = new Recent<>(key -> Optional.ofNullable(unstored.get(key.team())).or(() -> findFirst(key)));
+  }
+
+  private Optional<Servable> findFirst(Key key) {
+    return key.references().stream()
+        .flatMap(reference -> references.find(key.team(), reference).stream())
+        .findFirst()
+        .map(Servable::of);
   }
 
   /** Asks the database. An alias may move at any time, so go on with the result's id. */
@@ -124,22 +135,23 @@ public class Models {
 
   /** Mostly without asking the database, which online prediction has no time for. */
   public ServedModel serve(Caller caller, String reference) {
-    return serveIfFound(caller, reference)
-        .orElseThrow(() -> references.notFound(caller.team(), reference));
+    return serveFirst(caller, List.of(reference));
   }
 
-  public Optional<ServedModel> serveIfFound(Caller caller, String reference) {
-    var key = new Key(caller.team(), reference);
+  /** The same, for the first of several references that stands for a model. */
+  public ServedModel serveFirst(Caller caller, List<String> candidates) {
+    var key = new Key(caller.team(), candidates);
     try {
-      return recent.find(key).map(this::serve);
+      return serve(key);
     } catch (UncheckedIOException _) {
       // Another replica may just have moved the alias, and deleted the version that it left.
       recent.forgetAll();
-      return recent.find(key).map(this::serve);
+      return serve(key);
     }
   }
 
-  private ServedModel serve(Servable found) {
+  private ServedModel serve(Key key) {
+    Servable found = recent.find(key).orElseThrow(() -> references.notFound(key.team(), key.references().getFirst()));
     Model model = parsed.get(found.file());
     return new ServedModel(
         found.resolved(),
@@ -147,6 +159,20 @@ public class Models {
         found.file().size(),
         ServedModel.signatureOf(model, found.readOptions()),
         found.missingShares());
+  }
+
+  /** Runs a task while this replica serves a model that is not stored, to a team that has no other. */
+  public void whileServing(ResolvedModel as, Model model, Runnable task) {
+    var file = new BlobRef(as.id().toString(), 0L, "");
+    parsed.put(file, model);
+    unstored.put(as.team(), new Servable(as, file, null, null));
+    try {
+      task.run();
+    } finally {
+      unstored.remove(as.team());
+      recent.forgetAll();
+      parsed.forget(file);
+    }
   }
 
   /** Makes this replica see the current transaction's change at once. Others take up to a second. */

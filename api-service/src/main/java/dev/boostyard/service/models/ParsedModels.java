@@ -75,6 +75,10 @@ class ParsedModels {
         });
   }
 
+  void put(BlobRef file, Model model) {
+    cache.put(file, new Parsed(model, file.size()));
+  }
+
   void forget(BlobRef file) {
     cache.invalidate(file);
   }

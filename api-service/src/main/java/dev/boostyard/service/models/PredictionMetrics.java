@@ -1,5 +1,6 @@
 package dev.boostyard.service.models;
 
+import java.util.Optional;
 import org.springframework.stereotype.Component;
 import java.time.Duration;
 import java.util.Map;
@@ -13,7 +14,7 @@ import com.github.benmanes.caffeine.cache.Caffeine;
 
 /** Tells Prometheus how each registered version is used. Requests by id are not counted here. */
 @Component
-class PredictionMetrics {
+public class PredictionMetrics {
   /** With {@link VersionMeters#MOST_FEATURES}, this bounds the number of time series. */
   private static final int MOST_VERSIONS = 200;
 
@@ -52,6 +53,11 @@ class PredictionMetrics {
     if (served.name() != null) {
       metersOf(served).countValues(rows, unseen);
     }
+  }
+
+  /** Removes a version's meters. */
+  public void forget(ResolvedModel version) {
+    Optional.ofNullable(versions.asMap().remove(version)).ifPresent(VersionMeters::remove);
   }
 
   private VersionMeters metersOf(ServedModel served) {

@@ -1,5 +1,6 @@
 package dev.boostyard.service.rpc;
 
+import dev.boostyard.service.support.Readiness;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Supplier;
@@ -42,7 +43,7 @@ class HealthRpcs extends HealthGrpc.HealthImplBase {
           ModelServiceGrpc.SERVICE_NAME);
 
   private final Admission admission;
-  private final HealthEndpoint health;
+  private final Readiness readiness;
   private final Wakeups wakeups;
   private final Semaphore watchers = new Semaphore(MOST_WATCHERS);
 
@@ -50,9 +51,9 @@ class HealthRpcs extends HealthGrpc.HealthImplBase {
   private final Supplier<ServingStatus> lately =
       Suppliers.memoizeWithExpiration(this::readiness, POLL);
 
-  HealthRpcs(HealthEndpoint health, Wakeups wakeups, Admission admission) {
+  HealthRpcs(Readiness readiness, Wakeups wakeups, Admission admission) {
     this.admission = admission;
-    this.health = health;
+    this.readiness = readiness;
     this.wakeups = wakeups;
   }
 
@@ -108,8 +109,7 @@ class HealthRpcs extends HealthGrpc.HealthImplBase {
   }
 
   private ServingStatus readiness() {
-    var readiness = health.healthForPath("readiness");
-    return readiness != null && readiness.getStatus().equals(Status.UP)
+    return readiness.isReady()
         ? ServingStatus.SERVING
         : ServingStatus.NOT_SERVING;
   }

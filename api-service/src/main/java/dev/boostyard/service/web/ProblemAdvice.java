@@ -44,7 +44,7 @@ class ProblemAdvice {
           .getHeaders()
           .forEach((name, values) -> response.setHeader(name, String.join(", ", values)));
     }
-    Problems.write(problem, response);
+    Problems.write(problem, request, response);
   }
 
   private static Problem problemFor(Exception failure) {

@@ -26,7 +26,7 @@ import tools.jackson.databind.exc.UnrecognizedPropertyException;
 import tools.jackson.databind.json.JsonMapper;
 
 /** Reads requests so that no mistake passes silently, and says where each one is. */
-final class StrictJson {
+public final class StrictJson {
 
   private static final int MAX_DEPTH = 32;
 
@@ -56,7 +56,7 @@ final class StrictJson {
     return type.isAnnotationPresent(Nullable.class);
   }
 
-  static Problem explain(JacksonException failure) {
+  public static Problem explain(JacksonException failure) {
     if (NestedExceptionUtils.getMostSpecificCause(failure) instanceof StreamConstraintsException) {
       return Problems.ofStatus(
           413,

@@ -1,5 +1,10 @@
 package dev.boostyard.cli.models;
 
+import java.time.Duration;
+import dev.boostyard.api.ImportOptions;
+import java.time.Instant;
+import dev.boostyard.api.ModelQuery;
+import dev.boostyard.cli.support.TimeSpan;
 import static java.util.stream.Collectors.joining;
 
 import dev.boostyard.api.Quantities;
@@ -27,85 +32,75 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 /** {@code boostyard models}. */
-@Command(description = "See, import, download and predict from your team's stored models.")
-public final class ModelsCommand {
-  private static final int FEATURES_SHOWN = 20;
-
+@Command(
+    description = {
+      "See, import, register, compare and predict from your team's stored models.",
+      "",
+      "A MODEL is an id, or a version such as churn@3, churn@champion or churn@latest.",
+      ""
+    },
+    subcommands = CompareCommand.class)
+public final class ModelsCommand extends RegistryCommands {
   private static ModelClient models() {
     return BoostyardClient.create().models();
   }
 
-  private static Listing<StoredModel> table() {
-    return new Listing<StoredModel>()
-        .column("ID", StoredModel::id)
-        .column("JOB", StoredModel::job)
-        .column("OBJECTIVE", model -> model.params().get("objective"))
-        .column("ROUNDS", StoredModel::rounds)
-        .column("SIZE", model -> Quantities.formatBytes(model.sizeBytes()))
-        .column("CREATED", StoredModel::createdAt)
-        .column("METRICS", ModelsCommand::metrics);
-  }
-
-  private static String metrics(StoredModel model) {
-    return model.metrics().entrySet().stream()
-        .flatMap(
-            set ->
-                set.getValue().entrySet().stream()
-                    .map(
-                        metric ->
-                            set.getKey()
-                                + "-"
-                                + metric.getKey()
-                                + " "
-                                + Listing.text(metric.getValue())))
-        .collect(joining(", "));
-  }
-
   @Command(name = "list", description = "List models, newest first.")
-  void list(@Mixin JsonFlag json) {
-    table().print(models().list(), json.isSet());
+  void list(
+      @Option(
+              names = "--search",
+              paramLabel = "TEXT",
+              description = "In the id, job, dataset, label, objective or registered name.")
+          @Nullable String search,
+      @Option(names = "--registered", negatable = true, description = "Only versions of a name, or only the others.")
+          @Nullable Boolean registered,
+      @Option(names = "--imported", negatable = true, description = "Only imported models, or only trained ones.")
+          @Nullable Boolean imported,
+      @Option(names = "--objective", paramLabel = "NAME") @Nullable String objective,
+      @Option(
+              names = "--within",
+              paramLabel = "TIME",
+              converter = TimeSpan.class,
+              description = "Only those stored this recently, such as 7d.")
+          @Nullable Duration within,
+      @Option(names = "--sort", paramLabel = "KEY", description = "created, job, rounds or size.") @Nullable String sort,
+      @Option(names = "--order", paramLabel = "asc|desc") @Nullable String order,
+      @Mixin JsonFlag json) {
+    Instant since = within == null ? null : Instant.now().minus(within);
+    var query = new ModelQuery(search, registered, imported, objective, since, sort, order);
+    ModelDetails.table().print(models().list(query), json.isSet());
   }
 
-  @Command(name = "show", description = "Show a model, and the features that gain it the most.")
-  void show(@Parameters(paramLabel = "ID") String id, @Mixin JsonFlag json) {
+  @Command(name = "show", description = "Show a model, its lineage, and the features that gain it the most.")
+  void show(@Parameters(paramLabel = "MODEL") String id, @Mixin JsonFlag json) {
     StoredModel model = models().get(id);
-    json.print(model, () -> describe(model));
-  }
-
-  private static void describe(StoredModel model) {
-    table().print(List.of(model), System.out);
-    if (model.bestIteration() != null) {
-      System.out.printf(
-          "%nThe best round is %d of %d (best_iteration %d). Predictions use the first %d, unless"
-              + " --rounds chooses.%n",
-          model.bestIteration() + 1, model.rounds(), model.bestIteration(), model.defaultRounds());
-    }
-    if (model.importances() != null) {
-      Map<String, Double> gains = model.importances().getOrDefault("total_gain", Map.of());
-      Map<String, Double> splits = model.importances().getOrDefault("weight", Map.of());
-      System.out.println();
-      new Listing<String>()
-          .column("FEATURE", feature -> feature)
-          .column("TOTAL-GAIN", gains::get)
-          .column("SPLITS", feature -> splits.getOrDefault(feature, 0.0).longValue())
-          .print(gains.keySet().stream().limit(FEATURES_SHOWN).toList(), System.out);
-    }
+    json.print(model, () -> ModelDetails.print(model));
   }
 
   @Command(name = "import", description = "Store a file that XGBoost saved, and print its id.")
-  void importFile(@Parameters(paramLabel = "FILE") Path file, @Mixin JsonFlag json) {
-    StoredModel model = models().importFile(ReadFlags.existing(file));
+  void importFile(
+      @Parameters(paramLabel = "FILE") Path file,
+      @Option(names = "--register", paramLabel = "NAME", description = "Make it the next version of this name.")
+          @Nullable String name,
+      @Mixin JsonFlag json) {
+    StoredModel model = models().importFile(ReadFlags.existing(file), new ImportOptions(name, null));
+    if (Boolean.TRUE.equals(model.alreadyStored())) {
+      Display.standardError().say("the team already has this model");
+    }
+    model.versions().stream()
+        .filter(version -> version.name().equals(name))
+        .forEach(version -> Display.standardError().say("registered as " + version.reference()));
     json.print(model, () -> System.out.println(model.id()));
   }
 
   @Command(name = "download", description = "Save a model.")
-  void download(@Parameters(paramLabel = "ID") String id, @Mixin ModelFileFlag out) {
+  void download(@Parameters(paramLabel = "MODEL") String id, @Mixin ModelFileFlag out) {
     out.save(file -> models().download(id, file));
   }
 
   @Command(name = "predict", description = "Predict on the service, as CSV on standard output.")
   void predict(
-      @Parameters(index = "0", paramLabel = "ID") String id,
+      @Parameters(index = "0", paramLabel = "MODEL") String id,
       @Parameters(
               index = "1..*",
               arity = "0..*",
@@ -118,15 +113,16 @@ public final class ModelsCommand {
       @ArgGroup(validate = false, heading = ReadFlags.HEADING) @Nullable ReadFlags reading) {
     ReadOptions options = ReadFlags.orNone(reading).forUpload();
     var out = new FileOutputStream(FileDescriptor.out);
+    String pinned = pin(id);
     List<String> warnings;
     try {
       if (data != null && dataset == null) {
         warnings =
             models()
                 .predictFiles(
-                    id, new DataArgument(data).localFiles(), options, flags.toOptions(), out);
+                    pinned, new DataArgument(data).localFiles(), options, flags.toOptions(), out);
       } else if (data == null && dataset != null && options.toMap().isEmpty()) {
-        warnings = models().predictDataset(id, dataset, flags.toOptions(), out);
+        warnings = models().predictDataset(pinned, dataset, flags.toOptions(), out);
       } else {
         throw CommandException.badUsage("give either DATA with its read flags, or --dataset");
       }
@@ -139,8 +135,18 @@ public final class ModelsCommand {
     warnings.forEach(warning -> Display.standardError().say("warning: " + warning));
   }
 
-  @Command(name = "delete", description = "Delete models that no unfinished job continues from.")
-  void delete(@Parameters(arity = "1..*", paramLabel = "ID") List<String> ids) {
+  /** Says which version an alias stands for, and keeps to that. */
+  private static String pin(String model) {
+    if (!model.contains("@")) {
+      return model;
+    }
+    String version = BoostyardClient.create().registry().version(model).reference();
+    Display.standardError().say("predicting with " + version);
+    return version;
+  }
+
+  @Command(name = "delete", description = "Delete models or versions that no alias or unfinished job needs.")
+  void delete(@Parameters(arity = "1..*", paramLabel = "MODEL") List<String> ids) {
     Listing.deleteEach("model", ids, models()::delete);
   }
 }

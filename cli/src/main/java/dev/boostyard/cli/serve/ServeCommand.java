@@ -94,6 +94,7 @@ public final class ServeCommand implements Callable<Integer> {
     CommandException.requireAtLeastOne("--slots", slots);
     Path home = Settings.fromEnvironment().home();
     if (temporary) {
+      System.setProperty("boostyard.warm-up", "0"); // It has jobs to run, and no callers.
       Thread.ofPlatform().daemon().start(() -> exitWhenUnused(home));
       if (tlsCertificate.isEmpty()) {
         bind = "127.0.0.1"; // It serves local commands, whatever BOOSTYARD_BIND says.

@@ -25,6 +25,7 @@ public final class Command {
     this.folder = folder;
     environment.put("JAVA_HOME", System.getProperty("java.home"));
     environment.put("BOOSTYARD_HOME", home(folder).toString());
+    environment.put("BOOSTYARD_WARM_UP", "0");
   }
 
   public static Command boostyard(Path folder, Object... arguments) {
