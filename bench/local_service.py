@@ -7,7 +7,7 @@ import subprocess
 import tempfile
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from http.client import HTTPConnection
 from pathlib import Path
 from typing import Any
@@ -53,14 +53,21 @@ def peak_resident_mib(pid: int) -> float:
 
 
 @contextmanager
-def serving(
-    java_options: str, *flags: str, program: Path = ROOT / "boostyard"
-) -> Iterator[Service]:
+def new_home() -> Iterator[Path]:
     (ROOT / "target").mkdir(exist_ok=True)
     with tempfile.TemporaryDirectory(dir=ROOT / "target") as folder:
-        home, log = Path(folder), Path(folder, "log")
+        yield Path(folder)
+
+
+@contextmanager
+def serving(
+    java_options: str, *flags: str, program: Path = ROOT / "boostyard", home: Path | None = None
+) -> Iterator[Service]:
+    """In a new home, unless one is given."""
+    with nullcontext(home) if home else new_home() as folder:
+        log = folder / "log"
         environment = {k: v for k, v in os.environ.items() if not k.startswith("BOOSTYARD_")}
-        environment |= {"BOOSTYARD_HOME": folder, "BOOSTYARD_JAVA_OPTS": java_options}
+        environment |= {"BOOSTYARD_HOME": str(folder), "BOOSTYARD_JAVA_OPTS": java_options}
         command = [str(program), "serve", "--port=0", "--grpc-port=0", *flags]
         with log.open("w") as out, subprocess.Popen(command, env=environment, stderr=out) as server:
             try:
@@ -68,6 +75,6 @@ def serving(
                     if server.poll() is not None:
                         raise RuntimeError(log.read_text())
                     time.sleep(0.1)
-                yield Service(home, server.pid)
+                yield Service(folder, server.pid)
             finally:
                 server.terminate()

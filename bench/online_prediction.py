@@ -1,4 +1,5 @@
-"""Sends single rows to a model of 500 trees at fixed rates, and prints the latencies.
+"""Starts a replica, sends single rows to its model of 500 trees once it is ready, and prints the
+time to readiness and the latencies.
 
 Requests are due on a fixed schedule, and latency counts from when one was due, so a stall shows
 in every request that it delays. Every answer is compared with XGBoost's prediction.
@@ -11,31 +12,34 @@ import selectors
 import socket
 import time
 from collections import deque
+from http.client import HTTPConnection
+from pathlib import Path
 
 import numpy as np
 import xgboost
-from local_service import Service, serving
+from local_service import ROOT, Service, new_home, serving
 
 FEATURES = [f"x{i}" for i in range(28)]
 CONNECTIONS = 32
 DISTINCT_REQUESTS = 2_000
-WARM_UP_STEP = 10
+FIRST_REQUESTS = 20_000
 
 
 def prepare(service: Service) -> tuple[list[bytes], list[float]]:
-    """Imports the model, and returns requests with their right answers."""
+    """Registers the model under an alias, and returns requests with their right answers."""
     random = np.random.default_rng(1)
     rows = random.normal(size=(20_000, len(FEATURES))).round(5)
     labels = np.sin(rows).sum(axis=1) + random.logistic(size=len(rows)) > 0
     table = xgboost.DMatrix(rows, labels, feature_names=FEATURES)
     booster = xgboost.train({"objective": "binary:logistic", "eta": 0.05}, table, 500)
     booster.save_model(service.home / "model.json")
-    model = service.call("POST", "/models", service.home / "model.json")["id"]
+    service.call("POST", "/models?register=waves", service.home / "model.json")
+    service.call("PUT", "/registry/waves/aliases/champion", {"version": 1})
     requests = []
     for row in rows[:DISTINCT_REQUESTS].tolist():
         body = json.dumps({"rows": [dict(zip(FEATURES, row, strict=True))]})
         requests.append(
-            f"POST /api/v1/models/{model}/predict HTTP/1.1\r\nHost: localhost\r\n"
+            "POST /api/v1/models/waves@champion/predict HTTP/1.1\r\nHost: localhost\r\n"
             f"Authorization: {service.authorization}\r\nContent-Type: application/json\r\n"
             f"Content-Length: {len(body)}\r\n\r\n{body}".encode()
         )
@@ -96,26 +100,49 @@ class Load:
         return True
 
 
+def await_readiness(service: Service) -> None:
+    while True:
+        connection = HTTPConnection("127.0.0.1", service.port)
+        connection.request("GET", "/actuator/health/readiness")
+        status = connection.getresponse().status
+        connection.close()
+        if status == 200:
+            return
+        time.sleep(0.1)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--rates", type=int, nargs="+", default=[2000], help="requests a second")
     parser.add_argument("--seconds", type=float, default=30)
-    parser.add_argument("--warm-up", type=int, default=40, help="seconds at the first rate")
+    parser.add_argument("--first", type=int, default=FIRST_REQUESTS, help="requests shown apart")
+    parser.add_argument("--java-options", default="-Xmx512m")
+    parser.add_argument("--program", type=Path, default=ROOT / "boostyard")
     arguments = parser.parse_args()
 
-    print("| Asked | Answered a second | p50 | p99 | p99.9 | Slowest |\n|---|---|---|---|---|---|")
-    with serving("-Xmx512m", "--no-agent") as service:
-        load = Load(service.port, *prepare(service))
+    with new_home() as home:
+        with serving("-Xmx512m", "--no-agent", program=arguments.program, home=home) as service:
+            requests, expected = prepare(service)
         gc.disable()
-        phases = [
-            (f"warming up, from {start} s", arguments.rates[0], WARM_UP_STEP)
-            for start in range(0, arguments.warm_up, WARM_UP_STEP)
-        ]
-        phases += [(f"{rate:,}", rate, arguments.seconds) for rate in arguments.rates]
-        for name, rate, seconds in phases:
-            achieved, latencies = load.run(rate, seconds)
-            cells = (f"{ms:.1f} ms" for ms in np.percentile(latencies, [50, 99, 99.9, 100]))
-            print(f"| {name} | {achieved:,.0f} | {' | '.join(cells)} |", flush=True)
+        start = time.perf_counter()
+        with serving(
+            arguments.java_options, "--no-agent", program=arguments.program, home=home
+        ) as service:
+            listening = time.perf_counter() - start
+            await_readiness(service)
+            print(f"Listening after {listening:.1f} s, ready after {time.perf_counter() - start:.1f} s\n")
+            measure(Load(service.port, requests, expected), arguments)
+
+
+def measure(load: Load, arguments: argparse.Namespace) -> None:
+    rate = arguments.rates[0]
+    phases = [(f"The first {arguments.first:,}, at {rate:,}", rate, arguments.first / rate)]
+    phases += [(f"{rate:,}", rate, arguments.seconds) for rate in arguments.rates]
+    print("| Asked | Answered a second | p50 | p99 | p99.9 | Slowest |\n|---|---|---|---|---|---|")
+    for name, rate, seconds in phases:
+        achieved, latencies = load.run(rate, seconds)
+        cells = (f"{ms:.1f} ms" for ms in np.percentile(latencies, [50, 99, 99.9, 100]))
+        print(f"| {name} | {achieved:,.0f} | {' | '.join(cells)} |", flush=True)
 
 
 if __name__ == "__main__":

@@ -35,6 +35,8 @@ class CoverageTest {
           Map.entry("docs/guides/models.md", Set.of("bash", "python")),
           Map.entry("docs/guides/operations.md", Set.of("shell")),
           Map.entry("docs/guides/python.md", Set.of("python")),
+          Map.entry("docs/guides/registry.md", Set.of("bash", "python")),
+          Map.entry("docs/guides/tuning.md", Set.of("bash")),
           Map.entry("docs/reference/rest-api.md", Set.of("bash")));
 
   /** A tagged class to its end, or a tagged method. */
