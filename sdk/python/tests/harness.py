@@ -1,6 +1,7 @@
 """A real service, agents, and a link that breaks on request."""
 
 import contextlib
+import inspect
 import os
 import re
 import socket
@@ -40,6 +41,13 @@ def eventually(condition: Callable[[], Any]) -> Any:
 
 def ended(client: TrainerClient, name: str) -> TrainJob:
     return client.wait_for_job_status(name, {"Complete", "Failed"}, PATIENCE, 0.05)
+
+
+def parameters(callable_: Any) -> list[tuple[Any, ...]]:
+    return [
+        (each.name, each.kind, repr(each.default))
+        for each in inspect.signature(callable_).parameters.values()
+    ]
 
 
 def skip_unless_ci(reason: str) -> None:

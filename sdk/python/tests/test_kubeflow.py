@@ -12,19 +12,12 @@ from kubeflow.trainer.types import types as kubeflow_types
 
 import boostyard
 from boostyard import CommandTrainer, CustomTrainer, TrainerClient, options
-from harness import ended
+from harness import ended, parameters
 
 METHODS = [name for name in vars(kubeflow.TrainerClient) if name == "__init__" or name[0] != "_"]
 TYPES = """BuiltinTrainer CustomTrainer CustomTrainerContainer Event Runtime RuntimeTrainer Step
 TrainJob TrainJobTemplate""".split()  # noqa: SIM905
 OPTIONS = "ActiveDeadlineSeconds Annotations Labels Name TrainerArgs TrainerCommand".split()  # noqa: SIM905
-
-
-def parameters(callable_: Any) -> list[tuple[Any, ...]]:
-    return [
-        (each.name, each.kind, repr(each.default))
-        for each in inspect.signature(callable_).parameters.values()
-    ]
 
 
 @pytest.mark.parametrize("name", METHODS)

@@ -33,6 +33,7 @@ from boostyard._records import (
     TrainJob,
 )
 from boostyard._reporting import report_progress, update_trainjob_status
+from boostyard._search_space import Search
 from boostyard._train import TrainResult, train
 from boostyard._trainers import (
     BuiltinTrainer,
@@ -41,6 +42,10 @@ from boostyard._trainers import (
     CustomTrainerContainer,
     TrainJobTemplate,
 )
+from boostyard._trials import CurvePoint, SearchProgress, Trial
+from boostyard._tuning import cv, tune
+from boostyard._tuning_results import CvResult, TuneResult
+from boostyard.optimizer import OptimizerClient
 
 if TYPE_CHECKING:
     from boostyard._estimators import BoostyardClassifier as BoostyardClassifier
@@ -55,8 +60,10 @@ __all__ = [
     "BuiltinTrainer",
     "CommandTrainer",
     "ConflictError",
+    "CurvePoint",
     "CustomTrainer",
     "CustomTrainerContainer",
+    "CvResult",
     "Dataset",
     "DatasetColumn",
     "Event",
@@ -67,10 +74,13 @@ __all__ = [
     "JobFailedError",
     "Model",
     "NotFoundError",
+    "OptimizerClient",
     "Progress",
     "Runtime",
     "RuntimeKind",
     "RuntimeTrainer",
+    "Search",
+    "SearchProgress",
     "ServiceUnreachableError",
     "Step",
     "TrainJob",
@@ -78,9 +88,13 @@ __all__ = [
     "TrainResult",
     "TrainerClient",
     "TrainerType",
+    "Trial",
+    "TuneResult",
+    "cv",
     "options",
     "report_progress",
     "train",
+    "tune",
     "update_trainjob_status",
 ]
 

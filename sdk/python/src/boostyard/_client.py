@@ -6,9 +6,9 @@ import itertools
 import os
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from boostyard import _datasets, _records
+from boostyard import _datasets, _predictions, _records
 from boostyard._config import BackendConfig
 from boostyard._errors import ApiError, BoostyardError, ConflictError, NotFoundError
 from boostyard._hist import hist_spec
@@ -24,8 +24,12 @@ from boostyard._trainers import (
     CustomTrainerContainer,
     Trainer,
 )
+from boostyard._trials import Trial, number_from, trial_from
 from boostyard._waiting import STATUSES, wait_for
 from boostyard.options import Option
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 _LIST_PACKAGES = """\
 import importlib.metadata, sys
@@ -155,12 +159,18 @@ class TrainerClient:
     def get_job_metrics(self, name: str) -> dict[str, dict[str, list[float]]]:
         """`{set: {metric: [value per round]}}` so far, as XGBoost's `evals_result`."""
         return {
-            set_: {
-                metric: [float("nan") if value is None else value for value in values]
-                for metric, values in curves.items()
-            }
+            set_: {metric: list(map(number_from, values)) for metric, values in curves.items()}
             for set_, curves in self._transport.get(f"{_job(name)}/metrics").items()
         }
+
+    def list_job_trials(self, name: str) -> list[Trial]:
+        """Those of a search that have ended, by number."""
+        return [trial_from(trial) for trial in self._transport.items(f"{_job(name)}/trials")]
+
+    def get_job_out_of_fold(self, name: str) -> pd.DataFrame:
+        """Of a Complete job with `out_of_fold`: each row's `fold` and prediction, in order."""
+        content = self._transport.read(f"{_job(name)}/out-of-fold")
+        return _predictions.out_of_fold_frame(content, self.get_job_model(name).classes or [])
 
     def get_job_model(self, name: str) -> Model:
         job = self.get_job(name)

@@ -10,8 +10,9 @@ import numpy as np
 
 from boostyard._columns import Column, clean, index_columns, is_instance, is_sparse, raw_columns
 from boostyard._datasets import JobInputs, is_in_memory
-from boostyard._hist_config import DATA_FIELDS, SPEC_FIELDS, HistConfig
+from boostyard._hist_config import DATA_FIELDS, SEARCH_FIELDS, SPEC_FIELDS, HistConfig
 from boostyard._model import Model, stored_id
+from boostyard._search_space import space_spec
 from boostyard._submission import resources_spec
 
 ROLES = (
@@ -20,6 +21,8 @@ ROLES = (
     "base_margin",
     "qid",
     "validation_group",
+    "fold_time",
+    "fold_column",
     "label_lower_bound",
     "label_upper_bound",
 )
@@ -36,18 +39,26 @@ def hist_spec(config: HistConfig, inputs: JobInputs) -> dict[str, Any]:
         raise ValueError('evals must be a dict of data by name, such as {"valid": frame}')
     model = config.continue_from
     spec = {
-        "params": _parameters(config.params or {}),
+        "params": parameters_spec(config.params or {}),
         **{name: getattr(config, name) for name in SPEC_FIELDS},
+        "search": _search(config),
         "continue_from": stored_id(model, inputs.transport) if isinstance(model, Model) else model,
         "resources_per_node": resources_spec(config.resources_per_node),
     }
     data = _Tables(config, inputs).upload()
-    ids = [data.get("qid"), data.get("validation_group")]
+    ids = [data.get(role) for role in ("qid", "validation_group", "fold_column")]
     inputs.log_notes([*(data["ignore"] or []), *(data["categorical"] or []), *filter(None, ids)])
     return {**spec, "data": data}
 
 
-def _parameters(given: Mapping[str, Any] | Iterable[tuple[str, Any]]) -> dict[str, Any]:
+def _search(config: HistConfig) -> dict[str, Any] | None:
+    given = {field: getattr(config, name) for name, field in SEARCH_FIELDS.items()}
+    if config.space is not None:
+        given["space"] = space_spec(config.space)
+    return {field: value for field, value in given.items() if value is not None} or None
+
+
+def parameters_spec(given: Mapping[str, Any] | Iterable[tuple[str, Any]]) -> dict[str, Any]:
     """As in XGBoost, a list of pairs may name several metrics."""
     pairs = list(given.items() if isinstance(given, Mapping) else given)
     parameters = {name: _parameter(value) for name, value in pairs}

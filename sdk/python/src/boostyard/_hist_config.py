@@ -6,6 +6,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
 from typing import TYPE_CHECKING, Any, TypeAlias, TypedDict
 
+from boostyard._search_space import Space
+
 if TYPE_CHECKING:
     from boostyard._model import Model
 
@@ -24,20 +26,33 @@ class HistConfig:
         data: A DataFrame, Arrow table, array, sparse matrix, dict of columns, path, s3:// URI,
             `Dataset` or dataset id.
         label: The column to predict, several, or the values themselves. So too `weight`,
-            `base_margin`, `qid`, `validation_group` and the two bounds of a censored label.
+            `base_margin`, `qid`, `validation_group`, `fold_time`, `fold_column` and the two
+            bounds of a censored label.
         params: XGBoost's parameters.
-        num_boost_round: Rounds to add; 100 by default.
+        num_boost_round: Rounds to add; 100 by default. In a search, the most rounds of a trial.
         evals: More data to report metrics on, by name. Where roles are given as values, each is
             `(data, label)` or `(data, {"label": ..., "qid": ...})`.
         early_stopping_rounds: Stops when the last metric on the last set has not improved for
             this long.
         keep_all_rounds: Keeps the rounds after the best one.
         validation_fraction: Holds out this share of the rows as the set "validation".
+        folds: Cross-validates on this many folds. The set "cv" is their mean, which early stopping
+            watches. Rows of one `validation_group` or `qid` share a fold.
+        stratified: Whether random folds keep the classes' shares, as they do by default.
+        fold_time: Each fold trains on earlier rows than it is scored on, by this column.
+        fold_column: Says each row's fold.
+        out_of_fold: Keeps each row's prediction by the model that did not see it.
+        trials: Searches this many sets of parameters, and trains the best. `params` stay fixed.
+        space: What to search in place of the built-in space, such as
+            `{"eta": Search.loguniform(0.01, 0.3), "max_depth": [3, 6, 9]}`.
+        search_method: "bayesian" (the default), "random" or "grid".
+        search_metric: What trials are compared by; the last `eval_metric` by default.
+        time_budget_seconds: Cuts the search short.
         features: The features in order; by default every column without a role.
         ignore: Columns to leave out.
         categorical: Numeric columns to read as categories.
         drop_missing_labels: Leaves out rows without a label, which are otherwise an error.
-        continue_from: A model, or its id, to add rounds to.
+        continue_from: A model, its id or a reference such as "churn@3", to add rounds to.
         read_options: For files, such as `{"missing": ["?"], "header": False}`.
         num_nodes: The size of the gang, on which the model does not depend.
         resources_per_node: Such as `{"cpu": 4, "memory": "8Gi"}`. `cpu` is also the threads.
@@ -55,6 +70,16 @@ class HistConfig:
     keep_all_rounds: bool | None = None
     validation_fraction: float | None = None
     validation_group: Role = None
+    folds: int | None = None
+    stratified: bool | None = None
+    fold_time: Role = None
+    fold_column: Role = None
+    out_of_fold: bool | None = None
+    trials: int | None = None
+    space: Space | None = None
+    search_method: str | None = None
+    search_metric: str | None = None
+    time_budget_seconds: int | None = None
     weight: Role = None
     base_margin: Role = None
     qid: Role = None
@@ -82,8 +107,17 @@ SPEC_FIELDS = (
 )
 """Those of `HistConfig` that go into a job's spec as they are."""
 
-DATA_FIELDS = ("validation_fraction", "drop_missing_labels")
+DATA_FIELDS = ("validation_fraction", "drop_missing_labels", "folds", "stratified", "out_of_fold")
 """The same for the spec's `data`."""
+
+SEARCH_FIELDS = {
+    "trials": "trials",
+    "space": "space",
+    "search_method": "method",
+    "search_metric": "metric",
+    "time_budget_seconds": "time_budget_seconds",
+}
+"""Those that go into the spec's `search`, with their names there."""
 
 
 class DaskKeywords(TypedDict, total=False):
@@ -94,6 +128,16 @@ class DaskKeywords(TypedDict, total=False):
     keep_all_rounds: bool | None
     validation_fraction: float | None
     validation_group: Role
+    folds: int | None
+    stratified: bool | None
+    fold_time: Role
+    fold_column: Role
+    out_of_fold: bool | None
+    trials: int | None
+    space: Space | None
+    search_method: str | None
+    search_metric: str | None
+    time_budget_seconds: int | None
     base_margin: Role
     qid: Role
     label_lower_bound: Role
@@ -126,8 +170,8 @@ class TrainKeywords(DaskKeywords, total=False):
     idempotency_key: str | None
 
 
-def check_keywords(given: Mapping[str, Any], known: type) -> None:
+def check_keywords(function: str, given: Mapping[str, Any], known: type) -> None:
     """Refuses an unknown keyword as Python would."""
     for name in given:
         if name not in known.__annotations__:
-            raise TypeError(f"train() got an unexpected keyword argument {name!r}")
+            raise TypeError(f"{function}() got an unexpected keyword argument {name!r}")

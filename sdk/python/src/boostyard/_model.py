@@ -6,7 +6,6 @@ import csv
 import io
 import json
 import os
-import re
 import warnings
 from collections.abc import Callable, Mapping
 from pathlib import Path
@@ -15,6 +14,7 @@ from typing import TYPE_CHECKING, Any, Literal, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
+from boostyard import _predictions
 from boostyard._columns import is_sparse
 from boostyard._datasets import as_files, dataset_id, is_in_memory, listed
 from boostyard._errors import NotFoundError
@@ -136,11 +136,11 @@ class Model:
             rounds=_spell(rounds),
         )
         if pred_contribs:
-            values = _numbers(text, header, "(contribution_.*|bias(_\\d+)?)")
+            values = _predictions.numbers(text, header, "(contribution_.*|bias(_\\d+)?)")
             outputs = values.shape[1] // (len(self.feature_names) + 1)
             return values if outputs == 1 else values.reshape(len(values), outputs, -1)
         name = "leaf" if pred_leaf else "margin" if output_margin else "prediction"
-        values = _numbers(text, header, name + "(_\\d+)?")
+        values = _predictions.numbers(text, header, name + "(_\\d+)?")
         return values[:, 0] if values.shape[1] == 1 else values
 
     def predict_labels(
@@ -155,14 +155,8 @@ class Model:
         if "predicted_label" not in header:
             raise ValueError("the model is no classifier")
         at = header.index("predicted_label")
-        labels = [row[at] for row in csv.reader(io.StringIO(text, newline=""))]
-        classes = self.classes or []
-        if all(re.fullmatch("0|-?[1-9][0-9]{0,17}", label) for label in classes):
-            return np.array(labels, np.int64)
-        if all(label.lower() in ("true", "false") for label in classes):
-            return np.array([label.lower() == "true" for label in labels], bool)
-        # The service puts an apostrophe before what a spreadsheet would run.
-        return np.array([label if label in classes else label[1:] for label in labels], object)
+        cells = [row[at] for row in csv.reader(io.StringIO(text, newline=""))]
+        return _predictions.labels(cells, self.classes or [])
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Writes a file that XGBoost loads: JSON if the name ends in .json, or else UBJSON."""
@@ -289,16 +283,3 @@ def _spell(rounds: Rounds | None) -> str | None:
     if isinstance(rounds, tuple):
         return ":".join(map(str, rounds))
     return None if rounds is None else str(rounds)
-
-
-def _numbers(text: str, header: list[str], names: str) -> NDArray[np.float32]:
-    wanted = [at for at, name in enumerate(header) if re.fullmatch(names, name, re.DOTALL)]
-    return np.loadtxt(
-        io.StringIO(text, newline=""),
-        np.float32,
-        comments=None,
-        delimiter=",",
-        quotechar='"',
-        usecols=wanted,
-        ndmin=2,
-    )

@@ -9,6 +9,7 @@ import time
 from typing import Any
 
 from boostyard._records import TrainJob
+from boostyard._trials import SearchProgress
 
 _BAR_CELLS = 24
 
@@ -26,7 +27,9 @@ class ProgressBar:
         self._width = 0
 
     def __call__(self, job: TrainJob) -> None:
-        self.show(_describe(job), job.progress.round, job.progress.total)
+        trials = _search_under_way(job)
+        steps = (trials.ended, trials.total) if trials else (job.progress.round, job.progress.total)
+        self.show(_describe(job), *steps)
 
     def show(self, state: str, done: int = 0, total: int = 0) -> None:
         if not self._is_shown:
@@ -63,12 +66,21 @@ def _is_notebook() -> bool:
     return hasattr(sys.modules["IPython"].get_ipython(), "kernel")
 
 
+def _search_under_way(job: TrainJob) -> SearchProgress | None:
+    """A search's rounds are its winner's, which come after all trials."""
+    return job.trials if job.trials and job.trials.ended and not job.progress.round else None
+
+
 def _describe(job: TrainJob) -> str:
-    rounds = f"round {job.progress.round} of {job.progress.total}"
+    place = f"round {job.progress.round} of {job.progress.total}"
+    if trials := _search_under_way(job):
+        best = f", best {trials.best.metric} {trials.best.score:.5g}" if trials.best else ""
+        place = f"trial {trials.ended} of {trials.total}{best}"
     if job.status == "Running":
-        state = job.reason or (rounds if job.progress.round else job.steps[0].phase or "starting")
+        has_begun = job.progress.round or trials
+        state = job.reason or (place if has_begun else job.steps[0].phase or "starting")
     elif job.status == "Created":
         state = job.reason or "starting"
     else:
-        state = f"{job.status} at {rounds}"
+        state = f"{job.status} at {place}"
     return " ".join(f"{job.name}: {state}".split())

@@ -8,6 +8,8 @@ from datetime import datetime
 from enum import Enum
 from typing import Any
 
+from boostyard._trials import SearchProgress, search_progress_from
+
 HIST = "hist"
 XGBOOST_DISTRIBUTED = "xgboost-distributed"
 _UNKNOWN = "Unknown"
@@ -79,7 +81,8 @@ class JobError:
 class TrainJob:
     """Its status is Created, Running, Suspended, Complete, Failed or Cancelled.
 
-    `reason` is what the job waits for, and `model` the id of a complete job's model.
+    `reason` is what the job waits for, and `model` the id of a complete job's model. Only a
+    search has `trials`.
     """
 
     name: str
@@ -95,6 +98,7 @@ class TrainJob:
     model: str | None = None
     error: JobError | None = None
     tags: dict[str, str] = field(default_factory=dict)
+    trials: SearchProgress | None = None
 
 
 @dataclass
@@ -167,6 +171,7 @@ def job_from(job: Any) -> TrainJob:
         model=job["model"],
         error=JobError(error["code"], error["message"], error["step"]) if error else None,
         tags=job["tags"],
+        trials=search_progress_from(job["trials"]) if job.get("trials") else None,
     )
 
 

@@ -66,10 +66,10 @@ def train(
     for the classes in `boostyard.options`. The `progress` bar shows by default in terminals and
     notebooks.
     """
-    check_keywords(keywords, TrainKeywords)
+    check_keywords("train", keywords, TrainKeywords)
     config = config_among({**keywords, "params": params, "data": data, "label": label})
     chosen = options_among(keywords)
-    return run(client or TrainerClient(), config, chosen, progress=progress, keep_data=True)
+    return run(client or TrainerClient(), config, chosen, progress=progress)
 
 
 def config_among(arguments: Mapping[str, Any]) -> HistConfig:
@@ -98,7 +98,8 @@ def run(
     chosen: Sequence[options.Option],
     *,
     progress: bool | None,
-    keep_data: bool,
+    keep_data: bool = True,
+    callbacks: Sequence[Callable[[TrainJob], None]] = (),
 ) -> TrainResult:
     transport = transport_of(client)
     inputs = JobInputs(transport, reuse=keep_data)
@@ -107,7 +108,7 @@ def run(
     try:
         bar.show("uploading")
         name = submit(inputs, None, BuiltinTrainer(config), chosen)
-        return await_result(client, name, [bar])
+        return await_result(client, name, [*callbacks, bar])
     except KeyboardInterrupt:
         if name is not None:
             client.cancel_job(name)

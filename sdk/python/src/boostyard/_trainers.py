@@ -74,9 +74,9 @@ class BuiltinTrainer:
 
 @dataclass
 class TrainJobTemplate:
-    """Arguments for `client.train(**template)`."""
+    """Arguments for `client.train(**template)`, or the trials of `OptimizerClient.optimize`."""
 
-    trainer: CustomTrainer
+    trainer: Trainer
     runtime: str | Runtime | None = None
     initializer: None = None
 

@@ -2,5 +2,6 @@
 
 from boostyard.dask._predict import predict
 from boostyard.dask._train import train
+from boostyard.dask._tuning import cv, tune
 
-__all__ = ["predict", "train"]
+__all__ = ["cv", "predict", "train", "tune"]

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import bisect
 import itertools
+import operator
 import tempfile
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -144,6 +145,14 @@ def sample_of(data: Any) -> Any:
     if data.ndim != 2 or not isinstance(data._meta, np.ndarray):
         raise ValueError("data must be a Dask frame, or a dense Dask array of two dimensions")
     return np.zeros((1, data.shape[1]), data.dtype)
+
+
+def index_of(client: Client, partitions: Sequence[Partition]) -> pd.Index[Any]:
+    """From the partitions that are trained on, since a second computation may order rows anew."""
+    futures = client.map(operator.attrgetter("index"), [part.data for part in partitions])
+    first, *others = client.gather(futures)
+    index: pd.Index[Any] = first.append(others)
+    return index
 
 
 def write_partition(

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import contextlib
-from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING, Any
+import itertools
+from collections.abc import Callable, Mapping, Sequence
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 from distributed import Client, default_client
 
@@ -19,10 +20,13 @@ from boostyard._submission import Submission, submission_with
 from boostyard._train import TrainResult, await_result, config_among, options_among
 from boostyard.dask._command import Service, require_java
 from boostyard.dask._gang import Gang
-from boostyard.dask._tables import LocalInputs, Table
+from boostyard.dask._tables import LocalInputs, Table, index_of
 
 if TYPE_CHECKING:
+    import pandas as pd
     from typing_extensions import Unpack
+
+Evals: TypeAlias = Mapping[str, Any] | Sequence[tuple[Any, str]]
 
 
 def train(
@@ -32,7 +36,7 @@ def train(
     y: Any = None,
     *,
     sample_weight: Any = None,
-    evals: Mapping[str, Any] | Sequence[tuple[Any, str]] | None = None,
+    evals: Evals | None = None,
     progress: bool | None = None,
     service: TrainerClient | None = None,
     **keywords: Unpack[DaskKeywords],
@@ -50,36 +54,61 @@ def train(
 
     The other arguments are those of `boostyard.train`.
     """
-    check_keywords(keywords, DaskKeywords)
-    arguments: dict[str, Any] = {**keywords, "params": params, "label": y, "weight": sample_weight}
-    client, service = client or default_client(), service or TrainerClient()
-    training = Table("training", X, {role: arguments.get(role) for role in ROLES})
-    pairs = evals.items() if isinstance(evals, Mapping) else [pair[::-1] for pair in evals or []]
-    sets = {set_name: _evaluation(set_name, given) for set_name, given in pairs}
-    tables = [training, *sets.values()]
+    check_keywords("train", keywords, DaskKeywords)
+    arguments = {**keywords, "params": params, "label": y, "weight": sample_weight}
+    return DaskJob(client, service, X, evals, arguments).run(progress)
 
-    data, values = training.outline()
-    arguments |= {"data": data, **training.named, **values}
-    arguments["evals"] = {set_name: table.outline() for set_name, table in sets.items()}
-    config = config_among(arguments)
-    submission = submission_with(options_among(arguments))
-    submission.spec |= hist_spec(config, LocalInputs(transport_of(service), tables))
 
-    # The job would be refused too, but only once all partitions have been computed.
-    check = transport_of(service).post("/parameters/check", {"params": submission.spec["params"]})
-    if check["errors"]:
-        raise InvalidRequestError("; ".join(check["errors"].values()), 400, "invalid_parameter")
-    require_java(client)
-    bar = ProgressBar(progress)
-    with contextlib.closing(bar):
-        bar.show("computing partitions")
-        gang = Gang(client, [part for table in tables for part in table.partitions(client)])
-        try:
-            gang.gather(lambda: bar.show("writing partitions"))
-            submission.spec["resources_per_node"] = {"cpu": max(client.nthreads().values())}
-            return _Run(service, gang, bar, submission).finish()
-        finally:
-            gang.disband()
+class DaskJob:
+    """A job on Dask collections. Making it checks what can be known before they are computed."""
+
+    def __init__(
+        self,
+        client: Client | None,
+        service: TrainerClient | None,
+        X: Any,
+        evals: Evals | None,
+        arguments: Mapping[str, Any],
+    ) -> None:
+        self._client = client or default_client()
+        self.service = service or TrainerClient()
+        self.index: pd.Index[Any] | None = None
+        """The training frame's, once a job with `out_of_fold` has run."""
+        transport = transport_of(self.service)
+        training = Table("training", X, {role: arguments.get(role) for role in ROLES})
+        pairs = evals.items() if isinstance(evals, Mapping) else [p[::-1] for p in evals or []]
+        sets = {name: _evaluation(name, given) for name, given in pairs}
+        self._tables = [training, *sets.values()]
+
+        data, values = training.outline()
+        outlines = {name: table.outline() for name, table in sets.items()}
+        config = config_among(
+            {**arguments, "data": data, **training.named, **values, "evals": outlines}
+        )
+        self._needs_index = bool(config.out_of_fold) and hasattr(X, "columns")
+        self._submission = submission_with(options_among(arguments))
+        self._submission.spec |= hist_spec(config, LocalInputs(transport, self._tables))
+
+        # The job would be refused too, but only once all partitions have been computed.
+        check = transport.post("/parameters/check", {"params": self._submission.spec["params"]})
+        if check["errors"]:
+            raise InvalidRequestError("; ".join(check["errors"].values()), 400, "invalid_parameter")
+        require_java(self._client)
+
+    def run(self, progress: bool | None, *callbacks: Callable[[TrainJob], None]) -> TrainResult:
+        client, submission = self._client, self._submission
+        with contextlib.closing(ProgressBar(progress)) as bar:
+            bar.show("computing partitions")
+            partitions = [table.partitions(client) for table in self._tables]
+            if self._needs_index:
+                self.index = index_of(client, partitions[0])
+            gang = Gang(client, list(itertools.chain(*partitions)))
+            try:
+                gang.gather(lambda: bar.show("writing partitions"))
+                submission.spec["resources_per_node"] = {"cpu": max(client.nthreads().values())}
+                return _Run(self.service, gang, bar, submission).finish(callbacks)
+            finally:
+                gang.disband()
 
 
 def _evaluation(name: str, given: Any) -> Table:
@@ -104,12 +133,12 @@ class _Run:
         spec = {**submission.spec, "agents": "own", "num_nodes": len(gang)}
         self._name = str(self._transport.post("/jobs", spec, key=submission.key)["name"])
 
-    def finish(self) -> TrainResult:
+    def finish(self, callbacks: Sequence[Callable[[TrainJob], None]]) -> TrainResult:
         try:
             token = self._transport.post(f"/jobs/{segment(self._name)}/agent-token")["secret"]
             self._for_agents = Service.behind(self._transport, token)
             self._gang.start_agents(self._for_agents)
-            return await_result(self._service, self._name, [self._bar, self._mend])
+            return await_result(self._service, self._name, [*callbacks, self._bar, self._mend])
         except BaseException:
             # Nothing else would ever supply it with agents.
             with contextlib.suppress(BoostyardError, TimeoutError):
