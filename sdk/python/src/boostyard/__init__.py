@@ -16,6 +16,7 @@ from boostyard._errors import (
     NotFoundError,
     ServiceUnreachableError,
 )
+from boostyard._explaining import PartialDependence
 from boostyard._hist_config import HistConfig
 from boostyard._model import Model
 from boostyard._records import (
@@ -24,15 +25,21 @@ from boostyard._records import (
     DatasetColumn,
     Event,
     JobError,
+    Lineage,
+    OutputPart,
     Progress,
     Runtime,
     RuntimeKind,
     RuntimeTrainer,
+    ScoringProgress,
     Step,
     TrainerType,
     TrainJob,
 )
+from boostyard._registry import Registry
+from boostyard._registry_records import AliasChange, ModelScores, ModelVersion, RegisteredModel
 from boostyard._reporting import report_progress, update_trainjob_status
+from boostyard._scoring import ScoreResult, score
 from boostyard._search_space import Search
 from boostyard._train import TrainResult, train
 from boostyard._trainers import (
@@ -53,6 +60,7 @@ if TYPE_CHECKING:
 
 __all__ = [
     "AccessDeniedError",
+    "AliasChange",
     "ApiError",
     "Artifact",
     "BackendConfig",
@@ -72,13 +80,22 @@ __all__ = [
     "JobCancelledError",
     "JobError",
     "JobFailedError",
+    "Lineage",
     "Model",
+    "ModelScores",
+    "ModelVersion",
     "NotFoundError",
     "OptimizerClient",
+    "OutputPart",
+    "PartialDependence",
     "Progress",
+    "RegisteredModel",
+    "Registry",
     "Runtime",
     "RuntimeKind",
     "RuntimeTrainer",
+    "ScoreResult",
+    "ScoringProgress",
     "Search",
     "SearchProgress",
     "ServiceUnreachableError",
@@ -93,6 +110,7 @@ __all__ = [
     "cv",
     "options",
     "report_progress",
+    "score",
     "train",
     "tune",
     "update_trainjob_status",

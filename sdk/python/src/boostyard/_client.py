@@ -4,20 +4,24 @@ from __future__ import annotations
 
 import itertools
 import os
+import tempfile
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from datetime import datetime, timezone
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal
 
 from boostyard import _datasets, _predictions, _records
 from boostyard._config import BackendConfig
 from boostyard._errors import ApiError, BoostyardError, ConflictError, NotFoundError
 from boostyard._hist import hist_spec
-from boostyard._hist_config import Data, HistConfig
+from boostyard._hist_config import Data, HistConfig, check_keywords
 from boostyard._http import Transport, segment
 from boostyard._logs import read_log
 from boostyard._model import Model, import_file
-from boostyard._records import Artifact, Dataset, Event, Runtime, TrainerType, TrainJob
-from boostyard._submission import code_spec, refuse_command, submission_with
+from boostyard._records import Artifact, Dataset, Event, OutputPart, Runtime, TrainerType, TrainJob
+from boostyard._registry import Registry
+from boostyard._scoring_spec import ScoringKeywords, folder_for_parts, scoring_spec
+from boostyard._submission import Submission, code_spec, refuse_command, submission_with
 from boostyard._trainers import (
     BuiltinTrainer,
     CommandTrainer,
@@ -30,6 +34,7 @@ from boostyard.options import Option
 
 if TYPE_CHECKING:
     import pandas as pd
+    from typing_extensions import Unpack
 
 _LIST_PACKAGES = """\
 import importlib.metadata, sys
@@ -53,6 +58,11 @@ class TrainerClient:
                 f"backend_config must be a BackendConfig, not a {type(backend_config).__name__}"
             )
         self._transport = Transport(backend_config or BackendConfig())
+
+    @property
+    def registry(self) -> Registry:
+        """Models' names, versions and aliases."""
+        return Registry(self._transport)
 
     def list_runtimes(self) -> list[Runtime]:
         return [_records.runtime_named(item["name"]) for item in self._transport.items("/runtimes")]
@@ -90,6 +100,21 @@ class TrainerClient:
             )
         inputs = _datasets.JobInputs(self._transport, reuse=True)
         return submit(inputs, runtime, trainer, options)
+
+    def score(
+        self,
+        model: Model | str,
+        data: Data,
+        *,
+        options: Sequence[Option] | None = None,
+        **keywords: Unpack[ScoringKeywords],
+    ) -> str:
+        """Submits a job that scores a table on the agents, and returns its name without waiting."""
+        check_keywords("score", keywords, ScoringKeywords)
+        inputs = _datasets.JobInputs(self._transport, reuse=True, is_for_model=True)
+        submission = submission_with(options or [])
+        refuse_command(submission)
+        return _post_job(inputs, submission, lambda: scoring_spec(model, data, keywords, inputs))
 
     def list_jobs(self, runtime: Runtime | None = None) -> list[TrainJob]:
         """The team's jobs, newest first."""
@@ -205,6 +230,20 @@ class TrainerClient:
             files.append(file)
         return files
 
+    def list_job_parts(self, name: str) -> list[OutputPart]:
+        """What a Complete scoring job wrote, in the order of the rows."""
+        return [_records.part_from(part) for part in self._transport.items(f"{_job(name)}/parts")]
+
+    def download_job_parts(self, name: str, folder: str | os.PathLike[str]) -> list[Path]:
+        """Writes them to a new or empty folder once all have come, and returns those files."""
+        target = folder_for_parts(folder)
+        parts = {part.number: Path(part.name).name for part in self.list_job_parts(name)}
+        target.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(prefix=".", dir=target) as draft:
+            for number, file in parts.items():
+                self._transport.download(f"{_job(name)}/parts/{number}", Path(draft, file))
+            return [Path(draft, file).replace(target / file) for file in parts.values()]
+
     def upload_dataset(
         self, data: Data, *, name: str | None = None, read_options: Mapping[str, Any] | None = None
     ) -> Dataset:
@@ -229,21 +268,47 @@ class TrainerClient:
     def delete_dataset(self, id: str) -> None:
         self._transport.delete(f"/datasets/{segment(id)}")
 
-    def list_models(self) -> list[Model]:
-        return [Model(self._transport, item) for item in self._transport.items("/models")]
+    def list_models(
+        self,
+        *,
+        search: str | None = None,
+        registered: bool | None = None,
+        imported: bool | None = None,
+        objective: str | None = None,
+        since: datetime | None = None,
+        sort: Literal["created", "job", "rounds", "size"] | None = None,
+        order: Literal["asc", "desc"] | None = None,
+    ) -> list[Model]:
+        """Newest first. `search` looks in ids, names, jobs, datasets, labels and objectives."""
+        items = self._transport.items(
+            "/models",
+            search=search,
+            registered=registered,
+            imported=imported,
+            objective=objective,
+            since=since and since.astimezone(timezone.utc).strftime("%Y-%m-%dT%H:%M:%S.%fZ"),
+            sort=sort,
+            order=order,
+        )
+        return [Model(self._transport, item) for item in items]
 
     def get_model(self, id: str) -> Model:
+        """By its id, or such as "churn@champion". It stays that model when the alias moves."""
         return Model(self._transport, self._transport.get(f"/models/{segment(id)}"))
 
-    def import_model(self, model: Any) -> Model:
-        """Stores an XGBoost model: a `Booster`, the path of its file, or the file's bytes."""
+    def import_model(self, model: Any, *, register: str | None = None) -> Model:
+        """Stores an XGBoost model: a `Booster`, the path of its file, or the file's bytes.
+
+        Bytes that the team has already give that model. `register` makes it a version of a name.
+        """
         if hasattr(model, "save_raw"):
             model = model.save_raw()
         is_content = isinstance(model, (bytes, bytearray))
         file = bytes(model) if is_content else Path(model).expanduser().read_bytes()
-        return Model(self._transport, import_file(self._transport, file))
+        return Model(self._transport, import_file(self._transport, file, register=register))
 
     def delete_model(self, id: str) -> None:
+        """By its id, with its versions; or one version. Either is refused while it has an alias."""
         self._transport.delete(f"/models/{segment(id)}")
 
 
@@ -260,15 +325,24 @@ def submit(
     if asked != implied and asked in (_records.HIST, _records.XGBOOST_DISTRIBUTED):
         raise ValueError(f"the runtime {asked} cannot run this trainer; choose {implied}")
     submission = submission_with(options or [])
+
+    def spec() -> dict[str, Any]:
+        if not isinstance(trainer, BuiltinTrainer):
+            return code_spec(trainer or CustomTrainerContainer(""), submission)
+        if not isinstance(trainer.config, HistConfig):
+            raise ValueError("a BuiltinTrainer's config must be a HistConfig")
+        refuse_command(submission)
+        return hist_spec(trainer.config, inputs)
+
+    return _post_job(inputs, submission, lambda: {**spec(), "runtime": asked})
+
+
+def _post_job(
+    inputs: _datasets.JobInputs, submission: Submission, make_spec: Callable[[], dict[str, Any]]
+) -> str:
+    """Making the spec uploads data, which is deleted again if the job is refused."""
     try:
-        if isinstance(trainer, BuiltinTrainer):
-            if not isinstance(trainer.config, HistConfig):
-                raise ValueError("a BuiltinTrainer's config must be a HistConfig")
-            refuse_command(submission)
-            spec = hist_spec(trainer.config, inputs)
-        else:
-            spec = code_spec(trainer or CustomTrainerContainer(""), submission)
-        spec = {**submission.spec, **spec, "runtime": asked}
+        spec = {**submission.spec, **make_spec()}
         return str(inputs.transport.post("/jobs", spec, key=submission.key)["name"])
     except (ApiError, ValueError):
         inputs.delete_added()

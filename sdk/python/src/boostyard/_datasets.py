@@ -126,13 +126,15 @@ class JobInputs:
     """Finds or makes the datasets of one job.
 
     With `reuse`, data that the team has already is not stored again. That also gives a repeated
-    submission the same spec, which its idempotency key needs.
+    submission the same spec, which its idempotency key needs. Data that `is_for_model` is
+    read by a model's signature, and not to train on.
     """
 
-    def __init__(self, transport: Transport, *, reuse: bool) -> None:
+    def __init__(self, transport: Transport, *, reuse: bool, is_for_model: bool = False) -> None:
         self.transport = transport
         self._added: list[str] = []
         self._reuse = reuse
+        self._is_for_model = is_for_model
         self.notes: list[str] = []
 
     def id_of(
@@ -142,7 +144,7 @@ class JobInputs:
             return known
         if is_uri(data):
             return self._keep(register(self.transport, data, read_options))
-        with as_files(data, read_options, roles) as files:
+        with as_files(data, read_options, roles, is_for_model=self._is_for_model) as files:
             if not self._reuse:
                 return self._keep(upload(self.transport, files, filename=_TEMPORARY))
             if files.path.is_file():

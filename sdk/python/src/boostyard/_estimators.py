@@ -29,7 +29,8 @@ from boostyard._errors import AccessDeniedError, ServiceUnreachableError
 from boostyard._hist_config import HistConfig
 from boostyard._http import Transport
 from boostyard._inputs import plain
-from boostyard._model import detach, for_xgboost, reconnect
+from boostyard._model import detach, make_temporary, reconnect
+from boostyard._offline import OfflineModel
 from boostyard._train import run
 from boostyard._writers import fits_libsvm
 from boostyard.options import Labels
@@ -93,6 +94,9 @@ class _Estimator(BaseEstimator):  # type: ignore[misc]
     resources_per_node: dict[str, Any] | None = None
     backend_config: BackendConfig | None = None
 
+    # scikit-learn fits a clone for each fold and candidate, and throws nearly all of them away.
+    _is_clone = False
+
     def fit(
         self: E,
         X: Any,
@@ -129,6 +133,8 @@ class _Estimator(BaseEstimator):  # type: ignore[misc]
         client = TrainerClient(self.backend_config)
         self.model_ = run(client, config, tags, progress=verbose, keep_data=False)
         detach(self.model_)
+        if self._is_clone:
+            make_temporary(self.model_)
         self.evals_result_ = self.model_.evals_result
         self.best_iteration_ = self.model_.best_iteration
         return self
@@ -145,6 +151,11 @@ class _Estimator(BaseEstimator):  # type: ignore[misc]
     def get_booster(self) -> xgboost.Booster:
         check_is_fitted(self)
         return self.model_.to_xgboost()
+
+    def __sklearn_clone__(self: E) -> E:
+        clone: E = super().__sklearn_clone__()
+        clone._is_clone = True
+        return clone
 
     def __sklearn_is_fitted__(self) -> bool:
         return hasattr(self, "model_")
@@ -226,7 +237,7 @@ class _Estimator(BaseEstimator):  # type: ignore[misc]
             is_refused = isinstance(error, AccessDeniedError) and locate(config).token is not None
             if is_refused or not importlib.util.find_spec("xgboost"):
                 raise
-        return np.asarray(self.get_booster().inplace_predict(for_xgboost(self.model_, X)))
+        return OfflineModel(self.model_).predict(X)
 
 
 class BoostyardRegressor(RegressorMixin, _Estimator):  # type: ignore[misc]

@@ -11,7 +11,7 @@ import numpy as np
 from boostyard._columns import Column, clean, index_columns, is_instance, is_sparse, raw_columns
 from boostyard._datasets import JobInputs, is_in_memory
 from boostyard._hist_config import DATA_FIELDS, SEARCH_FIELDS, SPEC_FIELDS, HistConfig
-from boostyard._model import Model, stored_id
+from boostyard._model import reference_of
 from boostyard._search_space import space_spec
 from boostyard._submission import resources_spec
 
@@ -42,7 +42,7 @@ def hist_spec(config: HistConfig, inputs: JobInputs) -> dict[str, Any]:
         "params": parameters_spec(config.params or {}),
         **{name: getattr(config, name) for name in SPEC_FIELDS},
         "search": _search(config),
-        "continue_from": stored_id(model, inputs.transport) if isinstance(model, Model) else model,
+        "continue_from": None if model is None else reference_of(model, inputs.transport),
         "resources_per_node": resources_spec(config.resources_per_node),
     }
     data = _Tables(config, inputs).upload()

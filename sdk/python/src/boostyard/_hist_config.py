@@ -53,6 +53,7 @@ class HistConfig:
         categorical: Numeric columns to read as categories.
         drop_missing_labels: Leaves out rows without a label, which are otherwise an error.
         continue_from: A model, its id or a reference such as "churn@3", to add rounds to.
+        register: Makes the model the next version of this name.
         read_options: For files, such as `{"missing": ["?"], "header": False}`.
         num_nodes: The size of the gang, on which the model does not depend.
         resources_per_node: Such as `{"cpu": 4, "memory": "8Gi"}`. `cpu` is also the threads.
@@ -90,6 +91,7 @@ class HistConfig:
     categorical: Sequence[str] | None = None
     drop_missing_labels: bool | None = None
     continue_from: Model | str | None = None
+    register: str | None = None
     read_options: Mapping[str, Any] | None = None
     num_nodes: int | None = None
     resources_per_node: dict[str, Any] | None = None
@@ -101,6 +103,7 @@ SPEC_FIELDS = (
     "num_boost_round",
     "early_stopping_rounds",
     "keep_all_rounds",
+    "register",
     "num_nodes",
     "sites",
     "site_timeout_seconds",
@@ -120,7 +123,26 @@ SEARCH_FIELDS = {
 """Those that go into the spec's `search`, with their names there."""
 
 
-class DaskKeywords(TypedDict, total=False):
+class JobKeywords(TypedDict, total=False):
+    """Those that stand for a class in `boostyard.options`, and apply on any agents."""
+
+    name: str | None
+    tags: dict[str, str] | None
+    max_attempts: int | None
+    deadline_seconds: int | None
+
+
+class OptionKeywords(JobKeywords, total=False):
+    """All that stand for a class in `boostyard.options`."""
+
+    min_nodes: int | None
+    priority: int | None
+    agent_labels: dict[str, str] | None
+    agents: str | None
+    idempotency_key: str | None
+
+
+class DaskKeywords(JobKeywords, total=False):
     """The keywords that `boostyard.dask.train` shares with `boostyard.train`."""
 
     num_boost_round: int | None
@@ -147,13 +169,10 @@ class DaskKeywords(TypedDict, total=False):
     categorical: Sequence[str] | None
     drop_missing_labels: bool | None
     continue_from: Model | str | None
-    name: str | None
-    tags: dict[str, str] | None
-    max_attempts: int | None
-    deadline_seconds: int | None
+    register: str | None
 
 
-class TrainKeywords(DaskKeywords, total=False):
+class TrainKeywords(DaskKeywords, OptionKeywords, total=False):
     """Each is a field of `HistConfig`, or stands for a class in `boostyard.options`."""
 
     evals: Mapping[str, Data] | None
@@ -163,11 +182,6 @@ class TrainKeywords(DaskKeywords, total=False):
     resources_per_node: dict[str, Any] | None
     sites: Sequence[str] | None
     site_timeout_seconds: int | None
-    min_nodes: int | None
-    priority: int | None
-    agent_labels: dict[str, str] | None
-    agents: str | None
-    idempotency_key: str | None
 
 
 def check_keywords(function: str, given: Mapping[str, Any], known: type) -> None:

@@ -124,20 +124,32 @@ class Transport:
     def post(
         self, route: str, body: Any = None, *, key: str | None = None, is_repeatable: bool = True
     ) -> Any:
+        return self.send("POST", route, body, key=key, is_repeatable=is_repeatable)
+
+    def send(
+        self,
+        method: str,
+        route: str,
+        body: Any,
+        *,
+        key: str | None = None,
+        is_repeatable: bool = True,
+        timeout: httpx.Timeout = _TIMEOUT,
+    ) -> Any:
         headers = {"Content-Type": "application/json", **({"Idempotency-Key": key} if key else {})}
         content = json.dumps(body or {}, default=_plain, allow_nan=False)
         return self.outlast(
-            lambda: self.once("POST", route, content=content, headers=headers),
+            lambda: self.once(method, route, content=content, headers=headers, timeout=timeout),
             is_repeatable=is_repeatable,
         )
 
-    def delete(self, route: str) -> None:
+    def delete(self, route: str, **params: Any) -> None:
         may_be_done = False
 
         def attempt() -> None:
             nonlocal may_be_done
             try:
-                with self.open("DELETE", route):
+                with self.open("DELETE", route, params=params):
                     pass
             except NotFoundError:
                 if not may_be_done:

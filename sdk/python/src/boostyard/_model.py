@@ -2,25 +2,28 @@
 
 from __future__ import annotations
 
+import contextlib
 import csv
 import io
 import json
 import os
 import warnings
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
-from boostyard import _predictions
+from boostyard import _explaining, _predictions
 from boostyard._columns import is_sparse
 from boostyard._datasets import as_files, dataset_id, is_in_memory, listed
-from boostyard._errors import NotFoundError
+from boostyard._errors import ConflictError, NotFoundError
+from boostyard._explaining import PartialDependence
 from boostyard._hist_config import Data
 from boostyard._http import PATIENT, Transport, segment
 from boostyard._model_file import Signature, signature_of
+from boostyard._records import Lineage, lineage_from
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -28,6 +31,9 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 Rounds = Literal["best", "all"] | int | tuple[int, int]
+
+# An import may find the same bytes in a model that another estimator is about to delete.
+_IMPORTS = 3
 
 
 class Model:
@@ -37,14 +43,22 @@ class Model:
     model, it is imported there.
     """
 
-    def __init__(self, transport: Transport, description: Mapping[str, Any]) -> None:
+    _is_temporary = False
+    """Whether the service holds it only for a while after each use. See `make_temporary`."""
+
+    def __init__(
+        self, transport: Transport, description: Mapping[str, Any], file: bytes | None = None
+    ) -> None:
         self._transport = transport
         self._description = dict(description)
-        self._file: bytes | None = None
+        self._file = file
         self._known_signature: Signature | None = None
 
     def __repr__(self) -> str:
-        return f"<{type(self).__name__} {self.id}: {self.rounds} rounds>"
+        versions = ", ".join(f"{name}@{number}" for name, number in self.versions.items())
+        return (
+            f"<{type(self).__name__} {versions or self._description['id']}: {self.rounds} rounds>"
+        )
 
     def __getstate__(self) -> dict[str, Any]:
         self._json()
@@ -53,7 +67,20 @@ class Model:
 
     @property
     def id(self) -> str:
+        """Reading it makes the service keep a model that scikit-learn fitted in a search."""
+        if self._is_temporary:
+            self._description["id"] = import_file(self._transport, self._json())["id"]
+            self._is_temporary = False
         return str(self._description["id"])
+
+    @property
+    def versions(self) -> dict[str, int]:
+        """Its number under each registered name, as of when it was fetched."""
+        return {each["name"]: each["version"] for each in self._description.get("versions", [])}
+
+    @property
+    def lineage(self) -> Lineage:
+        return lineage_from(self._description)
 
     @property
     def job(self) -> str | None:
@@ -97,8 +124,7 @@ class Model:
     def importance(self, kind: str = "gain") -> dict[str, float]:
         """XGBoost's weight, gain, cover, total_gain or total_cover, of the features in use."""
         if not self._description["importances"]:
-            stored = self._call(lambda route: self._transport.get(route))
-            self._description["importances"] = stored["importances"]
+            self._description["importances"] = self._call(self._transport.get)["importances"]
         kinds = self._description["importances"]
         if kind not in kinds:
             raise ValueError(f"there is no importance {kind!r}; choose from {', '.join(kinds)}")
@@ -111,6 +137,7 @@ class Model:
         output_margin: bool = False,
         pred_leaf: bool = False,
         pred_contribs: bool = False,
+        pred_interactions: bool = False,
         refuse_unseen: bool = False,
         waive_base_margin: bool = False,
         rounds: Rounds | None = None,
@@ -121,10 +148,17 @@ class Model:
         Columns match by name, or those of an array by position. An unseen category counts as
         missing, with a warning, or is an error with `refuse_unseen`. `rounds` is "best", "all", a
         number of first rounds, or XGBoost's `iteration_range`; by default it is as in the tool that
-        saved the model.
+        saved the model. `pred_interactions` needs data in memory.
         """
-        if output_margin + pred_leaf + pred_contribs > 1:
-            raise ValueError("choose one of output_margin, pred_leaf and pred_contribs")
+        if output_margin + pred_leaf + pred_contribs + pred_interactions > 1:
+            raise ValueError(
+                "choose one of output_margin, pred_leaf, pred_contribs and pred_interactions"
+            )
+        if pred_interactions:
+            if read_options:
+                raise ValueError("pred_interactions takes no read_options")
+            with self._asking("interactions", refuse_unseen, waive_base_margin, rounds) as ask:
+                return _explaining.interactions(ask, self._signature(), data)
         header, text = self._batch(
             data,
             read_options,
@@ -133,7 +167,7 @@ class Model:
             contributions=pred_contribs,
             refuse_unseen=refuse_unseen,
             waive_base_margin=waive_base_margin,
-            rounds=_spell(rounds),
+            rounds=spell(rounds),
         )
         if pred_contribs:
             values = _predictions.numbers(text, header, "(contribution_.*|bias(_\\d+)?)")
@@ -151,12 +185,44 @@ class Model:
         read_options: Mapping[str, Any] | None = None,
     ) -> NDArray[Any]:
         """Each row's likeliest class: integers or booleans if all are, or else text."""
-        header, text = self._batch(data, read_options, rounds=_spell(rounds))
+        header, text = self._batch(data, read_options, rounds=spell(rounds))
         if "predicted_label" not in header:
             raise ValueError("the model is no classifier")
         at = header.index("predicted_label")
         cells = [row[at] for row in csv.reader(io.StringIO(text, newline=""))]
         return _predictions.labels(cells, self.classes or [])
+
+    def partial_dependence(
+        self,
+        data: Data,
+        features: str | int | Sequence[str | int],
+        *,
+        values: Mapping[Any, Iterable[Any]] | None = None,
+        points: int | None = None,
+        sample: int | None = None,
+        output_margin: bool = False,
+        refuse_unseen: bool = False,
+        waive_base_margin: bool = False,
+        rounds: Rounds | None = None,
+    ) -> PartialDependence:
+        """The mean prediction as one feature or two vary, while each row keeps its other values.
+
+        Args:
+            data: A table in memory, or a dataset.
+            features: By name or position.
+            values: By feature, the values that it takes; by default they are chosen from the rows.
+            points: The most values to choose for a number: 100 for one feature, 20 each for two.
+            sample: How many rows to average, from all through the data; 1,000 by default.
+        """
+        with self._asking("partial-dependence", refuse_unseen, waive_base_margin, rounds) as ask:
+            return _explaining.partial_dependence(
+                lambda body: ask({**body, "points": points, "margins": output_margin}),
+                self._signature(),
+                data,
+                features,
+                values or {},
+                sample,
+            )
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Writes a file that XGBoost loads: JSON if the name ends in .json, or else UBJSON."""
@@ -188,7 +254,7 @@ class Model:
 
     def _json(self) -> bytes:
         if self._file is None:
-            self._file = self._transport.read(f"/models/{segment(self.id)}/file")
+            self._file = self._transport.read(f"{self._route()}/file")
         return self._file
 
     def _signature(self) -> Signature:
@@ -206,14 +272,41 @@ class Model:
             options["missing"] = [*self._signature().missing, *listed(options.get("missing", []))]
         return options
 
+    def _route(self) -> str:
+        return f"/models/{segment(self._description['id'])}"
+
     def _call(self, call: Callable[[str], T]) -> T:
-        try:
-            return call(f"/models/{segment(self.id)}")
-        except NotFoundError as error:
-            if error.code != "model_not_found" or self._file is None:
-                raise
-        self._description["id"] = import_file(self._transport, self._file)["id"]
-        return call(f"/models/{segment(self.id)}")
+        """Gives it the model's route. A service that lacks the model is sent its file."""
+        for _ in range(_IMPORTS):
+            try:
+                return call(self._route())
+            except NotFoundError as error:
+                if error.code != "model_not_found" or self._file is None:
+                    raise
+            stored = import_file(self._transport, self._file, temporary=self._is_temporary)
+            self._description["id"] = stored["id"]
+        return call(self._route())
+
+    @contextlib.contextmanager
+    def _asking(
+        self, action: str, refuse_unseen: bool, waive_base_margin: bool, rounds: Rounds | None
+    ) -> Iterator[_explaining.Ask]:
+        """For one or more JSON requests, whose warnings are given once at the end."""
+        options = {
+            "refuse_unseen": refuse_unseen,
+            "waive_base_margin": waive_base_margin,
+            "rounds": spell(rounds),
+        }
+        notes: list[str] = []
+
+        def ask(body: dict[str, Any]) -> Any:
+            answer = self._call(lambda at: self._transport.post(f"{at}/{action}", body | options))
+            notes.extend(answer["warnings"])
+            return answer
+
+        yield ask
+        for note in dict.fromkeys(notes):
+            warnings.warn(note, stacklevel=4)
 
     def _batch(
         self, data: Data, read_options: Mapping[str, Any] | None, **params: bool | str | None
@@ -225,7 +318,7 @@ class Model:
             data = self._signature().to_send(data)
         with as_files(data, self._with_stored_markers(read_options), is_for_model=True) as files:
             # A refusal would otherwise come as a broken connection, or after gigabytes.
-            stored_id(self, self._transport)
+            self._call(self._transport.get)
             return self._ask(lambda: files.request(**params))
 
     def _ask(self, request: Callable[[], dict[str, Any]]) -> tuple[list[str], str]:
@@ -240,8 +333,16 @@ class Model:
         return next(csv.reader(lines)), lines.read()
 
 
-def stored_id(model: Model, transport: Transport) -> str:
-    """The model's id at a service, where it is imported if need be."""
+def reference_of(model: Model | str, transport: Transport) -> str:
+    """What a service knows the model by. A `Model` is imported there if need be."""
+    if isinstance(model, str):
+        return model
+    if not isinstance(model, Model):
+        raise ValueError(
+            f"a {type(model).__name__} is no model; give a Model, its id or such as 'churn@3'"
+        )
+    if model._is_temporary:
+        return str(import_file(transport, model._json())["id"])
     try:
         transport.get(f"/models/{segment(model.id)}")
     except NotFoundError:
@@ -252,34 +353,41 @@ def stored_id(model: Model, transport: Transport) -> str:
     return model.id
 
 
-def for_xgboost(model: Model, data: Any) -> Any:
-    """As `cast`, but a sparse matrix stays one."""
-    if not is_sparse(data):
-        return model.cast(data)
-    rows = data.tocsr().astype(np.float64)
-    rows.data = model._signature().input("").unless_marked(rows.data)
-    return rows
-
-
 def detach(model: Model) -> None:
     """Fetches all that the model would otherwise ask its service for later."""
     model._json()
     model.importance()
 
 
+def make_temporary(model: Model) -> None:
+    """Deletes a model that its caller has just trained from the service, and keeps it here.
+
+    To predict, it is then imported as one that the service soon deletes by itself.
+    """
+    model._json()
+    # A conflict says that somebody has found a use for it already.
+    with contextlib.suppress(ConflictError):
+        model._transport.delete(model._route())
+        model._is_temporary = True
+
+
 def reconnect(model: Model, transport: Transport) -> None:
     model._transport = transport
 
 
-def import_file(transport: Transport, file: bytes) -> Any:
-    headers = {"Content-Type": "application/octet-stream"}
-    return transport.outlast(
-        lambda: transport.once("POST", "/models", content=file, headers=headers),
-        is_repeatable=False,
-    )
+def import_file(
+    transport: Transport, file: bytes, *, register: str | None = None, temporary: bool = False
+) -> Any:
+    """Safe to repeat, since bytes that the team has already give the same model."""
+    request = {
+        "content": file,
+        "headers": {"Content-Type": "application/octet-stream"},
+        "params": {"register": register, "temporary": temporary or None},
+    }
+    return transport.outlast(lambda: transport.once("POST", "/models", **request))
 
 
-def _spell(rounds: Rounds | None) -> str | None:
+def spell(rounds: Rounds | None) -> str | None:
     if isinstance(rounds, tuple):
         return ":".join(map(str, rounds))
     return None if rounds is None else str(rounds)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import itertools
 import json
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
@@ -36,6 +36,10 @@ class Signature:
     def input(self, name: str) -> Input:
         return Input(name, self.missing, **self.inputs.get(name, {}))
 
+    def blank_row(self) -> dict[str, list[float]]:
+        """A row that the model takes, whatever its features' kinds."""
+        return {name: [np.nan] for name in self.features} | {m: [0.0] for m in self.base_margin}
+
     def select(self, data: Any, *, also: list[str]) -> dict[str, Any]:
         """The features of a dense table: by name, or in order where one side has no names."""
         columns = raw_columns(data)
@@ -55,9 +59,9 @@ class Signature:
             raise ValueError(f"the data lacks the model's features {', '.join(absent[:10])}")
         return {name: columns[name] for name in [*self.features, *also] if name in columns}
 
-    def to_send(self, data: Any) -> dict[str, Column]:
+    def to_send(self, data: Any, keep: Sequence[str] = ()) -> dict[str, Column]:
         """The columns that the model takes, for the service to read by the same signature."""
-        columns = convert(self.select(data, also=self.base_margin))
+        columns = convert(self.select(data, also=[*self.base_margin, *keep]))
         for name, column in columns.items():
             # Without pyarrow they travel as CSV, whose numbers are declared to have points.
             if self.input(name).decimal == "comma" and column.categories and not writes_parquet():

@@ -9,7 +9,6 @@ import time
 from typing import Any
 
 from boostyard._records import TrainJob
-from boostyard._trials import SearchProgress
 
 _BAR_CELLS = 24
 
@@ -27,9 +26,7 @@ class ProgressBar:
         self._width = 0
 
     def __call__(self, job: TrainJob) -> None:
-        trials = _search_under_way(job)
-        steps = (trials.ended, trials.total) if trials else (job.progress.round, job.progress.total)
-        self.show(_describe(job), *steps)
+        self.show(_describe(job), *_steps(job)[:2])
 
     def show(self, state: str, done: int = 0, total: int = 0) -> None:
         if not self._is_shown:
@@ -38,7 +35,7 @@ class ProgressBar:
         if self._in_notebook:
             self._show_in_notebook(text, done, total)
         elif self._in_terminal:
-            filled = min(_BAR_CELLS, _BAR_CELLS * done // max(total, 1))
+            filled = min(_BAR_CELLS, _BAR_CELLS * done // total) if total else 0
             line = f"[{'#' * filled:.<{_BAR_CELLS}}] {text}"[: shutil.get_terminal_size()[0] - 1]
             print("\r" + line.ljust(self._width), end="", file=sys.stderr, flush=True)
             self._width = len(line)
@@ -66,19 +63,23 @@ def _is_notebook() -> bool:
     return hasattr(sys.modules["IPython"].get_ipython(), "kernel")
 
 
-def _search_under_way(job: TrainJob) -> SearchProgress | None:
-    """A search's rounds are its winner's, which come after all trials."""
-    return job.trials if job.trials and job.trials.ended and not job.progress.round else None
+def _steps(job: TrainJob) -> tuple[int, int, str]:
+    """How many are done, of how many, and that in words."""
+    if scored := job.scored:
+        return scored.rows, scored.total_rows, f"row {scored.rows:,} of {scored.total_rows:,}"
+    # A search's rounds are its winner's, which come after all trials.
+    if (trials := job.trials) and not job.progress.round:
+        total = f" of {trials.total}" if trials.total else ""
+        best = f", best {trials.best.metric} {trials.best.score:.5g}" if trials.best else ""
+        return trials.ended, trials.total, f"trial {trials.ended}{total}{best}"
+    done, total_rounds = job.progress.round, job.progress.total
+    return done, total_rounds, f"round {done} of {total_rounds}"
 
 
 def _describe(job: TrainJob) -> str:
-    place = f"round {job.progress.round} of {job.progress.total}"
-    if trials := _search_under_way(job):
-        best = f", best {trials.best.metric} {trials.best.score:.5g}" if trials.best else ""
-        place = f"trial {trials.ended} of {trials.total}{best}"
+    done, _, place = _steps(job)
     if job.status == "Running":
-        has_begun = job.progress.round or trials
-        state = job.reason or (place if has_begun else job.steps[0].phase or "starting")
+        state = job.reason or (place if done else job.steps[0].phase or "starting")
     elif job.status == "Created":
         state = job.reason or "starting"
     else:

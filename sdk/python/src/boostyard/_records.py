@@ -69,6 +69,15 @@ class Progress:
 
 
 @dataclass(frozen=True)
+class ScoringProgress:
+    """`model_version` is what answered to a name, such as "churn@3"; None for an id."""
+
+    rows: int
+    total_rows: int
+    model_version: str | None
+
+
+@dataclass(frozen=True)
 class JobError:
     """The first real cause of a failure."""
 
@@ -82,7 +91,7 @@ class TrainJob:
     """Its status is Created, Running, Suspended, Complete, Failed or Cancelled.
 
     `reason` is what the job waits for, and `model` the id of a complete job's model. Only a
-    search has `trials`.
+    search has `trials`, and only batch scoring has `scored`.
     """
 
     name: str
@@ -99,6 +108,7 @@ class TrainJob:
     error: JobError | None = None
     tags: dict[str, str] = field(default_factory=dict)
     trials: SearchProgress | None = None
+    scored: ScoringProgress | None = None
 
 
 @dataclass
@@ -146,6 +156,37 @@ class Artifact:
     content_hash: str
 
 
+@dataclass(frozen=True)
+class OutputPart:
+    """One file of batch scoring. Parts are numbered from 0, in the order of their rows."""
+
+    number: int
+    name: str
+    rows: int
+    size_bytes: int
+    content_hash: str
+
+
+@dataclass(frozen=True)
+class Lineage:
+    """Where a model came from. The service knows none of this of an imported one.
+
+    Attributes:
+        dataset: The id of the training data, which may have been deleted since.
+        continued_from: The id of the model that it added rounds to.
+        continued_from_version: That model's version, such as "churn@2", if the job named one.
+    """
+
+    job: str | None
+    dataset: str | None
+    dataset_name: str | None
+    dataset_hash: str | None
+    label: list[str]
+    continued_from: str | None
+    continued_from_version: str | None
+    created_at: datetime
+
+
 def runtime_named(name: str) -> Runtime:
     trainer = (
         RuntimeTrainer(TrainerType.BUILTIN_TRAINER, "boostyard", "")
@@ -172,7 +213,12 @@ def job_from(job: Any) -> TrainJob:
         error=JobError(error["code"], error["message"], error["step"]) if error else None,
         tags=job["tags"],
         trials=search_progress_from(job["trials"]) if job.get("trials") else None,
+        scored=_scoring_progress_from(job["scored"]) if job.get("scored") else None,
     )
+
+
+def _scoring_progress_from(scored: Any) -> ScoringProgress:
+    return ScoringProgress(scored["rows"], scored["total_rows"], scored["model_version"])
 
 
 def _step_from(job: str, step: Any) -> Step:
@@ -211,6 +257,26 @@ def dataset_from(dataset: Any) -> Dataset:
 
 def artifact_from(file: Any) -> Artifact:
     return Artifact(file["step"], file["path"], file["size_bytes"], file["content_hash"])
+
+
+def part_from(part: Any) -> OutputPart:
+    return OutputPart(
+        part["number"], part["name"], part["rows"], part["size_bytes"], part["content_hash"]
+    )
+
+
+def lineage_from(model: Any) -> Lineage:
+    """A pickle holds the description of its day, which may lack fields."""
+    return Lineage(
+        job=model["job"],
+        dataset=model.get("dataset"),
+        dataset_name=model.get("dataset_name"),
+        dataset_hash=model.get("dataset_hash"),
+        label=model.get("label") or [],
+        continued_from=model.get("continued_from"),
+        continued_from_version=model.get("continued_from_version"),
+        created_at=time_from(model["created_at"]),
+    )
 
 
 def time_from(text: str) -> datetime:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import dataclasses
 import itertools
 from collections.abc import Callable, Mapping, Sequence
@@ -101,29 +102,45 @@ def run(
     keep_data: bool = True,
     callbacks: Sequence[Callable[[TrainJob], None]] = (),
 ) -> TrainResult:
-    transport = transport_of(client)
-    inputs = JobInputs(transport, reuse=keep_data)
-    bar = ProgressBar(progress)
-    name = None
+    inputs = JobInputs(transport_of(client), reuse=keep_data)
     try:
-        bar.show("uploading")
-        name = submit(inputs, None, BuiltinTrainer(config), chosen)
-        return await_result(client, name, [*callbacks, bar])
-    except KeyboardInterrupt:
-        if name is not None:
-            client.cancel_job(name)
-        raise
+        job = follow(
+            client,
+            lambda: submit(inputs, None, BuiltinTrainer(config), chosen),
+            progress,
+            callbacks,
+        )
+        return result_of(client, job)
     finally:
-        bar.close()
         if not keep_data:
             inputs.delete_added()
 
 
-def await_result(
+def follow(
+    client: TrainerClient,
+    submit_job: Callable[[], str],
+    progress: bool | None,
+    callbacks: Sequence[Callable[[TrainJob], None]] = (),
+) -> TrainJob:
+    """Submits a job, and shows its progress until it is Complete. Ctrl-C cancels it."""
+    with contextlib.closing(ProgressBar(progress)) as bar:
+        bar.show("uploading")
+        name = submit_job()
+        try:
+            return await_completion(client, name, [*callbacks, bar])
+        except KeyboardInterrupt:
+            client.cancel_job(name)
+            raise
+
+
+def await_completion(
     client: TrainerClient, name: str, callbacks: Sequence[Callable[[TrainJob], None]]
-) -> TrainResult:
-    transport = transport_of(client)
+) -> TrainJob:
     pauses = (min(0.05 + 0.01 * poll, 1.0) for poll in itertools.count())
-    job = wait_for(transport, name, {"Complete"}, None, pauses, callbacks)
+    return wait_for(transport_of(client), name, {"Complete"}, None, pauses, callbacks)
+
+
+def result_of(client: TrainerClient, job: TrainJob) -> TrainResult:
+    transport = transport_of(client)
     description = transport.get(f"/models/{segment(str(job.model))}")
-    return TrainResult(transport, description, client.get_job_metrics(name))
+    return TrainResult(transport, description, client.get_job_metrics(job.name))

@@ -83,8 +83,7 @@ class _WorkerModel(Model):
     """Asks the worker's own `boostyard predict` where a model would ask the service."""
 
     def __init__(self, model: Model, shape: tuple[int, ...], flags: dict[str, Any]) -> None:
-        super().__init__(model._transport, model._description)
-        self._file = model._json()
+        super().__init__(model._transport, model._description, model._json())
         self._service = Service.behind(model._transport)
         self._shape = shape
         self._flags = flags

@@ -17,7 +17,7 @@ from boostyard._http import segment
 from boostyard._progress import ProgressBar
 from boostyard._records import TrainJob
 from boostyard._submission import Submission, submission_with
-from boostyard._train import TrainResult, await_result, config_among, options_among
+from boostyard._train import TrainResult, await_completion, config_among, options_among, result_of
 from boostyard.dask._command import Service, require_java
 from boostyard.dask._gang import Gang
 from boostyard.dask._tables import LocalInputs, Table, index_of
@@ -138,7 +138,8 @@ class _Run:
             token = self._transport.post(f"/jobs/{segment(self._name)}/agent-token")["secret"]
             self._for_agents = Service.behind(self._transport, token)
             self._gang.start_agents(self._for_agents)
-            return await_result(self._service, self._name, [*callbacks, self._bar, self._mend])
+            job = await_completion(self._service, self._name, [*callbacks, self._bar, self._mend])
+            return result_of(self._service, job)
         except BaseException:
             # Nothing else would ever supply it with agents.
             with contextlib.suppress(BoostyardError, TimeoutError):
