@@ -4,7 +4,10 @@ from collections.abc import Iterator
 import pytest
 
 from boostyard import TrainerClient
-from harness import COMMAND, Service, skip_unless_ci
+from harness import COMMAND, Service, mlflow_server, skip_unless_ci
+
+# Before any test imports MLflow, which would otherwise call its makers.
+os.environ |= {"MLFLOW_DISABLE_TELEMETRY": "true", "MLFLOW_MODEL_CATALOG_URI": ""}
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -38,6 +41,16 @@ def client(service: Service) -> TrainerClient:
 def sandbox(service: Service) -> None:
     if service.await_agent("local")["code"] != "isolated":
         skip_unless_ci("bubblewrap is not installed, or cannot make namespaces here")
+
+
+@pytest.fixture(scope="session")
+def tracking_server(tmp_path_factory: pytest.TempPathFactory) -> Iterator[str]:
+    with (
+        mlflow_server(tmp_path_factory.mktemp("mlflow")) as url,
+        pytest.MonkeyPatch.context() as patch,
+    ):
+        patch.setenv("MLFLOW_TRACKING_URI", url)
+        yield url
 
 
 def pytest_collection_modifyitems(items: list[pytest.Function]) -> None:

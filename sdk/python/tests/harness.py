@@ -165,3 +165,24 @@ def lossy_link(url: str, lost: list[bytes]) -> Iterator[str]:
         threading.Thread(target=accept, daemon=True).start()
         yield f"http://127.0.0.1:{server.getsockname()[1]}"
         server.shutdown(socket.SHUT_RDWR)
+
+
+@contextlib.contextmanager
+def mlflow_server(folder: Path) -> Iterator[str]:
+    """Yields the URL of a real tracking server, which also stores the artifacts."""
+    log = folder / "server.log"
+    words = [sys.executable, "-m", "mlflow", "server", "--host=127.0.0.1", "--port=0"]
+    words += ["--workers=1", f"--backend-store-uri=sqlite:///{folder}/mlflow.db"]
+    environment = {**os.environ, "MLFLOW_SERVER_ENABLE_JOB_EXECUTION": "false"}
+    with log.open("wb") as output:
+        server = subprocess.Popen(words, cwd=folder, env=environment, stdout=output, stderr=output)
+
+    def url() -> re.Match[str] | None:
+        assert server.poll() is None, log.read_text()
+        return re.search(r"running on (http://\S+) ", log.read_text())
+
+    try:
+        yield eventually(url)[1]
+    finally:
+        server.terminate()
+        server.wait(PATIENCE)

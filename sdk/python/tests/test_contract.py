@@ -1,6 +1,7 @@
 """Holds the package to the OpenAPI document, so that a new field cannot be forgotten here."""
 
 import dataclasses
+import uuid
 from pathlib import Path
 
 import pytest
@@ -10,6 +11,7 @@ import boostyard
 from boostyard import CommandTrainer, CustomTrainer, HistConfig
 from boostyard._hist_config import TrainKeywords
 from boostyard._http import Transport
+from boostyard._scoring_spec import ScoringKeywords
 
 DOCUMENT = Path(__file__).parents[3] / "openapi" / "boostyard.yaml"
 SCHEMAS = yaml.safe_load(DOCUMENT.read_text())["components"]["schemas"]
@@ -33,6 +35,7 @@ def test_every_field_of_a_job_is_a_keyword_that_reaches_the_spec(client, monkeyp
         "resources_per_node": {"cpu": 1},
         "tags": {"x": "x"},
         "read_options": None,
+        "space": {"eta": [1]},
         "deadline_seconds": 1,
     }
 
@@ -40,8 +43,28 @@ def test_every_field_of_a_job_is_a_keyword_that_reaches_the_spec(client, monkeyp
         boostyard.train({"eta": 1}, "x", "y", client=client, **keywords)
 
     (spec,) = submitted.value.args
-    assert {name for name, value in spec.items() if value} == fields_of("JobSpec") - {"code"}
+    assert {name for name, value in spec.items() if value} == fields_of("JobSpec") - {
+        "code",
+        "scoring",
+    }
     assert {name for name, value in spec["data"].items() if value} == fields_of("JobData")
+    assert set(spec["search"]) == fields_of("JobSearch")
+
+
+def test_every_field_of_scoring_is_a_keyword_that_reaches_the_spec(client, monkeypatch):
+    def post(self, path, body, key):
+        raise SubmittedError(body)
+
+    monkeypatch.setattr(Transport, "post", post)
+    monkeypatch.setattr(Transport, "get", lambda self, route: {})
+    keywords = dict.fromkeys(ScoringKeywords.__annotations__, "x")
+    keywords |= {"resources_per_node": None, "read_options": None}
+
+    with pytest.raises(SubmittedError) as submitted:
+        client.score("churn@1", str(uuid.uuid4()), **keywords)
+
+    (spec,) = submitted.value.args
+    assert {name for name, value in spec["scoring"].items() if value} == fields_of("JobScoring")
 
 
 def test_train_takes_every_field_of_a_config_and_nothing_unknown():

@@ -252,3 +252,18 @@ def test_lost_data_that_cannot_be_recomputed_cancels_the_job(
             training.result(PATIENCE)
 
     assert client.get_job("lost").status == "Cancelled"
+
+
+def test_a_search_gives_the_trials_and_out_of_fold_rows_of_one_frame(
+    dask_client: Client, client: TrainerClient, churn: pd.DataFrame
+) -> None:
+    rows = churn[:400].set_axis(range(4000, 0, -10))
+    frame = placed(dask_client, rows, addresses(dask_client)[:2])
+    search: Any = {"trials": 2, "folds": 2, "out_of_fold": True, "num_boost_round": 5}
+
+    spread = boostyard.dask.tune(dask_client, PARAMS, frame, "churned", **search)
+    pooled = boostyard.tune(PARAMS, rows, "churned", **search)
+
+    assert spread.trials.drop(columns="seconds").equals(pooled.trials.drop(columns="seconds"))
+    assert spread.out_of_fold is not None and spread.out_of_fold.index.equals(rows.index)
+    assert spread.out_of_fold.equals(pooled.out_of_fold)

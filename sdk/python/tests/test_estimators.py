@@ -12,6 +12,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from sklearn.base import clone, is_classifier, is_regressor
 from sklearn.exceptions import NotFittedError
 from sklearn.metrics import log_loss
+from sklearn.model_selection import GridSearchCV, ShuffleSplit
 from sklearn.utils import estimator_checks
 
 from boostyard import (
@@ -96,6 +97,29 @@ def test_the_regressor_fits_weighted_rows_as_xgboost_does() -> None:
     assert_allclose(ours.feature_importances_, theirs.feature_importances_, atol=1e-5)
     with pytest.raises(ValueError, match="expecting 4 features"):
         ours.predict(X[:, :3])
+
+
+def test_a_search_leaves_only_the_model_that_is_asked_for(
+    service: Service, client: TrainerClient
+) -> None:
+    def stored() -> set[str]:
+        return {model.id for model in client.list_models()}
+
+    before = stored()
+    search = GridSearchCV(
+        BoostyardRegressor(n_estimators=2),
+        {"max_depth": [4]},
+        cv=ShuffleSplit(1, random_state=0),
+        error_score="raise",
+    ).fit(X, SCORE)
+    best = search.best_estimator_.model_
+    predictions = search.predict(X)
+    assert repr(best) and search.best_score_ > 0.3 and stored() == before
+
+    pickle.dumps(search)
+    (kept,) = stored() - before
+    assert best.id == kept
+    assert_array_equal(service.client_for(role="viewer").get_model(kept).predict(X), predictions)
 
 
 def test_no_pickle_holds_the_token_but_a_clone_keeps_it(

@@ -73,11 +73,16 @@ def test_the_readme_and_the_page_on_models(service: Service, client: TrainerClie
     assert_allclose(served["prediction"], booster.inplace_predict(result.cast(frame)), atol=1e-6)
 
 
+@pytest.mark.usefixtures("tracking_server")
 def test_the_page_on_python() -> None:
     page = run_python("docs/guides/python.md")
 
     assert_allclose(page["probabilities"], page["same"], atol=1e-6)
     assert page["search"].best_score_ > 0.7
+    assert page["tuned"].model.versions == {"churn": 1}
+    assert page["registry"].get_name("churn").aliases == {"champion": 1}
+    assert list(page["scores"]["customer_id"]) == list(page["customers"]["customer_id"])
+    assert_allclose(page["logged_scores"], page["tuned"].model.predict(page["recent"]), atol=1e-6)
 
 
 @pytest.mark.usefixtures("sandbox")

@@ -1,3 +1,4 @@
+import dataclasses
 import datetime
 import sys
 import types
@@ -5,7 +6,7 @@ from typing import Any
 
 import pytest
 
-from boostyard import Progress, TrainJob
+from boostyard import Progress, ScoringProgress, SearchProgress, TrainJob, Trial
 from boostyard._progress import ProgressBar
 from boostyard._records import runtime_named
 
@@ -52,3 +53,19 @@ def test_a_notebook_gets_one_output_that_is_updated(monkeypatch: pytest.MonkeyPa
 
     (output,) = shown
     assert "a &lt;long&gt; wait" in output and '<progress value="5" max="10">' in output
+
+
+def test_a_search_shows_its_trials_and_scoring_its_rows(capsys: Any) -> None:
+    job = TrainJob("j", runtime_named("hist"), [], 1, datetime.datetime.now(), "Running")
+    best = Trial(2, "complete", {}, "auc", 0.75, 0, [0.75], 9, [], 0, 0, None)
+    bar = ProgressBar(True)
+
+    bar(dataclasses.replace(job, trials=SearchProgress(3, 20, best)))
+    bar(dataclasses.replace(job, trials=SearchProgress(20, 20, best), progress=Progress(5, 9)))
+    bar(dataclasses.replace(job, scored=ScoringProgress(1000, 4000, None)))
+
+    assert [line.partition(" (")[0] for line in capsys.readouterr().err.splitlines()] == [
+        "j: trial 3 of 20, best auc 0.75",
+        "j: round 5 of 9",
+        "j: row 1,000 of 4,000",
+    ]

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import csv
+import dataclasses
 import io
 import json
 import os
@@ -18,7 +19,7 @@ from numpy.typing import NDArray
 from boostyard import _explaining, _predictions
 from boostyard._columns import is_sparse
 from boostyard._datasets import as_files, dataset_id, is_in_memory, listed
-from boostyard._errors import ConflictError, NotFoundError
+from boostyard._errors import BoostyardError, ConflictError, NotFoundError
 from boostyard._explaining import PartialDependence
 from boostyard._hist_config import Data
 from boostyard._http import PATIENT, Transport, segment
@@ -56,21 +57,21 @@ class Model:
 
     def __repr__(self) -> str:
         versions = ", ".join(f"{name}@{number}" for name, number in self.versions.items())
-        return (
-            f"<{type(self).__name__} {versions or self._description['id']}: {self.rounds} rounds>"
-        )
+        known_as = versions or self._description["id"]
+        return f"<{type(self).__name__} {known_as}: {self.rounds} rounds>"
 
     def __getstate__(self) -> dict[str, Any]:
         self._json()
+        # Whoever loads it may have a token that can predict, but not import a temporary model.
+        with contextlib.suppress(BoostyardError, TimeoutError):
+            self._keep(Transport(dataclasses.replace(self._transport.config, retry_seconds=0)))
         transport = Transport(self._transport.config)
         return {**vars(self), "_transport": transport, "_known_signature": None}
 
     @property
     def id(self) -> str:
         """Reading it makes the service keep a model that scikit-learn fitted in a search."""
-        if self._is_temporary:
-            self._description["id"] = import_file(self._transport, self._json())["id"]
-            self._is_temporary = False
+        self._keep(self._transport)
         return str(self._description["id"])
 
     @property
@@ -271,6 +272,11 @@ class Model:
         if self._stored_options().get("missing") and not self._signature().is_recorded:
             options["missing"] = [*self._signature().missing, *listed(options.get("missing", []))]
         return options
+
+    def _keep(self, transport: Transport) -> None:
+        if self._is_temporary:
+            self._description["id"] = import_file(transport, self._json())["id"]
+            self._is_temporary = False
 
     def _route(self) -> str:
         return f"/models/{segment(self._description['id'])}"

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any
 
@@ -37,7 +37,7 @@ class ModelVersion:
     tags: dict[str, str]
     created_by: str
     created_at: datetime
-    model: Model
+    model: Model = field(compare=False)
 
     @property
     def reference(self) -> str:

@@ -103,13 +103,9 @@ def run(
     callbacks: Sequence[Callable[[TrainJob], None]] = (),
 ) -> TrainResult:
     inputs = JobInputs(transport_of(client), reuse=keep_data)
+    trainer = BuiltinTrainer(config)
     try:
-        job = follow(
-            client,
-            lambda: submit(inputs, None, BuiltinTrainer(config), chosen),
-            progress,
-            callbacks,
-        )
+        job = follow(client, lambda: submit(inputs, None, trainer, chosen), progress, callbacks)
         return result_of(client, job)
     finally:
         if not keep_data:
