@@ -1,7 +1,7 @@
 """Names, versions and aliases. Most models are imported, which is quicker than training them."""
 
 import datetime
-from typing import Any
+import uuid
 
 import numpy as np
 import pandas as pd
@@ -22,9 +22,9 @@ def booster(rounds: int, features: tuple[str, ...] = ("a", "b")) -> xgboost.Boos
 
 
 @pytest.fixture
-def client(service: Service, request: Any) -> TrainerClient:
+def client(service: Service) -> TrainerClient:
     """Of a team of its own, so that lists hold only what the test has made."""
-    return service.client_for(team=request.node.name[5:30].replace("_", "-").strip("-"))
+    return service.client_for(team=f"team-{uuid.uuid4().hex[:8]}", role="member")
 
 
 def test_a_job_continues_a_version_and_registers_the_next(client: TrainerClient) -> None:

@@ -124,8 +124,7 @@ class Model:
 
     def importance(self, kind: str = "gain") -> dict[str, float]:
         """XGBoost's weight, gain, cover, total_gain or total_cover, of the features in use."""
-        if not self._description["importances"]:
-            self._description["importances"] = self._call(self._transport.get)["importances"]
+        self._describe_fully()
         kinds = self._description["importances"]
         if kind not in kinds:
             raise ValueError(f"there is no importance {kind!r}; choose from {', '.join(kinds)}")
@@ -273,6 +272,12 @@ class Model:
             options["missing"] = [*self._signature().missing, *listed(options.get("missing", []))]
         return options
 
+    def _describe_fully(self) -> None:
+        """Lists leave out what needs the model's file to be read."""
+        if not self._description["importances"]:
+            stored = self._call(self._transport.get)
+            self._description |= {key: stored[key] for key in ("importances", "default_rounds")}
+
     def _keep(self, transport: Transport) -> None:
         if self._is_temporary:
             self._description["id"] = import_file(transport, self._json())["id"]
@@ -362,7 +367,7 @@ def reference_of(model: Model | str, transport: Transport) -> str:
 def detach(model: Model) -> None:
     """Fetches all that the model would otherwise ask its service for later."""
     model._json()
-    model.importance()
+    model._describe_fully()
 
 
 def make_temporary(model: Model) -> None:

@@ -21,11 +21,12 @@ class OfflineModel:
         self._rounds = model._description.get("default_rounds") or 0
 
     def predict(self, data: Any) -> NDArray[np.float32]:
-        return np.asarray(
-            self._booster.inplace_predict(
-                self._features(data), (0, self._rounds), base_margin=self._base_margin(data)
-            )
+        outputs = self._booster.inplace_predict(
+            self._features(data),
+            iteration_range=(0, self._rounds),
+            base_margin=self._base_margin(data),
         )
+        return np.asarray(outputs)
 
     def _features(self, data: Any) -> Any:
         if not is_sparse(data):

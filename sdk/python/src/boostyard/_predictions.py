@@ -51,7 +51,6 @@ def out_of_fold_frame(content: bytes, classes: Sequence[str]) -> pd.DataFrame:
         dtype={name: str if name in texts else np.float32 for name in header},
         keep_default_na=False,
         na_values=[""],
-        float_precision="round_trip",
         skip_blank_lines=False,
     )
     folds = frame["fold"].dropna().unique()
@@ -74,6 +73,6 @@ def _replaced(cells: pd.Series[Any], values: dict[str, Any]) -> pd.Series[Any]:
     import pandas as pd
 
     distinct = pd.Series(list(values.values()), list(values))
-    if cells.hasnans:
-        distinct = distinct.convert_dtypes(convert_string=False)
+    if cells.hasnans and distinct.dtype.kind in "ib":
+        distinct = distinct.convert_dtypes()
     return distinct.reindex(cells).set_axis(cells.index)

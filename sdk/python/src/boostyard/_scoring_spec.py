@@ -49,6 +49,8 @@ def scoring_spec(
     keep = [clean(name) for name in listed(given.get("keep") or [])]
     if is_in_memory(data) and not is_sparse(data):
         data = model._signature().to_send(data, keep)
+        for name in set(keep) - data.keys():
+            raise ValueError(f"keep has {name!r}, which is no column of the data")
     destination = given.get("destination")
     return {
         "num_nodes": given.get("num_nodes"),

@@ -14,8 +14,10 @@ import mlflow
 from mlflow.entities import Metric
 from mlflow.models.model import ModelInfo
 
-from boostyard._client import TrainerClient
-from boostyard._model import Model
+from boostyard._client import TrainerClient, transport_of
+from boostyard._http import segment
+from boostyard._model import Model, detach
+from boostyard._records import job_from
 from boostyard._trials import Trial
 from boostyard._tuning_results import CvResult, TuneResult
 from boostyard.mlflow._pyfunc import log_model
@@ -46,10 +48,12 @@ def log_job(
     if job_name is None:
         raise ValueError("the model was imported, and has no job to log")
     client = client or TrainerClient(None if isinstance(given, str) else given._transport.config)
-    model = client.get_job_model(job_name)
-    if isinstance(given, Model) and given._json() != model._json():
+    model = client.get_job_model(job_name) if isinstance(given, str) else given
+    detach(model)
+    stored = transport_of(client).get(f"/jobs/{segment(job_name)}")
+    if model._description.get("job_id") not in (None, stored["id"]):
         raise ValueError(f"the job that is now named {job_name!r} did not train this model")
-    described = client.get_job(job_name)
+    described = job_from(stored)
     trials = client.list_job_trials(job_name) if described.trials else []
     metrics = list(_metrics(client.get_job_metrics(job_name), model, trials))
 

@@ -9,6 +9,7 @@ from __future__ import annotations
 import importlib.metadata
 import json
 import tempfile
+import warnings
 from pathlib import Path
 
 import mlflow
@@ -32,7 +33,9 @@ def log_model(model: Model, name: str, registered_model_name: str | None) -> Mod
     import xgboost
 
     needs = [f"{each}=={importlib.metadata.version(each)}" for each in ("httpx", "numpy", "pandas")]
-    with tempfile.TemporaryDirectory(prefix="boostyard-") as scratch:
+    with tempfile.TemporaryDirectory(prefix="boostyard-") as scratch, warnings.catch_warnings():
+        # An example would be a row of the user's, and the service keeps none with a model.
+        warnings.filterwarnings("ignore", ".*An input example was not provided")
         folder = Path(scratch, "boostyard_model")
         folder.mkdir()
         model.save(folder / _MODEL)
