@@ -267,3 +267,18 @@ def test_a_search_gives_the_trials_and_out_of_fold_rows_of_one_frame(
     assert spread.trials.drop(columns="seconds").equals(pooled.trials.drop(columns="seconds"))
     assert spread.out_of_fold is not None and spread.out_of_fold.index.equals(rows.index)
     assert spread.out_of_fold.equals(pooled.out_of_fold)
+
+
+@pytest.mark.long
+def test_folds_from_a_collection_give_the_scores_of_one_array(
+    dask_client: Client, client: TrainerClient
+) -> None:
+    X = np.random.default_rng(0).random((300, 3))
+    y, folds = X.sum(axis=1), np.arange(300) % 3
+    X_, y_, folds_ = (da.from_array(each, chunks=150) for each in (X, y, folds))
+
+    spread = boostyard.dask.cv(dask_client, PARAMS, X_, y_, fold_column=folds_, num_boost_round=3)
+    pooled = boostyard.cv(PARAMS, X, y, fold_column=folds, num_boost_round=3)
+
+    assert spread.curves.equals(pooled.curves) and spread.out_of_fold is None
+    assert pooled.out_of_fold is not None and list(pooled.out_of_fold["fold"]) == list(folds)

@@ -18,7 +18,7 @@ CLASSES = (X[:, 0] * X[:, 1] + X[:, 2]).astype(int) % 3
 def test_interactions_have_xgboosts_values_and_shapes(
     client: TrainerClient, monkeypatch: pytest.MonkeyPatch
 ) -> None:
-    monkeypatch.setattr("boostyard._explaining._ROWS_IN_A_REQUEST", 40)
+    monkeypatch.setattr("boostyard._explaining._CELLS_IN_A_REQUEST", 150)
     frame = pd.DataFrame(
         {"size": X[:, 0], "kind": pd.Categorical.from_codes(CLASSES - 1, ["a", "NA"])}
     )

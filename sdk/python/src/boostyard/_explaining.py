@@ -15,8 +15,9 @@ from boostyard._datasets import dataset_id, is_in_memory
 from boostyard._model_file import Signature
 
 _NUMBERS_IN_AN_ANSWER = 500_000
-_ROWS_IN_A_REQUEST = 5000
 _SAMPLE = 1000
+_MOST_NULLS_IN_A_ROW = 500
+_CELLS_IN_A_REQUEST = 200_000
 
 Ask: TypeAlias = Callable[[dict[str, Any]], Any]
 """Sends a request's body, and returns the answer."""
@@ -48,7 +49,7 @@ def interactions(ask: Ask, signature: Signature, data: Any) -> NDArray[np.float3
     first = _matrices(ask({"rows": rows.take(np.arange(min(len(rows), 1)))}), side)
     values = np.empty((len(rows), *first.shape[1:]), np.float32)
     values[:1] = first
-    step = min(max(_NUMBERS_IN_AN_ANSWER // first.size, 1), _ROWS_IN_A_REQUEST)
+    step = max(min(_NUMBERS_IN_AN_ANSWER // first.size, _CELLS_IN_A_REQUEST // side), 1)
     for start in range(1, len(rows), step):
         places = np.arange(start, min(start + step, len(rows)))
         values[places] = _matrices(ask({"rows": rows.take(places)}), side)
@@ -137,8 +138,9 @@ class _JsonRows:
     def _entries(self, row: Any) -> dict[str, Any]:
         row.sum_duplicates()
         features = self._signature.features
-        # Only a model without names takes absent cells as missing.
-        cells: dict[str, Any] = dict.fromkeys(features) if self._signature.is_named else {}
+        # Only a model without names takes absent cells as missing, and it warns of them.
+        is_spelled_out = self._signature.is_named or len(features) <= _MOST_NULLS_IN_A_ROW
+        cells: dict[str, Any] = dict.fromkeys(features) if is_spelled_out else {}
         for at, value in zip(row.indices.tolist(), row.data.tolist(), strict=True):
             if at < len(features) and not math.isnan(value):
                 cells[features[at]] = _finite(value)
