@@ -421,12 +421,12 @@ class AccessWalkTest extends ServiceTestBase {
         route.path().matches(".*/(predict|interactions)")
             ? "{\"rows\": [{}]}"
             : route.path().endsWith("/partial-dependence")
-            ? "{\"grid\": []}"
-            : route.path().endsWith("/versions")
-                ? "{\"model\": \"%s\"}".formatted(things.get("models"))
-                : route.path().contains("/aliases/")
-                    ? "{\"version\": 1}"
-                    : route.path().contains("{") ? "{}" : "";
+                ? "{\"grid\": []}"
+                : route.path().endsWith("/versions")
+                    ? "{\"model\": \"%s\"}".formatted(things.get("models"))
+                    : route.path().contains("/aliases/")
+                        ? "{\"version\": 1}"
+                        : route.path().contains("{") ? "{}" : "";
     HttpRequest.Builder request =
         HttpRequest.newBuilder(
                 service.url().resolve(path.endsWith("/artifacts/file") ? path + "?path=a" : path))

@@ -1,18 +1,17 @@
 package dev.boostyard.service;
 
-import dev.boostyard.testing.Checkout;
 import dev.boostyard.engine.Collective;
 import dev.boostyard.engine.ColumnRoles;
-import dev.boostyard.tabular.DataReader;
-import java.util.List;
-import java.util.Map;
-import java.nio.file.Path;
-import dev.boostyard.engine.Trainer;
-import dev.boostyard.engine.TrainingSpec;
-import java.util.UUID;
-
 import dev.boostyard.engine.ModelFormat;
 import dev.boostyard.engine.Parameters;
+import dev.boostyard.engine.Trainer;
+import dev.boostyard.engine.TrainingSpec;
+import dev.boostyard.tabular.DataReader;
+import dev.boostyard.testing.Checkout;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
 
 /** Small models of the example's customers, trained in this process. */
 final class ChurnModels {
@@ -22,11 +21,13 @@ final class ChurnModels {
 
   /** A classifier of "churned". */
   static byte[] of(int rounds, String... features) {
-    return train(ColumnRoles.builder().label("churned").features(List.of(features)), Map.of(), rounds);
+    return train(
+        ColumnRoles.builder().label("churned").features(List.of(features)), Map.of(), rounds);
   }
 
   static byte[] train(ColumnRoles.Builder roles, Map<String, Object> parameters, int rounds) {
-    TrainingSpec spec = TrainingSpec.builder(roles.build(), Parameters.of(parameters)).rounds(rounds).build();
+    TrainingSpec spec =
+        TrainingSpec.builder(roles.build(), Parameters.of(parameters)).rounds(rounds).build();
     return new Trainer(spec)
         .threads(1)
         .train(DataReader.of(FILE).readShare(Collective.alone(), spec::schemaToRead))

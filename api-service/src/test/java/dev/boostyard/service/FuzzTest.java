@@ -69,7 +69,11 @@ class FuzzTest extends ServiceTestBase {
                 "FUZZ_MODEL", complete.model(),
                 "FUZZ_KEPT",
                     String.join(
-                        " ", "complete code queued", dataset, complete.model(), token.id())));
+                        " ",
+                        "complete code queued champion",
+                        dataset,
+                        complete.model(),
+                        token.id())));
 
     Process schemathesis = command.start();
     try {
@@ -97,6 +101,9 @@ class FuzzTest extends ServiceTestBase {
       agent.report(node, FakeAgent.failed(StepFailed.Category.USER, "command_failed"));
     }
     submit(team, "queued", "'num_nodes': 2").expect(201);
+    team.post("/registry/churn/versions", "{'model': '%s'}".formatted(team.job("complete").model()))
+        .expect(201);
+    team.send("PUT", "/registry/churn/aliases/champion", "{'version': 1}").expect(200);
     return team.job("complete");
   }
 
@@ -107,6 +114,7 @@ class FuzzTest extends ServiceTestBase {
     }
     deleteAll(team, "/jobs", "name");
     deleteAll(team, "/datasets", "id");
+    removeAliases(team);
     deleteAll(team, "/models", "id");
     deleteAll(api, "/sources", "id");
     service.bean(ArtifactSweep.class).runOnce();

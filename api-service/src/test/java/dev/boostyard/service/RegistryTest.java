@@ -1,31 +1,32 @@
 package dev.boostyard.service;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
+
 import dev.boostyard.api.AliasChange;
 import dev.boostyard.api.ApiJson;
-import java.util.ArrayList;
 import dev.boostyard.api.BatchOptions;
-import java.util.concurrent.Callable;
-import dev.boostyard.engine.ColumnRoles;
-import org.junit.jupiter.params.provider.EnumSource;
-import java.util.concurrent.Executors;
-import java.util.concurrent.Future;
-import java.util.function.IntFunction;
-import java.util.stream.IntStream;
 import dev.boostyard.api.JobStatus;
-import java.util.List;
-import java.util.Map;
-import dev.boostyard.service.models.ModelDeletions;
 import dev.boostyard.api.ModelVersion;
 import dev.boostyard.api.PredictResponse;
 import dev.boostyard.api.RegisteredModel;
 import dev.boostyard.api.RegisteredVersion;
 import dev.boostyard.api.StoredModel;
-import org.junit.jupiter.api.Test;
 import dev.boostyard.api.Token;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.tuple;
+import dev.boostyard.engine.ColumnRoles;
+import dev.boostyard.service.models.ModelDeletions;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.provider.EnumSource;
 
 @ParameterizedClass
 @EnumSource(TestService.Database.class)
@@ -53,12 +54,16 @@ class RegistryTest extends ServiceTestBase {
   }
 
   private PredictResponse predict(String version) throws Exception {
-    return api.post("/models/%s@%s/predict".formatted(name, version), ROW).as(PredictResponse.class);
+    return api.post("/models/%s@%s/predict".formatted(name, version), ROW)
+        .as(PredictResponse.class);
   }
 
-  private static List<Api.Answer> atOnce(IntFunction<Callable<Api.Answer>> request) throws Exception {
+  private static List<Api.Answer> atOnce(IntFunction<Callable<Api.Answer>> request)
+      throws Exception {
     try (var threads = Executors.newVirtualThreadPerTaskExecutor()) {
-      return threads.invokeAll(IntStream.range(0, 4).mapToObj(request).toList()).stream().map(Future::resultNow).toList();
+      return threads.invokeAll(IntStream.range(0, 4).mapToObj(request).toList()).stream()
+          .map(Future::resultNow)
+          .toList();
     }
   }
 
@@ -69,16 +74,24 @@ class RegistryTest extends ServiceTestBase {
     move("{'version': 1}").expect(200);
 
     assertThat(List.of(predict("1"), predict("champion"), predict("latest")))
-        .extracting(PredictResponse::model, PredictResponse::modelName, PredictResponse::modelVersion)
+        .extracting(
+            PredictResponse::model, PredictResponse::modelName, PredictResponse::modelVersion)
         .containsExactly(tuple(first, name, 1), tuple(first, name, 1), tuple(second, name, 2));
-    assertThat(api.post("/models/" + second + "/predict", ROW).as(PredictResponse.class).predictions())
+    assertThat(
+            api.post("/models/" + second + "/predict", ROW).as(PredictResponse.class).predictions())
         .isEqualTo(predict("2").predictions())
         .isNotEqualTo(predict("1").predictions());
     String champion = "/models/" + name + "%40champion";
     assertThat(api.get(champion).as(StoredModel.class).versions())
         .containsExactly(new RegisteredVersion(name, 1, List.of("champion")));
-    assertThat(api.get(champion + "/file").response().body()).isEqualTo(ChurnModels.of(1, "age", "plan"));
-    assertThat(api.upload(champion + "/batch-predict", CSV.getBytes(UTF_8)).expect(200).response().headers().map())
+    assertThat(api.get(champion + "/file").response().body())
+        .isEqualTo(ChurnModels.of(1, "age", "plan"));
+    assertThat(
+            api.upload(champion + "/batch-predict", CSV.getBytes(UTF_8))
+                .expect(200)
+                .response()
+                .headers()
+                .map())
         .containsEntry(BatchOptions.MODEL_HEADER, List.of(first))
         .containsEntry(BatchOptions.VERSION_HEADER, List.of(name + "@1"));
     for (String wrong : List.of("", "@", "@0", "@3", "@99999999999", "@chimp")) {
@@ -93,7 +106,8 @@ class RegistryTest extends ServiceTestBase {
     add(2, "age");
     move("{'version': 1, 'expected_version': 0}").expect(200);
 
-    assertThat(move("{'version': 2, 'expected_version': 0}").problem(409, "alias_changed")).contains("points to version 1");
+    assertThat(move("{'version': 2, 'expected_version': 0}").problem(409, "alias_changed"))
+        .contains("points to version 1");
     move("{'version': 3}").problem(404, "model_not_found");
     assertThat(predict("champion").modelVersion()).isEqualTo(1);
     assertThat(atOnce(_ -> () -> move("{'version': 2, 'expected_version': 1}")))
@@ -105,12 +119,19 @@ class RegistryTest extends ServiceTestBase {
     Token ada = api.post("/tokens", "{'name': 'ada', 'role': 'member'}").as(Token.class);
     api.with(ada).delete(registry + "/aliases/champion").expect(204);
 
-    assertThat(ApiJson.mapper().treeToValue(api.get(registry + "/history").json().get("items"), AliasChange[].class))
-        .extracting(AliasChange::fromVersion, AliasChange::toVersion, change -> change.changedBy().equals("ada"))
+    assertThat(
+            ApiJson.mapper()
+                .treeToValue(
+                    api.get(registry + "/history").json().get("items"), AliasChange[].class))
+        .extracting(
+            AliasChange::fromVersion,
+            AliasChange::toVersion,
+            change -> change.changedBy().equals("ada"))
         .containsExactly(tuple(2, null, true), tuple(1, 2, false), tuple(null, 1, false));
     api.post("/models/" + name + "@champion/predict", ROW).problem(404, "model_not_found");
     for (String alias : List.of("latest", "2", "a%20b")) {
-      api.send("PUT", registry + "/aliases/" + alias, "{'version': 1}").problem(400, "invalid_request");
+      api.send("PUT", registry + "/aliases/" + alias, "{'version': 1}")
+          .problem(400, "invalid_request");
     }
   }
 
@@ -120,13 +141,18 @@ class RegistryTest extends ServiceTestBase {
     add(1, "age", "plan", "region");
     ColumnRoles.Builder roles = ColumnRoles.builder().features(List.of("age", "plan"));
     importAs("?register=" + name, ChurnModels.train(roles.label("support_calls"), Map.of(), 1));
-    importAs("?register=" + name, ChurnModels.train(roles.label("churned").categorical(List.of("age")), Map.of(), 1));
+    importAs(
+        "?register=" + name,
+        ChurnModels.train(roles.label("churned").categorical(List.of("age")), Map.of(), 1));
     add(1, "plan");
     move("{'version': 1}").expect(200);
 
-    assertThat(move("{'version': 2}").problem(409, "incompatible_signature")).contains("new column 'region'");
-    assertThat(move("{'version': 3}").problem(409, "incompatible_signature")).contains("not a probability");
-    assertThat(move("{'version': 4}").problem(409, "incompatible_signature")).contains("'age' is a category, not a number");
+    assertThat(move("{'version': 2}").problem(409, "incompatible_signature"))
+        .contains("new column 'region'");
+    assertThat(move("{'version': 3}").problem(409, "incompatible_signature"))
+        .contains("not a probability");
+    assertThat(move("{'version': 4}").problem(409, "incompatible_signature"))
+        .contains("'age' is a category, not a number");
     assertThat(move("{'version': 5}").as(AliasChange.class).forced()).isFalse();
     assertThat(move("{'version': 2, 'force': true}").as(AliasChange.class).forced()).isTrue();
     assertThat(predict("champion").modelVersion()).isEqualTo(2);
@@ -155,14 +181,20 @@ class RegistryTest extends ServiceTestBase {
   void registrationsAtOnceGetANumberEachAndTheSameBytesAreStoredOnce() throws Exception {
     List<byte[]> files = List.of(ChurnModels.of(1, "age"), ChurnModels.of(2, "age"));
 
-    List<Api.Answer> answers = atOnce(i -> () -> api.upload("/models?register=" + name, files.get(i % 2)));
+    List<Api.Answer> answers =
+        atOnce(i -> () -> api.upload("/models?register=" + name, files.get(i % 2)));
 
     assertThat(answers)
         .map(answer -> answer.as(StoredModel.class).alreadyStored())
         .containsExactlyInAnyOrder(false, false, true, true);
     assertThat(api.listed(registry + "/versions", "version")).containsExactly("2", "1");
     assertThat(service.blobFiles()).hasSize(2);
-    assertThat(memberOf("others").upload("/models", files.getFirst()).as(StoredModel.class).alreadyStored()).isFalse();
+    assertThat(
+            memberOf("others")
+                .upload("/models", files.getFirst())
+                .as(StoredModel.class)
+                .alreadyStored())
+        .isFalse();
   }
 
   @Test
@@ -189,26 +221,45 @@ class RegistryTest extends ServiceTestBase {
   @Test
   void namesAreDescribedTaggedAndFound() throws Exception {
     String model = add(1, "age");
-    api.post("/registry/a-%s/versions".formatted(name), "{'model': '%s', 'tags': {'data': 'march'}}".formatted(model)).expect(201);
+    api.post(
+            "/registry/a-%s/versions".formatted(name),
+            "{'model': '%s', 'tags': {'data': 'march'}}".formatted(model))
+        .expect(201);
     move("{'version': 1}").expect(200);
     service.pass(1);
-    api.send("PATCH", registry, "{'description': 'Who Leaves', 'tags': {'owner': 'ada', 'old': 'x'}}").expect(200);
+    api.send(
+            "PATCH",
+            registry,
+            "{'description': 'Who Leaves', 'tags': {'owner': 'ada', 'old': 'x'}}")
+        .expect(200);
 
-    RegisteredModel changed = api.send("PATCH", registry, "{'tags': {'tier': '1'}, 'remove_tags': ['old']}").as(RegisteredModel.class);
+    RegisteredModel changed =
+        api.send("PATCH", registry, "{'tags': {'tier': '1'}, 'remove_tags': ['old']}")
+            .as(RegisteredModel.class);
     ModelVersion version =
-        api.send("PATCH", "/registry/a-" + name + "/versions/latest", "{'description': 'first'}").as(ModelVersion.class);
+        api.send("PATCH", "/registry/a-" + name + "/versions/latest", "{'description': 'first'}")
+            .as(ModelVersion.class);
 
     assertThat(changed)
         .extracting(RegisteredModel::description, RegisteredModel::tags, RegisteredModel::aliases)
         .containsExactly("Who Leaves", Map.of("owner", "ada", "tier", "1"), Map.of("champion", 1));
-    assertThat(version).extracting(ModelVersion::description, ModelVersion::tags).containsExactly("first", Map.of("data", "march"));
-    for (String query : List.of("search=leaves", "tag=owner", "tag=owner=ada&tag=tier=1", "alias=champion", "sort=name&page_token=1")) {
+    assertThat(version)
+        .extracting(ModelVersion::description, ModelVersion::tags)
+        .containsExactly("first", Map.of("data", "march"));
+    for (String query :
+        List.of(
+            "search=leaves",
+            "tag=owner",
+            "tag=owner=ada&tag=tier=1",
+            "alias=champion",
+            "sort=name&page_token=1")) {
       assertThat(api.listed("/registry?" + query, "name")).as(query).containsExactly(name);
     }
     for (String query : List.of("search=%25", "tag=owner=ad", "tag=own", "tag=owner&tag=old")) {
       assertThat(api.listed("/registry?" + query, "name")).as(query).isEmpty();
     }
-    assertThat(api.listed("/registry?sort=name&order=desc", "name")).containsExactly(name, "a-" + name);
+    assertThat(api.listed("/registry?sort=name&order=desc", "name"))
+        .containsExactly(name, "a-" + name);
     api.get("/registry?search=%00").problem(400, "invalid_request");
     api.send("PATCH", registry, "{'description': 'a\\u0000'}").problem(400, "invalid_request");
     api.send("PATCH", registry, "{'tags': {'a b': 'c'}}").problem(400, "invalid_request");
@@ -224,19 +275,30 @@ class RegistryTest extends ServiceTestBase {
     agent.finish(agent.awaitNodes(1).getFirst());
     String trained = awaitStatus("Weekly", JobStatus.COMPLETE).model();
     StoredModel regression =
-        importAs("", ChurnModels.train(ColumnRoles.builder().label("support_calls").features(List.of("plan")), Map.of(), 3));
+        importAs(
+            "",
+            ChurnModels.train(
+                ColumnRoles.builder().label("support_calls").features(List.of("plan")),
+                Map.of(),
+                3));
 
     assertThat(api.listed("/models?search=weekLY", "id")).containsExactly(trained);
     assertThat(api.listed("/models?search=" + name, "id")).containsExactly(registered);
     assertThat(api.listed("/models?search=rounds", "id")).isEmpty();
     assertThat(api.listed("/models?search=%00", "id")).isEmpty();
-    assertThat(api.listed("/models?registered=false&imported=true", "id")).containsExactly(regression.id());
-    assertThat(api.listed("/models?objective=reg:squarederror", "id")).containsExactly(regression.id());
-    assertThat(api.listed("/models?since=" + regression.createdAt(), "id")).containsExactly(regression.id(), trained);
-    assertThat(api.listed("/models?sort=rounds", "id")).containsExactly(registered, regression.id(), trained);
+    assertThat(api.listed("/models?registered=false&imported=true", "id"))
+        .containsExactly(regression.id());
+    assertThat(api.listed("/models?objective=reg:squarederror", "id"))
+        .containsExactly(regression.id());
+    assertThat(api.listed("/models?since=" + regression.createdAt(), "id"))
+        .containsExactly(regression.id(), trained);
+    assertThat(api.listed("/models?sort=rounds", "id"))
+        .containsExactly(registered, regression.id(), trained);
     String next = api.get("/models?sort=job&page_size=1").json().get("next_page_token").asString();
-    assertThat(api.listed("/models?sort=job&page_token=" + next, "id")).containsExactly(registered, regression.id());
-    assertThat(api.get("/models?sort=best").problem(400, "invalid_request")).contains("created, job, rounds, size");
+    assertThat(api.listed("/models?sort=job&page_token=" + next, "id"))
+        .containsExactly(registered, regression.id());
+    assertThat(api.get("/models?sort=best").problem(400, "invalid_request"))
+        .contains("created, job, rounds, size");
     assertThat(importAs("", modelFile()).id()).isEqualTo(trained);
   }
 }

@@ -58,11 +58,7 @@ abstract class ServiceTestBase {
       for (String name : team.listed("/jobs", "name")) {
         team.delete("/jobs/" + name).expect(204);
       }
-      for (String name : team.listed("/registry", "name")) {
-        for (String alias : team.get("/registry/" + name).json().get("aliases").propertyNames()) {
-          team.delete("/registry/%s/aliases/%s".formatted(name, alias)).expect(204);
-        }
-      }
+      removeAliases(team);
       for (String list : List.of("/datasets", "/models")) {
         for (String id : team.listed(list, "id")) {
           team.delete(list + "/" + id).expect(204);
@@ -72,6 +68,14 @@ abstract class ServiceTestBase {
     eventually()
         .untilAsserted(() -> assertThat(api.listed("/agents", "connected")).doesNotContain("true"));
     eventually().untilAsserted(() -> assertThat(service.blobFiles()).isEmpty());
+  }
+
+  static void removeAliases(Api team) throws Exception {
+    for (String name : team.listed("/registry", "name")) {
+      for (String alias : team.get("/registry/" + name).json().get("aliases").propertyNames()) {
+        team.delete("/registry/%s/aliases/%s".formatted(name, alias)).expect(204);
+      }
+    }
   }
 
   static ConditionFactory eventually() {

@@ -1,16 +1,18 @@
 package dev.boostyard.service;
 
-import dev.boostyard.engine.ColumnRoles;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.boostyard.api.ComparedMetric;
 import dev.boostyard.api.Comparison;
-import java.net.http.HttpRequest;
-import java.io.IOException;
 import dev.boostyard.api.JobStatus;
+import dev.boostyard.engine.ColumnRoles;
+import dev.boostyard.testing.Referee;
+import java.io.IOException;
+import java.net.http.HttpRequest;
 import java.util.List;
 import java.util.Map;
-import dev.boostyard.testing.Referee;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
+
 /** Registered models in use: comparisons, the Open Inference Protocol, and what Prometheus sees. */
 class ServingTest extends ServiceTestBase {
   private final String name = ChurnModels.newName();
@@ -24,7 +26,8 @@ class ServingTest extends ServiceTestBase {
   }
 
   private Api.Answer promote(int version) throws Exception {
-    return api.send("PUT", "/registry/" + name + "/aliases/champion", "{'version': %d}".formatted(version));
+    return api.send(
+        "PUT", "/registry/" + name + "/aliases/champion", "{'version': %d}".formatted(version));
   }
 
   private HttpRequest.Builder outsideApi(String path) throws IOException {
@@ -32,16 +35,25 @@ class ServingTest extends ServiceTestBase {
   }
 
   private Api.Answer infer(String json) throws Exception {
-    return Api.send(outsideApi("/v2/models/" + name + "/infer").POST(HttpRequest.BodyPublishers.ofString(json.replace('\'', '"'))));
+    return Api.send(
+        outsideApi("/v2/models/" + name + "/infer")
+            .POST(HttpRequest.BodyPublishers.ofString(json.replace('\'', '"'))));
   }
 
   @Test
   void tritonsClientGetsXgboostsPredictions() throws Exception {
     add(ChurnModels.of(3, "age", "data_gb", "plan"));
-    add(ChurnModels.train(ColumnRoles.builder().label("plan").features(List.of("age", "data_gb")), Map.of(), 3));
+    add(
+        ChurnModels.train(
+            ColumnRoles.builder().label("plan").features(List.of("age", "data_gb")), Map.of(), 3));
     promote(1).expect(200);
 
-    assertThat(Referee.run("api-service/src/test/python/triton_client.py", service.url(), service.home(), name))
+    assertThat(
+            Referee.run(
+                "api-service/src/test/python/triton_client.py",
+                service.url(),
+                service.home(),
+                name))
         .isEqualToIgnoringNewLines("all agree");
   }
 
@@ -51,15 +63,24 @@ class ServingTest extends ServiceTestBase {
     String one = "{'inputs': [{'name': 'x', 'datatype': '%s', 'shape': %s, %s}]}";
     Map<String, String> errors =
         Map.of(
-            "{", "not valid JSON",
-            "null", "inputs is empty",
-            one.formatted("FLOAT", "[1, 2]", "'data': [1, 2]"), "datatype FLOAT",
-            one.formatted("FP32", "[1, 3]", "'data': [1, 2, 3]"), "has 3 columns, and the model takes 2",
-            one.formatted("FP32", "[2, 2]", "'data': [1, 2, 3]"), "but 3 elements",
-            one.formatted("FP32", "[2, 2]", "'data': [[1], [2, 3, 4]]"), "do not have its shape",
-            one.formatted("FP32", "[2000000000, 2]", "'data': []"), "fewer elements",
-            one.formatted("FP32", "[2000000000, 0]", "'data': []"), "at least one of each",
-            one.formatted("FP32", "[1, 2]", "'parameters': {'binary_data_size': 8}"), "0 bytes are left");
+            "{",
+            "not valid JSON",
+            "null",
+            "inputs is empty",
+            one.formatted("FLOAT", "[1, 2]", "'data': [1, 2]"),
+            "datatype FLOAT",
+            one.formatted("FP32", "[1, 3]", "'data': [1, 2, 3]"),
+            "has 3 columns, and the model takes 2",
+            one.formatted("FP32", "[2, 2]", "'data': [1, 2, 3]"),
+            "but 3 elements",
+            one.formatted("FP32", "[2, 2]", "'data': [[1], [2, 3, 4]]"),
+            "do not have its shape",
+            one.formatted("FP32", "[2000000000, 2]", "'data': []"),
+            "fewer elements",
+            one.formatted("FP32", "[2000000000, 0]", "'data': []"),
+            "at least one of each",
+            one.formatted("FP32", "[1, 2]", "'parameters': {'binary_data_size': 8}"),
+            "0 bytes are left");
 
     for (var error : errors.entrySet()) {
       assertThat(infer(error.getKey()).problem(400, "invalid_request")).contains(error.getValue());
@@ -73,7 +94,8 @@ class ServingTest extends ServiceTestBase {
     promote(2).expect(200);
     promote(1).expect(200);
 
-    infer("{'inputs': [{'name': 'x', 'datatype': 'FP32', 'shape': [1, 2], 'data': [[30, 2]]}]}").expect(200);
+    infer("{'inputs': [{'name': 'x', 'datatype': 'FP32', 'shape': [1, 2], 'data': [[30, 2]]}]}")
+        .expect(200);
 
     assertThat(promote(2).problem(409, "incompatible_signature")).contains("another order");
   }
@@ -87,7 +109,8 @@ class ServingTest extends ServiceTestBase {
     api.post("/registry/" + name + "/versions", "{'model': '%s'}".formatted(model)).expect(201);
     String predict = "/models/" + name + "@latest/predict";
 
-    api.post(predict, "{'rows': [{'age': null, 'plan': 'gold'}, {'age': null, 'plan': 'pro'}]}").expect(200);
+    api.post(predict, "{'rows': [{'age': null, 'plan': 'gold'}, {'age': null, 'plan': 'pro'}]}")
+        .expect(200);
     api.post(predict, "{'rows': [{'age': 3}]}").expect(400);
 
     String of = "model=\"" + name + "\",";
@@ -96,7 +119,11 @@ class ServingTest extends ServiceTestBase {
                 .text()
                 .lines()
                 .filter(line -> line.contains(of))
-                .map(line -> line.replace(of, "").replaceAll(",?team=\"default\",version=\"1\"", "").replace('"', '\'')))
+                .map(
+                    line ->
+                        line.replace(of, "")
+                            .replaceAll(",?team=\"default\",version=\"1\"", "")
+                            .replace('"', '\'')))
         .contains(
             "boostyard_model_requests_total{} 2.0",
             "boostyard_model_errors_total{status='4xx'} 1.0",
@@ -121,18 +148,39 @@ class ServingTest extends ServiceTestBase {
     String data = upload(CSV);
 
     Comparison oneClass =
-        api.post("/comparisons", request.formatted(first, upload("age,churned\n3,no\n4,no\n"), "'label': 'churned', 'metrics': ['auc', 'error']"))
+        api.post(
+                "/comparisons",
+                request.formatted(
+                    first,
+                    upload("age,churned\n3,no\n4,no\n"),
+                    "'label': 'churned', 'metrics': ['auc', 'error']"))
             .as(Comparison.class);
 
-    assertThat(oneClass.metrics()).containsExactly(new ComparedMetric("auc", true), new ComparedMetric("error", false));
-    assertThat(oneClass.results().getFirst().scores()).containsEntry("auc", null).containsKey("error");
-    assertThat(api.post("/comparisons", request.formatted(first + ", '" + name + "@latest'", data, "'label': 'churned'")).problem(400, "invalid_column"))
+    assertThat(oneClass.metrics())
+        .containsExactly(new ComparedMetric("auc", true), new ComparedMetric("error", false));
+    assertThat(oneClass.results().getFirst().scores())
+        .containsEntry("auc", null)
+        .containsKey("error");
+    assertThat(
+            api.post(
+                    "/comparisons",
+                    request.formatted(
+                        first + ", '" + name + "@latest'", data, "'label': 'churned'"))
+                .problem(400, "invalid_column"))
         .contains(name + "@2", "'region'");
-    assertThat(api.post("/comparisons", request.formatted(first, data, "'label': 'plan'")).problem(400, "invalid_data"))
+    assertThat(
+            api.post("/comparisons", request.formatted(first, data, "'label': 'plan'"))
+                .problem(400, "invalid_data"))
         .contains("a.csv, line 2", "'basic'");
-    assertThat(api.post("/comparisons", request.formatted(first, data, "'label': 'churned', 'metrics': ['mlogloss']")).problem(400, "invalid_parameter"))
+    assertThat(
+            api.post(
+                    "/comparisons",
+                    request.formatted(first, data, "'label': 'churned', 'metrics': ['mlogloss']"))
+                .problem(400, "invalid_parameter"))
         .contains("mlogloss");
-    assertThat(api.post("/comparisons", request.formatted(first, data, "'metrics': []")).problem(400, "invalid_request"))
+    assertThat(
+            api.post("/comparisons", request.formatted(first, data, "'metrics': []"))
+                .problem(400, "invalid_request"))
         .contains("label needs a value");
   }
 }

@@ -9,6 +9,7 @@ import dev.boostyard.api.ServiceInfo;
 import dev.boostyard.protocol.v1.AgentServiceGrpc;
 import dev.boostyard.protocol.v1.NodeId;
 import dev.boostyard.service.home.Tls;
+import dev.boostyard.service.support.Readiness;
 import io.grpc.ChannelCredentials;
 import io.grpc.Grpc;
 import io.grpc.InsecureChannelCredentials;
@@ -49,6 +50,7 @@ class TlsTest {
                 TestService.Database.H2,
                 "--boostyard.tls-certificate=" + certificate,
                 "--boostyard.tls-key=" + key,
+                WarmUpTest.SETTING,
                 "--boostyard.host-name=localhost");
         HttpClient https = HttpClient.newBuilder().sslContext(trust).build()) {
       int port = service.url().getPort();
@@ -73,6 +75,8 @@ class TlsTest {
           .isEqualTo(Status.Code.UNAUTHENTICATED);
       assertThat(call(grpcPort, InsecureChannelCredentials.create()))
           .isEqualTo(Status.Code.UNAVAILABLE);
+      assertThat(service.bean(Readiness.class).isReady()).isFalse();
+      WarmUpTest.awaitPredictions(service);
     }
   }
 

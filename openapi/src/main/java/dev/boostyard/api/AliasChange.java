@@ -2,6 +2,7 @@ package dev.boostyard.api;
 
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
+
 /**
  * An alias was set, moved or removed.
  *

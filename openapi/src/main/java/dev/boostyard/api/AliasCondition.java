@@ -1,6 +1,7 @@
 package dev.boostyard.api;
 
 import org.jspecify.annotations.Nullable;
+
 /**
  * When an alias may be removed.
  *

@@ -1,6 +1,7 @@
 package dev.boostyard.api;
 
 import org.jspecify.annotations.Nullable;
+
 /**
  * Where an alias is to point.
  *

@@ -3,6 +3,7 @@ package dev.boostyard.api;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
+
 /**
  * One model's scores in a comparison.
  *

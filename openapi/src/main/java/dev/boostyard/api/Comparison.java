@@ -1,6 +1,7 @@
 package dev.boostyard.api;
 
 import java.util.List;
+
 /**
  * The scores of some models on one dataset.
  *

@@ -1,9 +1,10 @@
 package dev.boostyard.api;
 
-import com.google.auto.value.AutoBuilder;
 import com.fasterxml.jackson.annotation.JsonFormat;
+import com.google.auto.value.AutoBuilder;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+
 /**
  * Models to score on every row of one dataset.
  *

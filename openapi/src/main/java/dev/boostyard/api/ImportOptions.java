@@ -1,6 +1,7 @@
 package dev.boostyard.api;
 
 import org.jspecify.annotations.Nullable;
+
 /**
  * What becomes of an imported model.
  *

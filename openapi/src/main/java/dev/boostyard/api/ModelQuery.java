@@ -3,6 +3,7 @@ package dev.boostyard.api;
 import com.google.auto.value.AutoBuilder;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
+
 /**
  * Which stored models to list, and in what order.
  *

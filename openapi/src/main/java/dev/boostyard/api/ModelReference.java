@@ -1,9 +1,10 @@
 package dev.boostyard.api;
 
-import java.util.regex.Matcher;
 import java.util.Optional;
-import java.util.regex.Pattern;
 import java.util.UUID;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
 /**
  * Text that stands for a model: its id, or a name with a version or an alias, as in {@code
  * churn@3}, {@code churn@champion} and {@code churn@latest}.
@@ -14,7 +15,8 @@ public sealed interface ModelReference {
 
   /** One stored model. */
   record Id(UUID id) implements ModelReference {
-    private static final Pattern FORM = Pattern.compile("[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}");
+    private static final Pattern FORM =
+        Pattern.compile("[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}");
 
     @Override
     public String toString() {
@@ -29,7 +31,8 @@ public sealed interface ModelReference {
 
   /** A version by its number, which always means the same model. */
   record Version(String name, int version) implements Named {
-    private static final Pattern FORM = Pattern.compile("([A-Za-z0-9][\\w.-]{0,62})@([1-9]\\d{0,8})");
+    private static final Pattern FORM =
+        Pattern.compile("([A-Za-z0-9][\\w.-]{0,62})@([1-9]\\d{0,8})");
 
     @Override
     public String toString() {

@@ -3,6 +3,7 @@ package dev.boostyard.api;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+
 /**
  * A numbered version of a name. Its model never changes, and its number is never used again.
  *

@@ -2,6 +2,7 @@ package dev.boostyard.api;
 
 import java.time.Instant;
 import java.util.Map;
+
 /**
  * A name in the team's registry. It exists from its first version until its last is deleted.
  *

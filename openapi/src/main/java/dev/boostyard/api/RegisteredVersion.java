@@ -1,6 +1,7 @@
 package dev.boostyard.api;
 
 import java.util.List;
+
 /**
  * A version that a stored model is registered as.
  *

@@ -3,6 +3,7 @@ package dev.boostyard.api;
 import com.google.auto.value.AutoBuilder;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+
 /**
  * Which registered names to list, and in what order.
  *

@@ -3,6 +3,7 @@ package dev.boostyard.api;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
+
 /**
  * A change to what is noted of a name or a version. What it leaves out stays as it is.
  *

@@ -1,8 +1,8 @@
 package dev.boostyard.api;
 
-import com.google.auto.value.AutoBuilder;
 import com.fasterxml.jackson.annotation.JsonSetter;
 import com.fasterxml.jackson.annotation.Nulls;
+import com.google.auto.value.AutoBuilder;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;

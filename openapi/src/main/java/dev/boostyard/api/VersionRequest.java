@@ -2,6 +2,7 @@ package dev.boostyard.api;
 
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
+
 /**
  * A stored model that is to be the next version of a name.
  *

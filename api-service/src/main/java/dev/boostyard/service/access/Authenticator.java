@@ -1,23 +1,23 @@
 package dev.boostyard.service.access;
 
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Consumer;
-import java.util.List;
-import java.util.Map;
-import java.util.Optional;
-import dev.boostyard.api.Role;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.hash.Hashing;
 import dev.boostyard.api.ErrorCode;
+import dev.boostyard.api.Role;
 import dev.boostyard.api.Token;
 import dev.boostyard.service.errors.ApiException;
 import dev.boostyard.service.support.Recent;
 import dev.boostyard.store.access.TokenStore;
 import java.time.Clock;
 import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.springframework.dao.DataAccessException;
 import org.springframework.stereotype.Component;
@@ -35,7 +35,8 @@ public class Authenticator {
   Authenticator(TokenStore store, Clock clock) {
     this.store = store;
     this.clock = clock;
-    byHash = new Recent<>(hash -> Optional.ofNullable(own.get(hash)).or(() -> store.findByHash(hash)));
+    byHash =
+        new Recent<>(hash -> Optional.ofNullable(own.get(hash)).or(() -> store.findByHash(hash)));
   }
 
   /** Runs a task with the secret of a viewer's token that is never stored, and ends with it. */
@@ -44,7 +45,19 @@ public class Authenticator {
     String id = UUID.randomUUID().toString();
     own.put(
         hashOf(secret),
-        new Token(id, team, team, Role.VIEWER, List.of(), 0, clock.instant(), null, null, null, false, null));
+        new Token(
+            id,
+            team,
+            team,
+            Role.VIEWER,
+            List.of(),
+            0,
+            clock.instant(),
+            null,
+            null,
+            null,
+            false,
+            null));
     try {
       task.accept(secret);
     } finally {

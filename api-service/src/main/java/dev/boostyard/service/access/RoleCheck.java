@@ -20,7 +20,11 @@ import org.springframework.web.servlet.config.annotation.WebMvcConfigurer;
 class RoleCheck implements WebMvcConfigurer, HandlerInterceptor {
   @Override
   public void addInterceptors(InterceptorRegistry registry) {
-    registry.addInterceptor(this).addPathPatterns("/api/**", "/v2/**").excludePathPatterns("/v2/health/*").order(Ordered.HIGHEST_PRECEDENCE);
+    registry
+        .addInterceptor(this)
+        .addPathPatterns("/api/**", "/v2/**")
+        .excludePathPatterns("/v2/health/*")
+        .order(Ordered.HIGHEST_PRECEDENCE);
   }
 
   @Override

@@ -91,7 +91,8 @@ class TokenFilter extends OncePerRequestFilter {
     if (!TEAMS_PATHS.matcher(request.getRequestURI()).matches()
         && !(caller.team().equals(Caller.OPERATORS) && caller.isAtLeast(Role.VIEWER))) {
       throw ApiException.forbidden(
-          "paths outside /api/ and /v2/ need a viewer of the team '%s'".formatted(Caller.OPERATORS));
+          "paths outside /api/ and /v2/ need a viewer of the team '%s'"
+              .formatted(Caller.OPERATORS));
     }
     return caller;
   }

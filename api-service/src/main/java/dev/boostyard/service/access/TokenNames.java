@@ -1,8 +1,9 @@
 package dev.boostyard.service.access;
 
-import org.springframework.stereotype.Component;
 import dev.boostyard.api.Token;
 import dev.boostyard.store.access.TokenStore;
+import org.springframework.stereotype.Component;
+
 /** Says who a caller is, for records that outlive the token. */
 @Component
 public class TokenNames {

@@ -1,6 +1,5 @@
 package dev.boostyard.service.errors;
 
-import jakarta.servlet.http.HttpServletRequest;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.boostyard.api.ApiJson;
@@ -9,6 +8,7 @@ import dev.boostyard.api.Problem;
 import dev.boostyard.blobs.SourceException;
 import dev.boostyard.engine.Excerpt;
 import dev.boostyard.engine.InvalidInputException;
+import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import java.util.List;
@@ -98,7 +98,9 @@ public final class Problems {
   }
 
   /** The Open Inference Protocol, under /v2, has its own form of an error. */
-  public static void write(Problem problem, HttpServletRequest request, HttpServletResponse response) throws IOException {
+  public static void write(
+      Problem problem, HttpServletRequest request, HttpServletResponse response)
+      throws IOException {
     response.setStatus(problem.status());
     if (isBusy(problem)) {
       response.setHeader(

@@ -1,15 +1,16 @@
 package dev.boostyard.service.inference;
 
-import dev.boostyard.service.errors.ApiException;
-import java.util.Arrays;
-import java.math.BigInteger;
-import java.nio.ByteBuffer;
-import java.util.function.Function;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
 import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.boostyard.service.errors.ApiException;
+import java.math.BigInteger;
 import java.nio.BufferUnderflowException;
+import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** The types of a tensor's elements, and how each is read from little-endian bytes. */
 enum DataType {
@@ -41,7 +42,8 @@ enum DataType {
         .orElseThrow(
             () ->
                 ApiException.invalid(
-                    "input '%s' has the datatype %s; choose one of %s", tensor, name, List.of(values())));
+                    "input '%s' has the datatype %s; choose one of %s",
+                    tensor, name, List.of(values())));
   }
 
   /** Throws {@link BufferUnderflowException} if the bytes end within the element. */

@@ -4,6 +4,7 @@ import dev.boostyard.service.errors.ApiException;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
+
 /**
  * A request for predictions, with its tensors decoded.
  *
@@ -25,7 +26,8 @@ record InferRequest(
     return switch (parameters.get(name)) {
       case null -> otherwise;
       case Boolean flag -> flag;
-      case Object other -> throw ApiException.invalid("the parameter %s is '%s'; give true or false", name, other);
+      case Object other ->
+          throw ApiException.invalid("the parameter %s is '%s'; give true or false", name, other);
     };
   }
 }

@@ -1,29 +1,30 @@
 package dev.boostyard.service.inference;
 
+import static java.util.Objects.requireNonNullElse;
+
+import com.google.common.base.Suppliers;
+import dev.boostyard.api.ModelReference;
+import dev.boostyard.api.PredictResponse;
+import dev.boostyard.api.Role;
 import dev.boostyard.service.access.Caller;
-import org.springframework.web.bind.annotation.GetMapping;
+import dev.boostyard.service.access.Needs;
+import dev.boostyard.service.models.Models;
+import dev.boostyard.service.models.Predictions;
+import dev.boostyard.service.models.ServedModel;
+import io.swagger.v3.oas.annotations.Hidden;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import java.util.List;
-import dev.boostyard.service.models.Models;
-import dev.boostyard.service.access.Needs;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.bind.annotation.PostMapping;
-import dev.boostyard.service.models.Predictions;
 import org.springframework.web.bind.annotation.RequestAttribute;
 import org.springframework.web.bind.annotation.RequestMapping;
 import org.springframework.web.bind.annotation.RestController;
-import dev.boostyard.api.Role;
-import dev.boostyard.service.models.ServedModel;
-import java.util.stream.Stream;
-import com.google.common.base.Suppliers;
-import static java.util.Objects.requireNonNullElse;
-import io.swagger.v3.oas.annotations.Hidden;
-import dev.boostyard.api.PredictResponse;
-import dev.boostyard.api.ModelReference;
-import java.util.function.Supplier;
 
 /** The protocol's calls about a model. It has its own specification, and so is not in ours. */
 @RestController
@@ -89,17 +90,20 @@ class InferenceController {
     var tensors = new ModelTensors(served);
     Supplier<InferRequest> request = Suppliers.memoize(RequestReader.receive(http)::read);
     PredictResponse answer = predictions.answer(served, () -> tensors.toRows(request.get()));
-    boolean isPinned = (version == null ? name : name + "@" + version).equals(served.resolved().reference());
+    boolean isPinned =
+        (version == null ? name : name + "@" + version).equals(served.resolved().reference());
     if (!isPinned && tensors.isByPosition(request.get())) {
       positionalCalls.note(served.resolved());
     }
-    ResponseWriter.write(request.get(), answer, ModelTensors.outputs(request.get(), answer), response);
+    ResponseWriter.write(
+        request.get(), answer, ModelTensors.outputs(request.get(), answer), response);
   }
 
   /** Without a version, the name may also be a whole reference, or an id. */
   private ServedModel serve(Caller caller, String name, @Nullable String version) {
     return version != null
         ? models.serve(caller, name + "@" + version)
-        : models.serveFirst(caller, List.of(name, name + "@" + DEFAULT_ALIAS, name + "@" + ModelReference.LATEST));
+        : models.serveFirst(
+            caller, List.of(name, name + "@" + DEFAULT_ALIAS, name + "@" + ModelReference.LATEST));
   }
 }

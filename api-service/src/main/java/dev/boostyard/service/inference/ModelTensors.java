@@ -1,24 +1,24 @@
 package dev.boostyard.service.inference;
 
+import dev.boostyard.api.Outputs;
+import dev.boostyard.api.PredictRequest;
+import dev.boostyard.api.PredictResponse;
+import dev.boostyard.engine.Model;
+import dev.boostyard.engine.data.ValueKind;
+import dev.boostyard.service.admission.Work;
 import dev.boostyard.service.errors.ApiException;
+import dev.boostyard.service.models.ServedModel;
 import java.util.ArrayList;
-import java.util.function.IntFunction;
-import java.util.stream.IntStream;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import dev.boostyard.engine.Model;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
-import dev.boostyard.service.models.ServedModel;
 import java.util.Set;
-import dev.boostyard.engine.data.ValueKind;
-import dev.boostyard.service.admission.Work;
-import dev.boostyard.api.PredictRequest;
-import dev.boostyard.api.PredictResponse;
-import dev.boostyard.api.Outputs;
 import java.util.function.IntBinaryOperator;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** A model's inputs and outputs as tensors, and those as the rows that every prediction takes. */
 final class ModelTensors {
@@ -45,7 +45,10 @@ final class ModelTensors {
     Work.current().reserveAtLeast(inputCount() * 200L);
     return IntStream.range(0, inputCount())
         .mapToObj(this::inputName)
-        .map(name -> new Description(name, typeOf(served.signature().input(name).kind()), List.of(-1, 1)))
+        .map(
+            name ->
+                new Description(
+                    name, typeOf(served.signature().input(name).kind()), List.of(-1, 1)))
         .toList();
   }
 
@@ -86,7 +89,8 @@ final class ModelTensors {
     List<String> known = describeOutputs().stream().map(Description::name).toList();
     for (String output : request.outputs().keySet()) {
       if (!known.contains(output)) {
-        throw ApiException.invalid("there is no output '%s'; the model has %s", output, String.join(", ", known));
+        throw ApiException.invalid(
+            "there is no output '%s'; the model has %s", output, String.join(", ", known));
       }
     }
     boolean waivesBaseMargin = request.isSet("waive_base_margin");
@@ -102,11 +106,13 @@ final class ModelTensors {
         Objects.toString(request.parameters().get("rounds"), null));
   }
 
-  private List<Map<String, @Nullable Object>> rowsOfMatrix(Tensor matrix, boolean waivesBaseMargin) {
+  private List<Map<String, @Nullable Object>> rowsOfMatrix(
+      Tensor matrix, boolean waivesBaseMargin) {
     int width = waivesBaseMargin ? model.featureCount() : inputCount();
     if (matrix.columns() != width) {
       throw ApiException.invalid(
-          "input '%s' has %d columns, and the model takes %d; give them in the order of its metadata, or a named tensor for each",
+          "input '%s' has %d columns, and the model takes %d; give them in the order of its"
+              + " metadata, or a named tensor for each",
           matrix.name(), matrix.columns(), width);
     }
     List<String> names = IntStream.range(0, width).mapToObj(this::inputName).toList();
@@ -119,7 +125,8 @@ final class ModelTensors {
     for (Tensor column : columns) {
       if (column.rows() != rows || column.columns() != 1) {
         throw ApiException.invalid(
-            "input '%s' has the shape %s; each column needs [%d] or [%d, 1]", column.name(), column.shape(), rows, rows);
+            "input '%s' has the shape %s; each column needs [%d] or [%d, 1]",
+            column.name(), column.shape(), rows, rows);
       }
       if (!names.add(column.name())) {
         throw ApiException.invalid("two inputs are named '%s'", column.name());
@@ -139,7 +146,9 @@ final class ModelTensors {
     for (int row = 0; row < count; row++) {
       Map<String, @Nullable Object> cells = LinkedHashMap.newLinkedHashMap(names.size());
       for (int column = 0; column < names.size(); column++) {
-        cells.put(names.get(column), tensorOf.apply(column).elements().get(positionOf.applyAsInt(row, column)));
+        cells.put(
+            names.get(column),
+            tensorOf.apply(column).elements().get(positionOf.applyAsInt(row, column)));
       }
       rows.add(cells);
     }

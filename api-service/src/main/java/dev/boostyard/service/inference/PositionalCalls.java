@@ -1,14 +1,14 @@
 package dev.boostyard.service.inference;
 
-import org.springframework.stereotype.Component;
-import org.springframework.dao.DataAccessException;
-import dev.boostyard.service.errors.Failures;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
-import dev.boostyard.store.models.NameStore;
-import dev.boostyard.service.models.ResolvedModel;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.boostyard.service.errors.Failures;
+import dev.boostyard.service.models.ResolvedModel;
+import dev.boostyard.store.models.NameStore;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.dao.DataAccessException;
+import org.springframework.stereotype.Component;
 
 /**
  * Notes which names are called with features by position. For those callers, a version whose
@@ -19,7 +19,8 @@ class PositionalCalls {
   private static final Logger LOG = LoggerFactory.getLogger(PositionalCalls.class);
 
   private final NameStore names;
-  private final Cache<ResolvedModel, Boolean> noted = Caffeine.newBuilder().maximumSize(10_000).build();
+  private final Cache<ResolvedModel, Boolean> noted =
+      Caffeine.newBuilder().maximumSize(10_000).build();
 
   PositionalCalls(NameStore names) {
     this.names = names;

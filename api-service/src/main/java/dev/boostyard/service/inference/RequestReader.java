@@ -1,32 +1,33 @@
 package dev.boostyard.service.inference;
 
-import dev.boostyard.service.errors.ApiException;
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.primitives.Ints;
 import dev.boostyard.api.ApiJson;
-import java.util.ArrayList;
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
-import tools.jackson.databind.DeserializationFeature;
 import dev.boostyard.api.ErrorCode;
-import java.util.HashMap;
-import org.springframework.http.HttpHeaders;
+import dev.boostyard.service.admission.Work;
+import dev.boostyard.service.errors.ApiException;
+import dev.boostyard.service.web.RequestSizes;
+import dev.boostyard.service.web.StrictJson;
 import jakarta.servlet.http.HttpServletRequest;
 import java.io.IOException;
-import com.google.common.primitives.Ints;
-import tools.jackson.core.JacksonException;
-import tools.jackson.core.json.JsonFactory;
-import tools.jackson.databind.json.JsonMapper;
+import java.nio.BufferUnderflowException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
-import dev.boostyard.service.web.RequestSizes;
-import dev.boostyard.service.web.StrictJson;
-import static java.util.Objects.requireNonNull;
-import java.nio.BufferUnderflowException;
-import tools.jackson.core.json.JsonReadFeature;
+import org.jspecify.annotations.Nullable;
+import org.springframework.http.HttpHeaders;
+import tools.jackson.core.JacksonException;
 import tools.jackson.core.StreamReadConstraints;
-import dev.boostyard.service.admission.Work;
+import tools.jackson.core.json.JsonFactory;
+import tools.jackson.core.json.JsonReadFeature;
+import tools.jackson.databind.DeserializationFeature;
+import tools.jackson.databind.json.JsonMapper;
 
 /** Reads the body of a request: JSON, and after it the bytes of any binary tensors, in order. */
 final class RequestReader {
@@ -50,7 +51,8 @@ final class RequestReader {
               JsonMapper.builder(
                   JsonFactory.builder()
                       .enable(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS)
-                      .streamReadConstraints(StreamReadConstraints.builder().maxNestingDepth(32).build())
+                      .streamReadConstraints(
+                          StreamReadConstraints.builder().maxNestingDepth(32).build())
                       .build()))
           .disable(DeserializationFeature.ACCEPT_FLOAT_AS_INT)
           .build();
@@ -85,9 +87,12 @@ final class RequestReader {
       throw new ApiException(ErrorCode.UNSUPPORTED_MEDIA_TYPE, "send the body without compression");
     }
     byte[] body =
-        Work.current().receive(request.getInputStream(), request.getContentLengthLong(), RequestSizes.ROWS_BYTES);
+        Work.current()
+            .receive(
+                request.getInputStream(), request.getContentLengthLong(), RequestSizes.ROWS_BYTES);
     String stated = request.getHeader(JSON_LENGTH_HEADER);
-    Integer jsonLength = stated == null ? Integer.valueOf(body.length) : Ints.tryParse(stated.strip());
+    Integer jsonLength =
+        stated == null ? Integer.valueOf(body.length) : Ints.tryParse(stated.strip());
     if (jsonLength == null || jsonLength < 0 || jsonLength > body.length) {
       throw ApiException.invalid(
           "%s is '%s', and the body has %d bytes", JSON_LENGTH_HEADER, stated, body.length);
@@ -104,7 +109,8 @@ final class RequestReader {
       throw ApiException.invalid("%s", StrictJson.explain(e).detail());
     }
     if (document == null || document.inputs() == null || document.inputs().isEmpty()) {
-      throw ApiException.invalid("inputs is empty; give one 2-D tensor, or a tensor for each column");
+      throw ApiException.invalid(
+          "inputs is empty; give one 2-D tensor, or a tensor for each column");
     }
     List<Tensor> inputs = new ArrayList<>();
     for (TensorDocument input : document.inputs()) {
@@ -119,7 +125,9 @@ final class RequestReader {
     if (document.outputs() != null) {
       for (TensorDocument output : document.outputs()) {
         outputs.put(
-            nameOf(output), InferRequest.isSet(orEmpty(requireNonNull(output).parameters()), "binary_data", allBinary));
+            nameOf(output),
+            InferRequest.isSet(
+                orEmpty(requireNonNull(output).parameters()), "binary_data", allBinary));
       }
     }
     return new InferRequest(document.id(), parameters, inputs, outputs);
@@ -132,7 +140,8 @@ final class RequestReader {
     return tensor.name();
   }
 
-  private static Map<String, @Nullable Object> orEmpty(@Nullable Map<String, @Nullable Object> parameters) {
+  private static Map<String, @Nullable Object> orEmpty(
+      @Nullable Map<String, @Nullable Object> parameters) {
     return parameters == null ? new HashMap<>() : parameters;
   }
 
@@ -144,7 +153,8 @@ final class RequestReader {
     if (count > body.length) {
       throw mismatch(name, shape, "fewer");
     }
-    Work.current().reserve(count * ELEMENT_BYTES + (isFirst ? (long) shape.getFirst() * ROW_BYTES : 0));
+    Work.current()
+        .reserve(count * ELEMENT_BYTES + (isFirst ? (long) shape.getFirst() * ROW_BYTES : 0));
     List<@Nullable Object> elements = new ArrayList<>();
     Object binarySize = orEmpty(input.parameters()).get(BINARY_SIZE);
     if (binarySize != null) {
@@ -170,23 +180,33 @@ final class RequestReader {
 
   private static List<Integer> shapeOf(String name, TensorDocument input) {
     List<@Nullable Integer> shape = input.shape();
-    if (shape == null || shape.isEmpty() || shape.size() > 2 || shape.stream().anyMatch(size -> size == null || size < 1)) {
+    if (shape == null
+        || shape.isEmpty()
+        || shape.size() > 2
+        || shape.stream().anyMatch(size -> size == null || size < 1)) {
       throw ApiException.invalid(
-          "input '%s' has the shape %s; give [rows] or [rows, columns], with at least one of each", name, shape);
+          "input '%s' has the shape %s; give [rows] or [rows, columns], with at least one of each",
+          name, shape);
     }
     return shape.stream().map(Objects::requireNonNull).toList();
   }
 
   /** The data may be flat, or a list of rows. */
   private static void flatten(
-      String name, List<Integer> shape, List<@Nullable Object> data, List<@Nullable Object> elements) {
+      String name,
+      List<Integer> shape,
+      List<@Nullable Object> data,
+      List<@Nullable Object> elements) {
     for (Object item : data) {
       if (!(item instanceof List<?> row)) {
         elements.add(item);
-      } else if (shape.size() == 2 && row.size() == shape.getLast() && data.size() == shape.getFirst()) {
+      } else if (shape.size() == 2
+          && row.size() == shape.getLast()
+          && data.size() == shape.getFirst()) {
         elements.addAll(row);
       } else {
-        throw ApiException.invalid("the lists in input '%s' do not have its shape, %s", name, shape);
+        throw ApiException.invalid(
+            "the lists in input '%s' do not have its shape, %s", name, shape);
       }
     }
   }
@@ -194,7 +214,8 @@ final class RequestReader {
   private ByteBuffer take(String name, Object size) {
     if (!(size instanceof Integer length) || length < 0 || length > binary.remaining()) {
       throw ApiException.invalid(
-          "input '%s' has a %s of %s, and %d bytes are left", name, BINARY_SIZE, size, binary.remaining());
+          "input '%s' has a %s of %s, and %d bytes are left",
+          name, BINARY_SIZE, size, binary.remaining());
     }
     ByteBuffer bytes = binary.slice(binary.position(), length).order(ByteOrder.LITTLE_ENDIAN);
     binary.position(binary.position() + length);

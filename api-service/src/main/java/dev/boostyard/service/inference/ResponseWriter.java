@@ -1,25 +1,29 @@
 package dev.boostyard.service.inference;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
+import com.google.common.io.LittleEndianDataOutputStream;
 import dev.boostyard.api.ApiJson;
-import java.util.ArrayList;
-import java.io.ByteArrayOutputStream;
+import dev.boostyard.api.PredictResponse;
 import jakarta.servlet.http.HttpServletResponse;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.springframework.http.MediaType;
-import dev.boostyard.api.PredictResponse;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNullElse;
-import com.google.common.io.LittleEndianDataOutputStream;
 
 /** Writes an answer: JSON, and after it the bytes of the tensors that are wanted so. */
 final class ResponseWriter {
   private ResponseWriter() {}
 
   static void write(
-      InferRequest request, PredictResponse answer, List<Tensor> outputs, HttpServletResponse response)
+      InferRequest request,
+      PredictResponse answer,
+      List<Tensor> outputs,
+      HttpServletResponse response)
       throws IOException {
     var binary = new ByteArrayOutputStream();
     List<Map<String, Object>> tensors = new ArrayList<>();
@@ -28,7 +32,9 @@ final class ResponseWriter {
       tensor.put("name", output.name());
       tensor.put("datatype", output.type());
       tensor.put("shape", output.shape());
-      if (request.outputs().getOrDefault(output.name(), request.isSet(InferRequest.BINARY_OUTPUT))) {
+      if (request
+          .outputs()
+          .getOrDefault(output.name(), request.isSet(InferRequest.BINARY_OUTPUT))) {
         int start = binary.size();
         writeElements(output, new LittleEndianDataOutputStream(binary));
         tensor.put("parameters", Map.of(RequestReader.BINARY_SIZE, binary.size() - start));
@@ -68,7 +74,8 @@ final class ResponseWriter {
     return document;
   }
 
-  private static void writeElements(Tensor tensor, LittleEndianDataOutputStream out) throws IOException {
+  private static void writeElements(Tensor tensor, LittleEndianDataOutputStream out)
+      throws IOException {
     for (Object element : tensor.elements()) {
       if (element instanceof Float number) {
         out.writeFloat(number);

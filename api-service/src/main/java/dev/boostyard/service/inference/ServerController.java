@@ -1,15 +1,15 @@
 package dev.boostyard.service.inference;
 
-import org.springframework.web.bind.annotation.GetMapping;
-import org.springframework.http.HttpStatus;
-import java.util.List;
-import java.util.Map;
 import dev.boostyard.service.support.Readiness;
 import dev.boostyard.service.support.Release;
-import org.springframework.web.bind.annotation.RequestMapping;
-import org.springframework.http.ResponseEntity;
-import org.springframework.web.bind.annotation.RestController;
 import io.swagger.v3.oas.annotations.Hidden;
+import java.util.List;
+import java.util.Map;
+import org.springframework.http.HttpStatus;
+import org.springframework.http.ResponseEntity;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.RequestMapping;
+import org.springframework.web.bind.annotation.RestController;
 
 /** The protocol's calls about the server. Those about health need no token. */
 @RestController
@@ -38,6 +38,7 @@ class ServerController {
   @GetMapping("/health/ready")
   ResponseEntity<Map<String, Boolean>> getReadiness() {
     boolean isReady = readiness.isReady();
-    return ResponseEntity.status(isReady ? HttpStatus.OK : HttpStatus.BAD_REQUEST).body(Map.of("ready", isReady));
+    return ResponseEntity.status(isReady ? HttpStatus.OK : HttpStatus.BAD_REQUEST)
+        .body(Map.of("ready", isReady));
   }
 }

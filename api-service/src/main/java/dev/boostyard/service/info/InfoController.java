@@ -1,8 +1,5 @@
 package dev.boostyard.service.info;
 
-import dev.boostyard.service.support.Release;
-import static java.util.Objects.requireNonNullElse;
-
 import com.google.common.base.Strings;
 import dev.boostyard.api.ErrorCode;
 import dev.boostyard.api.Role;
@@ -11,6 +8,7 @@ import dev.boostyard.service.access.Needs;
 import dev.boostyard.service.errors.ApiException;
 import dev.boostyard.service.home.Settings;
 import dev.boostyard.service.home.Tls;
+import dev.boostyard.service.support.Release;
 import io.swagger.v3.oas.annotations.tags.Tag;
 import org.jspecify.annotations.Nullable;
 import org.springframework.core.env.Environment;

@@ -1,13 +1,14 @@
 package dev.boostyard.service.models;
 
 import dev.boostyard.service.admission.Admission;
+import dev.boostyard.service.admission.Work;
 import dev.boostyard.store.models.AliasStore;
-import java.util.function.BooleanSupplier;
-import org.springframework.stereotype.Component;
 import dev.boostyard.store.models.ModelEntity;
 import dev.boostyard.store.models.ModelRepository;
 import java.util.UUID;
-import dev.boostyard.service.admission.Work;
+import java.util.function.BooleanSupplier;
+import org.springframework.stereotype.Component;
+
 /** Parses the models that aliases point to, before their callers come. */
 @Component
 public class AliasedModels {
@@ -18,7 +19,8 @@ public class AliasedModels {
   private final ParsedModels parsed;
   private final Admission admission;
 
-  AliasedModels(AliasStore aliases, ModelRepository models, ParsedModels parsed, Admission admission) {
+  AliasedModels(
+      AliasStore aliases, ModelRepository models, ParsedModels parsed, Admission admission) {
     this.aliases = aliases;
     this.models = models;
     this.parsed = parsed;
@@ -29,7 +31,9 @@ public class AliasedModels {
     return !aliases.models(1).isEmpty();
   }
 
-  /** Those of the names that changed last come first, until half the cache is full or time is up. */
+  /**
+   * Those of the names that changed last come first, until half the cache is full or time is up.
+   */
   public void preload(BooleanSupplier hasTime) {
     long room = ParsedModels.CACHE_BYTES / 2;
     for (UUID id : aliases.models(MOST)) {

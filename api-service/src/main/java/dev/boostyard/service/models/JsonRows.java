@@ -1,12 +1,12 @@
 package dev.boostyard.service.models;
 
-import dev.boostyard.engine.BadCellException;
-import dev.boostyard.engine.InvalidInputException;
 import static dev.boostyard.engine.InvalidInputException.Kind.COLUMN;
 import static dev.boostyard.engine.InvalidInputException.Kind.DATA;
 
 import com.google.common.primitives.Floats;
 import com.google.common.primitives.Ints;
+import dev.boostyard.engine.BadCellException;
+import dev.boostyard.engine.InvalidInputException;
 import dev.boostyard.engine.Model;
 import dev.boostyard.engine.Predictor;
 import dev.boostyard.engine.data.Chunk;

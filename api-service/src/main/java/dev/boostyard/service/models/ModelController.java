@@ -1,9 +1,9 @@
 package dev.boostyard.service.models;
 
-import dev.boostyard.api.ImportOptions;
-import dev.boostyard.api.ModelQuery;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.boostyard.api.ImportOptions;
+import dev.boostyard.api.ModelQuery;
 import dev.boostyard.api.Page;
 import dev.boostyard.api.StoredModel;
 import dev.boostyard.service.access.Caller;
@@ -40,7 +40,11 @@ class ModelController {
   private final ModelFiles files;
 
   ModelController(
-      Models models, ModelImports imports, ModelLists lists, ModelDeletions deletions, ModelFiles files) {
+      Models models,
+      ModelImports imports,
+      ModelLists lists,
+      ModelDeletions deletions,
+      ModelFiles files) {
     this.models = models;
     this.imports = imports;
     this.lists = lists;
@@ -49,25 +53,34 @@ class ModelController {
   }
 
   /**
-   * Imports a model. It is a JSON or UBJSON file, as XGBoost saves it. If the team already has these
-   * bytes, the answer is that model.
+   * Imports a model. It is a JSON or UBJSON file, as XGBoost saves it. If the team already has
+   * these bytes, the answer is that model.
    */
   @PostMapping
   @FileBody
   @ResponseStatus(HttpStatus.CREATED)
   ResponseEntity<StoredModel> importModel(
-      @RequestAttribute Caller caller, @QueryRecord ImportOptions options, HttpServletRequest request) throws IOException {
+      @RequestAttribute Caller caller,
+      @QueryRecord ImportOptions options,
+      HttpServletRequest request)
+      throws IOException {
     StoredModel model = imports.importFile(caller, RawBody.of(request), options);
     return ResponseEntity.created(URI.create("/api/v1/models/" + model.id())).body(model);
   }
 
   /** Lists models, by default newest first. */
   @GetMapping
-  Page<StoredModel> listModels(@RequestAttribute Caller caller, @QueryRecord ModelQuery query, @QueryRecord PageRequest page) {
+  Page<StoredModel> listModels(
+      @RequestAttribute Caller caller,
+      @QueryRecord ModelQuery query,
+      @QueryRecord PageRequest page) {
     return lists.list(caller, query, page);
   }
 
-  /** Gets a model's origins, metrics and importances. Wherever a model's id goes, so do churn@3, churn@champion and churn@latest. */
+  /**
+   * Gets a model's origins, metrics and importances. Wherever a model's id goes, so do churn@3,
+   * churn@champion and churn@latest.
+   */
   @GetMapping("/{id}")
   StoredModel getModel(@RequestAttribute Caller caller, @PathVariable String id) {
     return models.get(caller, id);
@@ -92,8 +105,9 @@ class ModelController {
   }
 
   /**
-   * Deletes a model with its versions. Given a version, it deletes that, and the model unless another
-   * name has it. It is refused while an alias points there, or an unfinished job needs the model.
+   * Deletes a model with its versions. Given a version, it deletes that, and the model unless
+   * another name has it. It is refused while an alias points there, or an unfinished job needs the
+   * model.
    */
   @DeleteMapping("/{id}")
   @ResponseStatus(HttpStatus.NO_CONTENT)

@@ -1,26 +1,27 @@
 package dev.boostyard.service.models;
 
+import dev.boostyard.api.ErrorCode;
+import dev.boostyard.api.RegisteredVersion;
+import dev.boostyard.service.access.Caller;
 import dev.boostyard.service.errors.ApiException;
 import dev.boostyard.service.support.Blobs;
-import dev.boostyard.service.access.Caller;
-import java.time.Clock;
-import dev.boostyard.store.queue.ClusterQueries;
-import java.time.Duration;
-import dev.boostyard.api.ErrorCode;
-import java.time.Instant;
-import java.util.List;
+import dev.boostyard.service.support.Routine;
+import dev.boostyard.service.support.Transactions;
 import dev.boostyard.store.models.ModelEntity;
 import dev.boostyard.store.models.ModelQueries;
 import dev.boostyard.store.models.ModelRepository;
 import dev.boostyard.store.models.NameStore;
+import dev.boostyard.store.models.VersionStore;
+import dev.boostyard.store.queue.ClusterQueries;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
 import java.util.Optional;
-import dev.boostyard.api.RegisteredVersion;
-import dev.boostyard.service.support.Routine;
+import java.util.UUID;
 import org.springframework.stereotype.Service;
 import org.springframework.transaction.support.TransactionTemplate;
-import dev.boostyard.service.support.Transactions;
-import java.util.UUID;
-import dev.boostyard.store.models.VersionStore;
+
 /** Deletes the models and versions that users name, and temporary models once their time is up. */
 @Service
 public class ModelDeletions extends Routine {
@@ -62,7 +63,9 @@ public class ModelDeletions extends Routine {
     this.clock = clock;
   }
 
-  /** An id deletes a model with its versions. A version takes its model along if no name is left. */
+  /**
+   * An id deletes a model with its versions. A version takes its model along if no name is left.
+   */
   void delete(Caller caller, String reference) {
     transaction.executeWithoutResult(
         _ -> {

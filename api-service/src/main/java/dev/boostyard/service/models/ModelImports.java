@@ -1,33 +1,35 @@
 package dev.boostyard.service.models;
 
 import static dev.boostyard.service.models.Predictions.isSet;
+
+import com.google.common.io.ByteStreams;
+import dev.boostyard.api.ImportOptions;
+import dev.boostyard.api.Quantities;
+import dev.boostyard.api.StoredModel;
+import dev.boostyard.blobs.Draft;
+import dev.boostyard.engine.Model;
+import dev.boostyard.service.access.Caller;
+import dev.boostyard.service.access.TokenNames;
+import dev.boostyard.service.admission.Work;
 import dev.boostyard.service.errors.ApiException;
 import dev.boostyard.service.support.Blobs;
-import com.google.common.io.ByteStreams;
-import dev.boostyard.service.access.Caller;
-import java.time.Clock;
-import org.springframework.dao.DataIntegrityViolationException;
-import dev.boostyard.blobs.Draft;
-import java.time.Duration;
+import dev.boostyard.store.models.ModelEntity;
+import dev.boostyard.store.models.ModelRepository;
 import java.io.IOException;
-import dev.boostyard.api.ImportOptions;
 import java.io.InputStream;
+import java.time.Clock;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import dev.boostyard.engine.Model;
-import dev.boostyard.store.models.ModelEntity;
-import dev.boostyard.store.models.ModelRepository;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
-import dev.boostyard.api.Quantities;
-import org.springframework.stereotype.Service;
-import dev.boostyard.api.StoredModel;
-import dev.boostyard.service.access.TokenNames;
-import org.springframework.transaction.support.TransactionTemplate;
 import java.util.UUID;
-import dev.boostyard.service.admission.Work;
+import org.jspecify.annotations.Nullable;
+import org.springframework.dao.DataIntegrityViolationException;
+import org.springframework.stereotype.Service;
+import org.springframework.transaction.support.TransactionTemplate;
+
 /** Stores files that XGBoost wrote, as they are, and each team's only once. */
 @Service
 class ModelImports {
@@ -63,7 +65,8 @@ class ModelImports {
 
   private record Outcome(ModelEntity model, boolean wasStored) {}
 
-  StoredModel importFile(Caller caller, InputStream body, ImportOptions options) throws IOException {
+  StoredModel importFile(Caller caller, InputStream body, ImportOptions options)
+      throws IOException {
     if (options.register() != null) {
       Versions.requireName("register", options.register());
       if (isSet(options.temporary())) {
@@ -103,7 +106,8 @@ class ModelImports {
                     }));
   }
 
-  private Outcome store(Caller caller, Draft file, Model trees, ImportOptions options) throws IOException {
+  private Outcome store(Caller caller, Draft file, Model trees, ImportOptions options)
+      throws IOException {
     StoredModel description = describe(file, trees);
     String format = Models.formatOf(file.file()).name();
     try {
@@ -111,9 +115,11 @@ class ModelImports {
           "models",
           List.of(file),
           stored -> {
-            var model = new ModelEntity(caller.team(), description, stored.getFirst(), format, null);
+            var model =
+                new ModelEntity(caller.team(), description, stored.getFirst(), format, null);
             model.setExpiresAt(expiry(options));
-            transaction.executeWithoutResult(_ -> register(caller, repository.saveAndFlush(model), options));
+            transaction.executeWithoutResult(
+                _ -> register(caller, repository.saveAndFlush(model), options));
             return new Outcome(model, false);
           });
     } catch (DataIntegrityViolationException _) {

@@ -1,26 +1,26 @@
 package dev.boostyard.service.models;
 
-import dev.boostyard.service.errors.ApiException;
-import java.util.ArrayList;
-import java.util.function.BiFunction;
-import dev.boostyard.service.access.Caller;
-import java.util.function.Function;
-import java.time.Instant;
-import java.util.List;
-import java.util.Map;
-import dev.boostyard.store.models.ModelEntity;
-import dev.boostyard.store.models.ModelQueries;
-import dev.boostyard.api.ModelQuery;
-import dev.boostyard.store.models.ModelRepository;
-import dev.boostyard.api.Page;
-import dev.boostyard.service.web.PageRequest;
-import dev.boostyard.api.RegisteredVersion;
-import org.springframework.stereotype.Service;
-import dev.boostyard.api.StoredModel;
-import java.util.UUID;
-import dev.boostyard.store.models.VersionStore;
 import com.google.common.collect.Maps;
 import com.google.common.collect.Range;
+import dev.boostyard.api.ModelQuery;
+import dev.boostyard.api.Page;
+import dev.boostyard.api.RegisteredVersion;
+import dev.boostyard.api.StoredModel;
+import dev.boostyard.service.access.Caller;
+import dev.boostyard.service.errors.ApiException;
+import dev.boostyard.service.web.PageRequest;
+import dev.boostyard.store.models.ModelEntity;
+import dev.boostyard.store.models.ModelQueries;
+import dev.boostyard.store.models.ModelRepository;
+import dev.boostyard.store.models.VersionStore;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.function.BiFunction;
+import java.util.function.Function;
+import org.springframework.stereotype.Service;
 
 /** Lists stored models, without their importances. */
 @Service
@@ -41,7 +41,8 @@ public class ModelLists {
 
   Page<StoredModel> list(Caller caller, ModelQuery query, PageRequest page) {
     if (query.since() != null && !TIMES.contains(query.since())) {
-      throw ApiException.invalid("since is %s; choose a year from 1 to 9999", query.since()).about("since");
+      throw ApiException.invalid("since is %s; choose a year from 1 to 9999", query.since())
+          .about("since");
     }
     var ordering = Orderings.of(query.sort(), query.order(), ModelQueries.Key.JOB);
     // Pages by ordinal neither skip nor repeat a model while others are added and deleted.

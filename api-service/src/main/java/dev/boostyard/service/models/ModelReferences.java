@@ -1,20 +1,21 @@
 package dev.boostyard.service.models;
 
-import dev.boostyard.store.models.AliasStore;
-import dev.boostyard.service.errors.ApiException;
-import java.util.function.BiFunction;
-import java.util.stream.Collectors;
-import org.springframework.stereotype.Component;
 import dev.boostyard.api.ErrorCode;
-import dev.boostyard.store.models.ModelEntity;
 import dev.boostyard.api.ModelReference;
+import dev.boostyard.service.errors.ApiException;
+import dev.boostyard.service.support.Names;
+import dev.boostyard.store.models.AliasStore;
+import dev.boostyard.store.models.ModelEntity;
 import dev.boostyard.store.models.ModelRepository;
 import dev.boostyard.store.models.NameStore;
-import dev.boostyard.service.support.Names;
-import java.util.Optional;
-import java.util.stream.Stream;
-import java.util.UUID;
 import dev.boostyard.store.models.VersionStore;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.function.BiFunction;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.springframework.stereotype.Component;
+
 /** The one place where an id, a version or an alias is turned into a model. */
 @Component
 public class ModelReferences {
@@ -23,7 +24,8 @@ public class ModelReferences {
   private final VersionStore versions;
   private final AliasStore aliases;
 
-  ModelReferences(ModelRepository models, NameStore names, VersionStore versions, AliasStore aliases) {
+  ModelReferences(
+      ModelRepository models, NameStore names, VersionStore versions, AliasStore aliases) {
     this.models = models;
     this.names = names;
     this.versions = versions;
@@ -62,11 +64,14 @@ public class ModelReferences {
         .flatMap(
             reference ->
                 switch (reference) {
-                  case ModelReference.Id(UUID id) -> Optional.of(new ResolvedModel(team, id, null, null));
+                  case ModelReference.Id(UUID id) ->
+                      Optional.of(new ResolvedModel(team, id, null, null));
                   case ModelReference.Named named ->
                       versions
                           .find(team, named)
-                          .map(row -> new ResolvedModel(team, row.model(), row.name(), row.version()));
+                          .map(
+                              row ->
+                                  new ResolvedModel(team, row.model(), row.name(), row.version()));
                 });
   }
 

@@ -1,10 +1,11 @@
 package dev.boostyard.service.models;
 
-import dev.boostyard.api.ModelQuery;
 import static java.util.Objects.requireNonNullElse;
+
 import com.google.protobuf.Empty;
 import com.google.protobuf.Struct;
 import dev.boostyard.api.ImportOptions;
+import dev.boostyard.api.ModelQuery;
 import dev.boostyard.engine.ModelFormat;
 import dev.boostyard.grpc.v1.DeleteModelRequest;
 import dev.boostyard.grpc.v1.DownloadModelRequest;
@@ -79,7 +80,9 @@ public class ModelRpcs extends ModelServiceGrpc.ModelServiceImplBase {
         request,
         answer,
         ListModelsResponse.getDefaultInstance(),
-        caller -> lists.list(caller, Records.from(request, ModelQuery.class, "page_size", "page_token"), page));
+        caller ->
+            lists.list(
+                caller, Records.from(request, ModelQuery.class, "page_size", "page_token"), page));
   }
 
   @Override
@@ -110,7 +113,8 @@ public class ModelRpcs extends ModelServiceGrpc.ModelServiceImplBase {
     return predictions.answer(served, () -> rowsFor(served, request));
   }
 
-  private static dev.boostyard.api.PredictRequest rowsFor(ServedModel served, PredictRequest request) {
+  private static dev.boostyard.api.PredictRequest rowsFor(
+      ServedModel served, PredictRequest request) {
     var rows = Records.from(request, dev.boostyard.api.PredictRequest.class, "model");
     requireNamedColumns(served, request.getRowsList());
     return rows;

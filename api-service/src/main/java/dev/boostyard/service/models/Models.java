@@ -1,47 +1,34 @@
 package dev.boostyard.service.models;
 
-import java.util.concurrent.ConcurrentHashMap;
-import com.google.common.io.ByteStreams;
-import dev.boostyard.api.ErrorCode;
-import dev.boostyard.api.Page;
-import dev.boostyard.api.Quantities;
+import dev.boostyard.api.ModelReference;
 import dev.boostyard.api.ReadOptions;
 import dev.boostyard.api.StoredModel;
-import dev.boostyard.blobs.Draft;
 import dev.boostyard.engine.Importance;
 import dev.boostyard.engine.Model;
 import dev.boostyard.engine.ModelFormat;
 import dev.boostyard.service.access.Caller;
 import dev.boostyard.service.admission.Work;
-import dev.boostyard.service.errors.ApiException;
-import dev.boostyard.service.support.Blobs;
-import dev.boostyard.service.support.Names;
 import dev.boostyard.service.support.Recent;
 import dev.boostyard.service.support.Transactions;
-import dev.boostyard.service.web.PageRequest;
 import dev.boostyard.store.BlobRef;
-import dev.boostyard.store.RowSizes;
 import dev.boostyard.store.models.ModelEntity;
-import dev.boostyard.store.models.ModelRepository;
-import dev.boostyard.store.queue.ClusterQueries;
+import dev.boostyard.store.models.VersionStore;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Clock;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.UUID;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Service;
-import org.springframework.transaction.annotation.Transactional;
-import dev.boostyard.store.models.VersionStore;
-import java.io.UncheckedIOException;
-import java.util.Optional;
-import dev.boostyard.api.ModelReference;
 
-/** Stored models, with the most used ones kept parsed. Each is named by a {@link ModelReference}. */
+/**
+ * Stored models, with the most used ones kept parsed. Each is named by a {@link ModelReference}.
+ */
 @Service
 public class Models {
   private static final int IMPORTANCE_BYTES = 600;
@@ -73,7 +60,8 @@ public class Models {
     this.references = references;
     this.parsed = parsed;
     this.versions = versions;
-    recent = new Recent<>(key -> Optional.ofNullable(unstored.get(key.team())).or(() -> findFirst(key)));
+    recent =
+        new Recent<>(key -> Optional.ofNullable(unstored.get(key.team())).or(() -> findFirst(key)));
   }
 
   private Optional<Servable> findFirst(Key key) {
@@ -145,13 +133,16 @@ public class Models {
       return serve(key);
     } catch (UncheckedIOException _) {
       // Another replica may just have moved the alias, and deleted the version that it left.
-      recent.forgetAll();
+      recent.forget(key);
       return serve(key);
     }
   }
 
   private ServedModel serve(Key key) {
-    Servable found = recent.find(key).orElseThrow(() -> references.notFound(key.team(), key.references().getFirst()));
+    Servable found =
+        recent
+            .find(key)
+            .orElseThrow(() -> references.notFound(key.team(), key.references().getFirst()));
     Model model = parsed.get(found.file());
     return new ServedModel(
         found.resolved(),
@@ -161,7 +152,9 @@ public class Models {
         found.missingShares());
   }
 
-  /** Runs a task while this replica serves a model that is not stored, to a team that has no other. */
+  /**
+   * Runs a task while this replica serves a model that is not stored, to a team that has no other.
+   */
   public void whileServing(ResolvedModel as, Model model, Runnable task) {
     var file = new BlobRef(as.id().toString(), 0L, "");
     parsed.put(file, model);
@@ -175,7 +168,9 @@ public class Models {
     }
   }
 
-  /** Makes this replica see the current transaction's change at once. Others take up to a second. */
+  /**
+   * Makes this replica see the current transaction's change at once. Others take up to a second.
+   */
   public void forgetReferencesAfterCommit() {
     Transactions.afterCommit(recent::forgetAll);
   }

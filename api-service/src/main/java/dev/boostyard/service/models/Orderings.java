@@ -1,10 +1,11 @@
 package dev.boostyard.service.models;
 
 import dev.boostyard.service.errors.ApiException;
+import dev.boostyard.store.models.Ordering;
 import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
-import dev.boostyard.store.models.Ordering;
+
 /** Reads what a list of models or names is asked to be sorted by. */
 public final class Orderings {
   private Orderings() {}
@@ -21,12 +22,15 @@ public final class Orderings {
     K key = keys.get(sort == null ? 0 : position("sort", sort, names));
     return new Ordering<>(
         key,
-        order == null ? key.equals(alphabetical) : position("order", order, List.of("asc", "desc")) == 0);
+        order == null
+            ? key.equals(alphabetical)
+            : position("order", order, List.of("asc", "desc")) == 0);
   }
 
   private static int position(String field, String value, List<String> choices) {
     if (!choices.contains(value)) {
-      throw ApiException.invalid("%s is '%s'; choose one of %s", field, value, String.join(", ", choices))
+      throw ApiException.invalid(
+              "%s is '%s'; choose one of %s", field, value, String.join(", ", choices))
           .about(field);
     }
     return choices.indexOf(value);

@@ -48,7 +48,12 @@ class PredictionController {
   private final Predictions predictions;
 
   PredictionController(
-      Models models, Datasets datasets, Uploads uploads, Batches batches, Samples samples, Predictions predictions) {
+      Models models,
+      Datasets datasets,
+      Uploads uploads,
+      Batches batches,
+      Samples samples,
+      Predictions predictions) {
     this.predictions = predictions;
     this.samples = samples;
     this.models = models;

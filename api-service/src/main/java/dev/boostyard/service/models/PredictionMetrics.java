@@ -1,16 +1,17 @@
 package dev.boostyard.service.models;
 
-import java.util.Optional;
-import org.springframework.stereotype.Component;
-import java.time.Duration;
-import java.util.Map;
-import io.micrometer.core.instrument.MeterRegistry;
-import dev.boostyard.service.errors.Problems;
-import java.util.function.Supplier;
-import dev.boostyard.engine.data.Table;
 import static java.util.Objects.requireNonNull;
+
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.boostyard.engine.data.Table;
+import dev.boostyard.service.errors.Problems;
+import io.micrometer.core.instrument.MeterRegistry;
+import java.time.Duration;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Supplier;
+import org.springframework.stereotype.Component;
 
 /** Tells Prometheus how each registered version is used. Requests by id are not counted here. */
 @Component
@@ -25,7 +26,8 @@ public class PredictionMetrics {
       Caffeine.newBuilder()
           .maximumSize(MOST_VERSIONS)
           .expireAfterAccess(FORGOTTEN_AFTER)
-          .<ResolvedModel, VersionMeters>evictionListener((_, meters, _) -> requireNonNull(meters).remove())
+          .<ResolvedModel, VersionMeters>evictionListener(
+              (_, meters, _) -> requireNonNull(meters).remove())
           .build();
 
   PredictionMetrics(MeterRegistry registry) {

@@ -1,7 +1,5 @@
 package dev.boostyard.service.models;
 
-import org.springframework.stereotype.Component;
-import java.util.function.Supplier;
 import com.google.common.primitives.Floats;
 import com.google.common.primitives.Ints;
 import dev.boostyard.api.Contributions;
@@ -9,7 +7,6 @@ import dev.boostyard.api.Outputs;
 import dev.boostyard.api.PredictRequest;
 import dev.boostyard.api.PredictResponse;
 import dev.boostyard.engine.BadCellException;
-import dev.boostyard.engine.InvalidInputException;
 import dev.boostyard.engine.Leaves;
 import dev.boostyard.engine.Model;
 import dev.boostyard.engine.Prediction;
@@ -18,14 +15,15 @@ import dev.boostyard.engine.data.Table;
 import dev.boostyard.service.admission.Work;
 import dev.boostyard.service.datasets.DatasetReaders;
 import dev.boostyard.service.errors.ApiException;
-import dev.boostyard.tabular.RowReader;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
+import org.springframework.stereotype.Component;
 
 /** Answers a request for predictions. */
 @Component
@@ -53,7 +51,9 @@ public class Predictions {
     this.metrics = metrics;
   }
 
-  /** {@code request} is asked for within the measured time, so that its refusals are counted too. */
+  /**
+   * {@code request} is asked for within the measured time, so that its refusals are counted too.
+   */
   public PredictResponse answer(ServedModel served, Supplier<PredictRequest> request) {
     return metrics.measure(served, () -> admit(served, request.get()));
   }
@@ -101,8 +101,7 @@ public class Predictions {
         + values * (isSet(request.contributions()) ? CONTRIBUTION_BYTES : VALUE_BYTES);
   }
 
-  private PredictResponse answer(
-      ServedModel served, Predictor predictor, PredictRequest request) {
+  private PredictResponse answer(ServedModel served, Predictor predictor, PredictRequest request) {
     Model model = served.model();
     List<String> warnings = new ArrayList<>();
     var rows = new JsonRows(request.rows(), model);

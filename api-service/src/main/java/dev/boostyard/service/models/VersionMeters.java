@@ -1,29 +1,30 @@
 package dev.boostyard.service.models;
 
-import java.util.ArrayList;
-import dev.boostyard.engine.data.Chunk;
-import dev.boostyard.engine.data.ColumnType;
-import io.micrometer.core.instrument.Counter;
-import java.time.Duration;
-import dev.boostyard.engine.Excerpt;
-import dev.boostyard.engine.data.Field;
-import io.micrometer.core.instrument.Gauge;
-import dev.boostyard.engine.Importance;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.util.stream.LongStream;
-import java.util.Map;
-import io.micrometer.core.instrument.MeterRegistry;
-import dev.boostyard.engine.Model;
-import org.jspecify.annotations.Nullable;
-import dev.boostyard.engine.data.Table;
-import java.util.concurrent.TimeUnit;
 import static java.util.Objects.requireNonNull;
+
+import dev.boostyard.engine.Excerpt;
+import dev.boostyard.engine.Importance;
+import dev.boostyard.engine.Model;
+import dev.boostyard.engine.data.Chunk;
+import dev.boostyard.engine.data.Column;
+import dev.boostyard.engine.data.ColumnType;
+import dev.boostyard.engine.data.Field;
+import dev.boostyard.engine.data.Table;
+import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.FunctionCounter;
+import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.Meter;
+import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Tags;
 import io.micrometer.core.instrument.Timer;
-import dev.boostyard.engine.data.Column;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import org.jspecify.annotations.Nullable;
 
 /** The meters of one registered version on this replica. */
 final class VersionMeters {
@@ -34,7 +35,9 @@ final class VersionMeters {
   private static final double RECENT_ROWS = 1_000;
 
   private static final Duration[] LATENCY_BUCKETS =
-      LongStream.of(1, 2, 5, 10, 25, 100, 1_000).mapToObj(Duration::ofMillis).toArray(Duration[]::new);
+      LongStream.of(1, 2, 5, 10, 25, 100, 1_000)
+          .mapToObj(Duration::ofMillis)
+          .toArray(Duration[]::new);
 
   /** One feature's missing or unseen cells: how many there were in all, and lately. */
   private static final class Cells {
@@ -86,7 +89,11 @@ final class VersionMeters {
     List<String> names = model.featureNames();
     return model.importance(Importance.TOTAL_GAIN).keySet().stream()
         .limit(MOST_FEATURES)
-        .mapToInt(name -> names.isEmpty() ? Integer.parseInt(name.substring("f".length())) : names.indexOf(name));
+        .mapToInt(
+            name ->
+                names.isEmpty()
+                    ? Integer.parseInt(name.substring("f".length()))
+                    : names.indexOf(name));
   }
 
   private void watch(ServedModel served, int index, Tags ofVersion) {
@@ -95,7 +102,11 @@ final class VersionMeters {
     features.add(feature);
     Tags tags = ofVersion.and("feature", Excerpt.of(field.name()));
     Map<String, Double> training = served.trainingMissingShares();
-    register("missing", feature.missing(), tags, training == null ? null : training.getOrDefault(field.name(), 0.0));
+    register(
+        "missing",
+        feature.missing(),
+        tags,
+        training == null ? null : training.getOrDefault(field.name(), 0.0));
     if (field.type() == ColumnType.CATEGORICAL) {
       register("unseen", feature.unseen(), tags, 0.0);
     }
@@ -103,10 +114,19 @@ final class VersionMeters {
 
   private void register(String kind, Cells cells, Tags tags, @Nullable Double trainingShare) {
     String name = "boostyard.model." + kind;
-    keep(FunctionCounter.builder(name + ".values", cells, this::total).tags(tags).register(registry));
-    keep(Gauge.builder(name + ".ratio", cells, this::recentShare).tags(tags.and("data", "served")).register(registry));
+    keep(
+        FunctionCounter.builder(name + ".values", cells, this::total)
+            .tags(tags)
+            .register(registry));
+    keep(
+        Gauge.builder(name + ".ratio", cells, this::recentShare)
+            .tags(tags.and("data", "served"))
+            .register(registry));
     if (trainingShare != null) {
-      keep(Gauge.builder(name + ".ratio", () -> trainingShare).tags(tags.and("data", "training")).register(registry));
+      keep(
+          Gauge.builder(name + ".ratio", () -> trainingShare)
+              .tags(tags.and("data", "training"))
+              .register(registry));
     }
   }
 
@@ -140,7 +160,8 @@ final class VersionMeters {
     if (table.schema().isSparse()) {
       return; // Sparse rows leave out most features by design.
     }
-    long[] missing = features.stream().mapToLong(feature -> missingCells(table, feature.index())).toArray();
+    long[] missing =
+        features.stream().mapToLong(feature -> missingCells(table, feature.index())).toArray();
     // As if the rows had come one at a time, with their missing cells spread evenly.
     double decay = Math.exp(-count / RECENT_ROWS);
     double weight = (1 - decay) / count;

@@ -1,19 +1,20 @@
 package dev.boostyard.service.models;
 
+import dev.boostyard.api.RegisteredVersion;
 import dev.boostyard.service.errors.ApiException;
-import java.time.Clock;
-import java.util.Comparator;
-import java.time.Instant;
+import dev.boostyard.service.support.Names;
 import dev.boostyard.store.models.ModelRepository;
 import dev.boostyard.store.models.NameStore;
-import dev.boostyard.service.support.Names;
 import dev.boostyard.store.models.Notes;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import dev.boostyard.api.RegisteredVersion;
-import org.springframework.stereotype.Service;
-import java.util.UUID;
 import dev.boostyard.store.models.VersionStore;
+import java.time.Clock;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.Optional;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+import org.springframework.stereotype.Service;
+
 /** Makes stored models versions of a name. */
 @Service
 public class Versions {
@@ -23,7 +24,12 @@ public class Versions {
   private final VersionStore versions;
   private final Clock clock;
 
-  Versions(Models models, ModelRepository repository, NameStore names, VersionStore versions, Clock clock) {
+  Versions(
+      Models models,
+      ModelRepository repository,
+      NameStore names,
+      VersionStore versions,
+      Clock clock) {
     this.models = models;
     this.repository = repository;
     this.names = names;

@@ -1,29 +1,31 @@
 package dev.boostyard.service.registry;
 
 import static dev.boostyard.service.models.Predictions.isSet;
+import static java.util.Objects.requireNonNullElse;
+
 import dev.boostyard.api.AliasChange;
 import dev.boostyard.api.AliasRequest;
-import dev.boostyard.store.models.AliasStore;
-import dev.boostyard.service.errors.ApiException;
-import dev.boostyard.service.access.Caller;
-import java.time.Clock;
-import java.util.stream.Collectors;
 import dev.boostyard.api.ErrorCode;
+import dev.boostyard.api.ModelReference;
+import dev.boostyard.api.Page;
+import dev.boostyard.service.access.Caller;
+import dev.boostyard.service.access.TokenNames;
+import dev.boostyard.service.errors.ApiException;
+import dev.boostyard.service.models.Models;
+import dev.boostyard.service.models.ServedModel;
+import dev.boostyard.service.web.PageRequest;
+import dev.boostyard.store.models.AliasStore;
+import dev.boostyard.store.models.NameStore;
+import java.time.Clock;
 import java.util.List;
 import java.util.Map;
-import dev.boostyard.api.ModelReference;
-import dev.boostyard.service.models.Models;
-import dev.boostyard.store.models.NameStore;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
 import java.util.Optional;
-import dev.boostyard.api.Page;
-import dev.boostyard.service.web.PageRequest;
-import dev.boostyard.service.models.ServedModel;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Service;
-import dev.boostyard.service.access.TokenNames;
 import org.springframework.transaction.support.TransactionTemplate;
-import static java.util.Objects.requireNonNullElse;
+
 /** Sets, moves and removes aliases, and tells their history. */
 @Service
 class Aliases {
@@ -91,17 +93,20 @@ class Aliases {
       requireAlias(name, alias);
     }
     return page.page(
-        aliases.history(caller.team(), name, alias, page.ordinalOr(Long.MAX_VALUE), page.limit().max()),
+        aliases.history(
+            caller.team(), name, alias, page.ordinalOr(Long.MAX_VALUE), page.limit().max()),
         AliasStore.NumberedChange::ordinal,
         AliasStore.NumberedChange::change);
   }
 
   private static ModelReference.Alias requireAlias(String name, String alias) {
-    if (ModelReference.parse(name + "@" + alias).orElse(null) instanceof ModelReference.Alias valid) {
+    if (ModelReference.parse(name + "@" + alias).orElse(null)
+        instanceof ModelReference.Alias valid) {
       return valid;
     }
     throw ApiException.invalid(
-            "alias is '%s'; use up to 63 letters, digits, '.', '_' and '-', starting with a letter, other than '%s'",
+            "alias is '%s'; use up to 63 letters, digits, '.', '_' and '-', starting with a letter,"
+                + " other than '%s'",
             alias, ModelReference.LATEST)
         .about("alias");
   }
@@ -114,12 +119,16 @@ class Aliases {
   }
 
   /** 0 stands for an alias that does not exist. */
-  private static void requireExpected(ModelReference.Alias alias, int current, @Nullable Integer expected) {
+  private static void requireExpected(
+      ModelReference.Alias alias, int current, @Nullable Integer expected) {
     if (expected != null && expected != current) {
       throw new ApiException(
               ErrorCode.ALIAS_CHANGED,
               "expected_version is %d, but %s %s; see its history before you try again"
-                  .formatted(expected, alias, current == 0 ? "does not exist" : "points to version " + current))
+                  .formatted(
+                      expected,
+                      alias,
+                      current == 0 ? "does not exist" : "points to version " + current))
           .about("expected_version");
     }
   }
@@ -127,7 +136,8 @@ class Aliases {
   private void requireCompatible(
       Caller caller, ModelReference.Alias alias, ServedModel current, ServedModel target) {
     List<String> breaks =
-        BreakingChanges.between(current, target, names.isCalledByPosition(caller.team(), alias.name()));
+        BreakingChanges.between(
+            current, target, names.isCalledByPosition(caller.team(), alias.name()));
     if (!breaks.isEmpty()) {
       throw new ApiException(
               ErrorCode.INCOMPATIBLE_SIGNATURE,
@@ -137,14 +147,20 @@ class Aliases {
                       current.version(),
                       target.version(),
                       breaks.stream().limit(BREAKS_SHOWN).collect(Collectors.joining("; ")),
-                      breaks.size() > BREAKS_SHOWN ? "; and %d more".formatted(breaks.size() - BREAKS_SHOWN) : ""))
+                      breaks.size() > BREAKS_SHOWN
+                          ? "; and %d more".formatted(breaks.size() - BREAKS_SHOWN)
+                          : ""))
           .about("force");
     }
   }
 
   /** Empty if the alias no longer points to {@code from}. Null stands for no alias. */
   private Optional<AliasChange> moveUnlessMoved(
-      Caller caller, ModelReference.Alias alias, @Nullable Integer from, @Nullable Integer to, boolean forced) {
+      Caller caller,
+      ModelReference.Alias alias,
+      @Nullable Integer from,
+      @Nullable Integer to,
+      boolean forced) {
     String by = tokens.of(caller);
     return transaction.execute(
         _ -> {
@@ -154,7 +170,8 @@ class Aliases {
             return Optional.empty();
           }
           if (from == null && all.size() >= MOST_PER_NAME) {
-            throw ApiException.invalid("%s has %d aliases; remove one first", alias.name(), MOST_PER_NAME)
+            throw ApiException.invalid(
+                    "%s has %d aliases; remove one first", alias.name(), MOST_PER_NAME)
                 .about("alias");
           }
           if (to != null) {
@@ -162,7 +179,14 @@ class Aliases {
           }
           var change =
               new AliasChange(
-                  alias.name(), alias.alias(), from, to, forced, by, caller.tokenId().toString(), clock.instant());
+                  alias.name(),
+                  alias.alias(),
+                  from,
+                  to,
+                  forced,
+                  by,
+                  caller.tokenId().toString(),
+                  clock.instant());
           if (!Objects.equals(from, to)) {
             aliases.apply(caller.team(), change);
             names.setUpdatedAt(caller.team(), alias.name(), change.changedAt());

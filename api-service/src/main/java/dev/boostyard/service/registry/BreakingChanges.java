@@ -1,19 +1,21 @@
 package dev.boostyard.service.registry;
 
-import java.util.ArrayList;
 import dev.boostyard.engine.Excerpt;
+import dev.boostyard.engine.Model;
 import dev.boostyard.engine.data.Field;
+import dev.boostyard.engine.data.Input;
+import dev.boostyard.engine.data.ValueKind;
+import dev.boostyard.service.models.ServedModel;
+import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.stream.IntStream;
 import java.util.List;
 import java.util.Map;
-import dev.boostyard.engine.Model;
-import dev.boostyard.service.models.ServedModel;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import dev.boostyard.engine.data.ValueKind;
-import dev.boostyard.engine.data.Input;
 
-/** Finds what would make a request that one model answers fail, or mean something else, at another. */
+/**
+ * Finds what would make a request that one model answers fail, or mean something else, at another.
+ */
 final class BreakingChanges {
   private final ServedModel before;
   private final ServedModel after;
@@ -55,13 +57,15 @@ final class BreakingChanges {
     List<Field> needed = inputs(to);
     compareColumns(sent, needed);
     if (byPosition && found.isEmpty() && !sent.equals(needed)) {
-      found.add("its features are fewer or in another order, and some callers send them as one tensor");
+      found.add(
+          "its features are fewer or in another order, and some callers send them as one tensor");
     }
   }
 
   private static List<Field> inputs(Model model) {
     return Stream.concat(
-            IntStream.range(0, model.featureCount()).mapToObj(model::feature), baseMargins(model).stream())
+            IntStream.range(0, model.featureCount()).mapToObj(model::feature),
+            baseMargins(model).stream())
         .toList();
   }
 
@@ -85,7 +89,8 @@ final class BreakingChanges {
   private void compareColumn(Field former, Field field) {
     Input was = before.signature().input(field.name());
     Input is = after.signature().input(field.name());
-    boolean losesBooleans = was.kind() == ValueKind.BOOLEAN && is.kind() == ValueKind.NUMBER && !is.takesBooleans();
+    boolean losesBooleans =
+        was.kind() == ValueKind.BOOLEAN && is.kind() == ValueKind.NUMBER && !is.takesBooleans();
     if (former.type() != field.type() || !was.kind().goesWith(is.kind()) || losesBooleans) {
       found.add("'%s' is a %s, not a %s".formatted(field.name(), kindOf(is), kindOf(was)));
     } else if (was.contradicts(is)) {
@@ -112,11 +117,15 @@ final class BreakingChanges {
     Model from = before.model();
     Model to = after.model();
     if (!meaningOf(from).equals(meaningOf(to))) {
-      found.add("it predicts %s (%s), not %s (%s)".formatted(meaningOf(to), to.objective(), meaningOf(from), from.objective()));
+      found.add(
+          "it predicts %s (%s), not %s (%s)"
+              .formatted(meaningOf(to), to.objective(), meaningOf(from), from.objective()));
     } else if (!from.classLabels().equals(to.classLabels())) {
       found.add(
           "its classes are %s, not %s"
-              .formatted(Excerpt.of(to.classLabels().toString()), Excerpt.of(from.classLabels().toString())));
+              .formatted(
+                  Excerpt.of(to.classLabels().toString()),
+                  Excerpt.of(from.classLabels().toString())));
     } else if (from.outputs() != to.outputs()) {
       found.add("it has %d outputs, not %d".formatted(to.outputs(), from.outputs()));
     } else if (!from.alphas().equals(to.alphas())) {
@@ -124,7 +133,9 @@ final class BreakingChanges {
     }
   }
 
-  /** Objectives with the same meaning, such as two losses for regression, can replace each other. */
+  /**
+   * Objectives with the same meaning, such as two losses for regression, can replace each other.
+   */
   private static String meaningOf(Model model) {
     return switch (model.objective()) {
       case "binary:logistic" -> "a probability";

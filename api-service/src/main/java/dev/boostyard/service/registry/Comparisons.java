@@ -1,38 +1,39 @@
 package dev.boostyard.service.registry;
 
-import dev.boostyard.service.errors.ApiException;
-import java.util.ArrayList;
-import dev.boostyard.engine.BadCellException;
-import dev.boostyard.service.access.Caller;
-import dev.boostyard.engine.ColumnRoles;
+import static java.util.Objects.requireNonNullElse;
+
 import dev.boostyard.api.ComparedMetric;
 import dev.boostyard.api.ComparedModel;
 import dev.boostyard.api.Comparison;
 import dev.boostyard.api.ComparisonRequest;
-import dev.boostyard.tabular.DataIndex;
-import dev.boostyard.tabular.DataReader;
-import dev.boostyard.store.datasets.DatasetEntity;
+import dev.boostyard.api.StoredModel;
+import dev.boostyard.engine.BadCellException;
+import dev.boostyard.engine.ColumnRoles;
+import dev.boostyard.engine.Evaluation;
+import dev.boostyard.engine.InvalidInputException;
+import dev.boostyard.engine.MetricDirection;
+import dev.boostyard.engine.Predictor;
+import dev.boostyard.engine.data.Schema;
+import dev.boostyard.service.access.Caller;
+import dev.boostyard.service.admission.Work;
 import dev.boostyard.service.datasets.DatasetIndexes;
 import dev.boostyard.service.datasets.DatasetReaders;
 import dev.boostyard.service.datasets.Datasets;
+import dev.boostyard.service.errors.ApiException;
+import dev.boostyard.service.models.Models;
+import dev.boostyard.service.models.ResolvedModel;
+import dev.boostyard.service.models.ServedModel;
+import dev.boostyard.store.datasets.DatasetEntity;
+import dev.boostyard.tabular.DataIndex;
+import dev.boostyard.tabular.DataReader;
 import java.time.Duration;
-import dev.boostyard.engine.InvalidInputException;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import dev.boostyard.engine.MetricDirection;
-import dev.boostyard.service.models.Models;
-import org.jspecify.annotations.Nullable;
-import dev.boostyard.engine.Predictor;
-import dev.boostyard.service.models.ResolvedModel;
-import dev.boostyard.engine.data.Schema;
-import dev.boostyard.service.models.ServedModel;
-import org.springframework.stereotype.Service;
-import dev.boostyard.api.StoredModel;
 import java.util.stream.Stream;
-import dev.boostyard.service.admission.Work;
-import static java.util.Objects.requireNonNullElse;
-import dev.boostyard.engine.Evaluation;
+import org.jspecify.annotations.Nullable;
+import org.springframework.stereotype.Service;
 
 /** Scores several models on one dataset, one after another, by the metrics of training. */
 @Service
@@ -57,7 +58,8 @@ class Comparisons {
     requireCount("models", request.models(), 1, MOST_MODELS);
     List<String> asked = requireNonNullElse(request.metrics(), List.of());
     requireCount("metrics", asked, 0, MOST_METRICS);
-    List<ResolvedModel> pinned = request.models().stream().map(each -> models.resolve(caller, each)).toList();
+    List<ResolvedModel> pinned =
+        request.models().stream().map(each -> models.resolve(caller, each)).toList();
     DatasetEntity dataset = datasets.find(caller, request.dataset());
     DataIndex index = indexes.of(dataset);
     List<StoredModel> stored =
@@ -73,7 +75,9 @@ class Comparisons {
         results.add(score(served, evaluation, readers.of(dataset), index));
       } catch (InvalidInputException e) {
         String message = served.resolved().reference() + ": " + e.getMessage();
-        throw e.field().map(field -> e.kind().errorIn(field, message)).orElse(e.kind().error(message));
+        throw e.field()
+            .map(field -> e.kind().errorIn(field, message))
+            .orElse(e.kind().error(message));
       }
     }
     return new Comparison(
@@ -81,14 +85,18 @@ class Comparisons {
         dataset.description().filename(),
         index.rows(),
         metrics.stream()
-            .map(name -> new ComparedMetric(name, MetricDirection.of(name).orElseThrow() == MetricDirection.MAXIMIZE))
+            .map(
+                name ->
+                    new ComparedMetric(
+                        name, MetricDirection.of(name).orElseThrow() == MetricDirection.MAXIMIZE))
             .toList(),
         results);
   }
 
   private static void requireCount(String field, List<String> items, int least, int most) {
     if (items.size() < least || items.size() > most) {
-      throw ApiException.invalid("%s has %d entries; give from %d to %d", field, items.size(), least, most)
+      throw ApiException.invalid(
+              "%s has %d entries; give from %d to %d", field, items.size(), least, most)
           .about(field);
     }
   }
@@ -104,7 +112,8 @@ class Comparisons {
   }
 
   /** An imported model has no label on record, and takes that of another. */
-  private static ColumnRoles rolesOf(ComparisonRequest request, StoredModel model, List<StoredModel> all) {
+  private static ColumnRoles rolesOf(
+      ComparisonRequest request, StoredModel model, List<StoredModel> all) {
     List<String> label = requireNonNullElse(request.label(), List.of());
     if (label.isEmpty() && request.labelLowerBound() == null && request.labelUpperBound() == null) {
       label =
@@ -114,7 +123,8 @@ class Comparisons {
               .findFirst()
               .orElseThrow(
                   () ->
-                      ApiException.invalid("label needs a value, since none of the models has one on record")
+                      ApiException.invalid(
+                              "label needs a value, since none of the models has one on record")
                           .about("label"));
     }
     return ColumnRoles.builder()
@@ -125,7 +135,8 @@ class Comparisons {
         .build();
   }
 
-  private static ComparedModel score(ServedModel served, Evaluation evaluation, DataReader data, DataIndex index) {
+  private static ComparedModel score(
+      ServedModel served, Evaluation evaluation, DataReader data, DataIndex index) {
     Predictor predictor = served.predictor(null, null, null).threads(DatasetReaders.THREADS);
     Schema wanted = evaluation.schemaToRead(predictor, index.schema());
     Work work = Work.current();
@@ -136,13 +147,18 @@ class Comparisons {
             () -> {
               try {
                 return evaluation.run(
-                    predictor, rows -> data.stream(index, wanted, List.of(), (chunk, _) -> rows.accept(chunk)));
+                    predictor,
+                    rows ->
+                        data.stream(index, wanted, List.of(), (chunk, _) -> rows.accept(chunk)));
               } catch (BadCellException e) {
                 throw data.locate(e, index);
               }
             });
     Map<String, @Nullable Double> scores = new LinkedHashMap<>();
-    result.scores().forEach((metric, value) -> scores.put(metric, Double.isFinite(value) ? value : null));
-    return new ComparedModel(served.id(), served.name(), served.version(), scores, result.warnings());
+    result
+        .scores()
+        .forEach((metric, value) -> scores.put(metric, Double.isFinite(value) ? value : null));
+    return new ComparedModel(
+        served.id(), served.name(), served.version(), scores, result.warnings());
   }
 }

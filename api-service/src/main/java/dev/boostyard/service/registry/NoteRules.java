@@ -1,15 +1,17 @@
 package dev.boostyard.service.registry;
 
-import dev.boostyard.service.errors.ApiException;
+import static java.util.Objects.requireNonNullElse;
+
 import com.google.common.base.CharMatcher;
-import java.util.List;
-import java.util.Map;
-import dev.boostyard.store.models.Notes;
-import java.util.regex.Pattern;
 import dev.boostyard.api.RegistryQuery;
 import dev.boostyard.api.RegistryUpdate;
+import dev.boostyard.service.errors.ApiException;
+import dev.boostyard.store.models.Notes;
+import java.util.List;
+import java.util.Map;
 import java.util.TreeMap;
-import static java.util.Objects.requireNonNullElse;
+import java.util.regex.Pattern;
+
 /** The rules for descriptions and tags. */
 final class NoteRules {
   private static final int DESCRIPTION_CHARACTERS = 4_000;
@@ -30,7 +32,8 @@ final class NoteRules {
             (key, value) -> {
               if (!KEY.matcher(key).matches()) {
                 throw ApiException.invalid(
-                        "a tag's key is '%s'; use 1 to 63 letters, digits, '.', '_', '-' and '/'", key)
+                        "a tag's key is '%s'; use 1 to 63 letters, digits, '.', '_', '-' and '/'",
+                        key)
                     .about("tags");
               }
               tags.put(key, requireText("tags", value, VALUE_CHARACTERS));
@@ -48,7 +51,8 @@ final class NoteRules {
     requireText("search", requireNonNullElse(query.search(), ""), DESCRIPTION_CHARACTERS);
     requireText("alias", requireNonNullElse(query.alias(), ""), DESCRIPTION_CHARACTERS);
     if (query.tag() != null && query.tag().size() > MOST_TAGS) {
-      throw ApiException.invalid("tag is given %d times; give up to %d", query.tag().size(), MOST_TAGS)
+      throw ApiException.invalid(
+              "tag is given %d times; give up to %d", query.tag().size(), MOST_TAGS)
           .about("tag");
     }
   }
@@ -63,7 +67,8 @@ final class NoteRules {
   private static String requireText(String field, String text, int mostCharacters) {
     if (text.length() > mostCharacters) {
       throw ApiException.invalid(
-              "%s has a text of %d characters, and may have %d", field, text.length(), mostCharacters)
+              "%s has a text of %d characters, and may have %d",
+              field, text.length(), mostCharacters)
           .about(field);
     }
     if (CONTROL.matchesAnyOf(text)) {

@@ -1,34 +1,35 @@
 package dev.boostyard.service.registry;
 
-import dev.boostyard.store.models.AliasStore;
-import dev.boostyard.service.errors.ApiException;
-import dev.boostyard.service.access.Caller;
-import java.time.Clock;
-import dev.boostyard.service.home.DatabaseRoom;
 import dev.boostyard.api.ErrorCode;
-import java.util.List;
-import java.util.Map;
-import dev.boostyard.service.models.ModelLists;
 import dev.boostyard.api.ModelReference;
-import dev.boostyard.service.models.ModelReferences;
 import dev.boostyard.api.ModelVersion;
-import dev.boostyard.service.models.Models;
-import dev.boostyard.store.models.NameStore;
-import dev.boostyard.service.support.Names;
-import dev.boostyard.store.models.Notes;
-import java.util.Optional;
-import dev.boostyard.service.models.Orderings;
 import dev.boostyard.api.Page;
-import dev.boostyard.service.web.PageRequest;
 import dev.boostyard.api.RegisteredModel;
 import dev.boostyard.api.RegistryQuery;
 import dev.boostyard.api.RegistryUpdate;
-import org.springframework.stereotype.Service;
-import dev.boostyard.service.access.TokenNames;
-import org.springframework.transaction.support.TransactionTemplate;
 import dev.boostyard.api.VersionRequest;
-import dev.boostyard.store.models.VersionStore;
+import dev.boostyard.service.access.Caller;
+import dev.boostyard.service.access.TokenNames;
+import dev.boostyard.service.errors.ApiException;
+import dev.boostyard.service.home.DatabaseRoom;
+import dev.boostyard.service.models.ModelLists;
+import dev.boostyard.service.models.ModelReferences;
+import dev.boostyard.service.models.Models;
+import dev.boostyard.service.models.Orderings;
 import dev.boostyard.service.models.Versions;
+import dev.boostyard.service.support.Names;
+import dev.boostyard.service.web.PageRequest;
+import dev.boostyard.store.models.AliasStore;
+import dev.boostyard.store.models.NameStore;
+import dev.boostyard.store.models.Notes;
+import dev.boostyard.store.models.VersionStore;
+import java.time.Clock;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.springframework.stereotype.Service;
+import org.springframework.transaction.support.TransactionTemplate;
+
 /** A team's names and their versions. */
 @Service
 class Registry {
@@ -74,11 +75,14 @@ class Registry {
     var ordering = Orderings.of(query.sort(), query.order(), NameStore.Key.NAME);
     List<NameStore.Row> rows =
         names.list(caller.team(), query, ordering, page.offset(), page.limit().max());
-    Page<NameStore.Row> found = page.fitting(rows, row -> NoteRules.bytesOf(row.notes())).pageAtOffset(rows);
+    Page<NameStore.Row> found =
+        page.fitting(rows, row -> NoteRules.bytesOf(row.notes())).pageAtOffset(rows);
     Map<String, Map<String, Integer>> byName =
         aliases.ofNames(caller.team(), found.items().stream().map(NameStore.Row::name).toList());
     return new Page<>(
-        found.items().stream().map(row -> describe(row, byName.getOrDefault(row.name(), Map.of()))).toList(),
+        found.items().stream()
+            .map(row -> describe(row, byName.getOrDefault(row.name(), Map.of())))
+            .toList(),
         found.nextPageToken());
   }
 
@@ -91,7 +95,8 @@ class Registry {
     return transaction.execute(
         _ -> {
           names.lock();
-          names.setNotes(caller.team(), name, NoteRules.apply(update, requireName(caller, name).notes()));
+          names.setNotes(
+              caller.team(), name, NoteRules.apply(update, requireName(caller, name).notes()));
           names.setUpdatedAt(caller.team(), name, clock.instant());
           return get(caller, name);
         });
@@ -99,12 +104,16 @@ class Registry {
 
   ModelVersion register(Caller caller, String name, VersionRequest request) {
     Versions.requireName("name", name);
-    Notes notes = NoteRules.apply(new RegistryUpdate(request.description(), request.tags(), null), Notes.NONE);
+    Notes notes =
+        NoteRules.apply(
+            new RegistryUpdate(request.description(), request.tags(), null), Notes.NONE);
     String by = tokens.of(caller);
     room.require();
     int version =
         transaction.execute(
-            _ -> registration.register(caller.team(), name, models.lock(caller, request.model()).id(), by, notes));
+            _ ->
+                registration.register(
+                    caller.team(), name, models.lock(caller, request.model()).id(), by, notes));
     return getVersion(caller, name, String.valueOf(version));
   }
 
@@ -130,7 +139,8 @@ class Registry {
             _ -> {
               names.lock();
               VersionStore.Row row = requireVersion(caller, name, version);
-              versions.setNotes(caller.team(), name, row.version(), NoteRules.apply(update, row.notes()));
+              versions.setNotes(
+                  caller.team(), name, row.version(), NoteRules.apply(update, row.notes()));
               names.setUpdatedAt(caller.team(), name, clock.instant());
               return row.version();
             });

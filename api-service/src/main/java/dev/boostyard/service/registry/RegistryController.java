@@ -3,32 +3,32 @@ package dev.boostyard.service.registry;
 import dev.boostyard.api.AliasChange;
 import dev.boostyard.api.AliasCondition;
 import dev.boostyard.api.AliasRequest;
-import dev.boostyard.service.access.Caller;
-import org.springframework.web.bind.annotation.DeleteMapping;
-import org.springframework.web.bind.annotation.GetMapping;
-import org.springframework.http.HttpStatus;
 import dev.boostyard.api.ModelVersion;
-import org.jspecify.annotations.Nullable;
 import dev.boostyard.api.Page;
-import dev.boostyard.service.web.PageRequest;
-import org.springframework.web.bind.annotation.PathVariable;
-import org.springframework.web.bind.annotation.PostMapping;
-import dev.boostyard.service.web.QueryRecord;
 import dev.boostyard.api.RegisteredModel;
 import dev.boostyard.api.RegistryQuery;
 import dev.boostyard.api.RegistryUpdate;
+import dev.boostyard.api.VersionRequest;
+import dev.boostyard.service.access.Caller;
+import dev.boostyard.service.web.PageRequest;
+import dev.boostyard.service.web.QueryRecord;
+import io.swagger.v3.oas.annotations.tags.Tag;
+import java.net.URI;
+import org.jspecify.annotations.Nullable;
+import org.springframework.http.HttpStatus;
+import org.springframework.http.ResponseEntity;
+import org.springframework.web.bind.annotation.DeleteMapping;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PatchMapping;
+import org.springframework.web.bind.annotation.PathVariable;
+import org.springframework.web.bind.annotation.PostMapping;
+import org.springframework.web.bind.annotation.PutMapping;
 import org.springframework.web.bind.annotation.RequestAttribute;
 import org.springframework.web.bind.annotation.RequestBody;
 import org.springframework.web.bind.annotation.RequestMapping;
 import org.springframework.web.bind.annotation.RequestParam;
-import org.springframework.http.ResponseEntity;
 import org.springframework.web.bind.annotation.ResponseStatus;
 import org.springframework.web.bind.annotation.RestController;
-import java.net.URI;
-import dev.boostyard.api.VersionRequest;
-import org.springframework.web.bind.annotation.PatchMapping;
-import org.springframework.web.bind.annotation.PutMapping;
-import io.swagger.v3.oas.annotations.tags.Tag;
 
 /** Give models names, numbered versions and movable aliases. */
 @RestController
@@ -46,7 +46,9 @@ class RegistryController {
   /** Lists registered names, by default those that changed last first. */
   @GetMapping
   Page<RegisteredModel> listRegisteredModels(
-      @RequestAttribute Caller caller, @QueryRecord RegistryQuery query, @QueryRecord PageRequest page) {
+      @RequestAttribute Caller caller,
+      @QueryRecord RegistryQuery query,
+      @QueryRecord PageRequest page) {
     return registry.list(caller, query, page);
   }
 
@@ -59,7 +61,9 @@ class RegistryController {
   /** Changes a name's description or tags. */
   @PatchMapping("/{name}")
   RegisteredModel updateRegisteredModel(
-      @RequestAttribute Caller caller, @PathVariable String name, @RequestBody RegistryUpdate update) {
+      @RequestAttribute Caller caller,
+      @PathVariable String name,
+      @RequestBody RegistryUpdate update) {
     return registry.update(caller, name, update);
   }
 
@@ -70,7 +74,9 @@ class RegistryController {
   @PostMapping("/{name}/versions")
   @ResponseStatus(HttpStatus.CREATED)
   ResponseEntity<ModelVersion> registerModel(
-      @RequestAttribute Caller caller, @PathVariable String name, @RequestBody VersionRequest request) {
+      @RequestAttribute Caller caller,
+      @PathVariable String name,
+      @RequestBody VersionRequest request) {
     ModelVersion version = registry.register(caller, name, request);
     return ResponseEntity.created(
             URI.create("/api/v1/registry/%s/versions/%d".formatted(name, version.version())))

@@ -1,9 +1,5 @@
 package dev.boostyard.service.registry;
 
-import dev.boostyard.service.rpc.Records;
-import dev.boostyard.service.rpc.Rpc;
-import org.springframework.stereotype.Service;
-import io.grpc.stub.StreamObserver;
 import com.google.protobuf.Empty;
 import dev.boostyard.api.AliasRequest;
 import dev.boostyard.api.RegistryQuery;
@@ -28,6 +24,10 @@ import dev.boostyard.grpc.v1.RegistryServiceGrpc;
 import dev.boostyard.grpc.v1.SetAliasRequest;
 import dev.boostyard.grpc.v1.UpdateModelVersionRequest;
 import dev.boostyard.grpc.v1.UpdateRegisteredModelRequest;
+import dev.boostyard.service.rpc.Records;
+import dev.boostyard.service.rpc.Rpc;
+import io.grpc.stub.StreamObserver;
+import org.springframework.stereotype.Service;
 
 /** What {@link RegistryController} and {@link ComparisonController} do, over gRPC. */
 @Service
@@ -53,21 +53,29 @@ class RegistryRpcs extends RegistryServiceGrpc.RegistryServiceImplBase {
         request,
         answer,
         ListRegisteredModelsResponse.getDefaultInstance(),
-        caller -> registry.list(caller, Records.from(request, RegistryQuery.class, "page_size", "page_token"), page));
+        caller ->
+            registry.list(
+                caller,
+                Records.from(request, RegistryQuery.class, "page_size", "page_token"),
+                page));
   }
 
   @Override
-  public void getRegisteredModel(GetRegisteredModelRequest request, StreamObserver<RegisteredModel> answer) {
+  public void getRegisteredModel(
+      GetRegisteredModelRequest request, StreamObserver<RegisteredModel> answer) {
     Rpc.unary(request, answer, NAME, caller -> registry.get(caller, request.getName()));
   }
 
   @Override
-  public void updateRegisteredModel(UpdateRegisteredModelRequest request, StreamObserver<RegisteredModel> answer) {
+  public void updateRegisteredModel(
+      UpdateRegisteredModelRequest request, StreamObserver<RegisteredModel> answer) {
     Rpc.unary(
         request,
         answer,
         NAME,
-        caller -> registry.update(caller, request.getName(), Records.from(request, RegistryUpdate.class, "name")));
+        caller ->
+            registry.update(
+                caller, request.getName(), Records.from(request, RegistryUpdate.class, "name")));
   }
 
   @Override
@@ -76,11 +84,14 @@ class RegistryRpcs extends RegistryServiceGrpc.RegistryServiceImplBase {
         request,
         answer,
         VERSION,
-        caller -> registry.register(caller, request.getName(), Records.from(request, VersionRequest.class, "name")));
+        caller ->
+            registry.register(
+                caller, request.getName(), Records.from(request, VersionRequest.class, "name")));
   }
 
   @Override
-  public void listModelVersions(ListModelVersionsRequest request, StreamObserver<ListModelVersionsResponse> answer) {
+  public void listModelVersions(
+      ListModelVersionsRequest request, StreamObserver<ListModelVersionsResponse> answer) {
     var page = Records.page(request.getPageSize(), request.getPageToken());
     Rpc.unary(
         request,
@@ -91,11 +102,16 @@ class RegistryRpcs extends RegistryServiceGrpc.RegistryServiceImplBase {
 
   @Override
   public void getModelVersion(GetModelVersionRequest request, StreamObserver<ModelVersion> answer) {
-    Rpc.unary(request, answer, VERSION, caller -> registry.getVersion(caller, request.getName(), request.getVersion()));
+    Rpc.unary(
+        request,
+        answer,
+        VERSION,
+        caller -> registry.getVersion(caller, request.getName(), request.getVersion()));
   }
 
   @Override
-  public void updateModelVersion(UpdateModelVersionRequest request, StreamObserver<ModelVersion> answer) {
+  public void updateModelVersion(
+      UpdateModelVersionRequest request, StreamObserver<ModelVersion> answer) {
     Rpc.unary(
         request,
         answer,
@@ -125,17 +141,22 @@ class RegistryRpcs extends RegistryServiceGrpc.RegistryServiceImplBase {
   @Override
   public void deleteAlias(DeleteAliasRequest request, StreamObserver<Empty> answer) {
     Integer expected = request.hasExpectedVersion() ? request.getExpectedVersion() : null;
-    Rpc.action(request, answer, caller -> aliases.remove(caller, request.getName(), request.getAlias(), expected));
+    Rpc.action(
+        request,
+        answer,
+        caller -> aliases.remove(caller, request.getName(), request.getAlias(), expected));
   }
 
   @Override
-  public void listAliasChanges(ListAliasChangesRequest request, StreamObserver<ListAliasChangesResponse> answer) {
+  public void listAliasChanges(
+      ListAliasChangesRequest request, StreamObserver<ListAliasChangesResponse> answer) {
     var page = Records.page(request.getPageSize(), request.getPageToken());
     Rpc.unary(
         request,
         answer,
         ListAliasChangesResponse.getDefaultInstance(),
-        caller -> aliases.history(caller, request.getName(), Records.orNull(request.getAlias()), page));
+        caller ->
+            aliases.history(caller, request.getName(), Records.orNull(request.getAlias()), page));
   }
 
   @Override
@@ -144,6 +165,8 @@ class RegistryRpcs extends RegistryServiceGrpc.RegistryServiceImplBase {
         request,
         answer,
         Comparison.getDefaultInstance(),
-        caller -> comparisons.compare(caller, Records.from(request, dev.boostyard.api.ComparisonRequest.class)));
+        caller ->
+            comparisons.compare(
+                caller, Records.from(request, dev.boostyard.api.ComparisonRequest.class)));
   }
 }

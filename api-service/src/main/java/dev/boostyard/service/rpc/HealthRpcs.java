@@ -1,6 +1,5 @@
 package dev.boostyard.service.rpc;
 
-import dev.boostyard.service.support.Readiness;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Supplier;
@@ -14,6 +13,7 @@ import dev.boostyard.grpc.v1.RegistryServiceGrpc;
 import dev.boostyard.service.admission.Admission;
 import dev.boostyard.service.errors.ApiException;
 import dev.boostyard.service.errors.Statuses;
+import dev.boostyard.service.support.Readiness;
 import dev.boostyard.service.support.Wakeups;
 import io.grpc.health.v1.HealthCheckRequest;
 import io.grpc.health.v1.HealthCheckResponse;
@@ -24,8 +24,6 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.Set;
 import java.util.concurrent.Semaphore;
-import org.springframework.boot.health.actuate.endpoint.HealthEndpoint;
-import org.springframework.boot.health.contributor.Status;
 import org.springframework.stereotype.Service;
 
 /** gRPC's standard health service, which says what /actuator/health/readiness says. */
@@ -109,9 +107,7 @@ class HealthRpcs extends HealthGrpc.HealthImplBase {
   }
 
   private ServingStatus readiness() {
-    return readiness.isReady()
-        ? ServingStatus.SERVING
-        : ServingStatus.NOT_SERVING;
+    return readiness.isReady() ? ServingStatus.SERVING : ServingStatus.NOT_SERVING;
   }
 
   private static HealthCheckResponse response(ServingStatus status) {

@@ -1,16 +1,16 @@
 package dev.boostyard.service.rpc;
 
-import java.time.Instant;
-import com.google.protobuf.Timestamp;
 import com.google.common.math.DoubleMath;
 import com.google.protobuf.Descriptors.FieldDescriptor;
 import com.google.protobuf.Message;
 import com.google.protobuf.Struct;
+import com.google.protobuf.Timestamp;
 import com.google.protobuf.Value;
 import dev.boostyard.service.errors.ApiException;
 import dev.boostyard.service.web.PageRequest;
 import dev.boostyard.service.web.Requests;
 import java.time.DateTimeException;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;

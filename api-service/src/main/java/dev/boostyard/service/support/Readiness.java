@@ -1,8 +1,8 @@
 package dev.boostyard.service.support;
 
-import org.springframework.stereotype.Component;
 import org.springframework.boot.health.actuate.endpoint.HealthEndpoint;
 import org.springframework.boot.health.contributor.Status;
+import org.springframework.stereotype.Component;
 
 /** What /actuator/health/readiness says, for the other protocols' health checks. */
 @Component

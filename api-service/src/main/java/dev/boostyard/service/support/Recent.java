@@ -1,12 +1,12 @@
 package dev.boostyard.service.support;
 
-import java.util.concurrent.atomic.AtomicLong;
 import static java.util.Objects.requireNonNullElse;
 
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.github.benmanes.caffeine.cache.LoadingCache;
 import java.time.Duration;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
 
 /**
@@ -47,6 +47,10 @@ public final class Recent<K, V> {
       }
     }
     return answer;
+  }
+
+  public void forget(K key) {
+    answers.invalidate(key);
   }
 
   public void forgetAll() {

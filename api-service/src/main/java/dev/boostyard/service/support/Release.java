@@ -1,6 +1,7 @@
 package dev.boostyard.service.support;
 
 import static java.util.Objects.requireNonNullElse;
+
 /** The release that is running. */
 public final class Release {
   public static final String VERSION =

@@ -1,21 +1,22 @@
 package dev.boostyard.service.warmup;
 
-import org.springframework.stereotype.Component;
-import org.springframework.core.env.Environment;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import com.google.common.base.Suppliers;
+import dev.boostyard.service.home.Settings;
+import dev.boostyard.service.home.Tls;
 import java.io.IOException;
 import java.net.InetAddress;
-import com.google.common.base.Suppliers;
-import dev.boostyard.service.home.Tls;
-import org.springframework.boot.ssl.SslBundles;
+import java.net.Socket;
+import java.security.GeneralSecurityException;
+import java.security.KeyStore;
+import java.util.function.Supplier;
 import javax.net.SocketFactory;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.TrustManagerFactory;
-import java.security.KeyStore;
-import java.security.GeneralSecurityException;
-import java.net.Socket;
-import java.util.function.Supplier;
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import dev.boostyard.service.home.Settings;
+import org.springframework.boot.ssl.SslBundles;
+import org.springframework.core.env.Environment;
+import org.springframework.stereotype.Component;
 
 /**
  * The least HTTP client for this service's own REST port. A real one would take more of the
@@ -37,9 +38,13 @@ class OwnPort {
   }
 
   Connection connect() throws IOException {
-    InetAddress host = settings.bind().isAnyLocalAddress() ? InetAddress.getLoopbackAddress() : settings.bind();
+    InetAddress host =
+        settings.bind().isAnyLocalAddress() ? InetAddress.getLoopbackAddress() : settings.bind();
     return new Connection(
-        sockets.get().createSocket(host, environment.getRequiredProperty("local.server.port", Integer.class)));
+        sockets
+            .get()
+            .createSocket(
+                host, environment.getRequiredProperty("local.server.port", Integer.class)));
   }
 
   /** Under TLS, it trusts only the service's own certificate. */
@@ -48,7 +53,11 @@ class OwnPort {
       return SocketFactory.getDefault();
     }
     try {
-      KeyStore own = bundles.getBundle(environment.getRequiredProperty("server.ssl.bundle")).getStores().getKeyStore();
+      KeyStore own =
+          bundles
+              .getBundle(environment.getRequiredProperty("server.ssl.bundle"))
+              .getStores()
+              .getKeyStore();
       var trust = TrustManagerFactory.getInstance(TrustManagerFactory.getDefaultAlgorithm());
       trust.init(own);
       SSLContext context = SSLContext.getInstance("TLS");
@@ -94,7 +103,8 @@ class OwnPort {
       if (headersEnd < 0 || stated < 0) {
         return answer.endsWith("\r\n0\r\n\r\n"); // The last chunk.
       }
-      int length = Integer.parseInt(answer, stated + LENGTH.length(), answer.indexOf('\r', stated), 10);
+      int length =
+          Integer.parseInt(answer, stated + LENGTH.length(), answer.indexOf('\r', stated), 10);
       return answer.length() >= headersEnd + "\r\n\r\n".length() + length;
     }
 

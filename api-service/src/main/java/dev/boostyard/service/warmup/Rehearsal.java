@@ -1,29 +1,30 @@
 package dev.boostyard.service.warmup;
 
-import java.util.concurrent.atomic.AtomicReference;
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.util.concurrent.Futures;
+import dev.boostyard.engine.Model;
 import dev.boostyard.service.access.Authenticator;
-import java.util.function.BooleanSupplier;
-import org.springframework.stereotype.Component;
-import java.util.function.Consumer;
-import java.time.Duration;
-import java.util.concurrent.Executors;
-import java.util.concurrent.Future;
-import java.io.IOException;
-import java.util.List;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
-import java.util.stream.LongStream;
-import io.micrometer.core.instrument.MeterRegistry;
 import dev.boostyard.service.models.Models;
 import dev.boostyard.service.models.PredictionMetrics;
 import dev.boostyard.service.models.ResolvedModel;
-import java.util.stream.Stream;
-import java.util.concurrent.TimeUnit;
-import java.util.UUID;
-import static java.util.Objects.requireNonNull;
-import dev.boostyard.engine.Model;
 import io.micrometer.core.instrument.Meter;
-import com.google.common.util.concurrent.Futures;
+import io.micrometer.core.instrument.MeterRegistry;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.UUID;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.stereotype.Component;
 
 /**
  * Predicts through the service's own port, as callers will, from a sample model. The team and the
@@ -36,8 +37,11 @@ class Rehearsal {
   /** No real team can have this name. */
   private static final String TEAM = "(warm-up)";
 
-  private static final int CONNECTIONS = 4;
-  private static final int ROUND_REQUESTS = 1_000;
+  /** The compiler is what the warm-up waits for, so it keeps half of the processors. */
+  private static final int CONNECTIONS =
+      Math.clamp(Runtime.getRuntime().availableProcessors() / 2, 1, 4);
+
+  private static final int ROUND_REQUESTS = 1_200;
 
   /** A replica should hold 2,000 a second. Its callers' models may be larger than the sample. */
   private static final int ENOUGH_PER_SECOND = 6_000;
@@ -63,7 +67,12 @@ class Rehearsal {
   private final MeterRegistry meters;
   private final OwnPort port;
 
-  Rehearsal(Authenticator authenticator, Models models, PredictionMetrics metrics, MeterRegistry meters, OwnPort port) {
+  Rehearsal(
+      Authenticator authenticator,
+      Models models,
+      PredictionMetrics metrics,
+      MeterRegistry meters,
+      OwnPort port) {
     this.authenticator = authenticator;
     this.models = models;
     this.metrics = metrics;
@@ -79,7 +88,9 @@ class Rehearsal {
     try {
       authenticator.withOwnToken(
           TEAM,
-          token -> models.whileServing(as, model, () -> repeat(SampleRequests.of(model, token), hasTime, last::set)));
+          token ->
+              models.whileServing(
+                  as, model, () -> repeat(SampleRequests.of(model, token), hasTime, last::set)));
     } finally {
       metrics.forget(as);
       forgetRequestTimes();
@@ -88,12 +99,20 @@ class Rehearsal {
   }
 
   private void repeat(List<byte[]> requests, BooleanSupplier hasTime, Consumer<Round> onRound) {
-    try (var threads = Executors.newFixedThreadPool(CONNECTIONS, Thread.ofPlatform().daemon().factory())) {
+    try (var threads =
+        Executors.newFixedThreadPool(CONNECTIONS, Thread.ofPlatform().daemon().factory())) {
       for (int fast = 0; fast < FAST_ROUNDS && hasTime.getAsBoolean(); ) {
         long start = System.nanoTime();
         List<Future<long[]>> sent =
-            Stream.generate(() -> threads.submit(() -> send(requests, hasTime))).limit(CONNECTIONS).toList();
-        long[] times = sent.stream().map(Futures::getUnchecked).flatMapToLong(LongStream::of).sorted().toArray();
+            Stream.generate(() -> threads.submit(() -> send(requests, hasTime)))
+                .limit(CONNECTIONS)
+                .toList();
+        long[] times =
+            sent.stream()
+                .map(Futures::getUnchecked)
+                .flatMapToLong(LongStream::of)
+                .sorted()
+                .toArray();
         if (times.length == ROUND_REQUESTS) {
           var round =
               new Round(

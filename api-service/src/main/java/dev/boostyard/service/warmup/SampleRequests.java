@@ -1,20 +1,21 @@
 package dev.boostyard.service.warmup;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.io.Resources;
 import dev.boostyard.api.ApiJson;
-import java.util.ArrayList;
+import dev.boostyard.engine.Model;
 import dev.boostyard.engine.data.ColumnType;
 import java.io.IOException;
-import java.util.stream.IntStream;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.SplittableRandom;
-import java.util.stream.Stream;
 import java.util.UUID;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import dev.boostyard.engine.Model;
-import com.google.common.io.Resources;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Requests for predictions that take the usual paths through the code. */
 final class SampleRequests {
@@ -26,7 +27,8 @@ final class SampleRequests {
 
   /** Eight rounds on examples/churn.csv, which has numbers, categories and missing cells. */
   static Model model() throws IOException {
-    return Model.read(Resources.toByteArray(Resources.getResource(SampleRequests.class, "/warm-up-model.json")));
+    return Model.read(
+        Resources.toByteArray(Resources.getResource(SampleRequests.class, "/warm-up-model.json")));
   }
 
   /** Whole HTTP requests. Most have one row, and some use the Open Inference Protocol. */
@@ -49,14 +51,19 @@ final class SampleRequests {
     Map<String, @Nullable Object> cells = new LinkedHashMap<>();
     for (int feature = 0; feature < model.featureCount(); feature++) {
       List<String> categories = model.categories(feature);
-      Object number = random.nextBoolean() ? (Object) random.nextInt(80) : (Object) (random.nextInt(-9_999, 99_999) / 1e3);
-      Object value = categories.isEmpty() ? number : categories.get(random.nextInt(categories.size()));
+      Object number =
+          random.nextBoolean()
+              ? (Object) random.nextInt(80)
+              : (Object) (random.nextInt(-9_999, 99_999) / 1e3);
+      Object value =
+          categories.isEmpty() ? number : categories.get(random.nextInt(categories.size()));
       cells.put(model.feature(feature).name(), random.nextInt(20) == 0 ? null : value);
     }
     return cells;
   }
 
-  private static List<Map<String, Object>> tensors(Model model, List<Map<String, @Nullable Object>> rows) {
+  private static List<Map<String, Object>> tensors(
+      Model model, List<Map<String, @Nullable Object>> rows) {
     return IntStream.range(0, model.featureCount())
         .mapToObj(model::feature)
         .map(
@@ -65,20 +72,22 @@ final class SampleRequests {
                     "name", field.name(),
                     "datatype", field.type() == ColumnType.NUMERIC ? "FP64" : "BYTES",
                     "shape", List.of(rows.size()),
-                    "data", rows.stream().<@Nullable Object>map(row -> row.get(field.name())).toList()))
+                    "data",
+                        rows.stream().<@Nullable Object>map(row -> row.get(field.name())).toList()))
         .toList();
   }
 
   private static byte[] http(String path, String token, Object json) {
     String body = ApiJson.mapper().writeValueAsString(json);
     return """
-        POST %s HTTP/1.1\r
-        Host: localhost\r
-        Authorization: Bearer %s\r
-        Content-Type: application/json\r
-        Content-Length: %d\r
-        \r
-        %s"""
+    POST %s HTTP/1.1\r
+    Host: localhost\r
+    Authorization: Bearer %s\r
+    Content-Type: application/json\r
+    Content-Length: %d\r
+    \r
+    %s\
+    """
         .formatted(path, token, body.getBytes(UTF_8).length, body)
         .getBytes(UTF_8);
   }

@@ -1,18 +1,23 @@
 package dev.boostyard.service.warmup;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.boostyard.service.home.Settings;
 import dev.boostyard.service.models.AliasedModels;
-import java.util.concurrent.atomic.AtomicBoolean;
-import org.springframework.stereotype.Component;
-import org.springframework.context.event.ContextClosedEvent;
-import java.time.Duration;
-import org.springframework.context.event.EventListener;
-import org.springframework.boot.health.contributor.HealthIndicator;
 import java.io.IOException;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import org.springframework.boot.health.contributor.Health;
 import org.springframework.boot.context.event.ApplicationStartedEvent;
-import dev.boostyard.service.home.Settings;
+import org.springframework.boot.health.contributor.Health;
+import org.springframework.boot.health.contributor.HealthIndicator;
+import org.springframework.context.event.ContextClosedEvent;
+import org.springframework.context.event.EventListener;
+import org.springframework.stereotype.Component;
 
 /**
  * Is part of readiness. Interpreted code answers a few hundred predictions a second, so a replica
@@ -28,12 +33,16 @@ class WarmUp implements HealthIndicator {
   private final Duration limit;
   private final AliasedModels aliased;
   private final Rehearsal rehearsal;
+  private final Clock clock;
   private final AtomicBoolean hasBegun = new AtomicBoolean();
-  private volatile boolean isListening;
-  private volatile long deadline;
+
+  /** Null until the ports are open. */
+  private volatile @Nullable Instant deadline;
+
   private volatile boolean isOver;
 
-  WarmUp(Settings settings, AliasedModels aliased, Rehearsal rehearsal) {
+  WarmUp(Settings settings, AliasedModels aliased, Rehearsal rehearsal, Clock clock) {
+    this.clock = clock;
     this.limit = settings.warmUp();
     this.aliased = aliased;
     this.rehearsal = rehearsal;
@@ -41,8 +50,7 @@ class WarmUp implements HealthIndicator {
 
   @EventListener(ApplicationStartedEvent.class)
   void onStart() {
-    deadline = System.nanoTime() + limit.toNanos();
-    isListening = true;
+    deadline = clock.instant().plus(limit);
     if (hasTime() && aliased.exist()) {
       begin();
     }
@@ -55,14 +63,19 @@ class WarmUp implements HealthIndicator {
 
   @Override
   public Health health() {
-    if (isListening && hasTime()) {
-      begin();
+    if (deadline == null) {
+      return Health.outOfService().build();
     }
-    return (!isListening || hasTime() ? Health.outOfService() : Health.up()).build();
+    if (hasTime()) {
+      begin();
+      return Health.outOfService().build();
+    }
+    isOver = true; // For good, even if the clock is set back.
+    return Health.up().build();
   }
 
   private boolean hasTime() {
-    return !isOver && deadline - System.nanoTime() > 0;
+    return !isOver && clock.instant().isBefore(requireNonNull(deadline));
   }
 
   private void begin() {

@@ -1,24 +1,27 @@
 package dev.boostyard.cli.models;
 
-import dev.boostyard.sdk.BoostyardClient;
 import dev.boostyard.api.ComparedMetric;
 import dev.boostyard.api.ComparedModel;
 import dev.boostyard.api.Comparison;
 import dev.boostyard.api.ComparisonRequest;
 import dev.boostyard.cli.support.Display;
 import dev.boostyard.cli.support.JsonFlag;
-import java.util.List;
 import dev.boostyard.cli.support.Listing;
-import picocli.CommandLine.Mixin;
+import dev.boostyard.sdk.BoostyardClient;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 /** {@code boostyard models compare}. */
 @Command(name = "compare", description = "Score models on every row of a dataset.")
 final class CompareCommand implements Runnable {
-  @Parameters(arity = "1..*", paramLabel = "MODEL", description = "Such as churn@champion churn@latest.")
+  @Parameters(
+      arity = "1..*",
+      paramLabel = "MODEL",
+      description = "Such as churn@champion churn@latest.")
   private List<String> models = List.of();
 
   @Option(names = "--dataset", required = true, paramLabel = "ID")
@@ -31,13 +34,19 @@ final class CompareCommand implements Runnable {
       description = "Any eval_metric; by default those of the first model's training.")
   private @Nullable List<String> metrics;
 
-  @Option(names = "--label", paramLabel = "COL", description = "By default, that of training. Repeat it for more.")
+  @Option(
+      names = "--label",
+      paramLabel = "COL",
+      description = "By default, that of training. Repeat it for more.")
   private @Nullable List<String> label;
 
   @Option(names = "--weight", paramLabel = "COL", description = "Row weights.")
   private @Nullable String weight;
 
-  @Option(names = "--qid", paramLabel = "COL", description = "Groups rows into queries, for ranking.")
+  @Option(
+      names = "--qid",
+      paramLabel = "COL",
+      description = "Groups rows into queries, for ranking.")
   private @Nullable String qid;
 
   @Option(names = "--label-lower-bound", paramLabel = "COL", description = "For survival:aft.")
@@ -53,7 +62,9 @@ final class CompareCommand implements Runnable {
     Comparison comparison =
         BoostyardClient.create()
             .registry()
-            .compare(new ComparisonRequest(models, dataset, metrics, label, weight, qid, lowerBound, upperBound));
+            .compare(
+                new ComparisonRequest(
+                    models, dataset, metrics, label, weight, qid, lowerBound, upperBound));
     json.print(comparison, () -> describe(comparison));
   }
 
@@ -66,11 +77,17 @@ final class CompareCommand implements Runnable {
     }
     table.print(comparison.results(), System.out);
     for (ComparedModel result : comparison.results()) {
-      result.warnings().forEach(warning -> Display.standardError().say("warning: " + referenceTo(result) + ": " + warning));
+      result
+          .warnings()
+          .forEach(
+              warning ->
+                  Display.standardError().say("warning: " + referenceTo(result) + ": " + warning));
     }
   }
 
   private static String referenceTo(ComparedModel result) {
-    return result.modelName() == null ? result.model() : result.modelName() + "@" + result.modelVersion();
+    return result.modelName() == null
+        ? result.model()
+        : result.modelName() + "@" + result.modelVersion();
   }
 }

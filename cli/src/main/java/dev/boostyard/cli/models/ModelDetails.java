@@ -1,14 +1,16 @@
 package dev.boostyard.cli.models;
 
-import java.util.ArrayList;
-import java.util.List;
-import dev.boostyard.cli.support.Listing;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
+import static java.util.stream.Collectors.joining;
+
 import dev.boostyard.api.Quantities;
 import dev.boostyard.api.RegisteredVersion;
 import dev.boostyard.api.StoredModel;
-import static java.util.stream.Collectors.joining;
+import dev.boostyard.cli.support.Listing;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
 /** A stored model, told for people. */
 final class ModelDetails {
   private static final int FEATURES_SHOWN = 20;
@@ -23,12 +25,15 @@ final class ModelDetails {
         .column("ROUNDS", StoredModel::rounds)
         .column("SIZE", model -> Quantities.formatBytes(model.sizeBytes()))
         .column("CREATED", StoredModel::createdAt)
-        .column("VERSIONS", model -> model.versions().stream().map(ModelDetails::describe).collect(joining(", ")))
+        .column(
+            "VERSIONS",
+            model -> model.versions().stream().map(ModelDetails::describe).collect(joining(", ")))
         .column("METRICS", ModelDetails::metrics);
   }
 
   private static String describe(RegisteredVersion version) {
-    return version.reference() + (version.aliases().isEmpty() ? "" : " (" + String.join(", ", version.aliases()) + ")");
+    return version.reference()
+        + (version.aliases().isEmpty() ? "" : " (" + String.join(", ", version.aliases()) + ")");
   }
 
   static String metrics(StoredModel model) {
@@ -37,13 +42,16 @@ final class ModelDetails {
         .metrics()
         .forEach(
             (set, values) ->
-                values.forEach((metric, value) -> scores.add(set + "-" + metric + " " + Listing.text(value))));
+                values.forEach(
+                    (metric, value) -> scores.add(set + "-" + metric + " " + Listing.text(value))));
     return String.join(", ", scores);
   }
 
   /** The model that it added rounds to, by its version if it had one. */
   static @Nullable String continued(StoredModel model) {
-    return model.continuedFromVersion() != null ? model.continuedFromVersion() : model.continuedFrom();
+    return model.continuedFromVersion() != null
+        ? model.continuedFromVersion()
+        : model.continuedFrom();
   }
 
   static void print(StoredModel model) {

@@ -1,13 +1,7 @@
 package dev.boostyard.cli.models;
 
-import java.time.Duration;
 import dev.boostyard.api.ImportOptions;
-import java.time.Instant;
 import dev.boostyard.api.ModelQuery;
-import dev.boostyard.cli.support.TimeSpan;
-import static java.util.stream.Collectors.joining;
-
-import dev.boostyard.api.Quantities;
 import dev.boostyard.api.ReadOptions;
 import dev.boostyard.api.StoredModel;
 import dev.boostyard.cli.data.DataArgument;
@@ -16,14 +10,16 @@ import dev.boostyard.cli.support.CommandException;
 import dev.boostyard.cli.support.Display;
 import dev.boostyard.cli.support.JsonFlag;
 import dev.boostyard.cli.support.Listing;
+import dev.boostyard.cli.support.TimeSpan;
 import dev.boostyard.sdk.BoostyardClient;
 import dev.boostyard.sdk.ModelClient;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.ArgGroup;
 import picocli.CommandLine.Command;
@@ -52,9 +48,15 @@ public final class ModelsCommand extends RegistryCommands {
               paramLabel = "TEXT",
               description = "In the id, job, dataset, label, objective or registered name.")
           @Nullable String search,
-      @Option(names = "--registered", negatable = true, description = "Only versions of a name, or only the others.")
+      @Option(
+              names = "--registered",
+              negatable = true,
+              description = "Only versions of a name, or only the others.")
           @Nullable Boolean registered,
-      @Option(names = "--imported", negatable = true, description = "Only imported models, or only trained ones.")
+      @Option(
+              names = "--imported",
+              negatable = true,
+              description = "Only imported models, or only trained ones.")
           @Nullable Boolean imported,
       @Option(names = "--objective", paramLabel = "NAME") @Nullable String objective,
       @Option(
@@ -63,7 +65,8 @@ public final class ModelsCommand extends RegistryCommands {
               converter = TimeSpan.class,
               description = "Only those stored this recently, such as 7d.")
           @Nullable Duration within,
-      @Option(names = "--sort", paramLabel = "KEY", description = "created, job, rounds or size.") @Nullable String sort,
+      @Option(names = "--sort", paramLabel = "KEY", description = "created, job, rounds or size.")
+          @Nullable String sort,
       @Option(names = "--order", paramLabel = "asc|desc") @Nullable String order,
       @Mixin JsonFlag json) {
     Instant since = within == null ? null : Instant.now().minus(within);
@@ -71,7 +74,9 @@ public final class ModelsCommand extends RegistryCommands {
     ModelDetails.table().print(models().list(query), json.isSet());
   }
 
-  @Command(name = "show", description = "Show a model, its lineage, and the features that gain it the most.")
+  @Command(
+      name = "show",
+      description = "Show a model, its lineage, and the features that gain it the most.")
   void show(@Parameters(paramLabel = "MODEL") String id, @Mixin JsonFlag json) {
     StoredModel model = models().get(id);
     json.print(model, () -> ModelDetails.print(model));
@@ -80,10 +85,14 @@ public final class ModelsCommand extends RegistryCommands {
   @Command(name = "import", description = "Store a file that XGBoost saved, and print its id.")
   void importFile(
       @Parameters(paramLabel = "FILE") Path file,
-      @Option(names = "--register", paramLabel = "NAME", description = "Make it the next version of this name.")
+      @Option(
+              names = "--register",
+              paramLabel = "NAME",
+              description = "Make it the next version of this name.")
           @Nullable String name,
       @Mixin JsonFlag json) {
-    StoredModel model = models().importFile(ReadFlags.existing(file), new ImportOptions(name, null));
+    StoredModel model =
+        models().importFile(ReadFlags.existing(file), new ImportOptions(name, null));
     if (Boolean.TRUE.equals(model.alreadyStored())) {
       Display.standardError().say("the team already has this model");
     }
@@ -145,7 +154,9 @@ public final class ModelsCommand extends RegistryCommands {
     return version;
   }
 
-  @Command(name = "delete", description = "Delete models or versions that no alias or unfinished job needs.")
+  @Command(
+      name = "delete",
+      description = "Delete models or versions that no alias or unfinished job needs.")
   void delete(@Parameters(arity = "1..*", paramLabel = "MODEL") List<String> ids) {
     Listing.deleteEach("model", ids, models()::delete);
   }

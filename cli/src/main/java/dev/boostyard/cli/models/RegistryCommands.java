@@ -1,27 +1,28 @@
 package dev.boostyard.cli.models;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.boostyard.api.AliasChange;
 import dev.boostyard.api.AliasRequest;
-import dev.boostyard.sdk.BoostyardClient;
-import dev.boostyard.cli.support.CommandException;
-import dev.boostyard.cli.support.Display;
-import dev.boostyard.cli.support.JsonFlag;
-import java.util.List;
-import dev.boostyard.cli.support.Listing;
-import java.util.Map;
-import picocli.CommandLine.Mixin;
+import dev.boostyard.api.ModelReference;
 import dev.boostyard.api.ModelVersion;
-import org.jspecify.annotations.Nullable;
 import dev.boostyard.api.RegisteredModel;
-import dev.boostyard.sdk.RegistryClient;
 import dev.boostyard.api.RegistryQuery;
 import dev.boostyard.api.RegistryUpdate;
 import dev.boostyard.api.VersionRequest;
-import static java.util.stream.Collectors.joining;
+import dev.boostyard.cli.support.CommandException;
+import dev.boostyard.cli.support.Display;
+import dev.boostyard.cli.support.JsonFlag;
+import dev.boostyard.cli.support.Listing;
+import dev.boostyard.sdk.BoostyardClient;
+import dev.boostyard.sdk.RegistryClient;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
-import dev.boostyard.api.ModelReference;
 
 /** The subcommands of {@code boostyard models} that are about names, versions and aliases. */
 abstract class RegistryCommands {
@@ -30,7 +31,9 @@ abstract class RegistryCommands {
   }
 
   private static String pairs(Map<String, ?> entries) {
-    return entries.entrySet().stream().map(each -> each.getKey() + "=" + each.getValue()).collect(joining(", "));
+    return entries.entrySet().stream()
+        .map(each -> each.getKey() + "=" + each.getValue())
+        .collect(joining(", "));
   }
 
   private static Listing<RegisteredModel> nameTable() {
@@ -56,28 +59,39 @@ abstract class RegistryCommands {
         .column("DESCRIPTION", ModelVersion::description);
   }
 
-  @Command(name = "register", description = "Make a stored model the next version of a name, and print that.")
+  @Command(
+      name = "register",
+      description = "Make a stored model the next version of a name, and print that.")
   void register(
       @Parameters(index = "0", paramLabel = "MODEL") String model,
       @Parameters(index = "1", paramLabel = "NAME") String name,
       @Mixin NoteFlags notes,
       @Mixin JsonFlag json) {
-    ModelVersion version = registry().register(name, new VersionRequest(model, notes.description, notes.tags));
+    ModelVersion version =
+        registry().register(name, new VersionRequest(model, notes.description, notes.tags));
     json.print(version, () -> System.out.println(version.reference()));
   }
 
   @Command(name = "names", description = "List registered names, those that changed last first.")
   void names(
-      @Option(names = "--search", paramLabel = "TEXT", description = "In the name, the description or the tags.")
+      @Option(
+              names = "--search",
+              paramLabel = "TEXT",
+              description = "In the name, the description or the tags.")
           @Nullable String search,
-      @Option(names = "--tag", paramLabel = "KEY[=VALUE]", description = "Only those with this tag.")
+      @Option(
+              names = "--tag",
+              paramLabel = "KEY[=VALUE]",
+              description = "Only those with this tag.")
           @Nullable List<String> tags,
       @Option(names = "--alias", paramLabel = "ALIAS", description = "Only those with this alias.")
           @Nullable String alias,
-      @Option(names = "--sort", paramLabel = "KEY", description = "updated, created or name.") @Nullable String sort,
+      @Option(names = "--sort", paramLabel = "KEY", description = "updated, created or name.")
+          @Nullable String sort,
       @Option(names = "--order", paramLabel = "asc|desc") @Nullable String order,
       @Mixin JsonFlag json) {
-    nameTable().print(registry().list(new RegistryQuery(search, tags, alias, sort, order)), json.isSet());
+    nameTable()
+        .print(registry().list(new RegistryQuery(search, tags, alias, sort, order)), json.isSet());
   }
 
   @Command(name = "versions", description = "List a name's versions, the highest first.")
@@ -85,7 +99,9 @@ abstract class RegistryCommands {
     versionTable().print(registry().versions(name), json.isSet());
   }
 
-  @Command(name = "edit", description = "Change the description or the tags of a name or a version.")
+  @Command(
+      name = "edit",
+      description = "Change the description or the tags of a name or a version.")
   void edit(
       @Parameters(paramLabel = "NAME[@VERSION]") String target,
       @Mixin NoteFlags notes,
@@ -113,15 +129,22 @@ abstract class RegistryCommands {
       @Mixin ForceFlag force,
       @Mixin JsonFlag json) {
     if (!target.contains("@")) {
-      throw CommandException.badUsage("'%s' names no version; write it like churn@3".formatted(target));
+      throw CommandException.badUsage(
+          "'%s' names no version; write it like churn@3".formatted(target));
     }
     RegistryClient registry = registry();
     ModelVersion version = registry.version(target);
-    tell(registry.setAlias(version.name(), alias, new AliasRequest(version.version(), expected, force.isSet)), json);
+    tell(
+        registry.setAlias(
+            version.name(), alias, new AliasRequest(version.version(), expected, force.isSet)),
+        json);
   }
 
   @Command(name = "rollback", description = "Undo the last change to an alias.")
-  void rollback(@Parameters(paramLabel = "NAME@ALIAS") String text, @Mixin ForceFlag force, @Mixin JsonFlag json) {
+  void rollback(
+      @Parameters(paramLabel = "NAME@ALIAS") String text,
+      @Mixin ForceFlag force,
+      @Mixin JsonFlag json) {
     ModelReference.Alias alias = aliasIn(text);
     tell(registry().rollBack(alias.name(), alias.alias(), force.isSet), json);
   }
@@ -129,7 +152,10 @@ abstract class RegistryCommands {
   @Command(name = "unalias", description = "Remove an alias. Its callers then fail.")
   void unalias(
       @Parameters(paramLabel = "NAME@ALIAS") String text,
-      @Option(names = "--expect", paramLabel = "VERSION", description = "Only if it points to this version now.")
+      @Option(
+              names = "--expect",
+              paramLabel = "VERSION",
+              description = "Only if it points to this version now.")
           @Nullable Integer expected) {
     ModelReference.Alias alias = aliasIn(text);
     if (expected == null) {
@@ -150,7 +176,9 @@ abstract class RegistryCommands {
         .column("BY", AliasChange::changedBy)
         .column("FORCED", change -> change.forced() ? "yes" : "no")
         .print(
-            text.contains("@") ? registry().history(aliasIn(text).name(), aliasIn(text).alias()) : registry().history(text),
+            text.contains("@")
+                ? registry().history(aliasIn(text).name(), aliasIn(text).alias())
+                : registry().history(text),
             json.isSet());
   }
 
@@ -158,7 +186,8 @@ abstract class RegistryCommands {
     if (ModelReference.parse(text).orElse(null) instanceof ModelReference.Alias alias) {
       return alias;
     }
-    throw CommandException.badUsage("'%s' names no alias; write it like churn@champion".formatted(text));
+    throw CommandException.badUsage(
+        "'%s' names no alias; write it like churn@champion".formatted(text));
   }
 
   private static void tell(AliasChange change, JsonFlag json) {
@@ -168,7 +197,10 @@ abstract class RegistryCommands {
             : ", and no longer to " + change.fromVersion();
     json.print(
         change,
-        () -> System.out.printf("%s@%s points to version %d%s%n", change.name(), change.alias(), change.toVersion(), before));
+        () ->
+            System.out.printf(
+                "%s@%s points to version %d%s%n",
+                change.name(), change.alias(), change.toVersion(), before));
   }
 
   /** What is noted of a name or a version. */

@@ -1,33 +1,34 @@
 package dev.boostyard.e2e.manual;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.boostyard.api.Outputs;
+import dev.boostyard.api.PredictRequest;
+import dev.boostyard.api.PredictResponse;
+import dev.boostyard.api.StoredModel;
+import dev.boostyard.e2e.harness.Command;
+import dev.boostyard.e2e.harness.Running;
 import dev.boostyard.sdk.BoostyardClient;
 import dev.boostyard.testing.Checkout;
-import java.util.concurrent.ConcurrentHashMap;
+import dev.boostyard.testing.Postgres;
+import java.net.URI;
+import java.nio.file.Path;
 import java.time.Duration;
-import java.util.concurrent.Executors;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
-import dev.boostyard.api.Outputs;
-import java.nio.file.Path;
-import java.util.regex.Pattern;
-import dev.boostyard.testing.Postgres;
-import dev.boostyard.api.PredictRequest;
-import dev.boostyard.api.PredictResponse;
 import java.util.Queue;
-import dev.boostyard.e2e.harness.Running;
-import java.util.concurrent.ScheduledExecutorService;
 import java.util.Set;
-import dev.boostyard.api.StoredModel;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
-import java.net.URI;
-import static org.assertj.core.api.Assertions.assertThat;
+import java.util.regex.Pattern;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
-import dev.boostyard.e2e.harness.Command;
-import java.util.concurrent.ConcurrentLinkedQueue;
 
 /** The guide to the registry, on two replicas with PostgreSQL that both have callers all along. */
 @Execution(ExecutionMode.CONCURRENT)
@@ -43,7 +44,8 @@ class RegistryGuideTest {
   @Test
   void aModelIsReplacedAndRolledBackWithNoFailedRequest() throws Exception {
     Reader.checkOut(folder);
-    Iterator<Block> steps = Block.on(PAGE).stream().filter(block -> !block.language().equals("text")).iterator();
+    Iterator<Block> steps =
+        Block.on(PAGE).stream().filter(block -> !block.language().equals("text")).iterator();
     try (var postgres = Postgres.start();
         Running first = serve(postgres).start();
         Running second = serve(postgres).with("--no-agent").start()) {
@@ -56,21 +58,34 @@ class RegistryGuideTest {
         assertBetter(run(steps.next(), replicas.getLast()));
         run(steps.next(), replicas.getFirst());
         requireVersion(2, near, far);
-        assertThat(run(steps.next(), replicas.getLast())).containsPattern("champion +2 +1 .*\n.*champion +1 +2");
+        assertThat(run(steps.next(), replicas.getLast()))
+            .containsPattern("champion +2 +1 .*\n.*champion +1 +2");
         requireVersion(1, near, far);
 
         for (Caller caller : List.of(near, far)) {
           assertThat(caller.failures).isEmpty();
           assertThat(caller.scoresByVersion).containsOnlyKeys(1, 2).isEqualTo(near.scoresByVersion);
-          assertThat(caller.scoresByVersion.values()).doesNotHaveDuplicates().allMatch(scores -> scores.size() == 1);
+          assertThat(caller.scoresByVersion.values())
+              .doesNotHaveDuplicates()
+              .allMatch(scores -> scores.size() == 1);
         }
       }
       Path python = Checkout.root().resolve(".venv/bin/python");
-      assertThat(Command.of(folder, python, "-c", steps.next().code()).env(environmentOf(replicas.getFirst())).run().succeeded().out())
+      assertThat(
+              Command.of(folder, python, "-c", steps.next().code())
+                  .env(environmentOf(replicas.getFirst()))
+                  .run()
+                  .succeeded()
+                  .out())
           .startsWith("version 1 [[0.");
       assertThat(steps).isExhausted();
-      assertThat(BoostyardClient.create(replicas.getFirst(), TOKEN).registry().version("churn@2").model())
-          .extracting(StoredModel::continuedFromVersion, StoredModel::datasetName, StoredModel::label)
+      assertThat(
+              BoostyardClient.create(replicas.getFirst(), TOKEN)
+                  .registry()
+                  .version("churn@2")
+                  .model())
+          .extracting(
+              StoredModel::continuedFromVersion, StoredModel::datasetName, StoredModel::label)
           .containsExactly("churn@1", "february.csv", List.of("churned"));
     }
   }
@@ -84,7 +99,12 @@ class RegistryGuideTest {
   private static URI urlOf(Running replica) {
     String said = replica.awaitErr(Running.SERVICE_READY).err();
     return URI.create(
-        Pattern.compile(Running.SERVICE_READY + " ([^,]+)").matcher(said).results().findAny().orElseThrow().group(1));
+        Pattern.compile(Running.SERVICE_READY + " ([^,]+)")
+            .matcher(said)
+            .results()
+            .findAny()
+            .orElseThrow()
+            .group(1));
   }
 
   private static Map<String, String> environmentOf(URI replica) {
@@ -97,21 +117,28 @@ class RegistryGuideTest {
 
   private static void assertBetter(String comparison) {
     List<Double> losses =
-        Pattern.compile("churn@[12] +\\S+ +(\\S+)").matcher(comparison).results().map(line -> Double.valueOf(line.group(1))).toList();
+        Pattern.compile("churn@[12] +\\S+ +(\\S+)")
+            .matcher(comparison)
+            .results()
+            .map(line -> Double.valueOf(line.group(1)))
+            .toList();
     assertThat(losses).as(comparison).hasSize(2);
     assertThat(losses.getLast()).isLessThan(losses.getFirst());
   }
 
   private static void requireVersion(int version, Caller... callers) throws InterruptedException {
     Thread.sleep(DELAY);
-    assertThat(callers).allSatisfy(caller -> assertThat(caller.predict().modelVersion()).isEqualTo(version));
+    assertThat(callers)
+        .allSatisfy(caller -> assertThat(caller.predict().modelVersion()).isEqualTo(version));
   }
 
   /** Asks one replica for the champion's prediction until it is closed, and never retries. */
   private static final class Caller implements AutoCloseable {
     private static final PredictRequest ROW =
         PredictRequest.builder()
-            .row(Map.of("contract", "monthly", "tenure_months", 2, "data_gb", 1.5, "support_calls", 4))
+            .row(
+                Map.of(
+                    "contract", "monthly", "tenure_months", 2, "data_gb", 1.5, "support_calls", 4))
             .build();
 
     final Queue<RuntimeException> failures = new ConcurrentLinkedQueue<>();
@@ -129,7 +156,9 @@ class RegistryGuideTest {
 
     PredictResponse predict() {
       PredictResponse answer = client.models().predict("churn@champion", ROW);
-      scoresByVersion.computeIfAbsent(answer.modelVersion(), _ -> ConcurrentHashMap.newKeySet()).addAll(answer.predictions());
+      scoresByVersion
+          .computeIfAbsent(answer.modelVersion(), _ -> ConcurrentHashMap.newKeySet())
+          .addAll(answer.predictions());
       return answer;
     }
 

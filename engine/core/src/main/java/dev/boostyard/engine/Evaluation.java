@@ -1,30 +1,30 @@
 package dev.boostyard.engine;
 
-import java.util.ArrayList;
-import java.util.Arrays;
 import dev.boostyard.engine.data.Chunk;
 import dev.boostyard.engine.data.ColumnType;
-import java.util.function.Consumer;
-import dev.boostyard.engine.internal.model.Ensemble;
-import dev.boostyard.engine.internal.support.ExecutionContext;
-import dev.boostyard.engine.internal.matrix.FeatureSet;
 import dev.boostyard.engine.data.Field;
+import dev.boostyard.engine.data.Schema;
+import dev.boostyard.engine.data.Table;
+import dev.boostyard.engine.internal.dataset.Preparation;
+import dev.boostyard.engine.internal.dataset.Rows;
+import dev.boostyard.engine.internal.matrix.FeatureSet;
+import dev.boostyard.engine.internal.metric.Metric;
+import dev.boostyard.engine.internal.model.Ensemble;
+import dev.boostyard.engine.internal.model.ModelHeader;
+import dev.boostyard.engine.internal.params.MetricName;
+import dev.boostyard.engine.internal.params.ObjectiveSettings;
+import dev.boostyard.engine.internal.params.Settings;
+import dev.boostyard.engine.internal.support.ExecutionContext;
+import dev.boostyard.engine.internal.support.ThreadPool;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashSet;
-import java.util.stream.IntStream;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import dev.boostyard.engine.internal.params.MetricName;
-import dev.boostyard.engine.internal.model.ModelHeader;
-import dev.boostyard.engine.internal.params.ObjectiveSettings;
-import dev.boostyard.engine.internal.dataset.Preparation;
-import dev.boostyard.engine.internal.dataset.Rows;
 import java.util.Set;
-import dev.boostyard.engine.data.Table;
-import dev.boostyard.engine.internal.support.ThreadPool;
-import dev.boostyard.engine.data.Schema;
-import dev.boostyard.engine.internal.metric.Metric;
-import dev.boostyard.engine.internal.params.Settings;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
 
 /**
  * Scores a model on labelled rows, with the values that training would report for them. The rows
@@ -75,7 +75,8 @@ public final class Evaluation {
             .qid(roles.qid().orElse(null))
             .baseMargin(marginColumns)
             .build();
-    Parameters parameters = Parameters.of(metrics.isEmpty() ? Map.of() : Map.of("eval_metric", metrics));
+    Parameters parameters =
+        Parameters.of(metrics.isEmpty() ? Map.of() : Map.of("eval_metric", metrics));
     spec = TrainingSpec.builder(keptRoles, parameters).continueFrom(withoutTrees(model)).build();
     settings = spec.settingsFor(Schema.dense(List.of()));
   }
@@ -109,7 +110,9 @@ public final class Evaluation {
     return rows * (ROW_BYTES + OUTPUT_BYTES * model.outputs());
   }
 
-  /** Checks that a file has the features and the labels, and says which columns to read, and how. */
+  /**
+   * Checks that a file has the features and the labels, and says which columns to read, and how.
+   */
   public Schema schemaToRead(Predictor predictor, Schema file) {
     targetColumns().forEach((column, role) -> file.require(column, role));
     Set<String> named = new HashSet<>(model.featureNames());
@@ -117,13 +120,16 @@ public final class Evaluation {
     // Features without names are matched by position, which the labels must not take up.
     List<Field> offered =
         file.fields().stream()
-            .filter(field -> named.contains(field.name()) || !targetColumns().containsKey(field.name()))
+            .filter(
+                field -> named.contains(field.name()) || !targetColumns().containsKey(field.name()))
             .toList();
     Schema features = predictor.schemaToRead(new Schema(offered, file.sparseWidth()));
     Map<String, Field> fields = new LinkedHashMap<>();
     features.fields().forEach(field -> fields.put(field.name(), field));
-    targetColumns().forEach((column, role) -> fields.putIfAbsent(column, new Field(column, typeOf(role))));
-    return new Schema(List.copyOf(fields.values()), file.sparseWidth()).withSignature(features.signature());
+    targetColumns()
+        .forEach((column, role) -> fields.putIfAbsent(column, new Field(column, typeOf(role))));
+    return new Schema(List.copyOf(fields.values()), file.sparseWidth())
+        .withSignature(features.signature());
   }
 
   private ColumnType typeOf(String role) {
@@ -157,7 +163,9 @@ public final class Evaluation {
         rows -> {
           for (Chunk chunk : rows.chunks()) {
             Prediction margins = predictor.margins(featuresOf(rows.schema(), chunk));
-            margins.unseenCategories().forEach((feature, cells) -> unseen.merge(feature, cells, Long::sum));
+            margins
+                .unseenCategories()
+                .forEach((feature, cells) -> unseen.merge(feature, cells, Long::sum));
             kept.add(keep(rows.schema(), chunk, margins));
           }
         });
@@ -168,7 +176,8 @@ public final class Evaluation {
     unseen.forEach(
         (feature, cells) ->
             warnings.add(
-                "feature '%s' has unseen categories in %d rows; they count as missing".formatted(feature, cells)));
+                "feature '%s' has unseen categories in %d rows; they count as missing"
+                    .formatted(feature, cells)));
     List<Chunk> chunks = kept.stream().map(piece -> piece.chunks().getFirst()).toList();
     return new Result(score(new Table(kept.getFirst().schema(), chunks)), warnings);
   }
@@ -180,13 +189,21 @@ public final class Evaluation {
     Set<String> targets = targetColumns().keySet();
     int count = (int) schema.names().stream().takeWhile(name -> !targets.contains(name)).count();
     return new Table(
-        new Schema(schema.fields().subList(0, count), schema.sparseWidth()).withSignature(schema.signature()),
-        List.of(new Chunk(chunk.firstRow(), chunk.rows(), chunk.columns().subList(0, count), chunk.sparse())));
+        new Schema(schema.fields().subList(0, count), schema.sparseWidth())
+            .withSignature(schema.signature()),
+        List.of(
+            new Chunk(
+                chunk.firstRow(),
+                chunk.rows(),
+                chunk.columns().subList(0, count),
+                chunk.sparse())));
   }
 
   private Table keep(Schema schema, Chunk chunk, Prediction margins) {
     Table.Builder table = Table.builder().numbers(FEATURE, new float[chunk.rows()]);
-    targetColumns().forEach((name, role) -> table.column(name, chunk.columns().get(schema.require(name, role))));
+    targetColumns()
+        .forEach(
+            (name, role) -> table.column(name, chunk.columns().get(schema.require(name, role))));
     for (int output = 0; output < marginColumns.size(); output++) {
       float[] values = new float[chunk.rows()];
       for (int row = 0; row < values.length; row++) {
@@ -196,7 +213,8 @@ public final class Evaluation {
     }
     Table built = table.build();
     return new Table(
-        built.schema(), List.of(new Chunk(chunk.firstRow(), chunk.rows(), built.chunks().getFirst().columns())));
+        built.schema(),
+        List.of(new Chunk(chunk.firstRow(), chunk.rows(), built.chunks().getFirst().columns())));
   }
 
   private Map<String, Double> score(Table kept) {
@@ -212,7 +230,9 @@ public final class Evaluation {
       model.ensemble().header().link().toPredictions(predictions, 0, rows.targets().rows());
       Map<String, Double> scores = new LinkedHashMap<>();
       for (MetricName name : ObjectiveSettings.metrics(settings)) {
-        scores.put(name.text(), Metric.of(name, settings, rows.targets(), context).evaluate(margins, predictions));
+        scores.put(
+            name.text(),
+            Metric.of(name, settings, rows.targets(), context).evaluate(margins, predictions));
       }
       return scores;
     }

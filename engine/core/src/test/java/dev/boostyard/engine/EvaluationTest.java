@@ -1,15 +1,16 @@
 package dev.boostyard.engine;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.boostyard.engine.data.Chunk;
+import dev.boostyard.engine.data.Table;
 import java.util.HashMap;
-import java.util.function.IntFunction;
-import java.util.stream.IntStream;
-import java.util.function.IntUnaryOperator;
 import java.util.List;
 import java.util.Map;
+import java.util.function.IntFunction;
+import java.util.function.IntUnaryOperator;
+import java.util.stream.IntStream;
 import org.junit.jupiter.params.ParameterizedTest;
-import static org.assertj.core.api.Assertions.assertThat;
-import dev.boostyard.engine.data.Table;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class EvaluationTest {
@@ -25,11 +26,13 @@ class EvaluationTest {
             .numbers("later", numbers(from, to, row -> 20 + row % 4))
             .numbers("weight", numbers(from, to, row -> row % 4))
             .numbers("offset", numbers(from, to, row -> row % 2))
-            .categories("answer", texts(from, to, row -> row * 37 % 101 + row % 7 * 9 > 70 ? "yes" : "no"))
+            .categories(
+                "answer", texts(from, to, row -> row * 37 % 101 + row % 7 * 9 > 70 ? "yes" : "no"))
             .categories("colour", texts(from, to, row -> "c" + (row * 37 % 101 / 40 + row % 2) % 3))
             .categories("query", texts(from, to, row -> "q" + row % 11))
             .build();
-    return new Table(table.schema(), List.of(new Chunk(from, to - from, table.chunks().getFirst().columns())));
+    return new Table(
+        table.schema(), List.of(new Chunk(from, to - from, table.chunks().getFirst().columns())));
   }
 
   private static float[] numbers(int from, int to, IntUnaryOperator cell) {
@@ -54,7 +57,8 @@ class EvaluationTest {
     "survival:cox, amount, cox-nloglik, ''",
     "survival:aft, '', aft-nloglik interval-regression-accuracy, bounds"
   })
-  void rowsInPiecesGetTheScoresThatTrainingReported(String objective, String label, String metrics, String role) {
+  void rowsInPiecesGetTheScoresThatTrainingReported(
+      String objective, String label, String metrics, String role) {
     ColumnRoles roles =
         ColumnRoles.builder()
             .features(List.of("x", "kind"))
@@ -62,7 +66,8 @@ class EvaluationTest {
             .weight(role.equals("weight") ? "weight" : null)
             .qid(role.equals("qid") ? "query" : null)
             .baseMargin(role.equals("base_margin") ? List.of("offset") : List.of())
-            .labelBounds(role.equals("bounds") ? "amount" : null, role.equals("bounds") ? "later" : null)
+            .labelBounds(
+                role.equals("bounds") ? "amount" : null, role.equals("bounds") ? "later" : null)
             .build();
     Map<String, Object> parameters = new HashMap<>(Map.of("objective", objective));
     if (!metrics.isEmpty()) {
@@ -80,7 +85,10 @@ class EvaluationTest {
             .run(model.predictor(), sink -> List.of(rows(0, 50), rows(50, ROWS)).forEach(sink));
 
     Map<String, Double> reported = new HashMap<>();
-    trained.metrics().get(TrainingSpec.TRAINING_SET).forEach((metric, curve) -> reported.put(metric, curve.getLast()));
+    trained
+        .metrics()
+        .get(TrainingSpec.TRAINING_SET)
+        .forEach((metric, curve) -> reported.put(metric, curve.getLast()));
     assertThat(result.scores()).isNotEmpty().isEqualTo(reported).doesNotContainValue(Double.NaN);
   }
 

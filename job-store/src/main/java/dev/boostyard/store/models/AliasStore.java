@@ -1,15 +1,16 @@
 package dev.boostyard.store.models;
 
 import dev.boostyard.api.AliasChange;
-import org.springframework.stereotype.Component;
+import dev.boostyard.store.Timestamps;
 import java.util.HashMap;
-import org.springframework.jdbc.core.simple.JdbcClient;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import dev.boostyard.store.Timestamps;
 import java.util.TreeMap;
 import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+import org.springframework.jdbc.core.simple.JdbcClient;
+import org.springframework.stereotype.Component;
+
 /** Where aliases point, and every change to them. */
 @Component
 public class AliasStore {
@@ -63,7 +64,8 @@ public class AliasStore {
             target == null
                 ? "delete from model_aliases" + ofAlias
                 : change.fromVersion() == null
-                    ? "insert into model_aliases (team, name, alias, version) values (:team, :name, :alias, :version)"
+                    ? "insert into model_aliases (team, name, alias, version) values (:team, :name,"
+                          + " :alias, :version)"
                     : "update model_aliases set version = :version" + ofAlias)
         .params(Map.of("team", team, "name", change.name(), "alias", change.alias()))
         .param("version", target)

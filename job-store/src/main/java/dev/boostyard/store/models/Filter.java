@@ -1,9 +1,10 @@
 package dev.boostyard.store.models;
 
 import java.util.ArrayList;
-import org.springframework.jdbc.core.simple.JdbcClient;
 import java.util.List;
 import java.util.Locale;
+import org.springframework.jdbc.core.simple.JdbcClient;
+
 /** The conditions of a list's query, with their values in order. */
 final class Filter {
   private final List<String> conditions = new ArrayList<>();
@@ -20,7 +21,8 @@ final class Filter {
   }
 
   /** {@code select} ends before its where clause. */
-  JdbcClient.StatementSpec query(JdbcClient sql, String select, String order, long offset, int limit) {
+  JdbcClient.StatementSpec query(
+      JdbcClient sql, String select, String order, long offset, int limit) {
     return sql.sql(
             "%s where %s order by %s limit ? offset ?"
                 .formatted(select, String.join(" and ", conditions), order))

@@ -1,18 +1,20 @@
 package dev.boostyard.store.models;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.boostyard.api.ApiJson;
-import java.util.stream.Collectors;
 import dev.boostyard.api.Dataset;
 import dev.boostyard.api.DatasetColumn;
+import dev.boostyard.api.StoredModel;
 import jakarta.persistence.Embeddable;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
-import dev.boostyard.api.StoredModel;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import static java.util.Objects.requireNonNullElse;
+import org.jspecify.annotations.Nullable;
+
 /**
  * What a model's row holds beside its description, for lists and for monitoring.
  *
@@ -32,7 +34,8 @@ record ModelColumns(
     String objective = Objects.toString(model.params().get("objective"), null);
     String searchText =
         Stream.concat(
-                Stream.<@Nullable String>of(model.id(), model.job(), model.datasetName(), objective),
+                Stream.<@Nullable String>of(
+                    model.id(), model.job(), model.datasetName(), objective),
                 requireNonNullElse(model.label(), List.<String>of()).stream())
             .filter(Objects::nonNull)
             .collect(Collectors.joining("\n"));

@@ -1,17 +1,17 @@
 package dev.boostyard.store.models;
 
 import dev.boostyard.api.ApiJson;
-import org.springframework.stereotype.Component;
 import dev.boostyard.api.Dataset;
-import org.springframework.jdbc.core.simple.JdbcClient;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
 import dev.boostyard.api.StoredModel;
+import java.util.Optional;
 import java.util.UUID;
 import org.flywaydb.core.api.MigrationVersion;
 import org.flywaydb.core.api.migration.Context;
 import org.flywaydb.core.api.migration.JavaMigration;
+import org.jspecify.annotations.Nullable;
+import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.jdbc.datasource.SingleConnectionDataSource;
+import org.springframework.stereotype.Component;
 
 /** Fills the {@link ModelColumns} of older rows. H2 and PostgreSQL share no SQL that reads JSON. */
 @Component
@@ -38,12 +38,15 @@ class ModelColumnsMigration implements JavaMigration {
 
   @Override
   public void migrate(Context context) {
-    JdbcClient sql = JdbcClient.create(new SingleConnectionDataSource(context.getConnection(), true));
-    for (UUID id : sql.sql("select id from models").query((row, _) -> row.getObject(1, UUID.class)).list()) {
+    JdbcClient sql =
+        JdbcClient.create(new SingleConnectionDataSource(context.getConnection(), true));
+    for (UUID id :
+        sql.sql("select id from models").query((row, _) -> row.getObject(1, UUID.class)).list()) {
       StoredModel model = describe(sql, "models", id, StoredModel.class).orElseThrow();
       Dataset training =
           Optional.ofNullable(model.dataset())
-              .flatMap(dataset -> describe(sql, "datasets", UUID.fromString(dataset), Dataset.class))
+              .flatMap(
+                  dataset -> describe(sql, "datasets", UUID.fromString(dataset), Dataset.class))
               .orElse(null);
       ModelColumns columns = ModelColumns.of(model, training);
       sql.sql(

@@ -1,18 +1,18 @@
 package dev.boostyard.store.models;
 
-import dev.boostyard.api.Dataset;
-import java.time.Instant;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import dev.boostyard.api.ApiJson;
+import dev.boostyard.api.Dataset;
 import dev.boostyard.api.StoredModel;
 import dev.boostyard.store.BlobRef;
 import dev.boostyard.store.TeamEntity;
 import jakarta.persistence.Embedded;
 import jakarta.persistence.Entity;
 import jakarta.persistence.Table;
+import java.time.Instant;
+import java.util.Map;
 import java.util.UUID;
 import org.hibernate.annotations.EmbeddedColumnNaming;
+import org.jspecify.annotations.Nullable;
 import tools.jackson.core.type.TypeReference;
 
 /** A model. Its file never changes, and it refers to its job and dataset only by name and hash. */
@@ -36,7 +36,11 @@ public class ModelEntity extends TeamEntity {
 
   /** {@code training} is null unless the model was trained on one of the service's datasets. */
   public ModelEntity(
-      String team, StoredModel description, BlobRef file, String format, @Nullable Dataset training) {
+      String team,
+      StoredModel description,
+      BlobRef file,
+      String format,
+      @Nullable Dataset training) {
     super(UUID.fromString(description.id()), team, description.createdAt());
     this.descriptionJson = ApiJson.mapper().writeValueAsString(description);
     this.file = file;

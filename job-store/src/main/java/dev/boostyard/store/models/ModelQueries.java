@@ -1,12 +1,13 @@
 package dev.boostyard.store.models;
 
-import org.springframework.stereotype.Component;
-import java.time.Instant;
-import org.springframework.jdbc.core.simple.JdbcClient;
-import java.util.List;
 import dev.boostyard.api.ModelQuery;
 import dev.boostyard.store.Timestamps;
+import java.time.Instant;
+import java.util.List;
 import java.util.UUID;
+import org.springframework.jdbc.core.simple.JdbcClient;
+import org.springframework.stereotype.Component;
+
 /** Searches a team's lasting models, without loading their rows. */
 @Component
 public class ModelQueries {
@@ -36,7 +37,9 @@ public class ModelQueries {
     if (query.search() != null) {
       String text = Filter.searchable(query.search());
       filter.add(
-          "position(? in search_text) > 0 or exists (" + versions + " and position(? in lower(v.name)) > 0)",
+          "position(? in search_text) > 0 or exists ("
+              + versions
+              + " and position(? in lower(v.name)) > 0)",
           text,
           text);
     }

@@ -1,18 +1,22 @@
 package dev.boostyard.store.models;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.boostyard.api.ApiJson;
-import org.springframework.stereotype.Component;
+import dev.boostyard.api.RegistryQuery;
+import dev.boostyard.store.Timestamps;
+import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.time.Instant;
-import org.springframework.jdbc.core.simple.JdbcClient;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import dev.boostyard.api.RegistryQuery;
-import java.sql.ResultSet;
-import java.sql.SQLException;
-import dev.boostyard.store.Timestamps;
-import static java.util.Objects.requireNonNullElse;
-/** The registered names. Whoever changes one, or its versions or aliases, holds the {@link #lock}. */
+import org.springframework.jdbc.core.simple.JdbcClient;
+import org.springframework.stereotype.Component;
+
+/**
+ * The registered names. Whoever changes one, or its versions or aliases, holds the {@link #lock}.
+ */
 @Component
 public class NameStore {
   /** What names can be sorted by. */
@@ -24,9 +28,15 @@ public class NameStore {
 
   /** A name that has versions. */
   public record Row(
-      String name, Notes notes, int latestVersion, int versionCount, Instant createdAt, Instant updatedAt) {}
+      String name,
+      Notes notes,
+      int latestVersion,
+      int versionCount,
+      Instant createdAt,
+      Instant updatedAt) {}
 
-  private static final String VERSIONS = " from model_versions v where v.team = n.team and v.name = n.name)";
+  private static final String VERSIONS =
+      " from model_versions v where v.team = n.team and v.name = n.name)";
 
   private static final String HAS_VERSIONS = "exists (select 1" + VERSIONS;
 
@@ -42,8 +52,8 @@ public class NameStore {
 
   /**
    * Waits for all other changes to the registry, and holds off new ones until the transaction ends.
-   * A name's own row would not do, since its first two versions may come at once. Lock a model's row
-   * before this, and never after.
+   * A name's own row would not do, since its first two versions may come at once. Lock a model's
+   * row before this, and never after.
    */
   public void lock() {
     var _ = sql.sql("select id from registry_lock for update").query(Integer.class).single();
@@ -56,7 +66,8 @@ public class NameStore {
         .optional();
   }
 
-  public List<Row> list(String team, RegistryQuery query, Ordering<Key> ordering, long offset, int limit) {
+  public List<Row> list(
+      String team, RegistryQuery query, Ordering<Key> ordering, long offset, int limit) {
     var filter = new Filter();
     filter.add("team = ? and " + HAS_VERSIONS, team);
     if (query.search() != null) {
@@ -69,7 +80,8 @@ public class NameStore {
     }
     if (query.alias() != null) {
       filter.add(
-          "exists (select 1 from model_aliases a where a.team = n.team and a.name = n.name and a.alias = ?)",
+          "exists (select 1 from model_aliases a where a.team = n.team and a.name = n.name and"
+              + " a.alias = ?)",
           query.alias());
     }
     String order =
@@ -81,7 +93,9 @@ public class NameStore {
     return filter.query(sql, SELECT, order, offset, limit).query((row, _) -> read(row)).list();
   }
 
-  /** KEY=VALUE or KEY as tags_json spells it. No value can hold that, since its quotes are escaped. */
+  /**
+   * KEY=VALUE or KEY as tags_json spells it. No value can hold that, since its quotes are escaped.
+   */
   private static String asJson(String tag) {
     String[] parts = tag.split("=", 2);
     return ApiJson.mapper().writeValueAsString(parts[0])
@@ -118,7 +132,9 @@ public class NameStore {
   }
 
   public void setNotes(String team, String name, Notes notes) {
-    sql.sql("update registered_models set description = ?, tags_json = ? where team = ? and name = ?")
+    sql.sql(
+            "update registered_models set description = ?, tags_json = ? where team = ? and name ="
+                + " ?")
         .params(notes.description(), notes.tagsJson(), team, name)
         .update();
   }

@@ -1,9 +1,9 @@
 package dev.boostyard.store.models;
 
 import dev.boostyard.api.ApiJson;
-import java.util.Map;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.util.Map;
 import java.util.TreeMap;
 import tools.jackson.core.type.TypeReference;
 

@@ -2,6 +2,7 @@ package dev.boostyard.store.models;
 
 import java.util.Arrays;
 import java.util.stream.Collectors;
+
 /** The order of a list: by one of its keys, and either way. */
 public record Ordering<K extends Enum<K>>(K key, boolean ascending) {
   /** Sorts by each of these columns in turn. */

@@ -1,28 +1,35 @@
 package dev.boostyard.store.models;
 
-import java.util.ArrayList;
-import java.util.Collection;
-import java.util.stream.Collectors;
-import org.springframework.stereotype.Component;
-import java.util.HashMap;
-import java.time.Instant;
-import org.springframework.jdbc.core.simple.JdbcClient;
-import java.util.List;
-import java.util.Map;
 import dev.boostyard.api.ModelReference;
-import java.util.Optional;
 import dev.boostyard.api.RegisteredVersion;
+import dev.boostyard.store.Timestamps;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import dev.boostyard.store.Timestamps;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.UUID;
+import java.util.stream.Collectors;
+import org.springframework.jdbc.core.simple.JdbcClient;
+import org.springframework.stereotype.Component;
+
 /** The versions of registered names. */
 @Component
 public class VersionStore {
   /** A version, and about how large its model's row is. */
   public record Row(
-      String name, int version, UUID model, long modelBytes, Notes notes, String createdBy, Instant createdAt) {}
+      String name,
+      int version,
+      UUID model,
+      long modelBytes,
+      Notes notes,
+      String createdBy,
+      Instant createdAt) {}
 
   private static final String OF_NAME =
       """
@@ -43,9 +50,15 @@ public class VersionStore {
           one(" and v.version = ?", team, name, version);
       case ModelReference.Alias(String name, String alias) ->
           one(
-              " and v.version = (select version from model_aliases where team = ? and name = ? and alias = ?)",
-              team, name, team, name, alias);
-      case ModelReference.Latest(String name) -> one(" order by v.version desc limit 1", team, name);
+              " and v.version = (select version from model_aliases where team = ? and name = ? and"
+                  + " alias = ?)",
+              team,
+              name,
+              team,
+              name,
+              alias);
+      case ModelReference.Latest(String name) ->
+          one(" order by v.version desc limit 1", team, name);
     };
   }
 
@@ -87,7 +100,8 @@ public class VersionStore {
               Optional.ofNullable(row.getString("alias")).ifPresent(registered.aliases()::add);
             });
     return found.entrySet().stream()
-        .collect(Collectors.toMap(Map.Entry::getKey, each -> List.copyOf(each.getValue().values())));
+        .collect(
+            Collectors.toMap(Map.Entry::getKey, each -> List.copyOf(each.getValue().values())));
   }
 
   public List<RegisteredVersion> ofModel(UUID model) {
@@ -95,7 +109,13 @@ public class VersionStore {
   }
 
   public void add(
-      String team, String name, int version, UUID model, Notes notes, String createdBy, Instant now) {
+      String team,
+      String name,
+      int version,
+      UUID model,
+      Notes notes,
+      String createdBy,
+      Instant now) {
     sql.sql(
             """
             insert into model_versions
@@ -109,7 +129,8 @@ public class VersionStore {
 
   public void setNotes(String team, String name, int version, Notes notes) {
     sql.sql(
-            "update model_versions set description = ?, tags_json = ? where team = ? and name = ? and version = ?")
+            "update model_versions set description = ?, tags_json = ? where team = ? and name = ?"
+                + " and version = ?")
         .params(notes.description(), notes.tagsJson(), team, name, version)
         .update();
   }

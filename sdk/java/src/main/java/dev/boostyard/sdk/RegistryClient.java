@@ -1,17 +1,19 @@
 package dev.boostyard.sdk;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.boostyard.api.AliasChange;
 import dev.boostyard.api.AliasCondition;
 import dev.boostyard.api.AliasRequest;
 import dev.boostyard.api.Comparison;
 import dev.boostyard.api.ComparisonRequest;
-import java.util.List;
 import dev.boostyard.api.ModelVersion;
 import dev.boostyard.api.RegisteredModel;
 import dev.boostyard.api.RegistryQuery;
 import dev.boostyard.api.RegistryUpdate;
 import dev.boostyard.api.VersionRequest;
-import static java.util.Objects.requireNonNullElse;
+import java.util.List;
+
 /**
  * The team's registered names, with their versions and aliases. {@link ModelClient} takes {@code
  * churn@3}, {@code churn@champion} and {@code churn@latest} wherever it takes an id.
@@ -69,20 +71,24 @@ public final class RegistryClient {
   /** Sets or moves an alias. If its answer is lost, this is not tried again. */
   public AliasChange setAlias(String name, String alias, AliasRequest request) {
     return rest.create(
-        () -> Rest.withJson("PUT", rest.request(aliasRoute(name, alias)), request), AliasChange.class);
+        () -> Rest.withJson("PUT", rest.request(aliasRoute(name, alias)), request),
+        AliasChange.class);
   }
 
-  /** Undoes an alias's last move, unless someone moves it meanwhile. A second call undoes the first. */
+  /**
+   * Undoes an alias's last move, unless someone moves it meanwhile. A second call undoes the first.
+   */
   public AliasChange rollBack(String name, String alias, boolean force) {
     AliasChange last =
-        rest.stream(historyRoute(name, alias), AliasChange.class)
-            .findFirst()
-            .orElse(null);
+        rest.stream(historyRoute(name, alias), AliasChange.class).findFirst().orElse(null);
     if (last == null || last.fromVersion() == null) {
-      throw new BoostyardException("%s@%s has not pointed to any earlier version".formatted(name, alias), null);
+      throw new BoostyardException(
+          "%s@%s has not pointed to any earlier version".formatted(name, alias), null);
     }
     return setAlias(
-        name, alias, new AliasRequest(last.fromVersion(), requireNonNullElse(last.toVersion(), 0), force));
+        name,
+        alias,
+        new AliasRequest(last.fromVersion(), requireNonNullElse(last.toVersion(), 0), force));
   }
 
   public void deleteAlias(String name, String alias) {
@@ -107,7 +113,10 @@ public final class RegistryClient {
   /** Scores models on every row of a dataset, however long that takes. */
   public Comparison compare(ComparisonRequest request) {
     return rest.retries()
-        .repeatable(() -> rest.read(Rest.post(rest.patientRequest("/comparisons"), request), Comparison.class));
+        .repeatable(
+            () ->
+                rest.read(
+                    Rest.post(rest.patientRequest("/comparisons"), request), Comparison.class));
   }
 
   private static String route(String name) {
@@ -117,7 +126,8 @@ public final class RegistryClient {
   private static String versionRoute(String reference) {
     String[] parts = reference.split("@", 2);
     if (parts.length < 2) {
-      throw new IllegalArgumentException("'%s' names no version; write it like churn@3".formatted(reference));
+      throw new IllegalArgumentException(
+          "'%s' names no version; write it like churn@3".formatted(reference));
     }
     return route(parts[0]) + "/versions/" + Rest.escape(parts[1]);
   }
