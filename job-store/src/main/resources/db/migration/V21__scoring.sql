@@ -16,11 +16,11 @@ create table output_parts (
     primary key (job_id, part_number)
 );
 
--- Where jobs stage their parts. The row of a job that ended without its result stays, even past the
--- job's deletion, until those parts are deleted.
+-- Where jobs stage their parts. A row stays, even past its job's deletion, until whatever the job has
+-- left staged is deleted.
 create table destinations (
-    job_id        uuid primary key,
-    team          varchar not null,
-    location      varchar not null,
-    abandoned_at  timestamp(6) with time zone
+    job_id    uuid primary key,
+    team      varchar not null,
+    location  varchar not null,
+    ended_at  timestamp(6) with time zone
 );

@@ -215,6 +215,22 @@ class DataTest {
     assertThat(List.of(ofDataset.toString(UTF_8), ofFiles.toString(UTF_8)))
         .allMatch(local::equals, "the command's output");
 
+    client.datasets().allowSource("default", BUCKET + "/scores", true);
+    List<String> score =
+        List.of(
+            "score",
+            first.model(),
+            dataset.id(),
+            "--keep=city,kind",
+            "--rows-per-part=25000",
+            "--nodes=2");
+    boostyard(score, "--output-format=csv", "--destination=" + BUCKET + "/scores/sales")
+        .run()
+        .succeeded();
+    assertThat(s3.keys("scores/"))
+        .map(key -> key.replace("scores/sales/", ""))
+        .containsOnly("_SUCCESS", "part-00000.csv", "part-00001.csv", "part-00002.csv");
+
     s3.put("team/sales/city=New York/a.csv.gz", "y;x;kind\n".getBytes(UTF_8));
     Job third = train(dataset);
     assertThat(third.status()).isEqualTo(JobStatus.FAILED);

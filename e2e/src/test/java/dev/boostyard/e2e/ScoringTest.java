@@ -7,8 +7,10 @@ import dev.boostyard.api.Job;
 import dev.boostyard.api.ScoringProgress;
 import dev.boostyard.e2e.harness.Churn;
 import dev.boostyard.e2e.harness.Cluster;
+import dev.boostyard.e2e.harness.Outcome;
 import dev.boostyard.e2e.harness.Running;
 import dev.boostyard.e2e.harness.SharedCluster;
+import dev.boostyard.e2e.manual.Block;
 import dev.boostyard.engine.Collective;
 import dev.boostyard.engine.Model;
 import dev.boostyard.engine.Prediction;
@@ -17,6 +19,7 @@ import dev.boostyard.engine.data.ColumnType;
 import dev.boostyard.engine.data.Field;
 import dev.boostyard.engine.data.Schema;
 import dev.boostyard.sdk.BoostyardClient;
+import dev.boostyard.sdk.DatasetClient;
 import dev.boostyard.sdk.ModelFileFormat;
 import dev.boostyard.tabular.DataReader;
 import java.io.IOException;
@@ -24,6 +27,7 @@ import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
@@ -116,6 +120,40 @@ class ScoringTest {
           .isEqualTo(-1);
     }
     assertEveryRowIsInPlace(shared.resolve("scores"), client, job.spec().scoring().model());
+  }
+
+  @Test
+  void theGuidesPartsAreWhatPredictWrites(Cluster cluster) throws IOException {
+    Churn.copyTo(folder);
+    String compare =
+        """
+        boostyard predict model.json examples/churn.csv --keep customer_id --out whole.parquet
+        boostyard predict model.json examples/churn.csv --keep customer_id --contributions
+        """;
+    DatasetClient datasets = cluster.client().datasets();
+    Outcome guide;
+    try {
+      guide =
+          Block.all("docs/guides/scoring.md", "bash")
+              .followedBy(compare)
+              .inShell(folder)
+              .env(cluster.clientEnvironment())
+              .run()
+              .succeeded();
+    } finally {
+      datasets.listSources().stream()
+          .filter(source -> source.prefix().endsWith("/results"))
+          .forEach(source -> datasets.withdrawSource(source.id()));
+    }
+
+    List<String> rows = new ArrayList<>();
+    for (String name : namesIn(folder.resolve("scores"))) {
+      rows.addAll(Files.readAllLines(folder.resolve("scores").resolve(name)).subList(1, 1001));
+    }
+    assertThat(guide.out().lines().toList()).endsWith(rows.toArray(String[]::new));
+    assertThat(rows).hasSize(3000);
+    assertThat(folder.resolve("results/monday/part-00000.parquet"))
+        .hasSameBinaryContentAs(folder.resolve("whole.parquet"));
   }
 
   private void assertEveryRowIsInPlace(Path scores, BoostyardClient client, String modelId) {

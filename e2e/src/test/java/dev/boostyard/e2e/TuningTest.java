@@ -21,7 +21,7 @@ import org.junit.jupiter.api.io.TempDir;
 /** Folds, scores and winners depend on neither the gang nor its crashes. */
 @ExtendWith(SharedCluster.class)
 class TuningTest {
-  private static final int TRIALS = 12;
+  private static final int TRIALS = 24;
 
   @TempDir Path folder;
 

@@ -12,7 +12,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.stereotype.Component;
 
-/** Deletes the parts that failed and cancelled jobs have staged at their destinations. */
+/** Deletes the parts that a job which failed, or a node which was given up, has left staged. */
 @Component
 public class DestinationSweep extends Routine {
   private static final Logger LOG = LoggerFactory.getLogger(DestinationSweep.class);
@@ -33,8 +33,7 @@ public class DestinationSweep extends Routine {
 
   @Override
   public void runOnce() {
-    for (DestinationStore.Abandoned each :
-        destinations.abandonedBefore(clock.instant().minus(GRACE))) {
+    for (DestinationStore.Ended each : destinations.endedBefore(clock.instant().minus(GRACE))) {
       try {
         sources.destination(each.team(), each.location(), each.jobId()).discard();
       } catch (IOException | UncheckedIOException | SourceException e) {

@@ -2,10 +2,12 @@ package dev.boostyard.e2e.federated;
 
 import static dev.boostyard.e2e.federated.Sites.NAMES;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
 
 import dev.boostyard.api.Job;
 import dev.boostyard.api.JobData;
+import dev.boostyard.api.JobSearch;
 import dev.boostyard.api.JobSpec;
 import dev.boostyard.api.JobStatus;
 import dev.boostyard.api.Step;
@@ -180,6 +182,32 @@ class FederatedTest {
     assertThat(cluster.log(job.name()))
         .contains("[node-1] loaded 1500 of 32561 rows of adult")
         .anyMatch(line -> line.startsWith("[relay] site east has joined"));
+  }
+
+  @Test
+  void aSearchFindsThePooledWinnerButNoRowsPredictionMayLeave() throws IOException {
+    JobData data = patientsJob().data().toBuilder().folds(2).build();
+    JobSpec spec =
+        patientsJob().toBuilder()
+            .data(data)
+            .numBoostRound(3)
+            .search(JobSearch.builder().trials(2).metric("logloss").build())
+            .build();
+    Job job = client.submitJob(spec);
+
+    try (MeddlingProxy _ = sites.proxyFor(job, 1)) {
+      job = cluster.awaitComplete(job.name());
+    }
+
+    TrainingResult pooled = assertTrainedAsIfPooled(job, spec);
+    assertThat(client.results().trials(job.name()))
+        .map(trial -> trial.scores())
+        .isEqualTo(pooled.trials().stream().map(trial -> trial.scores()).toList());
+    assertThatThrownBy(
+            () ->
+                client.submitJob(
+                    spec.toBuilder().data(data.toBuilder().outOfFold(true).build()).build()))
+        .hasMessageContaining("may not leave the sites");
   }
 
   @Test

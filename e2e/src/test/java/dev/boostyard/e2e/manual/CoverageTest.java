@@ -34,6 +34,7 @@ class CoverageTest {
           Map.entry("docs/guides/library.md", Set.of("java")),
           Map.entry("docs/guides/models.md", Set.of("bash", "python")),
           Map.entry("docs/guides/operations.md", Set.of("shell")),
+          Map.entry("docs/guides/scoring.md", Set.of("bash")),
           Map.entry("docs/guides/python.md", Set.of("python")),
           Map.entry("docs/guides/registry.md", Set.of("bash", "python")),
           Map.entry("docs/guides/tuning.md", Set.of("bash")),

@@ -10,8 +10,8 @@ import org.springframework.stereotype.Component;
 /** The folders for which jobs that score have staged parts, or may yet. */
 @Component
 public class DestinationStore {
-  /** A destination whose job has ended without its result. */
-  public record Abandoned(UUID jobId, String team, String location) {}
+  /** A destination whose job has ended. */
+  public record Ended(UUID jobId, String team, String location) {}
 
   private final JdbcClient sql;
 
@@ -27,23 +27,23 @@ public class DestinationStore {
 
   /** Whether an unfinished job writes there. */
   public boolean isInUse(String location) {
-    return sql.sql("select count(*) from destinations where location = ? and abandoned_at is null")
+    return sql.sql("select count(*) from destinations where location = ? and ended_at is null")
             .param(location)
             .query(Integer.class)
             .single()
         > 0;
   }
 
-  public void abandon(UUID job, Instant now) {
-    sql.sql("update destinations set abandoned_at = ? where job_id = ?")
+  public void noteEnd(UUID job, Instant now) {
+    sql.sql("update destinations set ended_at = ? where job_id = ?")
         .params(Timestamps.of(now), job)
         .update();
   }
 
-  public List<Abandoned> abandonedBefore(Instant time) {
-    return sql.sql("select job_id, team, location from destinations where abandoned_at < ?")
+  public List<Ended> endedBefore(Instant time) {
+    return sql.sql("select job_id, team, location from destinations where ended_at < ?")
         .param(Timestamps.of(time))
-        .query(Abandoned.class)
+        .query(Ended.class)
         .list();
   }
 

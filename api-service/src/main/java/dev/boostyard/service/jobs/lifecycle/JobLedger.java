@@ -131,16 +131,11 @@ public class JobLedger {
 
   /** Of an unfinished result nothing stays, though what code has left does. */
   private void settleResults(JobEntity job, Instant now) {
-    boolean isComplete = job.state().status() == JobStatus.COMPLETE;
-    if (!isComplete && !job.runsCode()) {
+    if (job.state().status() != JobStatus.COMPLETE && !job.runsCode()) {
       artifacts.abandon(job.id());
     }
     if (job.scores()) {
-      if (isComplete) {
-        destinations.forget(job.id());
-      } else {
-        destinations.abandon(job.id(), now);
-      }
+      destinations.noteEnd(job.id(), now);
     }
   }
 
