@@ -24,6 +24,7 @@ import java.util.EnumSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.function.UnaryOperator;
@@ -109,9 +110,15 @@ public final class BatchPrediction {
    * @throws InvalidInputException if the rows cannot be predicted into this format
    */
   public void check(DataIndex scanned, OutputFormat format) {
-    scanned
-        .under(scanned.layout.options().expecting(predictor.signature(), true))
-        .ifPresent(fitted -> format.check(header(fitted)));
+    Optional<DataIndex> fitted =
+        scanned.under(scanned.layout.options().expecting(predictor.signature(), true));
+    if (fitted.isPresent()) {
+      format.check(header(fitted.get()));
+    } else if (scanned.layout.hasNames() && predictor.signature().headerless() == null) {
+      // Another scan may read the cells differently, but finds the same columns.
+      scanned.layout.checkKept(keep);
+      scanned.layout.checkPresent(predictor.schemaToRead(scanned.schema()));
+    }
   }
 
   /** What may bear on the scores, of an index from {@link #scan} or {@link #fit}. */

@@ -209,4 +209,19 @@ class BatchPredictionTest {
         .filter(Column.Numbers.class::isInstance)
         .toList();
   }
+
+  @Test
+  void namesAreCheckedEvenWhereTheModelNeedsAnotherScan() {
+    var batch = new BatchPrediction(MODEL, UnaryOperator.identity(), Set.of(), List.of("id"));
+
+    batch.check(DataReader.of(source("id,age,area\n1,2,NA\n")).scan(), OutputFormat.CSV);
+    assertThatThrownBy(
+            () ->
+                batch.check(
+                    DataReader.of(source("key,age,area\n1,2,NA\n")).scan(), OutputFormat.CSV))
+        .hasMessageContaining("kept column 'id'");
+    assertThatThrownBy(
+            () -> batch.check(DataReader.of(source("id,age\n1,2\n")).scan(), OutputFormat.CSV))
+        .hasMessageContaining("'area'");
+  }
 }

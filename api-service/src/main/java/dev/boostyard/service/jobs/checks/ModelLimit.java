@@ -44,7 +44,7 @@ public class ModelLimit {
             ? 1
             : training.rounds();
     double trees =
-        (double) rounds * count(params, "num_parallel_tree") * count(params, "num_class")
+        (double) rounds * treesAddedPerRound(params)
             + training.continuedModel().map(Model::trees).orElse(0);
     if (trees * LEAST_TREE_BYTES > bytes) {
       throw new ApiException(
@@ -56,6 +56,15 @@ public class ModelLimit {
               LEAST_TREE_BYTES,
               rule()));
     }
+  }
+
+  private static double treesAddedPerRound(Map<String, Object> params) {
+    if ("update".equals(params.get("process_type"))) {
+      return 0;
+    }
+    boolean hasVectorLeaves = "multi_output_tree".equals(params.get("multi_strategy"));
+    return (double) count(params, "num_parallel_tree")
+        * (hasVectorLeaves ? 1 : count(params, "num_class"));
   }
 
   private static int count(Map<String, Object> params, String name) {

@@ -119,10 +119,13 @@ class JobModels {
     return sets;
   }
 
-  /** The best iteration counts the rounds of a continued model, but the job's curves do not. */
+  /**
+   * The best iteration counts the rounds of a continued model, but the job's curves do not, unless
+   * it updates those rounds.
+   */
   private int inheritedRounds(JobEntity job) {
     String base = job.spec().continueFrom();
-    return base == null
+    return base == null || "update".equals(job.output().params().get("process_type"))
         ? 0
         : models.findById(UUID.fromString(base)).orElseThrow().description().rounds();
   }
