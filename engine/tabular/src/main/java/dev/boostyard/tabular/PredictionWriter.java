@@ -10,7 +10,6 @@ import dev.boostyard.engine.Prediction;
 import dev.boostyard.engine.Predictor;
 import dev.boostyard.engine.data.Table;
 import dev.boostyard.tabular.BatchPrediction.Extra;
-import dev.boostyard.tabular.OutputColumn.Type;
 import dev.boostyard.tabular.internal.cells.Cells;
 import dev.boostyard.tabular.internal.io.Limits;
 import java.io.IOException;
@@ -75,26 +74,26 @@ final class PredictionWriter {
   static List<OutputColumn> header(
       Model model, int trees, int predictedValues, Set<Extra> extras, List<String> keptNames) {
     List<OutputColumn> header = new ArrayList<>();
-    keptNames.forEach(name -> header.add(new OutputColumn(name, Type.TEXT)));
+    keptNames.forEach(name -> header.add(new OutputColumn(name, OutputColumn.Type.TEXT)));
     header.addAll(OutputColumn.numbered("prediction", predictedValues));
     if (!model.classLabels().isEmpty()) {
-      header.add(new OutputColumn("predicted_label", Type.LABEL));
+      header.add(new OutputColumn("predicted_label", OutputColumn.Type.LABEL));
     }
     if (extras.contains(Extra.MARGINS)) {
       header.addAll(OutputColumn.numbered("margin", model.outputs()));
     }
     if (extras.contains(Extra.LEAVES)) {
       IntStream.range(0, trees)
-          .forEach(tree -> header.add(new OutputColumn("leaf_" + tree, Type.INTEGER)));
+          .forEach(tree -> header.add(new OutputColumn("leaf_" + tree, OutputColumn.Type.INTEGER)));
     }
     if (extras.contains(Extra.CONTRIBUTIONS)) {
       for (int output = 0; output < model.outputs(); output++) {
         String suffix = model.outputs() == 1 ? "" : "_" + output;
         for (int feature = 0; feature < model.featureCount(); feature++) {
           String name = "contribution" + suffix + "_" + model.feature(feature).name();
-          header.add(new OutputColumn(name, Type.FLOAT));
+          header.add(new OutputColumn(name, OutputColumn.Type.FLOAT));
         }
-        header.add(new OutputColumn("bias" + suffix, Type.FLOAT));
+        header.add(new OutputColumn("bias" + suffix, OutputColumn.Type.FLOAT));
       }
     }
     Set<String> seen = new HashSet<>();

@@ -104,7 +104,7 @@ public class ScoringChecks {
     return new Checked(
         scoring,
         ScoringPlan.of(scoring, index.rows()),
-        spec.needs(new MemoryEstimate(JobSizes.rounded(bytes), 0), CodeAuthor.NOBODY));
+        spec.needs(new MemoryEstimate(JobSizes.rounded((double) bytes), 0), CodeAuthor.NOBODY));
   }
 
   private static long rowsPerPart(@Nullable Long given, long rows) {
