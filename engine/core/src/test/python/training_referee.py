@@ -54,7 +54,7 @@ def largest_error(margins: np.ndarray, rows: xgb.DMatrix) -> tuple[str, float]:
 
 class FallingRate(xgb.callback.TrainingCallback):
     def before_iteration(self, model: xgb.Booster, epoch: int, evals_log: Any) -> bool:
-        model.set_param("eta", 0.3 / (1 + epoch))
+        model.set_param({"eta": 0.3 / (1 + epoch)})
         return False
 
 

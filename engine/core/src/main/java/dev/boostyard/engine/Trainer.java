@@ -126,7 +126,8 @@ public final class Trainer {
 
   /**
    * Loads the training table, then each evaluation set by name, and trains. Unless the caller keeps
-   * the training table, its memory is freed once it has been binned.
+   * the training table, its memory is freed once it has been binned, except under dart and in an
+   * update.
    *
    * @throws InvalidInputException if the data does not suit the spec; on every node alike
    * @throws DeviceException if the GPU cannot train; if there is none, before any table is loaded

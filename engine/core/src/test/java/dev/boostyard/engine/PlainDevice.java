@@ -162,7 +162,13 @@ final class PlainDevice implements Device {
     return sums.length == 1
         ? new SplitScanner(layout, run.rules(), scales.getFirst(), query, sums[0], false)
             .scan(0, columns)
-        : new VectorSplitScanner(layout, run.rules(), scales, query, sums).scan(0, columns);
+        : new VectorSplitScanner(
+                layout,
+                run.rules(),
+                scales,
+                query,
+                Arrays.stream(sums).map(each -> new VectorSplitScanner.Histogram(each, 0)).toList())
+            .scan(0, columns);
   }
 
   @Override

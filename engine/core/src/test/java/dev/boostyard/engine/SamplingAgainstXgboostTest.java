@@ -36,6 +36,11 @@ class SamplingAgainstXgboostTest {
           refereed(REAL, "subsample=0.4"),
           refereed(
               BINARY, "objective=binary:logistic subsample=0.3 sampling_method=gradient_based"),
+          refereed(REAL, "rate_drop=0.1 skip_drop=0.3 one_drop=1 sample_type=weighted"),
+          refereed(
+              GRADE,
+              "objective=multi:softprob num_class=3 multi_strategy=multi_output_tree subsample=0.3"
+                  + " sampling_method=gradient_based"),
           refereed(REAL, "colsample_bytree=0.5", CATEGORIES),
           refereed(REAL, "colsample_bylevel=0.2", CATEGORIES),
           refereed(REAL, "colsample_bytree=0.7 colsample_bynode=0.3", CATEGORIES),

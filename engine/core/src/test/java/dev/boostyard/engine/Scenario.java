@@ -70,7 +70,7 @@ public final class Scenario {
     boolean alphas = objective == ObjectiveKind.QUANTILE || objective == ObjectiveKind.EXPECTILE;
     boolean special = objective.isRanking() || objective.id().startsWith("survival");
     labels = !alphas && !special && !objective.isMulticlass() && (vectors || oneIn(5)) ? 2 : 1;
-    outputs = objective.isMulticlass() ? 3 : alphas ? (vectors ? 3 : pick(1, 3)) : labels;
+    outputs = objective.isMulticlass() ? 3 : alphas ? (vectors ? pick(4, 9) : pick(1, 3)) : labels;
     textLabels = labels == 1 && (objective.isBinary() || objective.isMulticlass()) && oneIn(2);
     validationFraction = oneIn(5) ? 0.3 : 0;
     roles = drawRoles();
@@ -193,7 +193,12 @@ public final class Scenario {
     maybe("monotone_constraints", random.ints(features, -1, 2).boxed().toList());
     maybe("interaction_constraints", List.of(someFeatures(), someFeatures()));
 
-    List<Double> alphas = outputs == 1 ? List.of(0.3) : List.of(0.1, 0.5, 0.8);
+    List<Double> alphas =
+        switch (outputs) {
+          case 1 -> List.of(0.3);
+          case 3 -> List.of(0.1, 0.5, 0.8);
+          default -> IntStream.rangeClosed(1, outputs).mapToObj(i -> i / 10.0).toList();
+        };
     switch (objective) {
       case QUANTILE -> parameters.put("quantile_alpha", alphas);
       case EXPECTILE -> parameters.put("expectile_alpha", alphas);

@@ -7,6 +7,7 @@ import dev.boostyard.engine.data.ColumnType;
 import dev.boostyard.engine.data.Schema;
 import dev.boostyard.engine.internal.binning.BinnedDataset;
 import dev.boostyard.engine.internal.binning.HistogramLayout;
+import dev.boostyard.engine.internal.binning.Quads;
 import dev.boostyard.engine.internal.params.Settings;
 import dev.boostyard.engine.internal.tree.HistogramPool;
 
@@ -35,10 +36,7 @@ public final class MemoryEstimate {
   /** Dart's two sums. */
   private static final int PER_DART_OUTPUT = 2 * Long.BYTES;
 
-  /**
-   * With vector leaves, each further output's fixed-point pair, and its sampled gradient and
-   * hessian.
-   */
+  /** With vector leaves, each output's fixed-point pair, and its sampled gradient and hessian. */
   private static final int PER_LEAF_VALUE = HistogramLayout.SLOT_BYTES + 2 * Float.BYTES;
 
   private MemoryEstimate() {}
@@ -51,9 +49,14 @@ public final class MemoryEstimate {
   /** One more device on rows that are binned. */
   static long ofDevice(BinnedDataset data, int leafSize, int depth) {
     return 1
-        + (long) data.rows() * (PER_ROW + PER_OUTPUT + (leafSize - 1L) * PER_LEAF_VALUE)
+        + (long) data.rows() * (PER_ROW + PER_OUTPUT + forVectorLeaves(leafSize))
         + 2 * data.bins().cells()
         + HistogramPool.mostBytes((long) data.layout().slots() * leafSize, depth);
+  }
+
+  /** For each row. Its pairs are held in whole quads. */
+  private static long forVectorLeaves(int leafSize) {
+    return leafSize == 1 ? 0 : (leafSize + Quads.OUTPUTS - 1L) * PER_LEAF_VALUE;
   }
 
   /** What dart adds, for so many models at a time. */
@@ -77,7 +80,7 @@ public final class MemoryEstimate {
     long perRow =
         PER_ROW
             + (long) outputs * PER_OUTPUT
-            + (leafSize - 1L) * PER_LEAF_VALUE
+            + forVectorLeaves(leafSize)
             + columns.fields().size() * perCell
             + categorical * Float.BYTES; // Their codes in the model's dictionary.
     long slots =

@@ -3,7 +3,6 @@ package dev.boostyard.engine.internal.cpu;
 import dev.boostyard.engine.internal.binning.BinLayout;
 import dev.boostyard.engine.internal.binning.BinnedDataset;
 import dev.boostyard.engine.internal.binning.BinnedRows;
-import dev.boostyard.engine.internal.binning.HistogramLayout;
 import dev.boostyard.engine.internal.cpu.TreeGradients.Importance;
 import dev.boostyard.engine.internal.device.Device;
 import dev.boostyard.engine.internal.device.GradientScale;
@@ -19,13 +18,11 @@ import dev.boostyard.engine.internal.math.FixedPoint;
 import dev.boostyard.engine.internal.objective.Gradients;
 import dev.boostyard.engine.internal.support.ExecutionContext;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Trains on this node's threads. */
@@ -37,9 +34,10 @@ public final class CpuDevice implements Device {
   private final Gradients gradients;
   private final int leafSize;
 
-  // One of each for every value of a leaf.
+  /** One for each value of a leaf. */
   private final List<TreeGradients> treeGradients;
-  private final List<HistogramBuilder> histograms;
+
+  private final TreeHistograms histograms;
 
   private final RowPartitioner partitioner;
   private final Function<boolean[], List<? extends ColumnGroup>> groupsHolding;
@@ -61,10 +59,7 @@ public final class CpuDevice implements Device {
     layout = data.layout();
     gradients = new Gradients(run.margins().length, data.rows());
     leafSize = run.leafSize();
-    treeGradients =
-        Stream.generate(() -> new TreeGradients(gradients, data.targets().ids(), run.threads()))
-            .limit(leafSize)
-            .toList();
+
     switch (data.bins()) {
       case BinnedRows.Dense dense -> {
         partitioner = new RowPartitioner(layout, dense.rows(), _ -> dense, kernels, run.threads());
@@ -79,12 +74,10 @@ public final class CpuDevice implements Device {
         groupsHolding = _ -> all; // Skipping an entry would cost as much as adding it.
       }
     }
-    Scratch[] scratch =
-        Stream.generate(Scratch::new).limit(run.threads().count()).toArray(Scratch[]::new);
-    histograms =
-        Stream.generate(
-                () -> new HistogramBuilder(layout.slots(), partitioner, scratch, run.threads()))
-            .limit(leafSize)
+    histograms = new TreeHistograms(data, leafSize, partitioner, kernels, run.threads());
+    treeGradients =
+        histograms.pairs().stream()
+            .map(pairs -> new TreeGradients(gradients, data.targets().ids(), pairs, run.threads()))
             .toList();
   }
 
@@ -160,37 +153,28 @@ public final class CpuDevice implements Device {
             .mapToObj(i -> treeGradients.get(i).toFixedPoint(scales.get(i)))
             .toList();
     boolean leavesRowsOut = treeGradients.getFirst().isSampled() || run.objective().leavesRowsOut();
-    partitioner.reset(
-        leavesRowsOut ? treeGradients.stream().map(TreeGradients::pairs).toList() : List.of());
+    partitioner.reset(leavesRowsOut ? histograms.pairs() : List.of());
     return totals;
   }
 
   @Override
   public void buildHistograms(List<NodeHistogram> nodes) {
-    for (int i = 0; i < leafSize; i++) {
-      histograms.get(i).build(nodes, groups, treeGradients.get(i).pairs());
-    }
+    histograms.build(nodes, groups);
   }
 
   @Override
   public void readHistogram(int histogramId, long[] into, int offset) {
-    int length = HistogramLayout.length(layout.slots());
-    for (int i = 0; i < leafSize; i++) {
-      System.arraycopy(histograms.get(i).get(histogramId), 0, into, offset + i * length, length);
-    }
+    histograms.read(histogramId, into, offset);
   }
 
   @Override
   public void writeHistogram(int histogramId, long[] from, int offset) {
-    int length = HistogramLayout.length(layout.slots());
-    for (int i = 0; i < leafSize; i++) {
-      System.arraycopy(from, offset + i * length, histograms.get(i).get(histogramId), 0, length);
-    }
+    histograms.write(histogramId, from, offset);
   }
 
   @Override
   public void subtractHistograms(List<Subtraction> subtractions) {
-    histograms.forEach(ofOutput -> ofOutput.subtract(subtractions));
+    histograms.subtract(subtractions);
   }
 
   @Override
@@ -222,10 +206,10 @@ public final class CpuDevice implements Device {
   }
 
   private Optional<Split> scan(SplitQuery query, int from, int to) {
-    long[][] sums = new long[leafSize][];
-    Arrays.setAll(sums, i -> histograms.get(i).get(query.histogramId()));
+    List<VectorSplitScanner.Histogram> sums = histograms.get(query.histogramId());
     return leafSize == 1
-        ? new SplitScanner(layout, run.rules(), scales.getFirst(), query, sums[0], true)
+        ? new SplitScanner(
+                layout, run.rules(), scales.getFirst(), query, sums.getFirst().sums(), true)
             .scan(from, to)
         : new VectorSplitScanner(layout, run.rules(), scales, query, sums).scan(from, to);
   }

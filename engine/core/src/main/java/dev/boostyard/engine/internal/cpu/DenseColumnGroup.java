@@ -118,11 +118,18 @@ final class DenseColumnGroup implements ColumnGroup {
 
   @Override
   public void clear(long[] histogram) {
+    clear(histogram, 0);
+  }
+
+  /** The same, where the histogram starts at a later slot of its array. */
+  void clear(long[] histogram, int start) {
     for (Pass pass : passes) {
       for (Bundle bundle : pass.bundles()) {
         for (int column : bundle.columns()) {
           HistogramLayout.clear(
-              histogram, layout.firstSlots()[column], layout.firstSlots()[column + 1]);
+              histogram,
+              start + layout.firstSlots()[column],
+              start + layout.firstSlots()[column + 1]);
         }
       }
     }
@@ -204,8 +211,7 @@ final class DenseColumnGroup implements ColumnGroup {
     for (int number = 0; number < passes.size(); number++) {
       Pass pass = passes.get(number);
       if (number == 0 || pass.end() > slice + SLICE) {
-        // A slice that reached into the next row would cost another cache line.
-        slice = Math.min(pass.offset(), Math.max(0, width - SLICE));
+        slice = sliceFor(pass);
         gather(batch, slice, number == 0 ? pairs : null, gathered);
       }
       long[] sums = scratch.histogram(number, pass.slots());
@@ -219,15 +225,31 @@ final class DenseColumnGroup implements ColumnGroup {
     }
   }
 
+  List<Pass> passes() {
+    return passes;
+  }
+
+  /**
+   * The byte at which to start a slice. One that reached into the next row would cost another cache
+   * line.
+   */
+  int sliceFor(Pass pass) {
+    return Math.min(pass.offset(), Math.max(0, width - SLICE));
+  }
+
+  void gatherSlices(int block, int slice, RowRange range, byte[] into) {
+    kernels.gatherSlices(packed.of(block), width, packed.offset(block, width) + slice, range, into);
+  }
+
   /** Gathers the slice that starts at a row's byte {@code slice}, and the pairs if given. */
   private void gather(
       List<BlockRange> batch, int slice, long @Nullable [] pairs, Kernels.Gathered into) {
     for (BlockRange part : batch) {
-      int offset = packed.offset(part.block, width) + slice;
       if (pairs != null) {
+        int offset = packed.offset(part.block, width) + slice;
         kernels.gather(pairs, packed.of(part.block), width, offset, part.range, into);
       } else {
-        kernels.gatherSlices(packed.of(part.block), width, offset, part.range, into.slices());
+        gatherSlices(part.block, slice, part.range, into.slices());
       }
     }
   }

@@ -114,7 +114,7 @@ final class RowPartitioner {
    * Puts all rows in node 0. Given their gradient pairs by output, it sets aside those that add
    * nothing.
    */
-  void reset(List<long[]> pairs) {
+  void reset(List<PairArray> pairs) {
     segments = pairs.isEmpty() ? blocks : 2 * blocks;
     int[] root = new int[2 * segments];
     ranges.clear();
@@ -142,9 +142,11 @@ final class RowPartitioner {
     }
   }
 
-  private static void keepZerosMarked(long[] pairs, int from, int to, int[] sides) {
-    for (int row = from; row < to; row++) {
-      long bits = HistogramLayout.gradient(pairs, row) | HistogramLayout.hessian(pairs, row);
+  private static void keepZerosMarked(PairArray pairs, int from, int to, int[] sides) {
+    long[] values = pairs.values();
+    int stride = pairs.stride();
+    for (int row = from, at = pairs.first() + stride * from; row < to; row++, at += stride) {
+      long bits = values[at + HistogramLayout.GRADIENT] | values[at + HistogramLayout.HESSIAN];
       sides[row - from] &= (int) (~(bits | -bits) >>> 63);
     }
   }

@@ -1,6 +1,7 @@
 package dev.boostyard.engine.internal.cpu;
 
 import dev.boostyard.engine.internal.binning.HistogramLayout;
+import dev.boostyard.engine.internal.binning.Quads;
 import dev.boostyard.engine.internal.kernel.Kernels;
 import java.util.ArrayList;
 import java.util.List;
@@ -18,6 +19,15 @@ final class Scratch {
   private final List<long[]> histograms = new ArrayList<>();
 
   private long[] cleared = new long[0];
+  private long[] quads = new long[0];
+
+  /** In place of the pairs of {@link #rows}, for vector leaves. */
+  long[] quads() {
+    if (quads.length == 0) {
+      quads = new long[Quads.offset(BATCH)];
+    }
+    return quads;
+  }
 
   /** Zeroed slots, apart from those of {@link #histogram}, until the next call. */
   long[] cleared(int slots) {

@@ -2,9 +2,7 @@ package dev.boostyard.engine.internal.cpu;
 
 import static dev.boostyard.engine.internal.binning.HistogramLayout.GRADIENT;
 import static dev.boostyard.engine.internal.binning.HistogramLayout.HESSIAN;
-import static dev.boostyard.engine.internal.binning.HistogramLayout.STRIDE;
 
-import dev.boostyard.engine.internal.binning.HistogramLayout;
 import dev.boostyard.engine.internal.device.Device.Extremes;
 import dev.boostyard.engine.internal.device.Device.Tally;
 import dev.boostyard.engine.internal.device.GradientScale;
@@ -27,23 +25,18 @@ final class TreeGradients {
   private final long[] rowIds;
   private final ThreadPool threads;
 
-  /** Each row's gradient pair, as {@link HistogramLayout} draws it. */
-  private final long[] pairs;
+  private final PairArray pairs;
 
   private Gradients sampled = new Gradients(1, 0);
   private float[] gradients = new float[0];
   private float[] hessians = new float[0];
   private boolean isSampled;
 
-  TreeGradients(Gradients all, long[] rowIds, ThreadPool threads) {
+  TreeGradients(Gradients all, long[] rowIds, PairArray pairs, ThreadPool threads) {
     this.all = all;
     this.rowIds = rowIds;
     this.threads = threads;
-    this.pairs = new long[HistogramLayout.length(rowIds.length)];
-  }
-
-  long[] pairs() {
-    return pairs;
+    this.pairs = pairs;
   }
 
   /** Whether the latest sample may have left rows out. */
@@ -133,11 +126,13 @@ final class TreeGradients {
   private GradientSum round(FixedPoint gradientScale, FixedPoint hessianScale, int from, int to) {
     long gradientSum = 0;
     long hessianSum = 0;
-    for (int row = from; row < to; row++) {
+    long[] values = pairs.values();
+    int stride = pairs.stride();
+    for (int row = from, at = pairs.first() + stride * from; row < to; row++, at += stride) {
       long gradient = gradientScale.round(gradients[row]);
       long hessian = hessianScale.roundKeepingPositive(hessians[row]);
-      pairs[STRIDE * row + GRADIENT] = gradient;
-      pairs[STRIDE * row + HESSIAN] = hessian;
+      values[at + GRADIENT] = gradient;
+      values[at + HESSIAN] = hessian;
       gradientSum += gradient;
       hessianSum += hessian;
     }

@@ -24,17 +24,24 @@ import org.jspecify.annotations.Nullable;
  * them for one output at a time, so that it reads each output's histogram from start to end.
  */
 public final class VectorSplitScanner {
+  /** One output's histogram, which starts at slot {@code start} of an array. */
+  public record Histogram(long[] sums, int start) {
+    GradientSum at(int slot) {
+      return GradientSum.at(sums, start + slot);
+    }
+  }
+
   /** A series of splits of one column. */
   private interface Candidates {
     /** Writes one output's sums of each candidate's left side, laid out like a histogram. */
-    void sumLeftSides(long[] histogram, GradientSum total, long[] into);
+    void sumLeftSides(Histogram histogram, GradientSum total, long[] into);
   }
 
   private final BinLayout layout;
   private final SplitRules rules;
   private final List<GradientScale> scales;
   private final SplitQuery query;
-  private final long[][] histograms;
+  private final Histogram[] histograms;
   private final boolean isMonotone;
   private final double parentScore;
 
@@ -53,12 +60,12 @@ public final class VectorSplitScanner {
       SplitRules rules,
       List<GradientScale> scales,
       SplitQuery query,
-      long[][] histograms) {
+      List<Histogram> byOutput) {
     this.layout = layout;
     this.rules = rules;
     this.scales = scales;
     this.query = query;
-    this.histograms = histograms;
+    histograms = byOutput.toArray(Histogram[]::new);
     isMonotone = rules.isMonotone();
     double score = 0;
     for (int output = 0; output < histograms.length; output++) {
@@ -111,7 +118,7 @@ public final class VectorSplitScanner {
           GradientSum present = sumOfBins(histogram, column);
           for (int i = 0; i < count; i++) {
             GradientSum rest = i % 2 == 0 ? total : present;
-            GradientSum left = rest.minus(GradientSum.at(histogram, first + i / 2));
+            GradientSum left = rest.minus(histogram.at(first + i / 2));
             into[STRIDE * i + GRADIENT] = left.gradient();
             into[STRIDE * i + HESSIAN] = left.hessian();
           }
@@ -146,7 +153,7 @@ public final class VectorSplitScanner {
       GradientScale scale = scales.get(output);
       float ofNode = rules.weight(scale.toReal(query.totals().get(output)));
       for (int code = 0; code < projections.length; code++) {
-        GradientSum sum = GradientSum.at(histograms[output], first + code);
+        GradientSum sum = histograms[output].at(first + code);
         projections[code] += ofNode * rules.weight(scale.toReal(sum));
       }
     }
@@ -168,12 +175,14 @@ public final class VectorSplitScanner {
   }
 
   private static void move(
-      long[] histogram, int[] slots, int count, GradientSum start, int sign, long[] into) {
-    long gradient = start.gradient();
-    long hessian = start.hessian();
+      Histogram histogram, int[] slots, int count, GradientSum left, int sign, long[] into) {
+    long[] sums = histogram.sums;
+    long gradient = left.gradient();
+    long hessian = left.hessian();
     for (int i = 0; i < count; i++) {
-      gradient += sign * histogram[STRIDE * slots[i] + GRADIENT];
-      hessian += sign * histogram[STRIDE * slots[i] + HESSIAN];
+      int at = STRIDE * (histogram.start + slots[i]);
+      gradient += sign * sums[at + GRADIENT];
+      hessian += sign * sums[at + HESSIAN];
       into[STRIDE * i + GRADIENT] = gradient;
       into[STRIDE * i + HESSIAN] = hessian;
     }
@@ -288,8 +297,9 @@ public final class VectorSplitScanner {
   }
 
   private boolean isEmpty(int slot) {
-    for (long[] histogram : histograms) {
-      if ((histogram[STRIDE * slot + GRADIENT] | histogram[STRIDE * slot + HESSIAN]) != 0) {
+    for (Histogram histogram : histograms) {
+      int at = STRIDE * (histogram.start + slot);
+      if ((histogram.sums[at + GRADIENT] | histogram.sums[at + HESSIAN]) != 0) {
         return false;
       }
     }
@@ -305,13 +315,13 @@ public final class VectorSplitScanner {
     return false;
   }
 
-  private GradientSum sumOfBins(long[] histogram, int column) {
+  private GradientSum sumOfBins(Histogram histogram, int column) {
     long gradient = 0;
     long hessian = 0;
-    int first = layout.firstSlots()[column];
+    int first = histogram.start + layout.firstSlots()[column];
     for (int slot = first, end = first + layout.bins()[column]; slot < end; slot++) {
-      gradient += histogram[STRIDE * slot + GRADIENT];
-      hessian += histogram[STRIDE * slot + HESSIAN];
+      gradient += histogram.sums[STRIDE * slot + GRADIENT];
+      hessian += histogram.sums[STRIDE * slot + HESSIAN];
     }
     return new GradientSum(gradient, hessian);
   }

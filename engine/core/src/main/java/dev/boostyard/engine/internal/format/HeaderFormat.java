@@ -46,7 +46,7 @@ final class HeaderFormat {
                 () -> objective.error("name", "is the unknown objective " + Section.quote(name)));
     Map<String, String> settings = objective.textMap(kind.settingsKey());
     settings.keySet().removeAll(PositionBias.KEYS);
-    if (settings.getOrDefault(UNBIASED, "0").equals("1")) {
+    if (!settings.getOrDefault(UNBIASED, "0").equals("0")) {
       settings = positionBias(objective).addedTo(settings);
     }
     if (kind == ObjectiveKind.SQUARED_ERROR && attributes.containsKey(UNSORTED_QUANTILES)) {

@@ -1,5 +1,6 @@
 package dev.boostyard.engine.internal.kernel;
 
+import dev.boostyard.engine.internal.binning.Quads;
 import dev.boostyard.engine.internal.support.VectorApi;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
@@ -50,6 +51,15 @@ public interface Kernels {
   /** A batch of rows, copied side by side: row {@code i} has the {@code i}th pair and slice. */
   record Gathered(long[] pairs, byte[] slices) {}
 
+  /**
+   * One column of gathered slices.
+   *
+   * @param offset the byte of a slice at which its bin starts
+   * @param mask 0xff for a narrow bin, 0xffff for a wide one
+   * @param firstSlot what to add to a bin to get its slot
+   */
+  record SliceColumn(int offset, int mask, int firstSlot) {}
+
   /** Keys up to {@code lastLeft} go left, and so does {@code alsoLeft}, which is -1 for none. */
   record Threshold(int lastLeft, int alsoLeft) {
     /** For keys that are 0 to go left and 1 to go right. */
@@ -89,6 +99,12 @@ public interface Kernels {
 
   /** As {@link #addNarrow}, for rows that lie side by side in four columns and in {@code pairs}. */
   void addColumns(byte[][] columns, long[] pairs, int from, int to, long[] histogram);
+
+  /** Copies the rows' {@link Quads} side by side. */
+  void gatherQuads(long[] quads, RowRange range, long[] into);
+
+  /** Adds gathered quads to one column's slots, which are quads too. */
+  void addQuads(byte[] slices, SliceColumn column, long[] quads, int rows, long[] histogram);
 
   /** Adds the pair of one row to the slots {@code slots[from]} to {@code slots[to - 1]}. */
   void addSparse(int[] slots, int from, int to, long[] pairs, int row, long[] histogram);

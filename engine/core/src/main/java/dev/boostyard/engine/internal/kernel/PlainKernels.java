@@ -5,6 +5,8 @@ import static dev.boostyard.engine.internal.binning.HistogramLayout.HESSIAN;
 import static dev.boostyard.engine.internal.binning.HistogramLayout.STRIDE;
 import static dev.boostyard.engine.internal.binning.HistogramLayout.add;
 
+import dev.boostyard.engine.internal.binning.Quads;
+
 /** The fallback, and the definition of what {@link VectorKernels} must compute. */
 public final class PlainKernels implements Kernels {
   @Override
@@ -63,6 +65,26 @@ public final class PlainKernels implements Kernels {
       for (int row = from; row < to; row++) {
         int slot = column * NARROW_SLOTS + (bins[row] & 0xff);
         add(histogram, slot, pairs[STRIDE * row + GRADIENT], pairs[STRIDE * row + HESSIAN]);
+      }
+    }
+  }
+
+  @Override
+  public void gatherQuads(long[] quads, RowRange range, long[] into) {
+    for (int i = range.from(), at = range.at(); i < range.to(); i++, at++) {
+      System.arraycopy(quads, Quads.offset(range.order()[i]), into, Quads.offset(at), Quads.STRIDE);
+    }
+  }
+
+  @Override
+  public void addQuads(
+      byte[] slices, SliceColumn column, long[] quads, int rows, long[] histogram) {
+    for (int row = 0; row < rows; row++) {
+      int bin = (char) WIDE.get(slices, row * SLICE + column.offset()) & column.mask();
+      int from = Quads.offset(row);
+      int to = Quads.offset(column.firstSlot() + bin);
+      for (int i = 0; i < Quads.STRIDE; i++) {
+        histogram[to + i] += quads[from + i];
       }
     }
   }

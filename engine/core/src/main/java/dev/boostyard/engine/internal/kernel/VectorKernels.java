@@ -2,6 +2,7 @@ package dev.boostyard.engine.internal.kernel;
 
 import static dev.boostyard.engine.internal.binning.HistogramLayout.STRIDE;
 
+import dev.boostyard.engine.internal.binning.Quads;
 import jdk.incubator.vector.ByteVector;
 import jdk.incubator.vector.IntVector;
 import jdk.incubator.vector.LongVector;
@@ -15,6 +16,14 @@ import jdk.incubator.vector.VectorSpecies;
 final class VectorKernels implements Kernels {
   /** A gradient and its hessian, added in one instruction. */
   private static final VectorSpecies<Long> PAIR = LongVector.SPECIES_128;
+
+  /** A quad, or the half or quarter of one that a vector holds. */
+  private static final VectorSpecies<Long> QUAD =
+      LongVector.SPECIES_PREFERRED.length() > Quads.STRIDE
+          ? LongVector.SPECIES_512
+          : LongVector.SPECIES_PREFERRED;
+
+  private static final int QUAD_STEP = QUAD.length();
 
   /** Where each further column starts in the histogram of a narrow pass. */
   private static final int NARROW_LONGS = STRIDE * NARROW_SLOTS;
@@ -152,6 +161,36 @@ final class VectorKernels implements Kernels {
       LongVector.fromArray(PAIR, histogram, c).add(pair).intoArray(histogram, c);
       int d = STRIDE * (fourth[row] & 0xff) + 3 * NARROW_LONGS;
       LongVector.fromArray(PAIR, histogram, d).add(pair).intoArray(histogram, d);
+    }
+  }
+
+  @Override
+  public void gatherQuads(long[] quads, RowRange range, long[] into) {
+    int[] order = range.order();
+    int shift = range.at() - range.from();
+    for (int i = range.from(), end = range.to(); i < end; i++) {
+      int from = Quads.FIRST + Quads.STRIDE * order[i];
+      int to = Quads.FIRST + Quads.STRIDE * (i + shift);
+      for (int part = 0; part < Quads.STRIDE; part += QUAD_STEP) {
+        LongVector.fromArray(QUAD, quads, from + part).intoArray(into, to + part);
+      }
+    }
+  }
+
+  @Override
+  public void addQuads(
+      byte[] slices, SliceColumn column, long[] quads, int rows, long[] histogram) {
+    int offset = column.offset();
+    int mask = column.mask();
+    int first = Quads.FIRST + Quads.STRIDE * column.firstSlot();
+    for (int row = 0; row < rows; row++) {
+      int from = Quads.FIRST + Quads.STRIDE * row;
+      int to = first + Quads.STRIDE * ((char) WIDE.get(slices, offset + SLICE * row) & mask);
+      for (int part = 0; part < Quads.STRIDE; part += QUAD_STEP) {
+        LongVector.fromArray(QUAD, histogram, to + part)
+            .add(LongVector.fromArray(QUAD, quads, from + part))
+            .intoArray(histogram, to + part);
+      }
     }
   }
 

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.boostyard.engine.internal.binning.BinLayout;
 import dev.boostyard.engine.internal.binning.BinnedRows;
+import dev.boostyard.engine.internal.binning.HistogramLayout;
 import dev.boostyard.engine.internal.device.Device.NodeSplit;
 import dev.boostyard.engine.internal.device.SplitCondition;
 import dev.boostyard.engine.internal.kernel.Kernels;
@@ -80,7 +81,10 @@ class DenseColumnGroupTest {
       Arrays.fill(others, 0, used.length / 2, true);
       grouped.columnGroups(others); // An earlier tree's, whose arrays are taken over.
       List<? extends ColumnGroup> groups = grouped.columnGroups(used);
-      partitioner.reset(used.length % 2 == 0 ? List.of(pairs) : List.of());
+      partitioner.reset(
+          used.length % 2 == 0
+              ? List.of(new PairArray(pairs, 0, HistogramLayout.STRIDE))
+              : List.of());
       var scratch = new Scratch();
       long[] root = new long[2 * layout.slots()];
       long[] left = root.clone();

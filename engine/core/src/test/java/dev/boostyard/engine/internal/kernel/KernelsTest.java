@@ -3,6 +3,7 @@ package dev.boostyard.engine.internal.kernel;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.boostyard.engine.Samples;
+import dev.boostyard.engine.internal.binning.Quads;
 import dev.boostyard.engine.internal.kernel.Kernels.Gathered;
 import dev.boostyard.engine.internal.kernel.Kernels.Threshold;
 import dev.boostyard.engine.internal.math.BatchMath;
@@ -65,6 +66,15 @@ class KernelsTest {
     assertTwins(
         () -> new long[600],
         (kernels, sums) -> kernels.addSparse(slots, size / 3, size, pairs, size / 2, sums));
+
+    long[] quads = random.longs(Quads.offset(size + 2)).toArray();
+    assertTwins(quads::clone, (kernels, into) -> kernels.gatherQuads(quads, range, into));
+    for (var column :
+        List.of(new Kernels.SliceColumn(31, 0xff, 256), new Kernels.SliceColumn(2, 0xffff, 0))) {
+      assertTwins(
+          () -> new long[Quads.offset(column.firstSlot() + column.mask() + 1)],
+          (kernels, sums) -> kernels.addQuads(slices, column, quads, size, sums));
+    }
 
     float[] batched = exponents.clone();
     BatchMath.exp(batched, 1, size + 1);

@@ -1,0 +1,110 @@
+package dev.boostyard.engine.internal.cpu;
+
+import dev.boostyard.engine.internal.binning.BinLayout;
+import dev.boostyard.engine.internal.binning.BinnedDataset;
+import dev.boostyard.engine.internal.binning.BinnedRows;
+import dev.boostyard.engine.internal.binning.Quads;
+import dev.boostyard.engine.internal.device.Device.NodeHistogram;
+import dev.boostyard.engine.internal.device.Device.Subtraction;
+import dev.boostyard.engine.internal.device.VectorSplitScanner.Histogram;
+import dev.boostyard.engine.internal.kernel.Kernels;
+import dev.boostyard.engine.internal.support.ThreadPool;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** The gradient pairs and histograms of each output that a tree fits. */
+final class TreeHistograms {
+  /** Outputs that are summed together: one, or those of a quad. */
+  private record Part(int outputs, long[] pairs, HistogramBuilder histograms) {}
+
+  private final BinLayout layout;
+  private final RowPartitioner partitioner;
+  private final Kernels kernels;
+  private final boolean usesQuads;
+  private final List<Part> parts = new ArrayList<>();
+  private final List<PairArray> pairs = new ArrayList<>();
+
+  TreeHistograms(
+      BinnedDataset data,
+      int leafSize,
+      RowPartitioner partitioner,
+      Kernels kernels,
+      ThreadPool threads) {
+    this.layout = data.layout();
+    this.partitioner = partitioner;
+    this.kernels = kernels;
+    usesQuads =
+        leafSize > 1 && data.bins() instanceof BinnedRows.Dense && data.rows() <= Quads.MOST;
+    Scratch[] scratch =
+        Stream.generate(Scratch::new).limit(threads.count()).toArray(Scratch[]::new);
+    while (pairs.size() < leafSize) {
+      int outputs = usesQuads ? Math.min(Quads.OUTPUTS, leafSize - pairs.size()) : 1;
+      if (usesQuads) {
+        long[] quads = new long[Quads.offset(data.rows())];
+        for (int output = 0; output < outputs; output++) {
+          pairs.add(PairArray.within(quads, output));
+        }
+      } else {
+        pairs.add(PairArray.alone(data.rows()));
+      }
+      var histograms =
+          new HistogramBuilder(outputs * layout.slots(), partitioner, scratch, threads);
+      parts.add(new Part(outputs, pairs.getLast().values(), histograms));
+    }
+  }
+
+  /** By output: where to put the pairs that are to be summed. */
+  List<PairArray> pairs() {
+    return pairs;
+  }
+
+  void build(List<NodeHistogram> nodes, List<? extends ColumnGroup> groups) {
+    for (Part part : parts) {
+      part.histograms.build(nodes, usesQuads ? inQuads(groups, part.outputs) : groups, part.pairs);
+    }
+  }
+
+  private List<QuadColumnGroup> inQuads(List<? extends ColumnGroup> groups, int outputs) {
+    return groups.stream()
+        .map(
+            group ->
+                new QuadColumnGroup(
+                    (DenseColumnGroup) group, outputs, layout, partitioner, kernels))
+        .toList();
+  }
+
+  void subtract(List<Subtraction> subtractions) {
+    parts.forEach(part -> part.histograms.subtract(subtractions));
+  }
+
+  /** By output. */
+  List<Histogram> get(int histogramId) {
+    List<Histogram> byOutput = new ArrayList<>();
+    for (Part part : parts) {
+      for (int output = 0; output < part.outputs; output++) {
+        byOutput.add(new Histogram(part.histograms.get(histogramId), output * layout.slots()));
+      }
+    }
+    return byOutput;
+  }
+
+  /** Copies out the outputs' histograms, one after another. */
+  void read(int histogramId, long[] into, int offset) {
+    int at = offset;
+    for (Part part : parts) {
+      long[] sums = part.histograms.get(histogramId);
+      System.arraycopy(sums, 0, into, at, sums.length);
+      at += sums.length;
+    }
+  }
+
+  void write(int histogramId, long[] from, int offset) {
+    int at = offset;
+    for (Part part : parts) {
+      long[] sums = part.histograms.get(histogramId);
+      System.arraycopy(from, at, sums, 0, sums.length);
+      at += sums.length;
+    }
+  }
+}
