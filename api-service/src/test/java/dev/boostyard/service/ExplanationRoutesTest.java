@@ -4,6 +4,7 @@ import static io.grpc.Status.Code.INVALID_ARGUMENT;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
+import com.google.protobuf.NullValue;
 import com.google.protobuf.Value;
 import dev.boostyard.api.GridAxis;
 import dev.boostyard.api.Interactions;
@@ -149,7 +150,7 @@ class ExplanationRoutesTest extends GrpcTestBase {
         dev.boostyard.grpc.v1.GridAxis.newBuilder()
             .setFeature("age")
             .addValues(Value.newBuilder().setNumberValue(20))
-            .addValues(Value.newBuilder().setNullValueValue(0))
+            .addValues(Value.newBuilder().setNullValue(NullValue.NULL_VALUE))
             .build();
     var request = PartialDependenceRequest.newBuilder().setModel(model).addGrid(axis);
 
