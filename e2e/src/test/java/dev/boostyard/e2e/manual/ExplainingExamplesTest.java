@@ -9,35 +9,34 @@ import dev.boostyard.api.PartialDependenceResponse;
 import dev.boostyard.e2e.harness.Churn;
 import dev.boostyard.e2e.harness.Cluster;
 import dev.boostyard.e2e.harness.Command;
+import dev.boostyard.e2e.harness.SharedCluster;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Map;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Runs the guide to explaining, in which the command, the service and the library must agree. */
+@ExtendWith(SharedCluster.class)
 class ExplainingExamplesTest {
   private static final String PAGE = "docs/guides/explaining.md";
 
   @TempDir Path folder;
 
   @Test
-  void everyPathExplainsAlike(@TempDir Path serviceFolder) throws IOException {
+  void everyPathExplainsAlike(Cluster cluster) throws IOException {
     Reader.checkOut(folder);
-    try (var cluster = new Cluster(serviceFolder, Map.of())) {
-      cluster.startService();
 
-      Block.all(PAGE, "bash").inShell(folder).env(cluster.clientEnvironment()).run().succeeded();
+    Block.all(PAGE, "bash").inShell(folder).env(cluster.clientEnvironment()).run().succeeded();
 
-      var both = read("both.json", PartialDependenceResponse.class);
-      assertThat(lastCells("both.csv")).hasSize(9).isEqualTo(floats(both));
-      String dataset = cluster.client().uploadDataset(Churn.FILE).id();
-      var request = PartialDependenceRequest.of(dataset, "tenure_months");
-      assertThat(lastCells("tenure.csv"))
-          .isEqualTo(floats(cluster.client().models().partialDependence(both.model(), request)));
-    }
+    var both = read("both.json", PartialDependenceResponse.class);
+    assertThat(lastCells("both.csv")).hasSize(9).isEqualTo(floats(both));
+    String dataset = cluster.client().uploadDataset(Churn.FILE).id();
+    var request = PartialDependenceRequest.of(dataset, "tenure_months");
+    assertThat(lastCells("tenure.csv"))
+        .isEqualTo(floats(cluster.client().models().partialDependence(both.model(), request)));
 
     var served = read("interactions.json", InteractionsResponse.class);
     List<List<Float>> matrix = served.interactions().getFirst().getFirst().values();
