@@ -130,9 +130,8 @@ def main() -> None:
         ) as service:
             listening = time.perf_counter() - start
             await_readiness(service)
-            print(
-                f"Listening after {listening:.1f} s, ready after {time.perf_counter() - start:.1f} s\n"
-            )
+            ready = time.perf_counter() - start
+            print(f"Listening after {listening:.1f} s, ready after {ready:.1f} s\n")
             measure(Load(service.port, requests, expected), arguments)
 
 

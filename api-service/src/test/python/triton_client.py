@@ -28,7 +28,7 @@ rows = pd.DataFrame(
 
 
 def auth() -> dict[str, str]:
-    """New each time, since the client writes a request's length into the headers that it is given."""
+    """New each time, since the client adds a request's length to the headers that it gets."""
     return {"Authorization": f"Bearer {token}"}
 
 
