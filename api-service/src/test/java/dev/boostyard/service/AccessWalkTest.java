@@ -137,7 +137,7 @@ class AccessWalkTest extends ServiceTestBase {
         .expect(200);
     things.put("tokens", token.id());
     things.put("sites", "own-site");
-    things.put("parts", "0");
+    things.put("parts", "987654321");
     things.put(
         "sources",
         api.post("/sources", "{'prefix': '%s'}".formatted(folder)).as(AllowedSource.class).id());

@@ -160,7 +160,7 @@ class GrpcDataTest extends GrpcTestBase {
     }
     assertThat(answer.getWarningsList()).isEmpty();
     assertThat(models.getModel(GetModelRequest.newBuilder().setId(model.getId()).build()))
-        .isEqualTo(model);
+        .isEqualTo(model.toBuilder().clearAlreadyStored().build());
     assertThat(model.getImportancesOrThrow("gain").getValuesMap()).containsKey("age");
     var ubjson =
         DownloadModelRequest.newBuilder()

@@ -5,9 +5,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.boostyard.api.JobStatus;
+import dev.boostyard.api.ModelQuery;
 import dev.boostyard.api.Site;
 import dev.boostyard.api.SiteCredentials;
 import dev.boostyard.api.SiteRequest;
+import dev.boostyard.api.StoredModel;
 import dev.boostyard.e2e.harness.Cluster;
 import dev.boostyard.e2e.harness.Command;
 import dev.boostyard.e2e.harness.Running;
@@ -123,6 +125,15 @@ class UpgradeTest {
   @Order(6)
   void tokensKeepTheirRights() throws Exception {
     assertThat(home.replay("rights")).isEmpty();
+  }
+
+  @Test
+  void aSearchFindsReleasedModels() {
+    ModelQuery query = ModelQuery.builder().search("gaps").imported(false).build();
+
+    assertThat(client.models().list(query))
+        .extracting(StoredModel::id)
+        .contains(client.getJob("gaps").model());
   }
 
   @Test

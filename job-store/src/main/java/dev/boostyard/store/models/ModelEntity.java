@@ -28,7 +28,10 @@ public class ModelEntity extends TeamEntity {
   private String format;
 
   @Embedded private ModelColumns columns;
+
+  @SuppressWarnings("UnusedVariable") // A query and a constraint read it.
   private @Nullable String importHash;
+
   private @Nullable Instant expiresAt;
 
   @SuppressWarnings("NullAway.Init") // JPA sets the fields.
