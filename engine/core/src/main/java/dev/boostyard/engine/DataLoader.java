@@ -5,7 +5,6 @@ import static dev.boostyard.engine.InvalidInputException.Kind.PARAMETER;
 
 import dev.boostyard.engine.TrainingListener.Phase;
 import dev.boostyard.engine.data.Schema;
-import dev.boostyard.engine.data.SparseRows;
 import dev.boostyard.engine.data.Table;
 import dev.boostyard.engine.internal.binning.Binning;
 import dev.boostyard.engine.internal.boosting.PreparedData;
@@ -30,6 +29,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /** Reads this node's tables, checks them with the rest of the gang, and bins the training rows. */
 final class DataLoader {
@@ -131,8 +131,8 @@ final class DataLoader {
   private static long cellsOf(Table table) {
     return table.rows() * table.schema().fields().size()
         + table.chunks().stream()
-            .mapToLong(
-                chunk -> chunk.sparse() instanceof SparseRows rows ? rows.values().length : 0)
+            .flatMap(chunk -> Stream.ofNullable(chunk.sparse()))
+            .mapToLong(rows -> rows.values().length)
             .sum();
   }
 
