@@ -79,6 +79,7 @@ class Service:
             # The home lies within this, and must stay hidden.
             "BOOSTYARD_CODE_PATH": str(self.shared),
             "BOOSTYARD_JAVA_OPTS": "-XX:TieredStopAtLevel=1",
+            "BOOSTYARD_WARM_UP": "0",
             "AGENT_SECRET": "not for functions",
         }
 

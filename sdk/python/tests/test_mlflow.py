@@ -9,6 +9,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
+import scipy.sparse
 from numpy.testing import assert_allclose
 
 import boostyard
@@ -99,3 +100,22 @@ def test_a_logged_job_has_its_curves_and_gives_our_scores_with_no_service(
     source, predictions = json.loads(served.stdout)
     assert Path(source).is_relative_to(tmp_path)
     assert_allclose(predictions, expected, atol=1e-6)
+
+
+@pytest.mark.usefixtures("tracking_server")
+def test_a_job_on_an_array_is_logged_by_name_to_the_active_run(client: TrainerClient) -> None:
+    import mlflow
+
+    from boostyard.mlflow import log_job
+
+    X = RANDOM.integers(4, size=(90, 2))
+    model = boostyard.train({}, X, np.array(["a", "b", "c"])[X.sum(axis=1) % 3], num_boost_round=2)
+
+    with mlflow.start_run() as run:
+        logged = log_job(str(model.job))
+        assert mlflow.active_run().info.run_id == logged.run_id == run.info.run_id
+
+    loaded = mlflow.pyfunc.load_model(logged.model_uri)
+    assert loaded.metadata.get_output_schema().inputs[0].shape == (-1, 3)
+    for rows in (X, X.astype(np.float32), scipy.sparse.csr_matrix(X)):
+        assert_allclose(loaded.predict(rows), model.predict(rows), atol=1e-6)
