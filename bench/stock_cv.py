@@ -14,7 +14,7 @@ def cross_validate(
     workload: Workload, data: Path, _: Path | None, model: Path, threads: int
 ) -> None:
     parameters = workload.parameters() | {"nthread": threads}
-    has_classes = parameters["objective"].startswith(("binary", "multi"))
+    has_classes = workload.parameters()["objective"].startswith(("binary", "multi"))
     clock = Clock()
     matrix = to_matrix(read_table(data), xgb.DMatrix, nthread=threads)
     clock.end("reading")

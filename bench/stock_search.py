@@ -49,8 +49,16 @@ def with_optuna(
         }
         boosters = []
         for learnt, held_out in folds:
-            watched = {"evals": [(held_out, "fold")], "early_stopping_rounds": 50}
-            boosters.append(xgb.train(parameters, learnt, 5000, verbose_eval=False, **watched))  # type: ignore[arg-type]
+            boosters.append(
+                xgb.train(
+                    parameters,
+                    learnt,
+                    5000,
+                    evals=[(held_out, "fold")],
+                    early_stopping_rounds=50,
+                    verbose_eval=False,
+                )
+            )
             mean = float(np.mean([booster.best_score for booster in boosters]))
             trial.report(mean, len(boosters))
             if len(boosters) < len(folds) and trial.should_prune():

@@ -27,7 +27,7 @@ class SearchTest {
   @ParameterizedTest(name = "seed {0}")
   @MethodSource("seeds")
   void anyGangFindsThePlainWinnerThroughARestart(int seed) {
-    Search search = TuningCase.search().withMethod(Search.Method.values()[seed % 3]);
+    Search search = TuningCase.search().withMethod(List.of(Search.Method.values()).get(seed % 3));
     var tuning =
         new TuningCase(
             seed,
