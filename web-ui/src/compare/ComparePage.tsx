@@ -5,7 +5,7 @@ import type { ReactNode } from "react";
 import { Link } from "react-router";
 import { isMissing } from "../api/client";
 import { curvesQuery, jobQuery, summaryQuery } from "../api/queries";
-import type { JobSummary } from "../api/types";
+import type { Curve, JobSummary } from "../api/types";
 import { Curves, Swatch } from "../charts/Curves";
 import { withSpreads } from "../charts/folds";
 import { bestRoundOf, distinct } from "../charts/metrics";
@@ -18,6 +18,7 @@ import { useUrlState } from "../kit/hooks";
 import { Elapsed, Status } from "../kit/marks";
 import { Card, PageHeader, Table } from "../kit/page";
 import { Empty, Loading, Refusal } from "../kit/states";
+import { curveOf, scoredSetOf } from "../search/curve";
 import { sideBySide } from "./differences";
 import { ranks } from "./ranks";
 
@@ -59,7 +60,7 @@ export function ComparePage() {
       )}
       {!loading && found.length > 0 && (
         <>
-          <Overlays jobs={found.map(({ summary }) => summary)} />
+          <Overlays jobs={found} />
           <Card
             title="Side by side"
             flush
@@ -84,18 +85,26 @@ export function ComparePage() {
   );
 }
 
-function Overlays({ jobs }: { jobs: JobSummary[] }) {
-  const metrics = useQueries({ queries: jobs.map(curvesQuery) });
-  const curves = jobs.flatMap((job, colour) =>
-    withSpreads(metrics[colour]?.data ?? [])
-      .filter((curve) => !curve.isFold)
-      .map((curve) => ({
-        ...curve,
-        title: `${curve.set} ${curve.metric}`,
-        name: job.name,
-        colour,
-        bestRound: bestRoundOf(job, curve),
-      })),
+/** Each fold's curve would crowd the others. A winner that was trained on all rows borrows its trial's. */
+function overlaid({ job, summary }: ShownJob, reported: Curve[]) {
+  const curves = withSpreads(reported)
+    .filter((curve) => !curve.isFold)
+    .map((curve) => ({ ...curve, bestRound: bestRoundOf(summary, curve) }));
+  const best = job.trials?.best;
+  return best && !curves.some(({ set }) => set === scoredSetOf(job))
+    ? [...curves, { ...curveOf(job, best), bestRound: best.rounds }]
+    : curves;
+}
+
+function Overlays({ jobs }: { jobs: ShownJob[] }) {
+  const metrics = useQueries({ queries: jobs.map(({ summary }) => curvesQuery(summary)) });
+  const curves = jobs.flatMap((shown, colour) =>
+    overlaid(shown, metrics[colour]?.data ?? []).map((curve) => ({
+      ...curve,
+      title: `${curve.set} ${curve.metric}`,
+      name: shown.summary.name,
+      colour,
+    })),
   );
   const named = (title: string) => curves.filter((curve) => curve.title === title);
   // What most of the jobs share leads, and then the sets that were not trained on, which a job has last.

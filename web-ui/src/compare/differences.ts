@@ -26,7 +26,7 @@ function settingsOf(job: Job): Map<string, string> {
   const evals = Object.fromEntries((data?.evals ?? []).map(({ name, dataset }) => [name, dataset]));
   const min_nodes = rest.min_nodes === rest.num_nodes ? null : rest.min_nodes;
   return new Map([
-    ...flatten("", params ?? {}),
+    ...flatten("", { ...params, ...job.trials?.best?.params }),
     ...flatten("", { data: { ...data, evals }, ...rest, min_nodes }),
   ]);
 }
@@ -34,13 +34,16 @@ function settingsOf(job: Job): Map<string, string> {
 /** One row for each setting that any of the jobs has. */
 export function sideBySide(jobs: Job[]): Row[] {
   const settings = jobs.map(settingsOf);
+  // A search lists the defaults of its parameters only once it is complete.
+  const isPending = (job: Job | undefined, name: string) =>
+    job?.search && job.status !== "Complete" && jobs.some(({ params }) => params && name in params);
   return distinct(settings.flatMap((one) => [...one.keys()]))
     .map((name) => {
       const values = settings.map((one) => one.get(name) ?? "");
       return {
         name,
         values,
-        differs: distinct(values).length > 1,
+        differs: distinct(values.filter((value, index) => value || !isPending(jobs[index], name))).length > 1,
         isDataset: /^(data\.train$|data\.evals\.|scoring\.dataset$)/.test(name),
       };
     })

@@ -2,6 +2,7 @@ import type { Job, JobSummary, Score } from "../api/types";
 import { MEAN_SET } from "../charts/folds";
 import { distinct } from "../charts/metrics";
 import { foldsOfSearch } from "../new-job/tuning";
+import { scoredSetOf } from "../search/curve";
 
 /** By a metric's name, the parameters that change what it measures. */
 const METRIC_PARAMETERS = new Map([
@@ -36,14 +37,17 @@ function foldsOf({ data, trials, params, sites }: Job): unknown[] {
 type JobScore = Omit<Score, "round">;
 
 /** A search stands by its best trial, since its model may have been trained with no rows held out. */
-function scoreOf({ data }: Job, { score, trials }: JobSummary): JobScore | null | undefined {
+function scoreOf(job: Job, { score, trials }: JobSummary): JobScore | null | undefined {
   const best = trials?.best;
   if (typeof best?.score !== "number") {
     return score;
   }
-  const set =
-    data?.fold_column || foldsOfSearch(data) ? MEAN_SET : (data?.evals?.at(-1)?.name ?? "validation");
-  return { set, metric: best.metric, value: best.score, higher_is_better: best.higher_is_better };
+  return {
+    set: scoredSetOf(job),
+    metric: best.metric,
+    value: best.score,
+    higher_is_better: best.higher_is_better,
+  };
 }
 
 /** Equal for two jobs only if their scores measure the same thing on the same rows. */

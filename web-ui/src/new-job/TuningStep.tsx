@@ -77,7 +77,7 @@ export function TuningStep(props: Props) {
 function SearchFields({ tuning, parameters, errors, onChange }: Props) {
   const bound = (name: "trials" | "method" | "metric" | "time_budget_seconds") => ({
     value: tuning[name],
-    error: errors[`search.${name}`],
+    error: errors[`search.${name}`] ?? errors[name],
     onChange: (text: string) => onChange({ [name]: text }),
   });
   return (

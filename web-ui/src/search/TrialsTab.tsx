@@ -9,6 +9,7 @@ import { useShownJob } from "../job/JobPage";
 import { useUrlState } from "../kit/hooks";
 import { Card, Facts } from "../kit/page";
 import { Empty, Loaded, Notice } from "../kit/states";
+import { curveOf } from "./curve";
 import { CloneTrial, TrialScore, TrialStatus } from "./marks";
 import { ParallelCoordinates } from "./ParallelCoordinates";
 import { TrialsTable } from "./TrialsTable";
@@ -66,7 +67,7 @@ function Trials({ job, name, trials }: { job: Job; name: string; trials: Trial[]
           note={<TrialStatus trial={chosen} />}
           tools={<CloneTrial job={name} trial={chosen} />}
         >
-          <TrialView trial={chosen} />
+          <TrialView job={job} trial={chosen} />
         </Card>
       </div>
       <Card title="Trials" note="A pruned trial was stopped early, because it was far behind." flush>
@@ -76,22 +77,19 @@ function Trials({ job, name, trials }: { job: Job; name: string; trials: Trial[]
   );
 }
 
-function TrialView({ trial }: { trial: Trial }) {
+function TrialView({ job, trial }: { job: Job; trial: Trial }) {
   if (!hasScore(trial)) {
     return <Notice tone="warning">{sentence(trial.error ?? "it has no score")}</Notice>;
   }
   const hasFolds = trial.scores.length > 1;
-  const curve = {
-    name: hasFolds ? "cv" : "held out",
-    colour: 1,
-    rounds: trial.curve.map((point) => point.round),
-    values: trial.curve.map((point) => point.mean ?? null),
-    spreads: hasFolds ? trial.curve.map((point) => point.spread ?? null) : undefined,
-    bestRound: trial.rounds,
-  };
+  const curve = curveOf(job, trial);
   return (
     <div className="stack">
-      <Curves key={trial.number} title={trial.metric} curves={[curve]} />
+      <Curves
+        key={trial.number}
+        title={trial.metric}
+        curves={[{ ...curve, name: curve.set, colour: 1, bestRound: trial.rounds }]}
+      />
       <Facts
         facts={[
           [`At round ${count(trial.rounds)}`, <TrialScore key="" trial={trial} />],

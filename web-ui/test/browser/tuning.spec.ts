@@ -111,7 +111,8 @@ test("a search is started and explored, and its best trial is cloned as a cross-
       await field(label).fill(text);
     }
     await page.getByRole("button", { name: "Python" }).click();
-    const cancelled = expect(runShownCode(page, service, PYTHON)).rejects.toThrow(/cancel/i);
+    const script = await page.getByRole("figure", { name: "the request" }).textContent();
+    const cancelled = expect(service.runScript(PYTHON, script)).rejects.toThrow(/cancel/i);
     await page.getByRole("link", { name: "Jobs" }).first().click();
     await page.getByRole("link", { name: "endless" }).click();
     await page.getByRole("link", { name: "Trials", exact: true }).click();

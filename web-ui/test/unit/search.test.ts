@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { edgesOf, withSpreads } from "../../src/charts/folds";
+import { sideBySide } from "../../src/compare/differences";
 import { ranks } from "../../src/compare/ranks";
 import { specOf } from "../../src/new-job/draft";
 import { inMode, specOfTrial, tuningOf, withTuning } from "../../src/new-job/tuning";
@@ -136,4 +137,16 @@ test("a search is ranked with a cross-validation only on the same folds", () => 
   ]);
   expect(ranksWith({ folds: 4 })).toEqual([]);
   expect(ranksWith({ folds: 5, fold_time: "day" })).toEqual([]);
+});
+
+test("a search that is under way differs by its best trial, and not by every default", () => {
+  const plain = { status: "Complete", params: { eta: 0.3, gamma: 0 } };
+  const search = {
+    status: "Running",
+    params: {},
+    search: { trials: 9 },
+    trials: { best: { params: { eta: 0.1 } } },
+  };
+  const differing = sideBySide([plain, search]).filter((row) => row.differs);
+  expect(differing.map((row) => row.name)).toEqual(["eta", "search.trials"]);
 });
