@@ -82,6 +82,7 @@ test("a European export with sentinels goes from upload to a scored file, with t
 
     await service.call("DELETE", `/datasets/${await field("Validation dataset").inputValue()}`);
     await page.getByRole("link", { name: "Agents" }).click();
+    await expect(page.getByRole("heading", { name: "Agents", level: 1 })).toBeVisible();
     await page.goBack();
     await expect(field("Name")).toHaveValue("prices");
     await expect(field("Validation dataset")).toHaveAccessibleDescription(/has been deleted/);

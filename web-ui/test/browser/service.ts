@@ -40,6 +40,7 @@ export class Service {
     ...Object.fromEntries(Object.entries(process.env).filter(([name]) => !name.startsWith("BOOSTYARD_"))),
     BOOSTYARD_HOME: join(this.folder, "home"),
     BOOSTYARD_JAVA_OPTS: "-XX:TieredStopAtLevel=1",
+    BOOSTYARD_WARM_UP: "0",
     BOOSTYARD_PYTHON: PYTHON,
     BOOSTYARD_CODE_PATH: this.shared,
   };
