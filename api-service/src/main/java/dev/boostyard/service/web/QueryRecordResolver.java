@@ -2,6 +2,7 @@ package dev.boostyard.service.web;
 
 import dev.boostyard.service.errors.ApiException;
 import java.lang.reflect.RecordComponent;
+import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -41,6 +42,11 @@ final class QueryRecordResolver implements HandlerMethodArgumentResolver {
         boolean isText = field.getType() == String.class || field.getType() == List.class;
         if (!isText && given[0].strip().equals("null")) { // Jackson would take it for no value.
           throw ApiException.invalid("%s is 'null'; leave it out, or give a value", name);
+        }
+        // It would also take a number for a time, and empty text for none.
+        if (field.getType() == Instant.class && !given[0].contains("T")) {
+          throw ApiException.invalid("%s must be a time such as 2030-01-31T12:00:00Z", name)
+              .about(name);
         }
         values.put(
             name, field.getType() == List.class || given.length > 1 ? List.of(given) : given[0]);

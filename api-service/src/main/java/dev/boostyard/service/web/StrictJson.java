@@ -5,6 +5,8 @@ import dev.boostyard.api.ApiJson;
 import dev.boostyard.api.ErrorCode;
 import dev.boostyard.api.GridAxis;
 import dev.boostyard.api.Problem;
+import dev.boostyard.api.RegistryUpdate;
+import dev.boostyard.api.VersionRequest;
 import dev.boostyard.engine.Spelling;
 import dev.boostyard.service.errors.ApiException;
 import dev.boostyard.service.errors.Problems;
@@ -42,6 +44,8 @@ public final class StrictJson {
     RowsDeserializer.REQUESTS.forEach(type -> builder.addMixIn(type, RowsDeserializer.MixIn.class));
     return builder
         .addMixIn(GridAxis.class, RowsDeserializer.ValuesMixIn.class)
+        .addMixIn(RegistryUpdate.class, TextDeserializer.NotesMixIn.class)
+        .addMixIn(VersionRequest.class, TextDeserializer.NotesMixIn.class)
         .enable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
         .disable(DeserializationFeature.ACCEPT_FLOAT_AS_INT)
         .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
