@@ -152,7 +152,7 @@ class ArtifactUploads {
       String rule =
           isResult
               ? "this service stores up to %s of a job's results; give scores a destination, or ask"
-                    + " an operator to raise BOOSTYARD_MAX_UPLOAD"
+                  + " an operator to raise BOOSTYARD_MAX_UPLOAD"
               : "a node may leave %s in all";
       throw Status.OUT_OF_RANGE
           .withDescription(rule.formatted(Quantities.formatBytes(maxBytes)))

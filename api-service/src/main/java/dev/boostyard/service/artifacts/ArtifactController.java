@@ -1,6 +1,5 @@
 package dev.boostyard.service.artifacts;
 
-
 import dev.boostyard.api.Artifact;
 import dev.boostyard.api.Page;
 import dev.boostyard.service.access.Caller;

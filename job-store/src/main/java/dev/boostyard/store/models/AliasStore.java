@@ -65,7 +65,7 @@ public class AliasStore {
                 ? "delete from model_aliases" + ofAlias
                 : change.fromVersion() == null
                     ? "insert into model_aliases (team, name, alias, version) values (:team, :name,"
-                          + " :alias, :version)"
+                        + " :alias, :version)"
                     : "update model_aliases set version = :version" + ofAlias)
         .params(Map.of("team", team, "name", change.name(), "alias", change.alias()))
         .param("version", target)
