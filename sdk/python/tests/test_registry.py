@@ -100,7 +100,8 @@ def test_aliases_guard_their_callers(client: TrainerClient) -> None:
 def test_names_are_described_and_found(client: TrainerClient) -> None:
     registry = client.registry
     model = client.import_model(booster(1), register="price")
-    assert client.import_model(booster(1)).id == model.id
+    again = client.import_model(booster(1))
+    assert again.id == model.id and again.already_stored
     registry.register("price@1", "demand", description="As the price", tags={"by": "me"})
 
     registry.update_name("price", description="Of a basket", tags={"stage": "live", "old": "x"})

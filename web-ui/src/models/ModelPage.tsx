@@ -78,7 +78,7 @@ function ModelView(props: { reference: string; stored: StoredModel; signature: M
         parent={version ? "Registry" : "Models"}
         badge={version && <Aliases aliases={version.aliases} />}
       >
-        {mayChange && (
+        {mayChange && (version || stored.versions.length === 0) && (
           <Confirmed
             icon={Trash2}
             label="Delete"
@@ -87,10 +87,7 @@ function ModelView(props: { reference: string; stored: StoredModel; signature: M
             action={remove}
           >
             It goes for good, and whatever predicts from it will fail.
-            {version
-              ? " Its model goes too, unless another name has it."
-              : stored.versions.length > 0 &&
-                ` So ${stored.versions.length > 1 ? "do" : "does"} ${stored.versions.map(referenceOf).join(", ")}.`}
+            {version && " Its model goes too, unless another name has it."}
           </Confirmed>
         )}
         <Register model={model} />

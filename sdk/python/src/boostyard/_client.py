@@ -308,7 +308,7 @@ class TrainerClient:
         return Model(self._transport, import_file(self._transport, file, register=register))
 
     def delete_model(self, id: str) -> None:
-        """By its id, with its versions; or one version. Either is refused while it has an alias."""
+        """By its id if it is not registered, or else one version by its number, with no alias."""
         self._transport.delete(f"/models/{segment(id)}")
 
 

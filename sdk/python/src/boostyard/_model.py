@@ -75,6 +75,11 @@ class Model:
         return str(self._description["id"])
 
     @property
+    def already_stored(self) -> bool:
+        """Whether `import_model` found it stored. If so, others may be using it."""
+        return bool(self._description.get("already_stored"))
+
+    @property
     def versions(self) -> dict[str, int]:
         """Its number under each registered name, as of when it was fetched."""
         return {each["name"]: each["version"] for each in self._description.get("versions", [])}

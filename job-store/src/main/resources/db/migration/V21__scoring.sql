@@ -22,5 +22,7 @@ create table destinations (
     job_id    uuid primary key,
     team      varchar not null,
     location  varchar not null,
+    -- The location until the job ends, so that no two unfinished jobs have the same.
+    claimed   varchar unique,
     ended_at  timestamp(6) with time zone
 );

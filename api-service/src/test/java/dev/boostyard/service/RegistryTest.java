@@ -168,6 +168,9 @@ class RegistryTest extends ServiceTestBase {
     api.delete("/models/" + own).problem(409, "version_has_alias");
     api.delete("/models/" + name + "@2").problem(409, "version_has_alias");
     api.delete(registry + "/aliases/champion").expect(204);
+    assertThat(api.delete("/models/" + own).problem(409, "model_in_use")).contains(name + "@2");
+    assertThat(api.delete("/models/" + name + "@latest").problem(400, "invalid_request"))
+        .contains("number");
     api.delete("/models/" + name + "@2").expect(204);
     api.delete("/models/" + name + "@1").expect(204);
 

@@ -8,6 +8,8 @@ import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.nio.file.attribute.PosixFileAttributeView;
+import java.nio.file.attribute.PosixFileAttributes;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
@@ -95,6 +97,11 @@ final class PathDestination extends Destination {
     }
     Files.deleteIfExists(parts.resolve(SUCCESS));
     Files.createFile(parts.resolve(SUCCESS));
+    if (Files.exists(folder)) { // The rename replaces it, and must not open the scores to others.
+      PosixFileAttributes wanted = Files.readAttributes(folder, PosixFileAttributes.class);
+      Files.getFileAttributeView(parts, PosixFileAttributeView.class).setGroup(wanted.group());
+      Files.setPosixFilePermissions(parts, wanted.permissions());
+    }
     sync(parts);
     Files.move(parts, folder, StandardCopyOption.ATOMIC_MOVE);
     sync(folder.resolveSibling(""));

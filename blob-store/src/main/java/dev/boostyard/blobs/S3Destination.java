@@ -59,7 +59,8 @@ final class S3Destination extends Destination {
   public void publish(List<String> names) throws IOException {
     Set<String> staged = namesIn(staging);
     boolean hasBegun = staged.contains(PUBLISHING);
-    boolean isInPlace = isWhole() && (hasBegun || !staged.containsAll(names));
+    boolean isInPlace =
+        isWhole() && (hasBegun || !staged.containsAll(names)) && namesIn(folder).containsAll(names);
     if (!isInPlace) {
       for (String name : names) {
         if (!staged.contains(name)) {

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -47,6 +48,19 @@ class PathDestinationTest {
     assertThat(allowed.resolve("day").toFile().list()).containsExactly("scores");
     assertThat(allowed.resolve("day/scores").toFile().list()).containsOnly("_SUCCESS", "a", "b");
     assertThat(allowed.resolve("day/scores/b")).hasContent("rows");
+  }
+
+  @Test
+  void anEmptyFolderKeepsItsPermissions() throws IOException {
+    var ownerOnly = PosixFilePermissions.fromString("rwx------");
+    Path folder =
+        Files.setPosixFilePermissions(Files.createDirectory(allowed.resolve("scores")), ownerOnly);
+
+    destination("scores", "1").stage("a", file);
+    destination("scores", "1").publish(List.of("a"));
+
+    assertThat(folder.resolve("a")).exists();
+    assertThat(Files.getPosixFilePermissions(folder)).isEqualTo(ownerOnly);
   }
 
   @Test

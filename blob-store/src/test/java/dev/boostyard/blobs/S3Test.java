@@ -154,4 +154,16 @@ class S3Test {
         .containsOnly("team/finished/_SUCCESS", "team/finished/a", "team/finished/b");
     assertThat(server.keys("team/undone/")).isEmpty();
   }
+
+  @Test
+  void anotherWritersResultIsNotTakenForOurs() throws Exception {
+    server.put("team/overwritten/_SUCCESS", new byte[0]);
+
+    assertThatThrownBy(
+            () ->
+                sources
+                    .destination(BUCKET + "/team/overwritten", ALLOWED, "1")
+                    .publish(List.of("a")))
+        .hasMessageContaining("not there");
+  }
 }

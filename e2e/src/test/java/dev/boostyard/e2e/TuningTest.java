@@ -14,6 +14,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
@@ -79,6 +80,8 @@ class TuningTest {
     Job job = client.getJob("search");
     assertThat(job.attempt()).isEqualTo(2);
     assertThat(job.trials().ended()).isEqualTo(TRIALS);
+    assertThat(client.models().get("tuned@1").metrics())
+        .containsEntry("best_trial", Map.of("logloss", job.trials().best().score()));
     assertThat(
             cluster.boostyard(folder, "jobs", "trials", "search").run().succeeded().out().lines())
         .hasSize(TRIALS + 1);

@@ -57,7 +57,10 @@ public enum ErrorCode {
   JOB_NAME_IN_USE(USER, 409, Retry.NO, "The team has a job of that name"),
   JOB_NOT_SUSPENDED(USER, 409, Retry.NO, "Only a suspended job can change its size"),
   MODEL_IN_USE(
-      USER, 409, Retry.NO, "An unfinished job continues from the model, or scores with it"),
+      USER,
+      409,
+      Retry.NO,
+      "The model is registered, or an unfinished job continues from it or scores with it"),
   MODEL_NOT_READY(USER, 409, Retry.NO, "The job is not complete"),
   SITE_NAME_IN_USE(USER, 409, Retry.NO, "There is a site of that name"),
   SITE_REVOKED(USER, 409, Retry.NO, "A site's kit is revoked or has expired"),

@@ -20,7 +20,8 @@ import org.jspecify.annotations.Nullable;
  * @param params the parameters it was trained with
  * @param bestIteration the round that early stopping chose, from 0
  * @param defaultRounds how many rounds predict unless a request chooses; null in lists
- * @param metrics by set and metric, at the best round or else the last
+ * @param metrics by set and metric, at the best round or else the last. A search adds the set
+ *     best_trial, whose score is optimistic.
  * @param importances by importance type and feature; null in lists
  * @param contentHash "sha256:" and the hash of the stored file
  * @param continuedFrom the id of the model that it added rounds to, which may have been deleted

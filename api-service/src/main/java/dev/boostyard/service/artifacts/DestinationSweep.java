@@ -20,6 +20,9 @@ public class DestinationSweep extends Routine {
   /** Agents need a moment to hear that a job has ended, and may stage parts until then. */
   private static final Duration GRACE = Duration.ofSeconds(30);
 
+  /** How long a destination that cannot be reached is tried again. */
+  private static final Duration PATIENCE = Duration.ofDays(1);
+
   private final DestinationStore destinations;
   private final AllowedSources sources;
   private final Clock clock;
@@ -34,17 +37,29 @@ public class DestinationSweep extends Routine {
   @Override
   public void runOnce() {
     for (DestinationStore.Ended each : destinations.endedBefore(clock.instant().minus(GRACE))) {
-      try {
-        sources.destination(each.team(), each.location(), each.jobId()).discard();
-      } catch (IOException | UncheckedIOException | SourceException e) {
-        LOG.warn(
-            "The parts that job {} staged for {} stay: {}",
-            each.jobId(),
-            each.location(),
-            e.toString());
+      // On S3, a later job's parts have the names that this sweep would delete.
+      if (!destinations.isInUse(each.location()) && isDone(each)) {
+        destinations.forget(each.jobId());
       }
-      destinations.forget(each.jobId());
     }
+  }
+
+  /** Discards the parts, and says whether there is no use in trying again. */
+  private boolean isDone(DestinationStore.Ended job) {
+    try {
+      sources.destination(job.team(), job.location(), job.jobId()).discard();
+    } catch (IOException | UncheckedIOException | SourceException e) {
+      if (!(e instanceof SourceException)
+          && clock.instant().isBefore(job.endedAt().plus(PATIENCE))) {
+        return false;
+      }
+      LOG.warn(
+          "The parts that job {} staged for {} stay: {}",
+          job.jobId(),
+          job.location(),
+          e.toString());
+    }
+    return true;
   }
 
   @Override

@@ -105,9 +105,9 @@ class ModelController {
   }
 
   /**
-   * Deletes a model with its versions. Given a version, it deletes that, and the model unless
-   * another name has it. It is refused while an alias points there, or an unfinished job needs the
-   * model.
+   * Deletes a model that is not registered. Given a version by its number, it deletes that, and the
+   * model unless another name has it. It is refused while an alias points there, or an unfinished
+   * job needs the model.
    */
   @DeleteMapping("/{id}")
   @ResponseStatus(HttpStatus.NO_CONTENT)

@@ -1,6 +1,7 @@
 package dev.boostyard.service.models;
 
 import dev.boostyard.api.ErrorCode;
+import dev.boostyard.api.ModelReference;
 import dev.boostyard.api.RegisteredVersion;
 import dev.boostyard.service.access.Caller;
 import dev.boostyard.service.errors.ApiException;
@@ -64,9 +65,15 @@ public class ModelDeletions extends Routine {
   }
 
   /**
-   * An id deletes a model with its versions. A version takes its model along if no name is left.
+   * An id deletes a model that has no version, since an import may have handed out the id of one
+   * that others rely on. A version takes its model along if no name is left.
    */
   void delete(Caller caller, String reference) {
+    // A repeated request would go on to delete the version before.
+    if (ModelReference.parse(reference).orElse(null) instanceof ModelReference.Latest) {
+      throw ApiException.invalid(
+          "%s changes with each deletion; give the version's number", reference);
+    }
     transaction.executeWithoutResult(
         _ -> {
           ModelReferences.Found found =
@@ -78,6 +85,13 @@ public class ModelDeletions extends Routine {
           List<RegisteredVersion> all = versions.ofModel(found.entity().id());
           List<RegisteredVersion> named =
               all.stream().filter(version -> name == null || version.name().equals(name)).toList();
+          named.forEach(ModelDeletions::requireNoAlias);
+          if (name == null && !all.isEmpty()) {
+            throw new ApiException(
+                ErrorCode.MODEL_IN_USE,
+                "the model is registered as %s; delete that version instead"
+                    .formatted(all.getFirst().reference()));
+          }
           named.forEach(version -> delete(caller.team(), version));
           if (named.size() == all.size()) {
             Optional<String> job = cluster.unfinishedJobReading(found.entity().id());
@@ -90,13 +104,16 @@ public class ModelDeletions extends Routine {
         });
   }
 
-  private void delete(String team, RegisteredVersion version) {
+  private static void requireNoAlias(RegisteredVersion version) {
     if (!version.aliases().isEmpty()) {
       throw new ApiException(
           ErrorCode.VERSION_HAS_ALIAS,
           "%s has the alias %s; move or remove that first"
               .formatted(version.reference(), String.join(" and ", version.aliases())));
     }
+  }
+
+  private void delete(String team, RegisteredVersion version) {
     versions.delete(team, version.name(), version.version());
     names.setUpdatedAt(team, version.name(), clock.instant());
   }

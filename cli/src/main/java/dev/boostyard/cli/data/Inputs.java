@@ -81,8 +81,16 @@ public final class Inputs {
       return client.submitJob(spec.get());
     } catch (ApiException | CommandException refusal) {
       datasets.values().forEach(client::deleteDataset);
-      models.forEach(client.models()::delete);
+      models.forEach(this::takeBack);
       throw refusal;
+    }
+  }
+
+  private void takeBack(String model) {
+    try {
+      client.models().delete(model);
+    } catch (ApiException e) {
+      display.say("the imported model %s stays: %s".formatted(model, e.getMessage()));
     }
   }
 }

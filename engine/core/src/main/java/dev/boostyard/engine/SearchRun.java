@@ -43,7 +43,7 @@ final class SearchRun {
   private final Planner planner;
   private final Boosters boosters;
   private final NavigableMap<Integer, Trial> ended = new TreeMap<>();
-  private final long startedAt = System.nanoTime();
+  private final long startedAt;
   private final double earlierSeconds;
 
   /** Empty if trials are scored on an evaluation set. */
@@ -51,12 +51,14 @@ final class SearchRun {
 
   private boolean isOutOfTime;
 
-  SearchRun(TrainingSpec spec, Setup setup, PreparedData data, Cores cores) {
+  /** {@code startedAt} is the {@link System#nanoTime} from which a time budget counts. */
+  SearchRun(TrainingSpec spec, Setup setup, PreparedData data, Cores cores, long startedAt) {
+    this.startedAt = startedAt;
     this.spec = spec;
     this.search = spec.search().orElseThrow();
     this.setup = setup;
     this.cores = cores;
-    planner = new Planner(search, spec.settings(), spec.rounds(), data);
+    planner = new Planner(search, spec.givenSettings(), spec.rounds(), data);
     String metric = ObjectiveSettings.metrics(data.settings()).getLast().text();
     boosters =
         new Boosters(
@@ -147,6 +149,13 @@ final class SearchRun {
     waiting.removeIf(proposal -> ended.containsKey(proposal.number()));
     List<Running> running = new ArrayList<>();
     int atOnce = Math.ceilDiv(scheduler.parallelism(), modelsPerTrial());
+    // A slow trial would have to be finished once a later one had ended, so it must fit.
+    Proposal first = batch.getFirst();
+    if (waiting.size() == batch.size()
+        && lacksTime(first.expectedWork() * atOnce, first.expectedWork())) {
+      isOutOfTime = true;
+      return false;
+    }
     while (!waiting.isEmpty() || !running.isEmpty()) {
       while (running.size() < atOnce && !waiting.isEmpty()) {
         running.add(start(waiting.remove(), scheduler));
@@ -156,7 +165,7 @@ final class SearchRun {
       running.forEach(trial -> follow(trial, scheduler.stride()));
       running.removeIf(trial -> trial.curve.hasEnded());
 
-      isOutOfTime = isOutOfTime || hasUsedBudget();
+      isOutOfTime = isOutOfTime || lacksTime(0, 0);
       if (isOutOfTime) { // Trials before one that has ended go on, so that no number is skipped.
         waiting.removeIf(proposal -> proposal.number() > ended.lastKey());
         running.removeIf(trial -> trial.number > ended.lastKey());
@@ -197,8 +206,13 @@ final class SearchRun {
     return earlierSeconds + (System.nanoTime() - startedAt) / 1e9;
   }
 
-  /** Keeps time to train the winner. A search without one goes on. All nodes must ask together. */
-  private boolean hasUsedBudget() {
+  /**
+   * Whether the budget is too small for more work, and then for training the winner. A search that
+   * has no winner yet goes on. All nodes must ask together.
+   *
+   * @param leastWinnerWork that of a trial which is likely to win
+   */
+  private boolean lacksTime(long moreWork, long leastWinnerWork) {
     Duration budget = search.timeBudget();
     List<Trial> ranked = budget == null ? List.of() : Trial.ranked(ended.values());
     if (budget == null || ranked.isEmpty()) {
@@ -207,9 +221,9 @@ final class SearchRun {
     double secondsPerWork =
         ranked.stream().mapToDouble(Trial::seconds).max().orElseThrow()
             / ranked.stream().mapToDouble(Trial::work).sum();
-    int finalModels = spec.outOfFold() ? folds.size() + 1 : 1;
-    double toTrain =
-        secondsPerWork * (double) ranked.getFirst().work() * finalModels / modelsPerTrial();
-    return cores.all().anywhere(seconds() + toTrain >= budget.toMillis() / 1e3);
+    double finalModels = spec.outOfFold() ? folds.size() + 1 : 1;
+    long winnerWork = Math.max(leastWinnerWork, ranked.getFirst().work());
+    double work = (double) moreWork + (double) winnerWork * finalModels / modelsPerTrial();
+    return cores.all().anywhere(seconds() + secondsPerWork * work >= budget.toMillis() / 1e3);
   }
 }

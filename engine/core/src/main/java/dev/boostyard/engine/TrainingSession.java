@@ -23,6 +23,7 @@ final class TrainingSession implements AutoCloseable {
   private final Setup setup;
   private final Device.Factory devices;
   private final ExecutionContext context;
+  private final long openedAt = System.nanoTime();
 
   /** Fails if the spec's GPU is not there, so that no table is read in vain. */
   TrainingSession(TrainingSpec spec, Setup setup) {
@@ -57,7 +58,8 @@ final class TrainingSession implements AutoCloseable {
     return spec.search().isEmpty()
         ? run.train(selected)
         : run.trainWinner(
-            selected, new SearchRun(spec, setup, selected.withoutCustomMetrics(), cores).run());
+            selected,
+            new SearchRun(spec, setup, selected.withoutCustomMetrics(), cores, openedAt).run());
   }
 
   @Override

@@ -86,7 +86,7 @@ public final class TrainingSpec {
 
   private int defaultRounds() {
     if (continued != null && settings.updatesTrees()) {
-      return continued.rounds();
+      return continued.defaultRounds();
     }
     return search == null ? DEFAULT_ROUNDS : DEFAULT_SEARCH_ROUNDS;
   }

@@ -169,6 +169,25 @@ class CrossValidationTest {
   }
 
   @Test
+  void nodesWhoseColumnsStandInAnotherOrderAreRefused() {
+    Trainer trainer = new Trainer(spec(roles(), Map.of()).folds(Folds.of(2)).build());
+    Table first = Table.builder().numbers("x", 1, 2).numbers("y", 3, 4).build();
+    Table second = Table.builder().numbers("y", 3, 4).numbers("x", 1, 2).build();
+
+    ThreadCollective.run(
+        2,
+        gang -> {
+          refuses(
+              () ->
+                  trainer
+                      .collective(gang)
+                      .train(Shards.share(gang.rank() == 0 ? first : second, gang)),
+              "differ in their columns");
+          return gang.rank();
+        });
+  }
+
+  @Test
   void impossibleFoldsAreRefusedWithTheCause() {
     refuses(
         () -> deal(roles().validationGroup("shop"), 5),

@@ -84,6 +84,18 @@ class SearchTest {
   }
 
   @Test
+  void whatAContinuedModelPassesOnIsStillSearched() {
+    Model tuned = search(Map.of(), Search.builtIn().withTrials(1)).model();
+
+    List<Trial> trials =
+        train(spec(Map.of()).continueFrom(tuned).search(Search.builtIn().withTrials(3))).trials();
+
+    assertThat(trials)
+        .extracting(trial -> trial.parameters().get("max_depth"))
+        .containsExactly(6, 3, 9);
+  }
+
+  @Test
   void aValidationFractionScoresTrialsAndThenRejoinsTheRest() {
     TrainingResult result =
         train(spec(Map.of()).validationFraction(0.3).search(Search.builtIn().withTrials(2)));

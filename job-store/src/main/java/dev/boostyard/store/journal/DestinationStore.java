@@ -11,7 +11,7 @@ import org.springframework.stereotype.Component;
 @Component
 public class DestinationStore {
   /** A destination whose job has ended. */
-  public record Ended(UUID jobId, String team, String location) {}
+  public record Ended(UUID jobId, String team, String location, Instant endedAt) {}
 
   private final JdbcClient sql;
 
@@ -19,15 +19,16 @@ public class DestinationStore {
     this.sql = sql;
   }
 
-  public void add(UUID job, String team, String location) {
-    sql.sql("insert into destinations (job_id, team, location) values (?, ?, ?)")
-        .params(job, team, location)
+  /** Throws {@link org.springframework.dao.DuplicateKeyException} if the location is in use. */
+  public void claim(UUID job, String team, String location) {
+    sql.sql("insert into destinations (job_id, team, location, claimed) values (?, ?, ?, ?)")
+        .params(job, team, location, location)
         .update();
   }
 
   /** Whether an unfinished job writes there. */
   public boolean isInUse(String location) {
-    return sql.sql("select count(*) from destinations where location = ? and ended_at is null")
+    return sql.sql("select count(*) from destinations where claimed = ?")
             .param(location)
             .query(Integer.class)
             .single()
@@ -35,13 +36,13 @@ public class DestinationStore {
   }
 
   public void noteEnd(UUID job, Instant now) {
-    sql.sql("update destinations set ended_at = ? where job_id = ?")
+    sql.sql("update destinations set ended_at = ?, claimed = null where job_id = ?")
         .params(Timestamps.of(now), job)
         .update();
   }
 
   public List<Ended> endedBefore(Instant time) {
-    return sql.sql("select job_id, team, location from destinations where ended_at < ?")
+    return sql.sql("select job_id, team, location, ended_at from destinations where ended_at < ?")
         .param(Timestamps.of(time))
         .query(Ended.class)
         .list();

@@ -30,6 +30,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
+import org.springframework.dao.DuplicateKeyException;
 import org.springframework.stereotype.Component;
 
 /** Checks and completes the jobs that score. */
@@ -146,12 +147,13 @@ public class ScoringChecks {
     if (location == null) {
       return;
     }
-    if (destinations.isInUse(location)) {
+    try {
+      destinations.claim(job.id(), job.team(), location);
+    } catch (DuplicateKeyException _) {
       throw new ApiException(
               ErrorCode.INVALID_SOURCE,
               "another job is writing to %s; name a new folder".formatted(location))
           .about("destination");
     }
-    destinations.add(job.id(), job.team(), location);
   }
 }

@@ -5,6 +5,7 @@ import dev.boostyard.api.JobData;
 import dev.boostyard.api.JobKind;
 import dev.boostyard.api.JobStatus;
 import dev.boostyard.api.StoredModel;
+import dev.boostyard.api.TrialProgress;
 import dev.boostyard.engine.ModelFormat;
 import dev.boostyard.service.jobs.journal.MetricReports;
 import dev.boostyard.service.models.Versions;
@@ -17,6 +18,7 @@ import dev.boostyard.store.journal.JobJournal;
 import dev.boostyard.store.models.ModelEntity;
 import dev.boostyard.store.models.ModelRepository;
 import java.time.Instant;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.UUID;
@@ -26,6 +28,9 @@ import org.springframework.stereotype.Component;
 /** Turns what a node uploaded into a stored model, if its job completes. */
 @Component
 class JobModels {
+  /** Holds the score of a search's winner, and by its name says that it is the best of many. */
+  private static final String BEST_TRIAL_SET = "best_trial";
+
   private final ModelRepository models;
   private final DatasetRepository datasets;
   private final JobJournal journal;
@@ -116,6 +121,11 @@ class JobModels {
                   });
               sets.put(set, values);
             });
+    TrialProgress search = job.output().trials();
+    if (search != null && search.best() != null) {
+      sets.put(
+          BEST_TRIAL_SET, Collections.singletonMap(search.best().metric(), search.best().score()));
+    }
     return sets;
   }
 

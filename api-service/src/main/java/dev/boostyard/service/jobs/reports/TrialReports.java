@@ -46,8 +46,9 @@ class TrialReports {
       Trial best =
           Trials.best(before.best() == null ? List.of(trial) : List.of(before.best(), trial))
               .orElse(null);
-      job.output()
-          .setTrials(new TrialProgress(before.ended() + 1, report.getTrial().getTotal(), best));
+      int total = report.getTrial().getTotal();
+      boolean isOpenEnded = before.total() == 0 && total == Search.MOST_TRIALS;
+      job.output().setTrials(new TrialProgress(before.ended() + 1, isOpenEnded ? 0 : total, best));
       ledger.apply(job, new Change.Checkpointed(attempt));
     }
   }

@@ -1,12 +1,15 @@
 package dev.boostyard.engine.internal.dataset;
 
 import static dev.boostyard.engine.Collective.Reduction.MAX;
+import static dev.boostyard.engine.InvalidInputException.Kind.COLUMN;
 
 import dev.boostyard.engine.Collective;
 import dev.boostyard.engine.data.Chunk;
 import dev.boostyard.engine.data.Schema;
 import dev.boostyard.engine.data.Table;
+import dev.boostyard.engine.internal.math.Randomness;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.stream.LongStream;
@@ -18,6 +21,11 @@ public final class TableExchange {
   /** The chunks of all nodes, in the order of their rows. */
   public static Table gather(Table share, Collective gang) {
     Schema own = share.schema();
+    long columns = Randomness.of(0).split(own.fields().toString()).key();
+    if (Arrays.stream(gang.allgather(new long[] {columns})).anyMatch(other -> other != columns)) {
+      throw COLUMN.error(
+          "the nodes' tables differ in their columns or their order; give all alike");
+    }
     int sparseWidth = (int) gang.allreduce(own.sparseWidth(), MAX);
     var schema = new Schema(own.fields(), sparseWidth, own.signature(), own.indexColumns());
 

@@ -16,6 +16,7 @@ import dev.boostyard.engine.Search;
 import dev.boostyard.engine.Search.Choices;
 import dev.boostyard.engine.Search.Range;
 import dev.boostyard.engine.internal.binning.BinLayout;
+import dev.boostyard.engine.internal.boosting.PreparedData;
 import dev.boostyard.engine.internal.model.ObjectiveKind;
 import dev.boostyard.engine.internal.params.Parameter;
 import dev.boostyard.engine.internal.params.Settings;
@@ -34,8 +35,8 @@ final class BuiltInSpace {
    *
    * @param withEta whether {@code eta} is an axis too
    */
-  static Space of(Settings given, ObjectiveKind objective, BinLayout layout, boolean withEta) {
-    boolean countsRows = hessianCountsRows(objective);
+  static Space of(Settings given, PreparedData data, boolean withEta) {
+    boolean countsRows = hessianCountsRows(data.settings().objective());
     Map<Parameter<?>, Search.Values> axes = new LinkedHashMap<>();
     axes.put(MAX_DEPTH, new Range(2, 12, true));
     axes.put(MIN_CHILD_WEIGHT, countsRows ? new Range(1, 128, true) : new Range(0.01, 32, true));
@@ -43,10 +44,10 @@ final class BuiltInSpace {
     axes.put(COLSAMPLE_BYTREE, new Range(0.3, 1, false));
     axes.put(COLSAMPLE_BYNODE, new Range(0.2, 1, false));
     axes.put(LAMBDA, new Range(0.03, 100, true));
-    if (given.get(GROW_POLICY).equals("lossguide")) {
+    if (data.settings().get(GROW_POLICY).equals("lossguide")) {
       axes.put(MAX_LEAVES, new Range(4, 512, true));
     }
-    if (hasCategorySets(layout, given)) {
+    if (hasCategorySets(data.training().layout(), given)) {
       axes.put(MAX_CAT_TO_ONEHOT, new Choices(List.of(4, 16, MOST_BINS)));
     }
     if (withEta) {

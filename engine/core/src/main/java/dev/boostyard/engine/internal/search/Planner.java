@@ -45,7 +45,7 @@ public final class Planner {
   /**
    * Plans for some data.
    *
-   * @param given the parameters that stay fixed
+   * @param given the parameters that stay fixed; those that a continued model passes on do not
    * @param rounds the most that a trial may take
    */
   public Planner(Search search, Settings given, int rounds, PreparedData data) {
@@ -58,12 +58,9 @@ public final class Planner {
             && rounds >= ROUNDS_TO_REFINE;
     boolean hasManyRows = data.training().targets().totalRows() >= MANY_ROWS;
     exploringEta = refines ? Double.valueOf(hasManyRows ? 0.2 : 0.1) : null;
-    space =
-        isBuiltIn
-            ? BuiltInSpace.of(given, objective, data.training().layout(), !refines)
-            : Space.of(search.space());
+    space = isBuiltIn ? BuiltInSpace.of(given, data, !refines) : Space.of(search.space());
 
-    Randomness random = Randomness.of(given.get(SEED)).split(Randomness.Purpose.SEARCH);
+    Randomness random = Randomness.of(data.settings().get(SEED)).split(Randomness.Purpose.SEARCH);
     sampler =
         switch (search.method()) {
           case BAYESIAN ->
@@ -98,12 +95,14 @@ public final class Planner {
 
     List<Proposal> batch = new ArrayList<>();
     if (count > 0 && best.isPresent() && isWorthRefining(best.get(), earlier)) {
-      batch.add(new Proposal(earlier.size() + 1, refined(best.get()), null));
+      batch.add(
+          new Proposal(
+              earlier.size() + 1, refined(best.get()), null, SLOWDOWN * best.get().work()));
     }
     if (count > batch.size()) {
       for (Map<String, Object> parameters : sampler.propose(explored, count - batch.size())) {
         int number = earlier.size() + batch.size() + 1;
-        batch.add(new Proposal(number, withEta(parameters, exploringEta), best.orElse(null)));
+        batch.add(new Proposal(number, withEta(parameters, exploringEta), best.orElse(null), 0));
       }
     }
     return batch;

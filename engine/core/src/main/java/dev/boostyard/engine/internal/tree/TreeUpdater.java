@@ -9,6 +9,7 @@ import dev.boostyard.engine.internal.device.RealSum;
 import dev.boostyard.engine.internal.device.SplitRules;
 import dev.boostyard.engine.internal.model.Ensemble.Member;
 import dev.boostyard.engine.internal.model.Tree;
+import dev.boostyard.engine.internal.params.Constraints;
 import dev.boostyard.engine.internal.params.Settings;
 import java.util.List;
 
@@ -37,9 +38,11 @@ public final class TreeUpdater {
   /** Takes weights, covers and gains from each node's sums, and leaves too if so set. */
   public void refresh(List<RealSum> sums) {
     boolean refreshesLeaves = settings.get(REFRESH_LEAF);
+    // Pruning makes leaves of these weights, and only the old ones are sure to be in order.
+    boolean keepsWeights = Constraints.hasMonotone(settings);
     for (int node : tree.levelOrder()) {
       RealSum sum = sums.get(node);
-      tree.baseWeights()[node] = rules.weight(sum);
+      tree.baseWeights()[node] = keepsWeights ? tree.baseWeights()[node] : rules.weight(sum);
       tree.hessianSums()[node] = (float) sum.hessian();
       if (!tree.isLeaf(node)) {
         double children =
@@ -91,9 +94,10 @@ public final class TreeUpdater {
     tree.conditions()[node] = tree.baseWeights()[node] * learningRate;
   }
 
-  /** The tree, with its weight in its leaves. */
+  /** The tree, with its weight in its leaves, and in those that a later pruning may make. */
   public Tree finish() {
     for (int node : tree.levelOrder()) {
+      tree.baseWeights()[node] *= weight;
       if (tree.isLeaf(node)) {
         tree.conditions()[node] *= weight;
         if (!Float.isFinite(tree.conditions()[node]) || !Float.isFinite(tree.hessianSums()[0])) {
