@@ -1429,9 +1429,9 @@ paths:
       x-role: member
   /api/v1/models/{id}:
     delete:
-      description: "Deletes a model with its versions. Given a version, it deletes\
-        \ that, and the model unless another name has it. It is refused while an alias\
-        \ points there, or an unfinished job needs the model."
+      description: "Deletes a model that is not registered. Given a version by its\
+        \ number, it deletes that, and the model unless another name has it. It is\
+        \ refused while an alias points there, or an unfinished job needs the model."
       operationId: deleteModel
       parameters:
       - in: path
@@ -1448,7 +1448,7 @@ paths:
               schema:
                 $ref: "#/components/schemas/Problem"
           description: a refusal or a failure
-      summary: Deletes a model with its versions.
+      summary: Deletes a model that is not registered.
       tags:
       - Models
       x-role: member
@@ -5764,7 +5764,8 @@ components:
               type:
               - number
               - "null"
-          description: "by set and metric, at the best round or else the last"
+          description: "by set and metric, at the best round or else the last. A search\
+            \ adds the set best_trial, whose score is optimistic."
         params:
           type: object
           additionalProperties: {}
