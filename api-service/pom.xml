@@ -138,13 +138,6 @@
   <build>
     <plugins>
       <plugin>
-        <artifactId>maven-surefire-plugin</artifactId>
-        <configuration>
-          <!-- The whole-system tests wait for these, which leave half of a machine idle. -->
-          <forkCount>2</forkCount>
-        </configuration>
-      </plugin>
-      <plugin>
         <artifactId>maven-compiler-plugin</artifactId>
         <configuration>
           <!-- Keeps the Javadoc, from which the OpenAPI document takes its descriptions. -->

@@ -114,7 +114,7 @@ class FuzzTest extends ServiceTestBase {
     }
     deleteAll(team, "/jobs", "name");
     deleteAll(team, "/datasets", "id");
-    removeAliases(team);
+    removeVersions(team);
     deleteAll(team, "/models", "id");
     deleteAll(api, "/sources", "id");
     service.bean(ArtifactSweep.class).runOnce();

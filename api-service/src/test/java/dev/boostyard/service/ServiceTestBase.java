@@ -58,7 +58,7 @@ abstract class ServiceTestBase {
       for (String name : team.listed("/jobs", "name")) {
         team.delete("/jobs/" + name).expect(204);
       }
-      removeAliases(team);
+      removeVersions(team);
       for (String list : List.of("/datasets", "/models")) {
         for (String id : team.listed(list, "id")) {
           team.delete(list + "/" + id).expect(204);
@@ -70,10 +70,19 @@ abstract class ServiceTestBase {
     eventually().untilAsserted(() -> assertThat(service.blobFiles()).isEmpty());
   }
 
-  static void removeAliases(Api team) throws Exception {
+  static void removeVersions(Api team) throws Exception {
     for (String name : team.listed("/registry", "name")) {
       for (String alias : team.get("/registry/" + name).json().get("aliases").propertyNames()) {
         team.delete("/registry/%s/aliases/%s".formatted(name, alias)).expect(204);
+      }
+    }
+    for (List<String> names = team.listed("/registry", "name");
+        !names.isEmpty();
+        names = team.listed("/registry", "name")) {
+      for (String name : names) {
+        for (String version : team.listed("/registry/" + name + "/versions", "version")) {
+          team.delete("/models/" + name + "@" + version).expect(204);
+        }
       }
     }
   }
