@@ -82,9 +82,9 @@ def measured(python: Path | str, function: Callable[..., Any], *arguments: Any) 
     environment = {k: v for k, v in os.environ.items() if not k.startswith(ignored)}
     script = f"import local_engine as b; print(b.json.dumps(b.{function.__name__}(*{arguments!r})))"
     with tempfile.TemporaryDirectory() as home:
-        Path(home, ".boostyard").mkdir()  # Or the account's own would be used.
+        environment |= {"HOME": home, "BOOSTYARD_HOME": home}
         printed = subprocess.check_output(
-            [python, "-c", script], cwd=ROOT / "bench", env=environment | {"HOME": home}
+            [python, "-c", script], cwd=ROOT / "bench", env=environment
         )
     return json.loads(printed)
 

@@ -10,6 +10,7 @@ import java.io.PrintStream;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -34,7 +35,7 @@ public final class Display {
 
   private final PrintStream out;
   private final boolean isTerminal;
-  private @Nullable String unprintedRound;
+  private @Nullable Supplier<String> unprintedRound;
   private boolean hasBar;
   private final Leaderboard leaderboard = new Leaderboard();
   private int leaderboardLines;
@@ -72,7 +73,22 @@ public final class Display {
       return;
     }
     RoundLine.parse(line)
-        .ifPresentOrElse(round -> show(prefix + line, round), () -> say(prefix + line));
+        .ifPresentOrElse(
+            round -> log(prefix, round.round(), round.total(), () -> round),
+            () -> say(prefix + line));
+  }
+
+  /** Shows a round, and asks for its line only to print or draw it. */
+  public synchronized void log(String prefix, int round, int total, Supplier<RoundLine> line) {
+    if (round == 1
+        || round == total
+        || round % Math.ceilDiv(total, ROUNDS_PRINTED) == 0
+        || System.nanoTime() - lastPrinted > LONGEST_QUIET.toNanos()) {
+      print(prefix + line.get());
+      return;
+    }
+    unprintedRound = () -> prefix + line.get();
+    draw(line);
   }
 
   public synchronized void say(String line) {
@@ -89,7 +105,7 @@ public final class Display {
   /** Prints the latest round in place of the bar: early stopping can make any round the last. */
   public synchronized void finish() {
     if (unprintedRound != null) {
-      print(unprintedRound);
+      print(unprintedRound.get());
     } else if (hasBar) {
       out.print(ERASE_LINE);
       hasBar = false;
@@ -109,29 +125,17 @@ public final class Display {
     leaderboardLines = lines.size();
   }
 
-  private void show(String line, RoundLine round) {
-    long now = System.nanoTime();
-    if (round.round() == 1
-        || round.round() == round.total()
-        || round.round() % Math.ceilDiv(round.total(), ROUNDS_PRINTED) == 0
-        || now - lastPrinted > LONGEST_QUIET.toNanos()) {
-      print(line);
-      return;
-    }
-    unprintedRound = line;
-    draw(round);
-  }
-
   /** For a job whose log has no rounds: on a terminal, draws what it has reported. */
   public synchronized void progress(Progress progress) {
     if (progress.total() > 0) {
-      draw(new RoundLine(progress.round(), progress.total(), ""));
+      draw(() -> new RoundLine(progress.round(), progress.total(), ""));
     }
   }
 
-  private void draw(RoundLine round) {
+  private void draw(Supplier<RoundLine> line) {
     long now = System.nanoTime();
     if (isTerminal && now - lastDrawn > FRAME.toNanos()) {
+      RoundLine round = line.get();
       hasBar = true;
       lastDrawn = now;
       int done = (int) Math.min(BAR_WIDTH, (long) BAR_WIDTH * round.round() / round.total());

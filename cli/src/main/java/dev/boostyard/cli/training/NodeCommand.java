@@ -16,6 +16,7 @@ import dev.boostyard.node.FileDatasets;
 import dev.boostyard.node.GangSettings;
 import dev.boostyard.node.NodeListener;
 import dev.boostyard.node.NodeTraining;
+import dev.boostyard.node.RoundLine;
 import dev.boostyard.node.VectorModule;
 import dev.boostyard.protocol.TrainingSpecs;
 import dev.boostyard.protocol.Trials;
@@ -27,6 +28,7 @@ import java.util.List;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.concurrent.Callable;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -102,6 +104,11 @@ public final class NodeCommand implements Callable<Integer> {
           @Override
           public void onLog(String line) {
             display.log(prefix, line);
+          }
+
+          @Override
+          public void onRoundLine(int round, int total, Supplier<RoundLine> line) {
+            display.log(prefix, round, total, line);
           }
 
           @Override

@@ -189,6 +189,9 @@ final class DataLoader {
 
   /** Nodes started by hand with different flags would otherwise fail obscurely, or not at all. */
   private void requireSameJobEverywhere(Schema columns) {
+    if (context.gang().size() == 1) {
+      return;
+    }
     int resumedRounds = setup.resumed.isEmpty() ? 0 : setup.resumed.getLast().lastRound();
     String job =
         List.of(

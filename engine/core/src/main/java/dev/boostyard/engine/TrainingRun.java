@@ -106,9 +106,11 @@ final class TrainingRun {
       float _ = history.nextEta(); // On this thread, and on every node.
       scheduler.advance(tasks, rounds);
       for (int i = 0; i < rounds && !history.isComplete(); i++) {
-        int index = i;
-        List<MetricValue> metrics =
-            history.addParts(tasks.stream().map(task -> task.round(index)).toList());
+        List<Round> parts = new ArrayList<>();
+        for (Task task : tasks) {
+          parts.add(task.round(i));
+        }
+        List<MetricValue> metrics = history.addParts(parts);
         setup.listener.onRound(history.rounds(), total, metrics);
         checkpoints.ifPresent(CheckpointSchedule::afterRound);
       }

@@ -3,10 +3,16 @@ package dev.boostyard.node;
 import dev.boostyard.engine.TrainingListener.MetricValue;
 import dev.boostyard.engine.Trial;
 import java.util.List;
+import java.util.function.Supplier;
 
 /** Hears how a node is getting on. */
 public interface NodeListener {
   void onLog(String line);
+
+  /** A round's line of the log. It is written out on demand, as a terminal shows few of them. */
+  default void onRoundLine(int round, int total, Supplier<RoundLine> line) {
+    onLog(line.get().toString());
+  }
 
   /** Some of the node's data goes to its disk. */
   default void onSpill(String line) {

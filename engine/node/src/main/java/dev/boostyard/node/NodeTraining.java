@@ -186,7 +186,7 @@ public final class NodeTraining {
     @Override
     public void onRound(int round, int total, List<MetricValue> metrics) {
       if (speaksForGang) {
-        listener.onLog(RoundLine.of(round, total, metrics).toString());
+        listener.onRoundLine(round, total, () -> RoundLine.of(round, total, metrics));
         listener.onRound(round, total, metrics);
       }
     }

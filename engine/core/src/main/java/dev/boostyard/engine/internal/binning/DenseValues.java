@@ -62,11 +62,22 @@ final class DenseValues implements FeatureValues {
   public long largestCode(int feature) {
     long largest = 0;
     for (StoredColumn column : columns[feature]) {
-      for (float value : column.numbers()) {
-        largest = Math.max(largest, FeatureValues.asCode(value)); // NaN counts as 0.
-      }
+      largest = Math.max(largest, largestCode(column.numbers()));
     }
     return largest;
+  }
+
+  private static long largestCode(float[] values) {
+    float largest = 0;
+    for (float value : values) { // Both tests are seldom true, and NaN passes neither.
+      if (value < 0) {
+        return FeatureValues.asCode(value);
+      }
+      if (value > largest) {
+        largest = value;
+      }
+    }
+    return FeatureValues.asCode(largest);
   }
 
   @Override

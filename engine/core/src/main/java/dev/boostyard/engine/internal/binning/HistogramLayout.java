@@ -59,6 +59,11 @@ public final class HistogramLayout {
     histogram[STRIDE * slot + HESSIAN] += hessian;
   }
 
+  public static void set(long[] histogram, int slot, long gradient, long hessian) {
+    histogram[STRIDE * slot + GRADIENT] = gradient;
+    histogram[STRIDE * slot + HESSIAN] = hessian;
+  }
+
   /** Zeroes slots {@code from} to {@code to - 1}. */
   public static void clear(long[] histogram, int from, int to) {
     Arrays.fill(histogram, offset(from), offset(to), 0);

@@ -73,8 +73,8 @@ final class Gbtree implements BoostingMethod {
 
   private void addToEvaluationSets(List<Member> trees, Device device) {
     device.addToEvaluationSets(trees);
-    List<RawSet> onHost =
-        run.evaluation().stream().filter(set -> device.evaluationSet(set).isEmpty()).toList();
+    List<RawSet> onHost = new ArrayList<>(run.evaluation());
+    onHost.removeIf(set -> device.evaluationSet(set).isPresent());
     RawSet.addTrees(trees, onHost, context);
   }
 

@@ -117,7 +117,8 @@ public final class Scheduler implements AutoCloseable {
   /** Begins the tasks that are new, and boosts each for so many rounds, or until it fails. */
   public void advance(List<Task> tasks, int rounds) {
     tasks.forEach(task -> task.rounds.clear());
-    List<Task> own = tasks.stream().filter(task -> task.node == peers.rank()).toList();
+    List<Task> own = new ArrayList<>(tasks);
+    own.removeIf(task -> task.node != peers.rank());
     // A round at a time, in turn, so that five models keep two threads equally busy.
     Queue<Task> waiting = new ConcurrentLinkedQueue<>(own);
     threads.forEach(workers.size(), (worker, _) -> work(waiting, rounds, workers.get(worker)));

@@ -28,9 +28,11 @@ final class Combinations {
 
   private final int[] commonestSlots;
 
-  // In step: every code with each of its slots, except for the commonest.
-  private final int[] termCodes;
-  private final int[] termSlots;
+  /** Slot after slot, the codes that have it; none for the commonest. */
+  private final int[] terms;
+
+  /** Where each slot's terms start, and where the last one's end. */
+  private final int[] firstTerms;
 
   /** Takes bins as {@code binsByCode.get(code)[column]}, and each column's number of slots. */
   Combinations(List<int[]> binsByCode, int[] slots) {
@@ -41,18 +43,20 @@ final class Combinations {
       firstSlots[column + 1] = firstSlots[column] + slots[column];
       commonestSlots[column] = firstSlots[column] + commonest(binsByCode, column, slots[column]);
     }
-    int[] foundCodes = new int[codes * slots.length];
-    int[] foundSlots = new int[codes * slots.length];
-    int terms = 0;
-    for (int code = 0; code < codes; code++) {
-      for (int column = 0; column < slots.length; column++) {
-        foundCodes[terms] = code;
-        foundSlots[terms] = firstSlots[column] + binsByCode.get(code)[column];
-        terms += foundSlots[terms] == commonestSlots[column] ? 0 : 1;
+    int[] found = new int[codes * slots.length];
+    firstTerms = new int[firstSlots[slots.length] + 1];
+    int count = 0;
+    for (int column = 0; column < slots.length; column++) {
+      for (int slot = firstSlots[column]; slot < firstSlots[column + 1]; slot++) {
+        for (int code = 0; code < codes && slot != commonestSlots[column]; code++) {
+          if (firstSlots[column] + binsByCode.get(code)[column] == slot) {
+            found[count++] = code;
+          }
+        }
+        firstTerms[slot + 1] = count;
       }
     }
-    termCodes = Arrays.copyOf(foundCodes, terms);
-    termSlots = Arrays.copyOf(foundSlots, terms);
+    terms = Arrays.copyOf(found, count);
   }
 
   private static int commonest(List<int[]> binsByCode, int column, int slots) {
@@ -66,8 +70,7 @@ final class Combinations {
 
   /** The columns' sums side by side, from the codes' sums that start at slot {@code first}. */
   long[] sumBySlot(long[] byCode, int first, Scratch scratch) {
-    long[] bySlot = scratch.cleared(firstSlots[commonestSlots.length]);
-    addTerms(byCode, first, bySlot);
+    long[] bySlot = scratch.columnSums(firstSlots[commonestSlots.length]);
     long gradient = 0;
     long hessian = 0;
     for (int slot = first; slot < first + codes; slot++) {
@@ -75,23 +78,25 @@ final class Combinations {
       hessian += hessian(byCode, slot);
     }
     for (int column = 0; column < commonestSlots.length; column++) {
-      giveRestToCommonest(column, gradient, hessian, bySlot);
+      sumColumn(column, byCode, first, gradient, hessian, bySlot);
     }
     return bySlot;
   }
 
-  private void addTerms(long[] byCode, int first, long[] bySlot) {
-    for (int term = 0; term < termCodes.length; term++) {
-      int code = first + termCodes[term];
-      HistogramLayout.add(bySlot, termSlots[term], gradient(byCode, code), hessian(byCode, code));
-    }
-  }
-
-  private void giveRestToCommonest(int column, long gradient, long hessian, long[] bySlot) {
+  private void sumColumn(
+      int column, long[] byCode, int first, long restGradient, long restHessian, long[] bySlot) {
     for (int slot = firstSlots[column]; slot < firstSlots[column + 1]; slot++) {
-      gradient -= gradient(bySlot, slot);
-      hessian -= hessian(bySlot, slot);
+      long gradient = 0;
+      long hessian = 0;
+
+      for (int term = firstTerms[slot], end = firstTerms[slot + 1]; term < end; term++) {
+        gradient += gradient(byCode, first + terms[term]);
+        hessian += hessian(byCode, first + terms[term]);
+      }
+      HistogramLayout.set(bySlot, slot, gradient, hessian);
+      restGradient -= gradient;
+      restHessian -= hessian;
     }
-    HistogramLayout.add(bySlot, commonestSlots[column], gradient, hessian);
+    HistogramLayout.set(bySlot, commonestSlots[column], restGradient, restHessian);
   }
 }

@@ -12,24 +12,19 @@ import dev.boostyard.engine.internal.device.RowSample;
 import dev.boostyard.engine.internal.device.RunState;
 import dev.boostyard.engine.internal.device.Split;
 import dev.boostyard.engine.internal.device.SplitQuery;
-import dev.boostyard.engine.internal.device.SplitScanner;
-import dev.boostyard.engine.internal.device.VectorSplitScanner;
 import dev.boostyard.engine.internal.kernel.Kernels;
 import dev.boostyard.engine.internal.math.FixedPoint;
 import dev.boostyard.engine.internal.objective.Gradients;
 import dev.boostyard.engine.internal.support.ExecutionContext;
 import java.util.ArrayList;
-import java.util.Collections;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Trains on this node's threads. */
 public final class CpuDevice implements Device {
-  /** About how many slots one task scans for a split. */
-  private static final int SLOTS_PER_SCAN = 1 << 13;
 
   private final BinLayout layout;
   private final Gradients gradients;
@@ -44,7 +39,8 @@ public final class CpuDevice implements Device {
   private final Function<boolean[], List<? extends ColumnGroup>> groupsHolding;
 
   private RunState run;
-  private List<? extends ColumnGroup> groups = List.of();
+  private int[] treeColumns = {};
+
   private List<GradientScale> scales = List.of();
 
   /** With vector leaves, the lengths of each row's gradients and hessians, once they are needed. */
@@ -143,23 +139,28 @@ public final class CpuDevice implements Device {
   @Override
   public List<Extremes> sample(int output, RowSample sample) {
     Importance importance = importanceOf(output, sample.threshold() > 0);
-    return IntStream.range(0, leafSize)
-        .mapToObj(i -> treeGradients.get(i).sample(output + i, importance, sample))
-        .toList();
+    List<Extremes> extremes = new ArrayList<>();
+    for (int i = 0; i < leafSize; i++) {
+      extremes.add(treeGradients.get(i).sample(output + i, importance, sample));
+    }
+    return extremes;
   }
 
   @Override
   public List<GradientSum> startTree(List<GradientScale> treeScales, int[] columns) {
     scales = treeScales;
-    boolean[] used = new boolean[layout.columns()];
-    for (int column : columns) {
-      used[column] = true;
+    if (!Arrays.equals(columns, treeColumns)) {
+      treeColumns = columns;
+      boolean[] used = new boolean[layout.columns()];
+      for (int column : columns) {
+        used[column] = true;
+      }
+      histograms.use(groupsHolding.apply(used));
     }
-    groups = groupsHolding.apply(used);
-    List<GradientSum> totals =
-        IntStream.range(0, leafSize)
-            .mapToObj(i -> treeGradients.get(i).toFixedPoint(scales.get(i)))
-            .toList();
+    List<GradientSum> totals = new ArrayList<>();
+    for (int i = 0; i < leafSize; i++) {
+      totals.add(treeGradients.get(i).toFixedPoint(scales.get(i)));
+    }
     boolean leavesRowsOut = treeGradients.getFirst().isSampled() || run.objective().leavesRowsOut();
     partitioner.reset(leavesRowsOut ? histograms.pairs() : List.of());
     return totals;
@@ -167,7 +168,7 @@ public final class CpuDevice implements Device {
 
   @Override
   public void buildHistograms(List<NodeHistogram> nodes) {
-    histograms.build(nodes, groups);
+    histograms.build(nodes);
   }
 
   @Override
@@ -187,39 +188,16 @@ public final class CpuDevice implements Device {
 
   @Override
   public List<Optional<Split>> findSplits(List<SplitQuery> queries) {
-    int parts =
-        Math.clamp((long) layout.slots() * leafSize / SLOTS_PER_SCAN, 1, 4 * run.threads().count());
-    List<Optional<Split>> found =
-        new ArrayList<>(Collections.nCopies(queries.size() * parts, Optional.empty()));
-    run.threads()
-        .forEach(
-            found.size(),
-            (task, _) -> {
-              SplitQuery query = queries.get(task / parts);
-              long columns = query.columns().length;
-              int part = task % parts;
-              found.set(
-                  task,
-                  scan(
-                      query, (int) (columns * part / parts), (int) (columns * (part + 1) / parts)));
-            });
-    List<Optional<Split>> best = new ArrayList<>();
-    for (int from = 0; from < found.size(); from += parts) {
-      best.add(
-          found.subList(from, from + parts).stream()
-              .flatMap(Optional::stream)
-              .reduce((earlier, later) -> later.gain() > earlier.gain() ? later : earlier));
-    }
-    return best;
+    return new SplitSearch(layout, run, scales, histograms).findSplits(queries);
   }
 
-  private Optional<Split> scan(SplitQuery query, int from, int to) {
-    List<VectorSplitScanner.Histogram> sums = histograms.get(query.histogramId());
-    return leafSize == 1
-        ? new SplitScanner(
-                layout, run.rules(), scales.getFirst(), query, sums.getFirst().sums(), true)
-            .scan(from, to)
-        : new VectorSplitScanner(layout, run.rules(), scales, query, sums).scan(from, to);
+  @Override
+  public List<Optional<Split>> buildAndFindSplits(
+      List<NodeHistogram> nodes, List<Subtraction> subtractions, List<SplitQuery> queries) {
+    return nodes.size() == subtractions.size() && histograms.suitOneTaskEach(nodes)
+        ? new SplitSearch(layout, run, scales, histograms)
+            .buildAndFindSplits(nodes, subtractions, queries)
+        : Device.super.buildAndFindSplits(nodes, subtractions, queries);
   }
 
   @Override

@@ -5,7 +5,6 @@ import dev.boostyard.engine.internal.device.Device.NodeHistogram;
 import dev.boostyard.engine.internal.device.Device.Subtraction;
 import dev.boostyard.engine.internal.support.ThreadPool;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 
 /**
@@ -22,19 +21,34 @@ final class HistogramBuilder {
   private static final int LONGS_PER_SUBTRACTION = 1 << 15;
 
   private record Task(
-      NodeHistogram target, ColumnGroup group, int firstBlock, int endBlock, long work, int page) {}
+      NodeHistogram target, ColumnGroup group, int firstBlock, int endBlock, long work, int page)
+      implements Comparable<Task> {
+    @Override
+    public int compareTo(Task other) {
+      return page != other.page
+          ? Integer.compare(page, other.page)
+          : Long.compare(other.work, work);
+    }
+  }
 
   private final RowPartitioner partitioner;
   private final ThreadPool threads;
   private final int length;
   private final List<long[]> histograms = new ArrayList<>();
+  private final long[] pairs;
   private final Scratch[] scratch;
+  private List<? extends ColumnGroup> groups = List.of();
+
+  /** What a row costs in all groups. */
+  private long workOfRow;
 
   /** {@code scratch} has an entry for each thread. */
-  HistogramBuilder(int slots, RowPartitioner partitioner, Scratch[] scratch, ThreadPool threads) {
+  HistogramBuilder(
+      int slots, long[] pairs, RowPartitioner partitioner, Scratch[] scratch, ThreadPool threads) {
     this.partitioner = partitioner;
     this.threads = threads;
     this.length = HistogramLayout.length(slots);
+    this.pairs = pairs;
     this.scratch = scratch;
   }
 
@@ -42,9 +56,57 @@ final class HistogramBuilder {
     return histograms.get(histogramId);
   }
 
-  void build(List<NodeHistogram> nodes, List<? extends ColumnGroup> groups, long[] pairs) {
-    List<Task> tasks = plan(nodes, groups);
-    threads.forEach(tasks.size(), (i, worker) -> run(tasks.get(i), pairs, scratch[worker]));
+  void use(List<? extends ColumnGroup> ofTree) {
+    groups = ofTree;
+    workOfRow = groups.stream().mapToLong(ColumnGroup::work).sum();
+  }
+
+  void allocate(List<NodeHistogram> nodes) {
+    for (NodeHistogram node : nodes) {
+      while (histograms.size() <= node.histogramId()) {
+        histograms.add(new long[length]);
+      }
+    }
+  }
+
+  void build(List<NodeHistogram> nodes) {
+    allocate(nodes);
+    List<Task> tasks = plan(nodes);
+    threads.forEach(tasks.size(), (i, worker) -> run(tasks.get(i), scratch[worker]));
+  }
+
+  /** Whether no node is so large that cutting it would gain more than staying in cache does. */
+  boolean suitOneTaskEach(List<NodeHistogram> nodes) {
+    if (!groups.isEmpty() && groups.getFirst().pages() > 1) {
+      return false;
+    }
+    long largest = 0;
+    for (NodeHistogram node : nodes) {
+      largest = Math.max(largest, partitioner.summedRows(node.node()) * workOfRow);
+    }
+    return threads.count() == 1
+        || (nodes.size() >= 2 * threads.count()
+            && largest <= Math.max(shareOf(nodes), 4L * length * nodes.size() / threads.count()));
+  }
+
+  /** On the calling worker alone. The node's histogram must have been allocated. */
+  void buildAndSubtract(NodeHistogram node, Subtraction pair, int worker) {
+    long[] child = get(node.histogramId());
+    for (ColumnGroup group : groups) {
+      group.sumWhole(node.node(), partitioner.blocks(), pairs, scratch[worker], child);
+    }
+    subtract(get(pair.parentHistogram()), child, 0, length);
+  }
+
+  /** The most work that one task should have. */
+  private long shareOf(List<NodeHistogram> nodes) {
+    long rows = 0;
+    for (NodeHistogram node : nodes) {
+      rows += partitioner.summedRows(node.node());
+    }
+    return threads.count() == 1
+        ? Long.MAX_VALUE
+        : Math.max(LEAST_WORK, rows * workOfRow / TASKS_PER_THREAD / threads.count());
   }
 
   void subtract(List<Subtraction> subtractions) {
@@ -66,18 +128,10 @@ final class HistogramBuilder {
   }
 
   /** Page by page, and largest first, so that the threads finish together. */
-  private List<Task> plan(List<NodeHistogram> nodes, List<? extends ColumnGroup> groups) {
-    long rows = nodes.stream().mapToLong(node -> partitioner.summedRows(node.node())).sum();
-    long total = rows * groups.stream().mapToLong(ColumnGroup::work).sum();
-    long share =
-        threads.count() == 1
-            ? Long.MAX_VALUE
-            : Math.max(LEAST_WORK, total / TASKS_PER_THREAD / threads.count());
+  private List<Task> plan(List<NodeHistogram> nodes) {
+    long share = shareOf(nodes);
     List<Task> tasks = new ArrayList<>();
     for (NodeHistogram node : nodes) {
-      while (histograms.size() <= node.histogramId()) {
-        histograms.add(new long[length]);
-      }
       long size = partitioner.summedRows(node.node());
       for (ColumnGroup group : groups) {
         long work = size * group.work();
@@ -102,7 +156,7 @@ final class HistogramBuilder {
         }
       }
     }
-    tasks.sort(Comparator.comparingInt(Task::page).thenComparingLong(task -> -task.work));
+    tasks.sort(null);
     return tasks;
   }
 
@@ -112,7 +166,7 @@ final class HistogramBuilder {
     return Math.min(merges / 4, threads.count() * Math.max(1, merges / 64 / threads.count()));
   }
 
-  private void run(Task task, long[] pairs, Scratch buffers) {
+  private void run(Task task, Scratch buffers) {
     long[] histogram = get(task.target.histogramId());
     if (task.endBlock - task.firstBlock == partitioner.blocks()) {
       task.group.sumWhole(task.target.node(), partitioner.blocks(), pairs, buffers, histogram);

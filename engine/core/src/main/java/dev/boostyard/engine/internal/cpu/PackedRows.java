@@ -18,6 +18,9 @@ final class PackedRows implements RowSlices {
   private static final int FIRST_ROW_OFFSET = 48;
 
   private static final int ROWS_AT_ONCE = 512;
+  private static final long EVEN_BYTES = 0x00ff_00ff_00ff_00ffL;
+  private static final long EVEN_PAIRS = 0x0000_ffff_0000_ffffL;
+  private static final long LOW_HALF = 0xffff_ffffL;
   private static final VarHandle WORD =
       MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
 
@@ -92,13 +95,67 @@ final class PackedRows implements RowSlices {
     byte[] f = narrowCodes(bundles, first + 5);
     byte[] g = narrowCodes(bundles, first + 6);
     byte[] h = narrowCodes(bundles, first + 7);
-    for (int row = from; row < to; row++, at += width) {
-      long low =
-          (a[row] & 255L) | (b[row] & 255L) << 8 | (c[row] & 255L) << 16 | (d[row] & 255L) << 24;
-      long high =
-          (e[row] & 255L) | (f[row] & 255L) << 8 | (g[row] & 255L) << 16 | (h[row] & 255L) << 24;
-      WORD.set(packed, at, low | high << 32);
+    int row = from;
+    for (; row <= to - Long.BYTES; row += Long.BYTES, at += Long.BYTES * width) {
+      transpose(
+          word(a, row),
+          word(b, row),
+          word(c, row),
+          word(d, row),
+          word(e, row),
+          word(f, row),
+          word(g, row),
+          word(h, row),
+          packed,
+          at,
+          width);
     }
+    for (; row < to; row++, at += width) {
+      for (int position = 0; position < Long.BYTES; position++) {
+        packed[at + position] = narrowCodes(bundles, first + position)[row];
+      }
+    }
+  }
+
+  private static long word(byte[] codes, int row) {
+    return (long) WORD.get(codes, row);
+  }
+
+  /**
+   * Takes eight rows of each of eight columns, and writes eight columns of each row. Words swap
+   * single bytes with their neighbours, then pairs of bytes two words apart, and then halves.
+   */
+  private static void transpose(
+      long a,
+      long b,
+      long c,
+      long d,
+      long e,
+      long f,
+      long g,
+      long h,
+      byte[] rows,
+      int at,
+      int width) {
+    long ab = (a >>> 8 ^ b) & EVEN_BYTES;
+    long cd = (c >>> 8 ^ d) & EVEN_BYTES;
+    long ef = (e >>> 8 ^ f) & EVEN_BYTES;
+    long gh = (g >>> 8 ^ h) & EVEN_BYTES;
+    transposePairs(a ^ ab << 8, c ^ cd << 8, e ^ ef << 8, g ^ gh << 8, rows, at, 2 * width);
+    transposePairs(b ^ ab, d ^ cd, f ^ ef, h ^ gh, rows, at + width, 2 * width);
+  }
+
+  private static void transposePairs(
+      long a, long b, long c, long d, byte[] rows, int at, int step) {
+    long ab = (a >>> 16 ^ b) & EVEN_PAIRS;
+    long cd = (c >>> 16 ^ d) & EVEN_PAIRS;
+    transposeHalves(a ^ ab << 16, c ^ cd << 16, rows, at, 2 * step);
+    transposeHalves(b ^ ab, d ^ cd, rows, at + step, 2 * step);
+  }
+
+  private static void transposeHalves(long a, long b, byte[] rows, int at, int step) {
+    WORD.set(rows, at, (a & LOW_HALF) | b << 32);
+    WORD.set(rows, at + step, a >>> 32 | (b & ~LOW_HALF));
   }
 
   private static byte[] narrowCodes(List<Bundle> bundles, int position) {

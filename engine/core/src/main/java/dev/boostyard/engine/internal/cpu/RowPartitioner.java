@@ -119,7 +119,7 @@ final class RowPartitioner {
     int[] root = new int[2 * segments];
     ranges.clear();
     ranges.add(root);
-    threads.forEach(
+    threads.forShares(
         blocks,
         (block, worker) -> {
           int from = firstRow(block);
@@ -205,7 +205,7 @@ final class RowPartitioner {
 
   /** Adds {@code values[i]} to {@code byRow} for every row of {@code nodes[i]}. */
   void addByNode(int[] nodes, float[] values, float[] byRow) {
-    threads.forEach(
+    threads.forShares(
         blocks,
         (block, _) -> {
           for (int segment = block; segment < segments; segment += blocks) {

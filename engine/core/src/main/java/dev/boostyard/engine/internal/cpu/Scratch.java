@@ -18,7 +18,7 @@ final class Scratch {
 
   private final List<long[]> histograms = new ArrayList<>();
 
-  private long[] cleared = new long[0];
+  private long[] columnSums = new long[0];
   private long[] quads = new long[0];
 
   /** In place of the pairs of {@link #rows}, for vector leaves. */
@@ -29,13 +29,12 @@ final class Scratch {
     return quads;
   }
 
-  /** Zeroed slots, apart from those of {@link #histogram}, until the next call. */
-  long[] cleared(int slots) {
-    if (cleared.length < HistogramLayout.length(slots)) {
-      cleared = new long[HistogramLayout.length(slots)];
+  /** Room for a bundle's slots, apart from that of {@link #histogram}. */
+  long[] columnSums(int slots) {
+    if (columnSums.length < HistogramLayout.length(slots)) {
+      columnSums = new long[HistogramLayout.length(slots)];
     }
-    HistogramLayout.clear(cleared, 0, slots);
-    return cleared;
+    return columnSums;
   }
 
   /** One of several small histograms, which holds what its last user left. */

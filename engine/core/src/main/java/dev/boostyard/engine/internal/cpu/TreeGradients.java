@@ -166,17 +166,14 @@ final class TreeGradients {
 
   /** Without their sign, floats order as their bits do, with NaN above all. */
   private static int largestBits(float[] values, int from, int to) {
-    int largest = 0;
+    float largest = 0;
     for (int row = from; row < to; row++) {
-      int bits = Float.floatToRawIntBits(values[row]) & Integer.MAX_VALUE;
-      if (bits > largest) { // Seldom true, whereas each Math.max would wait for the one before.
-        largest = bits;
-      }
+      largest = Math.max(largest, Math.abs(values[row]));
     }
-    return largest;
+    return Float.floatToIntBits(largest);
   }
 
   private void forRows(ThreadPool.RangeTask task) {
-    threads.forRanges(rowIds.length, ExecutionContext.ROWS_PER_TASK, task);
+    threads.forEvenRanges(rowIds.length, ExecutionContext.ROWS_PER_TASK, task);
   }
 }

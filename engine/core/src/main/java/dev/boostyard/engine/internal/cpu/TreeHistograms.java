@@ -10,19 +10,22 @@ import dev.boostyard.engine.internal.device.Device.NodeHistogram;
 import dev.boostyard.engine.internal.device.Device.Subtraction;
 import dev.boostyard.engine.internal.device.VectorSplitScanner.Histogram;
 import dev.boostyard.engine.internal.kernel.Kernels;
+import dev.boostyard.engine.internal.math.FloatKeys;
 import dev.boostyard.engine.internal.support.ThreadPool;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.IntConsumer;
 import java.util.stream.Stream;
 
 /** The gradient pairs and histograms of each output that a tree fits. */
 final class TreeHistograms {
   /** Outputs that are summed together: one, or those of a quad. */
-  private record Part(int outputs, long[] pairs, HistogramBuilder histograms) {}
+  private record Part(int outputs, HistogramBuilder histograms) {}
 
   private final BinLayout layout;
   private final RowPartitioner partitioner;
   private final Kernels kernels;
+  private final ThreadPool threads;
   private final boolean usesQuads;
   private final List<Part> parts = new ArrayList<>();
   private final List<PairArray> pairs = new ArrayList<>();
@@ -36,6 +39,7 @@ final class TreeHistograms {
     this.layout = data.layout();
     this.partitioner = partitioner;
     this.kernels = kernels;
+    this.threads = threads;
     usesQuads =
         leafSize > 1 && data.bins() instanceof BinnedRows.Dense && data.rows() <= Quads.MOST;
     Scratch[] scratch =
@@ -51,8 +55,9 @@ final class TreeHistograms {
         pairs.add(PairArray.alone(data.rows()));
       }
       var histograms =
-          new HistogramBuilder(outputs * layout.slots(), partitioner, scratch, threads);
-      parts.add(new Part(outputs, pairs.getLast().values(), histograms));
+          new HistogramBuilder(
+              outputs * layout.slots(), pairs.getLast().values(), partitioner, scratch, threads);
+      parts.add(new Part(outputs, histograms));
     }
   }
 
@@ -61,10 +66,43 @@ final class TreeHistograms {
     return pairs;
   }
 
-  void build(List<NodeHistogram> nodes, List<? extends ColumnGroup> groups) {
+  /** Takes the columns of the next tree. */
+  void use(List<? extends ColumnGroup> groups) {
     for (Part part : parts) {
-      part.histograms.build(nodes, usesQuads ? inQuads(groups, part.outputs) : groups, part.pairs);
+      part.histograms.use(usesQuads ? inQuads(groups, part.outputs) : groups);
     }
+  }
+
+  void build(List<NodeHistogram> nodes) {
+    parts.forEach(part -> part.histograms.build(nodes));
+  }
+
+  /** Whether {@link #buildEach} would keep the threads busy. */
+  boolean suitOneTaskEach(List<NodeHistogram> nodes) {
+    return parts.getFirst().histograms.suitOneTaskEach(nodes);
+  }
+
+  /**
+   * Sums each node and makes its subtraction in one task, which then gives both histograms' ids to
+   * {@code whenBuilt}.
+   */
+  void buildEach(List<NodeHistogram> nodes, List<Subtraction> subtractions, IntConsumer whenBuilt) {
+    parts.forEach(part -> part.histograms.allocate(nodes));
+    float[] rows = new float[nodes.size()];
+    for (int i = 0; i < rows.length; i++) {
+      rows[i] = partitioner.summedRows(nodes.get(i).node());
+    }
+    int[] largestFirst = FloatKeys.descendingOrder(rows, 0, rows.length);
+    threads.forEach(
+        nodes.size(),
+        (task, worker) -> {
+          Subtraction pair = subtractions.get(largestFirst[task]);
+          for (Part part : parts) {
+            part.histograms.buildAndSubtract(nodes.get(largestFirst[task]), pair, worker);
+          }
+          whenBuilt.accept(pair.parentHistogram());
+          whenBuilt.accept(pair.childHistogram());
+        });
   }
 
   private List<QuadColumnGroup> inQuads(List<? extends ColumnGroup> groups, int outputs) {
@@ -78,6 +116,10 @@ final class TreeHistograms {
 
   void subtract(List<Subtraction> subtractions) {
     parts.forEach(part -> part.histograms.subtract(subtractions));
+  }
+
+  long[] ofOnlyOutput(int histogramId) {
+    return parts.getFirst().histograms.get(histogramId);
   }
 
   /** By output. */

@@ -18,6 +18,9 @@ import java.util.stream.Stream;
  * @param baseMargins {@code [output][row]}; empty if rows start from the intercept
  */
 public record Rows(List<FeatureSource> chunks, Targets targets, float[][] baseMargins) {
+  /** Fewer do not pay for a walk through a tree of their own. */
+  private static final int LEAST_ROWS = 2048;
+
   /**
    * Rows {@code from} to {@code to - 1} of a chunk, whose row 0 is the node's row {@code offset}.
    */
@@ -80,10 +83,11 @@ public record Rows(List<FeatureSource> chunks, Targets targets, float[][] baseMa
   }
 
   public void addTrees(Forest forest, float[][] margins, ExecutionContext context) {
-    List<Range> ranges = ranges();
+    int share = Math.ceilDiv(targets.rows(), context.threads().count());
+    List<Range> ranges = ranges(Math.clamp(share, LEAST_ROWS, ExecutionContext.ROWS_PER_TASK));
     context
         .threads()
-        .forEach(
+        .forShares(
             ranges.size(),
             (index, _) -> {
               Range rows = ranges.get(index);

@@ -64,9 +64,11 @@ record SetSizes(int minRows, ExecutionContext context) {
     float heaviest = (float) Arrays.stream(weights).max().orElse(0);
     double least = context.largestPowerOfTwo(heaviest) * RowCount.LEAST_SHARE;
     long counted = context.sum(Arrays.stream(weights).filter(weight -> weight >= least).count());
-    ExactSum.Terms terms =
-        (from, to, sums) -> sums[0].addAll(Arrays.copyOfRange(weights, from, to));
-    double total = ExactSum.overRows(context, weights.length, 1, terms)[0];
+    double total =
+        ExactSum.ofBatches(
+            context,
+            weights.length,
+            (from, to, terms) -> System.arraycopy(weights, from, terms, 0, to - from));
     return context.anywhere((double) heaviest * Math.min(2, minRows) > total) || counted < minRows;
   }
 }

@@ -4,7 +4,6 @@ import dev.boostyard.engine.internal.math.ExactSum;
 import dev.boostyard.engine.internal.math.FixedPoint;
 import dev.boostyard.engine.internal.support.ExecutionContext;
 import java.util.Arrays;
-import java.util.function.IntToDoubleFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -73,20 +72,28 @@ public record Targets(
 
   /** The weight of all rows of all nodes. */
   public double totalWeight(ExecutionContext context) {
-    return weights == null ? totalRows : weightedSum(context, _ -> 1);
+    return weights == null
+        ? totalRows
+        : weightedSum(context, (from, to, terms) -> Arrays.fill(terms, 0, to - from, 1));
   }
 
   /** Σ weight · term, over the rows of all nodes. */
-  public double weightedSum(ExecutionContext context, IntToDoubleFunction term) {
-    ExactSum.Terms terms =
-        (from, to, sums) -> {
-          double[] products = new double[to - from];
-          for (int row = from; row < to; row++) {
-            products[row - from] = weight(row) * term.applyAsDouble(row);
+  public double weightedSum(ExecutionContext context, ExactSum.Batch batch) {
+    return ExactSum.ofBatches(
+        context,
+        rows(),
+        (from, to, terms) -> {
+          batch.compute(from, to, terms);
+          if (weights != null) {
+            weigh(weights, from, to, terms);
           }
-          sums[0].addAll(products);
-        };
-    return ExactSum.overRows(context, rows(), 1, terms)[0];
+        });
+  }
+
+  private static void weigh(float[] weights, int from, int to, double[] terms) {
+    for (int i = 0; i < to - from; i++) {
+      terms[i] *= weights[from + i];
+    }
   }
 
   /** The scale at which all nodes turn weights into integers. */

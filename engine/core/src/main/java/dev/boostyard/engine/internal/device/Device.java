@@ -118,6 +118,17 @@ public interface Device extends AutoCloseable {
   /** The split that {@link SplitScanner} would find for each query. */
   List<Optional<Split>> findSplits(List<SplitQuery> queries);
 
+  /**
+   * Builds, subtracts and finds splits, for a gang of one. A device may take each pair of siblings
+   * through all three steps at once.
+   */
+  default List<Optional<Split>> buildAndFindSplits(
+      List<NodeHistogram> nodes, List<Subtraction> subtractions, List<SplitQuery> queries) {
+    buildHistograms(nodes);
+    subtractHistograms(subtractions);
+    return findSplits(queries);
+  }
+
   /** Moves the nodes' rows to their children, and returns how many went left from each. */
   long[] partition(List<NodeSplit> splits);
 

@@ -42,7 +42,7 @@ public final class SplitScanner {
   private float bestGain = SplitRules.LEAST_GAIN;
   private long bestLeftGradient;
   private long bestLeftHessian;
-  private @Nullable Split best;
+  private @Nullable SplitCondition best;
 
   /** What the children's scores must add up to, at least, for a split to have a chance. */
   private double bar;
@@ -95,7 +95,14 @@ public final class SplitScanner {
         scanCategorySets(column, direction);
       }
     }
-    return Optional.ofNullable(best);
+    if (best == null) {
+      return Optional.empty();
+    }
+    if (best.rightCategories() != null) {
+      Arrays.sort(best.rightCategories());
+    }
+    var left = new GradientSum(bestLeftGradient, bestLeftHessian);
+    return Optional.of(new Split(best, bestGain, List.of(left)));
   }
 
   /**
@@ -230,7 +237,7 @@ public final class SplitScanner {
         }
       }
       if (onTheRight > 0) {
-        keep(column, -1, Arrays.stream(codes, 0, onTheRight).sorted().toArray(), missingGoesLeft);
+        keep(column, -1, Arrays.copyOf(codes, onTheRight), missingGoesLeft);
       }
     }
   }
@@ -290,11 +297,6 @@ public final class SplitScanner {
 
   private void keep(
       int column, int lastLeftBin, int @Nullable [] rightCategories, boolean missingGoesLeft) {
-    var left = new GradientSum(bestLeftGradient, bestLeftHessian);
-    best =
-        new Split(
-            new SplitCondition(column, lastLeftBin, rightCategories, missingGoesLeft),
-            bestGain,
-            List.of(left));
+    best = new SplitCondition(column, lastLeftBin, rightCategories, missingGoesLeft);
   }
 }

@@ -9,7 +9,6 @@ import dev.boostyard.engine.internal.device.VectorSplitScanner.Histogram;
 import dev.boostyard.engine.internal.kernel.GainBound;
 import dev.boostyard.engine.internal.kernel.Kernels;
 import dev.boostyard.engine.internal.kernel.Kernels.LeftSides;
-import java.util.Arrays;
 import java.util.List;
 
 /**
@@ -31,20 +30,16 @@ final class SplitScreen {
   private int padded;
   private boolean missingGoesLeft;
 
-  private Histogram[] histograms = {};
-  private int firstSlot;
-
   // By output, the sums of the rows without a value in the column.
   private long[] missingGradients = {};
   private long[] missingHessians = {};
 
-  // The running sums of the column's bins, as [output][split]. Few columns need the exact ones.
-  private double[][] roughGradients = {};
-  private double[][] roughHessians = {};
+  // The running sums of the column's bins, as [output][split].
   private long[][] gradients = {};
   private long[][] hessians = {};
 
   private double[] bounds = {};
+  private double[] zeros = {};
 
   private SplitScreen() {}
 
@@ -68,15 +63,14 @@ final class SplitScreen {
 
   /** Turns to the column that has these slots. */
   void sum(Histogram[] byOutput, int first, int slots) {
-    histograms = byOutput;
-    firstSlot = first;
+
     bins = slots;
     padded = (bins + BOUND_BATCH) & -BOUND_BATCH;
     if (bounds.length < padded || gradients.length < totals.length) {
       allocate(totals.length, Math.max(padded, bounds.length));
     }
     for (int output = 0; output < totals.length; output++) {
-      sumRoughly(output);
+      sum(output, byOutput[output].sums(), byOutput[output].start() + first);
     }
   }
 
@@ -84,48 +78,29 @@ final class SplitScreen {
     bounds = new double[splits];
     missingGradients = new long[outputs];
     missingHessians = new long[outputs];
-    roughGradients = new double[outputs][splits];
-    roughHessians = new double[outputs][splits];
+    zeros = new double[splits];
     gradients = new long[outputs][splits];
     hessians = new long[outputs][splits];
   }
 
-  private void sumRoughly(int output) {
-    long[] histogram = histograms[output].sums();
-    int first = STRIDE * (histograms[output].start() + firstSlot);
-    double[] ofGradients = roughGradients[output];
-    double[] ofHessians = roughHessians[output];
-    long gradient = 0;
-    long hessian = 0;
-    for (int bin = 0, end = bins; bin < end; bin++) {
-      gradient += histogram[first + STRIDE * bin + GRADIENT];
-      hessian += histogram[first + STRIDE * bin + HESSIAN];
-      ofGradients[bin + 1] = (double) gradient;
-      ofHessians[bin + 1] = (double) hessian;
-    }
-    for (int split = bins + 1; split < padded; split++) {
-      ofGradients[split] = (double) gradient;
-      ofHessians[split] = (double) hessian;
-    }
-    missingGradients[output] = totals[output].gradient() - gradient;
-    missingHessians[output] = totals[output].hessian() - hessian;
-  }
-
-  private void sumExactly(int output) {
-    long[] histogram = histograms[output].sums();
-    int first = STRIDE * (histograms[output].start() + firstSlot);
+  private void sum(int output, long[] histogram, int firstSlot) {
     long[] ofGradients = gradients[output];
     long[] ofHessians = hessians[output];
-    long gradient = missingGoesLeft ? missingGradients[output] : 0;
-    long hessian = missingGoesLeft ? missingHessians[output] : 0;
-    ofGradients[0] = gradient;
-    ofHessians[0] = hessian;
+    int first = STRIDE * firstSlot;
+    long gradient = 0;
+    long hessian = 0;
     for (int bin = 0, end = bins; bin < end; bin++) {
       gradient += histogram[first + STRIDE * bin + GRADIENT];
       hessian += histogram[first + STRIDE * bin + HESSIAN];
       ofGradients[bin + 1] = gradient;
       ofHessians[bin + 1] = hessian;
     }
+    for (int split = bins + 1; split < padded; split++) {
+      ofGradients[split] = gradient;
+      ofHessians[split] = hessian;
+    }
+    missingGradients[output] = totals[output].gradient() - gradient;
+    missingHessians[output] = totals[output].hessian() - hessian;
   }
 
   boolean hasMissing() {
@@ -148,24 +123,16 @@ final class SplitScreen {
    */
   boolean mayReach(double bar, boolean missingLeft) {
     missingGoesLeft = missingLeft;
-    Arrays.fill(bounds, 0, padded, 0);
     int reaching = 0;
     for (int output = 0; output < totals.length; output++) {
       var sides =
           new LeftSides(
-              roughGradients[output],
-              roughHessians[output],
-              missingLeft ? (double) missingGradients[output] : 0,
-              missingLeft ? (double) missingHessians[output] : 0);
-      reaching = Kernels.best().addBounds(sides, padded, terms[output], bounds, bar - shared);
+              gradients[output], hessians[output], leftGradient(output, 0), leftHessian(output, 0));
+      double[] earlier = output == 0 ? zeros : bounds;
+      reaching =
+          Kernels.best().addBounds(sides, padded, terms[output], earlier, bounds, bar - shared);
     }
-    if (reaching == 0) {
-      return false;
-    }
-    for (int output = 0; output < totals.length; output++) {
-      sumExactly(output);
-    }
-    return true;
+    return reaching > 0;
   }
 
   /** The split with the highest bound. Its gain sets a bar that spares most of the others. */
@@ -193,9 +160,26 @@ final class SplitScreen {
   int next(int previous, double bar) {
     double needed = bar - shared;
     int step = missingGoesLeft ? -1 : 1;
-    for (int split = previous + step; split >= 0 && split <= bins; split += step) {
+    int split = previous;
+    do {
+      split = missingGoesLeft ? lastReaching(split - 1, needed) : firstReaching(split + 1, needed);
       // Most of a small node's bins are empty, and repeat the split before them.
-      if (!(bounds[split] < needed) && differ(split, split - step)) {
+    } while (split >= 0 && !differ(split, split - step));
+    return split;
+  }
+
+  private int firstReaching(int from, double needed) {
+    for (int split = from; split <= bins; split++) {
+      if (!(bounds[split] < needed)) {
+        return split;
+      }
+    }
+    return -1;
+  }
+
+  private int lastReaching(int from, double needed) {
+    for (int split = from; split >= 0; split--) {
+      if (!(bounds[split] < needed)) {
         return split;
       }
     }
@@ -203,11 +187,11 @@ final class SplitScreen {
   }
 
   long leftGradient(int output, int split) {
-    return gradients[output][split];
+    return gradients[output][split] + (missingGoesLeft ? missingGradients[output] : 0);
   }
 
   long leftHessian(int output, int split) {
-    return hessians[output][split];
+    return hessians[output][split] + (missingGoesLeft ? missingHessians[output] : 0);
   }
 
   private boolean differ(int split, int other) {

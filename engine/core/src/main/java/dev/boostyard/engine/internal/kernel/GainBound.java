@@ -13,9 +13,10 @@ import dev.boostyard.engine.internal.device.GradientSum;
  *   (G_left − w·l)² · S / (l·r)
  * </pre>
  *
- * <p>The terms allow for the rounding of sums to doubles, so that the result is never too low.
+ * <p>Sums lose their last {@link #DROPPED_BITS} bits, since the rest become a double in two SIMD
+ * instructions. The terms allow for that and for rounding, so that the result is never too low.
  *
- * @param lambda λ, in fixed-point units, as are the next four
+ * @param lambda a little less than λ, in units of what remains, as are the next four
  * @param mean w
  * @param bothSides a little less than S
  * @param error what the square may lack
@@ -31,6 +32,11 @@ public record GainBound(
     double leastProduct,
     double factor,
     double shared) {
+  static final int DROPPED_BITS = 12;
+
+  /** More than a side's sum can be off by: it has two parts, and each is rounded down. */
+  private static final double DROPPED = 4;
+
   /** More than a few roundings change a number, as a share of it. */
   private static final double ROUNDING = 0x1p-49;
 
@@ -44,21 +50,25 @@ public record GainBound(
    */
   public static GainBound of(
       GradientSum total, GradientScale scale, double lambda, double leastHessian) {
-    double gradientUnit = scale.gradient().unit();
-    double hessianUnit = scale.hessian().unit();
-    double gradient = (double) total.gradient();
-    double bothSides = (double) total.hessian() + 2 * lambda / hessianUnit;
+    double coarser = 1 << DROPPED_BITS;
+    double gradientUnit = scale.gradient().unit() * coarser;
+    double hessianUnit = scale.hessian().unit() * coarser;
+    double gradient = (double) total.gradient() / coarser;
+    double bothSides = (double) total.hessian() / coarser + 2 * lambda / hessianUnit;
     double mean = bothSides > 0 ? gradient / bothSides : 0;
-    double error = 0x1p63 * ROUNDING;
+    double error = 0x1p63 / coarser * ROUNDING + DROPPED * (1 + Math.abs(mean));
     double leastSide = Math.min((lambda + leastHessian) / hessianUnit, bothSides / 2);
     double toReal = gradientUnit * gradientUnit / hessianUnit;
     return new GainBound(
-        lambda / hessianUnit,
+        lambda / hessianUnit - 1,
         mean,
-        bothSides * (1 - ROUNDING),
+        bothSides * (1 - ROUNDING) - DROPPED,
         error * error / SHARE_OF_ERROR,
         Math.max(Double.MIN_NORMAL, leastSide * (bothSides - leastSide)),
-        Math.max(Double.MIN_NORMAL, bothSides * toReal * (1 + SHARE_OF_ERROR)),
+        // Two sides that both came out negative would have a product that is too high.
+        bothSides < 2 * DROPPED
+            ? Double.POSITIVE_INFINITY
+            : Math.max(Double.MIN_NORMAL, bothSides * toReal * (1 + SHARE_OF_ERROR)),
         gradient * mean * toReal);
   }
 }

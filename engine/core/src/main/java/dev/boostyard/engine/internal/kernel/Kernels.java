@@ -1,5 +1,7 @@
 package dev.boostyard.engine.internal.kernel;
 
+import static dev.boostyard.engine.internal.math.PortableMath.ROUNDER;
+
 import dev.boostyard.engine.internal.binning.Quads;
 import dev.boostyard.engine.internal.support.VectorApi;
 import java.lang.invoke.MethodHandles;
@@ -76,7 +78,17 @@ public interface Kernels {
   }
 
   /** The left side of split {@code i} has {@code gradients[i] + gradient}, and so for hessians. */
-  record LeftSides(double[] gradients, double[] hessians, double gradient, double hessian) {}
+  record LeftSides(long[] gradients, long[] hessians, long gradient, long hessian) {
+    /** What takes a shortened sum plus {@code ROUNDER} to the left side's G. */
+    double toGradient() {
+      return (double) (gradient >> GainBound.DROPPED_BITS) - ROUNDER;
+    }
+
+    /** The same, to its H + λ. */
+    double toLeft(GainBound bound) {
+      return (double) (hessian >> GainBound.DROPPED_BITS) - ROUNDER + bound.lambda();
+    }
+  }
 
   /** The Vector API where the JVM was started with its module, else plain loops. */
   static Kernels best() {
@@ -138,6 +150,10 @@ public interface Kernels {
    */
   int partition(Threshold threshold, int[] order, int from, int to, int[] keys);
 
-  /** Adds the bounds of some splits to {@code bounds}, and returns how many then reach a bar. */
-  int addBounds(LeftSides sides, int count, GainBound bound, double[] bounds, double bar);
+  /**
+   * Writes {@code earlier} plus the bounds of some splits to {@code bounds}, and returns how many
+   * then reach a bar.
+   */
+  int addBounds(
+      LeftSides sides, int count, GainBound bound, double[] earlier, double[] bounds, double bar);
 }

@@ -5,9 +5,9 @@ import static dev.boostyard.engine.internal.binning.HistogramLayout.HESSIAN;
 import static dev.boostyard.engine.internal.binning.HistogramLayout.STRIDE;
 import static dev.boostyard.engine.internal.binning.HistogramLayout.add;
 import static dev.boostyard.engine.internal.kernel.Kernels.NARROW_SLOTS;
-import static dev.boostyard.engine.internal.kernel.Kernels.ROOT_PASS_COLUMNS;
 import static dev.boostyard.engine.internal.kernel.Kernels.SLICE;
 import static dev.boostyard.engine.internal.kernel.Kernels.WIDE_PASS_COLUMNS;
+import static dev.boostyard.engine.internal.math.PortableMath.ROUNDER;
 
 import dev.boostyard.engine.internal.binning.Quads;
 
@@ -130,18 +130,25 @@ public final class PlainKernels implements Kernels {
   }
 
   @Override
-  public int addBounds(LeftSides sides, int count, GainBound bound, double[] bounds, double bar) {
+  public int addBounds(
+      LeftSides sides, int count, GainBound bound, double[] earlier, double[] bounds, double bar) {
+    double toGradient = sides.toGradient();
+    double toLeft = sides.toLeft(bound);
     int reaching = 0;
     for (int i = 0; i < count; i++) {
-      double left = sides.hessians()[i] + (sides.hessian() + bound.lambda());
-      double surplus = sides.gradients()[i] + sides.gradient() - left * bound.mean();
+      double left = shortened(sides.hessians()[i]) + toLeft;
+      double surplus = shortened(sides.gradients()[i]) + toGradient - left * bound.mean();
       double product = (bound.bothSides() - left) * left;
       if (product < bound.leastProduct()) {
         product = bound.leastProduct();
       }
-      bounds[i] += (surplus * surplus + bound.error()) / product * bound.factor();
+      bounds[i] = (surplus * surplus + bound.error()) / product * bound.factor() + earlier[i];
       reaching += bounds[i] < bar ? 0 : 1;
     }
     return reaching;
+  }
+
+  private static double shortened(long sum) {
+    return (double) (sum >> GainBound.DROPPED_BITS) + ROUNDER;
   }
 }

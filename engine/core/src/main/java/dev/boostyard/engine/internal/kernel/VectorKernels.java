@@ -4,6 +4,9 @@ import static dev.boostyard.engine.internal.binning.HistogramLayout.STRIDE;
 import static dev.boostyard.engine.internal.kernel.Kernels.NARROW_SLOTS;
 import static dev.boostyard.engine.internal.kernel.Kernels.SLICE;
 import static dev.boostyard.engine.internal.kernel.Kernels.WIDE_PASS_COLUMNS;
+import static dev.boostyard.engine.internal.math.PortableMath.ROUNDER;
+import static jdk.incubator.vector.VectorOperators.LSHR;
+import static jdk.incubator.vector.VectorOperators.XOR;
 
 import dev.boostyard.engine.internal.binning.Quads;
 import java.lang.invoke.MethodHandles;
@@ -61,9 +64,7 @@ final class VectorKernels implements Kernels {
     long[] gatheredPairs = into.pairs();
     byte[] slices = into.slices();
     int shift = range.at() - range.from();
-    if (range.from() < range.to()) { // Stored, so that the JIT keeps the loads.
-      gatheredPairs[STRIDE * range.at()] = prefetch(pairs, bins, width, offset, range);
-    }
+
     for (int i = range.from(), end = range.to(); i < end; i++) {
       int row = order[i];
       int first = row * width + offset;
@@ -89,16 +90,6 @@ final class VectorKernels implements Kernels {
         ByteVector.fromArray(BYTES, bins, first + SLICE / 2).intoArray(slices, at + SLICE / 2);
       }
     }
-  }
-
-  /** Java has no instruction for it, but a loop of bare loads keeps many cache misses in flight. */
-  private static long prefetch(long[] pairs, byte[] bins, int width, int offset, RowRange range) {
-    int[] order = range.order();
-    long sum = 0;
-    for (int i = range.from(), end = range.to(); i < end; i++) {
-      sum += pairs[STRIDE * order[i]] + bins[order[i] * width + offset];
-    }
-    return sum;
   }
 
   // With one load per bin and constant strides, an update is four instructions. Shifting bins out
@@ -163,6 +154,7 @@ final class VectorKernels implements Kernels {
     byte[] second = columns[1];
     byte[] third = columns[2];
     byte[] fourth = columns[3];
+
     for (int row = from; row < to; row++) {
       LongVector pair = LongVector.fromArray(PAIR, pairs, STRIDE * row);
       int a = STRIDE * (first[row] & 0xff);
@@ -247,11 +239,13 @@ final class VectorKernels implements Kernels {
   }
 
   @Override
-  public int addBounds(LeftSides sides, int count, GainBound bound, double[] bounds, double bar) {
-    double[] gradients = sides.gradients();
-    double[] hessians = sides.hessians();
-    DoubleVector toGradient = DoubleVector.broadcast(BOUNDS, sides.gradient());
-    DoubleVector toLeft = DoubleVector.broadcast(BOUNDS, sides.hessian() + bound.lambda());
+  public int addBounds(
+      LeftSides sides, int count, GainBound bound, double[] earlier, double[] bounds, double bar) {
+    long[] gradients = sides.gradients();
+    long[] hessians = sides.hessians();
+    LongVector rounder = LongVector.broadcast(QUAD, Double.doubleToRawLongBits(ROUNDER));
+    DoubleVector toGradient = DoubleVector.broadcast(BOUNDS, sides.toGradient());
+    DoubleVector toLeft = DoubleVector.broadcast(BOUNDS, sides.toLeft(bound));
     DoubleVector mean = DoubleVector.broadcast(BOUNDS, bound.mean());
     DoubleVector bothSides = DoubleVector.broadcast(BOUNDS, bound.bothSides());
     DoubleVector error = DoubleVector.broadcast(BOUNDS, bound.error());
@@ -260,17 +254,28 @@ final class VectorKernels implements Kernels {
     DoubleVector needed = DoubleVector.broadcast(BOUNDS, bar);
     int reaching = count;
     for (int i = 0; i < count; i += BOUNDS.length()) {
-      DoubleVector left = DoubleVector.fromArray(BOUNDS, hessians, i).add(toLeft);
+      // Flipping the sign bit of what is left of a sum gives the bits of that plus ROUNDER.
+      DoubleVector left =
+          LongVector.fromArray(QUAD, hessians, i)
+              .lanewise(LSHR, GainBound.DROPPED_BITS)
+              .lanewise(XOR, rounder)
+              .reinterpretAsDoubles()
+              .add(toLeft);
       DoubleVector surplus =
-          DoubleVector.fromArray(BOUNDS, gradients, i).add(toGradient).sub(left.mul(mean));
-      DoubleVector product = bothSides.sub(left).mul(left).max(least);
+          LongVector.fromArray(QUAD, gradients, i)
+              .lanewise(LSHR, GainBound.DROPPED_BITS)
+              .lanewise(XOR, rounder)
+              .reinterpretAsDoubles()
+              .add(toGradient)
+              .sub(left.mul(mean));
+      DoubleVector product = bothSides.sub(left).mul(left);
       DoubleVector sum =
           surplus
               .mul(surplus)
               .add(error)
-              .div(product)
+              .div(product.blend(least, product.lt(least)))
               .mul(factor)
-              .add(DoubleVector.fromArray(BOUNDS, bounds, i));
+              .add(DoubleVector.fromArray(BOUNDS, earlier, i));
       sum.intoArray(bounds, i);
       reaching -= sum.lt(needed).trueCount();
     }

@@ -18,10 +18,10 @@ import java.util.Arrays;
  * loop's end and compiled anew, with every thread waiting or interpreting vector code.
  */
 final class WarmUp {
-  private static final int ROWS = 64;
+  private static final int ROWS = 32;
 
   /** Enough to pass the thresholds in {@code node.flags}. */
-  private static final int CALLS = 160;
+  private static final int CALLS = 64;
 
   private WarmUp() {}
 
@@ -33,7 +33,8 @@ final class WarmUp {
     long[] histogram = new long[HistogramLayout.length(NARROW_PASS_COLUMNS * NARROW_SLOTS)];
     int[] order = new int[ROWS];
     var gathered = new Gathered(pairs.clone(), bins.clone());
-    var sides = new Kernels.LeftSides(new double[ROWS], new double[ROWS], 0, 0);
+    var sides = new Kernels.LeftSides(new long[ROWS], new long[ROWS], 0, 0);
+    double[] bounds = new double[ROWS];
     var bound = new GainBound(1, 1, 1, 1, 1, 1, 1);
     for (int call = 0; call < CALLS; call++) {
       int rows = call % 8 == 0 ? 0 : ROWS - call % 2;
@@ -44,7 +45,7 @@ final class WarmUp {
       kernels.gatherSlices(bins, SLICE, 0, range, gathered.slices());
       kernels.addNarrow(bins, 0, call % 4 == 1 ? 1 : NARROW_PASS_COLUMNS, pairs, rows, histogram);
       kernels.addWide(bins, 0, pairs, rows, histogram);
-      kernels.addBounds(sides, rows & -Kernels.BOUND_BATCH, bound, new double[ROWS], 1);
+      kernels.addBounds(sides, rows & -Kernels.BOUND_BATCH, bound, bounds, bounds, 1);
     }
     return kernels;
   }

@@ -22,15 +22,33 @@ public final class ExactSum {
   private static final int WORDS = DIGITS + 3;
   private static final long DIGIT_MASK = 0xffff_ffffL;
 
-  /** A range of integers of this size sums within a long. */
-  private static final int PIECE_BITS =
-      62 - Integer.numberOfTrailingZeros(ExecutionContext.ROWS_PER_TASK);
+  /** The most terms of a {@link Batch}. They stay in the level-1 cache. */
+  private static final int BATCH = 1024;
+
+  private static final ThreadLocal<double[]> BUFFER =
+      ThreadLocal.withInitial(() -> new double[BATCH]);
+
+  /** A batch of integers of this size sums within a long. */
+  private static final int PIECE_BITS = 50;
 
   private static final int MODERATE_EXPONENT = 800;
 
   /** Adds the terms of rows {@code from} to {@code to - 1}, to one or more sums. */
   public interface Terms {
     void add(int from, int to, ExactSum[] sums);
+  }
+
+  /** Writes the terms of rows {@code from} to {@code to - 1} to the start of an array. */
+  public interface Batch {
+    static Batch of(float[] byRow) {
+      return (from, to, terms) -> {
+        for (int i = 0; i < to - from; i++) {
+          terms[i] = byRow[from + i];
+        }
+      };
+    }
+
+    void compute(int from, int to, double[] terms);
   }
 
   private final long[] words = new long[WORDS];
@@ -40,13 +58,20 @@ public final class ExactSum {
     return overItems(context, rows, ExecutionContext.ROWS_PER_TASK, count, terms);
   }
 
-  /** The same over items, such as queries, of which {@code itemsPerTask} make one task. */
+  /** One sum, with a term for each row. */
+  public static double ofBatches(ExecutionContext context, int rows, Batch batch) {
+    return overRows(context, rows, 1, (from, to, sums) -> sums[0].addAll(from, to, batch))[0];
+  }
+
+  /**
+   * As {@link #overRows}, over items such as queries, of which {@code itemsPerTask} make one task.
+   */
   public static double[] overItems(
       ExecutionContext context, int items, int itemsPerTask, int count, Terms terms) {
     ExactSum[][] byWorker = new ExactSum[context.threads().count()][];
     context
         .threads()
-        .forRanges(
+        .forEvenRanges(
             items,
             itemsPerTask,
             (from, to, worker) -> {
@@ -90,40 +115,36 @@ public final class ExactSum {
     words[digit + 2] += above >> 32;
   }
 
-  /**
-   * Adds up to {@link ExecutionContext#ROWS_PER_TASK} values, several times as fast as one by one.
-   * Each is cut at two fixed binary places below the largest, and the pieces of either size add up
-   * without rounding.
-   */
-  public void addAll(double[] values) {
-    long largest = 0;
-    for (double value : values) {
-      largest = Math.max(largest, Double.doubleToRawLongBits(value) & Long.MAX_VALUE);
+  /** Adds the terms of some rows, several times as fast as one by one. */
+  public void addAll(int from, int to, Batch batch) {
+    double[] buffer = BUFFER.get();
+    for (int start = from; start < to; start += BATCH) {
+      int count = Math.min(BATCH, to - start);
+      batch.compute(start, start + count, buffer);
+      Arrays.fill(buffer, count, MathKernels.padded(count), 0);
+      addInPieces(buffer, MathKernels.padded(count));
     }
-    int exponent = Math.getExponent(Double.longBitsToDouble(largest));
-    if (Math.abs(exponent) > MODERATE_EXPONENT || values.length > ExecutionContext.ROWS_PER_TASK) {
-      Arrays.stream(values).forEach(this::add);
+  }
+
+  /**
+   * Each value is cut at two fixed binary places below the largest, and the pieces of either size
+   * add up without rounding.
+   */
+  private void addInPieces(double[] values, int count) {
+    int exponent = MathKernels.best().largestExponent(values, count);
+    if (Math.abs(exponent) > MODERATE_EXPONENT) {
+      Arrays.stream(values, 0, count).forEach(this::add);
       return;
     }
     // Adding and subtracting one of these rounds to a multiple of its last place.
     double coarse = Math.scalb(PortableMath.ROUNDER, exponent + 1 - PIECE_BITS);
     double fine = Math.scalb(coarse, -PIECE_BITS);
     // Such a sum's bits count those last places, and integers can be added in SIMD lanes.
-    long highs = -values.length * Double.doubleToRawLongBits(coarse);
-    long lows = -values.length * Double.doubleToRawLongBits(fine);
-    long leftOver = 0;
-    for (double value : values) {
-      double high = value + coarse;
-      double rest = value - (high - coarse);
-      double low = rest + fine;
-      highs += Double.doubleToRawLongBits(high);
-      lows += Double.doubleToRawLongBits(low);
-      leftOver |= Double.doubleToRawLongBits(rest - (low - fine));
-    }
-    addMultiple(highs, Math.ulp(coarse));
-    addMultiple(lows, Math.ulp(fine));
-    if ((leftOver & Long.MAX_VALUE) != 0) {
-      addLeftOvers(values, coarse, fine);
+    MathKernels.Pieces pieces = MathKernels.best().sumPieces(values, count, coarse, fine);
+    addMultiple(pieces.highs() - count * Double.doubleToRawLongBits(coarse), Math.ulp(coarse));
+    addMultiple(pieces.lows() - count * Double.doubleToRawLongBits(fine), Math.ulp(fine));
+    if (!pieces.isExact()) {
+      addLeftOvers(values, count, coarse, fine);
     }
   }
 
@@ -132,8 +153,9 @@ public final class ExactSum {
     add((double) (count & DIGIT_MASK) * unit);
   }
 
-  private void addLeftOvers(double[] values, double coarse, double fine) {
-    for (double value : values) {
+  private void addLeftOvers(double[] values, int count, double coarse, double fine) {
+    for (int i = 0; i < count; i++) {
+      double value = values[i];
       double rest = value - ((value + coarse) - coarse);
       double low = (rest + fine) - fine;
       if (rest != low) {
@@ -157,11 +179,19 @@ public final class ExactSum {
     if (!Double.isFinite(special)) {
       return special;
     }
+    int lowest = 0;
+    int highest = DIGITS - 1;
+    while (highest > 0 && words[start + highest] == 0) {
+      highest--;
+    }
+    while (lowest < highest && words[start + lowest] == 0) {
+      lowest++;
+    }
     BigInteger sum = BigInteger.ZERO;
-    for (int digit = DIGITS - 1; digit >= 0; digit--) {
+    for (int digit = highest; digit >= lowest; digit--) {
       sum = sum.shiftLeft(32).add(BigInteger.valueOf(words[start + digit]));
     }
     int dropped = Math.max(0, sum.bitLength() - 128);
-    return Math.scalb(sum.shiftRight(dropped).doubleValue(), dropped - 1074);
+    return Math.scalb(sum.shiftRight(dropped).doubleValue(), 32 * lowest + dropped - 1074);
   }
 }

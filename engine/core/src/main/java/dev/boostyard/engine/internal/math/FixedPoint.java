@@ -26,8 +26,11 @@ public record FixedPoint(double scale, double unit) {
 
   /** For values that are not negative: a positive one never becomes 0. */
   public long roundKeepingPositive(float value) {
-    long units = round(value);
-    return units == 0 && value > 0 ? 1 : units;
+    // One rare test: asking for 0 first would mispredict on the rows that a sample leaves out.
+    int halfUnit = Float.floatToRawIntBits((float) (unit / 2));
+    return Integer.compareUnsigned(Float.floatToRawIntBits(value) - 1, halfUnit) < 0
+        ? 1
+        : round(value);
   }
 
   public double toDouble(long units) {

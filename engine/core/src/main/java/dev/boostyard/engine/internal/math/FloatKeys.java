@@ -11,6 +11,9 @@ public final class FloatKeys {
   /** Below this, clearing the radix sort's counters costs more than comparing. */
   private static final int FEW = 512;
 
+  /** So many, such as a column's categories, are sorted sooner than Java's sort is compiled. */
+  private static final int MOST_INSERTED = 48;
+
   private FloatKeys() {}
 
   /** Both zeros get the key of 0. Not for NaN. */
@@ -96,13 +99,30 @@ public final class FloatKeys {
     return (int) ((entry ^ Long.MIN_VALUE) >>> shift) & DIGIT_MASK;
   }
 
+  /** Puts an entry in its place among the first {@code size}, which are sorted. */
+  public static void insert(long entry, long[] entries, int size) {
+    int at = size;
+    for (; at != 0 && entries[at - 1] > entry; at--) {
+      entries[at] = entries[at - 1];
+    }
+    entries[at] = entry;
+  }
+
   /** Positions 0 to {@code size - 1} of {@code values[from…]} by falling value; ties keep order. */
   public static int[] descendingOrder(float[] values, int from, int size) {
     long[] entries = new long[size];
     for (int i = 0; i < size; i++) {
-      entries[i] = pack(~key(values[from + i]), i);
+      long entry = pack(~key(values[from + i]), i);
+      if (size <= MOST_INSERTED) {
+        insert(entry, entries, i);
+      } else {
+        entries[i] = entry;
+      }
     }
-    long[] sorted = sort(entries, size, size < FEW ? entries : new long[size]);
+    long[] sorted =
+        size <= MOST_INSERTED
+            ? entries
+            : sort(entries, size, size < FEW ? entries : new long[size]);
     int[] order = new int[size];
     for (int i = 0; i < size; i++) {
       order[i] = positionOf(sorted[i]);

@@ -2,7 +2,7 @@ package dev.boostyard.engine.internal.math;
 
 /** {@link Math#fma}, which on a processor without the instruction would take BigDecimals. */
 final class Fma {
-  private static final boolean IN_HARDWARE = inHardware();
+  static final boolean IN_HARDWARE = inHardware();
 
   /** 2^27 + 1, which cuts a double into halves whose products are exact. */
   private static final double SPLITTER = 134_217_729;

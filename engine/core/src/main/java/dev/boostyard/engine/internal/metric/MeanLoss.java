@@ -18,7 +18,6 @@ import java.util.Arrays;
 import java.util.OptionalDouble;
 import java.util.function.DoubleBinaryOperator;
 import java.util.function.IntFunction;
-import java.util.stream.IntStream;
 
 /** The metrics that are a weighted mean of a loss per row, or the root of one. */
 final class MeanLoss implements Metric {
@@ -58,19 +57,9 @@ final class MeanLoss implements Metric {
 
   @Override
   public double evaluate(float[][] margins, float[][] predictions) {
-    ExactSum.Terms terms =
-        (from, to, sums) -> {
-          double[] rowLosses = new double[to - from];
-          losses.compute(margins, predictions, from, to, rowLosses);
-          float[] weights = targets.weights();
-          if (weights != null) {
-            for (int i = 0; i < rowLosses.length; i++) {
-              rowLosses[i] *= weights[from + i];
-            }
-          }
-          sums[0].addAll(rowLosses);
-        };
-    return mean(targets.rows(), terms);
+    return mean(
+        targets.weightedSum(
+            context, (from, to, terms) -> losses.compute(margins, predictions, from, to, terms)));
   }
 
   @Override
@@ -80,12 +69,13 @@ final class MeanLoss implements Metric {
 
   /** From numbers that add up to this node's weighted losses. */
   private double mean(double[] summed) {
-    return mean(
-        summed.length, (from, to, sums) -> Arrays.stream(summed, from, to).forEach(sums[0]::add));
+    ExactSum.Terms terms =
+        (from, to, sums) -> Arrays.stream(summed, from, to).forEach(sums[0]::add);
+    return mean(ExactSum.overRows(context, summed.length, 1, terms)[0]);
   }
 
-  private double mean(int count, ExactSum.Terms terms) {
-    double mean = ExactSum.overRows(context, count, 1, terms)[0] / totalWeight;
+  private double mean(double sum) {
+    double mean = sum / totalWeight;
     return root ? Math.sqrt(mean) : mean;
   }
 
@@ -93,7 +83,7 @@ final class MeanLoss implements Metric {
     float[][] labels = targets.labels();
     return switch (name.kind()) {
       case LOGLOSS -> logLoss(targets);
-      case MLOGLOSS -> byRow((_, p, row) -> -log(floored(p[(int) labels[0][row]][row])));
+      case MLOGLOSS -> multiLogLoss(labels[0]);
       case MERROR -> byRow((_, p, row) -> likeliest(p, row) == (int) labels[0][row] ? 0 : 1);
       case AFT_NLOGLIK -> {
         var likelihood = AftLikelihood.of(settings);
@@ -160,9 +150,7 @@ final class MeanLoss implements Metric {
 
   private static Losses logLoss(Targets targets) {
     float[] labels = targets.labelOf(0);
-    if (targets.labels().length > 1
-        || IntStream.range(0, labels.length)
-            .anyMatch(row -> labels[row] * (1 - labels[row]) != 0)) {
+    if (targets.labels().length > 1 || !areZeroOrOne(labels)) {
       return byOutput(
           targets,
           _ -> (p, y) -> -y * log(floored((float) p)) - (1 - y) * log(floored(1 - (float) p)));
@@ -174,11 +162,33 @@ final class MeanLoss implements Metric {
         losses[row - from] =
             floored(labels[row] * predicted[row] + (1 - labels[row]) * (1 - predicted[row]));
       }
-      BatchMath.log(losses);
-      for (int i = 0; i < losses.length; i++) {
-        losses[i] = -losses[i];
-      }
+      negateLogs(losses, to - from);
     };
+  }
+
+  private static boolean areZeroOrOne(float[] labels) {
+    for (float label : labels) {
+      if (label * (1 - label) != 0) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  private static Losses multiLogLoss(float[] labels) {
+    return (_, predictions, from, to, losses) -> {
+      for (int row = from; row < to; row++) {
+        losses[row - from] = floored(predictions[(int) labels[row]][row]);
+      }
+      negateLogs(losses, to - from);
+    };
+  }
+
+  private static void negateLogs(double[] probabilities, int count) {
+    BatchMath.log(probabilities, count);
+    for (int i = 0; i < count; i++) {
+      probabilities[i] = -probabilities[i];
+    }
   }
 
   private static double floored(float probability) {
@@ -197,6 +207,7 @@ final class MeanLoss implements Metric {
   private static Losses byOutput(Targets targets, IntFunction<DoubleBinaryOperator> lossOfOutput) {
     return (_, predictions, from, to, losses) -> {
       double share = 1.0 / predictions.length;
+      Arrays.fill(losses, 0, to - from, 0);
       for (int output = 0; output < predictions.length; output++) {
         DoubleBinaryOperator loss = lossOfOutput.apply(output);
         float[] predicted = predictions[output];

@@ -6,6 +6,7 @@ import dev.boostyard.engine.internal.dataset.Targets;
 import dev.boostyard.engine.internal.dataset.WholeSet;
 import dev.boostyard.engine.internal.math.ExactSum;
 import dev.boostyard.engine.internal.objective.Query;
+import dev.boostyard.engine.internal.objective.Ranker;
 import dev.boostyard.engine.internal.params.MetricName;
 import dev.boostyard.engine.internal.params.Settings;
 import dev.boostyard.engine.internal.support.ExecutionContext;
@@ -15,7 +16,8 @@ import dev.boostyard.engine.internal.support.ExecutionContext;
  *
  * @param queries where each query's rows start, and where the last one's end
  */
-record QueryMetric(Score score, int[] queries, Targets targets, ExecutionContext context)
+record QueryMetric(
+    Score score, int[] queries, Ranker ranker, Targets targets, ExecutionContext context)
     implements Metric {
   /** XGBoost cuts a ranking here when the metric has no {@code @}. */
   private static final int DEFAULT_TOP = 32;
@@ -29,7 +31,11 @@ record QueryMetric(Score score, int[] queries, Targets targets, ExecutionContext
     int[] queries = targets.queries();
     if (queries != null) {
       return new QueryMetric(
-          score(name, settings, targets.labelOf(0), queries), queries, targets, context);
+          score(name, settings, targets.labelOf(0), queries),
+          queries,
+          new Ranker(targets.labelOf(0), queries),
+          targets,
+          context);
     }
     // Without a qid column, the whole set is one query.
     var set = new WholeSet(targets, context, name.text() + " without a qid");
@@ -62,8 +68,7 @@ record QueryMetric(Score score, int[] queries, Targets targets, ExecutionContext
     ExactSum.Terms terms =
         (from, to, sums) -> {
           for (int i = from; i < to; i++) {
-            var query = Query.rank(targets.labelOf(0), predictions[0], queries[i], queries[i + 1]);
-            double value = score.of(query, i);
+            double value = score.of(ranker.rank(i, predictions[0]), i);
             if (!Double.isNaN(value)) {
               sums[0].add(targets.weight(queries[i]) * value);
               sums[1].add(targets.weight(queries[i]));

@@ -25,10 +25,14 @@ public enum Link {
   public void toPredictions(float[][] values, int from, int to) {
     switch (this) {
       case IDENTITY -> {}
-      case LOGIT -> Arrays.stream(values).forEach(output -> sigmoid(output, from, to));
+      case LOGIT -> {
+        for (float[] output : values) {
+          BatchMath.sigmoid(output, from, to, output);
+        }
+      }
       case LOG -> Arrays.stream(values).forEach(output -> BatchMath.exp(output, from, to));
       case STEP -> Arrays.stream(values).forEach(output -> step(output, from, to));
-      case SOFTMAX -> softmax(values, from, to);
+      case SOFTMAX -> BatchMath.softmax(values, from, to);
       case SORTED -> sort(values, from, to);
       case INCREASING -> {
         for (int output = 1; output < values.length; output++) {
@@ -58,45 +62,9 @@ public enum Link {
     return margins;
   }
 
-  // These loops run for every row in every round, so each is simple enough for SIMD.
-
-  private static void sigmoid(float[] values, int from, int to) {
-    for (int row = from; row < to; row++) {
-      values[row] = -values[row];
-    }
-    BatchMath.exp(values, from, to);
-    for (int row = from; row < to; row++) {
-      values[row] = 1 / (values[row] + 1);
-    }
-  }
-
   private static void step(float[] values, int from, int to) {
     for (int row = from; row < to; row++) {
       values[row] = values[row] > 0 ? 1 : 0;
-    }
-  }
-
-  private static void softmax(float[][] values, int from, int to) {
-    float[] largest = Arrays.copyOfRange(values[0], from, to);
-    for (float[] output : values) {
-      for (int i = 0; i < largest.length; i++) {
-        largest[i] = Math.max(largest[i], output[from + i]);
-      }
-    }
-    double[] sums = new double[largest.length];
-    for (float[] output : values) {
-      for (int i = 0; i < largest.length; i++) {
-        output[from + i] -= largest[i];
-      }
-      BatchMath.exp(output, from, to);
-      for (int i = 0; i < sums.length; i++) {
-        sums[i] += output[from + i];
-      }
-    }
-    for (float[] output : values) {
-      for (int i = 0; i < sums.length; i++) {
-        output[from + i] /= (float) sums[i];
-      }
     }
   }
 

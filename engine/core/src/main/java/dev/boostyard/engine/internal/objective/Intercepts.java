@@ -16,7 +16,7 @@ final class Intercepts {
     float[] means = new float[targets.labels().length];
     for (int column = 0; column < means.length; column++) {
       float[] labels = targets.labels()[column];
-      means[column] = (float) (targets.weightedSum(context, row -> labels[row]) / weight);
+      means[column] = (float) (targets.weightedSum(context, ExactSum.Batch.of(labels)) / weight);
     }
     return means;
   }
@@ -49,10 +49,8 @@ final class Intercepts {
       float[] hessians = slopes.hessians()[output];
       ExactSum.Terms terms =
           (from, to, sums) -> {
-            for (int row = from; row < to; row++) {
-              sums[0].add(gradients[row]);
-              sums[1].add(hessians[row]);
-            }
+            sums[0].addAll(from, to, ExactSum.Batch.of(gradients));
+            sums[1].addAll(from, to, ExactSum.Batch.of(hessians));
           };
       double[] sums = ExactSum.overRows(context, targets.rows(), 2, terms);
       stepped[output] += (float) (-sums[0] / Math.max(sums[1], 1e-6));

@@ -41,6 +41,7 @@ final class LambdaRank implements Objective {
   private final Randomness random;
   private final Targets targets;
   private final int[] queries;
+  private final Ranker ranker;
   private final ExecutionContext context;
   private final double meanQueryWeight;
   private final double[] idealGains;
@@ -60,6 +61,7 @@ final class LambdaRank implements Objective {
     this.random = Randomness.of(settings.get(SEED)).split(Randomness.Purpose.PAIRS);
     this.targets = targets;
     this.queries = requireNonNull(targets.queries());
+    this.ranker = new Ranker(targets.labelOf(0), queries);
     this.context = context;
     ExactSum.Terms weights =
         (from, to, sums) -> {
@@ -102,10 +104,9 @@ final class LambdaRank implements Objective {
     int count = queries.length - 1;
     ExactSum.Terms terms =
         (from, to, losses) -> {
-          var batch = new PairBatch();
+          PairBatch batch = PairBatch.ofThread();
           for (int i = from; i < to; i++) {
-            var query = Query.rank(targets.labelOf(0), margins[0], queries[i], queries[i + 1]);
-            var pairing = new Pairing(query, queries[i], idealGains[i], batch);
+            var pairing = new Pairing(ranker.rank(i, margins[0]), queries[i], idealGains[i], batch);
             if (topRows) {
               pairing.pairTopRows();
             } else {
@@ -160,7 +161,7 @@ final class LambdaRank implements Objective {
           switch (kind) {
             case RANK_NDCG -> SwapEffect.onNdcg(query, idealGain, exponentialGain);
             case RANK_MAP -> SwapEffect.onAveragePrecision(query);
-            default -> (_, _) -> 1;
+            default -> SwapEffect.ONE;
           };
       this.dividesByGap = normalizesScores && query.scores()[0] != query.scores()[query.size() - 1];
       this.gradients = new float[query.size()];
@@ -204,8 +205,8 @@ final class LambdaRank implements Objective {
     private void add(int upper, int from, int to) {
       int next = count;
       for (int lower = from; lower < to; lower++) {
-        batch.firsts[next] = upper;
-        batch.seconds[next] = lower;
+        batch.uppers[next] = upper;
+        batch.lowers[next] = lower;
         int differing = labelKeys[upper] ^ labelKeys[lower];
         next += (differing | -differing) >>> 31;
       }
@@ -220,22 +221,14 @@ final class LambdaRank implements Objective {
       if (isUnbiased) {
         removeBias();
       }
-      double pulled = pull;
-      for (int i = 0; i < count; i++) {
-        gradients[batch.firsts[i]] += batch.gradients[i];
-        gradients[batch.seconds[i]] -= batch.gradients[i];
-        hessians[batch.firsts[i]] += batch.hessians[i];
-        hessians[batch.seconds[i]] += batch.hessians[i];
-        pulled -= 2.0 * batch.gradients[i];
-      }
-      pull = pulled;
+      pull = batch.addTo(gradients, hessians, count, pull);
       count = 0;
     }
 
     private void removeBias() {
       for (int i = 0; i < count; i++) {
-        int better = query.rows()[batch.firsts[i]] - firstRow;
-        int worse = query.rows()[batch.seconds[i]] - firstRow;
+        int better = query.rows()[batch.better(i)] - firstRow;
+        int worse = query.rows()[batch.worse(i)] - firstRow;
         if (Math.max(better, worse) < bias.positions()) {
           bias.addLoss(better, worse, batch.loss(i), losses);
           double divisor = bias.divisor(better, worse);

@@ -10,9 +10,16 @@ import dev.boostyard.engine.internal.math.PortableMath;
 final class PairBatch {
   static final int SIZE = 512;
 
-  // A pair starts as its upper and lower rank, and ends as those of its better and worse label.
-  final int[] firsts = new int[SIZE];
-  final int[] seconds = new int[SIZE];
+  private static final float[] SIGNS = {1, -1};
+  private static final ThreadLocal<PairBatch> OF_THREAD = ThreadLocal.withInitial(PairBatch::new);
+
+  final int[] uppers = new int[SIZE];
+  final int[] lowers = new int[SIZE];
+
+  /** -1 where the lower rank has the better label, else 1. */
+  private final float[] signs = new float[SIZE];
+
+  // Of the row with the better label.
   final float[] gradients = new float[SIZE];
   final float[] hessians = new float[SIZE];
   private final double[] weights = new double[SIZE];
@@ -20,10 +27,17 @@ final class PairBatch {
   /** First the worse row's score minus the better one's, and then its exponential. */
   private final float[] odds = new float[SIZE];
 
+  private PairBatch() {}
+
+  static PairBatch ofThread() {
+    return OF_THREAD.get();
+  }
+
   /** Works on the first pairs. Labels are given as keys that order as they do. */
   void differentiate(
       int count, float[] scores, int[] labels, SwapEffect effect, boolean dividesByGap) {
-    weigh(count, scores, labels, effect);
+    effect.weigh(uppers, lowers, count, weights);
+    compare(count, scores, labels);
     if (dividesByGap) {
       divideByGap(count);
     }
@@ -40,15 +54,42 @@ final class PairBatch {
     return -PortableMath.log(misordered) * weights[pair];
   }
 
-  private void weigh(int count, float[] scores, int[] labels, SwapEffect effect) {
+  int better(int pair) {
+    return signs[pair] > 0 ? uppers[pair] : lowers[pair];
+  }
+
+  int worse(int pair) {
+    return signs[pair] > 0 ? lowers[pair] : uppers[pair];
+  }
+
+  /**
+   * Adds the derivatives to their ranks', in the order of the pairs, and returns {@code pull} less
+   * twice the gradients. Most pairs share their upper rank with the one before, so its sums are
+   * kept out of memory.
+   */
+  double addTo(float[] gradientsByRank, float[] hessiansByRank, int count, double pull) {
+    for (int i = 0; i < count; ) {
+      int upper = uppers[i];
+      float gradient = gradientsByRank[upper];
+      float hessian = hessiansByRank[upper];
+      do {
+        float signed = signs[i] * gradients[i];
+        gradient += signed;
+        hessian += hessians[i];
+        gradientsByRank[lowers[i]] -= signed;
+        hessiansByRank[lowers[i]] += hessians[i];
+        pull -= 2.0 * gradients[i];
+      } while (++i < count && uppers[i] == upper);
+      gradientsByRank[upper] = gradient;
+      hessiansByRank[upper] = hessian;
+    }
+    return pull;
+  }
+
+  private void compare(int count, float[] scores, int[] labels) {
     for (int i = 0; i < count; i++) {
-      int upper = firsts[i];
-      int lower = seconds[i];
-      int swap = (upper ^ lower) & (int) (((long) labels[upper] - labels[lower]) >> 63);
-      weights[i] = effect.of(upper, lower);
-      odds[i] = scores[lower ^ swap] - scores[upper ^ swap];
-      firsts[i] = upper ^ swap;
-      seconds[i] = lower ^ swap;
+      signs[i] = SIGNS[(int) (((long) labels[uppers[i]] - labels[lowers[i]]) >>> 63)];
+      odds[i] = (scores[lowers[i]] - scores[uppers[i]]) * signs[i];
     }
   }
 

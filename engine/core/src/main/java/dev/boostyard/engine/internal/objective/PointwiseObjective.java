@@ -7,6 +7,7 @@ import static dev.boostyard.engine.internal.params.ParameterTable.SCALE_POS_WEIG
 import static dev.boostyard.engine.internal.params.ParameterTable.TWEEDIE_VARIANCE_POWER;
 
 import dev.boostyard.engine.internal.dataset.Targets;
+import dev.boostyard.engine.internal.math.BatchMath;
 import dev.boostyard.engine.internal.model.Link;
 import dev.boostyard.engine.internal.model.ObjectiveKind;
 import dev.boostyard.engine.internal.params.Settings;
@@ -127,8 +128,7 @@ final class PointwiseObjective implements Objective {
 
   private static void logistic(
       float[] margins, float[] labels, float[] gradients, float[] hessians, int from, int to) {
-    System.arraycopy(margins, from, gradients, from, to - from);
-    Link.LOGIT.toPredictions(new float[][] {gradients}, from, to);
+    BatchMath.sigmoid(margins, from, to, gradients);
     for (int row = from; row < to; row++) {
       float probability = gradients[row];
       gradients[row] = probability - labels[row];

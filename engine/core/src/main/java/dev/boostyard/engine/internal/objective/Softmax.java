@@ -47,20 +47,36 @@ record Softmax(int classes, Targets targets, ExecutionContext context) implement
           }
           Link.SOFTMAX.toPredictions(into.gradients(), from, to);
           for (int k = 0; k < classes; k++) {
-            differentiate(k, into.gradients()[k], into.hessians()[k], from, to);
+            takeHessians(into.gradients()[k], into.hessians()[k], from, to);
+          }
+          subtractLabels(into.gradients(), from, to);
+          float[] weights = targets.weights();
+          for (int k = 0; weights != null && k < classes; k++) {
+            weigh(into.gradients()[k], weights, from, to);
           }
         });
   }
 
-  /** Turns the class's probabilities into its gradients. */
-  private void differentiate(int k, float[] gradients, float[] hessians, int from, int to) {
+  private void takeHessians(float[] probabilities, float[] hessians, int from, int to) {
+    for (int row = from; row < to; row++) {
+      float probability = probabilities[row];
+      hessians[row] =
+          Math.max(
+              2 * probability * (1 - probability) * targets.weight(row), Gradients.LEAST_HESSIAN);
+    }
+  }
+
+  /** Turns probabilities into gradients. */
+  private void subtractLabels(float[][] byClass, int from, int to) {
     float[] labels = targets.labelOf(0);
     for (int row = from; row < to; row++) {
-      float probability = gradients[row];
-      float weight = targets.weight(row);
-      gradients[row] = ((int) labels[row] == k ? probability - 1 : probability) * weight;
-      hessians[row] =
-          Math.max(2 * probability * (1 - probability) * weight, Gradients.LEAST_HESSIAN);
+      byClass[(int) labels[row]][row] -= 1;
+    }
+  }
+
+  private static void weigh(float[] gradients, float[] weights, int from, int to) {
+    for (int row = from; row < to; row++) {
+      gradients[row] *= weights[row];
     }
   }
 }

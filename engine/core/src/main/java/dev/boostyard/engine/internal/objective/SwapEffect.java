@@ -1,9 +1,13 @@
 package dev.boostyard.engine.internal.objective;
 
+import java.util.Arrays;
+
 /** How much a query's metric would change if the rows at two ranks traded places. */
 interface SwapEffect {
-  /** For ranks {@code upper < lower} with different labels; never negative. */
-  double of(int upper, int lower);
+  SwapEffect ONE = (_, _, count, into) -> Arrays.fill(into, 0, count, 1);
+
+  /** For pairs of ranks {@code upper < lower} with different labels; never negative. */
+  void weigh(int[] uppers, int[] lowers, int count, double[] into);
 
   static SwapEffect onNdcg(Query query, double idealGain, boolean exponential) {
     double[] gains = new double[query.size()];
@@ -12,8 +16,15 @@ interface SwapEffect {
       gains[rank] = Query.gain(query.labels()[rank], exponential);
       discounts[rank] = Query.discount(rank);
     }
-    return (upper, lower) ->
-        Math.abs((gains[upper] - gains[lower]) * (discounts[upper] - discounts[lower])) / idealGain;
+    return (uppers, lowers, count, into) -> {
+      for (int i = 0; i < count; i++) {
+        into[i] =
+            (gains[uppers[i]] - gains[lowers[i]]) * (discounts[uppers[i]] - discounts[lowers[i]]);
+      }
+      for (int i = 0; i < count; i++) { // Apart, so that it divides in SIMD.
+        into[i] = Math.abs(into[i]) / idealGain;
+      }
+    };
   }
 
   static SwapEffect onAveragePrecision(Query query) {
@@ -25,12 +36,16 @@ interface SwapEffect {
       hits[rank] = (rank == 0 ? 0 : hits[rank - 1]) + labels[rank];
       reciprocals[rank] = (rank == 0 ? 0 : reciprocals[rank - 1]) + labels[rank] / (rank + 1.0);
     }
-    return (upper, lower) -> {
-      // The relevant row's precision at either rank, and one hit more or less for those between.
-      double atUpper = (hits[upper] + labels[lower]) / (upper + 1);
-      double atLower = hits[lower] / (lower + 1);
-      double between = reciprocals[lower - 1] - reciprocals[upper];
-      return Math.abs(atUpper - atLower + between) / hits[labels.length - 1];
+    return (uppers, lowers, count, into) -> {
+      for (int i = 0; i < count; i++) {
+        int upper = uppers[i];
+        int lower = lowers[i];
+        // The relevant row's precision at either rank, and one hit more or less for those between.
+        double atUpper = (hits[upper] + labels[lower]) / (upper + 1);
+        double atLower = hits[lower] / (lower + 1);
+        double between = reciprocals[lower - 1] - reciprocals[upper];
+        into[i] = Math.abs(atUpper - atLower + between) / hits[labels.length - 1];
+      }
     };
   }
 }

@@ -17,7 +17,7 @@ public record ExecutionContext(Collective gang, ThreadPool threads) {
 
   /** Runs a task over this node's rows, in parallel. */
   public void forRows(int rows, ThreadPool.RangeTask task) {
-    threads.forRanges(rows, ROWS_PER_TASK, task);
+    threads.forEvenRanges(rows, ROWS_PER_TASK, task);
   }
 
   public long sum(long local) {

@@ -17,6 +17,9 @@ import org.jspecify.annotations.Nullable;
 public final class ThreadPool implements AutoCloseable {
   private static final long SPIN_NANOS = 100_000;
 
+  /** Fewer are not worth handing to another thread. */
+  private static final int LEAST_ROWS = 1 << 10;
+
   /** One step of a loop. No two steps run at once with the same {@code worker}. */
   public interface Task {
     void run(int index, int worker);
@@ -46,20 +49,32 @@ public final class ThreadPool implements AutoCloseable {
 
   /** Runs tasks 0 to {@code tasks - 1}. If some fail, rethrows the failure of the lowest. */
   public void forEach(int tasks, Task task) {
+    run(tasks, 1, task);
+  }
+
+  /**
+   * The same for tasks that each have a part of the rows, in order. A thread starts with the same
+   * share of them in every loop, since taking rows from another core's cache is slow.
+   */
+  public void forShares(int tasks, Task task) {
+    run(tasks, count(), task);
+  }
+
+  private void run(int tasks, int shares, Task task) {
     if (tasks == 1 || helpers.isEmpty()) {
       for (int index = 0; index < tasks; index++) {
         task.run(index, 0);
       }
       return;
     }
-    var loop = new Loop(tasks, task);
+    var loop = new Loop(tasks, shares, task);
     current = loop;
     for (int helper = 0; helper < Math.min(tasks, helpers.size()); helper++) {
       LockSupport.unpark(helpers.get(helper));
     }
     loop.work(0);
     for (long start = System.nanoTime(); loop.unfinished.get() > 0; ) {
-      pause(start);
+      pause(start, Thread::onSpinWait);
     }
     current = null;
     loop.rethrow();
@@ -67,7 +82,7 @@ public final class ThreadPool implements AutoCloseable {
 
   /** Covers 0 to {@code size - 1} in ranges of at most {@code rangeSize}. */
   public void forRanges(int size, int rangeSize, RangeTask task) {
-    forEach(
+    forShares(
         Math.ceilDiv(size, rangeSize),
         (index, worker) -> {
           int from = index * rangeSize;
@@ -75,22 +90,35 @@ public final class ThreadPool implements AutoCloseable {
         });
   }
 
+  /** Covers the rows in ranges of at most {@code mostRows}, which the threads can share equally. */
+  public void forEvenRanges(int rows, int mostRows, RangeTask task) {
+    int ranges = Math.ceilDiv(Math.ceilDiv(rows, mostRows), count()) * count();
+    forRanges(
+        rows,
+        Math.clamp(
+            Math.ceilDiv(rows, Math.max(1, ranges)), Math.min(mostRows, LEAST_ROWS), mostRows),
+        task);
+  }
+
   private void help(int worker) {
     long idleSince = System.nanoTime();
+    Loop finished = null;
     while (!closed) {
       Loop loop = current;
-      if (loop != null && loop.next.get() < loop.tasks) {
+      if (loop != null && loop != finished) {
         loop.work(worker);
+        finished = loop;
         idleSince = System.nanoTime();
       } else {
-        pause(idleSince);
+        finished = loop; // Or it would keep an ended loop and its arrays.
+        pause(idleSince, Thread::yield); // The JIT may have a use for the core.
       }
     }
   }
 
-  private static void pause(long since) {
+  private static void pause(long since, Runnable spin) {
     if (System.nanoTime() - since < SPIN_NANOS) {
-      Thread.onSpinWait();
+      spin.run();
     } else {
       LockSupport.park();
     }
@@ -115,18 +143,40 @@ public final class ThreadPool implements AutoCloseable {
     final int tasks;
     final Task task;
     final Thread caller = Thread.currentThread();
-    final AtomicInteger next = new AtomicInteger();
+
+    /** By share, how many of its tasks have been taken. */
+    final AtomicInteger[] taken;
+
     final AtomicInteger unfinished;
     final AtomicReference<@Nullable Failure> failure = new AtomicReference<>();
 
-    Loop(int tasks, Task task) {
+    Loop(int tasks, int shares, Task task) {
+      taken = new AtomicInteger[shares];
+      for (int share = 0; share < shares; share++) {
+        taken[share] = new AtomicInteger();
+      }
       this.tasks = tasks;
       this.task = task;
       this.unfinished = new AtomicInteger(tasks);
     }
 
+    /** Its own share first, and then what is left of the others. */
     void work(int worker) {
-      for (int index = next.getAndIncrement(); index < tasks; index = next.getAndIncrement()) {
+      for (int i = 0; i < taken.length; i++) {
+        work(worker, (worker + i) % taken.length);
+      }
+    }
+
+    private int firstOf(int share) {
+      return (int) ((long) tasks * share / taken.length);
+    }
+
+    private void work(int worker, int share) {
+      int first = firstOf(share);
+      int end = firstOf(share + 1);
+      for (int index;
+          first + taken[share].get() < end
+              && (index = first + taken[share].getAndIncrement()) < end; ) {
         try {
           Failure earlier = failure.get();
           if (earlier == null || earlier.index > index) {

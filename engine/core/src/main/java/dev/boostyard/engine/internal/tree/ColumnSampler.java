@@ -18,7 +18,6 @@ import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.IntStream;
 
 /**
  * Which columns the nodes of one tree may split on: nested samples, then interaction constraints.
@@ -29,7 +28,8 @@ final class ColumnSampler {
 
   private final int[] features;
   private final Constraints constraints;
-  private final Settings settings;
+  private final float shareOfLevel;
+  private final float shareOfNode;
   private final Randomness random;
   private final int[] ofTree;
   private final Map<Integer, int[]> ofLevel = new HashMap<>();
@@ -37,9 +37,11 @@ final class ColumnSampler {
   ColumnSampler(BinLayout layout, Constraints constraints, Settings settings, Randomness random) {
     this.features = layout.features();
     this.constraints = constraints;
-    this.settings = settings;
+    this.shareOfLevel = settings.getFloat(COLSAMPLE_BYLEVEL);
+    this.shareOfNode = settings.getFloat(COLSAMPLE_BYNODE);
     this.random = random;
-    int[] all = IntStream.range(0, layout.columns()).toArray();
+    int[] all = new int[layout.columns()];
+    Arrays.setAll(all, column -> column);
     this.ofTree = sample(all, settings.getFloat(COLSAMPLE_BYTREE), random.split(TREE_COLUMNS));
   }
 
@@ -49,28 +51,24 @@ final class ColumnSampler {
 
   /** Whether {@link #of} must wait until a node has its number. */
   boolean needsNodeNumbers() {
-    return settings.getFloat(COLSAMPLE_BYNODE) < 1;
+    return shareOfNode < 1;
   }
 
   int[] of(Node node) {
-    int[] level =
-        ofLevel.computeIfAbsent(
-            node.depth,
-            depth ->
-                sample(
-                    ofTree,
-                    settings.getFloat(COLSAMPLE_BYLEVEL),
-                    random.split(LEVEL_COLUMNS).split(depth)));
     int[] sampled =
-        sample(
-            level,
-            settings.getFloat(COLSAMPLE_BYNODE),
-            random.split(NODE_COLUMNS).split(node.number));
+        shareOfLevel < 1 ? ofLevel.computeIfAbsent(node.depth, this::sampleLevel) : ofTree;
+    if (shareOfNode < 1) {
+      sampled = sample(sampled, shareOfNode, random.split(NODE_COLUMNS).split(node.number));
+    }
     if (constraints.interactions().isEmpty() || node.depth == 0) {
       return sampled;
     }
     BitSet allowed = allowedAfter(node.path);
     return Arrays.stream(sampled).filter(column -> allowed.get(features[column])).toArray();
+  }
+
+  private int[] sampleLevel(int depth) {
+    return sample(ofTree, shareOfLevel, random.split(LEVEL_COLUMNS).split(depth));
   }
 
   /** The features on the path, and those that share a group with all of it. */

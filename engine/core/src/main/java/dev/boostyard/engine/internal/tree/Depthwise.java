@@ -1,9 +1,9 @@
 package dev.boostyard.engine.internal.tree;
 
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Queue;
-import java.util.stream.Stream;
 
 /** {@code grow_policy=depthwise}: splits a whole level at a time, from left to right. */
 final class Depthwise implements GrowPolicy {
@@ -21,7 +21,11 @@ final class Depthwise implements GrowPolicy {
 
   @Override
   public List<Node> takeNext(int limit) {
-    return Stream.generate(level::remove).limit(Math.min(level.size(), limit)).toList();
+    List<Node> taken = new ArrayList<>();
+    while (!level.isEmpty() && taken.size() < limit) {
+      taken.add(level.remove());
+    }
+    return taken;
   }
 
   /** The first half of the waiting leaves, rounded up. */
@@ -31,7 +35,7 @@ final class Depthwise implements GrowPolicy {
 
   /** A leaf is left out of its level only when the tree is full. */
   @Override
-  public Stream<Node> likelyNext() {
-    return Stream.empty();
+  public List<Node> likelyNext(int limit) {
+    return List.of();
   }
 }

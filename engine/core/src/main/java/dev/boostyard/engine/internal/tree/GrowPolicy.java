@@ -4,7 +4,6 @@ import static dev.boostyard.engine.internal.params.ParameterTable.GROW_POLICY;
 
 import dev.boostyard.engine.internal.params.Settings;
 import java.util.List;
-import java.util.stream.Stream;
 
 /** Holds the leaves that have a split worth making, and chooses which to split next. */
 sealed interface GrowPolicy permits Depthwise, Lossguide {
@@ -18,7 +17,11 @@ sealed interface GrowPolicy permits Depthwise, Lossguide {
 
   /** Adds those that have a split. */
   default void addSplittable(List<Node> leaves) {
-    leaves.stream().filter(leaf -> leaf.split != null).forEach(this::add);
+    for (Node leaf : leaves) {
+      if (leaf.split != null) {
+        add(leaf);
+      }
+    }
   }
 
   boolean isEmpty();
@@ -26,6 +29,6 @@ sealed interface GrowPolicy permits Depthwise, Lossguide {
   /** Removes the leaves to split next: at least one, and at most {@code limit}. */
   List<Node> takeNext(int limit);
 
-  /** The waiting leaves that are likely to be taken later, the likeliest first. */
-  Stream<Node> likelyNext();
+  /** Up to so many waiting leaves that are likely to be taken later, the likeliest first. */
+  List<Node> likelyNext(int limit);
 }

@@ -89,12 +89,22 @@ final class GrowingTree {
   }
 
   List<Node> children(Node parent) {
-    return List.of(nodes.get(parent.left), nodes.get(parent.left + 1));
+    return List.of(left(parent), right(parent));
+  }
+
+  Node left(Node parent) {
+    return nodes.get(parent.left);
+  }
+
+  Node right(Node parent) {
+    return nodes.get(parent.left + 1);
   }
 
   /** The nodes that hold the rows now: leaves, or what speculation has made of them. */
   List<Node> childless() {
-    return nodes.stream().filter(node -> !node.hasChildren()).toList();
+    List<Node> childless = new ArrayList<>(nodes);
+    childless.removeIf(Node::hasChildren);
+    return childless;
   }
 
   /** Gives a node children. Under a monotone constraint, they part at their mean weight. */
@@ -102,35 +112,40 @@ final class GrowingTree {
     Split split = parent.split();
     int feature = layout.features()[split.condition().column()];
     int direction = rules.direction(feature);
-    List<GradientSum> rightSums = new ArrayList<>();
-    List<Bounds> below = new ArrayList<>();
-    List<Bounds> above = new ArrayList<>();
+    List<GradientSum> rightSums = new ArrayList<>(scales.size());
     for (int i = 0; i < scales.size(); i++) {
-      GradientSum left = split.left().get(i);
-      rightSums.add(parent.sums.get(i).minus(left));
+      rightSums.add(parent.sums.get(i).minus(split.left().get(i)));
+    }
+    List<Bounds> below = direction == 0 ? parent.bounds : new ArrayList<>();
+    List<Bounds> above = direction == 0 ? parent.bounds : new ArrayList<>();
+    for (int i = 0; direction != 0 && i < scales.size(); i++) {
       Bounds bounds = parent.bounds.get(i);
       SplitRules.Weights weights =
-          rules.weights(shown(i, left), shown(i, rightSums.get(i)), bounds, direction);
+          rules.weights(
+              shown(i, split.left().get(i)), shown(i, rightSums.get(i)), bounds, direction);
       float middle = (weights.left() + weights.right()) / 2;
-      below.add(direction == 0 ? bounds : new Bounds(bounds.lower(), middle));
-      above.add(direction == 0 ? bounds : new Bounds(middle, bounds.upper()));
+      below.add(new Bounds(bounds.lower(), middle));
+      above.add(new Bounds(middle, bounds.upper()));
     }
-
     int[] path = Arrays.copyOf(parent.path, parent.path.length + 1);
     path[parent.path.length] = feature;
     parent.left = nodes.size();
     int depth = parent.depth + 1;
     nodes.add(new Node(parent.left, depth, split.left(), direction > 0 ? below : above, path));
     nodes.add(new Node(parent.left + 1, depth, rightSums, direction > 0 ? above : below, path));
-    children(parent).forEach(child -> child.number = parent.number);
+    left(parent).number = parent.number;
+    right(parent).number = parent.number;
   }
 
   /** Puts a node's children in the model. */
   void commitSplit(Node parent) {
-    for (Node child : children(parent)) {
-      child.number = committed.size();
-      committed.add(child);
-    }
+    commit(left(parent));
+    commit(right(parent));
+  }
+
+  private void commit(Node child) {
+    child.number = committed.size();
+    committed.add(child);
   }
 
   Tree finish(float learningRate) {
@@ -156,13 +171,13 @@ final class GrowingTree {
         tree.baseWeights()[id * leafSize + i] = node.bounds.get(i).clamp(rules.weight(sum));
       }
       tree.hessianSums()[id] = (float) hessian(node);
-      if (!node.hasChildren() || node(node.left).number == id) {
+      if (!node.hasChildren() || left(node).number == id) {
         finishLeaf(tree, id, learningRate);
         continue;
       }
       SplitCondition condition = node.split().condition();
-      tree.left()[id] = node(node.left).number;
-      tree.right()[id] = node(node.left + 1).number;
+      tree.left()[id] = left(node).number;
+      tree.right()[id] = right(node).number;
       tree.features()[id] = layout.features()[condition.column()];
       tree.conditions()[id] =
           condition.rightCategories() == null
@@ -196,10 +211,6 @@ final class GrowingTree {
   private RealSum shown(int output, GradientSum sum) {
     GradientScale scale = scales.get(output);
     return scale.count().isEnough(sum.hessian()) ? scale.toReal(sum) : new RealSum(0, 0);
-  }
-
-  private Node node(int id) {
-    return nodes.get(id);
   }
 
   /** Of all of the tree's outputs together. */

@@ -81,6 +81,10 @@ final class HistogramExchange {
         leastCells >= LEAST_CELLS_TO_HIDE_WAITS && leastCells <= MOST_CELLS_TO_HIDE_WAITS;
   }
 
+  boolean isAlone() {
+    return gang.size() == 1;
+  }
+
   /** Whether it pays to find work for the time that a message travels. Both ranks agree. */
   boolean hidesWaits() {
     return hidesWaits;

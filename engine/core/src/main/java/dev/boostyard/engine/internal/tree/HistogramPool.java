@@ -10,9 +10,13 @@ import dev.boostyard.engine.internal.binning.HistogramLayout;
 import dev.boostyard.engine.internal.device.Device;
 import dev.boostyard.engine.internal.device.Device.NodeHistogram;
 import dev.boostyard.engine.internal.device.Device.Subtraction;
+import dev.boostyard.engine.internal.device.Split;
+import dev.boostyard.engine.internal.device.SplitQuery;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
 
 /**
  * Gives tree nodes the histograms of the whole gang's rows, and limits how many exist at once.
@@ -93,7 +97,13 @@ public final class HistogramPool {
     device.subtractHistograms(plan.derived);
   }
 
-  /** The same in two steps: see {@link HistogramExchange#buildUnsent}. */
+  /** The same for a gang of one, where summing waits for the search that this returns. */
+  Function<List<SplitQuery>, List<Optional<Split>>> buildWithSearch(List<Siblings> siblings) {
+    Plan plan = assign(siblings);
+    return queries -> device.buildAndFindSplits(plan.summed, plan.derived, queries);
+  }
+
+  /** As {@link #buildChildren}, in two steps: see {@link HistogramExchange#buildUnsent}. */
   HistogramExchange.Unsent buildUnsent(List<Siblings> siblings, long[] totals) {
     Plan plan = assign(siblings);
     HistogramExchange.Unsent sums = exchange.buildUnsent(plan.summed, totals);
@@ -128,9 +138,9 @@ public final class HistogramPool {
   /** Keeps half of the pool free to work in, at the cost of these nodes' histograms. */
   void makeRoom(List<Node> nodes) {
     int excess = size / 2 - free();
-    for (Node node : nodes.reversed()) {
-      if (excess > 0 && node.histogramId != Node.NO_HISTOGRAM) {
-        release(node);
+    for (int i = nodes.size() - 1; i >= 0 && excess > 0; i--) {
+      if (nodes.get(i).histogramId != Node.NO_HISTOGRAM) {
+        release(nodes.get(i));
         excess--;
       }
     }

@@ -4,7 +4,6 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.NavigableSet;
 import java.util.TreeSet;
-import java.util.stream.Stream;
 
 /** {@code grow_policy=lossguide}: splits the leaf that gains most, and on a tie the older one. */
 final class Lossguide implements GrowPolicy {
@@ -29,7 +28,7 @@ final class Lossguide implements GrowPolicy {
   }
 
   @Override
-  public Stream<Node> likelyNext() {
-    return byGain.stream();
+  public List<Node> likelyNext(int limit) {
+    return byGain.stream().limit(limit).toList();
   }
 }

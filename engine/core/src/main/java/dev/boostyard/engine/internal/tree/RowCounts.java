@@ -53,7 +53,7 @@ final class RowCounts {
   void partitioned(GrowingTree tree, List<Node> parents, long[] leftRows) {
     uncounted.clear();
     // Only nodes that may split need their counts.
-    if (parents.stream().anyMatch(tree::mayHaveGrandchildren)) {
+    if (gang.size() > 1 && parents.stream().anyMatch(tree::mayHaveGrandchildren)) {
       excess -= CELLS_PER_MESSAGE * HistogramExchange.steps(gang);
       if (countsFirst) {
         gang.allreduce(leftRows, SUM);
@@ -91,16 +91,16 @@ final class RowCounts {
       if (!countsFirst) {
         setRows(tree, parent, leftRows[i]);
       }
-      Node left = tree.children(parent).getFirst();
-      Node right = tree.children(parent).getLast();
+      Node left = tree.left(parent);
+      Node right = tree.right(parent);
       long more = isLighter(left, right) ? left.rows - right.rows : right.rows - left.rows;
       excess += (double) Math.max(0, more) * columns / gang.size();
     }
   }
 
   private static void setRows(GrowingTree tree, Node parent, long leftRows) {
-    tree.children(parent).getFirst().rows = leftRows;
-    tree.children(parent).getLast().rows = parent.rows - leftRows;
+    tree.left(parent).rows = leftRows;
+    tree.right(parent).rows = parent.rows - leftRows;
   }
 
   private static boolean isLighter(Node node, Node other) {

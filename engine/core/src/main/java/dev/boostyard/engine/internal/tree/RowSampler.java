@@ -47,9 +47,11 @@ record RowSampler(Device device, Settings settings, long totalRows, Collective g
   }
 
   private List<GradientScale> scalesFor(List<Extremes> bounds) {
-    return bounds.stream()
-        .map(largest -> GradientScale.covering(largest, totalRows, settings.minRows()))
-        .toList();
+    List<GradientScale> scales = new ArrayList<>();
+    for (Extremes largest : bounds) {
+      scales.add(GradientScale.covering(largest, totalRows, settings.minRows()));
+    }
+    return scales;
   }
 
   /**
@@ -95,8 +97,12 @@ record RowSampler(Device device, Settings settings, long totalRows, Collective g
   }
 
   private static boolean mayOverflow(List<Extremes> all) {
-    return !all.stream()
-        .allMatch(e -> e.gradient() < LARGE_GRADIENT && Float.isFinite(e.hessian()));
+    for (Extremes largest : all) {
+      if (!(largest.gradient() < LARGE_GRADIENT && Float.isFinite(largest.hessian()))) {
+        return true;
+      }
+    }
+    return false;
   }
 
   /** The bits of floats without a sign order as the floats do, with NaN above all. */

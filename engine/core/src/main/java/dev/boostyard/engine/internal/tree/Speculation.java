@@ -1,7 +1,7 @@
 package dev.boostyard.engine.internal.tree;
 
+import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Stream;
 
 /**
  * Splits leaves before their turn, to save round trips.
@@ -23,7 +23,12 @@ record Speculation(GrowPolicy policy, ColumnSampler columns) {
     if (columns.needsNodeNumbers()) {
       return chosen; // A child has no number until its parent is chosen.
     }
-    Stream<Node> guesses = policy.likelyNext().limit(splitsLeft / SPLITS_LEFT_PER_GUESS);
-    return Stream.concat(chosen.stream(), guesses.filter(leaf -> !leaf.hasChildren())).toList();
+    List<Node> batch = new ArrayList<>(chosen);
+    for (Node guess : policy.likelyNext(splitsLeft / SPLITS_LEFT_PER_GUESS)) {
+      if (!guess.hasChildren()) {
+        batch.add(guess);
+      }
+    }
+    return batch;
   }
 }

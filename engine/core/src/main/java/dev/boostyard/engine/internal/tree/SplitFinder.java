@@ -6,7 +6,7 @@ import dev.boostyard.engine.internal.tree.HistogramPool.Siblings;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
+import java.util.function.Function;
 
 /**
  * Builds the histograms of new tree nodes, and sets each node's best split.
@@ -21,7 +21,7 @@ record SplitFinder(
     ColumnSampler columns,
     float leastGain) {
   void searchRoot() {
-    search(List.of(tree.root()));
+    search(List.of(tree.root()), exchange::findSplits);
   }
 
   /** Works in as many batches as the pool needs. The parents' rows must have been partitioned. */
@@ -29,9 +29,13 @@ record SplitFinder(
     List<Siblings> waiting = splittableChildren(parents);
     while (!waiting.isEmpty()) {
       List<Siblings> batch = histograms.fitting(waiting);
-      long[] leftRows = counts.uncounted(batch);
-      histograms.buildChildren(batch, leftRows);
-      countAndSearch(batch, leftRows);
+      if (exchange.isAlone()) {
+        search(nodesOf(batch), histograms.buildWithSearch(batch));
+      } else {
+        long[] leftRows = counts.uncounted(batch);
+        histograms.buildChildren(batch, leftRows);
+        countAndSearch(batch, leftRows);
+      }
       waiting = waiting.subList(batch.size(), waiting.size());
     }
   }
@@ -58,15 +62,24 @@ record SplitFinder(
 
   private void countAndSearch(List<Siblings> batch, long[] leftRows) {
     counts.counted(tree, batch, leftRows);
-    search(batch.stream().flatMap(pair -> Stream.of(pair.smaller(), pair.larger())).toList());
+    search(nodesOf(batch), exchange::findSplits);
+  }
+
+  private static List<Node> nodesOf(List<Siblings> batch) {
+    List<Node> nodes = new ArrayList<>();
+    for (Siblings pair : batch) {
+      nodes.add(pair.smaller());
+      nodes.add(pair.larger());
+    }
+    return nodes;
   }
 
   /** Also releases the histograms of parents whose children need none. */
   private List<Siblings> splittableChildren(List<Node> parents) {
     List<Siblings> siblings = new ArrayList<>();
     for (Node parent : parents) {
-      Node left = tree.children(parent).getFirst();
-      Node right = tree.children(parent).getLast();
+      Node left = tree.left(parent);
+      Node right = tree.right(parent);
       if (tree.maySplit(left) || tree.maySplit(right)) {
         siblings.add(counts.order(parent, left, right));
       } else {
@@ -76,17 +89,20 @@ record SplitFinder(
     return siblings;
   }
 
-  private void search(List<Node> nodes) {
-    List<Node> searched = nodes.stream().filter(tree::maySplit).toList();
-    List<Optional<Split>> splits =
-        exchange.findSplits(
-            searched.stream()
-                .map(
-                    node ->
-                        new SplitQuery(node.histogramId, node.sums, node.bounds, columns.of(node)))
-                .toList());
+  private void search(
+      List<Node> nodes, Function<List<SplitQuery>, List<Optional<Split>>> findSplits) {
+    List<Node> searched = new ArrayList<>();
+    List<SplitQuery> queries = new ArrayList<>();
+    for (Node node : nodes) {
+      if (tree.maySplit(node)) {
+        searched.add(node);
+        queries.add(new SplitQuery(node.histogramId, node.sums, node.bounds, columns.of(node)));
+      }
+    }
+    List<Optional<Split>> splits = findSplits.apply(queries);
     for (int i = 0; i < searched.size(); i++) {
-      searched.get(i).split = splits.get(i).filter(split -> split.gain() >= leastGain).orElse(null);
+      Split split = splits.get(i).orElse(null);
+      searched.get(i).split = split != null && split.gain() >= leastGain ? split : null;
     }
     // From here on, a histogram is good only for subtracting a child's from it.
     for (Node node : nodes) {

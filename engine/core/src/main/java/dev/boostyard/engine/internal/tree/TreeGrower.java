@@ -6,6 +6,7 @@ import static dev.boostyard.engine.internal.params.ParameterTable.GAMMA;
 import dev.boostyard.engine.Collective;
 import dev.boostyard.engine.internal.binning.BinLayout;
 import dev.boostyard.engine.internal.binning.BinnedDataset;
+import dev.boostyard.engine.internal.binning.HistogramLayout;
 import dev.boostyard.engine.internal.device.Device;
 import dev.boostyard.engine.internal.device.Device.NodeSplit;
 import dev.boostyard.engine.internal.device.GradientScale;
@@ -16,12 +17,9 @@ import dev.boostyard.engine.internal.math.Randomness;
 import dev.boostyard.engine.internal.model.Tree;
 import dev.boostyard.engine.internal.params.Constraints;
 import dev.boostyard.engine.internal.params.Settings;
-import java.util.HashMap;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
-import java.util.Map;
-import java.util.function.Function;
-import java.util.stream.IntStream;
-import java.util.stream.LongStream;
 
 /**
  * Grows trees by the histogram method.
@@ -86,27 +84,32 @@ public final class TreeGrower {
   /** A root that holds all rows, and has its histogram. */
   private GrowingTree startTree(int output, Randomness random, ColumnSampler columns) {
     // Scales seldom change, so a rank that still needs the last ones starts before the gang agrees.
-    Map<List<GradientScale>, List<GradientSum>> started = new HashMap<>();
-    Function<List<GradientScale>, List<GradientSum>> start =
-        chosen -> device.startTree(chosen, columns.ofTree());
+    List<GradientScale> guessed = lastScales;
+    List<GradientSum> own = new ArrayList<>();
     List<GradientScale> scales =
         rowSampler.sample(
             output,
             random,
-            own -> {
-              if (exchange.hidesWaits() && own.equals(lastScales)) {
-                started.put(own, start.apply(own));
+            needed -> {
+              if (exchange.hidesWaits() && needed.equals(guessed)) {
+                own.addAll(device.startTree(guessed, columns.ofTree()));
               }
             });
+    if (own.isEmpty() || !scales.equals(guessed)) {
+      own.clear();
+      own.addAll(device.startTree(scales, columns.ofTree()));
+    }
     lastScales = scales;
-    long[] sums =
-        started.computeIfAbsent(scales, start).stream()
-            .flatMapToLong(sum -> LongStream.of(sum.gradient(), sum.hessian()))
-            .toArray();
+    long[] sums = new long[HistogramLayout.length(own.size())];
+    for (int i = 0; i < own.size(); i++) {
+      HistogramLayout.set(sums, i, own.get(i).gradient(), own.get(i).hessian());
+    }
     int histogramId = histograms.buildRoot(columns.ofTree(), sums);
     counts.startTree();
-    List<GradientSum> totals =
-        IntStream.range(0, scales.size()).mapToObj(i -> GradientSum.at(sums, i)).toList();
+    List<GradientSum> totals = new ArrayList<>();
+    for (int i = 0; i < scales.size(); i++) {
+      totals.add(GradientSum.at(sums, i));
+    }
     var tree = new GrowingTree(settings, layout, rules, scales, totals, allRows);
     tree.root().histogramId = histogramId;
     return tree;
@@ -140,17 +143,17 @@ public final class TreeGrower {
     if (parents.isEmpty()) {
       return;
     }
-    long[] leftRows =
-        device.partition(
-            parents.stream()
-                .map(parent -> new NodeSplit(parent.id, parent.left, parent.split().condition()))
-                .toList());
-    counts.partitioned(tree, parents, leftRows);
+    List<NodeSplit> splits = new ArrayList<>();
+    for (Node parent : parents) {
+      splits.add(new NodeSplit(parent.id, parent.left, parent.split().condition()));
+    }
+    counts.partitioned(tree, parents, device.partition(splits));
   }
 
   /** A speculative child carries the number of the leaf above it, and so gets that leaf's value. */
   private void addToMargins(Tree tree, List<Node> childless, int output) {
-    int[] ids = childless.stream().mapToInt(node -> node.id).toArray();
+    int[] ids = new int[childless.size()];
+    Arrays.setAll(ids, i -> childless.get(i).id);
     for (int component = 0; component < tree.leafSize(); component++) {
       float[] values = new float[ids.length];
       for (int i = 0; i < ids.length; i++) {

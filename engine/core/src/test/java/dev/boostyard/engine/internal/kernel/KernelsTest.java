@@ -2,12 +2,9 @@ package dev.boostyard.engine.internal.kernel;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.boostyard.engine.Samples;
 import dev.boostyard.engine.internal.binning.Quads;
 import dev.boostyard.engine.internal.kernel.Kernels.Gathered;
 import dev.boostyard.engine.internal.kernel.Kernels.Threshold;
-import dev.boostyard.engine.internal.math.BatchMath;
-import dev.boostyard.engine.internal.math.PortableMath;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
@@ -18,10 +15,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/**
- * The vector and batch kernels against their plain twins, at lengths around those of vectors and
- * batches.
- */
+/** The vector kernels against their plain twins, at lengths around those of vectors and batches. */
 class KernelsTest {
   @ParameterizedTest
   @ValueSource(ints = {0, 1, 3, 4, 5, 8, 9, 511, 512, 513, 1_024})
@@ -31,10 +25,7 @@ class KernelsTest {
     random.nextBytes(bins);
     long[] pairs = random.longs(2L * size + 2).toArray();
     int[] slots = random.ints(size, 0, 300).toArray();
-    float[] edges = {0, -0f, 88.7f, 89, -104, -200, Float.NaN, Float.POSITIVE_INFINITY};
-    float[] exponents =
-        Samples.floats(
-            size + 2, i -> i % 3 == 0 ? edges[i / 3 % edges.length] : 10 * random.nextGaussian());
+
     double[] positives =
         random.doubles(size, 1, 2).map(x -> Math.scalb(x, random.nextInt(-60, 3))).toArray();
 
@@ -81,22 +72,13 @@ class KernelsTest {
 
     var sides =
         new Kernels.LeftSides(
-            random.doubles(size).toArray(), random.doubles(size).toArray(), -0.5, 0.25);
-    var bound = new GainBound(0.1, 0.3, 1.2, 1e-9, 0.01, 2, 0);
+            random.longs(size).toArray(), random.longs(size).toArray(), -1L << 50, 1L << 49);
+    var bound = new GainBound(1e12, 0.3, 2e15, 1e9, 1e28, 2, 0);
     assertTwins(
-        () -> Arrays.copyOf(positives, size + 1),
+        () -> new double[size + 1],
         (kernels, sums) ->
-            sums[size] = kernels.addBounds(sides, size & -Kernels.BOUND_BATCH, bound, sums, 1));
-
-    float[] batched = exponents.clone();
-    BatchMath.exp(batched, 1, size + 1);
-    assertThat(batched)
-        .isEqualTo(
-            Samples.floats(
-                size + 2, i -> i == 0 || i > size ? exponents[i] : PortableMath.exp(exponents[i])));
-    double[] logarithms = Arrays.stream(positives).map(PortableMath::log).toArray();
-    BatchMath.log(positives);
-    assertThat(positives).isEqualTo(logarithms);
+            sums[size] =
+                kernels.addBounds(sides, size & -Kernels.BOUND_BATCH, bound, positives, sums, 100));
   }
 
   @ParameterizedTest

@@ -101,7 +101,10 @@ class ArithmeticTest {
       ExactSum.Terms terms =
           (from, to, sums) -> {
             Arrays.stream(values, from, to).forEach(sums[0]::add);
-            sums[1].addAll(Arrays.copyOfRange(values, from, to));
+            sums[1].addAll(
+                from,
+                to,
+                (start, end, batch) -> System.arraycopy(values, start, batch, 0, end - start));
           };
       double[] sums = ExactSum.overRows(context, values.length, 2, terms);
       assertThat(Double.valueOf(sums[1])).as("all at once").isEqualTo(Double.valueOf(sums[0]));

@@ -91,8 +91,25 @@ public final class CellScanner {
     if (Cells.isAnyWord(expected == ValueKind.BOOLEAN ? ANY_FALSE : FALSE, text, from, to)) {
       return as(CellKind.BOOLEAN, 0);
     }
+    if (!hasDigit(text, from, to)) { // Then no pattern of a date or an amount can match.
+      return kindOfWords(text, from, to);
+    }
     CellKind kind = dates.scan(text, from, to);
-    return kind != CellKind.TEXT ? asDate(kind) : kindOfText(text, from, to);
+    if (kind != CellKind.TEXT) {
+      return asDate(kind);
+    }
+    boolean hasUnit =
+        to - from <= LONGEST_AMOUNT && isAmount(AMOUNT.matcher(new String(text, from, to - from)));
+    return hasUnit ? CellKind.WITH_UNIT : CellKind.TEXT;
+  }
+
+  private static boolean hasDigit(char[] text, int from, int to) {
+    for (int i = from; i < to; i++) {
+      if (Cells.isDigit(text[i])) {
+        return true;
+      }
+    }
+    return false;
   }
 
   private CellKind asDate(CellKind kind) {
@@ -105,11 +122,7 @@ public final class CellScanner {
     return kind;
   }
 
-  private CellKind kindOfText(char[] text, int from, int to) {
-    if (to - from <= LONGEST_AMOUNT
-        && isAmount(AMOUNT.matcher(new String(text, from, to - from)))) {
-      return CellKind.WITH_UNIT;
-    }
+  private static CellKind kindOfWords(char[] text, int from, int to) {
     for (int i = from; i < to; i++) {
       if (Character.isLetterOrDigit(text[i])) {
         return CellKind.TEXT;
