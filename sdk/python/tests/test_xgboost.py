@@ -79,6 +79,17 @@ def trained(**params: Any) -> xgb.Booster:
         "get_quantile_cut": lambda: xgb.QuantileDMatrix(X).get_quantile_cut(),
         "use_rmm": lambda: xgb.set_config(use_rmm=True),
         "changing the objective": lambda: trained().set_param("objective", "reg:gamma"),
+        "give max_delta_step=0.7": lambda: xgb.train(
+            {"base_score": 0.3},
+            xgb.DMatrix(X, CLASS),
+            xgb_model=xgb.train({"objective": "count:poisson"}, xgb.DMatrix(X, CLASS)).save_raw(),
+        ),
+        "num_class is 3, but the objective": lambda: trained(objective="reg:gamma", num_class=3),
+        "objective is binary:logistic": lambda: xgb.XGBClassifier(num_class=3).fit(X, FLAG),
+        "num_class is 3, but y has": lambda: BoostyardClassifier(num_class=3).fit(X, FLAG),
+        "the others have no labels": lambda: xgb.XGBClassifier(
+            objective="multi:softprob", num_class=3
+        ).fit(X, FLAG * 2),
         "reg:nonsense": lambda: trained(objective="reg:nonsense"),
         "max_depth": lambda: trained(max_depth=-1),
         "has no label": lambda: xgb.train({}, xgb.DMatrix(X)),
@@ -112,6 +123,22 @@ def test_xgboost_and_we_load_each_others_estimators(tmp_path: Path) -> None:
             loaded = reader.XGBClassifier(n_jobs=1)
             loaded.load_model(tmp_path / name)
             assert_allclose(loaded.predict_proba(FRAME), fitted.predict_proba(FRAME), atol=1e-6)
+
+
+@local
+@pytest.mark.parametrize("estimator", [xgb.XGBClassifier, BoostyardClassifier])
+@pytest.mark.parametrize("objective", ["multi:softprob", "multi:softmax"])
+def test_num_class_adds_classes_to_two(estimator: Any, objective: str) -> None:
+    ours, theirs = (
+        each(n_estimators=2, max_depth=2, n_jobs=1, objective=objective, num_class=3).fit(X, FLAG)
+        for each in (estimator, xgboost.XGBClassifier)
+    )
+    expected = theirs.predict_proba(X)
+    assert expected.shape == (len(X), 3)
+    assert_allclose(ours.predict_proba(X), expected, atol=1e-6)
+    assert_array_equal(ours.classes_, theirs.classes_)
+    assert_array_equal(ours.predict(X), expected.argmax(axis=1))
+    assert_array_equal(ours.predict(X[:1], base_margin=np.array([[0, 0, 9]])), [2])
 
 
 @local

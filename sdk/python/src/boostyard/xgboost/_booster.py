@@ -162,8 +162,11 @@ class Booster:
 
     def set_param(self, params: _parameters.Given | str, value: Any = None) -> None:
         """Takes a dict, a list of pairs, or one name and its value."""
-        given = {params: value} if isinstance(params, str) else params
+        given = _parameters.pairs_of({params: value} if isinstance(params, str) else params)
+        names = {name for name, _ in given}
         before = self._learner.parameters
+        if names & {"eval_metric", "disable_default_eval_metric"}:
+            before = self._learner.with_default_metric()
         after = _parameters.merged(before, given)
         if after.get("objective") != before.get("objective"):
             document = self._learner.document()
@@ -177,15 +180,18 @@ class Booster:
         ):
             self._learner.replace(document.with_intercept(after["base_score"]))
         self._learner.parameters = after
+        self._learner.pending = self._learner.pending | names
 
     def save_config(self) -> str:
         """The parameters as JSON, in XGBoost's layout."""
-        return _parameters.to_config(self._learner.parameters, self._learner.document())
+        self._learner.configure()
+        return _parameters.to_config(self._learner.with_default_metric(), self._learner.document())
 
     def load_config(self, config: str) -> None:
         given = _parameters.from_config(config)
-        self._learner.parameters = {}
+        self._learner.parameters, self._learner.has_used_default_metric = {}, False
         self.set_param(given)
+        self._learner.pending = set()
 
     def update(self, dtrain: DMatrix, iteration: int, fobj: Function | None = None) -> None:
         """Trains the next round, with `fobj(margins, dtrain)` as its objective if that is given."""
@@ -312,9 +318,13 @@ class Booster:
         ):
             # The engine gives these names to the columns of an array.
             self._names = None
+        kept = dict(self._learner.with_default_metric())
+        dropped = {name: kept.pop(name) for name in _parameters.OF_MODELS & kept.keys()}
         self._learner.replace(document.without_attributes())
-        for name in ("objective", "num_class", "base_score", "num_parallel_tree"):
-            self._learner.parameters.pop(name, None)
+        self._learner.parameters = kept
+        # XGBoost has not applied these yet, so they hold for the new model.
+        pending, self._learner.pending = self._learner.pending, set()
+        self.set_param({name: dropped[name] for name in pending & dropped.keys()})
 
     def dump_model(
         self, fout: Any, fmap: FileName = "", with_stats: bool = False, dump_format: str = "text"
@@ -404,10 +414,14 @@ class Booster:
         self, evals: Sequence[tuple[DMatrix, str]], metric: Function | None, output_margin: bool
     ) -> list[tuple[str, str, Any]]:
         """Each set's name, a metric's name and its value. All built-in metrics come first."""
+        learner = self._learner
+        learner.configure()
+        if _parameters.has_metric(learner.parameters) and not learner.parameters.get("eval_metric"):
+            learner.has_used_default_metric = True
         scores: list[tuple[str, str, Any]] = []
         for matrix, name in evals:
             self._adopt(matrix)
-            scores += [(name, *score) for score in self._learner.scores(matrix).items()]
+            scores += [(name, *score) for score in learner.scores(matrix).items()]
         for matrix, name in evals if metric else ():
             assert metric is not None
             given = metric(self.predict(matrix, output_margin=output_margin), matrix)
@@ -426,6 +440,7 @@ class Booster:
         is_approximate: bool = False,
     ) -> NDArray[np.float32]:
         learner = self._learner
+        learner.configure()
         if learner.document() is None and learner.watched:
             document = learner.without_trees(learner.watched[0], estimates_intercept=False)
         else:

@@ -19,6 +19,7 @@ from boostyard._columns import text_of
 from boostyard._inputs import plain
 from boostyard.xgboost._booster import Booster
 from boostyard.xgboost._conversion import floats_of
+from boostyard.xgboost._errors import XGBoostError
 from boostyard.xgboost._estimator import Rows, XGBModel, derived
 from boostyard.xgboost._signatures import also_positional, with_other_keywords
 
@@ -56,7 +57,10 @@ class XGBClassifier(ClassifierMixin, XGBModel):  # type: ignore[misc]
         probabilities = self.predict_proba(X, validate_features, base_margin, iteration_range)
         if self._has_several_labels():
             return (probabilities > 0.5).astype(np.int64)
-        labels: NDArray[Any] = self.classes_[probabilities.argmax(axis=1)]
+        places = probabilities.argmax(axis=1)
+        # num_class can add classes that y lacks, but only where they are numbered.
+        has_more = probabilities.shape[1] > len(self.classes_)
+        labels: NDArray[Any] = places if has_more else self.classes_[places]
         return labels
 
     def predict_proba(
@@ -66,7 +70,7 @@ class XGBClassifier(ClassifierMixin, XGBModel):  # type: ignore[misc]
         base_margin: Any = None,
         iteration_range: Sequence[int] | None = None,
     ) -> NDArray[np.float32]:
-        """A column for each of `classes_`, or for each of several labels."""
+        """A column for each class, or for each of several labels."""
         objective = self._trained_objective()
         is_softmax = objective == "multi:softmax"
         outputs = self._outputs(X, is_softmax, validate_features, base_margin, iteration_range)
@@ -115,6 +119,24 @@ class XGBClassifier(ClassifierMixin, XGBModel):  # type: ignore[misc]
         if len(classes) < 2:
             raise ValueError("y has only one class; a classifier needs two")
         self.classes_ = classes
+        self._check_num_class()
+
+    def _check_num_class(self) -> None:
+        parameters = self._training_parameters()
+        count, objective = int(parameters.get("num_class", 0)), parameters["objective"]
+        if count <= len(self.classes_):
+            return
+        fault = f"num_class is {count}, but y has the two classes {self.classes_.tolist()}"
+        if not objective.startswith("multi:"):
+            raise XGBoostError(
+                f"{fault} and the objective is {objective}; leave num_class out, or choose "
+                "multi:softprob"
+            )
+        if self._class_names():
+            raise XGBoostError(
+                f"{fault}, so the others have no labels; leave num_class out, or number the "
+                "classes 0 and 1"
+            )
 
     def _classes_for(self, labels: NDArray[Any]) -> NDArray[Any]:
         """As in XGBoost, 0.0 and False are the class 0, which may be the only one in the rows."""
@@ -132,7 +154,9 @@ class XGBClassifier(ClassifierMixin, XGBModel):  # type: ignore[misc]
 
     def _training_parameters(self) -> dict[str, Any]:
         parameters = {"objective": "binary:logistic", **super()._training_parameters()}
-        if parameters["objective"].startswith("multi:"):
+        # As in XGBoost, only more than two classes override a given num_class.
+        is_counted = len(self.classes_) > 2 or not parameters.get("num_class")
+        if is_counted and parameters["objective"].startswith("multi:"):
             parameters["num_class"] = len(self.classes_)
         return parameters
 

@@ -14,7 +14,7 @@ from boostyard._config import is_local
 from boostyard._errors import ApiError, BoostyardError
 from boostyard._matrix import evaluate
 from boostyard._model import Model, model_from_bytes
-from boostyard.xgboost import _parameters
+from boostyard.xgboost import _objectives, _parameters
 from boostyard.xgboost._dmatrix import DMatrix
 from boostyard.xgboost._document import Document
 from boostyard.xgboost._errors import engine_errors, unsupported
@@ -29,6 +29,9 @@ class Learner:
 
     def __init__(self, watched: Sequence[DMatrix] = ()) -> None:
         self.parameters: dict[str, Any] = {}
+        self.pending: set[str] = set()
+        """The parameters that were given since the booster was last used. See `configure`."""
+        self.has_used_default_metric = False
         self.placement = Placement()
         self.plan = Plan()
         self.watched = list(watched)
@@ -38,7 +41,9 @@ class Learner:
         self._is_behind = False
 
     def __getstate__(self) -> dict[str, Any]:
+        self.configure()
         fresh = Learner()
+        fresh.has_used_default_metric = self.has_used_default_metric
         fresh.parameters, fresh.placement = dict(self.parameters), self.placement
         fresh._document = self.document()
         return vars(fresh)
@@ -48,6 +53,20 @@ class Learner:
         if self._run is not None:
             return self._run.rounds
         return self._document.rounds if self._document else 0
+
+    def configure(self) -> None:
+        """XGBoost applies parameters at a booster's next use, and adds Poisson's default then."""
+        is_named = "objective" in self.pending and "max_delta_step" not in self.pending
+        if is_named and self.parameters["objective"] == _objectives.POISSON:
+            self.parameters = {**self.parameters, "max_delta_step": _objectives.POISSON_STEP}
+        self.pending = set()
+
+    def with_default_metric(self) -> dict[str, Any]:
+        """The parameters. Once XGBoost has used the default metric, it keeps it as if given."""
+        if not self.has_used_default_metric or self.parameters.get("eval_metric"):
+            return self.parameters
+        metric = _objectives.default_metric(self.parameters, self.document())
+        return {**self.parameters, "eval_metric": [metric]}
 
     def document(self) -> Document | None:
         if self._run is not None and self._is_behind:
@@ -62,6 +81,7 @@ class Learner:
 
     def release(self) -> None:
         """Frees the matrices, here and in the engine."""
+        self.configure()
         self.replace(self.document())
         self.watched, self.plan = [], Plan()
 
@@ -88,6 +108,7 @@ class Learner:
         return known[1]
 
     def step(self, training: DMatrix, objective: Objective | None) -> None:
+        self.configure()
         try:
             self._step(training, objective)
         except ApiError as error:
@@ -139,7 +160,7 @@ class Learner:
 
     def _scores_by_job(self, document: Document, matrix: DMatrix) -> dict[str, float]:
         """A service scores only while it trains, so it adds a round that changes no margin."""
-        parameters = {**self._metric_parameters(), "eta": 0}
+        parameters = {**self._metric_parameters(), "eta": 0, "max_delta_step": 0}
         placement = dataclasses.replace(self.placement, keeps_models=False)
         with engine_errors():
             run = JobRun(Task(parameters, matrix, [matrix], document, placement), 1, None)

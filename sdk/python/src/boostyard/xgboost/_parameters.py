@@ -11,6 +11,7 @@ import numpy as np
 
 from boostyard.xgboost._document import Document
 from boostyard.xgboost._errors import XGBoostError, unsupported
+from boostyard.xgboost._objectives import POISSON, UNSET_PAIRS
 from boostyard.xgboost.config import get_config, warn
 
 Given = Mapping[str, Any] | Iterable[tuple[str, Any]]
@@ -93,19 +94,30 @@ KNOWN = frozenset(
     ]
 )
 
+OF_MODELS = frozenset(
+    [
+        *(name for key, block in _BLOCKS.items() if "tree" in key for name in block),
+        *_BLOCKS["dart_train_param"],
+        *_OF_OBJECTIVES,
+        *("base_score", "num_target", "objective"),
+    ]
+)
+"""Those that XGBoost forgets when it loads a model."""
 
-def merged(known: Mapping[str, Any], given: Given) -> dict[str, Any]:
-    """Under their main names, and as JSON can hold them. Metrics add to the earlier ones.
 
-    As in XGBoost, a name that is no parameter gets a warning, and of two names for one parameter
-    the later in the alphabet counts.
+def pairs_of(given: Given) -> list[tuple[str, Any]]:
+    """Under their main names, and without None.
+
+    As in XGBoost, of two names for one parameter the later in the alphabet comes last, and counts.
     """
-    pairs = list(given.items() if isinstance(given, Mapping) else given)
+    pairs = sorted(given.items() if isinstance(given, Mapping) else given, key=lambda pair: pair[0])
+    return [(ALIASES.get(name, name), value) for name, value in pairs if value is not None]
+
+
+def merged(known: Mapping[str, Any], pairs: Sequence[tuple[str, Any]]) -> dict[str, Any]:
+    """As JSON can hold them. Metrics add to the earlier ones. An unknown name gets a warning."""
     parameters, unused = dict(known), []
-    for spelling, value in sorted(pairs, key=lambda pair: pair[0]):
-        name = ALIASES.get(spelling, spelling)
-        if value is None:
-            continue
+    for name, value in pairs:
         if name not in KNOWN:
             unused.append(name)
         elif name == "eval_metric":
@@ -179,6 +191,9 @@ def to_config(parameters: Mapping[str, Any], model: Document | None) -> str:
     else:
         settings |= {"objective": model.objective, "num_parallel_tree": model.parallel_trees}
         objective = model.learner["objective"]
+        if model.objective == POISSON and "max_delta_step" in settings:
+            step = {"max_delta_step": _text(settings["max_delta_step"])}
+            objective = {**objective, "poisson_regression_param": step}
         shape = model.shape | {"base_score": f"[{','.join(map(str, model.intercept))}]"}
     blocks = {
         block: {name: _text(settings.get(name, default)) for name, default in defaults.items()}
@@ -214,11 +229,29 @@ def from_config(config: str) -> dict[str, Any]:
             if isinstance(block, dict):
                 parameters |= {name: block[name] for name in _OF_OBJECTIVES if name in block}
         parameters["eval_metric"] = [metric["name"] for metric in learner["metrics"]] or None
+        if learner["objective"]["name"] == POISSON:
+            parameters["max_delta_step"] = _poisson_step(learner["objective"], shown)
+    except XGBoostError:
+        raise
     except (KeyError, TypeError, AttributeError, ValueError) as error:
         raise XGBoostError(f"config is not what save_config returns: {error!r}") from None
-    if parameters.get("lambdarank_num_pair_per_sample") == str(2**32 - 1):
+    if parameters.get("lambdarank_num_pair_per_sample") == str(UNSET_PAIRS):
         del parameters["lambdarank_num_pair_per_sample"]
     return parameters
+
+
+def _poisson_step(objective: Mapping[str, Any], blocks: Mapping[str, Any]) -> str | None:
+    """XGBoost shows it twice. None where only the objective has it, as after `load_model`."""
+    of_leaves: str = blocks["tree_train_param"]["max_delta_step"]
+    of_hessians = objective.get("poisson_regression_param", {}).get("max_delta_step", of_leaves)
+    if np.float32(of_leaves) == np.float32(of_hessians):
+        return of_leaves
+    if float(of_leaves):
+        raise unsupported(
+            f"a max_delta_step of {of_leaves} for trees and {of_hessians} for {POISSON}",
+            "give both the same",
+        )
+    return None
 
 
 def _metrics(given: Any) -> list[str]:

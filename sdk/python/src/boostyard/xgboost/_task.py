@@ -14,7 +14,7 @@ from boostyard._columns import Column, clean
 from boostyard._config import BackendConfig, is_local
 from boostyard._hist_config import HistConfig
 from boostyard._model import model_from_bytes
-from boostyard.xgboost import _category_codes, _features, _parameters
+from boostyard.xgboost import _category_codes, _features, _objectives, _parameters
 from boostyard.xgboost._dmatrix import DMatrix, QuantileDMatrix
 from boostyard.xgboost._document import Document, parse
 from boostyard.xgboost._errors import XGBoostError
@@ -47,6 +47,7 @@ class Task:
         start: Document | None,
         placement: Placement,
     ) -> None:
+        _objectives.check_trainable(parameters, start)
         self.parameters = dict(parameters)
         self.training = training
         self.start = start
@@ -76,12 +77,7 @@ class Task:
 
     @property
     def objective(self) -> str:
-        if self.start is not None:
-            return self.start.objective
-        has_classes = int(self.parameters.get("num_class", 0)) > 1
-        return str(
-            self.parameters.get("objective", "multi:softmax" if has_classes else "reg:squarederror")
-        )
+        return _objectives.objective_of(self.parameters, self.start)
 
     @property
     def updates_trees(self) -> bool:
