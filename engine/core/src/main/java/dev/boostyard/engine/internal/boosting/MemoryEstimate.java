@@ -9,6 +9,7 @@ import dev.boostyard.engine.internal.binning.BinnedDataset;
 import dev.boostyard.engine.internal.binning.HistogramLayout;
 import dev.boostyard.engine.internal.binning.Quads;
 import dev.boostyard.engine.internal.params.Settings;
+import dev.boostyard.engine.internal.support.HeapLimit;
 import dev.boostyard.engine.internal.tree.HistogramPool;
 
 /** The sizes of a node's large arrays. */
@@ -85,15 +86,13 @@ public final class MemoryEstimate {
         : columns.fields().size() * Math.min(rows, maxBin);
   }
 
-  /**
-   * A bin is held twice: by column to partition rows, and by row, with padding, to sum them.
-   * Categories are held once more before that, as their codes in the model's dictionary.
-   */
+  /** Before they are binned, categories are also held as their codes in the model's dictionary. */
   public static long ofDenseBins(Settings settings, Schema columns, long rows) {
     long bytes = settings.get(MAX_BIN) > 256 ? Character.BYTES : Byte.BYTES;
     long categorical =
         columns.fields().stream().filter(field -> field.type() == ColumnType.CATEGORICAL).count();
-    return rows * (columns.fields().size() * bytes * 5 / 2 + categorical * Float.BYTES);
+    return HeapLimit.ofBins(rows * columns.fields().size() * bytes)
+        + rows * categorical * Float.BYTES;
   }
 
   public static long ofSparseBins(Schema columns, long entries) {
