@@ -63,10 +63,9 @@ def install(python: str, folder: Path, *requirement: Any) -> Path:
     return clean
 
 
-def own_home(folder: Path) -> str:
-    """For $HOME. Without a .boostyard there, the account's own would be used."""
-    (folder / ".boostyard").mkdir(mode=0o700)
-    return str(folder)
+def own_home(folder: Path) -> dict[str, str]:
+    """With $HOME alone, the account's own .boostyard would be used."""
+    return {"HOME": str(folder), "BOOSTYARD_HOME": str(folder / ".boostyard")}
 
 
 def install_and_train(python: str, requirement: Any, folder: Path) -> None:
@@ -107,7 +106,7 @@ def test_the_platform_wheel_trains_tunes_and_scores_with_no_java_or_service(
     folder = tmp_path / "with a space"
     python = install(sys.executable, folder, platform_wheel)
     environment = {
-        "HOME": own_home(folder),
+        **own_home(folder),
         "PATH": str(python.parent),
         # Java refuses to start in this mode if the wheel's class cache does not suit it.
         "BOOSTYARD_JAVA_OPTS": "-XX:AOTMode=on",
@@ -125,7 +124,7 @@ def test_the_service_extra_serves_and_trains(platform_wheel: Path, tmp_path: Pat
     # The launcher needs the shell's usual programs, among which there may be a Java.
     (python.parent / "java").symlink_to(shutil.which("false") or "")
     environment = {
-        "HOME": own_home(tmp_path),
+        **own_home(tmp_path),
         "PATH": f"{python.parent}:{os.defpath}",
         **QUICK_START,
     }
@@ -158,7 +157,7 @@ def test_a_git_url_uses_the_release_archives_command_as_its_engine(tmp_path: Pat
     (commands,) = tmp_path.glob("release/*/bin")
     python = install(sys.executable, tmp_path, git_url(tmp_path))
     environment = {
-        "HOME": own_home(tmp_path),
+        **own_home(tmp_path),
         "PATH": f"{commands}:{os.defpath}",
         "JAVA_HOME": os.environ["JAVA_HOME"],
     }

@@ -369,12 +369,13 @@ def test_a_configured_service_that_is_down_is_an_error(
         # Nobody has chosen the default home, where a killed service has left its address.
         monkeypatch.delenv("BOOSTYARD_HOME")
         monkeypatch.setenv("HOME", str(tmp_path))
+        monkeypatch.setattr("boostyard._config._accounts_home", lambda: str(home))
         assert is_local() and "no longer running" in caplog.text
         closed.listen()
         assert not is_local()
 
 
-def test_the_accounts_home_is_found_where_the_home_variable_has_none(
+def test_a_running_service_is_found_in_either_home(
     monkeypatch: pytest.MonkeyPatch, tmp_path: Path
 ) -> None:
     usual, accounts = tmp_path / ".boostyard", tmp_path / "accounts"
@@ -390,4 +391,12 @@ def test_the_accounts_home_is_found_where_the_home_variable_has_none(
         assert not is_local() and locate(BackendConfig()).url == url
 
         usual.mkdir()
-        assert is_local()
+        assert not is_local() and locate(BackendConfig()).url == url
+
+        with socket.create_server(("127.0.0.1", 0)) as other:
+            other_url = f"http://127.0.0.1:{other.getsockname()[1]}"
+            (usual / "url").write_text(other_url)
+            assert not is_local() and locate(BackendConfig()).url == other_url
+        # It was killed, and has left its address.
+        assert not is_local() and locate(BackendConfig()).url == url
+    assert is_local()

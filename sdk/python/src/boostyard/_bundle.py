@@ -17,8 +17,6 @@ import sys
 import tempfile
 from pathlib import Path
 
-from boostyard._config import default_home
-
 RELEASE = Path(__file__).with_name("_release")
 MAIN_CLASS = "dev.boostyard.node.local.LocalEngine"
 
@@ -87,6 +85,4 @@ def launch() -> None:
     if not is_present():
         sys.exit("boostyard: this command needs the boostyard wheel for this platform beside it")
     _jars()  # Before the launcher makes its own caches from them.
-    # Java alone would never look in $HOME.
-    os.environ["BOOSTYARD_HOME"] = os.environ.get("BOOSTYARD_HOME") or default_home()
     os.execvp("bash", ["bash", str(RELEASE / "bin/boostyard"), *sys.argv[1:]])

@@ -72,16 +72,23 @@ def is_local(config: BackendConfig | None = None) -> bool:
     if not _is_in(home, "url"):
         return True
     url = _read(Path(home, "url"))
-    return url is None or _has_died(url, home)
+    if url is not None and _has_died(url):
+        _warn_of_death(url, home)
+        return True
+    return url is None
 
 
 def default_home() -> str:
-    """In $HOME, unless only the account's own folder has one, which is where Java looks."""
+    """The account's if it exists, unless a service is running in that of $HOME.
+
+    The Java SDK's `DefaultHome` must choose alike.
+    """
     usual = os.path.expanduser(f"~/{_HOME}")
     accounts = _accounts_home()
-    if accounts is None or accounts == usual or os.path.exists(usual):
+    if accounts is None or accounts == usual or not os.path.exists(accounts):
         return usual
-    return accounts if os.path.exists(accounts) else usual
+    url = _read(Path(usual, "url")) if _is_in(usual, "url") else None
+    return accounts if url is None or _has_died(url) else usual
 
 
 def _accounts_home() -> str | None:
@@ -103,13 +110,12 @@ def _is_in(home: str, name: str) -> bool:
     return os.access(f"{os.path.expanduser(home)}/{name}", os.F_OK)
 
 
-def _has_died(url: str, home: str) -> bool:
+def _has_died(url: str) -> bool:
     """A service that was killed has left its address in its home."""
     parts = urlsplit(url)
     try:
         socket.create_connection((parts.hostname, parts.port or 0), timeout=1).close()
     except ConnectionRefusedError:
-        _warn_of_death(url, home)
         return True
     except (OSError, ValueError):
         pass

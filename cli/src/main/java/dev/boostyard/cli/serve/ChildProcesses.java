@@ -2,6 +2,7 @@ package dev.boostyard.cli.serve;
 
 import dev.boostyard.agent.JavaCommand;
 import dev.boostyard.cli.Boostyard;
+import dev.boostyard.sdk.Settings;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -22,6 +23,8 @@ final class ChildProcesses {
     command.addAll(JavaCommand.of(flags, Boostyard.class, arguments));
     var process = new ProcessBuilder(command);
     process.environment().keySet().removeAll(List.of("BOOSTYARD_URL", "BOOSTYARD_TOKEN"));
+    // Or it might call a service that is running in another default home.
+    process.environment().put("BOOSTYARD_HOME", Settings.fromEnvironment().home().toString());
     return process;
   }
 }

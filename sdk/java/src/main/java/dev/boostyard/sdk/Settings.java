@@ -36,10 +36,9 @@ public final class Settings {
     return new Settings(environment);
   }
 
+  /** Where a local service or site keeps its state. */
   public Path home() {
-    return variable(HOME)
-        .map(Path::of)
-        .orElseGet(() -> Path.of(System.getProperty("user.home"), ".boostyard"));
+    return variable(HOME).map(Path::of).orElseGet(() -> defaultHome().toKeep());
   }
 
   /** Whether a service is named, rather than looked for in the home. */
@@ -76,9 +75,14 @@ public final class Settings {
     return Optional.ofNullable(environment.get(name)).map(String::strip).filter(s -> !s.isEmpty());
   }
 
+  private DefaultHome defaultHome() {
+    return DefaultHome.of(variable("HOME"));
+  }
+
   private Optional<String> homeFile(String name) {
+    Path home = variable(HOME).map(Path::of).orElseGet(() -> defaultHome().toCall());
     try {
-      return Optional.of(Files.readString(home().resolve(name)).strip()).filter(s -> !s.isEmpty());
+      return Optional.of(Files.readString(home.resolve(name)).strip()).filter(s -> !s.isEmpty());
     } catch (NoSuchFileException e) {
       return Optional.empty();
     } catch (IOException e) {
