@@ -24,7 +24,7 @@ from boostyard._config import default_home, is_local, locate
 from boostyard._local.few_rows import FewRows
 from boostyard._local.session import Session
 from boostyard._matrix import evaluate, predict_matrix
-from boostyard._model import model_from_bytes
+from boostyard._model_loading import model_from_bytes
 from boostyard._parquet import parquet_pieces
 from boostyard._writers import write_table
 from harness import CHURN, Service, use_no_service
@@ -400,3 +400,24 @@ def test_a_running_service_is_found_in_either_home(
         # It was killed, and has left its address.
         assert not is_local() and locate(BackendConfig()).url == url
     assert is_local()
+
+
+@pytest.mark.usefixtures("service")
+@pytest.mark.parametrize("is_here", [True, False])
+def test_a_warning_points_at_the_callers_line(
+    is_here: bool, request: pytest.FixtureRequest
+) -> None:
+    if is_here:
+        request.getfixturevalue("without_service")
+    frame = pd.DataFrame({"town": ["u", "v"] * 10, "size": range(20), "y": ["no", "yes"] * 10})
+    model = boostyard.train({}, frame, "y", num_boost_round=1)
+    unseen = frame.assign(town="w")
+    for call in (
+        lambda: model.predict(unseen),
+        lambda: model.predict(unseen, pred_interactions=True),
+        lambda: model.predict_labels(unseen),
+        lambda: model.partial_dependence(unseen, "size"),
+    ):
+        with pytest.warns(UserWarning, match="town") as caught:
+            call()
+        assert {each.filename for each in caught} == {__file__}

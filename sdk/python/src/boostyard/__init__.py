@@ -18,7 +18,8 @@ from boostyard._errors import (
 )
 from boostyard._explaining import PartialDependence
 from boostyard._hist_config import HistConfig
-from boostyard._model import Model, load_model
+from boostyard._model import Model
+from boostyard._model_loading import load_model
 from boostyard._records import (
     Artifact,
     Dataset,

@@ -17,10 +17,11 @@ from boostyard._hist import Uploads, hist_spec
 from boostyard._hist_config import Data, HistConfig, check_keywords
 from boostyard._http import Transport, segment
 from boostyard._logs import read_log
-from boostyard._model import Model, import_file
+from boostyard._model import Model
 from boostyard._records import Artifact, Dataset, Event, OutputPart, Runtime, TrainerType, TrainJob
 from boostyard._registry import Registry
 from boostyard._scoring_spec import ScoringKeywords, folder_for_parts, scoring_spec
+from boostyard._service_predictor import import_file
 from boostyard._submission import Submission, code_spec, refuse_command, submission_with
 from boostyard._trainers import (
     BuiltinTrainer,

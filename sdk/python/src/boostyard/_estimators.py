@@ -21,7 +21,8 @@ from boostyard._config import BackendConfig
 from boostyard._hist_config import HistConfig
 from boostyard._http import Transport
 from boostyard._inputs import plain
-from boostyard._model import detach, make_temporary, model_from_bytes, reconnect
+from boostyard._model_loading import model_from_bytes
+from boostyard._model_storage import detach, make_temporary, reconnect
 from boostyard._offline import predict_anywhere
 from boostyard._train import run
 from boostyard._writers import fits_libsvm

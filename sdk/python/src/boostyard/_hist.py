@@ -11,7 +11,8 @@ import numpy as np
 from boostyard._columns import Column, clean, index_columns, is_instance, is_sparse, raw_columns
 from boostyard._datasets import JobInputs, is_in_memory
 from boostyard._hist_config import DATA_FIELDS, SEARCH_FIELDS, SPEC_FIELDS, HistConfig
-from boostyard._model import Model, reference_of
+from boostyard._model import Model
+from boostyard._model_storage import reference_of
 from boostyard._search_space import space_spec
 from boostyard._submission import resources_spec
 

@@ -11,9 +11,8 @@ from numpy.typing import NDArray
 from boostyard._columns import Column, is_sparse
 from boostyard._local.blobs import Blobs
 from boostyard._local.tables import matrix_of
-from boostyard._model import Model, spell
-
-Kind = Literal["value", "margin", "leaf", "contributions", "interactions"]
+from boostyard._model import Model
+from boostyard._prediction_options import Kind, spell
 
 # No feature's name begins with a space, so these columns cannot be taken for one.
 _OWN = " "

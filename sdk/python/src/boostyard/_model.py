@@ -3,46 +3,32 @@
 from __future__ import annotations
 
 import contextlib
-import csv
 import dataclasses
-import io
-import json
 import os
-import re
-import uuid
-import warnings
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from datetime import datetime, timezone
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal, TypeVar
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from boostyard import _explaining, _predictions
-from boostyard._columns import is_sparse
-from boostyard._config import BackendConfig
-from boostyard._datasets import as_files, dataset_id, is_in_memory, listed
-from boostyard._errors import BoostyardError, ConflictError, NotFoundError
+from boostyard._datasets import listed
+from boostyard._errors import BoostyardError
 from boostyard._explaining import PartialDependence
 from boostyard._hist_config import Data
-from boostyard._http import PATIENT, Transport, segment
-from boostyard._local.engine import start
-from boostyard._local.models import ModelFile, rows_for_model
+from boostyard._http import Transport, segment
+from boostyard._local.models import ModelFile
+from boostyard._local.predictor import LocalPredictor
 from boostyard._model_file import Signature, signature_of
+from boostyard._prediction_options import Kind, PredictionOptions, Rounds
 from boostyard._records import Lineage, lineage_from
+from boostyard._service_predictor import ServicePredictor, import_file
 
 if TYPE_CHECKING:
     import pandas as pd
     import xgboost
 
-T = TypeVar("T")
-Rounds = Literal["best", "all"] | int | tuple[int, int]
-
-# An import may find the same bytes in a model that another estimator is about to delete.
-_IMPORTS = 3
-# In UBJSON, the length of the first name would follow the brace.
-_JSON_START = re.compile(rb'\s*\{\s*"')
+_KINDS: tuple[Kind, ...] = ("margin", "leaf", "contributions", "interactions", "value")
 
 
 class Model:
@@ -175,34 +161,9 @@ class Model:
             raise ValueError(
                 "choose one of output_margin, pred_leaf, pred_contribs and pred_interactions"
             )
-        if self._is_local():
-            asked = [output_margin, pred_leaf, pred_contribs, pred_interactions, True].index(True)
-            kind = ("margin", "leaf", "contributions", "interactions", "value")[asked]
-            options = _local_options(refuse_unseen, waive_base_margin, rounds)
-            found, _ = self._predict_locally(data, read_options, {"kind": kind, **options})
-            return found[:, 0] if found.shape[1] == 1 else found
-        if pred_interactions:
-            if read_options:
-                raise ValueError("pred_interactions takes no read_options")
-            with self._asking("interactions", refuse_unseen, waive_base_margin, rounds) as ask:
-                return _explaining.interactions(ask, self._signature(), data)
-        header, text = self._batch(
-            data,
-            read_options,
-            margins=output_margin,
-            leaf_indices=pred_leaf,
-            contributions=pred_contribs,
-            refuse_unseen=refuse_unseen,
-            waive_base_margin=waive_base_margin,
-            rounds=spell(rounds),
-        )
-        if pred_contribs:
-            values = _predictions.numbers(text, header, "(contribution_.*|bias(_\\d+)?)")
-            outputs = values.shape[1] // (len(self.feature_names) + 1)
-            return values if outputs == 1 else values.reshape(len(values), outputs, -1)
-        name = "leaf" if pred_leaf else "margin" if output_margin else "prediction"
-        values = _predictions.numbers(text, header, name + "(_\\d+)?")
-        return values[:, 0] if values.shape[1] == 1 else values
+        asked = [output_margin, pred_leaf, pred_contribs, pred_interactions, True].index(True)
+        options = PredictionOptions(refuse_unseen, waive_base_margin, rounds)
+        return self._predictor().predict(data, read_options, _KINDS[asked], options)
 
     def predict_labels(
         self,
@@ -212,17 +173,7 @@ class Model:
         read_options: Mapping[str, Any] | None = None,
     ) -> NDArray[Any]:
         """Each row's likeliest class: integers or booleans if all are, or else text."""
-        if self._is_local():
-            options = {"kind": "label", "rounds": spell(rounds)}
-            places, answer = self._predict_locally(data, read_options, options)
-            classes = _predictions.labels(answer["classes"], self.classes or [])
-            return classes[places.astype(np.intp)]
-        header, text = self._batch(data, read_options, rounds=spell(rounds))
-        if "predicted_label" not in header:
-            raise ValueError("the model is no classifier")
-        at = header.index("predicted_label")
-        cells = [row[at] for row in csv.reader(io.StringIO(text, newline=""))]
-        return _predictions.labels(cells, self.classes or [])
+        return self._predictor().labels(data, read_options, PredictionOptions(rounds=rounds))
 
     def partial_dependence(
         self,
@@ -246,42 +197,19 @@ class Model:
             points: The most values to choose for a number: 100 for one feature, 20 each for two.
             sample: How many rows to average, from all through the data; 1,000 by default.
         """
-        signature = self._signature()
-        options: dict[str, Any] = {"points": points, "margins": output_margin}
-        if not self._is_local():
-            with self._asking(
-                "partial-dependence", refuse_unseen, waive_base_margin, rounds
-            ) as ask:
-                options |= _explaining.rows_to_average(signature, data, sample)
-                return _explaining.partial_dependence(
-                    lambda body: ask(body | options), signature, features, values or {}
-                )
-        options |= _local_options(refuse_unseen, waive_base_margin, rounds)
-        rows = _explaining.sample_of(signature, data, sample)
-        marked = self._with_stored_markers(None)
-
-        def ask_locally(body: dict[str, Any]) -> Any:
-            (answer,) = self._local_file().ask(
-                "partial_dependence",
-                lambda blobs: body | options | rows_for_model(blobs, signature, rows, marked),
-            )
-            for note in answer.body["warnings"]:
-                warnings.warn(note, stacklevel=4)
-            return answer.body
-
-        return _explaining.partial_dependence(ask_locally, signature, features, values or {})
+        fields = {"points": points, "margins": output_margin}
+        options = PredictionOptions(refuse_unseen, waive_base_margin, rounds)
+        return self._predictor().partial_dependence(
+            data, sample, features, values or {}, fields, options
+        )
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Writes a file that XGBoost loads: JSON if the name ends in .json, or else UBJSON."""
         file = Path(path).expanduser()
         if file.suffix == ".json":
             file.write_bytes(self._json())
-        elif self._is_local():
-            file.write_bytes(self._local_file().convert("ubjson"))
         else:
-            self._call(
-                lambda route: self._transport.download(f"{route}/file", file, format="ubjson")
-            )
+            self._predictor().save_ubjson(file)
 
     def to_xgboost(self) -> xgboost.Booster:
         """The model in stock XGBoost. Give that a frame through `cast`."""
@@ -304,19 +232,13 @@ class Model:
     def _is_local(self) -> bool:
         return self._file is not None and self._transport.is_local()
 
+    def _predictor(self) -> LocalPredictor | ServicePredictor:
+        return LocalPredictor(self) if self._is_local() else ServicePredictor(self)
+
     def _local_file(self) -> ModelFile:
         if self._known_local_file is None:
             self._known_local_file = ModelFile(self._json())
         return self._known_local_file
-
-    def _predict_locally(
-        self, data: Data, read_options: Mapping[str, Any] | None, options: Mapping[str, Any]
-    ) -> tuple[NDArray[np.float32], dict[str, Any]]:
-        signature, marked = self._signature(), self._with_stored_markers(read_options)
-        values, answer = self._local_file().predict_rows(signature, data, marked, options)
-        for note in answer["warnings"]:
-            warnings.warn(note, stacklevel=3)
-        return values, answer
 
     def _json(self) -> bytes:
         if self._file is None:
@@ -346,8 +268,7 @@ class Model:
     def _describe_fully(self) -> None:
         """Lists, and a model that no service has, lack what needs the model's file to be read."""
         if not self._description["importances"]:
-            is_local = self._is_local()
-            found = self._local_file().describe() if is_local else self._call(self._transport.get)
+            found = self._predictor().describe()
             read = {key: found[key] for key in ("importances", "default_rounds")}
             self._description = found | self._description | read
 
@@ -358,164 +279,3 @@ class Model:
 
     def _route(self) -> str:
         return f"/models/{segment(self._description['id'])}"
-
-    def _call(self, call: Callable[[str], T]) -> T:
-        """Gives it the model's route. A service that lacks the model is sent its file."""
-        for _ in range(_IMPORTS):
-            try:
-                return call(self._route())
-            except NotFoundError as error:
-                if error.code != "model_not_found" or self._file is None:
-                    raise
-            stored = import_file(self._transport, self._file, temporary=self._is_temporary)
-            self._description["id"] = stored["id"]
-        return call(self._route())
-
-    @contextlib.contextmanager
-    def _asking(
-        self, action: str, refuse_unseen: bool, waive_base_margin: bool, rounds: Rounds | None
-    ) -> Iterator[_explaining.Ask]:
-        """For one or more JSON requests, whose warnings are given once at the end."""
-        options = {
-            "refuse_unseen": refuse_unseen,
-            "waive_base_margin": waive_base_margin,
-            "rounds": spell(rounds),
-        }
-        notes: list[str] = []
-
-        def ask(body: dict[str, Any]) -> Any:
-            answer = self._call(lambda at: self._transport.post(f"{at}/{action}", body | options))
-            notes.extend(answer["warnings"])
-            return answer
-
-        yield ask
-        for note in dict.fromkeys(notes):
-            warnings.warn(note, stacklevel=4)
-
-    def _batch(
-        self, data: Data, read_options: Mapping[str, Any] | None, **params: bool | str | None
-    ) -> tuple[list[str], str]:
-        if known := dataset_id(data):
-            query = {"dataset": known, **(read_options or {}), **params}
-            return self._ask(lambda: {"params": query, "timeout": PATIENT})
-        if is_in_memory(data) and not is_sparse(data):
-            data = self._signature().to_send(data)
-        with as_files(data, self._with_stored_markers(read_options), is_for_model=True) as files:
-            # A refusal would otherwise come as a broken connection, or after gigabytes.
-            self._call(self._transport.get)
-            return self._ask(lambda: files.request(**params))
-
-    def _ask(self, request: Callable[[], dict[str, Any]]) -> tuple[list[str], str]:
-        def attempt(route: str) -> tuple[str, str]:
-            with self._transport.open("POST", f"{route}/batch-predict", **request()) as response:
-                return response.read().decode(), response.headers.get("Boostyard-Warnings", "[]")
-
-        text, notes = self._call(lambda route: self._transport.outlast(lambda: attempt(route)))
-        for note in json.loads(notes):
-            warnings.warn(note, stacklevel=4)
-        lines = io.StringIO(text, newline="")
-        return next(csv.reader(lines)), lines.read()
-
-
-def load_model(source: str | os.PathLike[str] | bytes | bytearray) -> Model:
-    """Opens a model file of ours or of XGBoost's, in JSON or UBJSON, by its path or its bytes."""
-    is_content = isinstance(source, (bytes, bytearray))
-    file = bytes(source) if is_content else Path(source).expanduser().read_bytes()  # type: ignore[arg-type]
-    transport = Transport(BackendConfig())
-    if not transport.is_local():
-        stored = import_file(transport, file, temporary=True)
-        model = Model(transport, stored | {"is_unstored": True})
-        model._json()
-        return model
-    start()
-    model = model_from_bytes(file if _JSON_START.match(file) else ModelFile(file).convert("json"))
-    model._describe_fully()
-    return model
-
-
-def model_from_bytes(file: bytes, config: BackendConfig | None = None) -> Model:
-    """The file is JSON. Nothing reads it until the model is used."""
-    return Model(Transport(config or BackendConfig()), description_of_file(file), file)
-
-
-def description_of_file(file: bytes) -> dict[str, Any]:
-    """Of a model that no service has, as far as it is known without reading the file."""
-    return {
-        "id": str(uuid.uuid4()),
-        "is_unstored": True,
-        "job": None,
-        "metrics": {},
-        "importances": None,
-        "size_bytes": len(file),
-        "created_at": datetime.now(timezone.utc).isoformat(),
-    }
-
-
-def _local_options(
-    refuse_unseen: bool, waive_base_margin: bool, rounds: Rounds | None
-) -> dict[str, Any]:
-    base_margin: list[str] | None = [] if waive_base_margin else None
-    return {"refuse_unseen": refuse_unseen, "base_margin": base_margin, "rounds": spell(rounds)}
-
-
-def reference_of(model: Model | str, transport: Transport) -> str:
-    """What a service knows the model by. A `Model` is imported there if need be."""
-    if isinstance(model, str):
-        return model
-    if not isinstance(model, Model):
-        raise ValueError(
-            f"a {type(model).__name__} is no model; give a Model, its id or such as 'churn@3'"
-        )
-    if model._is_temporary:
-        return str(import_file(transport, model._json())["id"])
-    try:
-        transport.get(f"/models/{segment(model.id)}")
-    except NotFoundError:
-        stored = import_file(transport, model._json())
-        if transport is not model._transport:
-            return str(stored["id"])
-        model._description["id"] = stored["id"]
-    return model.id
-
-
-def detach(model: Model) -> None:
-    """Fetches all that the model would otherwise ask its service for later."""
-    model._json()
-    if not model._is_local():
-        model._describe_fully()
-
-
-def make_temporary(model: Model) -> None:
-    """Deletes a model that its caller has just trained from the service, and keeps it here.
-
-    To predict, it is then imported as one that the service soon deletes by itself.
-    """
-    if model._is_temporary:
-        return
-    model._json()
-    # A conflict says that somebody has found a use for it already.
-    with contextlib.suppress(ConflictError):
-        model._transport.delete(model._route())
-        model._is_temporary = True
-
-
-def reconnect(model: Model, transport: Transport) -> None:
-    model._transport = transport
-
-
-def import_file(
-    transport: Transport, file: bytes, *, register: str | None = None, temporary: bool = False
-) -> Any:
-    """Safe to repeat, since bytes that the team has already give the same model."""
-    request = {
-        "content": file,
-        "headers": {"Content-Type": "application/octet-stream"},
-        "params": {"register": register, "temporary": temporary or None},
-    }
-    return transport.outlast(lambda: transport.once("POST", "/models", **request))
-
-
-def spell(rounds: Rounds | None) -> str | None:
-    if isinstance(rounds, tuple):
-        return ":".join(map(str, rounds))
-    return None if rounds is None else str(rounds)

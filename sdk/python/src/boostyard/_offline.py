@@ -13,7 +13,9 @@ from numpy.typing import NDArray
 from boostyard._columns import convert, is_sparse
 from boostyard._config import locate
 from boostyard._errors import AccessDeniedError, ServiceUnreachableError
+from boostyard._local.predictor import LocalPredictor
 from boostyard._model import Model
+from boostyard._prediction_options import PredictionOptions
 
 
 def predict_anywhere(model: Model, data: Any) -> NDArray[np.float32]:
@@ -26,12 +28,11 @@ def predict_anywhere(model: Model, data: Any) -> NDArray[np.float32]:
         unreachable = error
     _warn_once(str(unreachable))
     try:
-        values, _ = model._predict_locally(data, None, {"kind": "value"})
+        return LocalPredictor(model).predict(data, None, "value", PredictionOptions())
     except ServiceUnreachableError:
         if not importlib.util.find_spec("xgboost"):
             raise unreachable from unreachable.__cause__
         return OfflineModel(model).predict(data)
-    return values[:, 0] if values.shape[1] == 1 else values
 
 
 @functools.cache

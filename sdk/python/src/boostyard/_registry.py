@@ -10,7 +10,8 @@ from boostyard._datasets import JobInputs, listed
 from boostyard._errors import ConflictError
 from boostyard._hist_config import Data
 from boostyard._http import PATIENT, Transport, segment
-from boostyard._model import Model, reference_of
+from boostyard._model import Model
+from boostyard._model_storage import reference_of
 from boostyard._registry_records import (
     AliasChange,
     ModelScores,

@@ -11,7 +11,9 @@ from boostyard._columns import clean, is_sparse
 from boostyard._datasets import JobInputs, is_in_memory, listed
 from boostyard._hist_config import Data
 from boostyard._http import segment
-from boostyard._model import Model, Rounds, reference_of, spell
+from boostyard._model import Model
+from boostyard._model_storage import reference_of
+from boostyard._prediction_options import Rounds, spell
 from boostyard._submission import resources_spec
 
 

@@ -19,8 +19,9 @@ from boostyard._hist_config import HistConfig
 from boostyard._local.blobs import Blobs
 from boostyard._local.engine import Call, Reply, start
 from boostyard._local.tables import needs_service, table_of
-from boostyard._model import Model, description_of_file
+from boostyard._model import Model
 from boostyard._model_file import signature_of
+from boostyard._model_loading import description_of_file
 from boostyard._records import HIST, JobError, Progress, Step, TrainJob, runtime_named
 from boostyard._submission import refuse_command, submission_with
 from boostyard._trials import SearchProgress, Trial, trial_from

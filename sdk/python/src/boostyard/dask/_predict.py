@@ -17,7 +17,9 @@ from distributed import Client, default_client
 from numpy.typing import NDArray
 
 from boostyard._errors import BoostyardError
-from boostyard._model import Model, Rounds
+from boostyard._model import Model
+from boostyard._prediction_options import Rounds
+from boostyard._service_predictor import ServicePredictor
 from boostyard.dask._command import Service, command, require_java, scratch
 from boostyard.dask._tables import by_rows, sample_of, write_columns
 
@@ -80,7 +82,7 @@ def predict(
 
 
 class _WorkerModel(Model):
-    """Asks the worker's own `boostyard predict` where a model would ask the service."""
+    """A model with the flags of one call, which predicts partitions on a worker."""
 
     def __init__(self, model: Model, shape: tuple[int, ...], flags: dict[str, Any]) -> None:
         super().__init__(model._transport, model._description, model._json())
@@ -93,20 +95,33 @@ class _WorkerModel(Model):
             return np.empty((0, *self._shape), np.float32)
         return self.predict(data, read_options=None, **self._flags)
 
-    def _is_local(self) -> bool:
-        return False
+    def _predictor(self) -> ServicePredictor:
+        return _CommandPredictor(self)
+
+
+class _CommandPredictor(ServicePredictor):
+    """Asks the worker's own `boostyard predict` where a model would ask the service."""
+
+    _model: _WorkerModel
 
     def _batch(
         self, data: Any, read_options: Mapping[str, Any] | None, **params: bool | str | None
     ) -> tuple[list[str], str]:
+        model = self._model
         flags = [_FLAGS[name].format(value) for name, value in params.items() if value]
         flags += [
-            f"--missing={marker}" for marker in self._with_stored_markers(None).get("missing", [])
+            f"--missing={marker}" for marker in model._with_stored_markers(None).get("missing", [])
         ]
         with scratch() as folder:
-            (folder / "model.json").write_bytes(self._json())
-            write_columns(self._signature().to_send(data), folder / "data.parquet")
-            words = [command(self._service), "predict", "model.json", "data.parquet", "--threads=1"]
+            (folder / "model.json").write_bytes(model._json())
+            write_columns(model._signature().to_send(data), folder / "data.parquet")
+            words = [
+                command(model._service),
+                "predict",
+                "model.json",
+                "data.parquet",
+                "--threads=1",
+            ]
             done = subprocess.run(
                 [*words, *flags], cwd=folder, capture_output=True, encoding="utf-8"
             )

@@ -16,7 +16,8 @@ from mlflow.models.model import ModelInfo
 
 from boostyard._client import TrainerClient, transport_of
 from boostyard._http import segment
-from boostyard._model import Model, detach
+from boostyard._model import Model
+from boostyard._model_storage import detach
 from boostyard._records import job_from
 from boostyard._trials import Trial
 from boostyard._tuning_results import CvResult, TuneResult

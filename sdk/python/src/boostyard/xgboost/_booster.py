@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from boostyard._model import Model
+from boostyard._prediction_options import Kind
 from boostyard.xgboost import _parameters, _prediction, _summaries
 from boostyard.xgboost._conversion import features_of, floats_of
 from boostyard.xgboost._dmatrix import DMatrix, checked_names, checked_types
@@ -256,7 +257,7 @@ class Booster:
             float(parameters.get("rate_drop", 0)) or _parameters.is_true(parameters.get("one_drop"))
         ):
             raise unsupported("predicting with dart's dropout", "give update an objective as fobj")
-        kind: _prediction.Kind = "margin" if output_margin else "value"
+        kind: Kind = "margin" if output_margin else "value"
         if pred_leaf or pred_contribs or pred_interactions:
             kind = "leaf" if pred_leaf else "contributions" if pred_contribs else "interactions"
         elif not any(iteration_range):
@@ -288,7 +289,7 @@ class Booster:
         if validate_features and features.names is not None:
             self._check_names(features)
         margins = None if base_margin is None else floats_of(base_margin, "base_margin")
-        kind: _prediction.Kind = "margin" if predict_type == "margin" else "value"
+        kind: Kind = "margin" if predict_type == "margin" else "value"
         return self._predict(features, kind, iteration_range, margins, strict_shape)
 
     def save_model(self, fname: FileName) -> None:
@@ -433,7 +434,7 @@ class Booster:
     def _predict(
         self,
         features: Features,
-        kind: _prediction.Kind,
+        kind: Kind,
         iteration_range: Sequence[int],
         base_margin: NDArray[np.float32] | None,
         is_strict: bool,

@@ -15,7 +15,8 @@ from sklearn.utils.validation import check_array, check_consistent_length, check
 
 from boostyard._columns import is_instance
 from boostyard._local import start_early
-from boostyard._model import Model, model_from_bytes
+from boostyard._model import Model
+from boostyard._model_loading import model_from_bytes
 from boostyard.xgboost._booster import Booster, FileName, booster_of
 from boostyard.xgboost._dmatrix import DMatrix
 from boostyard.xgboost._errors import XGBoostError

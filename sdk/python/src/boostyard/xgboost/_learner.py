@@ -13,7 +13,8 @@ from numpy.typing import NDArray
 from boostyard._config import is_local
 from boostyard._errors import ApiError, BoostyardError
 from boostyard._matrix import evaluate
-from boostyard._model import Model, model_from_bytes
+from boostyard._model import Model
+from boostyard._model_loading import model_from_bytes
 from boostyard.xgboost import _objectives, _parameters
 from boostyard.xgboost._dmatrix import DMatrix
 from boostyard.xgboost._document import Document

@@ -3,19 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any, Literal
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from boostyard._matrix import predict_matrix
 from boostyard._model import Model
+from boostyard._prediction_options import Kind
 from boostyard.xgboost._document import Document
 from boostyard.xgboost._errors import XGBoostError, engine_errors
 from boostyard.xgboost._features import Features, dense, for_engine
 from boostyard.xgboost._summaries import path_contributions
-
-Kind = Literal["value", "margin", "leaf", "contributions", "interactions"]
 
 
 def engine_rows(document: Document, features: Features) -> Any:

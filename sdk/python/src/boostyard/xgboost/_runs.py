@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from boostyard._client import TrainerClient
 from boostyard._local.session import Session
-from boostyard._model import make_temporary
+from boostyard._model_storage import make_temporary
 from boostyard._train import run
 from boostyard.options import Labels
 from boostyard.xgboost._dmatrix import DMatrix

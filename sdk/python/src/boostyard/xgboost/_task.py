@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from boostyard._columns import Column, clean
 from boostyard._config import BackendConfig, is_local
 from boostyard._hist_config import HistConfig
-from boostyard._model import model_from_bytes
+from boostyard._model_loading import model_from_bytes
 from boostyard.xgboost import _category_codes, _features, _objectives, _parameters
 from boostyard.xgboost._dmatrix import DMatrix, QuantileDMatrix
 from boostyard.xgboost._document import Document, parse
