@@ -24,7 +24,7 @@ from boostyard._config import default_home, is_local, locate
 from boostyard._local.few_rows import FewRows
 from boostyard._local.session import Session
 from boostyard._matrix import evaluate, predict_matrix
-from boostyard._model import model_from_bytes
+from boostyard._model_loading import model_from_bytes
 from boostyard._parquet import parquet_pieces
 from boostyard._writers import write_table
 from harness import CHURN, Service, use_no_service
@@ -369,12 +369,13 @@ def test_a_configured_service_that_is_down_is_an_error(
         # Nobody has chosen the default home, where a killed service has left its address.
         monkeypatch.delenv("BOOSTYARD_HOME")
         monkeypatch.setenv("HOME", str(tmp_path))
+        monkeypatch.setattr("boostyard._config._accounts_home", lambda: str(home))
         assert is_local() and "no longer running" in caplog.text
         closed.listen()
         assert not is_local()
 
 
-def test_the_accounts_home_is_found_where_the_home_variable_has_none(
+def test_a_running_service_is_found_in_either_home(
     monkeypatch: pytest.MonkeyPatch, tmp_path: Path
 ) -> None:
     usual, accounts = tmp_path / ".boostyard", tmp_path / "accounts"
@@ -390,4 +391,33 @@ def test_the_accounts_home_is_found_where_the_home_variable_has_none(
         assert not is_local() and locate(BackendConfig()).url == url
 
         usual.mkdir()
-        assert is_local()
+        assert not is_local() and locate(BackendConfig()).url == url
+
+        with socket.create_server(("127.0.0.1", 0)) as other:
+            other_url = f"http://127.0.0.1:{other.getsockname()[1]}"
+            (usual / "url").write_text(other_url)
+            assert not is_local() and locate(BackendConfig()).url == other_url
+        # It was killed, and has left its address.
+        assert not is_local() and locate(BackendConfig()).url == url
+    assert is_local()
+
+
+@pytest.mark.usefixtures("service")
+@pytest.mark.parametrize("is_here", [True, False])
+def test_a_warning_points_at_the_callers_line(
+    is_here: bool, request: pytest.FixtureRequest
+) -> None:
+    if is_here:
+        request.getfixturevalue("without_service")
+    frame = pd.DataFrame({"town": ["u", "v"] * 10, "size": range(20), "y": ["no", "yes"] * 10})
+    model = boostyard.train({}, frame, "y", num_boost_round=1)
+    unseen = frame.assign(town="w")
+    for call in (
+        lambda: model.predict(unseen),
+        lambda: model.predict(unseen, pred_interactions=True),
+        lambda: model.predict_labels(unseen),
+        lambda: model.partial_dependence(unseen, "size"),
+    ):
+        with pytest.warns(UserWarning, match="town") as caught:
+            call()
+        assert {each.filename for each in caught} == {__file__}
