@@ -3,7 +3,7 @@ package dev.boostyard.federated;
 import static java.nio.ByteOrder.LITTLE_ENDIAN;
 
 import com.google.protobuf.UnsafeByteOperations;
-import dev.boostyard.engine.Collective;
+import dev.boostyard.federated.secure.Uplink;
 import dev.boostyard.federated.wire.DataType;
 import dev.boostyard.federated.wire.ReduceOperation;
 import java.nio.ByteBuffer;
@@ -14,7 +14,7 @@ import java.util.List;
  * Exchanges as calls of XGBoost's federated protocol, which the relay can read. A site uses it only
  * beneath a {@link dev.boostyard.federated.secure.SecureCollective}.
  */
-public final class RelayCollective implements Collective {
+public final class RelayCollective implements Uplink {
   /** A longer allreduce goes in pieces, so that any number of sites stays within the limits. */
   private static final int PIECE = 1 << 19;
 
@@ -52,6 +52,11 @@ public final class RelayCollective implements Collective {
           .asLongBuffer()
           .get(values, offset + done, count);
     }
+  }
+
+  @Override
+  public ByteBuffer sum(byte[] words) {
+    return exchange(new Operation.Allreduce(DataType.INT64, ReduceOperation.SUM), words);
   }
 
   @Override

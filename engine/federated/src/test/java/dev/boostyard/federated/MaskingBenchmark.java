@@ -81,7 +81,7 @@ class MaskingBenchmark {
       return Gang.run(
               3,
               rank -> {
-                try (Collective relay = SecureSites.dial(federation.relay.port(), rank)) {
+                try (RelayCollective relay = SecureSites.dial(federation.relay.port(), rank)) {
                   var turns = new Turns(relay, sites.join(relay));
                   var _ =
                       new Trainer(spec)

@@ -8,7 +8,6 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.protobuf.ByteString;
-import dev.boostyard.engine.Collective;
 import dev.boostyard.engine.ColumnRoles;
 import dev.boostyard.engine.ModelFormat;
 import dev.boostyard.engine.Parameters;
@@ -97,7 +96,7 @@ class RelayRecordingTest {
           Gang.run(
               3,
               rank -> {
-                try (Collective relay = SecureSites.dial(proxy.port(), rank)) {
+                try (RelayCollective relay = SecureSites.dial(proxy.port(), rank)) {
                   var gang = new Tapped(isMasked ? sites.join(relay) : relay);
                   Table share = rows(rank * ROWS_EACH, (rank + 1) * ROWS_EACH);
                   assertThat(

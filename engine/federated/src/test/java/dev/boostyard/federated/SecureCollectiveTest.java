@@ -178,6 +178,38 @@ class SecureCollectiveTest {
         });
   }
 
+  /** Rows of the quick hash have 512 values and blocks 1,024. Over 3,072 are hashed twice. */
+  @Test
+  void aChangeOnEitherSideOfABlocksEdgeIsFoundOut() {
+    atEachSite(
+        relay -> {
+          SecureCollective gang = sites.join(relay);
+          for (int values : new int[] {3072, 3073}) {
+            for (int at : new int[] {511, 512, 1023, 1024, values - 1, values}) {
+              relay.alterSum = (total, _) -> total[at]++;
+              assertThatThrownBy(() -> gang.allreduce(new long[values], SUM))
+                  .isInstanceOf(UntrustedException.class);
+            }
+          }
+          return 0;
+        });
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {-8, 8})
+  void aTotalOfAnotherLengthIsRefusedAndLeavesNoMaskBehind(int extraBytes) {
+    atEachSite(
+        relay -> {
+          SecureCollective gang = sites.join(relay);
+          long[] values = {1, 2, 3, 4};
+          relay.extraBytes = extraBytes;
+          assertThatThrownBy(() -> gang.allreduce(values, 1, 2, SUM))
+              .isInstanceOf(UntrustedException.class);
+          assertThat(values).containsExactly(1, 0, 0, 4);
+          return 0;
+        });
+  }
+
   @Test
   void aRelayThatAltersAGatherIsFoundOut() {
     List<Consumer<List<byte[]>>> alterations =

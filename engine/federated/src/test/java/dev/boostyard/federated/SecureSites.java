@@ -5,11 +5,11 @@ import static dev.boostyard.federated.Federation.NAME;
 import static dev.boostyard.federated.Federation.NAMES;
 import static dev.boostyard.federated.Federation.SITES;
 
-import dev.boostyard.engine.Collective;
 import dev.boostyard.federated.secure.KnownSites;
 import dev.boostyard.federated.secure.SecureCollective;
 import dev.boostyard.federated.secure.SiteKey;
 import dev.boostyard.federated.secure.Terms;
+import dev.boostyard.federated.secure.Uplink;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -36,11 +36,11 @@ final class SecureSites {
     return new RelayCollective(new RelayLink(HOST, port, NAME, SITES.get(rank), _ -> {}));
   }
 
-  SecureCollective join(Collective relay) throws IOException {
+  SecureCollective join(Uplink relay) throws IOException {
     return join(relay, TERMS, KEYS.get(relay.rank()));
   }
 
-  SecureCollective join(Collective relay, Terms terms, SiteKey key) throws IOException {
+  SecureCollective join(Uplink relay, Terms terms, SiteKey key) throws IOException {
     return SecureCollective.join(relay, terms, NAMES.get(relay.rank()), key, known::admit);
   }
 }

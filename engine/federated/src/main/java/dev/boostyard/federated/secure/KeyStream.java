@@ -1,9 +1,5 @@
 package dev.boostyard.federated.secure;
 
-import static java.nio.ByteOrder.LITTLE_ENDIAN;
-
-import java.nio.ByteBuffer;
-import java.nio.LongBuffer;
 import java.security.GeneralSecurityException;
 import javax.crypto.Cipher;
 import javax.crypto.SecretKey;
@@ -20,8 +16,7 @@ final class KeyStream {
   private static final byte[] ZEROS = new byte[BLOCK * Long.BYTES];
 
   private final Cipher cipher;
-  private final byte[] bytes = new byte[ZEROS.length];
-  private final LongBuffer words = ByteBuffer.wrap(bytes).order(LITTLE_ENDIAN).asLongBuffer();
+  private final Words drawn = new Words(BLOCK);
 
   KeyStream(SecretKey key) {
     try {
@@ -37,15 +32,20 @@ final class KeyStream {
     return new KeyStream(new SecretKeySpec(Bytes.random(KEY_BYTES), "AES"));
   }
 
+  /** Up to {@link #BLOCK} words, which the next draw overwrites. */
+  Words next(int count) {
+    try {
+      cipher.update(ZEROS, 0, count * Long.BYTES, drawn.bytes());
+    } catch (GeneralSecurityException e) {
+      throw new IllegalStateException(e);
+    }
+    return drawn;
+  }
+
   void next(long[] into, int offset, int count) {
     for (int done = 0; done < count; done += BLOCK) {
       int size = Math.min(BLOCK, count - done);
-      try {
-        cipher.update(ZEROS, 0, size * Long.BYTES, bytes);
-      } catch (GeneralSecurityException e) {
-        throw new IllegalStateException(e);
-      }
-      words.get(0, into, offset + done, size);
+      next(size).copyTo(into, offset + done, size);
     }
   }
 }

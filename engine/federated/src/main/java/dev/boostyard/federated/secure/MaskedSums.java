@@ -1,45 +1,41 @@
 package dev.boostyard.federated.secure;
 
 import static dev.boostyard.federated.secure.KeyStream.BLOCK;
+import static java.nio.ByteOrder.LITTLE_ENDIAN;
 
-import dev.boostyard.engine.Collective;
-import dev.boostyard.engine.Collective.Reduction;
+import java.nio.ByteBuffer;
+import java.nio.LongBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 
 /**
  * Sums of which the relay sees only noise. Each pair of sites has a stream of masks, which the
- * lower rank adds and the higher subtracts. Rank 0 also adds the group's mask g, which all sites
- * take off the total.
+ * lower rank adds and the higher subtracts. Rank 0 also subtracts the group's mask g, which all
+ * sites add to the total.
  *
  * <pre>
- * rank 0 sends   x + m01 + m02       + g
+ * rank 0 sends   x + m01 + m02       - g
  * rank 1 sends   y - m01       + m12
  * rank 2 sends   z       - m02 - m12
- * the relay has  x + y + z           + g
+ * the relay has  x + y + z           - g
  * </pre>
+ *
+ * <p>The values are read once on the way out and once on the way back, a block at a time. In
+ * between, their place holds g.
  */
 final class MaskedSums {
   /** With its tag, which is shorter than a block, a piece is one call to the relay. */
   static final int PIECE = (1 << 19) - BLOCK;
 
-  private final Collective relay;
+  private final Uplink relay;
   private final List<KeyStream> added = new ArrayList<>();
   private final List<KeyStream> subtracted = new ArrayList<>();
   private final KeyStream group;
   private final SumTag tag;
+  private final Words block = new Words(BLOCK);
 
-  // The JIT makes vector code of a loop over two arrays only if they share their index.
-  private final long[] block = new long[BLOCK];
-  private final long[] mask = new long[BLOCK];
-
-  /** A piece, then its tag. */
-  private long[] message = new long[0];
-
-  private long[] groupMasks = new long[0];
-
-  MaskedSums(Collective relay, Handshake keys) {
+  MaskedSums(Uplink relay, Handshake keys) {
     this.relay = relay;
     for (int peer = 0; peer < relay.size(); peer++) {
       if (peer != relay.rank()) {
@@ -50,61 +46,67 @@ final class MaskedSums {
     tag = new SumTag(new KeyStream(keys.groupKey("tags")));
   }
 
+  /** A sum that fails leaves zeros, and so neither masks nor a false total. */
   void sum(long[] values, int offset, int length) {
-    for (int done = 0; done < length; done += PIECE) {
-      sumPiece(values, offset + done, Math.min(PIECE, length - done));
+    try {
+      for (int done = 0; done < length; done += PIECE) {
+        sumPiece(values, offset + done, Math.min(PIECE, length - done));
+      }
+    } catch (RuntimeException e) {
+      Arrays.fill(values, offset, offset + length, 0);
+      throw e;
     }
   }
 
   private void sumPiece(long[] values, int offset, int length) {
     tag.renew(length);
-    int size = length + tag.length();
-    if (message.length < size) {
-      message = new long[size];
-      groupMasks = new long[size];
+    byte[] message = new byte[(length + tag.length()) * Long.BYTES];
+    LongBuffer masked = ByteBuffer.wrap(message).order(LITTLE_ENDIAN).asLongBuffer();
+    for (int done = 0; done < length; done += BLOCK) {
+      int count = Math.min(BLOCK, length - done);
+      tag.update(values, offset + done, count);
+      mask(values, offset + done, count, masked);
     }
-    long[] own = tag.of(values, offset);
-    for (int at = 0; at < length; at += BLOCK) {
-      mask(values, offset + at, at, Math.min(BLOCK, length - at));
-    }
-    mask(own, 0, length, own.length);
+    long[] tagWords = tag.finish();
+    mask(tagWords, 0, tagWords.length, masked);
 
-    relay.allreduce(message, 0, size, Reduction.SUM);
+    ByteBuffer total = relay.sum(message);
 
-    subtract(message, groupMasks, size);
-    if (!Arrays.equals(message, length, size, tag.of(message, 0), 0, own.length)) {
-      throw new UntrustedException("a sum was altered on its way through the relay");
+    requireUnaltered(total.remaining() == message.length);
+    for (int done = 0; done < length; done += BLOCK) {
+      int count = Math.min(BLOCK, length - done);
+      unmask(total, values, offset + done, count);
+      tag.update(values, offset + done, count);
     }
-    System.arraycopy(message, 0, values, offset, length);
+    unmask(total, tagWords, 0, tagWords.length);
+    requireUnaltered(Arrays.equals(tagWords, tag.finish()));
   }
 
-  private void mask(long[] plain, int from, int to, int count) {
-    System.arraycopy(plain, from, block, 0, count);
+  /** Appends the masked words to the message, and leaves g in their place. */
+  private void mask(long[] words, int offset, int count, LongBuffer message) {
     for (KeyStream pair : added) {
-      pair.next(mask, 0, count);
-      add(block, mask, count);
+      pair.next(count).addTo(words, offset, count);
     }
     for (KeyStream pair : subtracted) {
-      pair.next(mask, 0, count);
-      subtract(block, mask, count);
+      pair.next(count).subtractFrom(words, offset, count);
     }
-    group.next(mask, 0, count);
-    System.arraycopy(mask, 0, groupMasks, to, count);
+    Words groupMask = group.next(count);
     if (relay.rank() == 0) {
-      add(block, mask, count);
+      groupMask.subtractFrom(words, offset, count);
     }
-    System.arraycopy(block, 0, message, to, count);
+    message.put(words, offset, count);
+    groupMask.copyTo(words, offset, count);
   }
 
-  private static void add(long[] to, long[] words, int count) {
-    for (int i = 0; i < count; i++) {
-      to[i] += words[i];
-    }
+  /** Adds the relay's next words to the g that {@link #mask} left. */
+  private void unmask(ByteBuffer total, long[] words, int offset, int count) {
+    total.get(block.bytes(), 0, count * Long.BYTES);
+    block.addTo(words, offset, count);
   }
 
-  private static void subtract(long[] from, long[] words, int count) {
-    for (int i = 0; i < count; i++) {
-      from[i] -= words[i];
+  private static void requireUnaltered(boolean isUnaltered) {
+    if (!isUnaltered) {
+      throw new UntrustedException("a sum was altered on its way through the relay");
     }
   }
 }

@@ -26,7 +26,7 @@ public final class SecureCollective implements Collective {
     void check(Map<String, String> peers) throws IOException;
   }
 
-  private final Collective relay;
+  private final Uplink relay;
   private final SiteKey own;
   private final byte[] firstSitesKey;
   private final byte[] job;
@@ -35,7 +35,7 @@ public final class SecureCollective implements Collective {
   private final Sealer sealer;
   private long gathers;
 
-  private SecureCollective(Collective relay, Terms terms, SiteKey own, Handshake keys) {
+  private SecureCollective(Uplink relay, Terms terms, SiteKey own, Handshake keys) {
     this.relay = relay;
     this.own = own;
     firstSitesKey = keys.publicKeyOf(0);
@@ -47,7 +47,7 @@ public final class SecureCollective implements Collective {
 
   /** Waits for all the sites, and agrees keys with them. Nothing else is sent before that. */
   public static SecureCollective join(
-      Collective relay, Terms terms, String site, SiteKey own, Trust trust) throws IOException {
+      Uplink relay, Terms terms, String site, SiteKey own, Trust trust) throws IOException {
     if (relay.size() != terms.sites().size() || relay.rank() != terms.sites().indexOf(site)) {
       throw new UntrustedException("the relay's sites are not the job's");
     }

@@ -20,60 +20,55 @@ final class ShiftHash {
   private final KeyStream secret;
   private final int rowLength;
   private final int shiftBits;
-  private final long[][] sums;
-  private final long[] shifted;
+  private final int sumLength;
+
+  /** One after the other. */
+  private final long[] sums;
+
+  private final Words row;
 
   /** For each row, its shift in each sum. */
   private long[] shifts = new long[0];
 
-  private int length;
+  private int rowsAdded;
 
   /** Long rows and shifts make it quick, and its result long. {@code shiftBits} divides 32. */
   ShiftHash(KeyStream secret, int rowLength, int shiftBits) {
     this.secret = secret;
     this.rowLength = rowLength;
     this.shiftBits = shiftBits;
-    shifted = new long[rowLength + (1 << shiftBits)];
-    sums = new long[Integer.SIZE / shiftBits][shifted.length];
+    sumLength = rowLength + (1 << shiftBits);
+    sums = new long[Integer.SIZE / shiftBits * sumLength];
+    row = new Words(rowLength);
   }
 
   int resultLength() {
-    return sums.length * shifted.length;
+    return sums.length;
   }
 
   /** Draws the function for the next so many words. */
   void renew(int length) {
-    this.length = length;
     shifts = new long[Math.ceilDiv(length, rowLength)];
     secret.next(shifts, 0, shifts.length);
   }
 
-  long[] of(long[] words, int offset) {
-    for (long[] sum : sums) {
-      Arrays.fill(sum, 0);
+  /** Takes the next words, which must be whole rows unless they are the last. */
+  void update(long[] words, int offset, int length) {
+    for (int done = 0; done < length; done += rowLength) {
+      int count = Math.min(rowLength, length - done);
+      row.copyFrom(words, offset + done, count);
+      long rowShifts = shifts[rowsAdded++];
+      for (int sum = 0; sum < sums.length; sum += sumLength, rowShifts >>>= shiftBits) {
+        row.addTo(sums, sum + ((int) rowShifts & ((1 << shiftBits) - 1)), count);
+      }
     }
-    for (int row = 0, at = 0; at < length; row++, at += rowLength) {
-      addRow(words, offset + at, Math.min(rowLength, length - at), shifts[row]);
-    }
-    long[] result = new long[resultLength()];
-    for (int i = 0; i < sums.length; i++) {
-      System.arraycopy(sums[i], 0, result, i * shifted.length, shifted.length);
-    }
+  }
+
+  /** The hash of the words so far. The same function then starts again. */
+  long[] finish() {
+    long[] result = sums.clone();
+    Arrays.fill(sums, 0);
+    rowsAdded = 0;
     return result;
-  }
-
-  /** The copy gives both arrays one index, so that the JIT makes vector code. */
-  private void addRow(long[] words, int from, int count, long rowShifts) {
-    for (int i = 0; i < sums.length; i++) {
-      int shift = (int) (rowShifts >>> (i * shiftBits)) & ((1 << shiftBits) - 1);
-      System.arraycopy(words, from, shifted, shift, count);
-      add(sums[i], shifted, shift, shift + count);
-    }
-  }
-
-  private static void add(long[] sum, long[] words, int from, int to) {
-    for (int i = from; i < to; i++) {
-      sum[i] += words[i];
-    }
   }
 }

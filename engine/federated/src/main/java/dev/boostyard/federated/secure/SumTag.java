@@ -31,7 +31,16 @@ final class SumTag {
     compact.renew(hashesTwice ? quick.resultLength() : values);
   }
 
-  long[] of(long[] values, int offset) {
-    return hashesTwice ? compact.of(quick.of(values, offset), 0) : compact.of(values, offset);
+  /** Takes the next values, which must be a {@link KeyStream#BLOCK} unless they are the last. */
+  void update(long[] values, int offset, int count) {
+    (hashesTwice ? quick : compact).update(values, offset, count);
+  }
+
+  /** The tag of the values so far. The same function then starts again. */
+  long[] finish() {
+    if (hashesTwice) {
+      compact.update(quick.finish(), 0, quick.resultLength());
+    }
+    return compact.finish();
   }
 }
