@@ -25,28 +25,32 @@ import org.junit.jupiter.api.io.TempDir;
 
 /**
  * What {@code min_rows} 10 adds to the test loss on the shared datasets. Each model has the default
- * parameters, and stops early on some of its own rows. Run it with {@code bench/run min-rows}.
+ * parameters, and stops early on some of its own rows.
+ *
+ * <p>Five-fold cross-validation is repeated with new folds. The standard error is over the repeats,
+ * since the folds of one share their rows. It says how well the cost on this dataset is known, and
+ * not how it would differ on other rows. Run it with {@code bench/run min-rows}.
  */
 class MinRowsBenchmark {
   private static final int FOLDS = 5;
 
   /**
    * @param linesEach how many consecutive lines stay together
-   * @param splits how many test sets to draw; the fewer the rows, the more it takes
+   * @param repeats how many cross-validations to run; the fewer the rows, the more it takes
    */
   private record Dataset(
       String file,
       boolean hasHeader,
       int linesEach,
-      int splits,
+      int repeats,
       String objective,
       String metric,
       ColumnRoles.Builder roles) {}
 
   private static final List<Dataset> DATASETS =
       List.of(
-          new Dataset("adult.data", false, 1, 5, "binary:logistic", "logloss", label("f14")),
-          new Dataset("diamonds.csv", true, 1, 5, "reg:squarederror", "rmse", label("price")),
+          new Dataset("adult.data", false, 1, 6, "binary:logistic", "logloss", label("f14")),
+          new Dataset("diamonds.csv", true, 1, 10, "reg:squarederror", "rmse", label("price")),
           new Dataset(
               "SingaporeAuto.csv",
               true,
@@ -59,7 +63,7 @@ class MinRowsBenchmark {
               "modechoice.csv",
               true,
               4,
-              50,
+              100,
               "rank:ndcg",
               "ndcg",
               label("choice").qid("individual").categorical(List.of("mode"))),
@@ -67,7 +71,7 @@ class MinRowsBenchmark {
               "penguins_raw.csv",
               true,
               1,
-              50,
+              1000,
               "multi:softprob",
               "mlogloss",
               label("Species").ignore(List.of("Individual ID", "Sample Number", "Comments"))),
@@ -75,13 +79,13 @@ class MinRowsBenchmark {
               "veterans_lung_cancer.csv",
               true,
               1,
-              50,
+              100,
               "survival:aft",
               "aft-nloglik",
               ColumnRoles.builder()
                   .labelBounds("Survival_label_lower_bound", "Survival_label_upper_bound")),
           new Dataset(
-              "agaricus.txt.train", false, 1, 5, "binary:logistic", "logloss", label("label")));
+              "agaricus.txt.train", false, 1, 40, "binary:logistic", "logloss", label("label")));
 
   @TempDir Path folder;
 
@@ -104,10 +108,11 @@ class MinRowsBenchmark {
     List<String> lines = new ArrayList<>(Files.readAllLines(Checkout.sharedData(data.file)));
     lines.removeIf(String::isBlank);
     List<String> header = data.hasHeader ? List.of(lines.removeFirst()) : List.of();
-    double[] without = new double[data.splits];
-    double[] costs = new double[data.splits];
-    for (int split = 0; split < data.splits; split++) {
-      List<Integer> folds = dealFolds(lines.size() / data.linesEach, split / FOLDS);
+    double[] without = new double[data.repeats];
+    double[] costs = new double[data.repeats];
+    for (int split = 0; split < data.repeats * FOLDS; split++) {
+      int repeat = split / FOLDS;
+      List<Integer> folds = dealFolds(lines.size() / data.linesEach, repeat);
       List<String> trainingLines = new ArrayList<>(header);
       List<String> testLines = new ArrayList<>(header);
       for (int line = 0; line < lines.size(); line++) {
@@ -116,8 +121,9 @@ class MinRowsBenchmark {
       }
       Table training = read(data, trainingLines);
       Table test = read(data, testLines);
-      without[split] = lossOf(data, train(data, training, 0, split), test);
-      costs[split] = lossOf(data, train(data, training, 10, split), test) - without[split];
+      double plain = lossOf(data, train(data, training, 0, split), test);
+      without[repeat] += plain / FOLDS;
+      costs[repeat] += (lossOf(data, train(data, training, 10, split), test) - plain) / FOLDS;
     }
     double loss = mean(without);
     double cost = mean(costs);
@@ -129,7 +135,7 @@ class MinRowsBenchmark {
             loss,
             loss + cost,
             100 * cost / loss,
-            100 * Math.sqrt(variance / (data.splits - 1)) / loss);
+            100 * Math.sqrt(variance / (data.repeats - 1)) / loss);
   }
 
   private static List<Integer> dealFolds(int count, int seed) {
