@@ -2,6 +2,7 @@
 
 import argparse
 import sys
+from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
@@ -59,10 +60,11 @@ def held_out_loss(trainer: str, name: str, rows: Path) -> float:
 
 def compare(name: str, options: argparse.Namespace) -> dict[str, Ratios]:
     data = WORKLOADS[name].files(FOLDER, options.scale)
-    turns = [
-        {trainer: train(trainer, name, data, options) for trainer in (US, *options.rivals)}
-        for _ in range(options.turns)
-    ]
+    trainers = deque([US, *options.rivals])
+    turns = []
+    for _ in range(options.turns):
+        turns.append({trainer: train(trainer, name, data, options) for trainer in trainers})
+        trainers.rotate()  # A run gains or loses by the memory that the one before it has freed.
     our_loss = held_out_loss(US, name, data.held_out)
 
     def theirs_to_ours(rival: str, figure: Callable[[Run], float]) -> float:

@@ -34,6 +34,8 @@ public final class HistogramLayout {
   /** Keeps a histogram well within the size of one array. */
   public static final int MOST_SLOTS = (1 << 29) / STRIDE;
 
+  private static final long[] ZEROS = new long[STRIDE * 512];
+
   private HistogramLayout() {}
 
   /** The index at which a slot starts. */
@@ -66,6 +68,11 @@ public final class HistogramLayout {
 
   /** Zeroes slots {@code from} to {@code to - 1}. */
   public static void clear(long[] histogram, int from, int to) {
-    Arrays.fill(histogram, offset(from), offset(to), 0);
+    if (length(to - from) <= ZEROS.length) {
+      // Copying is in SIMD from the first call on, and filling only once it has been optimised.
+      System.arraycopy(ZEROS, 0, histogram, offset(from), length(to - from));
+    } else {
+      Arrays.fill(histogram, offset(from), offset(to), 0);
+    }
   }
 }

@@ -166,11 +166,14 @@ final class TreeGradients {
 
   /** Without their sign, floats order as their bits do, with NaN above all. */
   private static int largestBits(float[] values, int from, int to) {
-    float largest = 0;
+    int largest = 0;
     for (int row = from; row < to; row++) {
-      largest = Math.max(largest, Math.abs(values[row]));
+      int bits = Float.floatToRawIntBits(values[row]) & Integer.MAX_VALUE;
+      if (bits > largest) { // Seldom true, whereas each Math.max would wait for the one before.
+        largest = bits;
+      }
     }
-    return Float.floatToIntBits(largest);
+    return largest;
   }
 
   private void forRows(ThreadPool.RangeTask task) {

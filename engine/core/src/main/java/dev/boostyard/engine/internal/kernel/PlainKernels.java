@@ -13,6 +13,8 @@ import dev.boostyard.engine.internal.binning.Quads;
 
 /** The fallback, and the definition of what {@link VectorKernels} must compute. */
 public final class PlainKernels implements Kernels {
+  private static final long ROUNDER_BITS = Double.doubleToRawLongBits(ROUNDER);
+
   @Override
   public void gather(
       long[] pairs, byte[] bins, int width, int offset, RowRange range, Gathered into) {
@@ -64,12 +66,17 @@ public final class PlainKernels implements Kernels {
 
   @Override
   public void addColumns(byte[][] columns, long[] pairs, int from, int to, long[] histogram) {
-    for (int column = 0; column < ROOT_PASS_COLUMNS; column++) {
-      byte[] bins = columns[column];
-      for (int row = from; row < to; row++) {
-        int slot = column * NARROW_SLOTS + (bins[row] & 0xff);
-        add(histogram, slot, pairs[STRIDE * row + GRADIENT], pairs[STRIDE * row + HESSIAN]);
-      }
+    byte[] first = columns[0];
+    byte[] second = columns[1];
+    byte[] third = columns[2];
+    byte[] fourth = columns[3];
+    for (int row = from; row < to; row++) {
+      long gradient = pairs[STRIDE * row + GRADIENT];
+      long hessian = pairs[STRIDE * row + HESSIAN];
+      add(histogram, first[row] & 0xff, gradient, hessian);
+      add(histogram, (second[row] & 0xff) + NARROW_SLOTS, gradient, hessian);
+      add(histogram, (third[row] & 0xff) + 2 * NARROW_SLOTS, gradient, hessian);
+      add(histogram, (fourth[row] & 0xff) + 3 * NARROW_SLOTS, gradient, hessian);
     }
   }
 
@@ -129,26 +136,38 @@ public final class PlainKernels implements Kernels {
     return to - right;
   }
 
+  /** Every term is read before the loop, which the quick compiler would not see to. */
   @Override
   public int addBounds(
       LeftSides sides, int count, GainBound bound, double[] earlier, double[] bounds, double bar) {
+    long[] gradients = sides.gradients();
+    long[] hessians = sides.hessians();
     double toGradient = sides.toGradient();
     double toLeft = sides.toLeft(bound);
+    double mean = bound.mean();
+    double bothSides = bound.bothSides();
+    double error = bound.error();
+    double factor = bound.factor();
+    double least = bound.leastProduct();
     int reaching = 0;
     for (int i = 0; i < count; i++) {
-      double left = shortened(sides.hessians()[i]) + toLeft;
-      double surplus = shortened(sides.gradients()[i]) + toGradient - left * bound.mean();
-      double product = (bound.bothSides() - left) * left;
-      if (product < bound.leastProduct()) {
-        product = bound.leastProduct();
+      double left = shortened(hessians[i]) + toLeft;
+      double surplus = shortened(gradients[i]) + toGradient - left * mean;
+      double product = (bothSides - left) * left;
+      double sum =
+          (surplus * surplus + error) / (product < least ? least : product) * factor + earlier[i];
+      bounds[i] = sum;
+      if (!(sum < bar)) {
+        reaching++;
       }
-      bounds[i] = (surplus * surplus + bound.error()) / product * bound.factor() + earlier[i];
-      reaching += bounds[i] < bar ? 0 : 1;
     }
     return reaching;
   }
 
+  /**
+   * What is left of a sum, plus {@code ROUNDER}. A cast would wait for the last turn of the loop.
+   */
   private static double shortened(long sum) {
-    return (double) (sum >> GainBound.DROPPED_BITS) + ROUNDER;
+    return Double.longBitsToDouble(sum >>> GainBound.DROPPED_BITS ^ ROUNDER_BITS);
   }
 }
