@@ -28,7 +28,7 @@ class CompileCommandsTest {
                   "com.sun.crypto.provider",
                   "jdk.internal.misc")
               .stream()
-              .flatMap(type -> type.getMethods().stream())
+              .flatMap(type -> type.getCodeUnits().stream())
               .map(method -> method.getOwner().getName() + "::" + method.getName())
               .toList();
 

@@ -214,7 +214,11 @@ public final class SplitScanner {
     int first = layout.firstSlots()[column];
     int bins = layout.bins()[column];
     float[] negatedWeights = new float[bins];
+    long missingGradient = totalGradient;
+    long missingHessian = totalHessian;
     for (int code = 0; code < bins; code++) {
+      missingGradient -= HistogramLayout.gradient(histogram, first + code);
+      missingHessian -= HistogramLayout.hessian(histogram, first + code);
       negatedWeights[code] =
           -rules.weight(
               (double) HistogramLayout.gradient(histogram, first + code) * gradientUnit,
@@ -238,6 +242,9 @@ public final class SplitScanner {
       }
       if (onTheRight > 0) {
         keep(column, -1, Arrays.copyOf(codes, onTheRight), missingGoesLeft);
+      }
+      if (screen != null && mostMoved == bins - 1 && missingGradient == 0 && missingHessian == 0) {
+        return; // From the other end come the same splits, and a tie does not replace the best.
       }
     }
   }

@@ -60,7 +60,7 @@ public record GainBound(
     double leastSide = Math.min((lambda + leastHessian) / hessianUnit, bothSides / 2);
     double toReal = gradientUnit * gradientUnit / hessianUnit;
     return new GainBound(
-        lambda / hessianUnit - 1,
+        lambda / hessianUnit - 1, // Adding it to ROUNDER may round it up by half a unit.
         mean,
         bothSides * (1 - ROUNDING) - DROPPED,
         error * error / SHARE_OF_ERROR,

@@ -168,6 +168,6 @@ public final class PlainKernels implements Kernels {
    * What is left of a sum, plus {@code ROUNDER}. A cast would wait for the last turn of the loop.
    */
   private static double shortened(long sum) {
-    return Double.longBitsToDouble(sum >>> GainBound.DROPPED_BITS ^ ROUNDER_BITS);
+    return Double.longBitsToDouble((sum >>> GainBound.DROPPED_BITS) ^ ROUNDER_BITS);
   }
 }

@@ -56,6 +56,12 @@ public final class BatchMath {
 
   /** Replaces some rows of {@code values[class][row]} with their softmax. */
   public static void softmax(float[][] values, int from, int to) {
+    if (to - from < FEWEST_VALUES) {
+      for (int row = from; row < to; row++) {
+        softmax(values, row);
+      }
+      return;
+    }
     int size = MathKernels.padded(Math.min(BATCH, to - from));
     double[] largest = new double[size];
     double[] powers = new double[size];
@@ -76,6 +82,21 @@ public final class BatchMath {
       for (float[] ofClass : values) {
         divide(ofClass, start, count, sums);
       }
+    }
+  }
+
+  private static void softmax(float[][] values, int row) {
+    float largest = values[0][row];
+    for (float[] ofClass : values) {
+      largest = Math.max(largest, ofClass[row]);
+    }
+    double sum = 0;
+    for (float[] ofClass : values) {
+      ofClass[row] = PortableMath.exp(ofClass[row] - largest);
+      sum += ofClass[row];
+    }
+    for (float[] ofClass : values) {
+      ofClass[row] /= (float) sum;
     }
   }
 

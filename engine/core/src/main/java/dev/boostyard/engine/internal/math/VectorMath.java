@@ -102,7 +102,7 @@ final class VectorMath implements MathKernels {
       LongVector bits = DoubleVector.fromArray(DOUBLES, values, i).reinterpretAsLongs();
       largest = bits.and(exponent).reinterpretAsInts().max(largest);
     }
-    return (largest.reduceLanes(MAX) >> MANTISSA_BITS - Integer.SIZE) - Double.MAX_EXPONENT;
+    return (largest.reduceLanes(MAX) >> (MANTISSA_BITS - Integer.SIZE)) - Double.MAX_EXPONENT;
   }
 
   @Override

@@ -33,6 +33,7 @@ public final class ThreadPool implements AutoCloseable {
   private final List<Thread> helpers = new ArrayList<>();
   private volatile @Nullable Loop current;
   private volatile boolean closed;
+  private long loops;
 
   public ThreadPool(int threads) {
     for (int i = 1; i < threads; i++) {
@@ -67,7 +68,7 @@ public final class ThreadPool implements AutoCloseable {
       }
       return;
     }
-    var loop = new Loop(tasks, shares, task);
+    var loop = new Loop(++loops, tasks, shares, task);
     current = loop;
     for (int helper = 0; helper < Math.min(tasks, helpers.size()); helper++) {
       LockSupport.unpark(helpers.get(helper));
@@ -102,18 +103,26 @@ public final class ThreadPool implements AutoCloseable {
 
   private void help(int worker) {
     long idleSince = System.nanoTime();
-    Loop finished = null;
+    long finished = 0;
     while (!closed) {
-      Loop loop = current;
-      if (loop != null && loop != finished) {
-        loop.work(worker);
-        finished = loop;
-        idleSince = System.nanoTime();
-      } else {
-        finished = loop; // Or it would keep an ended loop and its arrays.
+      long latest = workAfter(finished, worker);
+      if (latest == finished) {
         pause(idleSince, Thread::yield); // The JIT may have a use for the core.
+      } else {
+        finished = latest;
+        idleSince = System.nanoTime();
       }
     }
+  }
+
+  /** Returns the number of the last loop done. Keeping the loop itself would keep its arrays. */
+  private long workAfter(long finished, int worker) {
+    Loop loop = current;
+    if (loop == null || loop.number == finished) {
+      return finished;
+    }
+    loop.work(worker);
+    return loop.number;
   }
 
   private static void pause(long since, Runnable spin) {
@@ -140,6 +149,7 @@ public final class ThreadPool implements AutoCloseable {
   private record Failure(int index, Throwable cause) {}
 
   private static final class Loop {
+    final long number;
     final int tasks;
     final Task task;
     final Thread caller = Thread.currentThread();
@@ -150,7 +160,8 @@ public final class ThreadPool implements AutoCloseable {
     final AtomicInteger unfinished;
     final AtomicReference<@Nullable Failure> failure = new AtomicReference<>();
 
-    Loop(int tasks, int shares, Task task) {
+    Loop(long number, int tasks, int shares, Task task) {
+      this.number = number;
       taken = new AtomicInteger[shares];
       for (int share = 0; share < shares; share++) {
         taken[share] = new AtomicInteger();
@@ -160,7 +171,7 @@ public final class ThreadPool implements AutoCloseable {
       this.unfinished = new AtomicInteger(tasks);
     }
 
-    /** Its own share first, and then what is left of the others. */
+    /** A worker takes its own share first, and then what is left of the others. */
     void work(int worker) {
       for (int i = 0; i < taken.length; i++) {
         work(worker, (worker + i) % taken.length);
@@ -174,9 +185,10 @@ public final class ThreadPool implements AutoCloseable {
     private void work(int worker, int share) {
       int first = firstOf(share);
       int end = firstOf(share + 1);
-      for (int index;
-          first + taken[share].get() < end
-              && (index = first + taken[share].getAndIncrement()) < end; ) {
+      AtomicInteger next = taken[share];
+      for (int index = first + next.getAndIncrement();
+          index < end;
+          index = first + next.getAndIncrement()) {
         try {
           Failure earlier = failure.get();
           if (earlier == null || earlier.index > index) {

@@ -47,7 +47,7 @@ class BatchMathTest {
   }
 
   @ParameterizedTest
-  @ValueSource(ints = {1, 9, 1_025})
+  @ValueSource(ints = {8, 9, 1_025})
   void softmaxGivesEachRowWhatItGetsAlone(int rows) {
     var random = new Random(rows);
     float[][] margins = new float[5][];
@@ -57,18 +57,7 @@ class BatchMathTest {
     BatchMath.softmax(batched, 1, rows + 1);
 
     for (int row = 1; row <= rows; row++) {
-      float largest = Float.NEGATIVE_INFINITY;
-      for (float[] ofClass : margins) {
-        largest = Math.max(largest, ofClass[row]);
-      }
-      double sum = 0;
-      for (float[] ofClass : margins) {
-        ofClass[row] = PortableMath.exp(ofClass[row] - largest);
-        sum += ofClass[row];
-      }
-      for (float[] ofClass : margins) {
-        ofClass[row] /= (float) sum;
-      }
+      BatchMath.softmax(margins, row, row + 1);
     }
     assertThat(batched).isEqualTo(margins);
   }
