@@ -14,6 +14,7 @@ import dev.boostyard.tabular.internal.cells.Cells;
 import dev.boostyard.tabular.internal.cells.MissingValues;
 import dev.boostyard.tabular.internal.layout.ColumnReading;
 import dev.boostyard.tabular.internal.stats.ColumnStats;
+import dev.boostyard.tabular.internal.stats.ValueSummary;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -61,6 +62,10 @@ public final class ColumnParser {
 
   private boolean mayExpectDecimals;
   private int decimals;
+
+  // A decimal between these adds nothing to the statistics, which in a wide table are out of cache.
+  private double knownFrom;
+  private double knownTo;
 
   public ColumnParser(ReadPlan plan, int column, int part, int expectedRows) {
     this(
@@ -135,12 +140,25 @@ public final class ColumnParser {
       expectsDecimals = mayExpectDecimals = false;
       return false;
     }
-    if (missing.includes(value) || columnStats.endsZeroOrOne(value)) {
+    boolean isKnown = value > knownFrom && value < knownTo;
+    if (missing.includes(value) || !(isKnown || summariseDecimal(value))) {
       return false;
     }
     decimals++;
-    columnStats.values.addNumber(value);
     store(value);
+    return true;
+  }
+
+  /** Returns false for the first decimal that is neither 0 nor 1, which is kept as an example. */
+  private boolean summariseDecimal(double value) {
+    if (columnStats.endsZeroOrOne(value)) {
+      return false;
+    }
+    columnStats.values.addNumber(value);
+    if (columnStats.notZeroOrOne != null) {
+      knownFrom = Math.max(columnStats.values.min, -ValueSummary.LARGE);
+      knownTo = Math.min(columnStats.values.max, ValueSummary.LARGE);
+    }
     return true;
   }
 

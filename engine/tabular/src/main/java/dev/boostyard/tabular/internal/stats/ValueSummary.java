@@ -12,6 +12,9 @@ import java.util.stream.DoubleStream;
 
 /** What the values of one column are like, over a range of rows. */
 public final class ValueSummary {
+  /** A number of less than this size can only widen the range. */
+  public static final double LARGE = 99;
+
   /** From here on, a float may stand for several integers. */
   private static final double INEXACT = 1 << 24;
 
@@ -66,7 +69,7 @@ public final class ValueSummary {
 
   public void addNumber(double value) {
     widen(value);
-    if (Math.abs(value) >= 99) {
+    if (Math.abs(value) >= LARGE) {
       addLarge(value);
     }
   }
