@@ -15,7 +15,7 @@ class DefaultHomeTest {
   @TempDir Path folder;
 
   private static ServerSocket serveIn(Path home) throws IOException {
-    var socket = new ServerSocket(0, 0, InetAddress.getByName("127.0.0.1"));
+    var socket = new ServerSocket(0, 0, InetAddress.getLoopbackAddress());
     Files.createDirectories(home);
     Files.writeString(home.resolve("url"), "http://127.0.0.1:" + socket.getLocalPort() + "\n");
     return socket;
