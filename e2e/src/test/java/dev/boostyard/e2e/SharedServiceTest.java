@@ -133,7 +133,7 @@ class SharedServiceTest {
     return Stream.of(processes)
         .flatMap(
             process -> Stream.concat(Stream.of(process.handle()), process.handle().descendants()))
-        .map(process -> process.info().commandLine().orElseThrow())
+        .map(Running::commandLineOf)
         .toList()
         .toString();
   }

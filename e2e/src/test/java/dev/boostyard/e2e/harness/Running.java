@@ -51,8 +51,19 @@ public final class Running implements AutoCloseable {
   public Optional<ProcessHandle> node(String job, String step) {
     return process
         .children()
-        .filter(child -> child.info().commandLine().orElse("").endsWith(" " + job + "/" + step))
+        .filter(child -> commandLineOf(child).endsWith(" " + job + "/" + step))
         .findAny();
+  }
+
+  /** Empty once the process has ended. Java's own would stop after 4,096 bytes. */
+  public static String commandLineOf(ProcessHandle process) {
+    try {
+      return Files.readString(Path.of("/proc/" + process.pid() + "/cmdline"))
+          .replace('\0', ' ')
+          .strip();
+    } catch (IOException _) {
+      return "";
+    }
   }
 
   /** Standard output so far. */
