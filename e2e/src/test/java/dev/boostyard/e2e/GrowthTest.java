@@ -35,7 +35,9 @@ class GrowthTest {
     client.submitJob(endless.toBuilder().name(NAME).numNodes(2).minNodes(1).build());
     try {
       try {
-        Running.waitUntil("the small gang", () -> !client.getJob(NAME).steps().isEmpty());
+        // Until it is placed, a job lists a step for every node that it asks for.
+        Running.waitUntil(
+            "the small gang", () -> client.getJob(NAME).status() == JobStatus.RUNNING);
         assertThat(client.getJob(NAME).steps()).hasSize(1);
       } finally {
         client.cancelJob(other);
