@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.URI;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Instant;
@@ -139,6 +140,11 @@ final class TestService implements AutoCloseable {
   List<Path> blobFiles() throws IOException {
     try (Stream<Path> files = Files.walk(home.resolve("blobs"))) {
       return files.filter(Files::isRegularFile).toList();
+    } catch (UncheckedIOException e) {
+      if (e.getCause() instanceof NoSuchFileException) {
+        return blobFiles(); // The service has deleted a file during the walk.
+      }
+      throw e;
     }
   }
 

@@ -11,6 +11,7 @@ import dev.boostyard.e2e.harness.Running;
 import dev.boostyard.e2e.harness.SharedCluster;
 import dev.boostyard.sdk.BoostyardClient;
 import dev.boostyard.sdk.ModelFileFormat;
+import dev.boostyard.testing.Signals;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -43,11 +44,11 @@ class LeakTest {
   }
 
   @Test
-  void twentyJobsInARowAndTwoAtOnceLeaveNothingBehind(Cluster cluster) throws IOException {
+  void twentyJobsInARowAndTwoAtOnceLeaveNothingBehind(Cluster cluster) throws Exception {
     BoostyardClient client = cluster.client();
     JobSpec spec = Churn.job(client).numNodes(2).numBoostRound(2).build();
 
-    List<Job> together = List.of(client.submitJob(spec), client.submitJob(spec));
+    List<Job> together = placeTwice(cluster, spec);
     List<Job> done = together.stream().map(job -> cluster.awaitComplete(job.name())).toList();
     assertThat(done.get(1).startedAt()).isBefore(done.get(0).finishedAt());
     byte[] model = client.downloadModel(done.get(0).name(), ModelFileFormat.JSON);
@@ -86,6 +87,21 @@ class LeakTest {
     Running.waitUntil("the nodes to end", () -> nodesOf(cluster).findAny().isEmpty());
 
     cluster.train(spec);
+  }
+
+  /** An agent stands still meanwhile, or warm nodes could end one job before the other starts. */
+  private static List<Job> placeTwice(Cluster cluster, JobSpec spec) throws Exception {
+    BoostyardClient client = cluster.client();
+    ProcessHandle agent = cluster.agent("first").handle();
+    Signals.send("STOP", agent);
+    try {
+      List<Job> jobs = List.of(client.submitJob(spec), client.submitJob(spec));
+      String last = jobs.getLast().name();
+      Running.waitUntil("the second job's place", () -> client.getJob(last).startedAt() != null);
+      return jobs;
+    } finally {
+      Signals.send("CONT", agent);
+    }
   }
 
   private static Stream<ProcessHandle> nodesOf(Cluster cluster) {
