@@ -46,9 +46,10 @@ class GrowthTest {
       Running.waitUntil("the second attempt", () -> client.getJob(NAME).attempt() > 1);
       int reached = client.getJob(NAME).progress().round();
       Running.waitUntil("further rounds", () -> client.getJob(NAME).progress().round() > reached);
+      // Rank 0's rounds may arrive before the other agent has reported its node.
+      Running.waitUntil("the whole gang", () -> client.getJob(NAME).status() == JobStatus.RUNNING);
 
       Job job = client.getJob(NAME);
-      assertThat(job.status()).isEqualTo(JobStatus.RUNNING);
       assertThat(job.steps()).extracting(Step::agent).containsExactlyInAnyOrder("first", "second");
     } finally {
       client.cancelJob(NAME);

@@ -8,6 +8,7 @@ import dev.boostyard.engine.internal.device.GradientScale;
 import dev.boostyard.engine.internal.device.GradientSum;
 import dev.boostyard.engine.internal.device.RowSample;
 import dev.boostyard.engine.internal.device.RunState;
+import dev.boostyard.engine.internal.device.Screening;
 import dev.boostyard.engine.internal.device.Split;
 import dev.boostyard.engine.internal.device.SplitQuery;
 import dev.boostyard.engine.internal.device.SplitScanner;
@@ -160,7 +161,7 @@ final class PlainDevice implements Device {
     long[][] sums = histograms.get(query.histogramId());
     int columns = query.columns().length;
     return sums.length == 1
-        ? new SplitScanner(layout, run.rules(), scales.getFirst(), query, sums[0], false)
+        ? new SplitScanner(layout, run.rules(), scales.getFirst(), query, sums[0], Screening.NONE)
             .scan(0, columns)
         : new VectorSplitScanner(
                 layout,

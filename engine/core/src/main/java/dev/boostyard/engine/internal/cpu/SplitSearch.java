@@ -5,6 +5,7 @@ import dev.boostyard.engine.internal.device.Device.NodeHistogram;
 import dev.boostyard.engine.internal.device.Device.Subtraction;
 import dev.boostyard.engine.internal.device.GradientScale;
 import dev.boostyard.engine.internal.device.RunState;
+import dev.boostyard.engine.internal.device.Screening;
 import dev.boostyard.engine.internal.device.Split;
 import dev.boostyard.engine.internal.device.SplitQuery;
 import dev.boostyard.engine.internal.device.SplitScanner;
@@ -80,7 +81,12 @@ record SplitSearch(
     int id = query.histogramId();
     return scales.size() == 1
         ? new SplitScanner(
-                layout, run.rules(), scales.getFirst(), query, histograms.ofOnlyOutput(id), true)
+                layout,
+                run.rules(),
+                scales.getFirst(),
+                query,
+                histograms.ofOnlyOutput(id),
+                Screening.BEST)
             .scan(from, to)
         : new VectorSplitScanner(layout, run.rules(), scales, query, histograms.get(id))
             .scan(from, to);

@@ -33,6 +33,7 @@ public final class SplitScanner {
   private final double hessianUnit;
   private final RowCount count;
   private final float parentScore;
+  private final Screening screening;
   private final @Nullable SplitScreen screen;
   private final VectorSplitScanner.Histogram[] screened;
 
@@ -47,22 +48,18 @@ public final class SplitScanner {
   /** What the children's scores must add up to, at least, for a split to have a chance. */
   private double bar;
 
-  /**
-   * Starts a search.
-   *
-   * @param screens whether to pass over candidates that cannot win; it does not change the result
-   */
   public SplitScanner(
       BinLayout layout,
       SplitRules rules,
       GradientScale scale,
       SplitQuery query,
       long[] histogram,
-      boolean screens) {
+      Screening screening) {
     this.layout = layout;
     this.rules = rules;
     this.query = query;
     this.histogram = histogram;
+    this.screening = screening;
     bounds = query.bounds().getFirst();
     totalGradient = query.totals().getFirst().gradient();
     totalHessian = query.totals().getFirst().hessian();
@@ -73,7 +70,8 @@ public final class SplitScanner {
     double hessian = (double) totalHessian * hessianUnit;
     parentScore = rules.score(gradient, hessian, bounds.clamp(rules.weight(gradient, hessian)));
     // With such sums a weight's square may underflow, and its score exceed the bound.
-    boolean isBounded = screens && hessian + rules.lambda() < 1e20 && parentScore >= 0;
+    boolean isBounded =
+        screening != Screening.NONE && hessian + rules.lambda() < 1e20 && parentScore >= 0;
     screen = isBounded ? SplitScreen.of(rules, List.of(scale), query) : null;
     screened = new VectorSplitScanner.Histogram[] {new VectorSplitScanner.Histogram(histogram, 0)};
     skipsRare = isBounded && layout.slots() < FEW_BINS * (long) layout.columns();
@@ -135,7 +133,12 @@ public final class SplitScanner {
       scanEveryBin(column, direction);
       return;
     }
-    screen.sum(screened, layout.firstSlots()[column], layout.bins()[column]);
+    int first = layout.firstSlots()[column];
+    if (screening == Screening.COLUMNS_FIRST
+        && !screen.columnMayReach(histogram, first, layout.bins()[column], bar)) {
+      return;
+    }
+    screen.sum(screened, first, layout.bins()[column]);
     scanScreened(screen, column, false, direction);
     if (screen.hasMissing() && screen.present(0).hessian() != 0) {
       scanScreened(screen, column, true, direction);

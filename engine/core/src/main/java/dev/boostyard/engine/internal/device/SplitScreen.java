@@ -61,6 +61,11 @@ final class SplitScreen {
     return screen;
   }
 
+  /** A first look at a column of one output, which needs no {@link #sum}. */
+  boolean columnMayReach(long[] histogram, int first, int slots, double bar) {
+    return terms[0].mayReach(histogram, first, slots, totals[0], bar);
+  }
+
   /** Turns to the column that has these slots. */
   void sum(Histogram[] byOutput, int first, int slots) {
 

@@ -1,5 +1,9 @@
 package dev.boostyard.engine.internal.kernel;
 
+import static dev.boostyard.engine.internal.binning.HistogramLayout.GRADIENT;
+import static dev.boostyard.engine.internal.binning.HistogramLayout.HESSIAN;
+import static dev.boostyard.engine.internal.binning.HistogramLayout.STRIDE;
+
 import dev.boostyard.engine.internal.device.GradientScale;
 import dev.boostyard.engine.internal.device.GradientSum;
 
@@ -70,5 +74,44 @@ public record GainBound(
             ? Double.POSITIVE_INFINITY
             : Math.max(Double.MIN_NORMAL, bothSides * toReal * (1 + SHARE_OF_ERROR)),
         gradient * mean * toReal);
+  }
+
+  /**
+   * Whether the children's scores may add up to {@code bar} for any split of a numeric column. It
+   * takes no division and stores nothing, for processes that have no SIMD loops.
+   *
+   * @param total the node's sums, of which the column's bins lack those of missing values
+   */
+  public boolean mayReach(
+      long[] histogram, int firstSlot, int bins, GradientSum total, double bar) {
+    double needed = (bar - shared) / factor;
+    if (!(needed > 0)) {
+      return true;
+    }
+    double least = needed * leastProduct;
+    // Read before the loop, which the quick compiler would not see to.
+    double toSide = lambda;
+    double w = mean;
+    double both = bothSides;
+    double lacking = error;
+    // The bound is the same for either side, so going down sums the right one.
+    for (int step = STRIDE; ; step = -STRIDE) {
+      long gradient = 0;
+      long hessian = 0;
+      int at = STRIDE * (step > 0 ? firstSlot : firstSlot + bins - 1);
+      for (int end = at + step * bins; at != end; at += step) {
+        gradient += histogram[at + GRADIENT];
+        hessian += histogram[at + HESSIAN];
+        double side = (double) (hessian >> DROPPED_BITS) + toSide;
+        double surplus = (double) (gradient >> DROPPED_BITS) - side * w;
+        double square = surplus * surplus + lacking;
+        if (!(square < (both - side) * side * needed) && !(square < least)) {
+          return true;
+        }
+      }
+      if (step < 0 || (gradient == total.gradient() && hessian == total.hessian())) {
+        return false;
+      }
+    }
   }
 }

@@ -58,11 +58,13 @@ class SplitScreenTest {
               totals,
               totals.stream().map(_ -> SplitQuery.Bounds.NONE).toList(),
               IntStream.range(0, COLUMNS).toArray());
-      Optional<Split> expected = scan(rules, scales, query, histograms, false);
+      Optional<Split> expected = scan(rules, scales, query, histograms, Screening.NONE);
 
-      assertThat(scan(rules, scales, query, histograms, true))
-          .as("seed " + seed)
-          .isEqualTo(expected);
+      for (Screening screening : List.of(Screening.SPLITS, Screening.COLUMNS_FIRST)) {
+        assertThat(scan(rules, scales, query, histograms, screening))
+            .as("%s, seed %d", screening, seed)
+            .isEqualTo(expected);
+      }
       splits += expected.isPresent() ? 1 : 0;
     }
     assertThat(splits).isGreaterThan(1_000);
@@ -73,14 +75,14 @@ class SplitScreenTest {
       List<GradientScale> scales,
       SplitQuery query,
       List<Histogram> histograms,
-      boolean screens) {
+      Screening screening) {
     if (scales.size() == 1) {
       return new SplitScanner(
-              LAYOUT, rules, scales.getFirst(), query, histograms.getFirst().sums(), screens)
+              LAYOUT, rules, scales.getFirst(), query, histograms.getFirst().sums(), screening)
           .scan(0, COLUMNS);
     }
     var scanner = new VectorSplitScanner(LAYOUT, rules, scales, query, histograms);
-    return (screens ? scanner : scanner.unscreened()).scan(0, COLUMNS);
+    return (screening == Screening.NONE ? scanner.unscreened() : scanner).scan(0, COLUMNS);
   }
 
   /** Rows differ in size by up to twelve powers of ten, and may share a large mean. */
