@@ -80,7 +80,7 @@ def matrix(data: Data, training: Data, rows: slice = slice(None)) -> xgb.DMatrix
     features = data[0][rows].copy()
     for name in features.select_dtypes(exclude="number"):
         known = training[0][name].astype("category").dtype
-        features[name] = features[name].where(features[name].isin(training[0][name])).astype(known)
+        features[name] = features[name].where(features[name].isin(known.categories)).astype(known)
     roles = {role: column[rows].to_numpy() for role, column in data[1].items()}
     # LIBSVM columns have no names.
     named = isinstance(features.columns[0], str)
