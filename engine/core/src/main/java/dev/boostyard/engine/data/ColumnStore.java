@@ -45,13 +45,17 @@ public final class ColumnStore {
     return CURRENT.isBound() ? Optional.of(CURRENT.get()) : Optional.empty();
   }
 
-  /** The same rows in the {@link #current} store; without one, the chunk itself. */
+  /** The same rows in the {@link #current} store; without one, in ordinary columns. */
   public static Chunk keepIfLoading(Chunk chunk) {
-    if (!CURRENT.isBound() || chunk.columns() instanceof StoredColumns) {
+    StoredColumns columns = StoredColumns.of(chunk.columns());
+    if (columns.isInStore()) {
       return chunk;
     }
-    List<StoredColumn> columns = chunk.columns().stream().map(StoredColumn::compact).toList();
-    return new Chunk(chunk.firstRow(), chunk.rows(), CURRENT.get().keep(columns), chunk.sparse());
+    List<Column> kept =
+        CURRENT.isBound()
+            ? CURRENT.get().keep(columns.stored().stream().map(StoredColumn::compact).toList())
+            : List.copyOf(columns);
+    return new Chunk(chunk.firstRow(), chunk.rows(), kept, chunk.sparse());
   }
 
   /** Runs {@code read} with this store as the {@link #current} one. */

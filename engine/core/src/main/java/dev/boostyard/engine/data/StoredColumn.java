@@ -81,17 +81,17 @@ public final class StoredColumn {
     return new StoredColumn(numbers, numbers.length, true, null);
   }
 
-  /** As {@link #of}, but in bytes if all numbers are small. */
-  static StoredColumn compact(Column column) {
-    if (!(column instanceof Column.Numbers(float[] values))
+  /** The same column, in bytes if all its numbers are small. */
+  StoredColumn compact() {
+    if (!(cells instanceof float[] values)
         || (values.length > 0 && toSmall(values[0]) == NOT_SMALL)) {
-      return of(column);
+      return this;
     }
     byte[] bytes = new byte[values.length];
     for (int row = 0; row < values.length; row++) {
       int small = toSmall(values[row]);
       if (small == NOT_SMALL) {
-        return of(column);
+        return this;
       }
       bytes[row] = (byte) small;
     }

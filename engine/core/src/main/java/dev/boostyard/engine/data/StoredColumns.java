@@ -28,7 +28,15 @@ public final class StoredColumns extends AbstractList<Column> implements RandomA
   public static StoredColumns of(List<Column> columns) {
     return columns instanceof StoredColumns stored
         ? stored
-        : new StoredColumns(columns.stream().map(StoredColumn::of).toList(), null);
+        : outsideStore(columns.stream().map(StoredColumn::of).toList());
+  }
+
+  public static StoredColumns outsideStore(List<StoredColumn> columns) {
+    return new StoredColumns(columns, null);
+  }
+
+  boolean isInStore() {
+    return store != null;
   }
 
   /** The columns' types, for which none is loaded. */
@@ -70,7 +78,7 @@ public final class StoredColumns extends AbstractList<Column> implements RandomA
 
   /** Puts another column in the same store. */
   public StoredColumn keep(Column column) {
-    return store == null ? StoredColumn.of(column) : store.keep(StoredColumn.compact(column));
+    return store == null ? StoredColumn.of(column) : store.keep(StoredColumn.of(column).compact());
   }
 
   /** Puts these rows of a column of small numbers in the same store. */

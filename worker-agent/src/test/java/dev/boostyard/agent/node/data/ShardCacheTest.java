@@ -4,8 +4,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.boostyard.agent.pipe.StoredDataset;
+import dev.boostyard.engine.data.Chunk;
+import dev.boostyard.engine.data.Column;
 import dev.boostyard.engine.data.Field;
 import dev.boostyard.engine.data.Schema;
+import dev.boostyard.engine.data.StoredColumn;
+import dev.boostyard.engine.data.StoredColumns;
 import dev.boostyard.engine.data.Table;
 import dev.boostyard.tabular.ByteSource;
 import dev.boostyard.tabular.DataReader;
@@ -37,6 +41,12 @@ class ShardCacheTest {
     return DataReader.of(files).read();
   }
 
+  private static Table ofSmall(byte[] numbers) {
+    var columns = StoredColumns.outsideStore(List.of(StoredColumn.ofSmall(numbers)));
+    return new Table(
+        Schema.dense(List.of(Field.numeric("x"))), List.of(new Chunk(5, numbers.length, columns)));
+  }
+
   private ShardCache cache(String team, String data) {
     return new ShardCache(new StoredDataset.Cache(root.toString(), limit, team, data), log::add);
   }
@@ -66,6 +76,23 @@ class ShardCacheTest {
 
     assertThat(parsed.chunks()).hasSize(2);
     assertThat(cached).usingRecursiveComparison().isEqualTo(parsed);
+  }
+
+  @Test
+  void smallNumbersTakeAByteEachAndComeBackAsNumbers() {
+    byte[] counts = new byte[1000];
+    counts[1] = 7;
+    counts[2] = (byte) StoredColumn.MISSING;
+    Table table = ofSmall(counts);
+
+    cache("a", "data").get(table.schema(), 0, 1, () -> table);
+    Chunk cached = cache("a", "data").get(table.schema(), 0, 1, () -> null).chunks().getFirst();
+
+    assertThat(ShardFile.sizeOf(table) - ShardFile.sizeOf(ofSmall(new byte[1]))).isEqualTo(999);
+    assertThat(cached.firstRow()).isEqualTo(5);
+    assertThat(((Column.Numbers) cached.columns().getFirst()).values())
+        .hasSize(1000)
+        .startsWith(0, 7, Float.NaN, 0);
   }
 
   @Test
