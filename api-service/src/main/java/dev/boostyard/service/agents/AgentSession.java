@@ -106,8 +106,12 @@ final class AgentSession {
     heard.set(true);
     lastHeard = services.clock().instant();
     if (message.hasReport()) {
-      inbox.add(message.getReport());
+      Report report = message.getReport();
+      inbox.add(report);
       changes.nudge();
+      if (report.hasTracker() || report.hasSucceeded() || report.hasFailed()) {
+        services.writer().hurry();
+      }
       return;
     }
     down.request(1);

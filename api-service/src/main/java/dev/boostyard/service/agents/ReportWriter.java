@@ -12,6 +12,7 @@ import java.util.UUID;
 import java.util.concurrent.BlockingDeque;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.LinkedBlockingDeque;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import org.slf4j.Logger;
@@ -37,6 +38,7 @@ class ReportWriter extends Routine {
   private record Request(Supplier<Leases.News> news, CompletableFuture<Optional<Long>> stored) {}
 
   private final BlockingDeque<Request> requests = new LinkedBlockingDeque<>();
+  private final Semaphore urgent = new Semaphore(0);
   private final Leases leases;
   private final Sessions sessions;
   private Duration rest = Duration.ZERO;
@@ -59,6 +61,11 @@ class ReportWriter extends Routine {
         .stored()
         .join()
         .orElseGet(() -> sessions.inTurn(() -> leases.store(request.news().get())));
+  }
+
+  /** Ends the rest between two commits, for a report that a user or a gang is waiting for. */
+  void hurry() {
+    urgent.release();
   }
 
   @Override
@@ -98,7 +105,8 @@ class ReportWriter extends Routine {
 
   @Override
   protected void pause() throws InterruptedException {
-    sleep(rest);
+    boolean _ = urgent.tryAcquire(rest.toNanos(), TimeUnit.NANOSECONDS);
+    urgent.drainPermits();
     Request first = requests.poll(LONGEST_REST.toMillis(), TimeUnit.MILLISECONDS);
     if (first != null) {
       requests.addFirst(first);
