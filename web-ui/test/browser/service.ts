@@ -1,7 +1,7 @@
 import { execFile, spawn } from "node:child_process";
 import { randomInt } from "node:crypto";
 import { once } from "node:events";
-import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { mkdirSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { createServer } from "node:net";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
@@ -44,7 +44,6 @@ export class Service {
     BOOSTYARD_HOME: join(this.folder, "home"),
     BOOSTYARD_JAVA_OPTS: `${SHORT_LIVED} -XX:+UseSerialGC -XX:-UseParallelGC -XX:MetaspaceSize=256m`,
     BOOSTYARD_CHILD_JAVA_OPTS: SHORT_LIVED,
-    BOOSTYARD_KEEP_WARM_SECONDS: "300",
     BOOSTYARD_WARM_UP: "0",
     BOOSTYARD_PYTHON: PYTHON,
     BOOSTYARD_CODE_PATH: this.shared,
@@ -153,20 +152,10 @@ export class Service {
     return text && JSON.parse(text);
   }
 
-  /** The process of one of the agent's nodes, whose command line ends with its job and step. */
+  /** The process of one of the agent's nodes, which its log names. */
   nodePid(job, step) {
-    const threads = `/proc/${this.agent.pid}/task`;
-    // Threads and processes may end while they are listed.
-    const read = (path) => {
-      try {
-        return readFileSync(path, "utf8");
-      } catch {
-        return "";
-      }
-    };
-    const pid = readdirSync(threads)
-      .flatMap((thread) => read(`${threads}/${thread}/children`).match(/\d+/g) ?? [])
-      .find((child) => read(`/proc/${child}/cmdline`).endsWith(`\0${job}/${step}\0`));
+    const lines = this.output.matchAll(new RegExp(`starting ${step} of job ${job} in process (\\d+)\n`, "g"));
+    const pid = [...lines].at(-1)?.[1];
     if (!pid) {
       throw new Error(`${job} has no process for ${step}`);
     }

@@ -57,7 +57,8 @@ class FailureTest {
     Running agent = cluster.agent("second");
     String name = Churn.startEndless(cluster.client(), 2);
     List<ProcessHandle> nodes = cluster.nodes(name);
-    assertThat(agent.handle().children()).hasSize(1);
+    List<ProcessHandle> ownNodes = agent.handle().children().toList();
+    assertThat(nodes).filteredOn(ownNodes::contains).hasSize(1);
 
     agent.kill();
 
@@ -66,6 +67,7 @@ class FailureTest {
       assertThat(job.error().code()).isEqualTo("agent_lost");
       assertThat(job.error().message()).contains("second");
       awaitGone(nodes);
+      awaitGone(ownNodes);
     } finally {
       cluster.startAgent("second", SharedCluster.SLOTS).awaitErr(Running.AGENT_READY);
     }

@@ -5,6 +5,7 @@ import static org.junit.jupiter.api.condition.OS.LINUX;
 
 import dev.boostyard.api.Job;
 import dev.boostyard.api.JobSpec;
+import dev.boostyard.api.Resources;
 import dev.boostyard.e2e.harness.Churn;
 import dev.boostyard.e2e.harness.Cluster;
 import dev.boostyard.e2e.harness.Running;
@@ -70,12 +71,23 @@ class LeakTest {
               .isLessThanOrEqualTo(before.get(process).descriptors() + SLACK);
         });
 
-    // Warm nodes make way for a job that is not small, and its nodes are not kept.
-    cluster.train(spec.toBuilder().numBoostRound(101).build());
-    for (Running agent : cluster.agents()) {
-      assertThat(agent.handle().children()).isEmpty();
-    }
     assertThat(client.listAgents()).allMatch(agent -> agent.used().slots() == 0);
+  }
+
+  @Test
+  void warmNodesMakeWayForAJobThatReservesAllMemory(Cluster cluster) {
+    BoostyardClient client = cluster.client();
+    JobSpec spec = Churn.job(client).numNodes(2).numBoostRound(2).build();
+    cluster.train(spec);
+    List<ProcessHandle> warm = nodesOf(cluster).toList();
+    long nearlyAll = client.listAgents().getFirst().capacity().memoryBytes() - (64 << 20);
+
+    cluster.train(
+        spec.toBuilder()
+            .resourcesPerNode(Resources.builder().memory(String.valueOf(nearlyAll)).build())
+            .build());
+
+    assertThat(warm).hasSizeGreaterThanOrEqualTo(2).noneMatch(Running::isRunning);
   }
 
   @Test

@@ -40,58 +40,62 @@ record NodeLaunch(
   private static final int OUT_OF_MEMORY = 3;
 
   /** What a JVM needs beside its heap. */
-  private static final long OVERHEAD_BYTES = 128L << 20;
+  static final long OVERHEAD_BYTES = 128L << 20;
 
-  /** A node's bytes of data times its rounds, reading counted as ten: about a second of work. */
-  private static final double BRIEF_BYTE_ROUNDS = 256e6;
-
-  /** However little data a job has, each round takes its time. */
-  private static final int MOST_WARM_ROUNDS = 100;
+  /** A node's bytes of data times its rounds, reading counted as ten: a quarter second of work. */
+  private static final double BRIEF_BYTE_ROUNDS = 64e6;
 
   static boolean isRelay(Assignment assignment) {
     return assignment.hasFederation()
         && assignment.getFederation().getRelayRank() == assignment.getNode().getRank();
   }
 
+  /** As the agent's log names the node. */
+  static String titleOf(Assignment assignment) {
+    return "%s of job %s".formatted(stepOf(assignment), assignment.getJobName());
+  }
+
   static String stepOf(Assignment assignment) {
     return isRelay(assignment) ? "relay" : "node-" + assignment.getNode().getRank();
   }
 
-  /** Whether the node is so soon done that starting its process would be most of its time. */
+  /**
+   * A GPU's memory is free only once its process has ended, and a relay serves other teams' sites.
+   */
   boolean suitsWarmProcess() {
-    Integer rounds = work().spec().numBoostRound();
-    return rounds != null && rounds <= MOST_WARM_ROUNDS && gpus() == 0 && isBrief();
+    return gpus() == 0 && !isRelay(assignment);
   }
 
-  WarmNodes.Kind kind() {
-    return new WarmNodes.Kind(assignment.getTeam(), flags());
+  /** The kinds of process that can run the node, the fastest first. A new one is of the last. */
+  List<WarmNodes.Kind> kinds() {
+    var fullSpeed = kind(JavaCommand.fullSpeed(heapBytes()), "node");
+    // However few its rows, a node that encrypts its histograms needs the optimising compiler.
+    return isBrief() && !mayEncrypt()
+        ? List.of(fullSpeed, kind(JavaCommand.QUICK_START, "brief-node"))
+        : List.of(fullSpeed);
+  }
+
+  /** The scheduler has not seen data that lies at the agent, and has reserved only a guess. */
+  boolean mayOutgrowReservation() {
+    return assignment.getMemoryBytes() == 0 && !work().held().isEmpty() && !isBrief();
   }
 
   NextJob asNextJob(Path socket) {
     return new NextJob(socket.toString(), gang().toEnvironment());
   }
 
-  private List<String> flags() {
-    // Rounded for a warm process, so that it suits jobs whose estimates differ a little.
-    long mebibytes = heapBytes() >> 20;
-    long heap = suitsWarmProcess() ? Math.ceilDiv(mebibytes, 128) * 128 : mebibytes;
-    // However few its rows, a node that encrypts its histograms needs the optimising compiler.
-    boolean startsQuickly = isBrief() && !mayEncrypt();
-    List<String> flags =
-        new ArrayList<>(
-            startsQuickly ? JavaCommand.QUICK_START : JavaCommand.fullSpeed(heap << 20));
-    flags.addAll(JavaCommand.startupCache(startsQuickly ? "brief-node" : "node"));
+  private WarmNodes.Kind kind(List<String> tuning, String cache) {
+    List<String> flags = new ArrayList<>(tuning);
+    flags.addAll(JavaCommand.startupCache(cache));
     flags.add("-XX:ParallelGCThreads=" + threads());
-    flags.add("-Xmx" + heap + "m");
+    flags.add("-Xmx" + (heapBytes() >> 20) + "m");
     flags.add("-XX:+ExitOnOutOfMemoryError");
-    return flags;
+    return new WarmNodes.Kind(assignment.getTeam(), flags);
   }
 
-  ProcessBuilder process(Path socket, boolean staysWarm) {
-    String title = staysWarm ? NodeMain.WARM : assignment.getJobName() + "/" + stepOf(assignment);
-    var process =
-        new ProcessBuilder(
-            JavaCommand.of(flags(), NodeMain.class, List.of(socket.toString(), title)));
+  ProcessBuilder process(WarmNodes.Kind kind, Path socket, boolean staysWarm) {
+    List<String> arguments = List.of(socket.toString(), staysWarm ? NodeMain.WARM : "once");
+    var process = new ProcessBuilder(JavaCommand.of(kind.flags(), NodeMain.class, arguments));
     process.environment().keySet().removeIf(name -> name.startsWith("BOOSTYARD_"));
     process.environment().putAll(gang().toEnvironment());
     return process.redirectErrorStream(true);

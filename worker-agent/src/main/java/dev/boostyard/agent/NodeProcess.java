@@ -62,6 +62,10 @@ final class NodeProcess {
   private final NodeLaunch launch;
   private final Gpus gpus;
   private final WarmNodes warm;
+
+  /** The agent's memory that no job has reserved. */
+  private final long spareBytes;
+
   private final StepReporter reporter;
   private final ServiceFiles files;
   private final Draining draining;
@@ -71,13 +75,17 @@ final class NodeProcess {
   private final CountDownLatch reportsRead = new CountDownLatch(1);
   private final FileBackedOutputStream model = new FileBackedOutputStream(MODEL_BYTES_IN_MEMORY);
   private volatile boolean attached;
-  private volatile boolean isReadyForMore;
+
+  /** Set once the process is ready for another job. */
+  private volatile @Nullable Long heapWhenIdle;
+
   private volatile @Nullable NodeMessage outcome;
 
   NodeProcess(
       NodeLaunch launch,
       Gpus gpus,
       WarmNodes warm,
+      long spareBytes,
       StepReporter reporter,
       ServiceFiles files,
       Draining draining,
@@ -87,6 +95,7 @@ final class NodeProcess {
     this.launch = launch;
     this.gpus = gpus;
     this.warm = warm;
+    this.spareBytes = spareBytes;
     this.reporter = reporter;
     this.files = files;
     this.draining = draining;
@@ -151,9 +160,14 @@ final class NodeProcess {
         var server = ServerSocketChannel.open(StandardProtocolFamily.UNIX);
         ExecutorService helpers = Executors.newVirtualThreadPerTaskExecutor()) {
       server.bind(UnixDomainSocketAddress.of(socket));
-      Process process = start(socket, loan);
-      boolean isKept = false;
+      WarmNodes.Node node = start(socket, loan);
+      Process process = node.process();
+      Long keptHeap = null;
       try {
+        agentLog.accept(
+            "starting %s in process %d"
+                .formatted(NodeLaunch.titleOf(launch.assignment()), process.pid()));
+        warm.fitInto(launch.mayOutgrowReservation() ? 0 : spareBytes);
         // A platform thread, since reading a process's output would block a virtual one's carrier.
         Thread output = Thread.ofPlatform().daemon().start(() -> relayOutput(process));
         helpers.execute(() -> acceptPipes(server, helpers, process, keeper));
@@ -161,11 +175,11 @@ final class NodeProcess {
         if (attached) {
           reportsRead.await();
         }
-        isKept = isReadyForMore;
+        keptHeap = heapWhenIdle;
         return exitCode;
       } finally {
-        if (isKept) {
-          warm.keep(launch.kind(), process);
+        if (keptHeap != null) {
+          warm.keep(node, keptHeap + NodeLaunch.OVERHEAD_BYTES);
         } else {
           process.destroyForcibly().onExit().join();
         }
@@ -178,14 +192,16 @@ final class NodeProcess {
     }
   }
 
-  private Process start(Path socket, Gpus.Loan loan) throws IOException {
+  private WarmNodes.Node start(Path socket, Gpus.Loan loan) throws IOException {
     boolean staysWarm = warm.isOn() && launch.suitsWarmProcess();
-    if (!staysWarm) {
-      warm.endAll();
+    List<WarmNodes.Kind> kinds = launch.kinds();
+    WarmNodes.Node woken =
+        staysWarm ? warm.wake(kinds, launch.asNextJob(socket)).orElse(null) : null;
+    if (woken != null) {
+      return woken;
     }
-    Process woken =
-        staysWarm ? warm.wake(launch.kind(), launch.asNextJob(socket)).orElse(null) : null;
-    return woken != null ? woken : loan.confine(launch.process(socket, staysWarm)).start();
+    WarmNodes.Kind kind = kinds.getLast();
+    return new WarmNodes.Node(kind, loan.confine(launch.process(kind, socket, staysWarm)).start());
   }
 
   /** A job's output ends when the process does, or turns idle. */
@@ -198,15 +214,15 @@ final class NodeProcess {
         process.destroyForcibly();
       }
     }
-    return isReadyForMore ? 0 : process.waitFor();
+    return heapWhenIdle != null ? 0 : process.waitFor();
   }
 
   private void relayOutput(Process process) {
     BufferedReader output = process.inputReader(UTF_8); // It closes with the process.
     try {
       for (String line; (line = output.readLine()) != null; ) {
-        if (line.equals(NextJob.READY)) {
-          isReadyForMore = true;
+        if (line.startsWith(NextJob.READY)) {
+          heapWhenIdle = Long.valueOf(line.substring(NextJob.READY.length()));
           return;
         }
         if (launch.site() != null) {

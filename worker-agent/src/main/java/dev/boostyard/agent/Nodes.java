@@ -118,21 +118,27 @@ final class Nodes {
     if (atSite == null && assignment.hasFederation() && !NodeLaunch.isRelay(assignment)) {
       return turnAway(assignment.getNode(), NodeFailure.internal("the agent is no site"));
     }
-    log.accept(
-        "starting %s of job %s".formatted(NodeLaunch.stepOf(assignment), assignment.getJobName()));
+
     var reporter = new StepReporter(assignment.getNode(), outbox);
     var launch = new NodeLaunch(assignment, machine, requireNonNull(listening), data, atSite);
     if (!assignment.getRunsCode()) {
-      var process = new NodeProcess(launch, gpus, warm, reporter, files, draining, log);
+      var process =
+          new NodeProcess(launch, gpus, warm, spareBytes(), reporter, files, draining, log);
       return new Started(reporter, supervisors.submit(process::run), _ -> {});
     }
     CodeRunner runner = code;
     if (runner == null) {
       return turnAway(assignment.getNode(), NodeFailure.internal("the agent does not allow code"));
     }
+    log.accept("starting " + NodeLaunch.titleOf(assignment));
     warm.endAll();
     var node = new CodeNode(launch, gpus, reporter, files, draining);
     return new Started(reporter, supervisors.submit(() -> node.run(runner)), node::update);
+  }
+
+  private long spareBytes() {
+    return machine.memoryBytes()
+        - assignments.stream().mapToLong(Assignment::getReservedBytes).sum();
   }
 
   private Started turnAway(NodeId node, NodeFailure why) {

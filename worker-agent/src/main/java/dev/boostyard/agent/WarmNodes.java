@@ -10,24 +10,31 @@ import java.util.Optional;
 import java.util.function.Predicate;
 
 /**
- * Keeps the processes of small jobs for a while, since starting one takes longer than such a job. A
- * process serves only its first job's team, and only after jobs that succeeded.
+ * Keeps the processes of finished nodes for a while, since starting Java and compiling the engine
+ * take longer than most jobs do. A process serves only its first job's team, and only after jobs
+ * that succeeded.
  */
 final class WarmNodes {
   static final String VARIABLE = "BOOSTYARD_KEEP_WARM_SECONDS";
+
   private static final int MOST_IDLE = 8;
+
+  /** A process never gives memory back, and a job that takes more hardly notices a start. */
+  private static final long MOST_HELD_BYTES = 1L << 30;
 
   /** Processes of one kind can stand in for each other. */
   record Kind(String team, List<String> flags) {}
 
+  record Node(Kind kind, Process process) {}
+
   /** Told apart by identity, as a process is idle many times. */
   private static final class Idle {
-    final Kind kind;
-    final Process process;
+    final Node node;
+    final long heldBytes;
 
-    Idle(Kind kind, Process process) {
-      this.kind = kind;
-      this.process = process;
+    Idle(Node node, long heldBytes) {
+      this.node = node;
+      this.heldBytes = heldBytes;
     }
   }
 
@@ -39,7 +46,7 @@ final class WarmNodes {
   }
 
   static WarmNodes fromEnvironment() {
-    String seconds = System.getenv().getOrDefault(VARIABLE, "30");
+    String seconds = System.getenv().getOrDefault(VARIABLE, "300");
     if (!seconds.matches("\\d{1,9}")) {
       throw new IllegalArgumentException(VARIABLE + " must be a whole number, not " + seconds);
     }
@@ -50,27 +57,33 @@ final class WarmNodes {
     return patience.isPositive();
   }
 
-  /** Hands the job to the process of this kind that ran last, if one is waiting. */
-  synchronized Optional<Process> wake(Kind kind, NextJob job) {
-    for (Idle each : List.copyOf(idle).reversed()) {
-      if (each.kind.equals(kind)) {
-        idle.remove(each);
-        try {
-          job.write(each.process.getOutputStream());
-          return Optional.of(each.process);
-        } catch (IOException _) {
-          end(each.process); // It died while it waited.
+  /** Hands the job to a waiting process: of the first kind that has any, the one that ran last. */
+  synchronized Optional<Node> wake(List<Kind> kinds, NextJob job) {
+    for (Kind kind : kinds) {
+      for (Idle each : List.copyOf(idle).reversed()) {
+        if (each.node.kind().equals(kind)) {
+          idle.remove(each);
+          try {
+            job.write(each.node.process().getOutputStream());
+            return Optional.of(each.node);
+          } catch (IOException _) {
+            end(each.node); // It died while it waited.
+          }
         }
       }
     }
     return Optional.empty();
   }
 
-  synchronized void keep(Kind kind, Process process) {
-    var kept = new Idle(kind, process);
+  synchronized void keep(Node node, long heldBytes) {
+    if (heldBytes > MOST_HELD_BYTES) {
+      end(node);
+      return;
+    }
+    var kept = new Idle(node, heldBytes);
     idle.add(kept);
     if (idle.size() > MOST_IDLE) {
-      end(idle.removeFirst().process);
+      end(idle.removeFirst().node);
     }
     // Not on the common pool, which must stay free to tell of a process's exit.
     Thread.startVirtualThread(
@@ -80,17 +93,23 @@ final class WarmNodes {
         });
   }
 
-  /** Ends every waiting process. No job has reserved their memory, so a large one may need it. */
+  /** Ends the processes that have waited longest, until the rest fit in so much memory. */
+  synchronized void fitInto(long spareBytes) {
+    while (!idle.isEmpty() && idle.stream().mapToLong(each -> each.heldBytes).sum() > spareBytes) {
+      end(idle.removeFirst().node);
+    }
+  }
+
   void endAll() {
     retire(_ -> true);
   }
 
   private synchronized void retire(Predicate<Idle> which) {
-    idle.stream().filter(which).forEach(each -> end(each.process));
+    idle.stream().filter(which).forEach(each -> end(each.node));
     idle.removeIf(which);
   }
 
-  private static void end(Process process) {
-    process.destroyForcibly().onExit().join();
+  private static void end(Node node) {
+    node.process().destroyForcibly().onExit().join();
   }
 }

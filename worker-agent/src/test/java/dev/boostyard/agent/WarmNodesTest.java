@@ -3,12 +3,14 @@ package dev.boostyard.agent;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.boostyard.agent.WarmNodes.Kind;
+import dev.boostyard.agent.WarmNodes.Node;
 import dev.boostyard.agent.pipe.NextJob;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
@@ -18,6 +20,14 @@ class WarmNodesTest {
 
   private final WarmNodes warm = new WarmNodes(Duration.ofHours(1));
   private final List<Process> started = new ArrayList<>();
+
+  private static Node node(Process process) {
+    return new Node(KIND, process);
+  }
+
+  private Optional<Process> wake(Kind... kinds) {
+    return warm.wake(List.of(kinds), JOB).map(Node::process);
+  }
 
   private Process process() throws IOException {
     started.add(new ProcessBuilder("cat").start());
@@ -32,12 +42,12 @@ class WarmNodesTest {
   @Test
   void aProcessServesOnlyItsOwnTeamAndLimitsAndOneJobAtATime() throws IOException {
     Process process = process();
-    warm.keep(KIND, process);
+    warm.keep(node(process), 1);
 
-    assertThat(warm.wake(new Kind("pricing", KIND.flags()), JOB)).isEmpty();
-    assertThat(warm.wake(new Kind(KIND.team(), List.of("-Xmx256m")), JOB)).isEmpty();
-    assertThat(warm.wake(KIND, JOB)).contains(process);
-    assertThat(warm.wake(KIND, JOB)).isEmpty();
+    assertThat(wake(new Kind("pricing", KIND.flags()))).isEmpty();
+    assertThat(wake(new Kind(KIND.team(), List.of("-Xmx256m")))).isEmpty();
+    assertThat(wake(KIND)).contains(process);
+    assertThat(wake(KIND)).isEmpty();
     warm.endAll();
     assertThat(process.isAlive()).as("it is at work").isTrue();
   }
@@ -48,18 +58,50 @@ class WarmNodesTest {
     for (int i = 0; i < 8; i++) {
       process();
     }
-    started.forEach(process -> impatient.keep(KIND, process));
+    started.forEach(process -> impatient.keep(node(process), 1));
 
     for (Process process : started) {
       assertThat(process.waitFor(Duration.ofMinutes(1))).isTrue();
     }
-    assertThat(impatient.wake(KIND, JOB)).isEmpty();
+    assertThat(impatient.wake(List.of(KIND), JOB)).isEmpty();
+  }
+
+  @Test
+  void theFirstKindThatHasAProcessGetsTheJob() throws IOException {
+    var slower = new Kind(KIND.team(), JavaCommand.QUICK_START);
+    warm.keep(node(process()), 1);
+    warm.keep(new Node(slower, process()), 1);
+
+    assertThat(wake(KIND, slower)).contains(started.get(0));
+    assertThat(wake(KIND, slower)).contains(started.get(1));
+  }
+
+  @Test
+  void processesKeepOnlyMemoryThatNoJobHasReserved() throws IOException {
+    for (long held : List.of(100L, 200L, 300L)) {
+      warm.keep(node(process()), held);
+    }
+
+    warm.fitInto(600);
+    assertThat(started).allMatch(Process::isAlive);
+    warm.fitInto(599);
+    assertThat(started).filteredOn(Process::isAlive).isEqualTo(started.subList(1, 3));
+    warm.fitInto(-1);
+    assertThat(started).noneMatch(Process::isAlive);
+  }
+
+  @Test
+  void aProcessThatHasGrownLargeIsNotKept() throws IOException {
+    warm.keep(node(process()), 2L << 30);
+
+    assertThat(started).noneMatch(Process::isAlive);
+    assertThat(wake(KIND)).isEmpty();
   }
 
   @Test
   void theOldestMakesWayOnceEightWait() throws IOException {
     for (int i = 0; i < 9; i++) {
-      warm.keep(KIND, process());
+      warm.keep(node(process()), 1);
     }
     assertThat(started).filteredOn(Process::isAlive).isEqualTo(started.subList(1, 9));
   }

@@ -149,15 +149,17 @@ public class AssignmentBook {
 
   /** What is the same for all ranks. */
   private Assignment commonPart(JobEntity job) {
+    int gangSize = job.state().steps().size();
     Assignment.Builder assignment =
         Assignment.newBuilder()
             .setJobName(job.name())
             .setTeam(job.team())
-            .setGangSize(job.state().steps().size())
+            .setGangSize(gangSize)
             .setSecret(requireNonNull(job.gang().secret()))
             .setSpecJson(ApiJson.mapper().writeValueAsString(job.spec()))
             .setCpu(job.needs().cpu())
             .setMemoryBytes(job.needs().memoryBytes())
+            .setReservedBytes(job.needs().inGangOf(gangSize).memoryBytes())
             .setGpus(job.needs().gpu())
             .setRunsCode(job.runsCode())
             .setCodeByOperator(job.needs().codeAuthor() == CodeAuthor.OPERATOR)

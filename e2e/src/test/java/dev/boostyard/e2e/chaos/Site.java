@@ -91,6 +91,7 @@ final class Site implements AutoCloseable {
             .env("BOOSTYARD_HOME", folder.resolve(name))
             .env("BOOSTYARD_URL", URL)
             .env("BOOSTYARD_TOKEN", token)
+            .env("BOOSTYARD_KEEP_WARM_SECONDS", "5")
             .start());
   }
 

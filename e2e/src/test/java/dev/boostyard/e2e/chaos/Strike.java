@@ -85,7 +85,10 @@ final class Strike {
         yield awaitNotice(() -> site.startAgent(name), name, "stopping");
       }
       case FREEZE_NODE ->
-          freeze(node) ? awaitNotice(() -> {}, victim.name(), "frozen") : Optional.empty();
+          // If its job has just completed, the agent keeps the process, and has not seen it freeze.
+          freeze(node)
+              ? awaitNotice(node::destroyForcibly, victim.name(), "frozen")
+              : Optional.empty();
       case FREEZE_AGENT -> awaitNotice(frozen(agent), name);
       case CUT_AGENT_FROM_ALL -> awaitNotice(site.network.cutFromAll(machine)::run, name);
       case CUT_AGENT_FROM_SERVICE -> awaitNotice(site.network.cutFromHub(machine)::run, name);

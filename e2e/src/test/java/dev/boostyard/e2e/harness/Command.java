@@ -35,7 +35,7 @@ public final class Command {
     environment.put("JAVA_HOME", System.getProperty("java.home"));
     environment.put("BOOSTYARD_HOME", home(folder).toString());
     environment.put("BOOSTYARD_WARM_UP", "0");
-    environment.put("BOOSTYARD_KEEP_WARM_SECONDS", "300");
+
     environment.put("BOOSTYARD_CHILD_JAVA_OPTS", SHORT_LIVED);
     startingQuickly();
   }

@@ -7,9 +7,12 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.Callable;
+import java.util.regex.Pattern;
 import org.awaitility.Awaitility;
 
 /** A command that has been started. Closing ends it and all that it started. */
@@ -19,6 +22,8 @@ public final class Running implements AutoCloseable {
 
   public static final String SERVICE_READY = "Boostyard is at";
   public static final String AGENT_READY = "joined the service";
+
+  private static final Pattern STARTED = Pattern.compile("starting (.+) in process (\\d+)\\n");
 
   private final Process process;
   private final Path out;
@@ -47,11 +52,16 @@ public final class Running implements AutoCloseable {
     return process.toHandle();
   }
 
-  /** For an agent: the process of a step, such as {@code node-0}, which ends its command line. */
+  /** For an agent: the live process whose latest node is this step, such as {@code node-0}. */
   public Optional<ProcessHandle> node(String job, String step) {
+    Map<Long, String> latest = new HashMap<>();
+    STARTED
+        .matcher(err())
+        .results()
+        .forEach(line -> latest.put(Long.valueOf(line.group(2)), line.group(1)));
     return process
         .children()
-        .filter(child -> commandLineOf(child).endsWith(" " + job + "/" + step))
+        .filter(child -> (step + " of job " + job).equals(latest.get(child.pid())))
         .findAny();
   }
 

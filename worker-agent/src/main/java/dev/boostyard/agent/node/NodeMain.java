@@ -1,99 +1,31 @@
 package dev.boostyard.agent.node;
 
-import static java.util.Objects.requireNonNull;
-
-import dev.boostyard.agent.node.data.AgentDatasets;
-import dev.boostyard.agent.node.data.LocalDatasets;
-import dev.boostyard.agent.node.data.SiteDatasets;
-import dev.boostyard.agent.node.data.SiteLog;
-import dev.boostyard.agent.pipe.FederatedStep;
 import dev.boostyard.agent.pipe.NextJob;
-import dev.boostyard.agent.pipe.NodeFailure;
-import dev.boostyard.agent.pipe.NodeMessage;
-import dev.boostyard.agent.pipe.NodeMessage.Attach;
-import dev.boostyard.agent.pipe.NodeMessage.CheckpointBytes;
-import dev.boostyard.agent.pipe.NodeMessage.Heartbeat;
-import dev.boostyard.agent.pipe.NodeMessage.Log;
-import dev.boostyard.agent.pipe.NodeMessage.ModelBytes;
-import dev.boostyard.agent.pipe.NodeMessage.PhaseEntered;
-import dev.boostyard.agent.pipe.NodeMessage.ReadCheckpoints;
-import dev.boostyard.agent.pipe.NodeMessage.ReadTrials;
-import dev.boostyard.agent.pipe.NodeMessage.Result;
-import dev.boostyard.agent.pipe.NodeMessage.Round;
-import dev.boostyard.agent.pipe.NodeMessage.StoredTrials;
-import dev.boostyard.agent.pipe.NodeMessage.Success;
-import dev.boostyard.agent.pipe.NodeMessage.TrackerListening;
-import dev.boostyard.agent.pipe.NodeMessage.TrialEnded;
-import dev.boostyard.agent.pipe.NodeMessage.Work;
-import dev.boostyard.agent.pipe.Pipe;
-import dev.boostyard.agent.pipe.ResultRequest;
-import dev.boostyard.api.JobKind;
-import dev.boostyard.api.JobScoring;
-import dev.boostyard.collective.SocketCollective;
-import dev.boostyard.engine.Checkpoint;
-import dev.boostyard.engine.Collective;
-import dev.boostyard.engine.Model;
-import dev.boostyard.engine.ModelFormat;
-import dev.boostyard.engine.TrainingListener.MetricValue;
-import dev.boostyard.engine.TrainingResult;
-import dev.boostyard.engine.TrainingSpec;
-import dev.boostyard.engine.Trial;
-import dev.boostyard.node.Datasets;
-import dev.boostyard.node.GangSettings;
-import dev.boostyard.node.NodeListener;
-import dev.boostyard.node.NodeTraining;
-import dev.boostyard.node.Recovery;
+import dev.boostyard.node.EarlyWarmUp;
 import dev.boostyard.node.VectorModule;
-import dev.boostyard.protocol.AgentProtocol;
-import dev.boostyard.protocol.TrainingSpecs;
-import dev.boostyard.protocol.Trials;
-import dev.boostyard.tabular.OutOfFoldWriter;
 import java.io.EOFException;
 import java.io.IOException;
-import java.nio.file.Path;
-import java.time.Duration;
-import java.util.Arrays;
-import java.util.List;
-import java.util.Map;
-import java.util.Optional;
-import java.util.OptionalInt;
-import java.util.concurrent.locks.LockSupport;
-import java.util.function.BiFunction;
-import java.util.function.Function;
-import java.util.function.UnaryOperator;
-import org.jspecify.annotations.Nullable;
+import java.lang.management.ManagementFactory;
+import java.lang.management.MemoryType;
 
-/**
- * The process that an agent starts for a node. Its first argument is the agent's socket file, and
- * its second a title for the list of processes.
- */
-public final class NodeMain implements NodeListener {
-  /** The title of a process that waits for another job after each that succeeds. */
+/** The process that an agent starts for a node. Its first argument is the agent's socket file. */
+public final class NodeMain {
+  /** The second argument of a process that waits for another job after each that succeeds. */
   public static final String WARM = "warm-node";
 
-  private static final Duration HEARTBEAT = Duration.ofMillis(500);
+  private static final long MOST_GARBAGE_BYTES = 128 << 20;
 
-  /** Only rank 0 has to wait for others: the rest start once its tracker listens. */
-  private static final Duration TRACKER_PATIENCE = Duration.ofSeconds(15);
-
-  private final Path socket;
-  private final Map<String, String> variables;
-  private final Pipe agent;
-  private volatile boolean isDone;
-
-  private NodeMain(NextJob job) throws IOException {
-    this.socket = Path.of(job.socket());
-    this.variables = job.variables();
-    this.agent = Pipe.open(socket, new Attach());
-  }
+  private NodeMain() {}
 
   public static void main(String[] arguments) throws IOException {
+    EarlyWarmUp.start();
     VectorModule.load();
-    boolean succeeded = new NodeMain(new NextJob(arguments[0], System.getenv())).run();
+    boolean succeeded = NodeJob.run(new NextJob(arguments[0], System.getenv()));
     try {
       while (succeeded && arguments[1].equals(WARM)) {
-        IO.println(NextJob.READY);
-        succeeded = new NodeMain(NextJob.read(System.in)).run();
+        IO.println(NextJob.READY + peakHeapBytes());
+        dropGarbage();
+        succeeded = NodeJob.run(NextJob.read(System.in));
       }
     } catch (EOFException _) {
       // The agent is gone.
@@ -101,206 +33,18 @@ public final class NodeMain implements NodeListener {
     Runtime.getRuntime().halt(succeeded ? 0 : 1);
   }
 
-  private boolean run() throws IOException {
-    try (agent) {
-      Work work = (Work) agent.receive();
-      FederatedStep federation =
-          kindOf(work) instanceof JobKind.Federated ? (FederatedStep) agent.receive() : null;
-      Thread.ofPlatform().daemon().name("agent-watch").start(this::dieWithAgent);
-      Thread.ofPlatform().daemon().name("agent-heartbeat").start(this::showLife);
+  private static long peakHeapBytes() {
+    return ManagementFactory.getMemoryPoolMXBeans().stream()
+        .filter(pool -> pool.getType() == MemoryType.HEAP)
+        .mapToLong(pool -> pool.getPeakUsage().getUsed())
+        .sum();
+  }
 
-      NodeMessage outcome = attempt(work, federation);
-      send(outcome);
-      isDone = true;
-      return outcome instanceof Success;
+  /** Or the next job would take fresh pages beside the last one's garbage. */
+  private static void dropGarbage() {
+    if (Runtime.getRuntime().totalMemory() - Runtime.getRuntime().freeMemory()
+        > MOST_GARBAGE_BYTES) {
+      System.gc();
     }
-  }
-
-  private NodeMessage attempt(Work work, @Nullable FederatedStep federation) {
-    try {
-      if (federation != null && federation.isRelay()) {
-        return new RelayStep(federation, kindOf(work) instanceof JobKind.OnSites, this::send)
-            .run(work.listening());
-      }
-      GangSettings gang = GangSettings.of(variables);
-      var stored = new AgentDatasets(socket, work, this::onLog);
-      Model base = work.baseModel() == null ? null : Model.read(stored.readAll(work.baseModel()));
-      if (kindOf(work) instanceof JobKind.Scoring(JobScoring scoring)) {
-        var step = new ScoringStep(work, scoring, stored, socket, this);
-        if (gang.size() == 1) {
-          step.run(requireNonNull(base), Collective.alone());
-        } else {
-          step.run(requireNonNull(base), placeIn(gang, work));
-        }
-        return new Success(null);
-      }
-      return train(work, federation, gang, stored, base);
-    } catch (IOException | RuntimeException | OutOfMemoryError e) {
-      NodeFailure failure = StoredCheckpoints.explain(e, work.resumeRound());
-      if (federation != null && !federation.isRelay()) {
-        return SiteLog.withhold(e, failure);
-      }
-      if (failure.category() == NodeFailure.Category.INTERNAL) {
-        e.printStackTrace(); // The agent adds standard error to the step's log.
-      }
-      return failure;
-    }
-  }
-
-  private Success train(
-      Work work,
-      @Nullable FederatedStep federation,
-      GangSettings gang,
-      AgentDatasets stored,
-      @Nullable Model base)
-      throws IOException {
-    TrainingSpec spec = TrainingSpecs.of(work.spec(), base);
-    var training =
-        new NodeTraining(
-            spec,
-            TrainingSpecs.datasetsOf(work.spec()),
-            datasetsOf(work, federation, stored),
-            work.threads(),
-            this);
-    List<Trial> trials = earlierTrials(work);
-    TrainingResult result;
-    if (federation != null) {
-      SiteStep.SignedRecovery signed = sites -> recovery(work, trials, sites::sign, sites::verify);
-      result = new SiteStep(federation, this::onLog).run(spec, training, trials, signed);
-    } else {
-      training.recoverWith(recovery(work, trials, UnaryOperator.identity(), Optional::of));
-      result =
-          gang.size() == 1
-              ? training.runAlone()
-              : training.run(placeIn(gang, work), failure -> NodeFailure.of(failure).message());
-    }
-    return new Success(gang.rank() == 0 ? sendResults(result) : null);
-  }
-
-  private Datasets datasetsOf(Work work, @Nullable FederatedStep federation, AgentDatasets stored) {
-    if (!(kindOf(work) instanceof JobKind.TrainingAtAgents kind)) {
-      return stored;
-    }
-    var held = new LocalDatasets(work.held(), work.threads(), federation);
-    return federation == null
-        ? held
-        : new SiteDatasets(
-            held, requireNonNull(federation.site()).rules(), kind.data(), this::send);
-  }
-
-  private static JobKind kindOf(Work work) {
-    return JobKind.of(work.spec());
-  }
-
-  private SocketCollective.Builder placeIn(GangSettings gang, Work work) {
-    SocketCollective.Builder place = gang.collective().listenOn(work.listening());
-    return gang.rank() == 0
-        ? place.onTrackerListening(port -> send(new TrackerListening(port)))
-        : place.joinTimeout(TRACKER_PATIENCE);
-  }
-
-  private List<Trial> earlierTrials(Work work) throws IOException {
-    if (work.spec().search() == null) {
-      return List.of();
-    }
-    try (Pipe pipe = Pipe.open(socket, new ReadTrials())) {
-      return ((StoredTrials) pipe.receive()).trials().stream().map(Trials::toEngine).toList();
-    }
-  }
-
-  private Recovery recovery(
-      Work work,
-      List<Trial> trials,
-      UnaryOperator<byte[]> sign,
-      Function<byte[], Optional<byte[]>> verify)
-      throws IOException {
-    List<Checkpoint> earlier = List.of();
-    if (work.resumeRound() > 0) {
-      try (Pipe pipe = Pipe.open(socket, new ReadCheckpoints())) {
-        earlier = StoredCheckpoints.read(pipe, work.resumeRound(), verify);
-      }
-    }
-    return new Recovery(trials, earlier, checkpoint -> save(checkpoint, sign));
-  }
-
-  private void save(Checkpoint checkpoint, UnaryOperator<byte[]> sign) {
-    sendInParts(
-        sign.apply(checkpoint.toBytes()),
-        (part, isLast) ->
-            new CheckpointBytes(checkpoint.firstRound(), checkpoint.lastRound(), part, isLast));
-  }
-
-  private void sendInParts(byte[] bytes, BiFunction<byte[], Boolean, NodeMessage> message) {
-    for (int from = 0, to; from < bytes.length; from = to) {
-      to = from + Math.min(AgentProtocol.CHECKPOINT_PART_BYTES, bytes.length - from);
-      send(message.apply(Arrays.copyOfRange(bytes, from, to), to == bytes.length));
-    }
-  }
-
-  private Result sendResults(TrainingResult result) throws IOException {
-    if (result.outOfFold().isPresent()) {
-      OutOfFoldWriter.write(
-          result.outOfFold().get(), result.model(), ResultRequest.fileBeside(socket));
-      new ResultRequest.KeepOutOfFold().send(socket);
-    }
-    sendInParts(result.model().toBytes(ModelFormat.JSON), (part, _) -> new ModelBytes(part));
-    OptionalInt best = result.bestIteration();
-    return new Result(
-        best.isPresent() ? best.getAsInt() : null, result.parameters().withDefaults());
-  }
-
-  private void showLife() {
-    while (!isDone) {
-      LockSupport.parkNanos(HEARTBEAT.toNanos());
-      send(new Heartbeat());
-    }
-  }
-
-  /** The agent sends nothing more, so the read returns only when its process has ended. */
-  private void dieWithAgent() {
-    try {
-      agent.receive();
-    } catch (IOException _) {
-      abandon();
-    }
-  }
-
-  private void abandon() {
-    if (isDone) {
-      return; // This process closed the pipe itself.
-    }
-    Path folder = socket.toAbsolutePath().resolveSibling("");
-    boolean _ = ResultRequest.fileBeside(socket).toFile().delete();
-    boolean _ = socket.toFile().delete() && folder.toFile().delete();
-    Runtime.getRuntime().halt(1);
-  }
-
-  private void send(NodeMessage message) {
-    try {
-      agent.send(message);
-
-    } catch (IOException _) {
-      abandon();
-    }
-  }
-
-  @Override
-  public void onLog(String line) {
-    send(new Log(line));
-  }
-
-  @Override
-  public void onPhase(String phase) {
-    send(new PhaseEntered(phase));
-  }
-
-  @Override
-  public void onTrial(Trial trial, int total) {
-    send(new TrialEnded(Trials.toApi(trial), total));
-  }
-
-  @Override
-  public void onRound(int round, int total, List<MetricValue> metrics) {
-    send(new Round(round, total, List.copyOf(metrics)));
   }
 }

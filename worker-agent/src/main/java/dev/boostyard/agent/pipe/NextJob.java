@@ -7,8 +7,11 @@ import java.util.Map;
 
 /** What a warm node gets on its standard input, in place of a new one's argument and variables. */
 public record NextJob(String socket, Map<String, String> variables) {
-  /** A warm node ends a job's output with this line, and then waits for the next job. */
-  public static final String READY = "\0ready";
+  /**
+   * A warm node ends a job's output with a line of this and the most bytes that its heap has held.
+   * It then waits for the next job.
+   */
+  public static final String READY = "\0ready ";
 
   public void write(OutputStream toNode) throws IOException {
     RecordCodec.write(this, NextJob.class, toNode);

@@ -1,6 +1,7 @@
 package dev.boostyard.agent.pipe;
 
 import java.io.BufferedInputStream;
+import java.io.BufferedOutputStream;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;
@@ -14,16 +15,19 @@ import java.nio.file.Path;
 public final class Pipe implements Closeable {
 
   private static final int LONGEST_TEXT = 64 << 10;
+  private static final int MESSAGE_BUFFER_BYTES = 64 << 10;
   private static final int RAW_BUFFER_BYTES = 256 << 10;
 
   private final SocketChannel channel;
   private final InputStream in;
   private final OutputStream out;
+  private final OutputStream messages;
 
   public Pipe(SocketChannel channel) {
     this.channel = channel;
-    in = Channels.newInputStream(channel);
+    in = new BufferedInputStream(Channels.newInputStream(channel));
     out = Channels.newOutputStream(channel);
+    messages = new BufferedOutputStream(out, MESSAGE_BUFFER_BYTES);
   }
 
   public static Pipe open(Path socket, NodeMessage first) throws IOException {
@@ -38,7 +42,13 @@ public final class Pipe implements Closeable {
   }
 
   public synchronized void send(NodeMessage message) throws IOException {
-    RecordCodec.write(message, NodeMessage.class, out);
+    buffer(message);
+    messages.flush();
+  }
+
+  /** Holds a message back until the next one is sent, or many have gathered. */
+  public synchronized void buffer(NodeMessage message) throws IOException {
+    RecordCodec.write(message, NodeMessage.class, messages);
   }
 
   /** Throws {@link java.io.EOFException} once the other end has gone. */
