@@ -11,34 +11,22 @@ from pathlib import Path
 from statistics import median
 
 from local_service import Service, serving
-from timing import BOOSTYARD, FOLDER, keep_to_cores, measure, node_command
+from timing import BOOSTYARD, FOLDER, keep_to_cores, measure, node_command, seconds
 from workloads import DENSE, WORKLOADS, Workload
 
 SMALL = Workload(replace(DENSE, rows=10_000), rounds=50)
 
 
-def seconds(action: Callable[[], object]) -> float:
-    start = time.perf_counter()
-    action()
-    return time.perf_counter() - start
-
-
 def train(service: Service, workload: Workload, dataset: str, nodes: int, cpu: int) -> None:
     """From submission until the model is downloaded."""
-    spec = {
+    spec: dict[str, object] = {
         "data": {"train": dataset, "label": "y"},
         "params": workload.parameters(),
         "num_boost_round": workload.rounds,
         "num_nodes": nodes,
         "resources_per_node": {"cpu": cpu},
     }
-    job = service.call("POST", "/jobs", spec)
-    while job["status"] in ("Created", "Running"):
-        time.sleep(0.02 if workload is SMALL else 0.2)
-        job = service.call("GET", f"/jobs/{job['name']}")
-    if job["status"] != "Complete":
-        raise RuntimeError(job["error"])
-    service.call("GET", f"/jobs/{job['name']}/model")
+    service.train(spec, 0.02 if workload is SMALL else 0.2)
 
 
 def list_jobs(service: Service) -> None:
@@ -50,7 +38,7 @@ def overheads(service: Service, turns: int) -> list[float]:
     """The first job also fetches the dataset and fills the agent's cache."""
     large = WORKLOADS["large"]
     data = large.files(FOLDER, 1)
-    dataset = service.call("POST", "/datasets?filename=large.parquet", data.train)["id"]
+    dataset = service.upload(data.train)
     alone = node_command(large, data, FOLDER / "boostyard.json", 2)
     return [
         seconds(partial(train, service, large, dataset, 1, 2)) / measure(*alone).seconds["total"]
@@ -63,7 +51,7 @@ def small_jobs_against(program: Path, turns: int) -> list[float]:
     with serving("") as ours, serving("", program=program) as theirs:
         file = SMALL.files(FOLDER, 1).train
         jobs = [
-            partial(train, service, SMALL, service.call("POST", "/datasets", file)["id"], 1, 1)
+            partial(train, service, SMALL, service.upload(file), 1, 1)
             for service in (ours, theirs)
         ]
         return [seconds(jobs[0]) / seconds(jobs[1]) for _ in range(turns)]
@@ -88,7 +76,7 @@ def main() -> None:
     start = time.perf_counter()
     with serving("") as service:
         print(f"| `boostyard serve` ready, in a new home | {time.perf_counter() - start:.1f} s |")
-        dataset = service.call("POST", "/datasets", SMALL.files(FOLDER, 1).train)["id"]
+        dataset = service.upload(SMALL.files(FOLDER, 1).train)
         show("A small job on one node", partial(train, service, SMALL, dataset, 1, 1))
         show("A small job on three nodes", partial(train, service, SMALL, dataset, 3, 1))
         show("`boostyard jobs list`", partial(list_jobs, service))

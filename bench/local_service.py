@@ -24,7 +24,11 @@ class Service:
         self.authorization = "Bearer " + (home / "token").read_text().strip()
 
     def call(self, method: str, route: str, body: object = None) -> Any:
-        """Streams a Path, and sends any other body as JSON."""
+        answer, content_type = self.request(method, route, body)
+        return json.loads(answer) if "json" in content_type else answer.decode()
+
+    def request(self, method: str, route: str, body: object = None) -> tuple[bytes, str]:
+        """The answer and its type. Streams a Path, and sends any other body as JSON."""
         connection = HTTPConnection("127.0.0.1", self.port, blocksize=1 << 20)
         headers = {"Authorization": self.authorization}
         if isinstance(body, Path):
@@ -36,11 +40,24 @@ class Service:
             text = None if body is None else json.dumps(body)
             connection.request(method, "/api/v1" + route, text, headers)
         response = connection.getresponse()
-        answer = response.read().decode()
+        answer = response.read()
         connection.close()
         if response.status >= 300:
-            raise RuntimeError(f"{method} {route}: {answer}")
-        return json.loads(answer) if "json" in response.getheader("Content-Type", "") else answer
+            raise RuntimeError(f"{method} {route}: {answer.decode()}")
+        return answer, response.getheader("Content-Type", "")
+
+    def upload(self, file: Path) -> str:
+        return str(self.call("POST", f"/datasets?filename={file.name}", file)["id"])
+
+    def train(self, spec: dict[str, object], poll_seconds: float) -> bytes:
+        """Submits a job, waits for it, and downloads its model."""
+        job = self.call("POST", "/jobs", spec)
+        while job["status"] in ("Created", "Running"):
+            time.sleep(poll_seconds)
+            job = self.call("GET", f"/jobs/{job['name']}")
+        if job["status"] != "Complete":
+            raise RuntimeError(job["error"])
+        return self.request("GET", f"/jobs/{job['name']}/model")[0]
 
 
 def peak_resident_mib(pid: int) -> float:

@@ -4,6 +4,8 @@ import os
 import re
 import subprocess
 import sys
+import time
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -22,6 +24,12 @@ class Run:
     def __str__(self) -> str:
         phases = ", ".join(f"{phase} {seconds:.2f} s" for phase, seconds in self.seconds.items())
         return f"{phases}, {self.peak_mib:.0f} MiB"
+
+
+def seconds(action: Callable[[], object]) -> float:
+    start = time.perf_counter()
+    action()
+    return time.perf_counter() - start
 
 
 def load_into_page_cache(path: Path) -> None:
@@ -43,9 +51,9 @@ def measure(*command: object) -> Run:
         sys.exit(f"{command[0]} failed:\n{output}")
     wall, peak_kib = map(float, output.splitlines()[-1].split())
     times = output[output.index("seconds:") :].splitlines()[0]
-    seconds = {phase: float(value) for phase, value in re.findall(r"(\w+)=(\S+)", times)}
-    seconds.setdefault("total", wall)
-    return Run(seconds, peak_kib / 1024)
+    phases = {phase: float(value) for phase, value in re.findall(r"(\w+)=(\S+)", times)}
+    phases.setdefault("total", wall)
+    return Run(phases, peak_kib / 1024)
 
 
 def node_command(

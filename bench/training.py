@@ -38,6 +38,12 @@ def model_of(trainer: str) -> Path:
     return FOLDER / f"{trainer}.json"
 
 
+def train_rival(rival: str, name: str, data: Files, threads: int) -> Run:
+    program = stock_xgboost if rival == "xgboost" else stock_lightgbm
+    files = (data.train, data.valid or "", model_of(rival))
+    return measure(sys.executable, program.__file__, name, *files, threads, rival)
+
+
 def train(trainer: str, name: str, data: Files, options: argparse.Namespace) -> Run:
     model, threads = model_of(trainer), options.threads
     if trainer == US:
@@ -45,9 +51,7 @@ def train(trainer: str, name: str, data: Files, options: argparse.Namespace) -> 
     elif trainer == OTHER_BUILD:
         run = measure(*node_command(WORKLOADS[name], data, model, threads, options.against))
     else:
-        program = stock_xgboost if trainer == "xgboost" else stock_lightgbm
-        files = (data.train, data.valid or "", model)
-        run = measure(sys.executable, program.__file__, name, *files, threads, trainer)
+        run = train_rival(trainer, name, data, threads)
     print(f"{name}, {trainer}: {run}", file=sys.stderr)
     return run
 
