@@ -94,6 +94,9 @@ public final class CellScanner {
     if (!hasDigit(text, from, to)) { // Then no pattern of a date or an amount can match.
       return kindOfWords(text, from, to);
     }
+    if (isCode(text, from, to)) {
+      return CellKind.TEXT;
+    }
     CellKind kind = dates.scan(text, from, to);
     if (kind != CellKind.TEXT) {
       return asDate(kind);
@@ -110,6 +113,19 @@ public final class CellScanner {
       }
     }
     return false;
+  }
+
+  /**
+   * Such as SKU-1234, which no pattern matches either. Where each row has its own, trying them all
+   * would be most of the reading. A duration may begin with P.
+   */
+  private static boolean isCode(char[] text, int from, int to) {
+    for (int i = from + 1; i < to; i++) {
+      if (!Character.isLetterOrDigit(text[i]) && text[i] != '-' && text[i] != '_') {
+        return false;
+      }
+    }
+    return Character.isLetter(text[from]) && text[from] != 'P';
   }
 
   private CellKind asDate(CellKind kind) {
