@@ -51,8 +51,7 @@ def small_jobs_against(program: Path, turns: int) -> list[float]:
     with serving("") as ours, serving("", program=program) as theirs:
         file = SMALL.files(FOLDER, 1).train
         jobs = [
-            partial(train, service, SMALL, service.upload(file), 1, 1)
-            for service in (ours, theirs)
+            partial(train, service, SMALL, service.upload(file), 1, 1) for service in (ours, theirs)
         ]
         return [seconds(jobs[0]) / seconds(jobs[1]) for _ in range(turns)]
 

@@ -59,9 +59,7 @@ record NodeLaunch(
     return isRelay(assignment) ? "relay" : "node-" + assignment.getNode().getRank();
   }
 
-  /**
-   * A GPU's memory is free only once its process has ended, and a relay serves other teams' sites.
-   */
+  /** A GPU's memory is free only once its process has ended, and a relay trains nothing. */
   boolean suitsWarmProcess() {
     return gpus() == 0 && !isRelay(assignment);
   }
@@ -75,9 +73,10 @@ record NodeLaunch(
         : List.of(fullSpeed);
   }
 
-  /** The scheduler has not seen data that lies at the agent, and has reserved only a guess. */
-  boolean mayOutgrowReservation() {
-    return assignment.getMemoryBytes() == 0 && !work().held().isEmpty() && !isBrief();
+  /** All of the agent's memory, if the scheduler has only guessed at data that it has not seen. */
+  long reservedBytes() {
+    boolean isGuess = assignment.getMemoryBytes() == 0 && !work().held().isEmpty() && !isBrief();
+    return isGuess ? machine.memoryBytes() : assignment.getReservedBytes();
   }
 
   NextJob asNextJob(Path socket) {

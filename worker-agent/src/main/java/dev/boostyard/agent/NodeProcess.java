@@ -63,9 +63,6 @@ final class NodeProcess {
   private final Gpus gpus;
   private final WarmNodes warm;
 
-  /** The agent's memory that no job has reserved. */
-  private final long spareBytes;
-
   private final StepReporter reporter;
   private final ServiceFiles files;
   private final Draining draining;
@@ -85,7 +82,6 @@ final class NodeProcess {
       NodeLaunch launch,
       Gpus gpus,
       WarmNodes warm,
-      long spareBytes,
       StepReporter reporter,
       ServiceFiles files,
       Draining draining,
@@ -95,7 +91,7 @@ final class NodeProcess {
     this.launch = launch;
     this.gpus = gpus;
     this.warm = warm;
-    this.spareBytes = spareBytes;
+
     this.reporter = reporter;
     this.files = files;
     this.draining = draining;
@@ -167,7 +163,7 @@ final class NodeProcess {
         agentLog.accept(
             "starting %s in process %d"
                 .formatted(NodeLaunch.titleOf(launch.assignment()), process.pid()));
-        warm.fitInto(launch.mayOutgrowReservation() ? 0 : spareBytes);
+        warm.reserve(id, launch.reservedBytes());
         // A platform thread, since reading a process's output would block a virtual one's carrier.
         Thread output = Thread.ofPlatform().daemon().start(() -> relayOutput(process));
         helpers.execute(() -> acceptPipes(server, helpers, process, keeper));
@@ -178,6 +174,7 @@ final class NodeProcess {
         keptHeap = heapWhenIdle;
         return exitCode;
       } finally {
+        warm.release(id);
         if (keptHeap != null) {
           warm.keep(node, keptHeap + NodeLaunch.OVERHEAD_BYTES);
         } else {
@@ -196,7 +193,9 @@ final class NodeProcess {
     boolean staysWarm = warm.isOn() && launch.suitsWarmProcess();
     List<WarmNodes.Kind> kinds = launch.kinds();
     WarmNodes.Node woken =
-        staysWarm ? warm.wake(kinds, launch.asNextJob(socket)).orElse(null) : null;
+        staysWarm
+            ? warm.wake(id, launch.reservedBytes(), kinds, launch.asNextJob(socket)).orElse(null)
+            : null;
     if (woken != null) {
       return woken;
     }

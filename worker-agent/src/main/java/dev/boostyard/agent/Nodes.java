@@ -36,7 +36,7 @@ final class Nodes {
   private final @Nullable SiteSettings site;
   private final Draining draining;
   private final Consumer<String> log;
-  private final WarmNodes warm = WarmNodes.fromEnvironment();
+  private final WarmNodes warm;
   private final ExecutorService supervisors = Executors.newVirtualThreadPerTaskExecutor();
 
   /** Ended nodes stay until they leave the list, so that a repeated list cannot restart them. */
@@ -64,6 +64,7 @@ final class Nodes {
     this.site = site;
     this.draining = draining;
     this.log = log;
+    this.warm = WarmNodes.fromEnvironment(machine.memoryBytes());
   }
 
   /** Sets the address of later nodes. It is known before any assignment comes. */
@@ -122,8 +123,7 @@ final class Nodes {
     var reporter = new StepReporter(assignment.getNode(), outbox);
     var launch = new NodeLaunch(assignment, machine, requireNonNull(listening), data, atSite);
     if (!assignment.getRunsCode()) {
-      var process =
-          new NodeProcess(launch, gpus, warm, spareBytes(), reporter, files, draining, log);
+      var process = new NodeProcess(launch, gpus, warm, reporter, files, draining, log);
       return new Started(reporter, supervisors.submit(process::run), _ -> {});
     }
     CodeRunner runner = code;
@@ -133,12 +133,17 @@ final class Nodes {
     log.accept("starting " + NodeLaunch.titleOf(assignment));
     warm.endAll();
     var node = new CodeNode(launch, gpus, reporter, files, draining);
-    return new Started(reporter, supervisors.submit(() -> node.run(runner)), node::update);
+    return new Started(
+        reporter, supervisors.submit(() -> runCode(node, runner, assignment)), node::update);
   }
 
-  private long spareBytes() {
-    return machine.memoryBytes()
-        - assignments.stream().mapToLong(Assignment::getReservedBytes).sum();
+  private void runCode(CodeNode node, CodeRunner runner, Assignment assignment) {
+    warm.reserve(assignment.getNode(), assignment.getReservedBytes());
+    try {
+      node.run(runner);
+    } finally {
+      warm.release(assignment.getNode());
+    }
   }
 
   private Started turnAway(NodeId node, NodeFailure why) {

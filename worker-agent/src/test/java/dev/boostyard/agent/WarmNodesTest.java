@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.boostyard.agent.WarmNodes.Kind;
 import dev.boostyard.agent.WarmNodes.Node;
 import dev.boostyard.agent.pipe.NextJob;
+import dev.boostyard.protocol.v1.NodeId;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -16,9 +17,12 @@ import org.junit.jupiter.api.Test;
 
 class WarmNodesTest {
   private static final Kind KIND = new Kind("risk", List.of("-Xmx128m"));
+  private static final long MEMORY = 1600;
+  private static final NodeId FIRST = NodeId.newBuilder().setRank(0).build();
+  private static final NodeId SECOND = NodeId.newBuilder().setRank(1).build();
   private static final NextJob JOB = new NextJob("socket", Map.of("A", "b"));
 
-  private final WarmNodes warm = new WarmNodes(Duration.ofHours(1));
+  private final WarmNodes warm = new WarmNodes(Duration.ofHours(1), MEMORY);
   private final List<Process> started = new ArrayList<>();
 
   private static Node node(Process process) {
@@ -26,7 +30,7 @@ class WarmNodesTest {
   }
 
   private Optional<Process> wake(Kind... kinds) {
-    return warm.wake(List.of(kinds), JOB).map(Node::process);
+    return warm.wake(FIRST, 1, List.of(kinds), JOB).map(Node::process);
   }
 
   private Process process() throws IOException {
@@ -54,7 +58,7 @@ class WarmNodesTest {
 
   @Test
   void processesThatGetNoJobEndEvenAllAtOnce() throws IOException, InterruptedException {
-    var impatient = new WarmNodes(Duration.ofMillis(100));
+    var impatient = new WarmNodes(Duration.ofMillis(100), MEMORY);
     for (int i = 0; i < 8; i++) {
       process();
     }
@@ -63,7 +67,7 @@ class WarmNodesTest {
     for (Process process : started) {
       assertThat(process.waitFor(Duration.ofMinutes(1))).isTrue();
     }
-    assertThat(impatient.wake(List.of(KIND), JOB)).isEmpty();
+    assertThat(impatient.wake(FIRST, 1, List.of(KIND), JOB)).isEmpty();
   }
 
   @Test
@@ -82,20 +86,37 @@ class WarmNodesTest {
       warm.keep(node(process()), held);
     }
 
-    warm.fitInto(600);
+    warm.reserve(FIRST, MEMORY - 600);
     assertThat(started).allMatch(Process::isAlive);
-    warm.fitInto(599);
+    warm.reserve(SECOND, 1);
     assertThat(started).filteredOn(Process::isAlive).isEqualTo(started.subList(1, 3));
-    warm.fitInto(-1);
-    assertThat(started).noneMatch(Process::isAlive);
+
+    warm.keep(node(process()), 599);
+    assertThat(started).filteredOn(Process::isAlive).isEqualTo(started.subList(3, 4));
+    warm.release(FIRST);
+    warm.keep(node(process()), 1000);
+    assertThat(started).filteredOn(Process::isAlive).isEqualTo(started.subList(3, 5));
+  }
+
+  @Test
+  void wokenProcessesHoldLittleMoreThanTheirJobsHaveReserved() throws IOException {
+    warm.keep(node(process()), 500);
+    warm.keep(node(process()), 500);
+
+    assertThat(warm.wake(FIRST, 399, List.of(KIND), JOB)).isEmpty();
+    assertThat(warm.wake(FIRST, 400, List.of(KIND), JOB)).isPresent();
+    assertThat(warm.wake(SECOND, 499, List.of(KIND), JOB)).isEmpty();
+
+    warm.reserve(FIRST, 400);
+    warm.reserve(SECOND, MEMORY - 999);
+    assertThat(started).filteredOn(Process::isAlive).containsExactly(started.get(1));
   }
 
   @Test
   void aProcessThatHasGrownLargeIsNotKept() throws IOException {
-    warm.keep(node(process()), 2L << 30);
+    new WarmNodes(Duration.ofHours(1), 64L << 30).keep(node(process()), 2L << 30);
 
     assertThat(started).noneMatch(Process::isAlive);
-    assertThat(wake(KIND)).isEmpty();
   }
 
   @Test

@@ -23,6 +23,7 @@ import dev.boostyard.store.jobs.CodeAuthor;
 import dev.boostyard.store.jobs.GangSetup;
 import dev.boostyard.store.jobs.JobEntity;
 import dev.boostyard.store.jobs.JobRepository;
+import dev.boostyard.store.jobs.NodeNeeds;
 import dev.boostyard.store.journal.PartStore;
 import dev.boostyard.store.queue.ClusterQueries;
 import dev.boostyard.store.queue.ClusterQueries.LiveNode;
@@ -96,7 +97,8 @@ public class AssignmentBook {
                   new Stage(node.jobId(), node.attempt(), node.knowsTracker()), this::commonPartAt);
       // The agent's name may have passed on just now.
       if (common != null && agent.teams().includesTeam(common.getTeam())) {
-        list.addNodes(common.toBuilder().setNode(id));
+        long reserved = node.isRelay() ? NodeNeeds.RELAY.memoryBytes() : common.getReservedBytes();
+        list.addNodes(common.toBuilder().setNode(id).setReservedBytes(reserved));
       }
     }
     return new Sheet(list.build(), Set.copyOf(nodes));

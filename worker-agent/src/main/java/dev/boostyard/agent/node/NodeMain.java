@@ -13,8 +13,6 @@ public final class NodeMain {
   /** The second argument of a process that waits for another job after each that succeeds. */
   public static final String WARM = "warm-node";
 
-  private static final long MOST_GARBAGE_BYTES = 128 << 20;
-
   private NodeMain() {}
 
   public static void main(String[] arguments) throws IOException {
@@ -24,7 +22,8 @@ public final class NodeMain {
     try {
       while (succeeded && arguments[1].equals(WARM)) {
         IO.println(NextJob.READY + peakHeapBytes());
-        dropGarbage();
+        // Or the next job would take fresh pages, and deleted files would stay mapped.
+        System.gc();
         succeeded = NodeJob.run(NextJob.read(System.in));
       }
     } catch (EOFException _) {
@@ -38,13 +37,5 @@ public final class NodeMain {
         .filter(pool -> pool.getType() == MemoryType.HEAP)
         .mapToLong(pool -> pool.getPeakUsage().getUsed())
         .sum();
-  }
-
-  /** Or the next job would take fresh pages beside the last one's garbage. */
-  private static void dropGarbage() {
-    if (Runtime.getRuntime().totalMemory() - Runtime.getRuntime().freeMemory()
-        > MOST_GARBAGE_BYTES) {
-      System.gc();
-    }
   }
 }
