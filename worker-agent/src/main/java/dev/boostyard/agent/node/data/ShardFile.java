@@ -53,6 +53,7 @@ final class ShardFile {
     StoredColumn toColumn();
   }
 
+  @SuppressWarnings("ArrayRecordComponent") // It is never compared.
   private record Small(byte[] numbers) implements Cells {
     @Override
     public StoredColumn toColumn() {
