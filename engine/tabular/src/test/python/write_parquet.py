@@ -64,11 +64,35 @@ def write_flags(folder: Path) -> None:
         frame[f"{kind}_late_one"] = pd.Series(frame.index > 3500).astype(dtype)
         if kind != "boolean":
             frame[f"{kind}_two"] = flags.mask(frame.index == 2500, 2)
+        frame[f"{kind}_rare"] = pd.Series(random.random(rows) < 0.03).astype(dtype)
+        frame[f"{kind}_first_one"] = pd.Series(frame.index % 50 < 47).astype(dtype)
         frame["y"] += flags.astype(float)
     frame["minus"] = frame["Float32"].mask(frame.index == 2500, -1)
     frame["half"] = frame["Float64"].mask(frame.index == 2500, 0.25)
     frame.to_csv(folder / "flags.csv", index=False)
-    frame.to_parquet(folder / "flags.parquet", index=False)
+    table = pa.Table.from_pandas(frame, preserve_index=False)
+    forms: dict[str, dict[str, object]] = {
+        "flags": {},
+        "flags_v2": {"data_page_version": "2.0", "compression": "zstd"},
+        "flags_v2_bare": {"data_page_version": "2.0", "compression": "none"},
+        "flags_plain": {"use_dictionary": False, "compression": "gzip"},
+        "flags_in_pages": {
+            "data_page_size": 20,
+            "write_batch_size": 37,
+            "row_group_size": 1501,
+            "write_page_checksum": True,
+        },
+    }
+    for name, options in forms.items():
+        pq.write_table(table, folder / f"{name}.parquet", **options)
+    required = [field.with_nullable(table[field.name].null_count > 0) for field in table.schema]
+    pq.write_table(table.cast(pa.schema(required)), folder / "flags_required.parquet")
+    pq.write_table(
+        table.select(["UInt8"]),
+        folder / "one_flag.parquet",
+        compression="none",
+        write_page_checksum=True,
+    )
 
 
 def write_flat_types(folder: Path) -> None:

@@ -32,6 +32,7 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Files written by pandas and Arrow. */
@@ -70,9 +71,17 @@ class ParquetTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"missing=?", "missing=1"})
-  void longRunsOfFlagsAreReadLikeTheCsvFileAndTrainAlikeInBytes(String missing) {
-    DataReader parquet = reader("flags.parquet").options(options(missing));
+  @CsvSource({
+    "flags, missing=?",
+    "flags, missing=1",
+    "flags_v2, missing=?",
+    "flags_v2_bare, missing=?",
+    "flags_plain, missing=?",
+    "flags_in_pages, missing=?",
+    "flags_required, missing=?"
+  })
+  void longRunsOfFlagsAreReadLikeTheCsvFileAndTrainAlikeInBytes(String form, String missing) {
+    DataReader parquet = reader(form + ".parquet").options(options(missing));
     DataReader csv = reader("flags.csv").options(options(missing));
 
     assertThat(read(parquet)).isEqualTo(read(csv));
@@ -84,6 +93,17 @@ class ParquetTest {
                 .build());
     assertThat(trainer.train(parquet::read, _ -> parquet.read()).model().toBytes(ModelFormat.JSON))
         .isEqualTo(trainer.train(parquet.read()).model().toBytes(ModelFormat.JSON));
+  }
+
+  @Test
+  void aChangedFlagFailsItsPagesChecksum() throws IOException {
+    byte[] bytes = Files.readAllBytes(folder.resolve("one_flag.parquet"));
+    bytes[300] ^= 1; // Among the page's 500 bytes of bits.
+
+    assertThatThrownBy(DataReader.of(ByteSource.of("changed.parquet", bytes))::read)
+        .isInstanceOf(InvalidInputException.class)
+        .hasMessageContaining("is it damaged")
+        .hasMessageContaining("CRC");
   }
 
   @Test

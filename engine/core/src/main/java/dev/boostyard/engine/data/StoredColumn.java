@@ -81,6 +81,14 @@ public final class StoredColumn {
     return new StoredColumn(numbers, numbers.length, true, null);
   }
 
+  /** Shares the array, which holds so many ones and else zeros. */
+  public static StoredColumn ofFlags(byte[] flags, int ones) {
+    StoredColumn column = ofSmall(flags);
+    column.ones = ones;
+    column.present = flags.length;
+    return column;
+  }
+
   /** The same column, in bytes if all its numbers are small. */
   StoredColumn compact() {
     if (!(cells instanceof float[] values)
@@ -235,12 +243,12 @@ public final class StoredColumn {
     long anyBits = 0;
     int ones = 0;
     int row = 0;
-    for (; row <= bytes.length - Long.BYTES; row += Long.BYTES) {
+    for (; row <= bytes.length - Long.BYTES && (anyBits & ~LOW_BITS) == 0; row += Long.BYTES) {
       long word = (long) WORD.get(bytes, row);
       anyBits |= word;
       ones += Long.bitCount(word);
     }
-    for (; row < bytes.length; row++) {
+    for (; row < bytes.length && (anyBits & ~LOW_BITS) == 0; row++) {
       anyBits |= bytes[row] & 0xff;
       ones += bytes[row];
     }

@@ -126,8 +126,11 @@ public final class ColumnParser {
     if (!expectsDecimals || to - from < 3 || to - from > LONGEST_DECIMAL) {
       return false;
     }
-    // The parser would also take padding, and Java's 1f and 0x1p3.
-    if (text[from] <= ' '
+    // A branch on the sign, as the parser has, would often be mispredicted.
+    int minus = ((text[from] ^ '-') - 1) >>> 31;
+    int start = from + minus;
+    // The parser would also take padding, a second sign, and Java's 1f and 0x1p3.
+    if (text[start] < '.'
         || !Cells.isDigit(text[to - 1])
         || text[from + 1] > '9'
         || text[from + 2] > '9') {
@@ -135,7 +138,7 @@ public final class ColumnParser {
     }
     double value;
     try {
-      value = JavaDoubleParser.parseDouble(text, from, to - from);
+      value = JavaDoubleParser.parseDouble(text, start, to - start) * (1 - 2 * minus);
     } catch (NumberFormatException _) {
       expectsDecimals = mayExpectDecimals = false;
       return false;
@@ -200,10 +203,10 @@ public final class ColumnParser {
   }
 
   /** As {@link #addNumbers}, for at least one 0 or 1, if it {@link #takesFlags}. */
-  public void addFlags(byte[] flags, int count, CellKind kind) {
-    columnStats.addFlags(flags, count, kind);
+  public void addFlags(byte[] flags, int from, int to, CellKind kind) {
+    int ones = columnStats.addFlags(flags, from, to, kind);
     if (numbers != null) {
-      numbers.addFlags(flags, count);
+      numbers.addFlags(flags, from, to, ones);
     }
   }
 

@@ -16,6 +16,10 @@ final class NumbersBuilder {
   private float[] floats = NO_FLOATS;
   private int size;
 
+  // If all numbers are counted here, nobody need look through them again.
+  private int countedFlags;
+  private int countedOnes;
+
   NumbersBuilder(int expectedRows, boolean triesBytes) {
     this.expectedRows = expectedRows;
     isSmall = triesBytes;
@@ -28,6 +32,8 @@ final class NumbersBuilder {
       if (small != StoredColumn.NOT_SMALL) {
         reserve(1);
         bytes[size++] = (byte) small;
+        countedFlags += small >>> 1 == 0 ? 1 : 0;
+        countedOnes += small & 1;
         return;
       }
       widen();
@@ -49,17 +55,19 @@ final class NumbersBuilder {
     size += to - next;
   }
 
-  /** Adds the first of these, which are 0 or 1. */
-  void addFlags(byte[] flags, int count) {
-    reserve(count);
+  /** Adds some that are 0 or 1. */
+  void addFlags(byte[] flags, int from, int to, int ones) {
+    reserve(to - from);
     if (isSmall) {
-      System.arraycopy(flags, 0, bytes, size, count);
+      System.arraycopy(flags, from, bytes, size, to - from);
     } else {
-      for (int i = 0; i < count; i++) {
-        floats[size + i] = flags[i];
+      for (int row = from; row < to; row++) {
+        floats[size + row - from] = flags[row];
       }
     }
-    size += count;
+    size += to - from;
+    countedFlags += to - from;
+    countedOnes += ones;
   }
 
   /** Returns the first that is not small. */
@@ -104,9 +112,13 @@ final class NumbersBuilder {
   }
 
   StoredColumn build() {
-    return isSmall
-        ? StoredColumn.ofSmall(size == bytes.length ? bytes : Arrays.copyOf(bytes, size))
-        : StoredColumn.of(
-            new Column.Numbers(size == floats.length ? floats : Arrays.copyOf(floats, size)));
+    if (!isSmall) {
+      return StoredColumn.of(
+          new Column.Numbers(size == floats.length ? floats : Arrays.copyOf(floats, size)));
+    }
+    byte[] all = size == bytes.length ? bytes : Arrays.copyOf(bytes, size);
+    return countedFlags == size
+        ? StoredColumn.ofFlags(all, countedOnes)
+        : StoredColumn.ofSmall(all);
   }
 }

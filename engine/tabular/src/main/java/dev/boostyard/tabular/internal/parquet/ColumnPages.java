@@ -104,8 +104,8 @@ final class ColumnPages {
       ByteBuffer bytes = unread.asSlice(0, size).asByteBuffer();
       unread = unread.asSlice(size);
       switch (header.type()) {
-        case DATA_PAGE -> addPage(bytes, header.dataPageHeader().numValues());
-        case DATA_PAGE_V2 -> addPage(bytes, header.dataPageHeaderV2().numValues());
+        case DATA_PAGE -> addPage(header, bytes, header.dataPageHeader().numValues());
+        case DATA_PAGE_V2 -> addPage(header, bytes, header.dataPageHeaderV2().numValues());
         case DICTIONARY_PAGE ->
             dictionary = once(() -> DictionaryParser.parse(bytes, schema, chunk, context));
         case INDEX_PAGE -> {}
@@ -113,17 +113,28 @@ final class ColumnPages {
     }
   }
 
-  private void addPage(ByteBuffer bytes, int rows) throws IOException {
+  private void addPage(PageHeader header, ByteBuffer bytes, int rows) throws IOException {
     if (rows < 0 || rows > chunk.numValues() - rowsFound) {
       throw new IOException("it does not have the rows that its footer promises");
     }
     Callable<Dictionary> entries = dictionary;
     Callable<ParquetCells> cells =
-        () ->
-            ParquetCells.of(
-                schema, decoder.decodePage(bytes, entries == null ? null : entries.call()), unit);
+        () -> decode(header, bytes, entries == null ? null : entries.call());
     pages.add(new Page(cells, once(cells), rowsFound, rowsFound + rows));
     rowsFound += rows;
+  }
+
+  private ParquetCells decode(PageHeader header, ByteBuffer bytes, @Nullable Dictionary entries)
+      throws IOException {
+    int size = header.compressedPageSize();
+    byte[] flags =
+        unit != null
+            ? null
+            : new FlagDecoder(schema, context.decompressorFactory().getDecompressor(chunk.codec()))
+                .decode(header, bytes.slice(bytes.limit() - size, size), entries);
+    return flags == null
+        ? ParquetCells.of(schema, decoder.decodePage(bytes, entries), unit)
+        : ParquetCells.ofFlags(schema, flags);
   }
 
   /** The first caller does the work, and others get its result. */

@@ -30,6 +30,7 @@ import java.time.temporal.ChronoUnit;
 import java.util.HexFormat;
 import java.util.UUID;
 import java.util.function.IntFunction;
+import java.util.function.IntPredicate;
 import java.util.function.IntToDoubleFunction;
 import java.util.function.IntToLongFunction;
 import org.jspecify.annotations.Nullable;
@@ -40,17 +41,30 @@ import org.jspecify.annotations.Nullable;
  * @param numbers null for a column of text
  */
 record ParquetCells(
-    String name, Page page, CellKind kind, @Nullable Numbers numbers, IntFunction<String> text) {
+    String name,
+    IntPredicate isNull,
+    CellKind kind,
+    @Nullable Numbers numbers,
+    IntFunction<String> text) {
   private static final long JULIAN_DAY_OF_1970 = 2_440_588;
   private static final int ROWS_AT_ONCE = 1024;
   private static final ThreadLocal<double[]> BUFFER =
       ThreadLocal.withInitial(() -> new double[ROWS_AT_ONCE]);
-  private static final ThreadLocal<byte[]> FLAGS =
-      ThreadLocal.withInitial(() -> new byte[ROWS_AT_ONCE]);
 
   /** Copies some rows' numbers to the start of an array, with NaN for null. */
   interface Numbers {
     void copy(int from, int count, double[] into);
+  }
+
+  /** Numbers that are all 0 or 1. */
+  @SuppressWarnings("ArrayRecordComponent") // Never compared.
+  private record Flags(byte[] byRow) implements Numbers {
+    @Override
+    public void copy(int from, int count, double[] into) {
+      for (int i = 0; i < count; i++) {
+        into[i] = byRow[from + i];
+      }
+    }
   }
 
   private record Source(ColumnSchema schema, Page page) {}
@@ -86,6 +100,17 @@ record ParquetCells(
         Storage.CATEGORIES,
         false,
         "%s: column %s %s".formatted(file, Cells.quote(name), reason));
+  }
+
+  /** Of a page that {@link FlagDecoder} has read. */
+  static ParquetCells ofFlags(ColumnSchema schema, byte[] flags) {
+    boolean isBoolean = schema.type() == PhysicalType.BOOLEAN;
+    return new ParquetCells(
+        schema.name(),
+        _ -> false,
+        isBoolean ? CellKind.BOOLEAN : CellKind.PLAIN,
+        new Flags(flags),
+        row -> isBoolean ? String.valueOf(flags[row] == 1) : String.valueOf(flags[row]));
   }
 
   /** The unit is null unless the column holds durations. */
@@ -127,13 +152,14 @@ record ParquetCells(
                 into[i] = page.isNull(from + i) ? Double.NaN : number.applyAsDouble(from + i);
               }
             };
-    return new ParquetCells(column.schema.name(), page, kind, numbers, text);
+    return new ParquetCells(column.schema.name(), page::isNull, kind, numbers, text);
   }
 
   /** For a page whose values are the numbers themselves. */
   private static ParquetCells plain(Source column, IntFunction<String> text) {
     var numbers = new PlainNumbers(column.page, isUnsigned(column.schema));
-    return new ParquetCells(column.schema.name(), column.page, CellKind.PLAIN, numbers, text);
+    return new ParquetCells(
+        column.schema.name(), column.page::isNull, CellKind.PLAIN, numbers, text);
   }
 
   private static boolean isUnsigned(ColumnSchema schema) {
@@ -251,24 +277,22 @@ record ParquetCells(
   void addTo(ColumnParser parser, int from, int to, long firstLine) {
     if (numbers != null && !parser.needsText()) {
       double[] values = BUFFER.get();
-      byte[] flags = FLAGS.get();
-      boolean holdsValues = numbers instanceof PlainNumbers || kind == CellKind.BOOLEAN;
-      for (int row = from; row < to; row += ROWS_AT_ONCE) {
-        int first = row;
-        int count = Math.min(ROWS_AT_ONCE, to - row);
-        if (holdsValues && parser.takesFlags(kind) && FlagPages.copy(page, row, count, flags)) {
-          parser.addFlags(flags, count, kind);
-        } else {
-          numbers.copy(row, count, values);
-          parser.addNumbers(
-              values, count, kind, i -> text.apply(first + i), firstLine + row - from);
+      for (int row = from, count; row < to; row += count) {
+        if (numbers instanceof Flags(byte[] flags) && parser.takesFlags(kind)) {
+          parser.addFlags(flags, row, to, kind);
+          return;
         }
+        int first = row;
+        // After a column's first flag, which is kept as an example, the parser may take the rest.
+        count = numbers instanceof Flags && row == from ? 1 : Math.min(ROWS_AT_ONCE, to - row);
+        numbers.copy(row, count, values);
+        parser.addNumbers(values, count, kind, i -> text.apply(first + i), firstLine + row - from);
       }
       return;
     }
     for (int row = from; row < to; row++) {
       long line = firstLine + row - from;
-      String cell = page.isNull(row) ? "" : text.apply(row);
+      String cell = isNull.test(row) ? "" : text.apply(row);
       if (cell.length() > Limits.FIELD_CHARACTERS) {
         throw new MalformedLine(
             line,

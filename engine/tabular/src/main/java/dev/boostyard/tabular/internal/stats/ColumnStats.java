@@ -10,6 +10,9 @@ import dev.boostyard.tabular.internal.io.Codec;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
@@ -21,6 +24,8 @@ import org.jspecify.annotations.Nullable;
 public final class ColumnStats {
   private static final CellKind[] KINDS = CellKind.values();
   private static final int SHOWN_CHARACTERS = 200;
+  private static final VarHandle WORD =
+      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.nativeOrder());
 
   /** The cells of one kind. A column has few kinds and a table may have very many columns. */
   private static final class Count {
@@ -137,11 +142,18 @@ public final class ColumnStats {
     return row;
   }
 
-  /** As {@link #addOrdinary}, for at least one cell, of which each is 0 or 1. */
-  public void addFlags(byte[] flags, int count, CellKind kind) {
-    int ones = flags[0];
-    int stepped = flags[0] == lastInteger + 1 ? 1 : 0;
-    for (int row = 1; row < count; row++) {
+  /** As {@link #addOrdinary}, for at least one cell, of which each is 0 or 1. Counts the ones. */
+  public int addFlags(byte[] flags, int from, int to, CellKind kind) {
+    int count = to - from;
+    int ones = flags[from];
+    int stepped = flags[from] == lastInteger + 1 ? 1 : 0;
+    int row = from + 1;
+    for (; row <= to - Long.BYTES; row += Long.BYTES) {
+      long word = (long) WORD.get(flags, row);
+      ones += Long.bitCount(word);
+      stepped += Long.bitCount(word & ~(long) WORD.get(flags, row - 1));
+    }
+    for (; row < to; row++) {
       ones += flags[row];
       stepped += flags[row] & ~flags[row - 1];
     }
@@ -150,8 +162,9 @@ public final class ColumnStats {
     add(kind, count);
     if (kind == CellKind.PLAIN) {
       steps += stepped;
-      lastInteger = flags[count - 1];
+      lastInteger = flags[to - 1];
     }
+    return ones;
   }
 
   public void addCategory(String name, long cells, int limit) {
