@@ -1,7 +1,5 @@
 package dev.boostyard.engine.internal.cpu;
 
-import dev.boostyard.engine.internal.binning.BinLayout;
-import dev.boostyard.engine.internal.binning.BinnedRows;
 import dev.boostyard.engine.internal.binning.HistogramLayout;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -16,14 +14,13 @@ import org.jspecify.annotations.Nullable;
  * @param combinations null for a lone column
  */
 record Bundle(
-    int[] columns, int codes, byte[] narrow, char[] wide, @Nullable Combinations combinations) {
-  static Bundle of(int column, BinLayout layout, BinnedRows.Dense rows) {
-    return new Bundle(
-        new int[] {column},
-        layout.slotsOf(column),
-        rows.narrow()[column],
-        rows.wide()[column],
-        null);
+    ColumnPart[] parts,
+    int codes,
+    byte[] narrow,
+    char[] wide,
+    @Nullable Combinations combinations) {
+  static Bundle of(ColumnPart part, byte[] narrow, char[] wide) {
+    return new Bundle(new ColumnPart[] {part}, part.codes(), narrow, wide, null);
   }
 
   static List<Bundle> narrowAmong(List<Bundle> bundles) {
@@ -39,8 +36,8 @@ record Bundle(
   }
 
   boolean hasAny(boolean[] wanted) {
-    for (int column : columns) {
-      if (wanted[column]) {
+    for (ColumnPart part : parts) {
+      if (wanted[part.column()]) {
         return true;
       }
     }
@@ -48,16 +45,16 @@ record Bundle(
   }
 
   /** Hands over the columns' sums, given those of the codes from slot {@code first} on. */
-  void copyOut(long[] sums, int first, BinLayout layout, Scratch scratch, ColumnGroup.Sink sink) {
+  void copyOut(long[] sums, int first, Scratch scratch, ColumnGroup.Sink sink) {
     long[] bySlot = combinations == null ? sums : combinations.sumBySlot(sums, first, scratch);
     int slot = combinations == null ? first : 0;
-    for (int column : columns) {
+    for (ColumnPart part : parts) {
       sink.take(
           bySlot,
-          HistogramLayout.offset(slot),
-          HistogramLayout.offset(layout.firstSlots()[column]),
-          HistogramLayout.length(layout.bins()[column]));
-      slot += layout.slotsOf(column);
+          HistogramLayout.offset(slot + part.firstCode()),
+          HistogramLayout.offset(part.firstSlot()),
+          HistogramLayout.length(part.bins()));
+      slot += part.codes();
     }
   }
 }

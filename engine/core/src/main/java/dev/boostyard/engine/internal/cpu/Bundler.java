@@ -1,9 +1,14 @@
 package dev.boostyard.engine.internal.cpu;
 
+import static dev.boostyard.engine.internal.kernel.Kernels.NARROW_SLOTS;
+
 import dev.boostyard.engine.internal.binning.BinLayout;
 import dev.boostyard.engine.internal.binning.BinnedRows;
 import dev.boostyard.engine.internal.support.ExecutionContext;
 import dev.boostyard.engine.internal.support.ThreadPool;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -19,49 +24,43 @@ final class Bundler {
   private static final int ROWS_PER_CODE = 64;
 
   private static final int COLUMNS_PER_TASK = 256;
+  private static final VarHandle WORD =
+      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.nativeOrder());
 
-  private final BinLayout layout;
-  private final BinnedRows.Dense rows;
   private final int mostCodes;
 
   // The bundle that is being filled.
-  private final List<Integer> columns = new ArrayList<>();
+  private final List<ColumnPart> parts = new ArrayList<>();
   private List<int[]> binsByCode = List.of(new int[0]);
   private final byte[] codes;
 
-  private Bundler(BinLayout layout, BinnedRows.Dense rows) {
-    this.layout = layout;
-    this.rows = rows;
+  private Bundler(int rows) {
     mostCodes = mostCodes(rows);
-    codes = new byte[rows.rows()];
+    codes = new byte[rows];
   }
 
-  private static int mostCodes(BinnedRows rows) {
-    return Math.min(rows.rows() / ROWS_PER_CODE, 256);
+  private static int mostCodes(int rows) {
+    return Math.min(rows / ROWS_PER_CODE, NARROW_SLOTS);
   }
 
-  /** Every column is in one of the bundles. */
+  /** Every bin of every column is in one of the bundles. */
   static List<Bundle> bundle(BinLayout layout, BinnedRows.Dense rows, ThreadPool threads) {
     List<Bundle> bundles = new ArrayList<>();
-    List<Integer> fewBins = new ArrayList<>();
-    for (int column = 0; column < layout.columns(); column++) {
-      if (2 * layout.slotsOf(column) <= mostCodes(rows)) {
-        fewBins.add(column);
-      } else {
-        bundles.add(Bundle.of(column, layout, rows));
-      }
+    List<Bundle> fewCodes = new ArrayList<>();
+    for (Bundle lone : LoneBundles.of(layout, rows, threads)) {
+      (2 * lone.codes() <= mostCodes(rows.rows()) ? fewCodes : bundles).add(lone);
     }
     // The sort is stable, and so keeps the one-hot columns of one feature together.
-    fewBins.sort(Comparator.comparingInt(layout::slotsOf));
-    int tasks = Math.ceilDiv(fewBins.size(), COLUMNS_PER_TASK);
+    fewCodes.sort(Comparator.comparingInt(Bundle::codes));
+    int tasks = Math.ceilDiv(fewCodes.size(), COLUMNS_PER_TASK);
     List<List<Bundle>> byTask = new ArrayList<>(Collections.nCopies(tasks, List.of()));
     threads.forRanges(
-        fewBins.size(),
+        fewCodes.size(),
         COLUMNS_PER_TASK,
         (from, to, _) -> {
           List<Bundle> filled = new ArrayList<>();
-          for (int next = from; next < to; next += filled.getLast().columns().length) {
-            filled.add(new Bundler(layout, rows).fill(fewBins.subList(next, to)));
+          for (int next = from; next < to; next += filled.getLast().parts().length) {
+            filled.add(new Bundler(rows.rows()).fill(fewCodes.subList(next, to)));
           }
           byTask.set(from / COLUMNS_PER_TASK, filled);
         });
@@ -70,65 +69,74 @@ final class Bundler {
   }
 
   /** Takes the first candidates, as many as fit and at least one. */
-  private Bundle fill(List<Integer> candidates) {
-    for (int column : candidates) {
-      if (!add(column)) {
+  private Bundle fill(List<Bundle> candidates) {
+    for (Bundle lone : candidates) {
+      if (!add(lone.parts()[0], lone.narrow())) {
         break;
       }
     }
-    if (columns.size() == 1) {
-      return Bundle.of(columns.getFirst(), layout, rows);
+    if (parts.size() == 1) {
+      return candidates.getFirst();
     }
     return new Bundle(
-        columns.stream().mapToInt(Integer::intValue).toArray(),
+        parts.toArray(new ColumnPart[0]),
         binsByCode.size(),
         codes,
         new char[0],
-        new Combinations(binsByCode, columns.stream().mapToInt(layout::slotsOf).toArray()));
+        new Combinations(binsByCode, parts.stream().mapToInt(ColumnPart::codes).toArray()));
   }
 
-  /** Adds a column, unless that would take too many codes. */
-  private boolean add(int column) {
-    byte[] bins = rows.narrow()[column];
+  /**
+   * Adds a column, unless that would take too many codes. Rows in its first bin keep their code, so
+   * that most of a one-hot column is passed over.
+   */
+  private boolean add(ColumnPart part, byte[] bins) {
     // By a row's bin and its code so far: first whether any row has both, then their new code.
-    byte[] table = new byte[layout.slotsOf(column) << Byte.SIZE];
-    forRanges((from, to, _) -> mark(bins, from, to, table));
+    byte[] table = new byte[part.codes() << Byte.SIZE];
+    Arrays.fill(table, 0, binsByCode.size(), (byte) 1);
+    forRanges(bins, table, false);
     List<int[]> extended = new ArrayList<>();
-    for (int bin = 0; bin < layout.slotsOf(column); bin++) {
+    for (int bin = 0; bin < part.codes(); bin++) {
       for (int code = 0; code < binsByCode.size(); code++) {
         if (table[bin << Byte.SIZE | code] != 0) {
           table[bin << Byte.SIZE | code] = (byte) extended.size();
-          extended.add(Arrays.copyOf(binsByCode.get(code), columns.size() + 1));
-          extended.getLast()[columns.size()] = bin;
+          extended.add(Arrays.copyOf(binsByCode.get(code), parts.size() + 1));
+          extended.getLast()[parts.size()] = bin;
         }
       }
     }
     if (extended.size() > mostCodes) {
       return false;
     }
-    forRanges((from, to, _) -> recode(bins, from, to, table));
+    forRanges(bins, table, true);
     binsByCode = extended;
-    columns.add(column);
+    parts.add(part);
     return true;
   }
 
   /** Short calls let the JIT's code take over sooner. */
-  private void forRanges(ThreadPool.RangeTask task) {
+  private void forRanges(byte[] bins, byte[] table, boolean recodes) {
     for (int from = 0, to; from < codes.length; from = to) {
       to = from + Math.min(ExecutionContext.ROWS_PER_TASK, codes.length - from);
-      task.run(from, to, 0);
+      visit(bins, from, to, table, recodes);
     }
   }
 
-  private void mark(byte[] bins, int from, int to, byte[] table) {
-    for (int row = from; row < to; row++) {
-      table[(bins[row] & 0xff) << Byte.SIZE | (codes[row] & 0xff)] = 1;
-    }
-  }
-
-  private void recode(byte[] bins, int from, int to, byte[] table) {
-    for (int row = from; row < to; row++) {
-      codes[row] = table[(bins[row] & 0xff) << Byte.SIZE | (codes[row] & 0xff)];
+  /** Marks the rows' places in the table, or gives them the codes that are there. */
+  private void visit(byte[] bins, int from, int to, byte[] table, boolean recodes) {
+    for (int start = from; start < to; start += Long.BYTES) {
+      int end = Math.min(to, start + Long.BYTES);
+      if (end - start == Long.BYTES && (long) WORD.get(bins, start) == 0) {
+        continue;
+      }
+      for (int row = start; row < end; row++) {
+        int place = (bins[row] & 0xff) << Byte.SIZE | (codes[row] & 0xff);
+        if (recodes) {
+          codes[row] = table[place];
+        } else {
+          table[place] = 1;
+        }
+      }
     }
   }
 }

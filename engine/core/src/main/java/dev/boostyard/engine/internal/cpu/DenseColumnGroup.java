@@ -5,7 +5,6 @@ import static dev.boostyard.engine.internal.kernel.Kernels.ROOT_PASS_COLUMNS;
 import static dev.boostyard.engine.internal.kernel.Kernels.SLICE;
 import static dev.boostyard.engine.internal.kernel.Kernels.WIDE_PASS_COLUMNS;
 
-import dev.boostyard.engine.internal.binning.BinLayout;
 import dev.boostyard.engine.internal.binning.HistogramLayout;
 import dev.boostyard.engine.internal.kernel.Kernels;
 import dev.boostyard.engine.internal.kernel.Kernels.RowRange;
@@ -50,7 +49,6 @@ final class DenseColumnGroup implements ColumnGroup {
   /** The part of a batch that lies in one block. */
   private record BlockRange(int block, RowRange range) {}
 
-  private final BinLayout layout;
   private final List<Bundle> bundles;
   private final RowSlices packed;
   private final RowPartitioner partitioner;
@@ -63,12 +61,8 @@ final class DenseColumnGroup implements ColumnGroup {
   private final List<Pass> columnPasses;
 
   DenseColumnGroup(
-      BinLayout layout,
-      List<Bundle> bundles,
-      RowSlices packed,
-      RowPartitioner partitioner,
-      Kernels kernels) {
-    this.layout = layout;
+      List<Bundle> bundles, RowSlices packed, RowPartitioner partitioner, Kernels kernels) {
+
     this.bundles = bundles;
     this.packed = packed;
     this.partitioner = partitioner;
@@ -148,11 +142,9 @@ final class DenseColumnGroup implements ColumnGroup {
   void clear(long[] histogram, int start) {
     for (Pass pass : passes) {
       for (Bundle bundle : pass.bundles()) {
-        for (int column : bundle.columns()) {
-          HistogramLayout.clear(
-              histogram,
-              start + layout.firstSlots()[column],
-              start + layout.firstSlots()[column + 1]);
+        for (ColumnPart part : bundle.parts()) {
+          int first = start + part.firstSlot();
+          HistogramLayout.clear(histogram, first, first + part.bins());
         }
       }
     }
@@ -223,7 +215,7 @@ final class DenseColumnGroup implements ColumnGroup {
       Pass pass = summed.get(number);
       long[] sums = scratch.histogram(number, pass.slots());
       for (int position = 0; position < pass.bundles().length; position++) {
-        pass.bundles()[position].copyOut(sums, pass.starts()[position], layout, scratch, sink);
+        pass.bundles()[position].copyOut(sums, pass.starts()[position], scratch, sink);
       }
     }
   }

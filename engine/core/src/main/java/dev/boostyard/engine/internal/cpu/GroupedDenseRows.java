@@ -13,7 +13,7 @@ import java.util.stream.IntStream;
  * packing them anew costs less than summing the others would.
  */
 final class GroupedDenseRows {
-  private final BinLayout layout;
+
   private final RowPartitioner partitioner;
   private final Kernels kernels;
   private final ThreadPool threads;
@@ -28,7 +28,7 @@ final class GroupedDenseRows {
       RowPartitioner partitioner,
       Kernels kernels,
       ThreadPool threads) {
-    this.layout = layout;
+
     this.partitioner = partitioner;
     this.kernels = kernels;
     this.threads = threads;
@@ -46,10 +46,7 @@ final class GroupedDenseRows {
       }
       groups =
           IntStream.range(0, cut.size())
-              .mapToObj(
-                  i ->
-                      new DenseColumnGroup(
-                          layout, cut.get(i), storage.get(i), partitioner, kernels))
+              .mapToObj(i -> new DenseColumnGroup(cut.get(i), storage.get(i), partitioner, kernels))
               .toList();
       int blocks = partitioner.blocks();
       threads.forEach(

@@ -42,8 +42,7 @@ final class GroupedMappedRows {
     for (List<Bundle> bundles : DenseColumnGroup.cut(all)) {
       MemorySegment packed = rows.packed(groups.size(), disk -> pack(bundles, disk));
       groups.add(
-          new DenseColumnGroup(
-              layout, bundles, new MappedSlices(packed, pages), partitioner, kernels));
+          new DenseColumnGroup(bundles, new MappedSlices(packed, pages), partitioner, kernels));
     }
   }
 
@@ -60,7 +59,7 @@ final class GroupedMappedRows {
         ROWS_PER_WRITE,
         (from, to, _) -> {
           List<Bundle> loaded =
-              bundles.stream().map(bundle -> load(bundle.columns()[0], from, to)).toList();
+              bundles.stream().map(bundle -> load(bundle.parts()[0].column(), from, to)).toList();
           byte[] packed = new byte[(to - from) * width];
           PackedRows.packRows(loaded, 0, to - from, packed, 0);
           region.write((long) from * width, MemorySegment.ofArray(packed));
@@ -71,11 +70,9 @@ final class GroupedMappedRows {
   /** A lone column's bundle, with the codes of rows {@code from} to {@code to - 1}. */
   private Bundle load(int column, int from, int to) {
     boolean isNarrow = BinnedRows.Dense.isNarrow(layout, column);
-    return new Bundle(
-        new int[] {column},
-        layout.slotsOf(column),
+    return Bundle.of(
+        ColumnPart.whole(column, layout),
         isNarrow ? rows.narrow(column, from, to) : new byte[0],
-        isNarrow ? new char[0] : rows.wide(column, from, to),
-        null);
+        isNarrow ? new char[0] : rows.wide(column, from, to));
   }
 }

@@ -112,7 +112,6 @@ record QuadColumnGroup(
           bundle.copyOut(
               ofOutput,
               0,
-              layout,
               scratch,
               (sums, from, to, length) -> sink.take(sums, from, shift + to, length));
         }

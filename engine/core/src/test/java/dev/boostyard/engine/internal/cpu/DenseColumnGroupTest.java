@@ -62,7 +62,32 @@ class DenseColumnGroupTest {
     try (var threads = new ThreadPool(1)) {
       assertThat(Bundler.bundle(layout, rows, threads))
           .hasSizeLessThan(20)
-          .anyMatch(bundle -> bundle.columns().length >= 30 && bundle.codes() == 30);
+          .anyMatch(bundle -> bundle.parts().length >= 30 && bundle.codes() == 31);
+    }
+    checkRootAndChild(layout, rows, used, sampledPairs(random), Kernels.best());
+  }
+
+  @ParameterizedTest(name = "{0} rows in 100 are in the last bin")
+  @ValueSource(ints = {0, 1, 50, 100})
+  void fullColumnsWithMissingValuesTakeAByteEach(int lastInHundred) {
+    var random = new Random(lastInHundred);
+    int[] bins = new int[12];
+    Arrays.fill(bins, 256);
+    BinLayout layout = layout(bins, 1);
+    BinnedRows.Dense rows = randomRows(layout, random);
+    for (char[] column : rows.wide()) {
+      for (int row = 0; row < ROWS; row++) {
+        int other = random.nextInt(5) == 0 ? 256 : random.nextInt(255);
+        column[row] = (char) (random.nextInt(100) < lastInHundred ? 255 : other);
+      }
+    }
+    boolean[] used = new boolean[bins.length];
+    Arrays.fill(used, 0, 10, true);
+
+    try (var threads = new ThreadPool(1)) {
+      assertThat(Bundler.bundle(layout, rows, threads))
+          .hasSizeLessThanOrEqualTo(bins.length + 3)
+          .allMatch(Bundle::isNarrow);
     }
     checkRootAndChild(layout, rows, used, sampledPairs(random), Kernels.best());
   }
@@ -108,14 +133,14 @@ class DenseColumnGroupTest {
 
   /** Over the rows whose bin in column 0 is at most {@code lastBin}. */
   private static long[] sums(BinnedRows rows, int column, int length, long[] pairs, int lastBin) {
-    long[] sums = new long[length];
+    long[] sums = new long[length + 2]; // With the slot of missing values.
     for (int row = 0; row < ROWS; row++) {
       if (rows.bin(row, 0) <= lastBin) {
         sums[2 * rows.bin(row, column)] += pairs[2 * row];
         sums[2 * rows.bin(row, column) + 1] += pairs[2 * row + 1];
       }
     }
-    return sums;
+    return Arrays.copyOf(sums, length);
   }
 
   private static BinLayout layout(int columns, int wideEvery) {
@@ -124,9 +149,13 @@ class DenseColumnGroupTest {
   }
 
   private static BinLayout layout(int[] bins) {
+    return layout(bins, 0);
+  }
+
+  private static BinLayout layout(int[] bins, int missingSlots) {
     int columns = bins.length;
     int[] firstSlots = new int[columns + 1];
-    Arrays.setAll(firstSlots, c -> c == 0 ? 0 : firstSlots[c - 1] + bins[c - 1]);
+    Arrays.setAll(firstSlots, c -> c == 0 ? 0 : firstSlots[c - 1] + bins[c - 1] + missingSlots);
     return new BinLayout(
         IntStream.range(0, columns).toArray(),
         firstSlots,
