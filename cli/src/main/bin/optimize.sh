@@ -42,17 +42,21 @@ export BOOSTYARD_HOME=$work/home BOOSTYARD_KEEP_WARM_SECONDS=0 # Nodes record as
 # so short a job would keep the code that is hot in a real one from the optimising compiler.
 classes_only=(-XX:+UnlockDiagnosticVMOptions -XX:-AOTAdapterCaching -XX:-AOTRecordTraining)
 recording() { echo "${classes_only[*]} -XX:AOTMode=record -XX:AOTConfiguration=$work/$1.conf"; }
+quick=(-XX:+UseSerialGC -XX:TieredStopAtLevel=1)
 record() {
-  BOOSTYARD_JAVA_OPTS="$(recording "$1") -XX:+UseSerialGC -XX:-UseParallelGC -XX:TieredStopAtLevel=1" \
+  BOOSTYARD_JAVA_OPTS="$(recording "$1") ${quick[*]} -XX:-UseParallelGC" \
     exec "$bin/boostyard" "${@:2}" >"$work/$1.log" 2>&1
 }
 
+# Enough rows, and kinds of column, for a job to take the paths that a real one takes.
 awk 'BEGIN {
-  print "size,share,kind,label"
-  for (i = 0; i < 500; i++) print i % 97 "," (i % 11 ? i / 499 : "") ",k" i % 7 "," (i % 97 > 40 ? "yes" : "no")
+  print "size,share,kind,flag,label"
+  for (i = 0; i < 5000; i++)
+    print i % 97 "," (i % 11 ? i / 499 : "") ",k" i % 7 "," i % 2 "," (i % 97 > 40 || i % 13 == 0)
 }' >"$work/rows.csv"
-job=("$bin/rows.parquet" --label label --valid "$work/rows.csv" --rounds 3 -p eta=0.1 -p max_depth=4
-  --out "$work/model.json")
+job=("$work/rows.csv" --label label --valid "$bin/rows.parquet" --rounds 3 -p eta=0.1
+  -p objective=binary:logistic -p max_depth=5 --out "$work/model.json")
+touch "$work/model.json" # Replacing a file takes checks of its own.
 
 # Written under another name first, since Java checks no more than a cache's header.
 create() {
@@ -62,8 +66,16 @@ create() {
   mv "$caches/$1.$$.part" "$caches/$1.aot"
 }
 cache_node() {
-  (record node node "${job[@]}")
-  create node "$work/node.conf" -XX:ObjectAlignmentInBytes=64
+  "$java" "${quick[@]}" -cp "$bin/../lib/boostyard-cli.jar" dev.boostyard.cli.BootJar \
+    "$caches/node.$$.part" >"$work/node.flags" 2>"$work/node.log"
+  mv "$caches/node.$$.part" "$caches/node.jar"
+  mv "$work/node.flags" "$caches/node.flags"
+  ( # With the optimising compiler, without which a node would not use the Vector API.
+    quick=(-XX:+UseSerialGC)
+    BOOSTYARD_RECORDS_NODE=yes record node node "${job[@]}"
+  )
+  create node "$work/node.conf" -XX:ObjectAlignmentInBytes=64 \
+    "-Xbootclasspath/a:$caches/node.jar" "@$caches/node.flags"
 }
 
 if [ -n "$only" ]; then

@@ -17,7 +17,7 @@ public final class JavaCommand {
       List.of("-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1");
 
   /** Below this, the usual young generation would crowd out the data. */
-  private static final long SMALL_HEAP_BYTES = 1L << 30;
+  private static final long SMALL_HEAP_BYTES = 640L << 20;
 
   private JavaCommand() {}
 
@@ -33,7 +33,7 @@ public final class JavaCommand {
       throw new UncheckedIOException(e);
     }
     if (heapBytes < SMALL_HEAP_BYTES) {
-      flags.add("-XX:MaxNewSize=" + heapBytes / 6);
+      flags.add("-XX:MaxNewSize=" + heapBytes / 8);
     }
     if (System.getProperty("os.name").equals("Linux")) {
       flags.addAll(List.of("-XX:+UseTransparentHugePages", "-Xlog:pagesize=off"));
@@ -50,11 +50,24 @@ public final class JavaCommand {
     if (folder == null) {
       return List.of();
     }
+    List<String> flags = new ArrayList<>(List.of("-Dboostyard.caches=" + folder));
     Path cache = Path.of(folder, program + ".aot");
-    String handedOn = "-Dboostyard.caches=" + folder;
-    return Files.exists(cache)
-        ? List.of(handedOn, "-XX:AOTCache=" + cache, "-Xlog:aot*=off")
-        : List.of(handedOn);
+    if (Files.exists(cache)) {
+      flags.addAll(List.of("-XX:AOTCache=" + cache, "-Xlog:aot*=off"));
+      flags.addAll(bootJar(folder, program));
+    }
+    return flags;
+  }
+
+  /** The jar that a cache was made with, if any, and the flags for it. */
+  private static List<String> bootJar(String folder, String program) {
+    try {
+      List<String> flags = new ArrayList<>(Files.readAllLines(Path.of(folder, program + ".flags")));
+      flags.add("-Xbootclasspath/a:" + Path.of(folder, program + ".jar"));
+      return flags;
+    } catch (IOException _) {
+      return List.of();
+    }
   }
 
   public static List<String> of(List<String> flags, Class<?> main, List<String> arguments) {

@@ -1,5 +1,7 @@
 package dev.boostyard.node;
 
+import dev.boostyard.engine.Simd;
+
 /**
  * Loads the Vector API into the running JVM. With {@code --add-modules} instead, every start prints
  * a warning that cannot be turned off, and loses the JDK's archived module graph.
@@ -14,7 +16,8 @@ public final class VectorModule {
 
   /** Call this before the engine is first used. */
   public static void load() {
-    if (ModuleLayer.boot().findModule(NAME).isPresent()) {
+    // Without its module, it is on the boot class path, as a start-up cache needs.
+    if (ModuleLayer.boot().findModule(NAME).isPresent() || Simd.isLoaded()) {
       return;
     }
     try {

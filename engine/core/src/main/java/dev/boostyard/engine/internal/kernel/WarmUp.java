@@ -18,10 +18,14 @@ import java.util.Arrays;
  * loop's end and compiled anew, with every thread waiting or interpreting vector code.
  */
 final class WarmUp {
-  private static final int ROWS = 32;
+  /** Few, since Java interprets each vector operation, and would compile all that this takes. */
+  private static final int ROWS = 3;
+
+  /** For loops that take several values in each turn. */
+  private static final int VALUES = 17;
 
   /** Enough to pass the thresholds in {@code node.flags}. */
-  private static final int CALLS = 64;
+  private static final int CALLS = 16;
 
   private WarmUp() {}
 
@@ -31,21 +35,22 @@ final class WarmUp {
     Arrays.fill(columns, bins);
     long[] pairs = new long[HistogramLayout.length(ROWS)];
     long[] histogram = new long[HistogramLayout.length(NARROW_PASS_COLUMNS * NARROW_SLOTS)];
-    int[] order = new int[ROWS];
+    int[] order = new int[VALUES];
     var gathered = new Gathered(pairs.clone(), bins.clone());
-    var sides = new Kernels.LeftSides(new long[ROWS], new long[ROWS], 0, 0);
-    double[] bounds = new double[ROWS];
+    var sides = new Kernels.LeftSides(new long[VALUES], new long[VALUES], 0, 0);
+    double[] bounds = new double[VALUES];
     var bound = new GainBound(1, 1, 1, 1, 1, 1, 1);
     for (int call = 0; call < CALLS; call++) {
       int rows = call % 8 == 0 ? 0 : ROWS - call % 2;
+      int values = call % 8 == 0 ? 0 : VALUES - call % 2;
       var range = new RowRange(order, 0, rows, 0);
       kernels.addColumns(columns, pairs, 0, rows, histogram);
-      kernels.partition(Threshold.OF_SIDES, order, 0, rows, new int[ROWS]);
+      kernels.partition(Threshold.OF_SIDES, order, 0, values, new int[VALUES]);
       kernels.gather(pairs, bins, SLICE, 0, range, gathered);
       kernels.gatherSlices(bins, SLICE, 0, range, gathered.slices());
       kernels.addNarrow(bins, 0, call % 4 == 1 ? 1 : NARROW_PASS_COLUMNS, pairs, rows, histogram);
       kernels.addWide(bins, 0, pairs, rows, histogram);
-      kernels.addBounds(sides, rows & -Kernels.BOUND_BATCH, bound, bounds, bounds, 1);
+      kernels.addBounds(sides, values & -Kernels.BOUND_BATCH, bound, bounds, bounds, 1);
     }
     return kernels;
   }

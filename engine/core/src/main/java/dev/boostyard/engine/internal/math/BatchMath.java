@@ -32,7 +32,7 @@ public final class BatchMath {
     for (int start = from; start < to; start += BATCH) {
       int count = Math.min(BATCH, to - start);
       widen(values, start, count, 1, buffer);
-      MathKernels.best().exp(buffer, MathKernels.padded(count));
+      ReadyMath.forExp().exp(buffer, MathKernels.padded(count));
       narrow(buffer, count, values, start);
     }
   }
@@ -49,7 +49,7 @@ public final class BatchMath {
     for (int start = from; start < to; start += BATCH) {
       int count = Math.min(BATCH, to - start);
       widen(margins, start, count, -1, buffer);
-      MathKernels.best().exp(buffer, MathKernels.padded(count));
+      ReadyMath.forExp().exp(buffer, MathKernels.padded(count));
       finishSigmoid(buffer, count, into, start);
     }
   }
@@ -75,7 +75,7 @@ public final class BatchMath {
       Arrays.fill(sums, 0);
       for (float[] ofClass : values) {
         subtract(ofClass, start, count, largest, powers);
-        MathKernels.best().exp(powers, MathKernels.padded(count));
+        ReadyMath.forExp().exp(powers, MathKernels.padded(count));
         narrow(powers, count, ofClass, start);
         add(ofClass, start, count, sums);
       }
@@ -106,7 +106,7 @@ public final class BatchMath {
    */
   public static void log(double[] values, int count) {
     Arrays.fill(values, count, MathKernels.padded(count), 1);
-    MathKernels.best().log(values, MathKernels.padded(count));
+    ReadyMath.forLog().log(values, MathKernels.padded(count));
   }
 
   private static void widen(float[] values, int start, int count, float sign, double[] into) {

@@ -131,7 +131,7 @@ public final class ExactSum {
    * add up without rounding.
    */
   private void addInPieces(double[] values, int count) {
-    int exponent = MathKernels.best().largestExponent(values, count);
+    int exponent = ReadyMath.forSums().largestExponent(values, count);
     if (Math.abs(exponent) > MODERATE_EXPONENT) {
       Arrays.stream(values, 0, count).forEach(this::add);
       return;
@@ -140,7 +140,7 @@ public final class ExactSum {
     double coarse = Math.scalb(PortableMath.ROUNDER, exponent + 1 - PIECE_BITS);
     double fine = Math.scalb(coarse, -PIECE_BITS);
     // Such a sum's bits count those last places, and integers can be added in SIMD lanes.
-    MathKernels.Pieces pieces = MathKernels.best().sumPieces(values, count, coarse, fine);
+    MathKernels.Pieces pieces = ReadyMath.forSums().sumPieces(values, count, coarse, fine);
     addMultiple(pieces.highs() - count * Double.doubleToRawLongBits(coarse), Math.ulp(coarse));
     addMultiple(pieces.lows() - count * Double.doubleToRawLongBits(fine), Math.ulp(fine));
     if (!pieces.isExact()) {

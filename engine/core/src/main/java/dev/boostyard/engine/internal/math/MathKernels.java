@@ -19,11 +19,7 @@ interface MathKernels {
 
   /** The Vector API where it is fast, else plain loops. */
   static MathKernels best() {
-    final class Choice {
-      static final MathKernels BEST =
-          VectorApi.isFast() && Fma.IN_HARDWARE ? new VectorMath() : new PlainMath();
-    }
-    return Choice.BEST;
+    return VectorApi.isFast() && Fma.IN_HARDWARE ? new VectorMath() : new PlainMath();
   }
 
   static int padded(int count) {
