@@ -8,6 +8,7 @@ import dev.boostyard.engine.internal.matrix.FeatureChunk;
 import dev.boostyard.engine.internal.matrix.FeatureSource;
 import dev.boostyard.engine.internal.matrix.StoredFeatures;
 import dev.boostyard.engine.internal.support.Disk;
+import dev.boostyard.engine.internal.support.ExecutionContext;
 import dev.boostyard.engine.internal.support.ThreadPool;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
@@ -178,7 +179,24 @@ final class DenseValues implements FeatureValues {
       end--;
     }
     int size = start;
-    for (int row = 0; row < end; row++) {
+    // Short calls let the JIT's code take over sooner.
+    for (int from = 0, to; from < end; from = to) {
+      to = from + Math.min(ExecutionContext.ROWS_PER_TASK, end - from);
+      size = copyPresent(values, from, to, firstRow, keys, rows, size);
+    }
+    return size;
+  }
+
+  private static int copyPresent(
+      float[] values,
+      int from,
+      int to,
+      int firstRow,
+      int[] keys,
+      int @Nullable [] rows,
+      int start) {
+    int size = start;
+    for (int row = from; row < to; row++) {
       keys[size] = FloatKeys.key(values[row]);
       if (rows != null) {
         rows[size] = firstRow + row;

@@ -21,6 +21,10 @@ import java.util.concurrent.atomic.AtomicLong;
 
 /** Takes one output's gradients through sampling to the fixed-point pairs that a tree sums. */
 final class TreeGradients {
+  private static final int BATCH = 1024;
+  private static final ThreadLocal<double[][]> BUFFERS =
+      ThreadLocal.withInitial(() -> new double[STRIDE][BATCH]);
+
   /** By row, what gradient-based sampling goes by. */
   record Importance(float[] gradients, float[] hessians) {}
 
@@ -93,7 +97,7 @@ final class TreeGradients {
     var hessianSum = new AtomicLong();
     forRows(
         (from, to, _) -> {
-          GradientSum sum = round(scale.gradient(), scale.hessian(), from, to);
+          GradientSum sum = round(scale, from, to);
           if (scale.count().isOn()) {
             sum = new GradientSum(sum.gradient(), countRows(scale.count(), from, to));
           }
@@ -129,16 +133,34 @@ final class TreeGradients {
     }
   }
 
+  private GradientSum round(GradientScale scale, int from, int to) {
+    double[][] started = BUFFERS.get();
+    var sum = new GradientSum(0, 0);
+    for (int first = from, count; first < to; first += count) {
+      count = Math.min(BATCH, to - first);
+      scale.gradient().startRounding(gradients, first, count, started[GRADIENT]);
+      scale.hessian().startRounding(hessians, first, count, started[HESSIAN]);
+      sum =
+          sum.plus(
+              store(started[GRADIENT], started[HESSIAN], scale.hessian(), first, first + count));
+    }
+    return sum;
+  }
+
   /** The JIT drops the bounds checks only if it knows the stride, which halves the time. */
-  private GradientSum round(FixedPoint gradientScale, FixedPoint hessianScale, int from, int to) {
+  private GradientSum store(
+      double[] ofGradients, double[] ofHessians, FixedPoint hessianScale, int from, int to) {
     long gradientSum = 0;
     long hessianSum = 0;
     long[] values = pairs.values();
     int first = pairs.first();
     boolean isAlone = pairs.stride() == STRIDE;
     for (int row = from; row < to; row++) {
-      long gradient = gradientScale.round(gradients[row]);
-      long hessian = hessianScale.roundKeepingPositive(hessians[row]);
+      long gradient = FixedPoint.finishRounding(ofGradients[row - from]);
+      long hessian =
+          hessianScale.vanishes(hessians[row])
+              ? 1
+              : FixedPoint.finishRounding(ofHessians[row - from]);
       if (isAlone) {
         values[STRIDE * row + GRADIENT] = gradient;
         values[STRIDE * row + HESSIAN] = hessian;

@@ -9,6 +9,10 @@ public record GradientSum(long gradient, long hessian) {
         HistogramLayout.gradient(histogram, slot), HistogramLayout.hessian(histogram, slot));
   }
 
+  public GradientSum plus(GradientSum other) {
+    return new GradientSum(gradient + other.gradient, hessian + other.hessian);
+  }
+
   public GradientSum minus(GradientSum other) {
     return new GradientSum(gradient - other.gradient, hessian - other.hessian);
   }

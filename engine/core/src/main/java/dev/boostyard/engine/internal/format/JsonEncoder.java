@@ -7,6 +7,9 @@ import java.util.TreeMap;
 
 /** Writes a document (see {@link Section}) in the part of JSON that XGBoost reads back intact. */
 final class JsonEncoder {
+  /** A part of a document that has been encoded already. */
+  record Encoded(String text) {}
+
   private final StringBuilder text = new StringBuilder();
 
   private JsonEncoder() {}
@@ -39,6 +42,7 @@ final class JsonEncoder {
         }
         close(']');
       }
+      case Encoded part -> text.append(part.text);
       case String string -> writeString(string);
       case Boolean flag -> text.append(flag ? 1 : 0);
       // Java specifies a float's spelling to the digit, and it always has the point or exponent

@@ -21,16 +21,33 @@ public record FixedPoint(double scale, double unit) {
 
   /** Rounds to the nearest unit, ties to even. */
   public long round(float value) {
-    return Double.doubleToRawLongBits(value * scale + PortableMath.ROUNDER) - ROUNDER_BITS;
+    return finishRounding(value * scale + PortableMath.ROUNDER);
+  }
+
+  /**
+   * The first half of {@link #round} for many values, in a loop that suits SIMD. One at a time,
+   * each conversion to a double would wait for the one before.
+   */
+  public void startRounding(float[] values, int from, int count, double[] into) {
+    for (int i = 0; i < count; i++) {
+      into[i] = values[from + i] * scale + PortableMath.ROUNDER;
+    }
+  }
+
+  public static long finishRounding(double started) {
+    return Double.doubleToRawLongBits(started) - ROUNDER_BITS;
   }
 
   /** For values that are not negative: a positive one never becomes 0. */
   public long roundKeepingPositive(float value) {
+    return vanishes(value) ? 1 : round(value);
+  }
+
+  /** Whether a value is positive, and would be rounded to 0. */
+  public boolean vanishes(float value) {
     // One rare test: asking for 0 first would mispredict on the rows that a sample leaves out.
     int halfUnit = Float.floatToRawIntBits((float) (unit / 2));
-    return Integer.compareUnsigned(Float.floatToRawIntBits(value) - 1, halfUnit) < 0
-        ? 1
-        : round(value);
+    return Integer.compareUnsigned(Float.floatToRawIntBits(value) - 1, halfUnit) < 0;
   }
 
   public double toDouble(long units) {
