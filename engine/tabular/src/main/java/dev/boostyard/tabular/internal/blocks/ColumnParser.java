@@ -126,11 +126,8 @@ public final class ColumnParser {
     if (!expectsDecimals || to - from < 3 || to - from > LONGEST_DECIMAL) {
       return false;
     }
-    // A branch on the sign, as the parser has, would often be mispredicted.
-    int minus = ((text[from] ^ '-') - 1) >>> 31;
-    int start = from + minus;
-    // The parser would also take padding, a second sign, and Java's 1f and 0x1p3.
-    if (text[start] < '.'
+    // The parser would also take padding, and Java's 1f and 0x1p3.
+    if (text[from] <= ' '
         || !Cells.isDigit(text[to - 1])
         || text[from + 1] > '9'
         || text[from + 2] > '9') {
@@ -138,7 +135,7 @@ public final class ColumnParser {
     }
     double value;
     try {
-      value = JavaDoubleParser.parseDouble(text, start, to - start) * (1 - 2 * minus);
+      value = JavaDoubleParser.parseDouble(text, from, to - from);
     } catch (NumberFormatException _) {
       expectsDecimals = mayExpectDecimals = false;
       return false;
