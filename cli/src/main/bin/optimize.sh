@@ -30,7 +30,7 @@ finish() {
   local status=$?
   end_programs
   [ -e "$caches/ready" ] || { tail -n 20 "$work"/*.log && echo "boostyard: optimize failed"; } >&2
-  rm -rf "$work"
+  rm -rf "$work" "$caches"/*.$$.part
   exit "$status"
 }
 trap finish EXIT
@@ -67,9 +67,11 @@ create() {
 }
 cache_node() {
   "$java" "${quick[@]}" -cp "$bin/../lib/boostyard-cli.jar" dev.boostyard.cli.BootJar \
-    "$caches/node.$$.part" >"$work/node.flags" 2>"$work/node.log"
-  mv "$caches/node.$$.part" "$caches/node.jar"
-  mv "$work/node.flags" "$caches/node.flags"
+    "$caches/jar.$$.part" >"$caches/flags.$$.part" 2>"$work/node.log"
+  # Java knows a jar by its size and time, so that of a run beside this one can take its place.
+  touch -r "$bin/../lib/boostyard-cli.jar" "$caches/jar.$$.part"
+  mv "$caches/jar.$$.part" "$caches/node.jar"
+  mv "$caches/flags.$$.part" "$caches/node.flags"
   ( # With the optimising compiler, without which a node would not use the Vector API.
     quick=(-XX:+UseSerialGC)
     BOOSTYARD_RECORDS_NODE=yes record node node "${job[@]}"

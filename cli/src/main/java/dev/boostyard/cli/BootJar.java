@@ -1,5 +1,6 @@
 package dev.boostyard.cli;
 
+import dev.boostyard.node.VectorModule;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.lang.classfile.ClassFile;
@@ -83,6 +84,7 @@ final class BootJar {
   private static Stream<String> vectorFlags() {
     return Stream.concat(
         Stream.of(
+            "-D" + VectorModule.ON_BOOT_PATH + "=true",
             "-XX:+UnlockExperimentalVMOptions",
             "-XX:+EnableVectorSupport",
             "-XX:+EnableVectorReboxing",

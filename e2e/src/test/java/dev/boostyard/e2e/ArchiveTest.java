@@ -52,6 +52,14 @@ class ArchiveTest {
     assertThat(node.run().succeeded().err()).contains("preparing this installation");
     Outcome again = node.env("BOOSTYARD_JAVA_OPTS", "-XX:AOTMode=on -Xlog:class+load").run();
     assertThat(again.succeeded().err()).doesNotContain("preparing");
-    assertThat(again.out()).contains("TreeGrower source: shared objects file");
+    assertThat(again.out())
+        .contains(
+            "TreeGrower source: shared objects file",
+            "picocli.CommandLine source: shared objects file",
+            "vector.LongVector source: shared objects file");
+
+    // Outside its module, the Vector API gets its instructions only through the cache's flags.
+    Outcome flags = node.env("BOOSTYARD_JAVA_OPTS", "-XX:+PrintFlagsFinal").run().succeeded();
+    assertThat(flags.out()).containsPattern("EnableVectorSupport += true");
   }
 }

@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
@@ -38,6 +39,11 @@ class CompileCommandsTest {
         .map(COMMAND::matcher)
         .filter(Matcher::matches)
         .map(command -> command.group(1));
+  }
+
+  @Test
+  void noPatternHasAWildcardInItsClass() throws IOException {
+    assertThat(patterns()).isNotEmpty().allMatch(pattern -> pattern.matches("[\\w.$]+::.*"));
   }
 
   @ParameterizedTest

@@ -1,6 +1,7 @@
 package dev.boostyard.agent;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
 
 import dev.boostyard.node.VectorModule;
 import java.io.IOException;
@@ -47,9 +48,10 @@ public final class JavaCommand {
    */
   public static List<String> startupCache(String program) {
     String folder = System.getProperty("boostyard.caches");
-    if (folder == null) {
-      return List.of();
-    }
+    return folder == null ? List.of() : startupCache(folder, program);
+  }
+
+  static List<String> startupCache(String folder, String program) {
     List<String> flags = new ArrayList<>(List.of("-Dboostyard.caches=" + folder));
     Path cache = Path.of(folder, program + ".aot");
     if (Files.exists(cache)) {
@@ -59,9 +61,16 @@ public final class JavaCommand {
     return flags;
   }
 
-  /** The jar that a cache was made with, if any, and the flags for it. */
+  /**
+   * The jar that a cache was made with, if any, and the flags for it. It holds classes of one Java,
+   * and another may have rewritten it since this process started.
+   */
   private static List<String> bootJar(String folder, String program) {
+    String java = Runtime.version().version().stream().map(String::valueOf).collect(joining("."));
     try {
+      if (!Files.readString(Path.of(folder, "ready")).strip().equals(java)) {
+        return List.of();
+      }
       List<String> flags = new ArrayList<>(Files.readAllLines(Path.of(folder, program + ".flags")));
       flags.add("-Xbootclasspath/a:" + Path.of(folder, program + ".jar"));
       return flags;

@@ -1,7 +1,6 @@
 package dev.boostyard.engine;
 
 import dev.boostyard.engine.internal.kernel.Kernels;
-import dev.boostyard.engine.internal.support.VectorApi;
 
 /** The loops that use the processor's vector instructions. */
 public final class Simd {
@@ -13,10 +12,5 @@ public final class Simd {
    */
   public static void prepare() {
     Kernels.best();
-  }
-
-  /** Whether this JVM has the Vector API's classes. */
-  public static boolean isLoaded() {
-    return VectorApi.isPresent();
   }
 }

@@ -1,7 +1,5 @@
 package dev.boostyard.node;
 
-import dev.boostyard.engine.Simd;
-
 /**
  * Loads the Vector API into the running JVM. With {@code --add-modules} instead, every start prints
  * a warning that cannot be turned off, and loses the JDK's archived module graph.
@@ -10,14 +8,16 @@ public final class VectorModule {
   /** What a JVM needs for {@link #load} to work. */
   public static final String JVM_FLAG = "--add-exports=java.base/jdk.internal.module=ALL-UNNAMED";
 
+  /** A system property, true where the classes are on the boot class path, with no module. */
+  public static final String ON_BOOT_PATH = "boostyard.vectorApiOnBootPath";
+
   private static final String NAME = "jdk.incubator.vector";
 
   private VectorModule() {}
 
   /** Call this before the engine is first used. */
   public static void load() {
-    // Without its module, it is on the boot class path, as a start-up cache needs.
-    if (ModuleLayer.boot().findModule(NAME).isPresent() || Simd.isLoaded()) {
+    if (Boolean.getBoolean(ON_BOOT_PATH) || ModuleLayer.boot().findModule(NAME).isPresent()) {
       return;
     }
     try {

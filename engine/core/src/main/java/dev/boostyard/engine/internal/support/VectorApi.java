@@ -22,7 +22,7 @@ public final class VectorApi {
   }
 
   /** Looks for a class, since a module that was loaded after start-up is not in the boot layer. */
-  public static boolean isPresent() {
+  private static boolean isPresent() {
     try {
       Class.forName("jdk.incubator.vector.Vector", false, VectorApi.class.getClassLoader());
       return true;

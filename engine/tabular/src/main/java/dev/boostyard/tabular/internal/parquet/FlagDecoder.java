@@ -61,7 +61,7 @@ final class FlagDecoder {
     ByteBuffer values =
         isFirst
             ? valuesOf(first, decompress(body, header.uncompressedPageSize()), flags)
-            : valuesOf(second, body, header.uncompressedPageSize());
+            : valuesOf(second, body, header.uncompressedPageSize(), flags);
     if (values == null) {
       return null;
     }
@@ -115,32 +115,39 @@ final class FlagDecoder {
     return (int) crc.getValue() == header.crc();
   }
 
-  /** The first version of a page starts with a bit for each row that says if it has a value. */
+  /** The first version of a page is compressed whole. Null if a row has no value. */
   private @Nullable ByteBuffer valuesOf(DataPageHeader header, ByteBuffer page, byte[] scratch) {
-    if (schema.maxDefinitionLevel() == 0) {
-      return page;
-    }
-    int rows = header.numValues();
     boolean hasNoNull =
-        rows > 0
-            && header.definitionLevelEncoding() == Encoding.RLE
-            && expand(takeSized(page), AS_THEY_ARE, rows, scratch)
-            && scratch[0] == 1
-            && Arrays.equals(scratch, 0, rows - 1, scratch, 1, rows);
+        schema.maxDefinitionLevel() == 0
+            || (header.definitionLevelEncoding() == Encoding.RLE
+                && areAllPresent(takeSized(page), header.numValues(), scratch));
     return hasNoNull ? page : null;
   }
 
-  /** The second counts its nulls, and compresses only its values. */
-  private @Nullable ByteBuffer valuesOf(DataPageHeaderV2 header, ByteBuffer body, int pageBytes)
-      throws IOException {
-    if (header.numNulls() != 0) {
+  /** The second compresses only its values. */
+  private @Nullable ByteBuffer valuesOf(
+      DataPageHeaderV2 header, ByteBuffer body, int pageBytes, byte[] scratch) throws IOException {
+    int start = header.repetitionLevelsByteLength() + header.definitionLevelsByteLength();
+    ByteBuffer levels =
+        body.slice(header.repetitionLevelsByteLength(), header.definitionLevelsByteLength());
+    if (schema.maxDefinitionLevel() > 0
+        && !areAllPresent(inArray(levels), header.numValues(), scratch)) {
       return null;
     }
-    int levels = header.repetitionLevelsByteLength() + header.definitionLevelsByteLength();
-    ByteBuffer values = body.slice(levels, body.limit() - levels);
-    return header.isCompressed()
-        ? decompress(values, pageBytes - levels)
-        : ByteBuffer.allocate(values.limit()).put(values).flip();
+    ByteBuffer values = body.slice(start, body.limit() - start);
+    return header.isCompressed() ? decompress(values, pageBytes - start) : inArray(values);
+  }
+
+  /** Definition levels are a bit for each row, which is 1 if it has a value. */
+  private static boolean areAllPresent(ByteBuffer levels, int rows, byte[] scratch) {
+    return rows > 0
+        && expand(levels, AS_THEY_ARE, rows, scratch)
+        && scratch[0] == 1
+        && Arrays.equals(scratch, 0, rows - 1, scratch, 1, rows);
+  }
+
+  private static ByteBuffer inArray(ByteBuffer bytes) {
+    return ByteBuffer.allocate(bytes.remaining()).put(bytes).flip();
   }
 
   private ByteBuffer decompress(ByteBuffer bytes, int size) throws IOException {
