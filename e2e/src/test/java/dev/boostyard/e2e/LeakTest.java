@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.condition.OS.LINUX;
 
 import dev.boostyard.api.Job;
+import dev.boostyard.api.JobData;
 import dev.boostyard.api.JobSpec;
 import dev.boostyard.api.Resources;
 import dev.boostyard.e2e.harness.Churn;
@@ -12,8 +13,10 @@ import dev.boostyard.e2e.harness.Running;
 import dev.boostyard.e2e.harness.SharedCluster;
 import dev.boostyard.sdk.BoostyardClient;
 import dev.boostyard.sdk.ModelFileFormat;
+import dev.boostyard.testing.Referee;
 import dev.boostyard.testing.Signals;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -24,6 +27,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.api.io.TempDir;
 
 @ExtendWith(SharedCluster.class)
 @EnabledOnOs(value = LINUX, disabledReason = "counts threads and descriptors in /proc")
@@ -99,6 +103,37 @@ class LeakTest {
     Running.waitUntil("the nodes to end", () -> nodesOf(cluster).findAny().isEmpty());
 
     cluster.train(spec);
+  }
+
+  @Test
+  void aWarmNodeKeepsNoDatasetMapped(Cluster cluster, @TempDir Path folder) throws Exception {
+    Path parquet = folder.resolve("numbers.parquet");
+    Referee.run("e2e/src/test/python/write_numbers.py", parquet);
+    String dataset = cluster.client().uploadDataset(parquet).id();
+    JobData data = JobData.builder().train(dataset).labelColumn("y").build();
+
+    cluster.train(JobSpec.builder().data(data).numBoostRound(2).build());
+
+    assertThat(nodesOf(cluster)).isNotEmpty();
+    Running.waitUntil(
+        "the nodes to unmap the dataset",
+        () -> nodesOf(cluster).noneMatch(node -> mapsACopyOf(parquet, node)));
+  }
+
+  private static boolean mapsACopyOf(Path file, ProcessHandle process) {
+    try {
+      for (String mapping : Files.readAllLines(Path.of("/proc/" + process.pid() + "/maps"))) {
+        Path mapped = Path.of(mapping.substring(Math.max(0, mapping.indexOf('/'))));
+        // A node that fetches the dataset maps a temporary file, which it deletes at once.
+        if (mapping.matches(".*/boostyard\\d+ \\(deleted\\)")
+            || (Files.isRegularFile(mapped) && Files.mismatch(mapped, file) < 0)) {
+          return true;
+        }
+      }
+      return false;
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   /** An agent stands still meanwhile, or warm nodes could end one job before the other starts. */
