@@ -93,6 +93,13 @@ def write_flags(folder: Path) -> None:
         compression="none",
         write_page_checksum=True,
     )
+    # One run of 1,000 zeros and one of 1,000 ones, of which the first then counts 8 fewer.
+    cut_short = folder / "short_run.parquet"
+    pq.write_table(pa.table({"flag": [0] * 1000 + [1] * 1000}), cut_short, compression="none")
+    whole = cut_short.read_bytes()
+    runs = bytes.fromhex("d00f00 d00f01")
+    assert whole.count(runs) == 1
+    cut_short.write_bytes(whole.replace(runs, bytes.fromhex("c00f00 d00f01")))
 
 
 def write_flat_types(folder: Path) -> None:

@@ -96,6 +96,13 @@ class ParquetTest {
   }
 
   @Test
+  void flagsThatEndBeforeTheirRowsAreRefused() {
+    assertThatThrownBy(reader("short_run.parquet")::read)
+        .isInstanceOf(InvalidInputException.class)
+        .hasMessageContaining("a page ends before its last row");
+  }
+
+  @Test
   void aChangedFlagFailsItsPagesChecksum() throws IOException {
     byte[] bytes = Files.readAllBytes(folder.resolve("one_flag.parquet"));
     bytes[300] ^= 1; // Among the page's 500 bytes of bits.

@@ -116,7 +116,8 @@ final class FlagDecoder {
   }
 
   /** The first version of a page is compressed whole. Null if a row has no value. */
-  private @Nullable ByteBuffer valuesOf(DataPageHeader header, ByteBuffer page, byte[] scratch) {
+  private @Nullable ByteBuffer valuesOf(DataPageHeader header, ByteBuffer page, byte[] scratch)
+      throws IOException {
     boolean hasNoNull =
         schema.maxDefinitionLevel() == 0
             || (header.definitionLevelEncoding() == Encoding.RLE
@@ -139,7 +140,8 @@ final class FlagDecoder {
   }
 
   /** Definition levels are a bit for each row, which is 1 if it has a value. */
-  private static boolean areAllPresent(ByteBuffer levels, int rows, byte[] scratch) {
+  private static boolean areAllPresent(ByteBuffer levels, int rows, byte[] scratch)
+      throws IOException {
     return rows > 0
         && expand(levels, AS_THEY_ARE, rows, scratch)
         && scratch[0] == 1
@@ -173,30 +175,35 @@ final class FlagDecoder {
 
   /**
    * Reads Parquet's hybrid of runs: each is a count, and then one bit to repeat or that many bytes
-   * of bits. Returns false if they do not make up the rows.
+   * of bits. Returns false if there is more than the rows need.
    */
-  private static boolean expand(ByteBuffer runs, byte[] meanings, int rows, byte[] into) {
+  private static boolean expand(ByteBuffer runs, byte[] meanings, int rows, byte[] into)
+      throws IOException {
     byte[] bytes = runs.array();
     int at = runs.position();
     int end = runs.limit();
-    int row = 0;
-    while (row < rows && at < end) {
+    boolean isExact = true;
+    for (int row = 0; row < rows; ) {
       int head = 0;
-      for (int shift = 0; shift == 0 || bytes[at - 1] < 0; shift += 7) {
+      for (int shift = 0; at < end && (shift == 0 || bytes[at - 1] < 0); shift += 7) {
         head |= (bytes[at++] & 0x7f) << shift;
       }
-      if ((head & 1) == 0) {
-        int count = Math.min(head >>> 1, rows - row);
+      boolean repeats = (head & 1) == 0;
+      int count = Math.min(head >>> 1, repeats ? rows - row : Math.ceilDiv(rows - row, Byte.SIZE));
+      isExact &= count == head >>> 1;
+      if ((repeats ? 1 : count) > end - at) { // Hardwood would read on, past the page.
+        throw new IOException("a page ends before its last row");
+      }
+      if (repeats) {
         Arrays.fill(into, row, row + count, meanings[bytes[at++]]);
         row += count;
       } else {
-        int count = Math.min(head >>> 1, (rows - row + 7) / Byte.SIZE);
         unpack(bytes, at, count, -meanings[0], into, row);
         at += count;
         row += Byte.SIZE * count;
       }
     }
-    return row >= rows && at <= end;
+    return isExact && at == end;
   }
 
   private static void unpack(byte[] bits, int from, int count, int flip, byte[] into, int row) {
