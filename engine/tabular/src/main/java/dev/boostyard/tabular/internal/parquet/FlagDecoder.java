@@ -169,7 +169,7 @@ final class FlagDecoder {
     if (bytes > bits.remaining()) {
       return false;
     }
-    unpack(bits.array(), bits.position(), bytes, 0, into, 0);
+    unpack(bits.array(), bits.arrayOffset() + bits.position(), bytes, 0, into, 0);
     return true;
   }
 
@@ -180,8 +180,8 @@ final class FlagDecoder {
   private static boolean expand(ByteBuffer runs, byte[] meanings, int rows, byte[] into)
       throws IOException {
     byte[] bytes = runs.array();
-    int at = runs.position();
-    int end = runs.limit();
+    int at = runs.arrayOffset() + runs.position();
+    int end = at + runs.remaining();
     boolean isExact = true;
     for (int row = 0; row < rows; ) {
       int head = 0;
