@@ -151,7 +151,7 @@ class SameModelTest {
   }
 
   private static Outcome inSmallHeap(Command node) {
-    return node.env("BOOSTYARD_JAVA_OPTS", "-Xmx56m -XX:MaxNewSize=16m").run();
+    return node.env("BOOSTYARD_JAVA_OPTS", "-Xmx52m -XX:MaxNewSize=16m").run();
   }
 
   /** Its values take 64 MB as floats, and half as much as bins. */
