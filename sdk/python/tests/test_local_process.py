@@ -175,7 +175,7 @@ def test_an_engine_says_when_data_goes_to_its_disk_and_trains_the_same_model(
     assert "go to disk" not in caplog.text
     running().close()
     with monkeypatch.context() as patch:
-        patch.setenv("BOOSTYARD_JAVA_OPTS", "-Xmx110m -XX:MaxNewSize=24m")
+        patch.setenv("BOOSTYARD_JAVA_OPTS", "-Xmx104m -XX:MaxNewSize=24m")
         engine.start()
 
     try:
